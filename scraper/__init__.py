@@ -1,0 +1,1 @@
+"""Exact, proved files from Gitiles."""

@@ -1,0 +1,1 @@
+"""Typed changes between two sites, and their renderers. Pure."""

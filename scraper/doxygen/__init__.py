@@ -1,0 +1,1 @@
+"""Noise rules and datasets for Doxygen sites. Pure."""

@@ -1,0 +1,1 @@
+"""What the commands do: resolve, list, plan, fetch, prove, derive, publish."""

@@ -1,0 +1,67 @@
+"""The records that a release folder stores about itself."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+Proof = Literal["verified", "prefix", "unverified", "partial", "mismatch"]
+PROOFS_BEST_FIRST: tuple[Proof, ...] = ("verified", "prefix", "unverified", "partial", "mismatch")
+
+
+class FileRecord(Struct, frozen=True, omit_defaults=True, gc=False):
+    """One file of a release. For a submodule, `blob` is its commit and `size` is 0."""
+
+    path: str
+    blob: str
+    size: int
+    mode: str
+    proof: Proof
+    target: str | None = None
+
+
+class Derivation(Struct, frozen=True):
+    """The rules and settings that made `normalized/` and `data/`."""
+
+    version: int
+    settings: dict[str, Any]
+
+
+class Manifest(Struct, frozen=True, kw_only=True):
+    """`manifest.json`."""
+
+    format: Literal[1]
+    project: str
+    release: str
+    source: str | None
+    commit: str | None
+    path: str | None
+    tree: str | None
+    complete: bool
+    derived: Derivation | None
+    blame: list[str] = []
+    files: list[FileRecord]
+
+
+class IndexedRelease(Struct, frozen=True):
+    release: str
+    tree: str
+
+
+class Index(Struct, frozen=True):
+    """`index.json`: the complete releases, oldest first."""
+
+    format: Literal[1]
+    project: str
+    latest: str | None
+    releases: list[IndexedRelease]
+
+
+class BlameRegion(Struct, frozen=True, order=True):
+    """A row of `blame.jsonl`: `count` lines from line `start` were last changed by `commit`."""
+
+    path: str
+    start: int
+    count: int
+    commit: str
+    author: str
+    time: str

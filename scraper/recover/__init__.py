@@ -1,0 +1,1 @@
+"""Pages, diffs and captures to exact bytes. Pure."""

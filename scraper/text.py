@@ -1,0 +1,36 @@
+"""Small helpers for names and for text that came from a source."""
+
+import re
+from collections.abc import Iterable, Sequence
+from fnmatch import fnmatchcase
+
+# Controls, lone surrogates and the marks that reorder text. Tab and newline are left alone.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_USERINFO = re.compile(r"://[^/\s]{1,2048}@")
+
+
+def printable(text: str) -> str:
+    """Spell out whatever a terminal would obey instead of show."""
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def without_credentials(text: str) -> str:
+    """Drop `user:password@` from every URL in the text."""
+    return _USERINFO.sub("://", text)
+
+
+def matches_any(path: str, globs: Iterable[str]) -> bool:
+    """`*` crosses folders, and a glob without a slash is also tried on the file's own name."""
+    name = path.rpartition("/")[2]
+    return any(fnmatchcase(path, glob) or ("/" not in glob and fnmatchcase(name, glob)) for glob in globs)
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    """`1 file`, `15,748 files`."""
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def some_of(items: Sequence[str], most: int = 10, separator: str = ", ") -> str:
+    """The first few items, and how many are left out."""
+    rest = [f"and {len(items) - most:,} more"] if len(items) > most else []
+    return separator.join([*items[:most], *rest])
