@@ -1,0 +1,1 @@
+"""What a Doxygen site declares, read from its pages alone: members and includes."""

@@ -1,0 +1,42 @@
+"""Qualified names, and the file names that Doxygen makes of them."""
+
+import re
+
+_ESCAPES = {
+    "_": "_",
+    **dict(zip("123456789", ":/<>*&|.!", strict=True)),
+    **{
+        f"0{code}": character
+        for code, character in zip("0123456789abcdefghijkl", ", {}?^%()+=$\\@][#\"~';`", strict=True)
+    },
+}
+_ESCAPE = re.compile(r"_(0[0-9a-l]|[1-9_a-z])")
+_SCOPE_PAGE = re.compile(r"(class|struct|union|namespace)(.+)")
+_NESTING = re.compile(r"::|[<>()]")
+
+
+def unmangled(stem: str) -> str:
+    """`armnn_1_1_graph` is `armnn::Graph`."""
+    return _ESCAPE.sub(lambda found: _ESCAPES.get(found[1]) or found[1].upper(), stem)
+
+
+def scope_named_by(stem: str) -> tuple[str, str] | None:
+    """The kind and name in a page's file name, such as `classarmnn_1_1_graph`."""
+    found = _SCOPE_PAGE.fullmatch(stem)
+    return (found[1], unmangled(found[2])) if found else None
+
+
+def qualified(scope: str, name: str) -> str:
+    return f"{scope}::{name}" if scope else name
+
+
+def split_scope(name: str) -> tuple[str, str]:
+    """`a::B< c::D >` is `a` and `B< c::D >`. An operator's own `::` does not count."""
+    operator = re.search(r"\boperator\b", name)
+    depth, cut = 0, None
+    for found in _NESTING.finditer(name, 0, operator.start() if operator else len(name)):
+        if found[0] != "::":
+            depth += 1 if found[0] in "<(" else -1
+        elif depth == 0:
+            cut = found
+    return (name[: cut.start()], name[cut.end() :]) if cut else ("", name)
