@@ -1,0 +1,56 @@
+"""Gitiles' HTML as a tree whose text is exact, in linear time whatever the input."""
+
+import re
+import warnings
+
+from bs4 import BeautifulSoup, Tag
+from bs4.element import NavigableString
+
+_KEPT = "a|div|td|pre|title|h1|img"
+_ATTRIBUTE = r"""\s++[\w:-]++(?:="[^"<]*+"|='[^'<]*+'|=[\w#-]++)?+"""
+_UNSHOWN = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE)
+_OTHER_TAG = re.compile(
+    rf"<(?!(?:{_KEPT})(?:{_ATTRIBUTE})*+\s*+/?>|/(?:{_KEPT})>)[^<>]*+>?", re.IGNORECASE | re.ASCII
+)
+_OPEN_IMAGE = re.compile(rf"(<img(?:{_ATTRIBUTE})*+)\s*+>", re.IGNORECASE | re.ASCII)
+_STRAY_AMPERSAND = re.compile(r"&(?!#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};|[a-zA-Z][a-zA-Z0-9]{0,31};)")
+
+
+def decoded(content: bytes) -> str:
+    try:
+        return content.decode()
+    except UnicodeDecodeError:
+        return content.decode("latin-1")
+
+
+def parse(html: str) -> BeautifulSoup:
+    """Only the sound tags that carry meaning reach the parser.
+
+    `html.parser` is the one that keeps CR, but it is quadratic on broken markup, and the highlighting
+    spans would be most of its work.
+    """
+    html = _OPEN_IMAGE.sub(r"\1/>", _OTHER_TAG.sub("", _UNSHOWN.sub("", html)))
+    html = _STRAY_AMPERSAND.sub("&amp;", html).replace("&#0;", "\0")
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # that the input looks like a file name or a URL
+        return BeautifulSoup(html, "html.parser", preserve_whitespace_tags={"td", "pre", "div"})
+
+
+def classed(soup: BeautifulSoup) -> list[tuple[str, Tag]]:
+    """Each class of each element, in the page's order."""
+    tags = (element for element in soup.descendants if isinstance(element, Tag))
+    return [(name, tag) for tag in tags for name in tag.get("class") or ()]
+
+
+def own_text(tag: Tag) -> str:
+    """The text of an element and of its links, but not of cells that an unclosed one swallowed."""
+    parts: list[str] = []
+    for child in tag.children:
+        inner = child.contents if isinstance(child, Tag) and child.name == "a" else [child]
+        parts += (part for part in inner if isinstance(part, NavigableString))
+    return "".join(parts)
+
+
+def child_attribute(tag: Tag, child_name: str, attribute: str) -> str:
+    child = tag.find(child_name, recursive=False)
+    return str(child.get(attribute, "")) if isinstance(child, Tag) else ""
