@@ -1,10 +1,12 @@
 """What a page is about: a class, a namespace, a file, a listing or a group."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from scraper.doxygen.api.markup import between, stem_of, text_of
 from scraper.doxygen.api.names import scope_named_by, split_scope, unmangled
+from scraper.doxygen.api.records import Access
 
 _TITLE_END = re.compile(
     r" (?:(Class|Struct|Union|Interface|Exception|Namespace|File|Directory)(?: Template)? Reference"
@@ -27,6 +29,10 @@ class Heading(NamedTuple):
 
 def labels_in(markup: str) -> list[str]:
     return _LABEL.findall(markup)
+
+
+def access_in(labels: Sequence[str]) -> Access:
+    return "private" if "private" in labels else "protected" if "protected" in labels else "public"
 
 
 def read_heading(path: str, content: bytes) -> Heading:

@@ -4,7 +4,7 @@ import re
 
 from msgspec import Struct
 
-from scraper.doxygen.api.headings import Heading, read_heading
+from scraper.doxygen.api.headings import Heading, access_in, read_heading
 from scraper.doxygen.api.markup import between, decoded, resolve, text_of
 from scraper.doxygen.api.names import split_scope
 from scraper.doxygen.api.records import CLASS_KINDS, Access
@@ -50,7 +50,7 @@ def read_page(path: str, content: bytes) -> PageFacts | None:
         facts.includes = _includes(path, content)
     elif kind != "group":
         facts.signature = _scope_signature(heading)
-        facts.access = next((a for a in ("private", "protected") if a in heading.labels), "public")  # type: ignore[assignment]
+        facts.access = access_in(heading.labels)
         facts.brief = _brief(content)
         facts.declared_in = _declaring_page(path, content) if kind in CLASS_KINDS else None
     return facts

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from msgspec import Struct
 
-from scraper.doxygen.api.headings import labels_in
+from scraper.doxygen.api.headings import access_in, labels_in
 from scraper.doxygen.api.markup import decoded, resolve, text_of
 from scraper.doxygen.api.names import split_scope
 from scraper.doxygen.api.records import Access, Kind
@@ -19,11 +19,13 @@ _MORE = re.compile(r'<a href="[^"<>]*+">[^<>]*+</a> ?<br ?/>')
 _DETAILS = re.compile(rb'<span class="permalink"><a href="#([^"<>]*+)"')
 _INLINE_STRUCT = re.compile(rb'<td class="memname">(struct|union|class) ([^<>]++)</td>')
 _FIELD_NAME = re.compile(r"[\w$]*+")
+_POINTER_TO = re.compile(r"\((?:\w++::)*+[*&]\)$")
 _ANONYMOUS_NUMBER = re.compile(r"@\d++")
 
 _NOT_MEMBERS = frozenset(
     {"nested-classes", "namespaces", "files", "subdirs", "groups", "concepts", "modules", "interfaces"}
 )
+_VARIABLE_SECTIONS = ("attribs", "var-members")
 _ACCESS_BY_SECTION: dict[str, Access] = {"pub": "public", "pro": "protected", "pri": "private"}
 _CLASS_KINDS: dict[bytes, Kind] = {b"struct": "struct", b"union": "union", b"class": "class"}
 
@@ -42,6 +44,7 @@ class Row(Struct, array_like=True, gc=False):
     page: str
     anchor: str
     brief: str | None = None
+    related: bool = False
 
 
 def listed_rows(path: str, content: bytes) -> list[Row]:
@@ -53,6 +56,7 @@ class _Tables:
     def __init__(self, path: str, content: bytes) -> None:
         self.path = path
         self.content = content
+        self.unnamed: list[str] = []  # the keywords of the unnamed structs and unions that are open
 
     def read(self) -> list[Row]:
         rows: list[Row] = []
@@ -62,7 +66,7 @@ class _Tables:
             if style == "heading":
                 found = _SECTION.search(markup)
                 section = found[1] if found else ""
-            elif section in _NOT_MEMBERS or section == "related":
+            elif section in _NOT_MEMBERS:
                 continue
             elif style.startswith("memdesc"):
                 if described:
@@ -98,9 +102,13 @@ class _Tables:
     def _declared(self, markup: str, anchor: str, section: str, template: str) -> list[Row]:
         left, _, right = markup.partition("</td>")
         if not text_of(right[:200]) and not _NAME.search(right):
+            if text_of(left).endswith("{"):
+                self.unnamed.append(text_of(left).rstrip(" {"))
             left, right = _nested_field(left)
         lead = text_of(left)
-        is_enum = lead.split(" ")[0] == "enum" and not section.endswith(("attribs", "var-members", "methods"))
+        if lead.startswith("}") and self.unnamed:
+            lead = self.unnamed.pop() + lead[1:]
+        is_enum = lead in ("enum", "enum class", "enum struct") and not section.endswith(_VARIABLE_SECTIONS)
         head, brace, values = right.partition("{") if is_enum else (right, "", "")
         named = _NAME.search(head)
         page, anchor = self._place(named[1] if named else None, anchor)
@@ -110,12 +118,13 @@ class _Tables:
         if named:
             label, rest = text_of(named[2] or named[3] or ""), head[named.end() :]
             within, name = split_scope(label)
-            kind = "enum" if brace or (is_enum and lead in ("enum", "enum class")) else None
-            if kind and lead == "enum" and "strong" in self._labels.get(anchor, ()):
+            kind: Kind = "enum" if is_enum else _kind(section, lead, text_of(rest))
+            if lead == "enum" and "strong" in self._labels.get(anchor, ()):
                 lead = "enum class"  # Doxygen 1.8 says so only in the label
-            member_kind = "enum" if kind else _kind(section, lead, text_of(rest))
-            signature = _signature(member_kind, template + lead, name, rest)
-            rows.append(Row(name, within, member_kind, signature, access, page, anchor))
+            signature = _signature(kind, template, lead, name, rest)
+            rows.append(
+                Row(name, within, kind, signature, access, page, anchor, related=section == "related")
+            )
             within = label
         if brace:
             rows += self._enum_values(values.rpartition("}")[0], within, access, page, anchor)
@@ -129,18 +138,17 @@ class _Tables:
             return _ACCESS_BY_SECTION[section[:3]]
         if section.endswith("-members") or section == "friends":
             return "public"
-        labels = self._labels.get(anchor, ())  # a group of the author's own may mix them
-        return "private" if "private" in labels else "protected" if "protected" in labels else "public"
+        return access_in(self._labels.get(anchor, ()))  # a group of the author's own may mix them
 
     def _enum_values(self, markup: str, enum: str, access: Access, page: str, anchor: str) -> Iterator[Row]:
         # Each value is on a line of its own, with the comma before it or, up to Doxygen 1.8, after it.
         for line in markup.split("\n"):
             named = _NAME.search(line)
             if named and not text_of(line[: named.start()]).strip(", "):
-                name = text_of(named[2] or named[3] or "")
-                signature = text_of(line[named.start() :]).rstrip(", ")
+                qualifier, name = split_scope(text_of(named[2] or named[3] or ""))
+                signature = f"{name} {text_of(line[named.end() :])}".rstrip(", ")
                 place = resolve(self.path, named[1]) if named[1] else (page, anchor)
-                yield Row(name, enum, "enumvalue", signature, access, *place)
+                yield Row(name, enum or qualifier, "enumvalue", signature, access, *place)
 
 
 def _nested_field(cell: str) -> tuple[str, str]:
@@ -158,21 +166,23 @@ def _kind(section: str, lead: str, rest: str) -> Kind:
         return "friend"
     if first_word in ("typedef", "using") or section.endswith(("-types", "typedef-members")):
         return "typedef"
-    if section.endswith(("attribs", "var-members")):
+    if section.endswith(_VARIABLE_SECTIONS):
         return "variable"
     return "function" if rest.startswith("(") else "variable"
 
 
-def _signature(kind: Kind, lead: str, name: str, rest_markup: str) -> str:
+def _signature(kind: Kind, template: str, lead: str, name: str, rest_markup: str) -> str:
+    """The declaration on one line, written alike whichever Doxygen listed it."""
     rest = text_of(rest_markup)
-    if kind == "define":
-        joined = rest_markup.startswith("(")
-    else:
-        joined = rest.startswith(("(", "[", ")"))
-    if kind == "friend" and not lead.startswith("friend"):
-        lead = f"friend {lead}" if not lead.startswith("template") else lead
-    signature = f"{lead} {name}{'' if joined else ' '}{rest}".strip()
-    return _ANONYMOUS_NUMBER.sub("@", signature) if "@" in signature else signature
+    joined = rest_markup.startswith("(") if kind == "define" else rest.startswith(("(", "[", ")"))
+    if kind == "define" and joined:
+        rest = rest[: rest.find(")") + 1]  # only some versions list a macro's body
+    elif kind == "friend" and not lead.startswith("friend"):
+        lead = f"friend {lead}"
+    elif kind != "function" and joined and _POINTER_TO.search(lead):
+        lead, rest = lead[:-1], f") {rest}"  # `int(*) f(int)` is `int(* f) (int)`
+    signature = f"{template}{lead}".strip() + f" {name}{'' if joined else ' '}{rest}"
+    return _ANONYMOUS_NUMBER.sub("@", signature.strip())
 
 
 def inline_structs(path: str, content: bytes) -> Iterator[Row]:

@@ -1,5 +1,6 @@
 """The whole-site pass: each declaration once, under its own scope, however many pages list it."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import cast
 
@@ -10,6 +11,7 @@ from scraper.doxygen.api.records import CLASS_KINDS, Include, Kind, Member
 from scraper.doxygen.api.rows import Row
 
 _SOURCE_ENDINGS = (".c", ".cc", ".cpp", ".cxx", ".c++", ".cu", ".m", ".mm")
+_UNNAMED_SCOPE = re.compile(r"::\[(?:struct|union|class)\][^:]*+")
 
 _Place = tuple[str, str]
 
@@ -58,20 +60,24 @@ class _Site:
             file = page.name if page.kind == "file" else None
             yield from (self._member(row, "", file) for row in page.inline)
         yield from self._outside_scopes()
+        yield from self._related()
 
     def _of_scope(self, page: PageFacts) -> Iterator[Member]:
         file = self.paths.get(page.declared_in or "")
         scope, kind = split_scope(page.name)[0], cast(Kind, page.kind)
-        yield Member(page.name, scope, kind, page.signature, page.access, page.path, None, page.brief, file)
+        # The newest Doxygen gives an unnamed struct a page. Its fields belong to the scope around it.
+        name = _UNNAMED_SCOPE.sub("", page.name)
+        if not split_scope(page.name)[1].startswith("["):
+            yield Member(name, scope, kind, page.signature, page.access, page.path, None, page.brief, file)
         for row in page.rows:
-            if kind != "namespace" and row.page != page.path and row.page in self.scopes:
+            if row.related or (kind != "namespace" and row.page != page.path and row.page in self.scopes):
                 continue
             self.taken.add((row.page, row.anchor, row.name))
             if kind == "namespace":
                 self.in_namespaces.add((site_of(page.path), row.anchor, row.name))
             # A scope's own page qualifies nothing but an enum's values.
             within = split_scope(row.within)[1] if row.kind == "enumvalue" else ""
-            yield self._member(row, page.name, file, within)
+            yield self._member(row, name, file, within)
 
     def _outside_scopes(self) -> Iterator[Member]:
         """What only files and groups list."""
@@ -90,6 +96,13 @@ class _Site:
                     elif identity in declared:
                         continue
                 yield self._member(row, self._absent_scope(row), page.name if page.kind == "file" else None)
+
+    def _related(self) -> Iterator[Member]:
+        """Free functions that `@relates` moves to a class's page, and that nothing else lists."""
+        for page in self.scopes.values():
+            for row in page.rows:
+                if row.related and (row.page, row.anchor, row.name) not in self.taken:
+                    yield self._member(row, "" if row.within else split_scope(page.name)[0], None)
 
     def _absent_scope(self, row: Row) -> str:
         """The namespace of a row that does not name it, when the namespace's page is missing."""
