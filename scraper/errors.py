@@ -27,3 +27,9 @@ class LocalError(ScraperError):
 
 class UnreadableError(UsageError):
     """Bytes are not what a reader expects, or do not hold what was asked of them."""
+
+
+def describe_fault(error: OSError) -> str:
+    """`No space left on device: /some/path`, without Python's error number."""
+    cause = error.strerror or str(error)
+    return f"{cause}: {error.filename}" if error.filename else cause

@@ -38,6 +38,9 @@ class Manifest(Struct, frozen=True, kw_only=True):
     tree: str | None
     complete: bool
     derived: Derivation | None
+    # False once the rules found nothing of Doxygen's to derive from; null if they have not looked.
+    doxygen: bool | None = None
+    # The globs whose files have rows in blame.jsonl.
     blame: list[str] = []
     files: list[FileRecord]
 

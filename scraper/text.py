@@ -34,3 +34,11 @@ def some_of(items: Sequence[str], most: int = 10, separator: str = ", ") -> str:
     """The first few items, and how many are left out."""
     rest = [f"and {len(items) - most:,} more"] if len(items) > most else []
     return separator.join([*items[:most], *rest])
+
+
+def suggestion(word: str, known: Sequence[str]) -> str:
+    """What to say after an unknown word: the nearest known one, or else all of them."""
+    from difflib import get_close_matches
+
+    nearest = get_close_matches(word, known, n=1)
+    return f"did you mean {nearest[0]!r}?" if nearest else f"known are: {', '.join(known)}"

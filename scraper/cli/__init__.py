@@ -1,0 +1,86 @@
+"""The command line. A command is a module here with a `command`, which returns its exit code."""
+
+import importlib
+import logging
+import os
+import signal
+import sys
+from itertools import pairwise
+from types import FrameType
+from typing import NoReturn
+
+import click
+
+from scraper.cli import exits
+from scraper.cli.common import print_json, show_messages
+from scraper.errors import ScraperError, describe_fault
+from scraper.results import Failure
+from scraper.text import printable, without_credentials
+
+COMMANDS = ("fetch", "releases", "recover", "normalize", "diff", "verify", "init")
+log = logging.getLogger(__name__)
+
+
+class _Interrupted(BaseException):
+    def __init__(self, number: int) -> None:
+        self.number = number
+
+
+class _Commands(click.Group):
+    """Imports only the command that is run: most nightly runs find nothing to do."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return importlib.import_module(f"scraper.cli.{cmd_name}").command if cmd_name in COMMANDS else None
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="gitiles-scraper")
+def _program() -> None:
+    """Exact, proved files from Gitiles, and what really changed between Doxygen sites."""
+
+
+def _interrupt(number: int, frame: FrameType | None) -> NoReturn:
+    raise _Interrupted(number)
+
+
+def _fail(message: str, code: int) -> int:
+    log.error("%s", message)
+    words = sys.argv[1:]
+    if "--json" in words or "--format=json" in words or ("--format", "json") in pairwise(words):
+        print_json(Failure(format=1, error=printable(without_credentials(message)), exit_code=code))
+    return code
+
+
+def _run() -> int:
+    try:
+        return int(_program.main(standalone_mode=False) or exits.DONE)
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        return exits.USAGE
+    except click.ClickException as error:
+        return _fail(f"{error.format_message()} See --help.", exits.USAGE)
+    except ScraperError as error:
+        return _fail(str(error), exits.exit_code(error))
+    except OSError as error:
+        return _fail(describe_fault(error), exits.LOCAL_FAULT)
+    except SystemExit:
+        # Click leaves with 1 when the reader of a pipe has gone, and 1 means something else here.
+        return exits.SIGNALLED + signal.SIGPIPE
+    except Exception as error:
+        log.debug("where it happened:", exc_info=True)
+        return _fail(f"internal error: {error!r}; -v shows where", exits.LOCAL_FAULT)
+
+
+def main() -> NoReturn:
+    show_messages(logging.INFO)
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, _interrupt)
+    try:
+        sys.exit(_run())
+    except _Interrupted as interruption:
+        code = _fail("interrupted", exits.SIGNALLED + interruption.number)
+        # A normal exit would wait for threads that are still reading from a slow server.
+        os._exit(code)

@@ -1,0 +1,112 @@
+"""YAML to typed records, by way of its nodes: they keep `23.10` as typed, and know their line."""
+
+from typing import Any, TypeVar
+
+import msgspec
+import yaml
+from msgspec import inspect as types
+
+from scraper.errors import UsageError
+from scraper.text import suggestion, without_credentials
+
+T = TypeVar("T")
+_NULL = "tag:yaml.org,2002:null"
+_MERGE = "tag:yaml.org,2002:merge"
+
+
+class _Misfit(Exception):
+    def __init__(self, node: yaml.Node, where: str, problem: str) -> None:
+        super().__init__(f"line {node.start_mark.line + 1}: {where + ': ' if where else ''}{problem}")
+
+
+def read_yaml(content: bytes, kind: type[T], name: str) -> T:
+    """The document as a `kind`; a UsageError names the line and key of whatever does not fit."""
+    try:
+        root = yaml.compose(content, Loader=yaml.SafeLoader)
+        if root is None:
+            raise UsageError(f"{name} is empty; `init` writes a configuration to start from")
+        record: T = _build(root, types.type_info(kind), "")
+    except _Misfit as misfit:
+        raise UsageError(without_credentials(f"{name}, {misfit}")) from None
+    except yaml.MarkedYAMLError as error:
+        # Not str(error): that quotes the line, which may hold a password.
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        raise UsageError(f"{name}, line {line}: not valid YAML: {error.problem}") from None
+    except yaml.YAMLError as error:
+        raise UsageError(f"{name} is not text in UTF-8 or UTF-16: {str(error).splitlines()[0]}") from None
+    except RecursionError:
+        raise UsageError(f"{name} is nested too deeply") from None
+    return record
+
+
+def _build(node: yaml.Node, kind: types.Type, where: str) -> Any:
+    if isinstance(kind, types.UnionType):
+        kind = next(option for option in kind.types if not isinstance(option, types.NoneType))
+    if isinstance(kind, types.StructType):
+        return _build_record(node, kind, where)
+    if isinstance(kind, types.DictType):
+        pairs = _pairs(node, where).items()
+        return {key: _build(value, kind.value_type, f"{where}.{key}") for key, (_, value) in pairs}
+    if isinstance(kind, types.CollectionType):
+        nodes = node.value if isinstance(node, yaml.SequenceNode) else [node]
+        items = [_build(item, kind.item_type, f"{where}[{number}]") for number, item in enumerate(nodes)]
+        return tuple(items) if isinstance(kind, types.VarTupleType) else items
+    if isinstance(node, yaml.MappingNode):
+        raise _Misfit(node, where, "expected one value, not keys; put text that starts with { in quotes")
+    if isinstance(node, yaml.SequenceNode):
+        raise _Misfit(node, where, "expected one value, not a list")
+    if isinstance(kind, types.IntType | types.FloatType):
+        return _number(node, kind, where)
+    if "\0" in node.value:
+        raise _Misfit(node, where, "holds a NUL")
+    return node.value
+
+
+def _number(node: yaml.Node, kind: types.IntType | types.FloatType, where: str) -> float:
+    whole = isinstance(kind, types.IntType)
+    try:
+        number = msgspec.convert(node.value.replace("_", ""), int if whole else float, strict=False)
+    except msgspec.ValidationError:
+        raise _Misfit(node, where, f"expected a {'whole ' * whole}number, not {node.value!r}") from None
+    if kind.gt is not None and not number > kind.gt:
+        raise _Misfit(node, where, f"must be more than {kind.gt:g}")
+    if kind.ge is not None and not number >= kind.ge:
+        raise _Misfit(node, where, f"must be at least {kind.ge:g}")
+    if kind.le is not None and not number <= kind.le:
+        raise _Misfit(node, where, f"must be at most {kind.le:g}")
+    return float(number) if not whole else int(number)
+
+
+def _build_record(node: yaml.Node, kind: types.StructType, where: str) -> Any:
+    fields = {field.encode_name: field for field in kind.fields}
+    values = {}
+    for key, (key_node, value) in _pairs(node, where, f" ({', '.join(fields)})").items():
+        if key not in fields:
+            raise _Misfit(key_node, where, f"unknown key {key!r}; {suggestion(key, list(fields))}")
+        if value.tag != _NULL:
+            values[fields[key].name] = _build(value, fields[key].type, f"{where}.{key}".lstrip("."))
+    for key, field in fields.items():
+        if field.required and field.name not in values:
+            raise _Misfit(node, where, f"{key} is missing")
+    try:
+        return kind.cls(**values)
+    except ValueError as error:
+        raise _Misfit(node, where, str(error)) from None
+
+
+def _pairs(node: yaml.Node, where: str, hint: str = "") -> dict[str, tuple[yaml.Node, yaml.Node]]:
+    if not isinstance(node, yaml.MappingNode):
+        raise _Misfit(node, where, f"expected keys with values{hint}")
+    merged: dict[str, tuple[yaml.Node, yaml.Node]] = {}
+    own: dict[str, tuple[yaml.Node, yaml.Node]] = {}
+    for key, value in node.value:
+        if key.tag == _MERGE:
+            for other in value.value if isinstance(value, yaml.SequenceNode) else [value]:
+                merged = _pairs(other, where) | merged
+        elif not isinstance(key, yaml.ScalarNode):
+            raise _Misfit(key, where, "a key must be plain text")
+        elif key.value in own:
+            raise _Misfit(key, where, f"{key.value!r} is given twice")
+        else:
+            own[key.value] = key, value
+    return merged | own

@@ -1,0 +1,49 @@
+"""Release names: which are allowed, how they sort, and how a template finds them."""
+
+import re
+
+LATEST = "latest"
+DEFAULT_PATTERN = r"v?\d[\w.-]*"
+PLACEHOLDER = "{release}"
+
+_RESERVED = {LATEST, "partial", "index.json"}
+_FOLDER_NAME = re.compile(r"\w[\w.+@~-]{0,99}")
+_PRERELEASE = {
+    "dev": 0,
+    "snapshot": 0,
+    "a": 1,
+    "alpha": 1,
+    "b": 2,
+    "beta": 2,
+    "pre": 3,
+    "preview": 3,
+    "rc": 3,
+}
+
+
+def folder_name_problem(name: str) -> str | None:
+    """Why a project or release can't have a folder of this name, or None if it can."""
+    if name.lower() in _RESERVED:
+        return "that name is reserved"
+    if not _FOLDER_NAME.fullmatch(name):
+        return "use up to 100 letters, digits and . _ + @ ~ -, starting with a letter or digit"
+    return None
+
+
+def version_order(name: str) -> tuple[list[tuple[int, int, str]], str]:
+    """Sort key: 1.9 < 1.10-rc1 < 1.10 < 1.10.1, with or without a leading v."""
+    parts = []
+    for word in re.findall(r"\d+|[^\W\d_]+", re.sub(r"^v(?=\d)", "", name.lower())):
+        if word.isdecimal():
+            parts.append((3, int(word), ""))
+        elif word in _PRERELEASE and not (len(word) == 1 and name.lower().endswith(word)):
+            parts.append((0, _PRERELEASE[word], ""))
+        else:
+            parts.append((2, 0, word))
+    return [*parts, (1, 0, "")], name
+
+
+def template_pattern(template: str, pattern: str) -> re.Pattern[str]:
+    """A regular expression for the template, with the release's name as the group `release`."""
+    first, *others = map(re.escape, template.split(PLACEHOLDER))
+    return re.compile(f"{first}(?P<release>{pattern}){'(?P=release)'.join(others)}")

@@ -1,0 +1,65 @@
+"""The executor that derives files: one process a core, none of which outlives the run."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
+from contextlib import contextmanager
+from typing import ParamSpec, TypeVar
+
+from scraper.errors import LocalError
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+class InlineExecutor(Executor):
+    """Does the work at once, in the caller's thread."""
+
+    def submit(self, fn: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> Future[T]:
+        future: Future[T] = Future()
+        try:
+            future.set_result(fn(*args, **kwargs))
+        except Exception as error:
+            future.set_exception(error)
+        return future
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _start_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    threading.Thread(target=_leave_with_parent, daemon=True).start()
+
+
+def _leave_with_parent() -> None:
+    parent = multiprocessing.parent_process()
+    if parent is not None:
+        parent.join()
+        os._exit(1)
+
+
+@contextmanager
+def worker_pool(jobs: int | None) -> Iterator[Executor]:
+    jobs = jobs or _cores()
+    if jobs == 1:
+        yield InlineExecutor()
+        return
+    # Forking, unlike spawning, does not run the caller's script again. It is safe only without threads,
+    # so a process that has some does the work itself.
+    if threading.active_count() > 1:
+        yield InlineExecutor()
+        return
+    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("fork"), _start_worker)
+    try:
+        pool.submit(int)  # Forks every worker now, before the caller starts a thread.
+        yield pool
+    except BrokenExecutor as error:
+        raise LocalError("a worker process died; the machine may be out of memory") from error
+    finally:
+        pool.shutdown(cancel_futures=True)

@@ -1,0 +1,83 @@
+"""What `fetch`, `releases` and `verify` return, and print with `--json`."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+Status = Literal["published", "unchanged", "rederived", "failed"]
+
+
+class Failure(Struct, frozen=True):
+    """The document of any command that failed before it had a result."""
+
+    format: Literal[1]
+    error: str
+    exit_code: int
+
+
+class FileProblem(Struct, frozen=True, order=True):
+    path: str
+    reason: str
+
+
+class FetchedRelease(Struct, kw_only=True):
+    """What became of one release. `routes` counts files by the way they came."""
+
+    release: str
+    status: Status
+    files: int = 0
+    routes: dict[str, int] = {}
+    source: str | None = None
+    folder: str | None = None
+    error: str | None = None
+    missing: list[FileProblem] = []
+    changes: str | None = None
+
+
+class FetchResult(Struct, kw_only=True):
+    format: Literal[1] = 1
+    project: str
+    releases: list[FetchedRelease]
+    requests: int
+    bytes: int
+
+
+class KnownRelease(Struct, frozen=True):
+    release: str
+    sources: list[str]
+    on_disk: Literal["complete", "partial"] | None
+
+
+class SourceStatus(Struct, frozen=True):
+    source: str
+    error: str | None
+
+
+class ReleasesResult(Struct, kw_only=True):
+    format: Literal[1] = 1
+    project: str
+    releases: list[KnownRelease]
+    sources: list[SourceStatus]
+
+
+class VerifiedRelease(Struct, kw_only=True):
+    """`damage` names paths within the release's folder, as found before any repair."""
+
+    release: str
+    complete: bool
+    status: Literal["sound", "damaged", "repaired"]
+    files: int
+    damage: list[FileProblem]
+    error: str | None = None
+
+
+class VerifyResult(Struct, kw_only=True):
+    format: Literal[1] = 1
+    project: str
+    releases: list[VerifiedRelease]
+
+
+class InitResult(Struct, kw_only=True):
+    format: Literal[1] = 1
+    config: str
+    project: str

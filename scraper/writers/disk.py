@@ -1,0 +1,102 @@
+"""The system calls that make writing safe: sync, exchange, replace."""
+
+import errno
+import os
+import shutil
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+_AT_CURRENT_FOLDER = -100
+_EXCHANGE = 2  # RENAME_EXCHANGE on Linux and RENAME_SWAP on macOS.
+_UNSUPPORTED = {errno.EINVAL, errno.ENOSYS, errno.ENOTSUP, errno.EXDEV}
+
+
+def _libc(function: str, path: Path, *arguments: int | bytes) -> bool:
+    """Call a function that Python lacks. False means that this system or disk lacks it too."""
+    import ctypes
+
+    call = getattr(ctypes.CDLL(None, use_errno=True), function, None)
+    if call is None:
+        return False
+    if call(*arguments) == 0:
+        return True
+    if (number := ctypes.get_errno()) in _UNSUPPORTED:
+        return False
+    raise OSError(number, os.strerror(number), str(path))
+
+
+def exchange(first: Path, second: Path) -> bool:
+    """Swap two paths in one step, where that can be done."""
+    one, other = os.fsencode(first), os.fsencode(second)
+    if sys.platform == "darwin":
+        return _libc("renamex_np", second, one, other, _EXCHANGE)
+    return _libc("renameat2", second, _AT_CURRENT_FOLDER, one, _AT_CURRENT_FOLDER, other, _EXCHANGE)
+
+
+def sync(path: str | Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def sync_tree(folder: Path) -> None:
+    """Put all below the folder on the disk: one `syncfs` beats thousands of `fsync` calls."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        if _libc("syncfs", folder, descriptor):
+            return
+    finally:
+        os.close(descriptor)
+    for _, entry in walk(folder):
+        if not entry.is_symlink():
+            sync(entry.path)
+    sync(folder)
+
+
+def walk(folder: str | Path) -> Iterator[tuple[str, os.DirEntry[str]]]:
+    """Everything below a folder with its relative path, parents first. Links are not followed."""
+    waiting = [("", os.fspath(folder))]
+    while waiting:
+        prefix, path = waiting.pop()
+        try:
+            with os.scandir(path) as listing:
+                entries = list(listing)
+        except (FileNotFoundError, NotADirectoryError):
+            continue
+        for entry in entries:
+            if entry.is_dir(follow_symlinks=False):
+                waiting.append((f"{prefix}{entry.name}/", entry.path))
+            yield prefix + entry.name, entry
+
+
+def write_new(path: str | Path, content: bytes, executable: bool = False) -> None:
+    """Create a file. It must not exist, so no write ever reaches a hard link or follows a symlink."""
+    descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o777 if executable else 0o666)
+    try:
+        written = os.write(descriptor, content)
+        while written < len(content):
+            written += os.write(descriptor, memoryview(content)[written:])
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from error
+    finally:
+        os.close(descriptor)
+
+
+def replace_file(path: Path, content: bytes) -> None:
+    """Give a file new content in one step."""
+    aside = path.with_name(f".{path.name}.new")
+    remove(aside)
+    write_new(aside, content)
+    sync(aside)
+    aside.replace(path)
+    sync(path.parent)
+
+
+def remove(path: str | Path) -> None:
+    if os.path.isdir(path) and not os.path.islink(path):
+        shutil.rmtree(path)
+    elif os.path.lexists(path):
+        os.unlink(path)

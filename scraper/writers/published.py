@@ -1,0 +1,161 @@
+"""Reading a published release."""
+
+import os
+import re
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+import msgspec
+
+from scraper.errors import UnreadableError, UsageError
+from scraper.gitobjects import SUBMODULE, SYMLINK, blob_id
+from scraper.records import BlameRegion, Derivation, FileRecord, Manifest
+from scraper.writers.layout import BLAME, CHECKSUMS, DATA, FILES, MANIFEST
+
+if TYPE_CHECKING:
+    from scraper.doxygen.api.records import Include, Member
+    from scraper.doxygen.graphs import Graph
+
+T = TypeVar("T")
+_ESCAPES = {"\\": "\\\\", "\n": "\\n", "\r": "\\r"}
+_UNESCAPES = {escaped: plain for plain, escaped in _ESCAPES.items()}
+
+
+class NewerFormatError(UsageError):
+    """A release was written by a later version, and must be left alone."""
+
+
+class Summary(msgspec.Struct, frozen=True):
+    """A manifest without its long list of files: much quicker to read."""
+
+    format: int
+    release: str = ""
+    tree: str | None = None
+    derived: Derivation | None = None
+
+
+class Release:
+    """A published release folder."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    @cached_property
+    def manifest(self) -> Manifest:
+        try:
+            return _decode_manifest(self.folder, Manifest)
+        except UnreadableError:
+            read_summary(self.folder)  # Says so if the cause is a newer format.
+            raise
+
+    def read(self, path: str) -> bytes:
+        """The exact bytes of one file, checked against its blob id."""
+        record = self._records.get(path)
+        if record is None:
+            raise UsageError(f"release {self.manifest.release} has no file {path!r}")
+        content = proved_content(self.folder, record)
+        if content is None:
+            raise UnreadableError(f"{self.folder / FILES / path} is damaged; run `verify --repair`")
+        return content
+
+    def members(self) -> Iterator["Member"]:
+        from scraper.doxygen.api.records import Member
+
+        return self._rows(f"{DATA}/members.jsonl", Member)
+
+    def includes(self) -> Iterator["Include"]:
+        from scraper.doxygen.api.records import Include
+
+        return self._rows(f"{DATA}/includes.jsonl", Include)
+
+    def graphs(self) -> Iterator["Graph"]:
+        from scraper.doxygen.graphs import Graph
+
+        return self._rows(f"{DATA}/graphs.jsonl", Graph)
+
+    def blame(self) -> Iterator[BlameRegion]:
+        return self._rows(BLAME, BlameRegion)
+
+    @cached_property
+    def _records(self) -> dict[str, FileRecord]:
+        return {record.path: record for record in self.manifest.files if record.mode != SUBMODULE}
+
+    def _rows(self, name: str, kind: type[T]) -> Iterator[T]:
+        """A dataset's rows; none where the release has no such dataset."""
+        file = self.folder / name
+        if not file.exists() and name not in read_checksums(self.folder):
+            return
+        try:
+            with file.open("rb") as lines:
+                yield from map(msgspec.json.Decoder(kind).decode, lines)
+        except (FileNotFoundError, msgspec.DecodeError, UnicodeDecodeError) as error:
+            raise UnreadableError(f"{file} is damaged; run `verify --repair`") from error
+
+
+def _decode_manifest(folder: Path, kind: type[T]) -> T:
+    try:
+        return msgspec.json.decode((folder / MANIFEST).read_bytes(), type=kind)
+    except (FileNotFoundError, NotADirectoryError, IsADirectoryError) as error:
+        raise UnreadableError(f"{folder} has no {MANIFEST}") from error
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise UnreadableError(f"{folder / MANIFEST} is damaged: {error}") from error
+
+
+def read_summary(folder: Path) -> Summary:
+    summary = _decode_manifest(folder, Summary)
+    if summary.format > 1:
+        raise NewerFormatError(f"{folder} has format {summary.format}: it needs a newer gitiles-scraper")
+    return summary
+
+
+def open_if_readable(folder: Path) -> Release | None:
+    """The release, or None where there is none or its manifest is damaged."""
+    release = Release(folder)
+    try:
+        return release if release.manifest else None
+    except UnreadableError:
+        return None
+
+
+def proved_content(folder: Path, record: FileRecord) -> bytes | None:
+    """A file's bytes (a link's target) if they still hash to its id."""
+    if record.mode == SYMLINK:
+        content = (record.target or "").encode()
+    else:
+        try:
+            # Neither through a link nor waiting on a pipe that has taken the file's place.
+            flags = os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK
+            with open(os.open(f"{folder}/{FILES}/{record.path}", flags), "rb", buffering=0) as file:
+                content = file.read() or b""
+        except OSError:
+            return None
+    return content if blob_id(content) == record.blob else None
+
+
+def format_checksums(checksums: Mapping[str, str]) -> bytes:
+    """As `sha256sum` writes them: a line with an escape in its name starts with a backslash."""
+    table = str.maketrans(_ESCAPES)
+    lines = []
+    for path in sorted(checksums):
+        if "\\" in path or "\n" in path or "\r" in path:
+            lines.append(f"\\{checksums[path]}  {path.translate(table)}\n")
+        else:
+            lines.append(f"{checksums[path]}  {path}\n")
+    return "".join(lines).encode()
+
+
+def read_checksums(folder: Path) -> dict[str, str]:
+    """The SHA-256 of each path in a release's folder; nothing where the list is missing."""
+    try:
+        text = (folder / CHECKSUMS).read_bytes().decode(errors="replace")
+    except (FileNotFoundError, IsADirectoryError):
+        return {}
+    checksums = {}
+    for line in filter(None, text.split("\n")):
+        if line[0] == "\\":
+            checksums[re.sub(r"\\[\\nr]", lambda found: _UNESCAPES[found[0]], line[67:])] = line[1:65]
+        else:
+            checksums[line[66:]] = line[:64]
+    return checksums
