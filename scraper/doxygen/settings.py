@@ -20,13 +20,14 @@ RULE_NAMES = (
     "overload-links",
     "counted-anchors",
     "anonymous-names",
+    "tooltip-order",
     "maps",
     "svg-graphs",
     "numbered-files",
     "checksum-files",
     "search-index",
     "navigation-index",
-    "graph-images",
+    "graph-copies",
 )
 
 

@@ -1,0 +1,76 @@
+"""A graph as data: a row of `graphs.jsonl`, and what a file's name tells about it."""
+
+import re
+from typing import Literal
+
+from msgspec import Struct
+
+GraphKind = Literal[
+    "includes",
+    "included-by",
+    "inheritance",
+    "hierarchy",
+    "collaboration",
+    "calls",
+    "callers",
+    "folders",
+    "other",
+]
+
+_KIND_BY_ENDING: tuple[tuple[str, GraphKind], ...] = (
+    ("__dep__incl", "included-by"),
+    ("__incl", "includes"),
+    ("__inherit__graph", "inheritance"),
+    ("__coll__graph", "collaboration"),
+    ("_icgraph", "callers"),
+    ("_cgraph", "calls"),
+)
+_FOLDER_GRAPH = re.compile(r"dir_[0-9a-f]{32}_dep")
+
+
+class Node(Struct, frozen=True, gc=False):
+    """`id` is unique in its graph and made from the label or link. A map has no labels."""
+
+    id: str
+    label: str | None
+    href: str | None
+
+
+class Edge(Struct, frozen=True, gc=False):
+    """`source` includes, derives from, uses or calls `target`. Both are ids of nodes."""
+
+    source: str
+    target: str
+    label: str | None = None
+
+
+class Graph(Struct, frozen=True, gc=False):
+    """`path` is within `normalized/`; `edges` is None where the files don't tell."""
+
+    path: str
+    kind: GraphKind
+    root: str
+    nodes: list[Node]
+    edges: list[Edge] | None
+
+
+def graph_kind(path: str) -> GraphKind:
+    """What Doxygen draws in a file of this name."""
+    stem = path.rpartition("/")[2].rpartition(".")[0]
+    for ending, kind in _KIND_BY_ENDING:
+        if stem.endswith(ending):
+            return kind
+    if stem.startswith("inherit_graph_"):
+        return "hierarchy"
+    return "folders" if _FOLDER_GRAPH.fullmatch(stem) else "other"
+
+
+def site_link(href: str) -> str | None:
+    """A link from the site's root: a map marks those with `$`, and an SVG climbs there."""
+    return href.removeprefix("$").removeprefix("../../") or None
+
+
+def hierarchy_root(nodes: list[Node], edges: list[Edge]) -> str:
+    """Hierarchy graphs all have one title, so each is known by its first class that has no base."""
+    derived = {edge.source for edge in edges}
+    return min((node.id for node in nodes if node.id not in derived), default="")

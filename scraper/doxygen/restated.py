@@ -1,0 +1,33 @@
+"""Files that only restate others. Each is known by name and by content, so a namesake is kept."""
+
+import re
+
+_CHECKSUM = re.compile(rb"[0-9a-f]{32}\s?")
+_SEARCH_FILE = re.compile(r"(?:^|/)search/(?:[a-z]++_[0-9a-f]++\.(?:js|\w*html?)|searchdata\.js)$")
+_SEARCH_CONTENT = (b"var searchData=", b"var indexSectionsWithContent", b"searchResults")
+_TREE_FILE = re.compile(r"navtree(?:data|index\d++)\.js")
+_TREE_BRANCH = re.compile(rb'var (\w++) =\s++\[\s++\[ "')
+_NOT_ALPHANUMERIC = re.compile(rb"[^A-Za-z0-9]++")
+
+
+def restating_rule(path: str, content: bytes) -> str | None:
+    """The rule that leaves this file out. A checksum must also prove to be a graph's: see `layout`."""
+    name = path.rpartition("/")[2]
+    if name.endswith(".md5"):
+        return "checksum-files" if _CHECKSUM.fullmatch(content) else None
+    if "search/" in path and _SEARCH_FILE.search(path):
+        return "search-index" if any(mark in content for mark in _SEARCH_CONTENT) else None
+    if name.endswith(".js"):
+        is_tree = _TREE_FILE.fullmatch(name) and b"var NAVTREE" in content
+        return "navigation-index" if is_tree or _is_branch(name, content) else None
+    if name.startswith("doxygen_crawl.") and b"<title>Validator / crawler helper</title>" in content:
+        return "navigation-index"
+    return None
+
+
+def _is_branch(name: str, content: bytes) -> bool:
+    """A branch of the tree view is one list, in a variable named after its file."""
+    found = _TREE_BRANCH.match(content)
+    if not found or (not content.rstrip().endswith(b"]\n];") and not content.rstrip().endswith(b"]\r\n];")):
+        return False
+    return _NOT_ALPHANUMERIC.sub(b"", found[1]) == _NOT_ALPHANUMERIC.sub(b"", name[:-3].encode())

@@ -1,0 +1,149 @@
+"""Makes `normalized/` and `data/` from `files/`: each file as it arrives, then one light pass over all."""
+
+import hashlib
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Executor, Future
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from scraper.doxygen.api.pages import PageFacts
+from scraper.doxygen.api.site import collect
+from scraper.doxygen.layout import Layout, Source, Traits, lay_out
+from scraper.doxygen.settings import NoiseSettings, derivation
+from scraper.pipeline.derive_tasks import Arrival, Job, Placement, decode_outcome, derive_files, place_files
+from scraper.writers.derived import Journal, Span, journal_index, write_file
+
+_BATCH = 100
+
+
+class Derived(NamedTuple):
+    """`checksums`: SHA-256 by path below `into`. `failures`: why a raw file was passed through unread.
+
+    `sources` are the rows of `sources.jsonl`.
+    """
+
+    checksums: dict[str, str]
+    failures: dict[str, str]
+    sources: list[Source]
+
+
+class Deriver:
+    """`add` every regular file of a site, in any order, then `finish`.
+
+    What a file gives depends only on its path, its blob and the settings. With `cache`, that is kept for
+    the next run, which links the file from `previous` (the release being replaced) if it is still intact.
+    With `datasets=False` there is no `data/`, and any folder is normalized, Doxygen's or not.
+    """
+
+    def __init__(
+        self,
+        files: Path,
+        into: Path,
+        settings: NoiseSettings,
+        executor: Executor,
+        previous: Path | None = None,
+        cache: Path | None = None,
+        *,
+        datasets: bool = True,
+    ) -> None:
+        self._into = into
+        self._executor = executor
+        self._job = Job(
+            str(files), f"{into}/normalized", settings, datasets, f"{previous}/normalized", str(cache)
+        )
+        self._rules = hashlib.sha256(msgspec.json.encode(derivation(settings))).hexdigest()[:16]
+        self._cached = journal_index(cache) if previous and cache else {}
+        self._journal = Journal(cache)
+        self._batch: list[Arrival] = []
+        self._running: deque[Future[list[tuple[bytes, bytes]]]] = deque()
+        self._traits: dict[str, Traits] = {}
+        self._checksums: dict[str, str] = {}
+        self._facts: dict[str, Span] = {}
+        self._graphs: dict[str, Span] = {}
+
+    def add(self, path: str, blob: str) -> None:
+        """A proved regular file now lies at `files/path`."""
+        key = f"{self._rules} {blob} {path}".encode()
+        self._batch.append(Arrival(path, key, self._cached.pop(key, None)))
+        if len(self._batch) >= _BATCH:
+            self._submit_batch()
+            while self._running and self._running[0].done():
+                self._take_next()
+
+    def finish(self) -> Derived:
+        """Write what is left. Nothing at all is written for a site that is not Doxygen's."""
+        done = False
+        try:
+            self._submit_batch()
+            while self._running:
+                self._take_next()
+            if self._job.datasets and not any(file.from_doxygen for file in self._traits.values()):
+                return Derived({}, {}, [])
+            derived = self._whole_site(lay_out(self._traits.values(), self._job.settings))
+            done = True
+            return derived
+        finally:
+            self._journal.close(keep=done)
+
+    def _submit_batch(self) -> None:
+        if self._batch:
+            self._running.append(self._executor.submit(derive_files, self._job, self._batch))
+            self._batch = []
+
+    def _take_next(self) -> None:
+        for key, record in self._running.popleft().result():
+            outcome = decode_outcome(record)
+            path = self._traits.setdefault(outcome.traits.path, outcome.traits).path
+            span = self._journal.append(key, record)
+            if outcome.checksum:
+                self._checksums[path] = outcome.checksum
+            if outcome.facts:
+                self._facts[path] = span
+            if outcome.graph:
+                self._graphs[path] = span
+
+    def _whole_site(self, layout: Layout) -> Derived:
+        places = {path: source.normalized for path, source in layout.sources.items() if source.normalized}
+        waiting = [
+            Placement(path, place, {stem: layout.stems[stem] for stem in links if stem in layout.stems})
+            for path, place in places.items()
+            if path not in self._checksums
+            for links in [self._traits[path].links]
+        ]
+        for start in range(0, len(waiting), _BATCH):
+            self._running.append(
+                self._executor.submit(place_files, self._job, waiting[start : start + _BATCH])
+            )
+        sources = [source for source in layout.sources.values() if source.rule or source.failure]
+        checksums: dict[str, str] = {}
+        if self._job.datasets:
+            members, includes = collect(self._read_facts())
+            checksums |= self._write_data("members", _lines(members))
+            checksums |= self._write_data("includes", _lines(includes))
+            checksums |= self._write_data("sources", _lines(sources))
+        while self._running:
+            self._take_next()
+        if self._job.datasets:
+            spans = (self._graphs[path] for path in sorted(layout.graphs, key=places.__getitem__))
+            checksums |= self._write_data(
+                "graphs", (decode_outcome(self._journal.read(span)).graph for span in spans)
+            )
+        checksums |= {f"normalized/{place}": self._checksums[path] for path, place in places.items()}
+        failures = {source.path: source.failure for source in sources if source.failure}
+        return Derived(dict(sorted(checksums.items())), failures, sources)
+
+    def _read_facts(self) -> Iterator[PageFacts]:
+        decode = msgspec.msgpack.Decoder(PageFacts).decode
+        for path in sorted(self._facts):
+            yield decode(decode_outcome(self._journal.read(self._facts[path])).facts)
+
+    def _write_data(self, name: str, lines: Iterable[bytes]) -> dict[str, str]:
+        path = f"data/{name}.jsonl"
+        return {path: write_file(f"{self._into}/{path}", lines)}
+
+
+def _lines(rows: Iterable[msgspec.Struct]) -> Iterator[bytes]:
+    return (msgspec.json.encode(row) + b"\n" for row in rows)

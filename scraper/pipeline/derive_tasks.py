@@ -1,0 +1,122 @@
+"""The work that `derive.Deriver` hands to its executor. Arguments and results are plain, picklable data."""
+
+import os
+from typing import NamedTuple
+
+import msgspec
+
+from scraper.doxygen.api.pages import read_page
+from scraper.doxygen.files import may_change, normalize_file
+from scraper.doxygen.layout import Traits, settled_path, survey
+from scraper.doxygen.numbered import follow_renames
+from scraper.doxygen.settings import NoiseSettings
+from scraper.errors import UnreadableError
+from scraper.writers.derived import Span, copy_file, journal_value, link_if_intact, write_file
+
+# Above this size, a file that no rule is for is copied without being held in memory.
+_LARGE = 16 << 20
+
+
+class Job(NamedTuple):
+    """What all files of a site share. `previous` is a `normalized/` folder, and `cache` its journal."""
+
+    files: str
+    normalized: str
+    settings: NoiseSettings
+    datasets: bool
+    previous: str
+    cache: str
+
+
+class Outcome(msgspec.Struct, array_like=True, gc=False):
+    """Of one file. `checksum` is set once it is written; `facts` is msgpack and `graph` a line of JSON."""
+
+    traits: Traits
+    checksum: str | None = None
+    facts: bytes = b""
+    graph: bytes = b""
+
+
+class Arrival(NamedTuple):
+    """A file to derive. `cached` is where the last run's outcome for the same `key` lies."""
+
+    path: str
+    key: bytes
+    cached: Span | None
+
+
+class Placement(NamedTuple):
+    """A file that had to wait for the whole site, and the renames that its links need."""
+
+    path: str
+    place: str
+    stems: dict[str, str]
+
+
+decode_outcome = msgspec.msgpack.Decoder(Outcome).decode
+
+
+def derive_files(job: Job, arrivals: list[Arrival]) -> list[tuple[bytes, bytes]]:
+    """Each file's key and encoded `Outcome`. Files that need nothing from the others are written here."""
+    return [
+        (arrival.key, _reused(job, arrival) or msgspec.msgpack.encode(_derived(job, arrival.path)))
+        for arrival in arrivals
+    ]
+
+
+def place_files(job: Job, placements: list[Placement]) -> list[tuple[bytes, bytes]]:
+    """Write the files that waited."""
+    return [(b"", msgspec.msgpack.encode(_placed(job, *placement))) for placement in placements]
+
+
+def _reused(job: Job, arrival: Arrival) -> bytes | None:
+    record = arrival.cached and journal_value(job.cache, arrival.key, arrival.cached)
+    if not record:
+        return None
+    try:
+        outcome = decode_outcome(record)
+    except msgspec.DecodeError:
+        return None
+    place = settled_path(outcome.traits)
+    if place is None:
+        return record
+    intact = link_if_intact(f"{job.previous}/{place}", f"{job.normalized}/{place}", outcome.checksum or "")
+    return record if intact else None
+
+
+def _derived(job: Job, path: str) -> Outcome:
+    content = _content(job, path)
+    if content is None:
+        return Outcome(Traits(path))
+    result = normalize_file(path, content, job.settings)
+    outcome = Outcome(survey(path, content, result, job.settings))
+    if job.datasets:
+        try:
+            facts = read_page(path, content)
+            outcome.facts = msgspec.msgpack.encode(facts) if facts else b""
+        except UnreadableError as error:
+            outcome.traits = msgspec.structs.replace(outcome.traits, failure=str(error))
+    if place := settled_path(outcome.traits):
+        outcome.checksum = write_file(f"{job.normalized}/{place}", [result.content])
+        if result.graph and job.datasets:
+            outcome.graph = msgspec.json.encode(result.graph) + b"\n"
+    return outcome
+
+
+def _placed(job: Job, path: str, place: str, stems: dict[str, str]) -> Outcome:
+    content = _content(job, path)
+    if content is None:
+        return Outcome(Traits(path), copy_file(f"{job.files}/{path}", f"{job.normalized}/{place}"))
+    result = normalize_file(path, follow_renames(path, content, stems), job.settings)
+    checksum = write_file(f"{job.normalized}/{place}", [content if result.failure else result.content])
+    outcome = Outcome(Traits(path), checksum)
+    if result.graph and job.datasets:
+        outcome.graph = msgspec.json.encode(msgspec.structs.replace(result.graph, path=place)) + b"\n"
+    return outcome
+
+
+def _content(job: Job, path: str) -> bytes | None:
+    with open(f"{job.files}/{path}", "rb", buffering=0) as file:
+        if may_change(path, job.settings) or os.fstat(file.fileno()).st_size <= _LARGE:
+            return file.read()
+    return None
