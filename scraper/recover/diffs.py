@@ -19,6 +19,7 @@ _EXTENDED = re.compile(
     rb"|(?:dis)?similarity index|---|\+\+\+) "
 )
 _INDEX = re.compile(rb"([0-9a-f]{4,64})\.\.([0-9a-f]{4,64})(?: ([0-7]{6}))? *+")
+_COMMIT = re.compile(rb"(?:From|commit) [0-9a-f]{7}")
 _EPOCH = (b"1970-01-01 ", b"1969-12-31 ")
 _DAMAGED = "the diff is cut off or damaged here"
 
@@ -29,9 +30,11 @@ def read_patches(lines: Iterable[bytes]) -> Iterator[FilePatch]:
     Text between entries, as in a mail or a log, is passed over. A damaged entry has a `problem`.
     """
     cursor = Cursor(lines)
+    commit = 0
     while cursor.line:
-        line = cursor.line
-        if not (without_colour(line) if line.startswith(b"\x1b") else line).startswith(_STARTS):
+        line = without_colour(cursor.line)
+        if not line.startswith(_STARTS):
+            commit += bool(_COMMIT.match(line))
             cursor.advance()
             continue
         cursor.learn_dress()
@@ -45,6 +48,7 @@ def read_patches(lines: Iterable[bytes]) -> Iterator[FilePatch]:
         else:
             patch = _plain_binary_entry(first)
         if patch:
+            patch.commit = commit
             yield patch
 
 

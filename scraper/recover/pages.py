@@ -19,6 +19,7 @@ from scraper.recover.proof import first_match, originals
 _BLOB = re.compile(r"blob:\s([0-9a-f]{40})")
 _COMMIT_LINK = re.compile(r"/([0-9a-f]{40})/?$")
 _LINK_TO = "Symbolic link to "
+SUBMODULE_PAGE = "the page shows a submodule, which has no content"
 
 
 class NotShownError(UnreadableError):
@@ -121,7 +122,7 @@ def read_page(html: bytes) -> Page:
             case "symlink-detail":
                 page.mode, page.whole = SYMLINK, own_text(tag).removeprefix(_LINK_TO).encode()
             case "gitlink-detail":
-                page.not_shown = "the page shows a submodule, which has no content"
+                page.not_shown = SUBMODULE_PAGE
     if not page.lines and page.whole is None and not page.not_shown:
         raise UnreadableError("the page is cut off" if page.blob else "it is no Gitiles blame or file page")
     if "." in crumbs:

@@ -51,6 +51,7 @@ class FilePatch(Struct):
     is_copy: bool = False
     forward: Payload | None = None
     backward: Payload | None = None
+    commit: int = 0  # its commit's place in a series of mails or in a log
     problem: str | None = None  # why this entry can't be applied; the entries after it may be sound
 
     def reversed(self) -> "FilePatch":

@@ -1,0 +1,40 @@
+"""A file by itself, perhaps with its path on a first line."""
+
+import re
+
+from scraper.errors import UnreadableError
+from scraper.recover.findings import Found
+from scraper.recover.markup import decoded
+from scraper.recover.naming import doxygen_name
+from scraper.recover.strays import stray_kind
+
+_FIRST_LINE = re.compile(rb"\s*+([^\n<>|*\"=;:(){}\[\]\0]{1,1000}+)\n([ \t]*+\n)?")
+_FILE_NAME = re.compile(r"(?![#!]|//)[^\t]*\.[A-Za-z][A-Za-z0-9]{0,9}")
+_NO_FINAL_NEWLINE = (".md5", ".js")  # Doxygen writes its checksums and data scripts without one
+
+
+def path_line(text: bytes) -> tuple[str, bytes] | None:
+    """The path on the first line, and what is under it. A doubtful line stays part of the file."""
+    first = _FIRST_LINE.match(text)
+    if not first:
+        return None
+    path, rest = decoded(first[1]).strip(), text[first.end() :]
+    if not _FILE_NAME.fullmatch(path) or not rest.strip():
+        return None
+    if rest.lstrip().startswith(b"<"):
+        return path, rest.lstrip(b"\n")
+    return (path, rest) if first[2] and " " not in path else None
+
+
+def read_bare(content: bytes, path: str | None, *, exact: bool) -> Found:
+    """`exact` content came in a form that loses nothing; any other is put as git most likely has it."""
+    exact = exact or b"\0" in content[:8192]
+    if not exact:
+        path, content = path_line(content) or (path, content)
+    if kind := stray_kind(content, named=path is not None):
+        raise UnreadableError(f"no capture: it seems to be {kind}")
+    inferred = doxygen_name(content) if path is None else None
+    path = path or inferred
+    if not exact and not content.endswith(b"\n") and not (path or "").endswith(_NO_FINAL_NEWLINE):
+        content += b"\n"
+    return Found(path=path, content=content, proof="unverified", inferred=inferred is not None)

@@ -1,0 +1,96 @@
+"""Blame and file pages copied as text: known by `blob: ID [file]`, a link's sentence or a first blame row."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from scraper.errors import UnreadableError
+from scraper.gitobjects import SYMLINK
+from scraper.recover.markup import decoded
+from scraper.recover.pages import SUBMODULE_PAGE, Page, not_shown_reason
+from scraper.recover.textrows import REGION, readings
+
+_GAP = rb"(?:\s|\xc2\xa0){0,9}+"
+_BLOB = re.compile(rb"blob:~([0-9a-f]{40})(?:~\[~(?:file|log|blame|edit|view)~\]){1,5}+".replace(b"~", _GAP))
+_ROOT_CRUMB = re.compile(rb"/~\.~/".replace(b"~", _GAP))
+_LINK = re.compile(rb"Symbolic link to\s{1,3}([^\n]*+)|Submodule link to\s")
+_FOOTER = re.compile(
+    rb"[ \t]{0,4}Powered by~Gitiles[^\n]{0,80}(?:~(?:txt|json)){0,2}\s*+\Z".replace(b"~", _GAP)
+)
+_NOTICE = re.compile(rb"\s*+(\d++-byte binary file)(?:\s*+No blame information available)?\s*+")
+_LONGEST_HEADER = 4096
+_LONGEST_FOOTER = 400
+_MOST_FOOTER_LINES = 3
+
+
+def header_start(text: bytes) -> int | None:
+    """Where the text shows itself to be a blame or file page."""
+    head = text[:_LONGEST_HEADER]
+    if found := _BLOB.search(head):
+        return found.start()
+    if (crumb := _ROOT_CRUMB.search(head)) and (found := _LINK.search(head, crumb.end())):
+        return found.start()
+    return 0 if REGION.match(head.lstrip()) else None
+
+
+def without_footer(text: bytes) -> bytes:
+    start = text.rfind(b"Powered by", -_LONGEST_FOOTER)
+    found = _FOOTER.search(text, max(start - 4, 0)) if start >= 0 else None
+    return text[: found.start()] if found else text
+
+
+def read_text_page(text: bytes) -> Iterator[Page]:
+    """The ways to read the page, likeliest first. There is at least one."""
+    start = header_start(text) or 0
+    page = Page(path=_path(text[:start]))
+    if link := _LINK.match(without_footer(text), start):
+        if link[1] is None:
+            yield replace(page, not_shown=SUBMODULE_PAGE)
+        else:
+            yield replace(page, mode=SYMLINK, whole=link[1].strip())
+        return
+    if stated := _BLOB.match(text, start):
+        page.blob = stated[1].decode()
+        text = text[stated.end() :]
+        rest, newline, below = text.partition(b"\n")
+        text = below if newline and not rest.strip() else text
+    body = without_footer(text)
+    if notice := _NOTICE.fullmatch(body):
+        yield replace(page, not_shown=not_shown_reason(notice[1].decode()))
+        return
+    is_blame = REGION.match(body.lstrip()) is not None
+    for content in dict.fromkeys([body, text]):
+        if not is_blame:
+            yield from (replace(page, whole=whole) for whole in _unnumbered(content))
+        rows = None
+        for rows in readings(content.removesuffix(b"\n") + b"\n"):
+            if not page.blob and len(rows.unread.strip().split(b"\n")) > _MOST_FOOTER_LINES:
+                raise UnreadableError(f"this blame page lacks line {len(rows.lines) + 1}")
+            yield replace(page, lines=rows.lines, starts=rows.starts)
+        if is_blame and rows is None and content is body:
+            raise UnreadableError("this part of a blame page does not begin at line 1")
+
+
+def _path(header: bytes) -> str | None:
+    crumb = _ROOT_CRUMB.search(header)
+    names = decoded(header[crumb.end() :]).split("/") if crumb else []
+    return "/".join(name.strip() for name in names).partition("\n")[0] or None
+
+
+def _unnumbered(body: bytes) -> Iterator[bytes]:
+    """A file page's numbers are not text, but their empty cells may have left a tab or a space."""
+    lines = body.removesuffix(b"\n").split(b"\n")
+    layouts = [lines]
+    for separator in (b"\t", b" "):
+        if lines[0].startswith(separator) or not lines[0]:
+            layouts.append([line.removeprefix(separator) for line in lines])
+    if lines[0].startswith(b"\t"):
+        layouts.append(b"\r".join([b"", *lines]).split(b"\r\t")[1:])
+    if not any(lines[1::2]):
+        layouts.append(lines[::2])
+    if not lines[0]:
+        layouts += [lines[1:], lines[1::2]]
+    for footer in range(_MOST_FOOTER_LINES + 1):
+        for layout in layouts:
+            if len(layout) > footer:
+                yield b"\n".join([*layout[: len(layout) - footer], b""])

@@ -1,0 +1,61 @@
+"""Web archives from crawlers, and cassettes: known by `WARC/` on their first line."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from warcio.archiveiterator import ArchiveIterator
+from warcio.exceptions import ArchiveLoadFailed
+from warcio.statusandheaders import StatusAndHeadersParserException
+
+from scraper.errors import UnreadableError
+from scraper.recover.captures import Finding, read_capture
+from scraper.recover.findings import Blamed, Bounds, Listed, Missed
+from scraper.recover.replies import gitiles_address, read_reply
+from scraper.recover.streams import Source, at_most, gunzipped
+
+# What warcio raises on a damaged record: it checks few fields before it uses them.
+_DAMAGE = (ArchiveLoadFailed, StatusAndHeadersParserException, EOFError, AttributeError, ValueError)
+
+
+def read_input(source: Source, bounds: Bounds, path: str | None) -> Iterator[Finding | Listed | Blamed]:
+    """Everything in one input, be it a web archive or a single capture."""
+    source = gunzipped(source, bounds.unpacked_size)
+    if not source.head.startswith((b"WARC/1.", b"WARC/0.")):
+        yield from read_capture(source, bounds, path)
+        return
+    finding = None
+    for record in _records(source):
+        for finding in _read_record(record, bounds):
+            yield finding
+    if finding is None:
+        raise UnreadableError("no capture: it is a web archive without a file, diff or page from Gitiles")
+
+
+def _records(source: Source) -> Iterator[Any]:
+    try:
+        for record in ArchiveIterator(source.file()):
+            if record.length is None:
+                raise EOFError
+            yield record
+    except _DAMAGE:
+        raise UnreadableError("the web archive is cut off or damaged") from None
+
+
+def _read_record(record: Any, bounds: Bounds) -> Iterator[Finding | Listed | Blamed]:
+    address = gitiles_address(record.rec_headers.get_header("WARC-Target-URI") or "")
+    headers = record.http_headers
+    if not address or record.rec_type not in ("response", "resource"):
+        return
+    if headers and headers.get_statuscode() != "200":
+        return
+    kind, mode = (
+        headers and headers.get_header(f"X-Gitiles-{name}") for name in ("Object-Type", "Path-Mode")
+    )
+    try:
+        chunks = Source.of(record.content_stream()).chunks()
+        body = Source(at_most(chunks, bounds.unpacked_size, "unpacked_size"))
+        yield from read_reply(address, body, kind or None, mode or None, bounds)
+        if record.raw_stream.read(1) == b"" and record.raw_stream.limit > 0:
+            raise UnreadableError("the web archive ends within this reply")
+    except UnreadableError as error:
+        yield Missed(address.path or None, str(error), address.revision)
