@@ -73,4 +73,6 @@ def site_link(href: str) -> str | None:
 def hierarchy_root(nodes: list[Node], edges: list[Edge]) -> str:
     """Hierarchy graphs all have one title, so each is known by its first class that has no base."""
     derived = {edge.source for edge in edges}
-    return min((node.id for node in nodes if node.id not in derived), default="")
+    bases = [node for node in nodes if node.id not in derived]
+    first = min(bases, key=lambda node: (node.href is None, node.href, node.id), default=None)
+    return first.id if first else ""

@@ -46,6 +46,7 @@ class Traits(Struct, frozen=True, gc=False, array_like=True):
     links: tuple[str, ...] = ()
     # For a numbered file: what it shows, and a digest of its normalized bytes.
     subject: str = ""
+    detail: str = ""
     digest: str = ""
 
 
@@ -70,6 +71,7 @@ def survey(path: str, content: bytes, result: Normalized, settings: NoiseSetting
         from_doxygen = is_doxygen_page(content)
     else:
         from_doxygen = kind != "other" and (graph_kind(path) != "other" or b' href="$' in content)
+    subject, detail = numbered.subject_of(content, result.graph) if is_numbered else ("", "")
     return Traits(
         path,
         from_doxygen,
@@ -78,7 +80,8 @@ def survey(path: str, content: bytes, result: Normalized, settings: NoiseSetting
         restating=None if restating in settings.disable else restating,
         failure=result.failure,
         links=numbered.linked_stems(path, result.content) if renaming and kind != "other" else (),
-        subject=numbered.subject_of(content, result.graph) if is_numbered else "",
+        subject=subject,
+        detail=detail,
         digest=hashlib.sha256(result.content).hexdigest() if is_numbered else "",
     )
 
@@ -154,7 +157,11 @@ def _new_stems(site: Mapping[str, Traits], left_out: Collection[str]) -> dict[st
     for wanted, group in sorted(rivals.items()):
         for stem in sorted(group, key=lambda stem: (best[stem].digest, len(stem), stem)):
             file = best[stem]
-            name = wanted if len(group) == 1 else numbered.stable_stem(stem, file.subject, file.digest)
+            name = (
+                wanted
+                if len(group) == 1
+                else numbered.stable_stem(stem, file.subject, file.detail or file.digest)
+            )
             stems[stem] = _free(name, "", taken)
             taken.add(stems[stem])
     return stems

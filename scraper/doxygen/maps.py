@@ -10,7 +10,7 @@ from scraper.doxygen.naming import unique_names
 from scraper.errors import UnreadableError
 
 _OPENING = re.compile(r"\s*+(<map [^<>]*+>)")
-_AREA = re.compile(r"<area( [^<>]*+)>")
+_AREA = re.compile(r'<area((?: shape="\w*+")?+)(?: id="([^"<>]*+)")?+([^<>]*+)>')
 _ATTRIBUTE = re.compile(r'\s([\w-]++)="([^"]*+)"')
 _COORDINATES = re.compile(r' coords="[^"<>]*+"')
 _ID = re.compile(r' id="([^"<>]*+)"')
@@ -42,14 +42,16 @@ def read_map(content: bytes) -> ImageMap:
     text = _COORDINATES.sub("", content.decode(errors="surrogateescape"))
     opening = _OPENING.match(text)
     parts = _AREA.split(text[opening.end() :] if opening else "")
-    if not opening or "".join(parts[::2]).strip() != "</map>":
+    if not opening or "".join(parts[::4]).strip() != "</map>":
         raise UnreadableError("the map is cut short, or holds more than areas")
     nodes: list[str] = []
     rest = []
     places: dict[str, int] = {}
     joins: dict[tuple[str, str], tuple[str, str]] = {}
-    for attributes in parts[1::2]:
-        name, area = _without_id(attributes)
+    for shape, name, attributes in zip(parts[1::4], parts[2::4], parts[3::4], strict=True):
+        area = shape + attributes
+        if name is None:
+            name, area = _without_id(area)
         if not name.startswith(("edge", "clust", "graph")) and ' data-from="' not in area:
             places[name] = len(nodes)
             nodes.append(area)
@@ -110,10 +112,9 @@ def sort_inline_maps(page: bytes) -> bytes:
         areas = sorted(_INLINE_AREA.findall(_INLINE_GEOMETRY.sub(b"", found[2])))
         return found[1] + b"\n".join(areas) + found[2][len(found[2].rstrip()) :]
 
-    return _INLINE.sub(cleaned, page)
+    return _INLINE.sub(cleaned, page) if b"<area " in page else page
 
 
-@lru_cache(maxsize=16384)
 def _without_id(attributes: str) -> tuple[str, str]:
     found = _ID.search(attributes)
     return (found[1], _ID.sub("", attributes)) if found else ("", attributes)

@@ -16,9 +16,10 @@ def unique_names(names: Sequence[str], details: Sequence[Any], links: Sequence[L
     taken = set(names)
     if len(taken) == len(names):
         return list(names)
-    ranks = _settled(_ranked(list(zip(names, details, strict=True))), links)
+    keys = list(zip(names, details, strict=True))
+    ranks: Sequence[Any] = _settled(_ranked(keys), links) if links else keys
     unique = list(names)
-    seen: Counter[str] = Counter()
+    seen = dict.fromkeys(taken, 0)
     for node in sorted(range(len(names)), key=ranks.__getitem__):
         name = names[node]
         seen[name] += 1

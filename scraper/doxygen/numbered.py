@@ -14,9 +14,9 @@ _STEM = (
 _ENDING = r"(?:_dark|_org)?\.[a-z0-9]{2,5}+"
 _NAME = re.compile(rf"({_STEM}){_ENDING}", re.ASCII)
 _LINK = re.compile(rf'="[$#]?+((?:\.\./)*+)({_STEM})(?={_ENDING}["#])'.encode())
-_HINTS = (b"inherit_graph_", b"dir_0", b"form_", b"inline_")
+_HINTS = (b'src="inherit_graph_', b'<img class="formula', b"inline_")
 _COLUMN = re.compile(rb'<th class="dirtab">(?:File in |Includes file in )?([^<]*+)')
-_WORD = re.compile(r"[A-Za-z0-9]++")
+_WORD = re.compile(r"[A-Za-z0-9_]++")
 _LONGEST_SLUG = 80
 
 
@@ -27,19 +27,18 @@ def numbered_stem(path: str) -> str | None:
     return folder + slash + found[1] if found else None
 
 
-def subject_of(content: bytes, graph: Graph | None) -> str:
-    """What a numbered file shows, in words; empty for a picture."""
-    if graph is not None:
-        return (
-            graph.root.rpartition("/")[2].removesuffix(".html").removesuffix(".xhtml")
-            if _by_link(graph)
-            else graph.root
-        )
-    return " to ".join(column.decode(errors="replace") for column in _COLUMN.findall(content)[:2])
+def subject_of(content: bytes, graph: Graph | None) -> tuple[str, str]:
+    """What a numbered file shows, and a detail for when several show the same. Empty for a picture.
 
-
-def _by_link(graph: Graph) -> bool:
-    return all(node.label is None for node in graph.nodes)
+    A hierarchy goes by the page of its base class, which a map knows as well as an SVG does.
+    """
+    if graph is None:
+        return " to ".join(column.decode(errors="replace") for column in _COLUMN.findall(content)[:2]), ""
+    root = next((node for node in graph.nodes if node.id == graph.root), None)
+    if root is None or not (root.href or root.label):
+        return graph.root if graph.kind == "other" else "", ""
+    page = (root.href or "").rpartition("/")[2].partition(".")[0]
+    return page or root.label or "", root.label or " ".join(node.id for node in graph.nodes)
 
 
 def stable_stem(stem: str, subject: str, identity: str) -> str:
@@ -51,7 +50,9 @@ def stable_stem(stem: str, subject: str, identity: str) -> str:
 
 
 def linked_stems(path: str, content: bytes) -> tuple[str, ...]:
-    if not any(hint in content for hint in _HINTS):
+    # Only the pages and graphs of folders link to the pages of pairs of folders.
+    hints = (*_HINTS, b"dir_0") if "dir_" in path else _HINTS
+    if not any(hint in content for hint in hints):
         return ()
     return tuple(sorted({_target(path, link) for link in _LINK.finditer(content)}))
 

@@ -20,7 +20,7 @@ RULE_NAMES = (
     "overload-links",
     "counted-anchors",
     "anonymous-names",
-    "tooltip-order",
+    "list-order",
     "maps",
     "svg-graphs",
     "numbered-files",

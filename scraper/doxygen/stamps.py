@@ -11,10 +11,10 @@ _FOOTER_STARTS = (
     b'<address class="footer">',
     b"<!-- contents -->",
 )
-_DAY = rb"(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun) (?:Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec) +\d\d? \d{4}"
+_DAY = rb"[MTWFS](?:on|ue|ed|hu|ri|at|un) (?:Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec) +\d\d? \d{4}"
 _TIME = rb"\d\d:\d\d:\d\d"
-_DATE = re.compile(rb"(?: on | )?%b(?: %b)?" % (_DAY, _TIME))
-_YEAR = re.compile(rb" \d{4}")
+_DATE = re.compile(rb"%b(?: %b)?" % (_DAY, _TIME))
+_CLOCK = re.compile(rb":\d\d:\d\d")
 # Other languages order the words in their own ways, so the sentence goes up to its time of day.
 _TRANSLATED_DATE = re.compile(rb'(class="footer">(?:<small>\s?)?)[^<>]{1,120}?%b' % _TIME)
 _SCRIPT_DATE = re.compile(rb"(Generated) on %b(?: %b)?" % (_DAY, _TIME))
@@ -77,9 +77,10 @@ def _without_repeats(part: bytes, version: bytes) -> bytes:
 
 
 def without_build_date(header: bytes, footer: bytes) -> tuple[bytes, bytes]:
-    if _YEAR.search(header):
-        header = _DATE.sub(b"", header)
-    return header, _TRANSLATED_DATE.sub(_first_group, _DATE.sub(b"", footer))
+    footer = _DATE.sub(b"", footer).replace(b"Generated on  ", b"Generated ")
+    if _CLOCK.search(footer):
+        footer = _TRANSLATED_DATE.sub(_first_group, footer)
+    return _DATE.sub(b"", header), footer
 
 
 def without_generator_version(header: bytes, footer: bytes) -> tuple[bytes, bytes]:

@@ -129,6 +129,19 @@ digraph flow { read -> write [label="bytes"]; }
 """,
 }
 
+# An unrelated folder that sorts first, and so takes the first of every number that Doxygen hands out.
+NEIGHBOUR = {
+    "aaa/a.md": "# Aside\n\n## One\n\n## Two\n\n@dot\ndigraph other { a -> b; }\n@enddot\n",
+    "aaa/inner/a.hpp": "/** @file */\nstruct Aardvark { enum { A }; union { int u; } v; };\n",
+    "aaa/a.hpp": """\
+/** @file */
+#include "inner/a.hpp"
+/// @todo First. @bug First. @deprecated First.
+struct Abacus : Aardvark {};
+enum { B };
+""",
+}
+
 OPTIONS = {
     "PROJECT_NAME": "Widget",
     "PROJECT_NUMBER": "1.0",
@@ -151,6 +164,13 @@ OPTIONS = {
     "CALL_GRAPH": "YES",
     "QUIET": "YES",
 }
+
+
+def rebuild(folder, doxygen="doxygen", **options):
+    """The same project on another day, under another version, with its lines moved and a neighbour added."""
+    moved = {path: text.replace("/** @file */", "/** @file\n\n\n*/") for path, text in SOURCES.items()}
+    options |= {"PROJECT_NUMBER": "2.5", "INPUT": f"aaa {OPTIONS['INPUT']}"}
+    return build(folder, doxygen, moved | NEIGHBOUR, epoch=1_700_000_000, **options)
 
 
 def build(folder, doxygen="doxygen", sources=SOURCES, epoch=1_000_000_000, **options):
