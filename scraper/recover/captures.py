@@ -103,7 +103,7 @@ def prove_page(readings: Iterable[Page]) -> Found | Missed:
     try:
         content = page.likeliest()
     except NotShownError as error:
-        return Missed(page.path, str(error))
+        return Missed(page.path, str(error), page.blob)
     found = Found(path=page.path, content=content, proof="unverified", stated=page.blob)
     if page.blob:
         found.proof = "mismatch"

@@ -10,9 +10,9 @@ from scraper.records import BlameRegion, Proof
 class Bounds(NamedTuple):
     """The project's limits, as far as captures are concerned."""
 
-    file_size: int = 1 << 30
+    file_size: int = 512 << 20
     file_count: int = 1_000_000
-    unpacked_size: int = 1 << 35
+    unpacked_size: int = 32 << 30
 
 
 class Found(Struct, kw_only=True):
@@ -51,4 +51,4 @@ class Missed(Struct):
 
     path: str | None
     reason: str
-    revision: str | None = None
+    stated: str | None = None

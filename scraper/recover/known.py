@@ -24,7 +24,7 @@ def known_lines(patch: FilePatch) -> bytes:
 def without_base(patch: FilePatch) -> Found | Missed:
     if patch.is_binary and patch.forward is None:
         wanted = f"; it is blob {patch.new_id}" if patch.new_id else ""
-        return Missed(patch.new_path, patch.problem or NO_PAYLOAD + wanted)
+        return Missed(patch.new_path, patch.problem or NO_PAYLOAD + wanted, patch.new_id)
     if patch.problem:
         reason = patch.problem
     elif patch.old_path is None or (patch.forward and not patch.forward.is_delta):
@@ -34,6 +34,6 @@ def without_base(patch: FilePatch) -> Found | Missed:
     else:
         reason = f"needs {patch.old_path or 'the file'} as its base, and none at hand fits"
     if not patch.hunks:
-        return Missed(patch.new_path, reason)
+        return Missed(patch.new_path, reason, patch.new_id)
     content = known_lines(patch)
     return Found(path=patch.new_path, content=content, proof="partial", stated=patch.new_id, note=reason)

@@ -12,6 +12,7 @@ _UNSHOWN = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1>|\Z)", re.
 _OTHER_TAG = re.compile(
     rf"<(?!(?:{_KEPT})(?:{_ATTRIBUTE})*+\s*+/?>|/(?:{_KEPT})>)[^<>]*+>?", re.IGNORECASE | re.ASCII
 )
+_LAST_CRUMB = re.compile(r'<span( class="Breadcrumbs-crumb">[^<]*+)</span>')
 _OPEN_IMAGE = re.compile(rf"(<img(?:{_ATTRIBUTE})*+)\s*+>", re.IGNORECASE | re.ASCII)
 _STRAY_AMPERSAND = re.compile(r"&(?!#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};|[a-zA-Z][a-zA-Z0-9]{0,31};)")
 
@@ -29,7 +30,8 @@ def parse(html: str) -> BeautifulSoup:
     `html.parser` is the one that keeps CR, but it is quadratic on broken markup, and the highlighting
     spans would be most of its work.
     """
-    html = _OPEN_IMAGE.sub(r"\1/>", _OTHER_TAG.sub("", _UNSHOWN.sub("", html)))
+    html = _LAST_CRUMB.sub(r"<a\1</a>", _UNSHOWN.sub("", html))
+    html = _OPEN_IMAGE.sub(r"\1/>", _OTHER_TAG.sub("", html))
     html = _STRAY_AMPERSAND.sub("&amp;", html).replace("&#0;", "\0")
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # that the input looks like a file name or a URL

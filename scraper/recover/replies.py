@@ -14,7 +14,7 @@ from scraper.records import BlameRegion
 from scraper.recover.captures import Finding, read_html
 from scraper.recover.diffnames import unquoted
 from scraper.recover.diffs import read_patches
-from scraper.recover.findings import Blamed, Bounds, Found, Listed, Missed
+from scraper.recover.findings import Blamed, Bounds, Found, Listed
 from scraper.recover.pages import blame_time
 from scraper.recover.streams import Source, from_base64, gunzipped
 
@@ -87,7 +87,7 @@ def read_reply(
         yield from _document(address, body.read(bounds.file_size))
     elif address.format != "text":
         for finding in read_html(body.read(bounds.file_size)) or ():
-            if isinstance(finding, Found | Missed):
+            if isinstance(finding, Found):
                 finding.revision = address.revision
             yield finding
     elif address.is_diff:

@@ -58,4 +58,4 @@ def _read_record(record: Any, bounds: Bounds) -> Iterator[Finding | Listed | Bla
         if record.raw_stream.read(1) == b"" and record.raw_stream.limit > 0:
             raise UnreadableError("the web archive ends within this reply")
     except UnreadableError as error:
-        yield Missed(address.path or None, str(error), address.revision)
+        yield Missed(address.path or None, str(error))

@@ -1,0 +1,11 @@
+"""Telling inputs apart: wrappings, bare files, web archives and the replies in them."""
+
+from harness import BOUNDS, check_proofs, fuzz, streams, warc
+
+
+def read(data: bytes) -> None:
+    check_proofs(warc.read_input(streams.Source([data]), BOUNDS, None))
+
+
+if __name__ == "__main__":
+    fuzz(read)

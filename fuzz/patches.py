@@ -1,0 +1,41 @@
+"""Diffs and binary patches, read and applied. An input is a diff, then NUL, then a base."""
+
+import io
+import zlib
+from contextlib import suppress
+
+from harness import BOUNDS, apply, diffs, fuzz, known, sides
+
+from scraper.errors import ScraperError
+from scraper.gitobjects import blob_id
+from scraper.recover import binary
+from scraper.recover.patches import Payload
+
+
+class AnyBase:
+    def __init__(self, content: bytes) -> None:
+        self._content = content
+
+    def with_id(self, stated: str) -> list[bytes]:
+        return [self._content]
+
+    def at_path(self, path: str) -> list[sides.Stored]:
+        return [sides.Stored(self._content)]
+
+
+def read(data: bytes) -> None:
+    diff, _, base = data.partition(b"\0")
+    for forward in diffs.read_patches(io.BytesIO(diff)):
+        for patch in (forward, forward.reversed()):
+            found = sides.find_sides(patch, AnyBase(base), BOUNDS.file_size) or sides.guess_sides(patch)
+            if found and found.proof == "prefix" and patch.new_id and found.new != base:
+                assert blob_id(found.new).startswith(patch.new_id)
+            known.without_base(patch)
+            with suppress(ScraperError):
+                apply.apply_patch(patch, base, most_bytes=BOUNDS.file_size)
+    # Mutations hardly ever get past zlib's checksum, so the delta reader gets its input directly.
+    binary.apply_payload(Payload(True, len(base), zlib.compress(base)), diff[:20], BOUNDS.file_size)
+
+
+if __name__ == "__main__":
+    fuzz(read)

@@ -1,0 +1,108 @@
+"""`recover INPUT...`."""
+
+import logging
+import sys
+from collections import Counter
+from typing import Literal
+
+import click
+
+from scraper.cli import exits
+from scraper.cli.common import common_options, json_option, print_json, say
+from scraper.pipeline.recover import RecoveredFile, RecoverResult, recover_captures
+from scraper.pipeline.recover_gather import UNSOUND
+from scraper.pipeline.recover_targets import saved_name
+from scraper.records import PROOFS_BEST_FIRST
+from scraper.text import counted
+
+log = logging.getLogger(__name__)
+
+_FAILURES = {"unusable": exits.USAGE, "incomplete": exits.INCOMPLETE}
+_MOST_LISTED = 40
+
+
+@click.command("recover")
+@click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
+@click.option("--into", metavar="DIR", help="Write the files below DIR, at their repository paths.")
+@click.option("--release", metavar="R", help="Add the files to the partial release R.")
+@click.option("--base", metavar="DIR", help="A folder with the files that a diff applies to.")
+@click.option("--side", type=click.Choice(["old", "new"]), default="new", help="Of a diff. Default: new.")
+@click.option("--path", metavar="P", help="The path of a capture that names none.")
+@click.option("--force", is_flag=True, help="Replace files that are there and differ.")
+@json_option
+@common_options
+def command(
+    inputs: tuple[str, ...],
+    into: str | None,
+    release: str | None,
+    base: str | None,
+    side: Literal["old", "new"],
+    path: str | None,
+    force: bool,
+    as_json: bool,
+    config: str | None,
+    project: str | None,
+    output: str | None,
+) -> int:
+    """Turn saved pages, diffs and web archives into exact files.
+
+    An INPUT is a file, a folder, or - for standard input. Without --into or --release, the one file
+    goes to standard output; with --json alone, nothing is written.
+    """
+    is_streamed = into is None and release is None and not as_json
+    result = recover_captures(
+        inputs,
+        into=sys.stdout.buffer if is_streamed else into,
+        release=release,
+        base=base,
+        side=side,
+        path=path,
+        force=force,
+        config=config,
+        project=project,
+        output=output,
+    )
+    _report_problems(result)
+    if as_json:
+        print_json(result)
+    elif is_streamed:
+        for file in result.files:
+            if file.proof not in UNSOUND:
+                log.info("%s", _line(file))
+    else:
+        _summarize(result.files, into or f"partial/{release}")
+    codes = [_FAILURES.get(row.why, exits.DONE) for row in result.skipped]
+    return max([exits.DONE, *codes, *(exits.INCOMPLETE for file in result.files if file.proof in UNSOUND)])
+
+
+def _line(file: RecoveredFile) -> str:
+    name = saved_name(file.path, file.proof) if file.path else "(no name)"
+    remarks = ["name inferred"] * file.inferred + [file.note] * bool(file.note and file.proof not in UNSOUND)
+    return f"{file.proof:<10}  {(file.blob or '')[:7]:<7}  {name}" + "".join(f" ({r})" for r in remarks)
+
+
+def _summarize(files: list[RecoveredFile], target: str) -> None:
+    if len(files) <= _MOST_LISTED or log.isEnabledFor(logging.DEBUG):
+        for file in files:
+            say(_line(file))
+    proofs = Counter(file.proof for file in files)
+    counts = ", ".join(f"{proofs[proof]:,} {proof}" for proof in PROOFS_BEST_FIRST if proofs[proof])
+    say(f"{target}: {counted(len(files), 'file')}" + (f" ({counts})" if counts else ""))
+
+
+def _report_problems(result: RecoverResult) -> None:
+    levels = {"superseded": logging.WARNING, "absent": logging.INFO}
+    rows = [(levels.get(row.why, logging.ERROR), row.input, row.path, row.note) for row in result.skipped]
+    rows += [
+        (logging.ERROR, file.input, file.path, f"{file.proof}: {file.note}")
+        for file in result.files
+        if file.proof in UNSOUND
+    ]
+    shown: Counter[tuple[int, str]] = Counter()
+    for level, source, path, note in rows:
+        shown[level, source] += 1
+        is_listed = shown[level, source] <= _MOST_LISTED
+        log.log(level if is_listed else logging.DEBUG, "%s", ": ".join(filter(None, (source, path, note))))
+    for (level, source), count in shown.items():
+        if count > _MOST_LISTED and not log.isEnabledFor(logging.DEBUG):
+            log.log(level, "%s: and %s more; -v or --json lists all", source, f"{count - _MOST_LISTED:,}")

@@ -1,0 +1,113 @@
+"""`recover`: captures in, exact files out."""
+
+import os
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+from typing import IO, Literal
+
+from scraper.config import PathLike, Project, load_project
+from scraper.errors import LocalError, UsageError, describe_fault
+from scraper.gitobjects import path_problem
+from scraper.pipeline.recover_bases import DiskBases
+from scraper.pipeline.recover_choice import choose, prove_by_listings
+from scraper.pipeline.recover_gather import Candidate, Gathering
+from scraper.pipeline.recover_inputs import input_files
+from scraper.pipeline.recover_result import RecoveredFile, RecoverResult, SkippedFile
+from scraper.pipeline.recover_targets import release_paths, to_folder, to_release, to_stream
+from scraper.writers.layout import checked_release
+from scraper.writers.loose import LooseFolder
+from scraper.writers.loose_spool import Spool
+
+__all__ = ["RecoverResult", "RecoveredFile", "SkippedFile", "recover_captures"]
+
+
+def recover_captures(
+    inputs: PathLike | Iterable[PathLike],
+    *,
+    into: PathLike | IO[bytes] | None = None,
+    release: str | None = None,
+    base: PathLike | None = None,
+    side: Literal["old", "new"] = "new",
+    path: str | None = None,
+    force: bool = False,
+    config: PathLike | None = None,
+    project: str | None = None,
+    output: PathLike | None = None,
+) -> RecoverResult:
+    """Recover every file in some captures: files, folders, or `-` for standard input.
+
+    `into` is a folder for them, or an open binary stream for a single file; `release` is a partial
+    release to add them to. With neither, nothing is written. An input that gives nothing raises no
+    error: it is in the result's `skipped`.
+    """
+    if into is not None and release is not None:
+        raise UsageError("give --into or --release, not both")
+    if into == "":
+        raise UsageError("--into needs the name of a folder")
+    if side not in ("old", "new"):
+        raise UsageError(f"--side is old or new, not {side!r}")
+    if path is not None and (problem := path_problem(path := path.removeprefix("./"))):
+        raise UsageError(f"--path {path!r} is no path in a repository: {problem}")
+    if release is not None:
+        checked_release(release)
+    loaded = load_project(config, project, output)
+    try:
+        with tempfile.TemporaryFile() as spool:
+            gathering = Gathering(loaded, Spool(spool), DiskBases(loaded, base), side, path)
+            names = [inputs] if isinstance(inputs, str | os.PathLike) else inputs
+            files = _recover(gathering, names, loaded, into, release, force)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise LocalError(describe_fault(error)) from error
+    return RecoverResult(
+        files=list(map(_file_row, files)), skipped=list(map(_skipped_row, gathering.skipped))
+    )
+
+
+def _recover(
+    gathering: Gathering,
+    inputs: Iterable[PathLike],
+    project: Project,
+    into: PathLike | IO[bytes] | None,
+    release: str | None,
+    force: bool,
+) -> list[Candidate]:
+    root = Path(into) if isinstance(into, str | os.PathLike) else None
+    folder = root and LooseFolder(root, force=force)
+    for name in input_files(inputs, root and root.resolve()):
+        gathering.read(name)
+    gathering.finish()
+    prove_by_listings(gathering)
+    if release is not None:
+        files = choose(gathering, release_paths(gathering, project, release))
+        return to_release(gathering, files, project, release, force=force)
+    files = choose(gathering, lambda path: path)
+    if folder:
+        return to_folder(gathering, files, folder)
+    if into is not None and not isinstance(into, str | os.PathLike):
+        to_stream(gathering, files, into)
+    return files
+
+
+def _encodable(text: str) -> str:
+    """Names that are not UTF-8 hold lone surrogates, which JSON can't."""
+    return text.encode(errors="backslashreplace").decode()
+
+
+def _file_row(file: Candidate) -> RecoveredFile:
+    return RecoveredFile(
+        input=_encodable(file.input),
+        path=file.path,
+        blob=None if file.proof == "partial" else file.blob,
+        proof=file.proof,
+        inferred=file.inferred,
+        note=file.note and _encodable(file.note),
+        regions=file.blame(),
+    )
+
+
+def _skipped_row(row: SkippedFile) -> SkippedFile:
+    path = row.path and _encodable(row.path)
+    return SkippedFile(input=_encodable(row.input), path=path, why=row.why, note=_encodable(row.note))

@@ -1,0 +1,99 @@
+"""Where recovered files go: a stream, a folder, or a partial release."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import IO
+
+from scraper.config import Project
+from scraper.errors import UsageError
+from scraper.gitobjects import EXECUTABLE, FILE, SYMLINK, path_problem
+from scraper.pipeline.recover_bases import release_folders, without_release_folder
+from scraper.pipeline.recover_gather import UNSOUND, Candidate, Gathering
+from scraper.text import counted, some_of
+from scraper.writers.loose import LooseFolder
+from scraper.writers.paths import parents
+
+_NAMELESS = "it names no path; give one with --path"
+
+
+def saved_name(path: str, proof: str) -> str:
+    """A file that is not whole or not right never gets the real file's name."""
+    return f"{path}.{proof}" if proof in UNSOUND else path
+
+
+def to_stream(gathering: Gathering, files: list[Candidate], stream: IO[bytes]) -> None:
+    if len(files) > 1:
+        names = some_of([file.path or file.input for file in files], 3)
+        raise UsageError(f"that gives {counted(len(files), 'file')} ({names}); use --into DIR or --release R")
+    for file in files:
+        # A partial file marks its own gaps, but nothing in a stream could mark a mismatch.
+        if file.proof == "mismatch":
+            file.note = f"{file.note}; --into DIR keeps it for inspection"
+        else:
+            stream.write(gathering.pool.get(file.blob))
+            stream.flush()
+
+
+def to_folder(gathering: Gathering, files: list[Candidate], folder: LooseFolder) -> list[Candidate]:
+    written = []
+    for file in files:
+        try:
+            if file.path is None:
+                raise UsageError(_NAMELESS)
+            folder.write(saved_name(file.path, file.proof), gathering.pool.get(file.blob), _mode(file))
+            written.append(file)
+        except UsageError as error:
+            gathering.skip(file.input, file.path, "unusable", f"not written: {error}")
+    return written
+
+
+def release_paths(gathering: Gathering, project: Project, release: str) -> Callable[[str], str]:
+    """How to take the release's folder off a path. Sets aside other releases' files, if it has its own."""
+    folders = release_folders(project)
+    rule = project.settings.releases
+    own = f"{(rule and rule.path_of(release)) or release}/"
+    if any((file.path or "").startswith(own) for file in gathering.candidates):
+        rolling = (own, f"{project.settings.rolling or 'latest'}/")
+        files, gathering.candidates = gathering.candidates, []
+        for file in files:
+            if folders.match(file.path or "") and not (file.path or "").startswith(rolling):
+                gathering.skip(file.input, file.path, "absent", "it is in the folder of another release")
+            else:
+                gathering.candidates.append(file)
+    return lambda path: without_release_folder(path, folders)
+
+
+def to_release(
+    gathering: Gathering, files: list[Candidate], project: Project, release: str, *, force: bool
+) -> list[Candidate]:
+    # Publishing brings in all that derives files, which no other target needs.
+    from scraper.pipeline.partial import NewFile, add_to_partial
+
+    named = {saved_name(file.path, file.proof): file for file in reversed(files) if file.path}
+    offered: dict[str, Candidate] = {}
+    for file in files:
+        name = saved_name(file.path or "", file.proof)
+        if file.path is None:
+            gathering.skip(file.input, None, "unusable", f"not written: {_NAMELESS}")
+        elif named[name] is not file or path_problem(name) or any(above in named for above in parents(name)):
+            gathering.skip(file.input, file.path, "unusable", "not written: another file is in its way")
+        else:
+            offered[name] = file
+    new_files = [
+        NewFile(name, file.blob, file.proof, partial(gathering.pool.get, file.blob), _mode(file) or FILE)
+        for name, file in offered.items()
+    ]
+    blame = [region for file in offered.values() for region in file.blame()]
+    refused = add_to_partial(project, release, new_files, blame, force=force) if new_files else {}
+    for name, proof in refused.items():
+        file = offered.pop(name)
+        note = f"partial/{release} has another file there ({proof}), which is kept"
+        if proof == file.proof:
+            gathering.skip(file.input, file.path, "unusable", f"not written: {note}; --force replaces it")
+        else:
+            gathering.skip(file.input, file.path, "superseded", note)
+    return list(offered.values())
+
+
+def _mode(file: Candidate) -> str | None:
+    return file.mode if file.mode in (FILE, EXECUTABLE, SYMLINK) and file.proof not in UNSOUND else None
