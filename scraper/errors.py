@@ -1,24 +1,40 @@
 """Every failure that the product reports. `cli/exits.py` maps them to exit codes."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import ClassVar, Literal
+
+Cause = Literal["usage", "incomplete", "source", "locked", "local"]
+
 
 class ScraperError(Exception):
     """The root of all errors raised on purpose."""
+
+    cause: ClassVar[Cause] = "local"
 
 
 class UsageError(ScraperError):
     """Wrong arguments, configuration or input, or no such release."""
 
+    cause = "usage"
+
 
 class IncompleteError(ScraperError):
     """Some file could not be had or proved."""
+
+    cause = "incomplete"
 
 
 class SourceError(ScraperError):
     """No source could be reached, or all refused. A later try may work."""
 
+    cause = "source"
+
 
 class LockedError(ScraperError):
     """Another run is working on the same project."""
+
+    cause = "locked"
 
 
 class LocalError(ScraperError):
@@ -29,7 +45,29 @@ class UnreadableError(UsageError):
     """Bytes are not what a reader expects, or do not hold what was asked of them."""
 
 
+class MissingFilesError(IncompleteError):
+    def __init__(self, reasons: dict[str, str]) -> None:
+        super().__init__(f"{len(reasons):,} of its files could not be had")
+        self.reasons = reasons
+
+
+class LimitError(UsageError):
+    """A source holds more than the configuration allows."""
+
+    def __init__(self, what: str, key: str, limit: int) -> None:
+        super().__init__(f"{what} is over limits.{key} ({limit:,}); raise that limit if this is expected")
+
+
 def describe_fault(error: OSError) -> str:
     """`No space left on device: /some/path`, without Python's error number."""
     cause = error.strerror or str(error)
     return f"{cause}: {error.filename}" if error.filename else cause
+
+
+@contextmanager
+def local_faults() -> Iterator[None]:
+    """Puts the machine's faults under the one root. Also a decorator."""
+    try:
+        yield
+    except OSError as error:
+        raise LocalError(describe_fault(error)) from error

@@ -20,6 +20,7 @@ _DOT_GIT = re.compile(r"(?:^|[/\\])(?:\.git|git~1)[. ]*+(?:$|[/\\:])", re.IGNORE
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _LONGEST_NAME = 255
 _LONGEST_PATH = 3000
+_DEEPEST = 200
 
 
 class Entry(NamedTuple):
@@ -95,6 +96,10 @@ def path_problem(path: str) -> str | None:
         path = _HFS_IGNORED.sub("", path)
     if _DOT_GIT.search(path):
         return "it leads into .git"
-    if len(path) > _LONGEST_PATH or any(len(part.encode()) > _LONGEST_NAME for part in parts):
+    if (
+        len(path) > _LONGEST_PATH
+        or len(parts) > _DEEPEST
+        or any(len(part.encode()) > _LONGEST_NAME for part in parts)
+    ):
         return "it is too long"
     return None

@@ -43,6 +43,16 @@ def version_order(name: str) -> tuple[list[tuple[int, int, str]], str]:
     return [*parts, (1, 0, "")], name
 
 
+def names_release(stated: str, release: str) -> bool:
+    """Whether a version as a page states it, such as `Widget v1.02.0`, is this release's."""
+
+    def numbers(version: str) -> list[int]:
+        return [int(number) for number in re.sub(r"(\.0+)+$", "", version).split(".")]
+
+    ours, theirs = (re.findall(r"[0-9]{1,9}(?:\.[0-9]{1,9}){0,9}", text) for text in (release, stated))
+    return not ours or not theirs or numbers(ours[0]) in map(numbers, theirs)
+
+
 def template_pattern(template: str, pattern: str) -> re.Pattern[str]:
     """A regular expression for the template, with the release's name as the group `release`."""
     first, *others = map(re.escape, template.split(PLACEHOLDER))

@@ -4,6 +4,8 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from scraper.gitobjects import Entry
+
 Proof = Literal["verified", "prefix", "unverified", "partial", "mismatch"]
 PROOFS_BEST_FIRST: tuple[Proof, ...] = ("verified", "prefix", "unverified", "partial", "mismatch")
 
@@ -17,6 +19,10 @@ class FileRecord(Struct, frozen=True, omit_defaults=True, gc=False):
     mode: str
     proof: Proof
     target: str | None = None
+
+    @property
+    def entry(self) -> Entry:
+        return Entry(self.path, self.mode, self.blob)
 
 
 class Derivation(Struct, frozen=True):
@@ -42,6 +48,8 @@ class Manifest(Struct, frozen=True, kw_only=True):
     doxygen: bool | None = None
     # The globs whose files have rows in blame.jsonl.
     blame: list[str] = []
+    # For a partial release, the globs of which it has every file in `tree`.
+    only: list[str] = []
     files: list[FileRecord]
 
 

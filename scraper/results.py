@@ -4,6 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from scraper.errors import Cause
+
 Status = Literal["published", "unchanged", "rederived", "failed"]
 
 
@@ -30,6 +32,7 @@ class FetchedRelease(Struct, kw_only=True):
     source: str | None = None
     folder: str | None = None
     error: str | None = None
+    cause: Cause | None = None
     missing: list[FileProblem] = []
     changes: str | None = None
 
@@ -69,6 +72,7 @@ class VerifiedRelease(Struct, kw_only=True):
     files: int
     damage: list[FileProblem]
     error: str | None = None
+    cause: Cause | None = None
 
 
 class VerifyResult(Struct, kw_only=True):

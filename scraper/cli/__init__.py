@@ -16,6 +16,7 @@ from scraper.cli.common import print_json, show_messages
 from scraper.errors import ScraperError, describe_fault
 from scraper.results import Failure
 from scraper.text import printable, without_credentials
+from scraper.version import VERSION
 
 COMMANDS = ("fetch", "releases", "recover", "normalize", "diff", "verify", "init")
 log = logging.getLogger(__name__)
@@ -37,7 +38,7 @@ class _Commands(click.Group):
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(package_name="gitiles-scraper")
+@click.version_option(VERSION, prog_name="gitiles-scraper")
 def _program() -> None:
     """Exact, proved files from Gitiles, and what really changed between Doxygen sites."""
 
@@ -63,7 +64,7 @@ def _run() -> int:
     except click.ClickException as error:
         return _fail(f"{error.format_message()} See --help.", exits.USAGE)
     except ScraperError as error:
-        return _fail(str(error), exits.exit_code(error))
+        return _fail(str(error), exits.BY_CAUSE[error.cause])
     except OSError as error:
         return _fail(describe_fault(error), exits.LOCAL_FAULT)
     except SystemExit:

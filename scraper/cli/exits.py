@@ -1,6 +1,6 @@
 """The exit codes, and which error leads to which."""
 
-from scraper.errors import IncompleteError, LockedError, SourceError, UsageError
+from scraper.errors import Cause
 
 DONE = 0
 DIFFERENT = 1
@@ -11,8 +11,10 @@ LOCKED = 5
 LOCAL_FAULT = 6
 SIGNALLED = 128
 
-_CODES = {UsageError: USAGE, IncompleteError: INCOMPLETE, SourceError: UNREACHABLE, LockedError: LOCKED}
-
-
-def exit_code(error: BaseException) -> int:
-    return next((code for kind, code in _CODES.items() if isinstance(error, kind)), LOCAL_FAULT)
+BY_CAUSE: dict[Cause, int] = {
+    "usage": USAGE,
+    "incomplete": INCOMPLETE,
+    "source": UNREACHABLE,
+    "locked": LOCKED,
+    "local": LOCAL_FAULT,
+}

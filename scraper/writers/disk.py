@@ -3,9 +3,11 @@
 import errno
 import os
 import shutil
+import stat
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 _AT_CURRENT_FOLDER = -100
 _EXCHANGE = 2  # RENAME_EXCHANGE on Linux and RENAME_SWAP on macOS.
@@ -70,6 +72,31 @@ def walk(folder: str | Path) -> Iterator[tuple[str, os.DirEntry[str]]]:
             if entry.is_dir(follow_symlinks=False):
                 waiting.append((f"{prefix}{entry.name}/", entry.path))
             yield prefix + entry.name, entry
+
+
+class RegularFile(NamedTuple):
+    content: bytes
+    is_executable: bool
+
+
+def read_regular(path: str) -> RegularFile | None:
+    """None where it can't be read, or a link, a pipe or a folder has taken the file's place."""
+    try:
+        descriptor = os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK)
+    except OSError:
+        return None
+    try:
+        status = os.fstat(descriptor)
+        if not stat.S_ISREG(status.st_mode):
+            return None
+        content = os.read(descriptor, status.st_size)
+        while len(content) < status.st_size and (more := os.read(descriptor, status.st_size)):
+            content += more
+        return RegularFile(content, bool(status.st_mode & stat.S_IXUSR))
+    except OSError:
+        return None
+    finally:
+        os.close(descriptor)
 
 
 def write_new(path: str | Path, content: bytes, executable: bool = False) -> None:

@@ -1,6 +1,5 @@
 """Reading a published release."""
 
-import os
 import re
 from collections.abc import Iterator, Mapping
 from functools import cached_property
@@ -12,6 +11,7 @@ import msgspec
 from scraper.errors import UnreadableError, UsageError
 from scraper.gitobjects import SUBMODULE, SYMLINK, blob_id
 from scraper.records import BlameRegion, Derivation, FileRecord, Manifest
+from scraper.writers.disk import read_regular
 from scraper.writers.layout import BLAME, CHECKSUMS, DATA, FILES, MANIFEST
 
 if TYPE_CHECKING:
@@ -123,14 +123,10 @@ def proved_content(folder: Path, record: FileRecord) -> bytes | None:
     """A file's bytes (a link's target) if they still hash to its id."""
     if record.mode == SYMLINK:
         content = (record.target or "").encode()
+    elif found := read_regular(f"{folder}/{FILES}/{record.path}"):
+        content = found.content
     else:
-        try:
-            # Neither through a link nor waiting on a pipe that has taken the file's place.
-            flags = os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK
-            with open(os.open(f"{folder}/{FILES}/{record.path}", flags), "rb", buffering=0) as file:
-                content = file.read() or b""
-        except OSError:
-            return None
+        return None
     return content if blob_id(content) == record.blob else None
 
 

@@ -1,0 +1,24 @@
+"""`init`."""
+
+from typing import Any
+
+import click
+
+from scraper.cli import exits
+from scraper.cli.common import common_options, json_option, print_json, say
+from scraper.pipeline.init import init
+
+
+@click.command("init")
+@click.argument("url", required=False)
+@click.option("--force", is_flag=True, help="Replace a configuration that exists.")
+@json_option
+@common_options
+def command(as_json: bool, **options: Any) -> int:
+    """Write a commented config.yaml; from the URL of any Gitiles page, for that repository."""
+    result = init(**options)
+    if as_json:
+        print_json(result)
+    else:
+        say(f"Wrote {result.config} for the project {result.project}. `releases` shows what it finds.")
+    return exits.DONE

@@ -1,0 +1,36 @@
+"""`releases`."""
+
+import logging
+from typing import Any
+
+import click
+
+from scraper.cli import exits
+from scraper.cli.common import common_options, json_option, print_json
+from scraper.pipeline.releases import list_releases
+from scraper.text import printable
+
+log = logging.getLogger(__name__)
+
+
+@click.command("releases")
+@json_option
+@common_options
+def command(as_json: bool, **options: Any) -> int:
+    """List what the sources offer, and what is on disk."""
+    result = list_releases(**options)
+    are_all_down = all(source.error for source in result.sources)
+    for source in result.sources:
+        if source.error:
+            log.log(logging.ERROR if are_all_down else logging.WARNING, "%s: %s", source.source, source.error)
+    if as_json:
+        print_json(result)
+    elif result.releases:
+        rows = [("release", "on disk", "offered by")]
+        rows += [(r.release, r.on_disk or "-", ", ".join(r.sources) or "-") for r in result.releases]
+        width = max(len(row[0]) for row in rows)
+        for name, on_disk, sources in rows:
+            click.echo(printable(f"{name:{width}}  {on_disk:8}  {sources}"))
+    elif not are_all_down:
+        log.warning("no release was found; check `branch` and `releases` in the configuration")
+    return exits.UNREACHABLE if are_all_down else exits.DONE

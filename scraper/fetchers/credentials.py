@@ -1,0 +1,107 @@
+"""Logins, as Gitiles users keep them: a token in the environment, `.netrc`, `.gitcookies`."""
+
+import base64
+import netrc
+import os
+import re
+import time
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import SplitResult, unquote, urlsplit
+
+from scraper.config import SourceSettings
+from scraper.errors import UsageError
+
+_HEADER_VALUE = re.compile(r"[\x20-\x7e]+")
+_DEFAULT_PORTS = {"http": 80, "https": 443}
+
+
+class _Cookie(NamedTuple):
+    path: str
+    is_secure: bool
+    pair: str
+
+
+class Credentials:
+    """The headers that log in to one Gitiles host, and to no other."""
+
+    def __init__(self, source: SourceSettings) -> None:
+        self._home = urlsplit(source.gitiles or "")
+        host = self._home.hostname or ""
+        self._authorization = token_authorization(source) or _from_url(self._home) or _from_netrc(host)
+        self._cookies = _read_cookies(source.cookies, host)
+
+    def __bool__(self) -> bool:
+        return bool(self._authorization or self._cookies)
+
+    def headers_for(self, url: str) -> dict[str, str]:
+        target = urlsplit(url)
+        home, there = _origin(self._home), _origin(target)
+        is_upgrade = (home, there) == (("http", home[1], 80), ("https", home[1], 443))
+        if there != home and not is_upgrade:
+            return {}
+        cookies = "; ".join(
+            cookie.pair
+            for cookie in self._cookies
+            if target.path.startswith(cookie.path) and (target.scheme == "https" or not cookie.is_secure)
+        )
+        headers = {"Authorization": self._authorization, "Cookie": cookies}
+        return {name: value for name, value in headers.items() if value}
+
+
+def token_authorization(source: SourceSettings) -> str | None:
+    if source.token_env is None:
+        return None
+    token = os.environ.get(source.token_env, "").strip()
+    if not token:
+        raise UsageError(f"the variable that token_env names for {source.name} is not set")
+    if source.user:
+        return _basic(source.user, token)
+    if not _HEADER_VALUE.fullmatch(token):
+        raise UsageError(f"the token for {source.name} has characters that a header can't carry")
+    return f"Bearer {token}"
+
+
+def _origin(url: SplitResult) -> tuple[str, str | None, int | None]:
+    return url.scheme, url.hostname, url.port or _DEFAULT_PORTS.get(url.scheme)
+
+
+def _basic(user: str, password: str) -> str:
+    return "Basic " + base64.b64encode(os.fsencode(f"{user}:{password}")).decode()
+
+
+def _from_url(url: SplitResult) -> str | None:
+    return _basic(unquote(url.username), unquote(url.password)) if url.username and url.password else None
+
+
+def _from_netrc(host: str) -> str | None:
+    file = os.environ.get("NETRC") or os.path.expanduser("~/.netrc")
+    try:
+        login = netrc.netrc(file).authenticators(host)
+    except (OSError, netrc.NetrcParseError, UnicodeDecodeError):
+        # As for curl and git, a broken file means no login. The parser's message could quote a password.
+        return None
+    return _basic(login[0], login[2]) if login and login[2] else None
+
+
+def _read_cookies(configured: str | None, host: str) -> list[_Cookie]:
+    """`http.cookiejar` refuses these files: they lack the first line that it insists on."""
+    file = Path(configured or os.path.expanduser("~/.gitcookies"))
+    try:
+        text = file.read_text("utf-8-sig", errors="replace")
+    except OSError as error:
+        if configured:
+            raise UsageError(f"can't read the cookies in {file}: {error.strerror}") from error
+        return []
+    cookies = []
+    for line in text.splitlines():
+        fields = line.removeprefix("#HttpOnly_").split(None, 6)
+        if len(fields) < 7 or fields[0].startswith("#"):
+            continue
+        domain, subdomains, path, secure, expiry, name, value = fields
+        domain, pair = domain.lstrip(".").lower(), f"{name}={value.strip()}"
+        is_for_host = host == domain or (subdomains == "TRUE" and host.endswith(f".{domain}"))
+        has_expired = expiry.isdecimal() and 0 < float(expiry) < time.time()
+        if is_for_host and not has_expired and _HEADER_VALUE.fullmatch(pair):
+            cookies.append(_Cookie(path, secure == "TRUE", pair))
+    return cookies

@@ -1,0 +1,39 @@
+"""The ways in which a source fails, told apart by what is worth doing next."""
+
+from scraper.errors import SourceError
+
+
+class TransientError(SourceError):
+    """The same request may work a moment later."""
+
+
+class FinalError(SourceError):
+    """Asking this source for anything else, by any route, is useless or rude."""
+
+
+class UnreachableError(TransientError, FinalError):
+    """No connection could be made."""
+
+
+class ThrottledError(TransientError, FinalError):
+    """The server asks for fewer requests."""
+
+
+class StalledError(TransientError):
+    """The server took the request and fell silent."""
+
+
+class LoginError(FinalError):
+    """The server wants credentials, or other ones."""
+
+
+class RefusedError(SourceError):
+    """The server will not serve this request, though it may serve others."""
+
+
+class NotFoundError(RefusedError):
+    """The server says that there is no such thing."""
+
+
+class BadReplyError(SourceError):
+    """The server said yes, and kept sending something other than what was asked for."""

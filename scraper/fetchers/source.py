@@ -1,0 +1,50 @@
+"""What the pipeline asks of any source."""
+
+from collections.abc import Iterator
+from typing import NamedTuple, Protocol
+
+from scraper.gitobjects import Entry
+from scraper.records import BlameRegion
+
+
+class Folder(NamedTuple):
+    """A folder's own entries, which are known to rebuild to its id."""
+
+    id: str
+    entries: dict[str, Entry]
+
+
+class Commit(NamedTuple):
+    id: str
+    parents: list[str]
+    message: str
+
+
+class Source(Protocol):
+    """A repository. A `revision` is a full ref name or an object id; a `commit` is a full commit id."""
+
+    name: str
+
+    def tip(self, ref: str) -> str | None:
+        """The commit that a branch is at, or None if there is no such branch."""
+
+    def tags(self) -> dict[str, str]:
+        """Each tag's short name, with the id of its commit or of its tag object."""
+
+    def commit(self, revision: str) -> str | None:
+        """The full id of the commit that a tag or a short id stands for."""
+
+    def root_tree(self, commit: str) -> str:
+        """The commit's tree id, proved by the commit's own hash."""
+
+    def folder(self, revision: str, path: str) -> Folder | None:
+        """None where the revision has no folder at that path."""
+
+    def listing(self, commit: str, path: str, tree: str) -> list[Entry]:
+        """Every file below a folder, known to rebuild to `tree`."""
+
+    def log(self, revision: str, path: str = "") -> Iterator[Commit]:
+        """The commits that touch a path, newest first, fetched as they are needed."""
+
+    def blame(self, commit: str, path: str, shown_as: str) -> list[BlameRegion]:
+        """Who last changed each line; `shown_as` becomes the regions' path."""

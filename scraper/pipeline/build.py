@@ -1,0 +1,158 @@
+"""From proved files to a published release: staging, deriving meanwhile, and the swap."""
+
+import logging
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import Executor
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from scraper.config import Project
+from scraper.doxygen.settings import derivation
+from scraper.errors import LimitError
+from scraper.gitobjects import SYMLINK, Entry
+from scraper.pipeline.derive import Deriver
+from scraper.pipeline.workers import worker_pool
+from scraper.records import BlameRegion, FileRecord, Manifest, Proof
+from scraper.text import counted, some_of
+from scraper.writers import disk, store
+from scraper.writers.layout import FILES, Slot
+from scraper.writers.links import creatable_links
+from scraper.writers.paths import check_paths
+from scraper.writers.published import open_if_readable
+from scraper.writers.stage import Stage
+from scraper.writers.swap import swap_in
+
+log = logging.getLogger(__name__)
+
+# Below this, starting processes costs more than they save.
+_FILES_WORTH_WORKERS = 300
+
+
+class Origin(NamedTuple):
+    """Where a release came from; all None for captures."""
+
+    source: str | None = None
+    commit: str | None = None
+    path: str | None = None
+    tree: str | None = None
+
+
+class Build:
+    def __init__(
+        self,
+        project: Project,
+        slot: Slot,
+        entries: Sequence[Entry],
+        executor: Executor | None,
+        progress: Callable[[int, int], None] | None,
+    ) -> None:
+        self._project = project
+        self._slot = slot
+        self._progress = progress
+        self.previous = open_if_readable(slot.folder)
+        self.stage = Stage(slot, project.limits, self._on_file)
+        check_paths([entry.path for entry in entries], self.stage.folder)
+        self.stage.want(entries)
+        self._deriver = None
+        if executor:
+            is_reusable = self.previous and self.previous.manifest.derived == derivation(project.noise)
+            reusable = slot.folder if is_reusable else None
+            cache = slot.work("derived")
+            cache.parent.mkdir(parents=True, exist_ok=True)
+            self._deriver = Deriver(
+                self.stage.folder / FILES, self.stage.folder, project.noise, executor, reusable, cache
+            )
+
+    def reuse(self) -> None:
+        """Take all that is on disk: what a killed run proved, the copy being replaced, other releases."""
+        self.stage.resume()
+        if self.previous:
+            self.stage.link_from(self.previous)
+        self.stage.copy_stored()
+
+    def publish(
+        self,
+        origin: Origin,
+        *,
+        blame: Iterable[BlameRegion],
+        blame_globs: Iterable[str] = (),
+        only: Iterable[str] = (),
+        proofs: Mapping[str, Proof],
+    ) -> Path | None:
+        """Returns where the replaced copy is now. Files are `verified` unless `proofs` says less."""
+        assert not self.stage.missing
+        derived = self._deriver.finish() if self._deriver else None
+        checksums = derived.checksums if derived else {}
+        records = dict(self.stage.records)
+        for path, proof in proofs.items():
+            records[path] = msgspec.structs.replace(records[path], proof=proof)
+        manifest = Manifest(
+            format=1,
+            project=self._project.name,
+            release=self._slot.release,
+            **origin._asdict(),
+            complete=self._slot.complete,
+            derived=derivation(self._project.noise) if checksums else None,
+            doxygen=bool(checksums) if derived else None,
+            blame=sorted(blame_globs),
+            only=sorted(only),
+            files=[records[path] for path in sorted(records)],
+        )
+        self.stage.seal(manifest, checksums, blame)
+        replaced = swap_in(self.stage.folder, self._slot)
+        store.refresh_index(self._slot.project)
+        self._warn(manifest, derived.failures if derived else {})
+        return replaced
+
+    def abandon(self) -> None:
+        """There is nothing to publish after all."""
+        if self._deriver:
+            self._deriver.finish()  # No worker may be left writing into the stage.
+        disk.remove(self.stage.folder)
+
+    def _on_file(self, record: FileRecord) -> None:
+        if self._deriver and record.mode != SYMLINK:
+            self._deriver.add(record.path, record.blob)
+        if self._progress:
+            done = len(self.stage.records)
+            self._progress(done, done + len(self.stage.missing))
+
+    def _warn(self, manifest: Manifest, failures: Mapping[str, str]) -> None:
+        created = creatable_links(manifest.files)
+        if links := [
+            file.path for file in manifest.files if file.mode == SYMLINK and file.path not in created
+        ]:
+            log.warning(
+                "%s: links that lead out of it are only in its manifest: %s", self._slot.label, some_of(links)
+            )
+        if failures:
+            listed = some_of(
+                [f"{path}: {reason}" for path, reason in sorted(failures.items())], separator="\n  "
+            )
+            log.warning(
+                "%s: %s went into normalized/ unchanged:\n  %s",
+                self._slot.label,
+                counted(len(failures), "file"),
+                listed,
+            )
+
+
+@contextmanager
+def building(
+    project: Project,
+    slot: Slot,
+    entries: Sequence[Entry],
+    *,
+    derive: bool,
+    jobs: int | None = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> Iterator[Build]:
+    """If the block fails, what was proved stays staged for the next run."""
+    store.check_replaceable(slot)
+    if len(entries) > project.limits.file_count:
+        raise LimitError("the release", "file_count", project.limits.file_count)
+    with worker_pool(jobs if derive and len(entries) >= _FILES_WORTH_WORKERS else 1) as executor:
+        yield Build(project, slot, entries, executor if derive else None, progress)

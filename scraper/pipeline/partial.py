@@ -1,0 +1,113 @@
+"""Partial releases: what is added joins what is there, and the better proof wins."""
+
+import logging
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+from scraper.config import Project
+from scraper.errors import UsageError
+from scraper.gitobjects import FILE, SUBMODULE, Entry
+from scraper.pipeline.build import Origin, building
+from scraper.records import PROOFS_BEST_FIRST, BlameRegion, FileRecord, Proof
+from scraper.text import some_of
+from scraper.writers import store
+from scraper.writers.damage import intact_blame, manifest_problem
+from scraper.writers.layout import Slot, checked_release
+from scraper.writers.paths import parents
+from scraper.writers.published import Release, open_if_readable, proved_content
+
+log = logging.getLogger(__name__)
+
+
+class NewFile(NamedTuple):
+    """`path` is within the release's folder. `read` gives the bytes, which hash to `blob`."""
+
+    path: str
+    blob: str
+    proof: Proof
+    read: Callable[[], bytes]
+    mode: str = FILE
+
+
+def existing_partial(slot: Slot) -> Release | None:
+    store.check_replaceable(slot)
+    release = open_if_readable(slot.folder)
+    if store.is_ours(slot) and (release is None or manifest_problem(release.manifest)):
+        # Its captures may be the only copy, so it is not simply replaced.
+        raise UsageError(f"the manifest of {slot.folder} is damaged; move that folder away")
+    return release
+
+
+def kept_beside(earlier: Release | None, paths: Iterable[str]) -> list[FileRecord]:
+    """The earlier files that are still sound and are not in the way of these paths."""
+    if earlier is None:
+        return []
+    files = set(paths)
+    taken = files | {parent for path in files for parent in parents(path)}
+    others = [f for f in earlier.manifest.files if f.path not in taken and files.isdisjoint(parents(f.path))]
+    lost = {f.path for f in others if f.mode != SUBMODULE and proved_content(earlier.folder, f) is None}
+    if lost:
+        log.warning("damaged files leave %s: %s", earlier.folder, some_of(sorted(lost)))
+    return [file for file in others if file.path not in lost]
+
+
+def blame_of_unchanged(earlier: Release | None, entries: Iterable[Entry]) -> list[BlameRegion]:
+    if earlier is None:
+        return []
+    regions = intact_blame(earlier) or []
+    unchanged = {file.entry for file in earlier.manifest.files}.intersection(entries) if regions else ()
+    paths = {entry.path for entry in unchanged}
+    return [region for region in regions if region.path in paths]
+
+
+def add_to_partial(
+    project: Project,
+    release: str,
+    files: Sequence[NewFile],
+    blame: Iterable[BlameRegion] = (),
+    *,
+    force: bool = False,
+) -> dict[str, Proof]:
+    """Add captures. Returns the paths that were refused, each with the proof of the file in its way.
+
+    A different file with the same proof is replaced only with `force`; a better-proved one never is.
+    """
+    slot = Slot(project.folder, checked_release(release), complete=False)
+    with store.locked(project.folder):
+        earlier = existing_partial(slot)
+        there = {file.path: file for file in kept_beside(earlier, ())}
+        folders = {parent: file for file in there.values() for parent in parents(file.path)}
+        refused: dict[str, Proof] = {}
+        added: dict[str, NewFile] = {}
+        for file in files:
+            rival = there.get(file.path)
+            in_the_way = [folders.get(file.path), *map(there.get, parents(file.path))]
+            if obstacle := next(filter(None, in_the_way), None):
+                refused[file.path] = obstacle.proof
+            elif (
+                rival is None
+                or _rank(file.proof) < _rank(rival.proof)
+                or (force and rival.blob != file.blob and _rank(file.proof) == _rank(rival.proof))
+            ):
+                added[file.path] = file
+            elif rival.blob != file.blob:
+                refused[file.path] = rival.proof
+        kept = kept_beside(earlier, added)
+        entries = [Entry(file.path, file.mode, file.blob) for file in (*kept, *added.values())]
+        old_regions = blame_of_unchanged(earlier, entries)
+        # Fetched regions have full commit ids, which a capture may lack, so those that are there stay.
+        closed = {region.path for region in old_regions} | refused.keys()
+        regions = [region for region in blame if region.path not in closed]
+        if added or regions:
+            with building(project, slot, entries, derive=True) as build:
+                build.reuse()
+                for file in added.values():
+                    if file.path in build.stage.missing:
+                        build.stage.offer(file.read(), "capture")
+                proofs = {file.path: file.proof for file in (*kept, *added.values())}
+                build.publish(Origin(), blame=[*old_regions, *regions], proofs=proofs)
+        return refused
+
+
+def _rank(proof: Proof) -> int:
+    return PROOFS_BEST_FIRST.index(proof)

@@ -1,0 +1,26 @@
+"""Requests side by side, with their results handled in the caller's thread."""
+
+from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from itertools import islice
+from typing import TypeVar
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+
+def in_threads(ask: Callable[[T], R], items: Iterable[T], threads: int) -> Generator[tuple[T, Future[R]]]:
+    """Each item with its finished future. Few are started ahead, so stopping early wastes little."""
+    waiting = iter(items)
+    running: dict[Future[R], T] = {}
+    pool = ThreadPoolExecutor(threads)
+    try:
+        while True:
+            running |= {pool.submit(ask, item): item for item in islice(waiting, 2 * threads - len(running))}
+            if not running:
+                return
+            for future in wait(running, return_when=FIRST_COMPLETED).done:
+                yield running.pop(future), future
+    finally:
+        # An interrupted run must not wait for a slow server.
+        pool.shutdown(wait=not running, cancel_futures=True)

@@ -1,0 +1,118 @@
+"""Looking for damage in a published release: at a glance, or by hashing everything."""
+
+import hashlib
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from scraper.errors import UnreadableError
+from scraper.gitobjects import EXECUTABLE, SUBMODULE, SYMLINK, blob_id, is_object_id, path_problem, tree_id
+from scraper.records import BlameRegion, FileRecord, Manifest
+from scraper.results import FileProblem
+from scraper.writers import disk
+from scraper.writers.layout import BLAME, CHECKSUMS, DATA, FILES, MANIFEST, NORMALIZED
+from scraper.writers.links import creatable_links
+from scraper.writers.published import Release, read_checksums
+
+
+def looks_whole(release: Release) -> bool:
+    """Every file is there at its size, and every derived file is there."""
+    records = release.manifest.files
+    try:
+        files = os.open(release.folder / FILES, os.O_RDONLY)
+    except OSError:
+        return False
+    try:
+        regular = [record for record in records if record.mode not in (SYMLINK, SUBMODULE)]
+        if any(os.lstat(record.path, dir_fd=files).st_size != record.size for record in regular):
+            return False
+        if any(
+            os.readlink(path, dir_fd=files) != target for path, target in creatable_links(records).items()
+        ):
+            return False
+    except (OSError, ValueError):
+        return False
+    finally:
+        os.close(files)
+    listed = read_checksums(release.folder)
+    derived = [path for path in listed if not path.startswith(f"{FILES}/")]
+    present = {f"{top}/{path}" for top in (NORMALIZED, DATA) for path, _ in disk.walk(release.folder / top)}
+    return len(listed) - len(derived) == len(regular) and present.issuperset(derived)
+
+
+def manifest_problem(manifest: Manifest) -> str | None:
+    if any(path_problem(record.path) or not is_object_id(record.blob) for record in manifest.files):
+        return "lists an impossible path or id"
+    if manifest.complete and tree_id(record.entry for record in manifest.files) != manifest.tree:
+        return "its files do not rebuild to its tree id"
+    return None
+
+
+def find_damage(release: Release) -> list[FileProblem]:
+    try:
+        problem = manifest_problem(release.manifest)
+    except UnreadableError:
+        problem = "can't be read" if (release.folder / MANIFEST).exists() else "missing"
+    if problem:
+        return [FileProblem(MANIFEST, problem)]
+    return sorted(FileProblem(path, reason) for path, reason in _problems(release) if reason)
+
+
+def _problems(release: Release) -> Iterator[tuple[str, str | None]]:
+    folder, records = release.folder, release.manifest.files
+    checksums = read_checksums(folder)
+    present = {path for path, entry in disk.walk(folder) if not entry.is_dir(follow_symlinks=False)}
+    links = creatable_links(records)
+    is_list_wrong = CHECKSUMS not in present
+    present -= {MANIFEST, CHECKSUMS}
+    for record in records:
+        path = f"{FILES}/{record.path}"
+        if record.mode == SUBMODULE or (record.mode == SYMLINK and record.path not in links):
+            continue
+        listed = checksums.pop(path, None)
+        if path not in present:
+            yield path, "missing"
+        elif record.mode == SYMLINK:
+            yield path, _link_problem(folder / path, links[record.path])
+        elif (found := disk.read_regular(f"{folder}/{path}")) is None:
+            yield path, "not a file that can be read"
+        elif problem := _file_problem(found, record):
+            yield path, problem
+        else:
+            is_list_wrong |= hashlib.sha256(found.content).hexdigest() != listed
+        present.discard(path)
+    for path, listed in checksums.items():
+        found = disk.read_regular(f"{folder}/{path}") if path in present else None
+        if found is None or hashlib.sha256(found.content).hexdigest() != listed:
+            yield path, f"differs from {CHECKSUMS}" if found else "missing"
+    if is_list_wrong:
+        yield CHECKSUMS, "is missing or disagrees with the manifest"
+    for path in present - checksums.keys():
+        if not is_list_wrong or path.startswith(f"{FILES}/"):
+            yield (
+                path.encode(errors="surrogateescape").decode(errors="backslashreplace"),
+                "not part of the release",
+            )
+
+
+def _link_problem(link: Path, target: str) -> str | None:
+    return None if link.is_symlink() and os.readlink(link) == target else f"not a link to {target}"
+
+
+def _file_problem(found: disk.RegularFile, record: FileRecord) -> str | None:
+    if blob_id(found.content) != record.blob:
+        return f"does not hash to {record.blob}"
+    if len(found.content) != record.size:
+        return "the manifest gives another size"
+    if found.is_executable != (record.mode == EXECUTABLE):
+        return f"its mode is not {record.mode}"
+    return None
+
+
+def intact_blame(release: Release) -> list[BlameRegion] | None:
+    """The release's blame rows, or None where they are damaged and must not be carried on."""
+    found = disk.read_regular(f"{release.folder}/{BLAME}")
+    listed = read_checksums(release.folder).get(BLAME)
+    if found is None:
+        return None if listed or release.manifest.blame else []
+    return list(release.blame()) if hashlib.sha256(found.content).hexdigest() == listed else None

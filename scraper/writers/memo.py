@@ -1,0 +1,48 @@
+"""Answers that can't change, since their questions name object ids. They spare a quiet night's requests."""
+
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
+
+import msgspec
+
+from scraper.writers import disk
+
+_MOST_ANSWERS = 5000
+
+Answer = dict[str, str]
+
+
+class Memo:
+    """With no file, it starts empty and is not kept."""
+
+    def __init__(self, file: Path | None) -> None:
+        self._file = file
+        self._has_news = False
+
+    @cached_property
+    def _answers(self) -> dict[str, Answer]:
+        try:
+            return msgspec.json.decode(self._file.read_bytes(), type=dict[str, Answer]) if self._file else {}
+        except (OSError, msgspec.DecodeError, UnicodeDecodeError):
+            return {}
+
+    def get(self, question: str) -> Answer | None:
+        return self._answers.get(question)
+
+    def put(self, question: str, answer: Answer) -> None:
+        self._has_news |= self._answers.pop(question, None) != answer
+        self._answers[question] = answer
+
+    def recall(self, question: str, ask: Callable[[], Answer]) -> Answer:
+        known = self.get(question)
+        answer = ask() if known is None else known
+        self.put(question, answer)
+        return answer
+
+    def save(self) -> None:
+        if self._file and self._has_news:
+            self._file.parent.mkdir(parents=True, exist_ok=True)
+            disk.replace_file(
+                self._file, msgspec.json.encode(dict(list(self._answers.items())[-_MOST_ANSWERS:]))
+            )

@@ -1,0 +1,167 @@
+"""A release being built aside. Bytes get in only by hashing to an id that is wanted."""
+
+import hashlib
+import os
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+
+import msgspec
+
+from scraper.config import Limits
+from scraper.errors import LimitError
+from scraper.gitobjects import EXECUTABLE, SUBMODULE, SYMLINK, Entry, blob_id
+from scraper.records import BlameRegion, FileRecord, Manifest
+from scraper.writers import disk
+from scraper.writers.layout import BLAME, CHECKSUMS, FILES, MANIFEST, Slot
+from scraper.writers.links import creatable_links
+from scraper.writers.local import stored_files
+from scraper.writers.paths import parents
+from scraper.writers.published import Release, format_checksums, proved_content
+
+LOCAL = "local"
+
+
+class Stage:
+    """`on_file` hears of each file once it is in place."""
+
+    def __init__(self, slot: Slot, limits: Limits, on_file: Callable[[FileRecord], None]) -> None:
+        self.folder = slot.work("stage")
+        self.missing: dict[str, Entry] = {}
+        self.records: dict[str, FileRecord] = {}
+        self.routes: Counter[str] = Counter()
+        self._project = slot.project
+        self._limits = limits
+        self._on_file = on_file
+        self._files = f"{self.folder}/{FILES}"
+        self._waiting: dict[str, dict[str, Entry]] = {}
+        self._checksums: dict[str, str] = {}
+        self._folders = {""}
+        self._size = 0
+        os.makedirs(self.folder, exist_ok=True)
+        for name in os.listdir(self.folder):
+            if name != FILES:
+                disk.remove(self.folder / name)
+        os.makedirs(self._files, exist_ok=True)
+
+    def want(self, entries: Iterable[Entry]) -> None:
+        for entry in entries:
+            if entry.mode == SUBMODULE:
+                self.records[entry.path] = FileRecord(entry.path, entry.id, 0, entry.mode, "verified")
+            else:
+                self.missing[entry.path] = entry
+                self._waiting.setdefault(entry.id, {})[entry.path] = entry
+
+    def wanted_blobs(self) -> list[Entry]:
+        """One entry for each blob that is missing: a regular file, where there is the choice."""
+        return [min(entries.values(), key=lambda entry: entry.mode) for entries in self._waiting.values()]
+
+    def offer(self, content: bytes, route: str) -> bool:
+        """Put the bytes at every missing path whose id they have; False if there is none."""
+        entries = self._waiting.pop(blob_id(content), {})
+        for entry in entries.values():
+            if entry.mode != SYMLINK:
+                disk.write_new(self._place(entry.path), content, entry.mode == EXECUTABLE)
+            self._accept(entry, content, route)
+        return bool(entries)
+
+    def clear(self) -> None:
+        """Drop what an earlier run left here."""
+        disk.remove(self._files)
+        os.mkdir(self._files)
+
+    def resume(self) -> None:
+        """Keep what an earlier run left here, as far as it is proved again."""
+        folders = {parent for path in self.missing for parent in parents(path)}
+        for path, found in disk.walk(self._files):
+            if found.is_dir(follow_symlinks=False) and path in folders:
+                continue
+            entry = self.missing.get(path)
+            content = _exact_file(self._files, entry) if entry else None
+            if entry and content is not None:
+                self._claim(entry, content)
+            else:
+                disk.remove(found.path)
+
+    def link_from(self, previous: Release) -> None:
+        """Hard-link the unchanged files of the copy that this one will replace."""
+        files = f"{previous.folder}/{FILES}"
+        for record in previous.manifest.files:
+            entry = self.missing.get(record.path)
+            if entry and entry.id == record.blob and (content := _exact_file(files, entry)) is not None:
+                try:
+                    os.link(f"{files}/{entry.path}", self._place(entry.path))
+                except OSError:
+                    return  # A disk without hard links: `copy_stored` does the rest.
+                self._claim(entry, content)
+
+    def copy_from(self, folder: Path, records: Iterable[FileRecord], route: str) -> None:
+        """Take what is wanted of these files of a release."""
+        for record in records:
+            if record.blob in self._waiting and (content := proved_content(folder, record)) is not None:
+                self.offer(content, route)
+
+    def copy_stored(self) -> None:
+        """Take what any release of the project has."""
+        for folder, record in stored_files(self._project) if self.missing else ():
+            self.copy_from(folder, [record], LOCAL)
+            if not self.missing:
+                return
+
+    def seal(self, manifest: Manifest, derived: Mapping[str, str], blame: Iterable[BlameRegion]) -> None:
+        """Write the links and the records, the manifest last, and sync it all."""
+        for path, target in creatable_links(manifest.files).items():
+            os.symlink(target, self._place(path))
+        checksums = self._checksums | dict(derived)
+        rows = msgspec.json.Encoder().encode_lines(sorted(blame))
+        if rows or manifest.blame:
+            (self.folder / BLAME).parent.mkdir(exist_ok=True)
+            disk.write_new(self.folder / BLAME, rows)
+            checksums[BLAME] = hashlib.sha256(rows).hexdigest()
+        disk.write_new(self.folder / CHECKSUMS, format_checksums(checksums))
+        disk.write_new(self.folder / MANIFEST, _one_file_a_line(manifest))
+        disk.sync_tree(self.folder)
+
+    def _place(self, path: str) -> str:
+        parent = path.rpartition("/")[0]
+        if parent not in self._folders:
+            os.makedirs(f"{self._files}/{parent}", exist_ok=True)
+            self._folders.add(parent)
+        return f"{self._files}/{path}"
+
+    def _claim(self, entry: Entry, content: bytes) -> None:
+        """Count a file that is at its place already."""
+        twins = self._waiting[entry.id]
+        del twins[entry.path]
+        if not twins:
+            del self._waiting[entry.id]
+        self._accept(entry, content, LOCAL)
+
+    def _accept(self, entry: Entry, content: bytes, route: str) -> None:
+        self._size += len(content)
+        if len(content) > self._limits.file_size:
+            raise LimitError(entry.path, "file_size", self._limits.file_size)
+        if self._size > self._limits.unpacked_size:
+            raise LimitError("the release", "unpacked_size", self._limits.unpacked_size)
+        target = content.decode(errors="backslashreplace") if entry.mode == SYMLINK else None
+        if target is None:
+            self._checksums[f"{FILES}/{entry.path}"] = hashlib.sha256(content).hexdigest()
+        record = FileRecord(entry.path, entry.id, len(content), entry.mode, "verified", target)
+        self.records[entry.path] = record
+        del self.missing[entry.path]
+        self.routes[route] += 1
+        self._on_file(record)
+
+
+def _exact_file(files: str, entry: Entry) -> bytes | None:
+    """The bytes of the regular file at the entry's path, if it has the entry's id and mode."""
+    found = disk.read_regular(f"{files}/{entry.path}") if entry.mode != SYMLINK else None
+    if found and found.is_executable == (entry.mode == EXECUTABLE) and blob_id(found.content) == entry.id:
+        return found.content
+    return None
+
+
+def _one_file_a_line(manifest: Manifest) -> bytes:
+    head = msgspec.json.format(msgspec.json.encode(msgspec.structs.replace(manifest, files=[])))
+    rows = b",\n    ".join(map(msgspec.json.encode, manifest.files))
+    return b"%b[\n    %b\n  ]\n}\n" % (head[: head.rindex(b"[")], rows)
