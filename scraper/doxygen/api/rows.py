@@ -47,6 +47,11 @@ class Row(Struct, array_like=True, gc=False):
     related: bool = False
 
 
+def is_template_row(markup: str) -> bool:
+    """Whether the row holds only the template parameters of the next one."""
+    return 'class="memTemplParams"' in markup or (">template&lt;" in markup and "ItemRight" not in markup)
+
+
 def listed_rows(path: str, content: bytes) -> list[Row]:
     """The rows that the page lists as its own, so not those that it inherits."""
     return _Tables(path, content).read()
@@ -65,13 +70,13 @@ class _Tables:
         for style, markup in self._table_rows():
             if style == "heading":
                 found = _SECTION.search(markup)
-                section = found[1] if found else ""
+                section, template = found[1] if found else "", ""
             elif section in _NOT_MEMBERS:
                 continue
             elif style.startswith("memdesc"):
                 if described:
                     described.brief = text_of(_MORE.sub("", markup)) or None
-            elif 'class="memTemplParams"' in markup:
+            elif is_template_row(markup):
                 template = f"{template}{text_of(markup)} "
             else:
                 anchor = style.partition(":")[2].partition(" ")[0]
@@ -112,6 +117,8 @@ class _Tables:
         head, brace, values = right.partition("{") if is_enum else (right, "", "")
         named = _NAME.search(head)
         page, anchor = self._place(named[1] if named else None, anchor)
+        if not anchor:  # a class or a namespace
+            return []
         access = self._access(section, anchor)
         rows = []
         within = name = ""

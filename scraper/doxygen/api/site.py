@@ -10,7 +10,7 @@ from scraper.doxygen.api.pages import PageFacts
 from scraper.doxygen.api.records import CLASS_KINDS, Include, Kind, Member
 from scraper.doxygen.api.rows import Row
 
-_SOURCE_ENDINGS = (".c", ".cc", ".cpp", ".cxx", ".c++", ".cu", ".m", ".mm")
+SOURCE_ENDINGS = (".c", ".cc", ".cpp", ".cxx", ".c++", ".cu", ".m", ".mm")
 _UNNAMED_SCOPE = re.compile(r"::\[(?:struct|union|class)\][^:]*+")
 
 _Place = tuple[str, str]
@@ -44,7 +44,7 @@ class _Site:
         # Headers come first: they declare what a source file only defines.
         self.files = sorted(
             (page for page in pages if page.kind == "file"),
-            key=lambda page: page.name.endswith(_SOURCE_ENDINGS),
+            key=lambda page: page.name.endswith(SOURCE_ENDINGS),
         )
         self.listed_by: dict[_Place, str] = {}
         for page in self.files:
@@ -91,7 +91,7 @@ class _Site:
                 self.taken.add((row.page, row.anchor, row.name))
                 if row.kind in ("function", "variable") and not row.signature.startswith("static "):
                     identity = (site, row.name, row.anchor.removeprefix("g"))
-                    if not page.name.endswith(_SOURCE_ENDINGS):
+                    if not page.name.endswith(SOURCE_ENDINGS):
                         declared.add(identity)
                     elif identity in declared:
                         continue

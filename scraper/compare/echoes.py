@@ -1,0 +1,115 @@
+"""Puts what a page only restates down to the change that it echoes. What echoes nothing is listed."""
+
+from collections.abc import Iterator
+
+from scraper.compare.conventions import linked, topic
+from scraper.compare.graphs import node_change
+from scraper.compare.ledger import Ledger
+from scraper.compare.model import Change
+from scraper.compare.pagedelta import Edit, PageDelta, Restated
+from scraper.compare.pages import PageChanges
+from scraper.compare.sides import Pair
+from scraper.compare.textdiff import unified
+
+INDEXES = "Indexes and summaries"
+MARKUP = "Links and markup"
+
+
+class Echoes:
+    def __init__(self, ledger: Ledger, pages: PageChanges) -> None:
+        self._ledger = ledger
+        self._pages = pages
+
+    def enter(self, pair: Pair, delta: PageDelta) -> None:
+        ledger = self._ledger
+        accounted = any(not edit.is_markup for edit in delta.edits)
+        left: list[Restated] = []
+        for item in delta.restated:
+            if ledger.explain(pair, self._causes(pair.path, item)) or self._is_doubtful(pair, item):
+                accounted = True
+            else:
+                left.append(item)
+        if ledger.regenerated(pair.path):
+            return
+        for edit in delta.edits:
+            # A table or a heading comes and goes with its members.
+            is_layout = accounted and edit.part == "main" and all(h.startswith("#") for h in edit.links)
+            if edit.is_markup and not is_layout:
+                self._enter_markup(pair, edit)
+        accounted = accounted or bool(delta.edits)
+        # Tooltips follow from a page's links, and the letters of an index from its entries.
+        left = [item for item in left if not (accounted and _follows(item))]
+        for item in left:
+            self._list(pair, item)
+        if not accounted and not left:
+            ledger.gather("page", MARKUP, "same words", ledger.line_diff(pair), pair.paths)
+
+    def _causes(self, page: str, item: Restated) -> Iterator[Change]:
+        ledger = self._ledger
+        if item.role == "include":
+            yield from ledger.includes_from.get(topic(page), ())
+        links = (
+            item.links if item.role == "index" else (item.key, *(item.links if item.old == item.new else ()))
+        )
+        for href in filter(None, links):
+            about, anchor = linked(page, href)
+            yield from ledger.causes_at(page, href)
+            if (
+                not anchor
+                and item.role != "include"
+                and (item.role == "reference" or (item.old and item.new))
+            ):
+                yield from ledger.described.get(about, ())
+            if item.role == "index" and "/dir_" in f"/{page}":
+                yield from ledger.includes_from.get(about, ())
+        if item.role == "reference":
+            yield from ledger.at_anchor.get((topic(page), item.anchor), ())
+            if "<" in "".join(item.old + item.new):  # a new instance of a template, as the diagram shows
+                yield from ledger.drawn.get(topic(page), ())
+        elif item.role == "area":
+            yield from ledger.drawn.get(topic(page), ())
+        elif item.role == "row" and item.old and item.new:
+            # An enum's row lists its values.
+            for href in item.links:
+                if (
+                    href.partition("#")[2]
+                    .lstrip("g")
+                    .startswith(item.key.partition("#")[2].lstrip("g") or "#")
+                ):
+                    yield from ledger.causes_at(page, href)
+
+    def _is_doubtful(self, pair: Pair, item: Restated) -> bool:
+        for href in (item.key, *item.links):
+            if reason := self._ledger.missing.get(linked(pair.path, href)[0]):
+                self._ledger.doubt(pair.paths, reason)
+                return True
+        return False
+
+    def _enter_markup(self, pair: Pair, edit: Edit) -> None:
+        causes = [cause for href in edit.links for cause in self._ledger.causes_at(pair.path, href)]
+        causes += (cause for href in edit.retitled for cause in self._ledger.rewordings(pair.path, href))
+        if not self._ledger.explain(pair, causes):
+            self._ledger.gather("page", MARKUP, "same words", edit.diff, pair.paths)
+
+    def _list(self, pair: Pair, item: Restated) -> None:
+        ledger = self._ledger
+        diff = unified(item.old, item.new)
+        if item.role == "area" and not (item.old and item.new):
+            change = node_change(
+                ledger, "added" if item.new else "removed", item.key.removeprefix("$") or None
+            )
+            ledger.explain(pair, [change])
+            ledger.drawn[topic(pair.path)].append(change)
+        elif not diff:
+            diff = unified([], [f"link: {href}" for href in item.links])
+            ledger.gather("page", MARKUP, "same words", diff, pair.paths)
+        elif item.role in ("reference", "section"):
+            name = self._pages.member_name(pair, item.anchor, item.title)
+            detail = "description" if item.role == "section" else "cross-references"
+            ledger.gather("page", name, detail, diff, pair.paths)
+        else:
+            ledger.gather("page", INDEXES, "entries", diff, pair.paths)
+
+
+def _follows(item: Restated) -> bool:
+    return item.role == "tooltip" or (item.role == "index" and not any("." in href for href in item.links))

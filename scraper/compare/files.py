@@ -1,0 +1,64 @@
+"""Enters the files that are neither pages nor graphs."""
+
+from scraper.compare.conventions import is_generators_own, is_index, topic
+from scraper.compare.echoes import INDEXES
+from scraper.compare.ledger import Ledger
+from scraper.compare.model import Change, Verb
+from scraper.compare.sides import Pair, Side
+from scraper.compare.textdiff import unified
+from scraper.doxygen.api.names import scope_named_by
+from scraper.doxygen.graphs import graph_kind
+
+UNREADABLE_PICTURE = "the diagram is a picture, and the links on it do not show what changed"
+_MOST_TEXT_BYTES = 8 << 20
+
+
+def enter_file(ledger: Ledger, pair: Pair) -> None:
+    if ledger.regenerated(pair.path) and is_generators_own(pair.path):
+        return
+    if ledger.new.is_doxygen and _is_diagram(pair.path):
+        _enter_diagram(ledger, pair)
+        return
+    verb: Verb = "changed" if pair.old and pair.new else "added" if pair.new else "removed"
+    change = Change(subject="file", change=verb, name=pair.path)
+    was, now = ledger.old.files.get(pair.old or ""), ledger.new.files.get(pair.new or "")
+    if was and now and was.place != now.place:
+        change.change, change.old, change.new = "renamed", pair.old, pair.new
+    details = [f"mode {was.mode} to {now.mode}"] if was and now and was.mode != now.mode else []
+    if not was or not now or was.digest != now.digest:
+        old, new = _lines(ledger.old, pair.old), _lines(ledger.new, pair.new)
+        if old is None or new is None:
+            details.append("binary or very large")
+        else:
+            change.diff = unified(old, new) or None
+    change.detail = "; ".join(details) or None
+    if ledger.new.is_doxygen and is_index(pair.path) and change.diff:
+        ledger.gather("page", INDEXES, "entries", change.diff, pair.paths)
+    else:
+        ledger.record(change, pair.paths)
+
+
+def _is_diagram(path: str) -> bool:
+    is_named = scope_named_by(topic(path)[1]) is not None or graph_kind(path) != "other"
+    return is_named and path.endswith((".png", ".gif", ".jpg"))
+
+
+def _enter_diagram(ledger: Ledger, pair: Pair) -> None:
+    about = topic(pair.path)
+    if ledger.explain(pair, ledger.came_or_went.get(about, ())):
+        return
+    if not pair.old or not pair.new:
+        change = Change(
+            subject="graph", change="added" if pair.new else "removed", name="Diagrams", detail="pictures"
+        )
+        ledger.record(change, pair.paths)
+    elif not ledger.explain(pair, ledger.drawn.get(about, ())):
+        ledger.doubt(pair.paths, UNREADABLE_PICTURE)
+
+
+def _lines(side: Side, path: str | None) -> list[str] | None:
+    content = side.read(path) if path else b""
+    if b"\0" in content or len(content) > _MOST_TEXT_BYTES:
+        return None
+    *lines, last = content.decode(errors="backslashreplace").split("\n")
+    return [*lines, f"{last} (no newline at the end)"] if last else lines

@@ -1,0 +1,1 @@
+"""One module a format, and what they share: the order of a report and how it is shortened."""

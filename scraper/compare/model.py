@@ -1,0 +1,61 @@
+"""The report that `diff` makes. It is also the JSON document."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+Subject = Literal["member", "class", "include", "graph", "page", "file"]
+Verb = Literal["added", "removed", "changed", "renamed"]
+
+
+class Change(Struct, kw_only=True):
+    """One cause, with the raw files in which it shows.
+
+    `detail` says in words what kind of change it is, `members` holds the declarations that come or go
+    with it, and `diff` is a unified diff of the noise-free text.
+    """
+
+    subject: Subject
+    change: Verb
+    name: str
+    old: str | None = None
+    new: str | None = None
+    breaking: bool = False
+    detail: str | None = None
+    members: list[str] = []
+    diff: str | None = None
+    files: list[str] = []
+
+
+class FileCounts(Struct):
+    """Every raw file that differs is counted once."""
+
+    noise: int
+    changed: int
+    unknown: int
+
+
+class Summary(Struct):
+    """`breaking` counts changes. `notes` are sentences on what limits the comparison."""
+
+    files: FileCounts
+    breaking: int
+    notes: list[str]
+
+
+class Unknown(Struct):
+    """Raw files that differ in a way that cannot be told, and why."""
+
+    reason: str
+    files: list[str]
+
+
+class Report(Struct, kw_only=True):
+    """What really changed between `old` and `new`."""
+
+    format: Literal[1]
+    old: str
+    new: str
+    summary: Summary
+    changes: list[Change]
+    unknown: list[Unknown]

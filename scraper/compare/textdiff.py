@@ -1,0 +1,74 @@
+"""Unified diffs of lines, and the words that differ between two lines."""
+
+import re
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+
+CONTEXT = 2
+MOST_LINES = 5000
+# difflib can take quadratic time. A stretch larger than this is shown as replaced whole.
+_MOST_PAIRS = 100_000_000
+_MOST_WORDS = 600
+_WORD = re.compile(r"\w++|\s++|.", re.DOTALL)
+
+Marked = list[tuple[str, bool]]
+
+
+def squeezed(text: str) -> str:
+    return "".join(text.split())
+
+
+def unified(old: Sequence[str], new: Sequence[str], *, ignore_spaces: bool = False) -> str:
+    """The hunks, without file names; empty if the lines are the same."""
+    was, now = ([squeezed(line) for line in side] for side in (old, new)) if ignore_spaces else (old, new)
+    shorter = min(len(was), len(now))
+    head = next((i for i in range(shorter) if was[i] != now[i]), shorter)
+    tail = next((i for i in range(shorter - head) if was[-1 - i] != now[-1 - i]), shorter - head)
+    if head == len(was) == len(now):
+        return ""
+    skip, drop = max(head - CONTEXT, 0), max(tail - CONTEXT, 0)
+    was, now = was[skip : len(was) - drop], now[skip : len(now) - drop]
+    if len(was) * len(now) > _MOST_PAIRS:
+        groups = [[("replace", 0, len(was), 0, len(now))]]
+    else:
+        groups = [[*group] for group in SequenceMatcher(None, was, now).get_grouped_opcodes(CONTEXT)]
+    lines = [line for group in groups for line in _hunk(group, old, new, skip)]
+    return capped(lines)
+
+
+def capped(lines: list[str]) -> str:
+    if len(lines) > MOST_LINES:
+        lines = [*lines[:MOST_LINES], f"\\ {len(lines) - MOST_LINES:,} more lines"]
+    return "\n".join(lines)
+
+
+def _hunk(
+    group: Sequence[tuple[str, int, int, int, int]], old: Sequence[str], new: Sequence[str], skip: int
+) -> Iterator[str]:
+    def span(start: int, end: int) -> str:
+        return f"{skip + start + (end > start)},{end - start}"
+
+    yield f"@@ -{span(group[0][1], group[-1][2])} +{span(group[0][3], group[-1][4])} @@"
+    for tag, old_start, old_end, new_start, new_end in group:
+        if tag != "equal":
+            yield from (f"-{line}" for line in old[skip + old_start : skip + old_end])
+        mark = " " if tag == "equal" else "+"
+        yield from (mark + line for line in new[skip + new_start : skip + new_end])
+
+
+def changed_lines(diff: str | None) -> list[str]:
+    return [line for line in (diff or "").split("\n") if line.startswith(("+", "-"))]
+
+
+def marked_words(old: str, new: str) -> tuple[Marked, Marked]:
+    """Each text in pieces, with True on those that the other lacks."""
+    was, now = _WORD.findall(old), _WORD.findall(new)
+    if max(len(was), len(now)) > _MOST_WORDS:
+        return [(old, False)], [(new, False)]
+    before: Marked = []
+    after: Marked = []
+    for tag, old_start, old_end, new_start, new_end in SequenceMatcher(None, was, now, False).get_opcodes():
+        for pieces, words in ((before, was[old_start:old_end]), (after, now[new_start:new_end])):
+            if text := "".join(words):
+                pieces.append((text, tag != "equal" and not text.isspace()))
+    return before, after

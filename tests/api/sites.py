@@ -1,0 +1,116 @@
+"""Real Doxygen builds, and what Doxygen's own XML says they hold."""
+
+import os
+import re
+import subprocess
+from collections import Counter
+from pathlib import Path
+
+from lxml import etree
+
+from scraper.doxygen.api.pages import read_page
+from scraper.doxygen.api.site import collect
+from tests.support.tools import program
+
+LIBRARY = Path(__file__).with_name("library")
+DOXYGENS = ["doxygen", *filter(None, os.environ.get("MORE_DOXYGENS", "").split(os.pathsep))]
+SETTINGS = {
+    "RECURSIVE": "YES",
+    "EXTRACT_ALL": "YES",
+    "EXTRACT_STATIC": "YES",
+    "GENERATE_LATEX": "NO",
+    "HAVE_DOT": "NO",
+    "QUIET": "YES",
+}
+
+
+def build(sources, into, doxygen="doxygen", **settings):
+    """Run Doxygen, and give the folder of its pages."""
+    settings = SETTINGS | {"INPUT": ".", "OUTPUT_DIRECTORY": into} | settings
+    doxyfile = "".join(f"{key} = {value}\n" for key, value in settings.items())
+    Path(into).mkdir(parents=True, exist_ok=True)
+    subprocess.run(
+        [program(doxygen), "-"], cwd=sources, input=doxyfile.encode(), capture_output=True, check=True
+    )
+    return Path(into) / "html"
+
+
+def read_site(folder):
+    pages = (path for path in folder.rglob("*html") if path.is_file())
+    facts = (read_page(path.relative_to(folder).as_posix(), path.read_bytes()) for path in pages)
+    return collect(filter(None, facts))
+
+
+def squeezed(text):
+    return re.sub(r"\s+", "", text)
+
+
+def parameters(signature, name):
+    """A function's signature from its parameter list on, without spaces."""
+    own_name = re.split(r"::(?=operator\b|[~\w]+(?:<.*>)?$)", name)[-1]
+    return squeezed(signature[signature.index(f"{own_name}(") + len(own_name) :])
+
+
+def key(member):
+    """What the XML and the pages must agree on."""
+    arguments = parameters(member.signature, member.name) if member.kind == "function" else ""
+    return squeezed(member.name), member.kind, member.access, arguments
+
+
+class Truth:
+    """The classes, members and includes of an XML folder, for what has a page in `html`."""
+
+    def __init__(self, xml, html):
+        self.classes, self.includes = set(), set()
+        self.members = {"class": Counter(), "namespace": Counter(), "file": Counter(), "static": Counter()}
+        self.scopes = {}
+        compounds = [
+            etree.parse(path).find("compounddef")
+            for path in sorted(xml.glob("*.xml"))
+            if (html / f"{path.stem}.html").exists()
+        ]
+        compounds = [compound for compound in compounds if compound is not None]
+        self.paths = {
+            c.get("id"): c.find("location").get("file") for c in compounds if c.get("kind") == "file"
+        }
+        for compound in compounds:
+            self._read(compound)
+
+    def _read(self, compound):
+        kind, name = compound.get("kind"), compound.findtext("compoundname")
+        if kind == "file":
+            for include in compound.findall("includes"):
+                target = self.paths.get(include.get("refid"))
+                self.includes.add((self.paths[compound.get("id")], include.text, target))
+        elif kind in ("class", "struct", "union"):
+            self.classes.add((squeezed(name), kind))
+            kind = "class"
+        elif kind != "namespace":
+            return
+        if kind != "file":
+            self.scopes[squeezed(name)] = kind
+        for member in compound.iterfind("sectiondef/memberdef"):
+            if member.get("prot") != "private" and member.get("kind") != "friend":
+                is_static = kind == "namespace" and member.get("static") == "yes"
+                self.members["static" if is_static else kind].update(
+                    self._keys(member, "" if kind == "file" else f"{name}::")
+                )
+
+    def _keys(self, member, scope):
+        name, kind, access = member.findtext("name"), member.get("kind"), member.get("prot")
+        if name and not name.startswith("@"):
+            arguments = member.findtext("argsstring") if kind == "function" else ""
+            yield squeezed(scope + name), kind, access, squeezed(arguments)
+            scope = f"{scope}{name}::"
+        for value in member.findall("enumvalue"):
+            yield squeezed(scope + value.findtext("name")), "enumvalue", access, ""
+
+    def found(self, members, kind):
+        """The keys of our rows that belong to classes, to namespaces or to files."""
+        enums = {member.name: member.scope for member in members if member.kind == "enum"}
+        return Counter(
+            key(member)
+            for member in members
+            if member.kind not in ("class", "struct", "union", "namespace", "friend")
+            and self.scopes.get(squeezed(enums.get(member.scope, member.scope)), "file") == kind
+        )
