@@ -1,6 +1,6 @@
 """What the fuzz targets share. Each target is a script: `python fuzz/TARGET.py CORPUS -max_total_time=600`.
 
-They need `pip install atheris`. Seed CORPUS with small captures; a find belongs in tests/recover/test_damage.py.
+They need `pip install atheris`. Seed CORPUS with small captures, and keep each find as a test.
 """
 
 import sys

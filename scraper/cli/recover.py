@@ -10,7 +10,7 @@ import click
 from scraper.cli import exits
 from scraper.cli.common import common_options, json_option, print_json, say
 from scraper.pipeline.recover import RecoveredFile, RecoverResult, recover_captures
-from scraper.pipeline.recover_gather import UNSOUND
+from scraper.pipeline.recover_ledger import UNSOUND
 from scraper.pipeline.recover_targets import saved_name
 from scraper.records import PROOFS_BEST_FIRST
 from scraper.text import counted
@@ -91,7 +91,7 @@ def _summarize(files: list[RecoveredFile], target: str) -> None:
 
 
 def _report_problems(result: RecoverResult) -> None:
-    levels = {"superseded": logging.WARNING, "absent": logging.INFO}
+    levels = {"outranked": logging.WARNING, "replaced": logging.INFO, "absent": logging.INFO}
     rows = [(levels.get(row.why, logging.ERROR), row.input, row.path, row.note) for row in result.skipped]
     rows += [
         (logging.ERROR, file.input, file.path, f"{file.proof}: {file.note}")

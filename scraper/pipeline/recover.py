@@ -6,13 +6,15 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import IO, Literal
 
-from scraper.config import PathLike, Project, load_project
+from scraper.config import PathLike, load_project
 from scraper.errors import LocalError, UsageError, describe_fault
 from scraper.gitobjects import path_problem
-from scraper.pipeline.recover_bases import DiskBases
+from scraper.pipeline.recover_bases import DiskBases, Pool
 from scraper.pipeline.recover_choice import choose, prove_by_listings
-from scraper.pipeline.recover_gather import Candidate, Gathering
+from scraper.pipeline.recover_gather import gather
 from scraper.pipeline.recover_inputs import input_files
+from scraper.pipeline.recover_ledger import Candidate, Ledger
+from scraper.pipeline.recover_patches import PatchQueue
 from scraper.pipeline.recover_result import RecoveredFile, RecoverResult, SkippedFile
 from scraper.pipeline.recover_targets import release_paths, to_folder, to_release, to_stream
 from scraper.writers.layout import checked_release
@@ -52,43 +54,30 @@ def recover_captures(
     if release is not None:
         checked_release(release)
     loaded = load_project(config, project, output)
+    given = [inputs] if isinstance(inputs, str | os.PathLike) else inputs
+    root = Path(into) if isinstance(into, str | os.PathLike) else None
+    folder = root and LooseFolder(root, force=force)
     try:
-        with tempfile.TemporaryFile() as spool:
-            gathering = Gathering(loaded, Spool(spool), DiskBases(loaded, base), side, path)
-            names = [inputs] if isinstance(inputs, str | os.PathLike) else inputs
-            files = _recover(gathering, names, loaded, into, release, force)
+        with tempfile.TemporaryFile() as scratch:
+            spool = Spool(scratch)
+            ledger = Ledger(Pool(spool), path)
+            patches = PatchQueue(ledger, spool, DiskBases(loaded, base), side)
+            gather(input_files(given, root and root.resolve()), ledger, patches, loaded.limits)
+            prove_by_listings(ledger)
+            if release is not None:
+                files = choose(ledger, release_paths(ledger, loaded, release))
+                files = to_release(ledger, files, loaded, release, force=force)
+            else:
+                files = choose(ledger, lambda path: path)
+            if folder:
+                files = to_folder(ledger, files, folder)
+            elif into is not None and not isinstance(into, str | os.PathLike):
+                to_stream(ledger, files, into)
     except BrokenPipeError:
         raise
     except OSError as error:
         raise LocalError(describe_fault(error)) from error
-    return RecoverResult(
-        files=list(map(_file_row, files)), skipped=list(map(_skipped_row, gathering.skipped))
-    )
-
-
-def _recover(
-    gathering: Gathering,
-    inputs: Iterable[PathLike],
-    project: Project,
-    into: PathLike | IO[bytes] | None,
-    release: str | None,
-    force: bool,
-) -> list[Candidate]:
-    root = Path(into) if isinstance(into, str | os.PathLike) else None
-    folder = root and LooseFolder(root, force=force)
-    for name in input_files(inputs, root and root.resolve()):
-        gathering.read(name)
-    gathering.finish()
-    prove_by_listings(gathering)
-    if release is not None:
-        files = choose(gathering, release_paths(gathering, project, release))
-        return to_release(gathering, files, project, release, force=force)
-    files = choose(gathering, lambda path: path)
-    if folder:
-        return to_folder(gathering, files, folder)
-    if into is not None and not isinstance(into, str | os.PathLike):
-        to_stream(gathering, files, into)
-    return files
+    return RecoverResult(files=list(map(_file_row, files)), skipped=list(map(_skipped_row, ledger.skipped)))
 
 
 def _encodable(text: str) -> str:

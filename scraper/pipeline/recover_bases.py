@@ -62,12 +62,12 @@ class DiskBases:
         self._folder = None if base is None else Path(base)
         if self._folder and not self._folder.is_dir():
             raise UsageError(f"--base {base} is not a folder")
-        self._most_bytes = project.limits.file_size
+        self.most_bytes = project.limits.file_size
         self._fetched = LocalBlobs(project.folder)
-        self._release_folders = release_folders(project)
+        self.release_folders = release_folders(project)
 
     def at_path(self, path: str) -> Iterator[Stored]:
-        for name in dict.fromkeys([path, without_release_folder(path, self._release_folders)]):
+        for name in dict.fromkeys([path, without_release_folder(path, self.release_folders)]):
             if stored := self._read(name):
                 yield stored
 
@@ -79,7 +79,7 @@ class DiskBases:
                 yield stored.content
 
     def _read(self, path: str) -> Stored | None:
-        found = read_below(self._folder, path, self._most_bytes) if self._folder else None
+        found = read_below(self._folder, path, self.most_bytes) if self._folder else None
         return Stored(*found) if found else None
 
     @cached_property

@@ -4,22 +4,22 @@ import logging
 from collections.abc import Callable
 
 from scraper.gitobjects import path_problem
-from scraper.pipeline.recover_gather import UNSOUND, Candidate, Gathering
+from scraper.pipeline.recover_ledger import UNSOUND, Candidate, Ledger
 from scraper.pipeline.recover_result import Why
 from scraper.records import PROOFS_BEST_FIRST
 from scraper.text import counted
 
 log = logging.getLogger(__name__)
 
+_BASE = "it is the base of a diff"
 
-def prove_by_listings(gathering: Gathering) -> None:
+
+def prove_by_listings(ledger: Ledger) -> None:
     """A web archive's folder listings prove its files, and name the copies that were fetched only once."""
-    rows = {
-        (row.revision, row.path): row for _, row in sorted(gathering.listed, key=lambda i: bool(i[1].mode))
-    }
+    rows = {(row.revision, row.path): row for _, row in sorted(ledger.listed, key=lambda i: bool(i[1].mode))}
     blobs = {row.blob for row in rows.values()}
-    regions = {(blamed.revision, blamed.path): blamed.regions for blamed in gathering.blamed}
-    for candidate in gathering.candidates:
+    regions = {(blamed.revision, blamed.path): blamed.regions for blamed in ledger.blamed}
+    for candidate in ledger.candidates:
         place = (candidate.revision or "", candidate.path or "")
         row = rows.get(place)
         if row and row.blob == candidate.blob:
@@ -30,32 +30,32 @@ def prove_by_listings(gathering: Gathering) -> None:
         elif candidate.proof == "prefix" and candidate.blob in blobs:
             candidate.proof = "verified"
         candidate.regions = candidate.regions or regions.get(place, [])
-    had = {candidate.path for candidate in gathering.candidates if candidate.proof not in UNSOUND}
+    had = {candidate.path for candidate in ledger.candidates if candidate.proof not in UNSOUND}
     lacking = set()
-    for name, row in gathering.listed:
-        if row.path not in had and gathering.pool.ids(row.blob) == [row.blob]:
+    for name, row in ledger.listed:
+        if row.path not in had and ledger.pool.ids(row.blob) == [row.blob]:
             had.add(row.path)
-            gathering.candidates.append(Candidate(name, row.path, row.blob, "verified", row.mode))
+            ledger.candidates.append(Candidate(name, row.path, row.blob, "verified", row.mode))
         lacking.add(row.path)
     if lacking := lacking - had:
         log.info("the web archives list %s that they do not hold", counted(len(lacking), "more file"))
 
 
-def choose(gathering: Gathering, rename: Callable[[str], str]) -> list[Candidate]:
+def choose(ledger: Ledger, rename: Callable[[str], str]) -> list[Candidate]:
     """The versions to keep, by path, with unsound ones last. The others are added to what was skipped."""
 
     def skip(candidate: Candidate, why: Why, note: str) -> None:
-        gathering.skip(candidate.input, candidate.path, why, note)
+        ledger.skip(candidate.input, candidate.path, why, note)
 
-    bases = {c.base for c in gathering.candidates if c.base != c.blob and c.proof not in UNSOUND}
+    bases = {c.base for c in ledger.candidates if c.base != c.blob and c.proof not in UNSOUND}
     versions: dict[tuple[str | None, str], list[Candidate]] = {}
-    for candidate in gathering.candidates:
+    for candidate in ledger.candidates:
         if candidate.path is not None and (problem := path_problem(candidate.path)):
             skip(candidate, "unusable", f"its path is refused: {problem}")
-        elif candidate.removed:
-            skip(candidate, "absent", "a later commit in the series deletes or renames it")
+        elif candidate.outdated:
+            skip(candidate, "replaced", "a later commit in the series changes it")
         elif (candidate.path is None or candidate.inferred) and candidate.blob in bases:
-            skip(candidate, "superseded", "it is the base of a diff")
+            skip(candidate, "replaced", _BASE)
         else:
             candidate.path = candidate.path and rename(candidate.path)
             versions.setdefault((candidate.path, "" if candidate.path else candidate.input), []).append(
@@ -77,12 +77,15 @@ def choose(gathering: Gathering, rename: Callable[[str], str]) -> list[Candidate
                 best.regions = best.regions or rival.regions
                 changes_mode = rival.base == rival.blob
                 best.mode = (rival.mode if changes_mode else best.mode) or best.mode or rival.mode
+            elif rival.blob in bases and rival.proof not in UNSOUND:
+                skip(rival, "replaced", _BASE)
             elif rival is not kept[-1]:
-                skip(rival, "superseded", _defeat(rival, best, bases))
-    for name, missed in gathering.missed:
+                note = f"its version ({rival.proof}) gives way to that in {best.input} ({best.proof})"
+                skip(rival, "outranked", note)
+    for name, missed in ledger.missed:
         had = sound.get(rename(missed.path)) if missed.path else None
         if had is None or not had.startswith(missed.stated or ""):
-            gathering.skip(name, missed.path or None, "incomplete", missed.reason)
+            ledger.skip(name, missed.path or None, "incomplete", missed.reason)
     return sorted(kept, key=lambda candidate: (candidate.proof in UNSOUND, candidate.path or ""))
 
 
@@ -107,9 +110,3 @@ def _best(rivals: list[Candidate]) -> Candidate:
 
 def _rank(candidate: Candidate) -> int:
     return PROOFS_BEST_FIRST.index(candidate.proof)
-
-
-def _defeat(rival: Candidate, best: Candidate, bases: set[str | None]) -> str:
-    if rival.blob in bases:
-        return "it is the base of a diff"
-    return f"its version ({rival.proof}) differs from the one in {best.input} ({best.proof}), which is kept"

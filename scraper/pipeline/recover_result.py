@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from scraper.records import BlameRegion, Proof
 
-Why = Literal["unusable", "incomplete", "superseded", "absent"]
+Why = Literal["unusable", "incomplete", "outranked", "replaced", "absent"]
 
 
 class RecoveredFile(Struct, kw_only=True):

@@ -8,7 +8,7 @@ from scraper.config import Project
 from scraper.errors import UsageError
 from scraper.gitobjects import EXECUTABLE, FILE, SYMLINK, path_problem
 from scraper.pipeline.recover_bases import release_folders, without_release_folder
-from scraper.pipeline.recover_gather import UNSOUND, Candidate, Gathering
+from scraper.pipeline.recover_ledger import UNSOUND, Candidate, Ledger
 from scraper.text import counted, some_of
 from scraper.writers.loose import LooseFolder
 from scraper.writers.paths import parents
@@ -21,7 +21,7 @@ def saved_name(path: str, proof: str) -> str:
     return f"{path}.{proof}" if proof in UNSOUND else path
 
 
-def to_stream(gathering: Gathering, files: list[Candidate], stream: IO[bytes]) -> None:
+def to_stream(ledger: Ledger, files: list[Candidate], stream: IO[bytes]) -> None:
     if len(files) > 1:
         names = some_of([file.path or file.input for file in files], 3)
         raise UsageError(f"that gives {counted(len(files), 'file')} ({names}); use --into DIR or --release R")
@@ -30,41 +30,41 @@ def to_stream(gathering: Gathering, files: list[Candidate], stream: IO[bytes]) -
         if file.proof == "mismatch":
             file.note = f"{file.note}; --into DIR keeps it for inspection"
         else:
-            stream.write(gathering.pool.get(file.blob))
+            stream.write(ledger.pool.get(file.blob))
             stream.flush()
 
 
-def to_folder(gathering: Gathering, files: list[Candidate], folder: LooseFolder) -> list[Candidate]:
+def to_folder(ledger: Ledger, files: list[Candidate], folder: LooseFolder) -> list[Candidate]:
     written = []
     for file in files:
         try:
             if file.path is None:
                 raise UsageError(_NAMELESS)
-            folder.write(saved_name(file.path, file.proof), gathering.pool.get(file.blob), _mode(file))
+            folder.write(saved_name(file.path, file.proof), ledger.pool.get(file.blob), _mode(file))
             written.append(file)
         except UsageError as error:
-            gathering.skip(file.input, file.path, "unusable", f"not written: {error}")
+            ledger.skip(file.input, file.path, "unusable", f"not written: {error}")
     return written
 
 
-def release_paths(gathering: Gathering, project: Project, release: str) -> Callable[[str], str]:
+def release_paths(ledger: Ledger, project: Project, release: str) -> Callable[[str], str]:
     """How to take the release's folder off a path. Sets aside other releases' files, if it has its own."""
     folders = release_folders(project)
     rule = project.settings.releases
     own = f"{(rule and rule.path_of(release)) or release}/"
-    if any((file.path or "").startswith(own) for file in gathering.candidates):
+    if any((file.path or "").startswith(own) for file in ledger.candidates):
         rolling = (own, f"{project.settings.rolling or 'latest'}/")
-        files, gathering.candidates = gathering.candidates, []
+        files, ledger.candidates = ledger.candidates, []
         for file in files:
             if folders.match(file.path or "") and not (file.path or "").startswith(rolling):
-                gathering.skip(file.input, file.path, "absent", "it is in the folder of another release")
+                ledger.skip(file.input, file.path, "absent", "it is in the folder of another release")
             else:
-                gathering.candidates.append(file)
+                ledger.candidates.append(file)
     return lambda path: without_release_folder(path, folders)
 
 
 def to_release(
-    gathering: Gathering, files: list[Candidate], project: Project, release: str, *, force: bool
+    ledger: Ledger, files: list[Candidate], project: Project, release: str, *, force: bool
 ) -> list[Candidate]:
     # Publishing brings in all that derives files, which no other target needs.
     from scraper.pipeline.partial import NewFile, add_to_partial
@@ -74,13 +74,13 @@ def to_release(
     for file in files:
         name = saved_name(file.path or "", file.proof)
         if file.path is None:
-            gathering.skip(file.input, None, "unusable", f"not written: {_NAMELESS}")
+            ledger.skip(file.input, None, "unusable", f"not written: {_NAMELESS}")
         elif named[name] is not file or path_problem(name) or any(above in named for above in parents(name)):
-            gathering.skip(file.input, file.path, "unusable", "not written: another file is in its way")
+            ledger.skip(file.input, file.path, "unusable", "not written: another file is in its way")
         else:
             offered[name] = file
     new_files = [
-        NewFile(name, file.blob, file.proof, partial(gathering.pool.get, file.blob), _mode(file) or FILE)
+        NewFile(name, file.blob, file.proof, partial(ledger.pool.get, file.blob), _mode(file) or FILE)
         for name, file in offered.items()
     ]
     blame = [region for file in offered.values() for region in file.blame()]
@@ -89,9 +89,9 @@ def to_release(
         file = offered.pop(name)
         note = f"partial/{release} has another file there ({proof}), which is kept"
         if proof == file.proof:
-            gathering.skip(file.input, file.path, "unusable", f"not written: {note}; --force replaces it")
+            ledger.skip(file.input, file.path, "unusable", f"not written: {note}; --force replaces it")
         else:
-            gathering.skip(file.input, file.path, "superseded", note)
+            ledger.skip(file.input, file.path, "outranked", note)
     return list(offered.values())
 
 

@@ -30,11 +30,12 @@ def read_patches(lines: Iterable[bytes]) -> Iterator[FilePatch]:
     Text between entries, as in a mail or a log, is passed over. A damaged entry has a `problem`.
     """
     cursor = Cursor(lines)
-    commit = 0
+    commit, is_mail = 0, False
     while cursor.line:
         line = without_colour(cursor.line)
         if not line.startswith(_STARTS):
-            commit += bool(_COMMIT.match(line))
+            if _COMMIT.match(line):
+                commit, is_mail = commit + 1, line.startswith(b"From")
             cursor.advance()
             continue
         cursor.learn_dress()
@@ -48,7 +49,7 @@ def read_patches(lines: Iterable[bytes]) -> Iterator[FilePatch]:
         else:
             patch = _plain_binary_entry(first)
         if patch:
-            patch.commit = commit
+            patch.commit, patch.is_mail = commit, is_mail
             yield patch
 
 

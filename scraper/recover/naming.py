@@ -29,7 +29,8 @@ def doxygen_name(content: bytes) -> str | None:
     for pattern, ending in _COMPANIONS:
         if found := pattern.search(text):
             return found[1].lstrip("./") + ending + found[2]
-    found = _OWN_PAGE.search(text)
+    # The page about two folders' dependencies has a serial number for a name, and its folder's in the tree.
+    found = None if " Relation</h3>" in text else _OWN_PAGE.search(text)
     return found[1] + found[2] if found else None
 
 

@@ -52,6 +52,7 @@ class FilePatch(Struct):
     forward: Payload | None = None
     backward: Payload | None = None
     commit: int = 0  # its commit's place in a series of mails or in a log
+    is_mail: bool = False
     problem: str | None = None  # why this entry can't be applied; the entries after it may be sound
 
     def reversed(self) -> "FilePatch":

@@ -52,7 +52,7 @@ def originals(content: bytes) -> Iterator[bytes]:
         newline = b"\r\n" if b"\r\n" in spelled else b"\n"
         body = spelled.rstrip(b"\r\n")
         tail = spelled[len(body) :]
-        tails = [tail, tail.removesuffix(b"\n"), tail.removesuffix(newline), tail + newline, b"\r\n"]
+        tails = [tail, tail.removesuffix(b"\n"), tail.removesuffix(newline), tail + newline, b"\r\n", b"\r"]
         tails += [newline * count for count in range(_MOST_TRIMMED_LINES + 2)]
         for start, end in product((b"", codecs.BOM_UTF8), _distinct(*tails)):
             yield start + body.removeprefix(codecs.BOM_UTF8) + end

@@ -14,8 +14,8 @@ from scraper.records import BlameRegion
 from scraper.recover.captures import Finding, read_html
 from scraper.recover.diffnames import unquoted
 from scraper.recover.diffs import read_patches
-from scraper.recover.findings import Blamed, Bounds, Found, Listed
-from scraper.recover.pages import blame_time
+from scraper.recover.findings import Blamed, Bounds, Found, Listed, Missed
+from scraper.recover.pages import SUBMODULE_PAGE, blame_time
 from scraper.recover.streams import Source, from_base64, gunzipped
 
 _ADDRESS = re.compile(r"/\+(|show|blame|diff|archive)/(.+)", re.DOTALL)
@@ -89,7 +89,8 @@ def read_reply(
         for finding in read_html(body.read(bounds.file_size)) or ():
             if isinstance(finding, Found):
                 finding.revision = address.revision
-            yield finding
+            if not isinstance(finding, Missed) or finding.reason != SUBMODULE_PAGE:
+                yield finding
     elif address.is_diff:
         yield from read_patches(from_base64(body).lines(bounds.file_size))
     elif kind == "tree" or (kind != "commit" and mode != SUBMODULE and address.path):

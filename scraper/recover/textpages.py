@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 
 from scraper.errors import UnreadableError
 from scraper.gitobjects import SYMLINK
@@ -18,6 +19,7 @@ _FOOTER = re.compile(
     rb"[ \t]{0,4}Powered by~Gitiles[^\n]{0,80}(?:~(?:txt|json)){0,2}\s*+\Z".replace(b"~", _GAP)
 )
 _NOTICE = re.compile(rb"\s*+(\d++-byte binary file)(?:\s*+No blame information available)?\s*+")
+_NUMBERED = re.compile(rb"^[ \t]*+\d", re.MULTILINE)
 _LONGEST_HEADER = 4096
 _LONGEST_FOOTER = 400
 _MOST_FOOTER_LINES = 3
@@ -60,15 +62,20 @@ def read_text_page(text: bytes) -> Iterator[Page]:
         return
     is_blame = REGION.match(body.lstrip()) is not None
     for content in dict.fromkeys([body, text]):
-        if not is_blame:
-            yield from (replace(page, whole=whole) for whole in _unnumbered(content))
-        rows = None
-        for rows in readings(content.removesuffix(b"\n") + b"\n"):
-            if not page.blob and len(rows.unread.strip().split(b"\n")) > _MOST_FOOTER_LINES:
-                raise UnreadableError(f"this blame page lacks line {len(rows.lines) + 1}")
-            yield replace(page, lines=rows.lines, starts=rows.starts)
-        if is_blame and rows is None and content is body:
-            raise UnreadableError("this part of a blame page does not begin at line 1")
+        plain = (replace(page, whole=whole) for whole in _unnumbered(content))
+        numbered = _numbered(page, content)
+        yield from chain(numbered, plain) if is_blame else chain(plain, numbered)
+
+
+def _numbered(page: Page, body: bytes) -> Iterator[Page]:
+    """Without an id to expose it, a page that is visibly incomplete must be refused here."""
+    rows = None
+    for rows in readings(body.removesuffix(b"\n") + b"\n"):
+        if not page.blob and (REGION.search(rows.unread[:300]) or _NUMBERED.search(rows.unread)):
+            raise UnreadableError(f"this blame page lacks line {len(rows.lines) + 1}")
+        yield replace(page, lines=rows.lines, starts=rows.starts)
+    if not page.blob and rows is None:
+        raise UnreadableError("this part of a blame page does not begin at line 1")
 
 
 def _path(header: bytes) -> str | None:

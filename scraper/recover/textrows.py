@@ -1,7 +1,7 @@
 """The numbered rows of a page copied as text. Each reading is one guess at how they were laid out."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import product
 from typing import NamedTuple
@@ -43,13 +43,21 @@ def readings(text: bytes) -> Iterator[Rows]:
         yield _read_own_lines(text, _split(text, {}, own_lines=True)[0])
     separators = list(dict.fromkeys([gap, b"", b"\t", b" "]))
     for separator in separators:
-        yield _read_inline(text, rows, separator)
+        yield (reading := _read_inline(text, rows, separator))
+        if reading.unread:
+            last = reading.lines[-1] + b"\r" + reading.unread.replace(b"\n", b"\r")
+            yield Rows([*reading.lines[:-1], last], reading.starts, b"")
     # `3M Bot` at line 3 may be an author, or line 3 may quote a blame page.
-    choices = product((False, True), repeat=len(doubts)) if len(doubts) <= _MOST_DOUBTS else ()
-    for choice in [*choices][1:] or [(True,) * len(doubts)] * bool(doubts):
+    for choice in _choices(len(doubts)):
         rows, _ = _split(text, dict(zip(doubts, choice, strict=True)))
         for separator in separators:
             yield _read_inline(text, rows, separator)
+
+
+def _choices(count: int) -> Iterable[tuple[bool, ...]]:
+    if count > _MOST_DOUBTS:
+        return [(True,) * count, (False,) * count]
+    return product((True, False), repeat=count) if count else []
 
 
 def _split(
@@ -68,9 +76,9 @@ def _split(
         region = REGION.match(text, start) if text.find(b"diff", start, start + 500) >= 0 else None
         if region and not text.startswith(number, region.end()):
             region = None
-        if region and bare and rows and region["author"] not in authors:
+        if region and bare and region["author"] not in authors:
             doubts[region["author"]] = None
-            region = region if is_author.get(region["author"]) else None
+            region = region if is_author.get(region["author"], not rows) else None
         if region or bare:
             cell = (region.end() if region else start) + len(number.rstrip())
             rows.append(_Row(line, cell, region))

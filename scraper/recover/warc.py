@@ -31,14 +31,36 @@ def read_input(source: Source, bounds: Bounds, path: str | None) -> Iterator[Fin
         raise UnreadableError("no capture: it is a web archive without a file, diff or page from Gitiles")
 
 
+class _Records(ArchiveIterator):  # type: ignore[misc]
+    INC_RECORD = ""  # a warning that it would print by itself
+
+
 def _records(source: Source) -> Iterator[Any]:
     try:
-        for record in ArchiveIterator(source.file()):
+        records = _Records(source.file())
+        for record in records:
             if record.length is None:
                 raise EOFError
             yield record
+            if _is_cut(record):
+                raise EOFError
+        # warcio takes a record that ends within its headers for the archive's end.
+        if records.err_count or records.offset < records.fh.tell():
+            raise EOFError
     except _DAMAGE:
         raise UnreadableError("the web archive is cut off or damaged") from None
+
+
+def _is_cut(record: Any) -> bool:
+    while record.raw_stream.read(1 << 16):
+        pass
+    return bool(record.raw_stream.limit)
+
+
+def _body(record: Any) -> Iterator[bytes]:
+    yield from Source.of(record.content_stream()).chunks()
+    if _is_cut(record) or record.rec_headers.get_header("WARC-Truncated"):
+        raise UnreadableError("the web archive holds only the start of this reply")
 
 
 def _read_record(record: Any, bounds: Bounds) -> Iterator[Finding | Listed | Blamed]:
@@ -52,10 +74,7 @@ def _read_record(record: Any, bounds: Bounds) -> Iterator[Finding | Listed | Bla
         headers and headers.get_header(f"X-Gitiles-{name}") for name in ("Object-Type", "Path-Mode")
     )
     try:
-        chunks = Source.of(record.content_stream()).chunks()
-        body = Source(at_most(chunks, bounds.unpacked_size, "unpacked_size"))
+        body = Source(at_most(_body(record), bounds.unpacked_size, "unpacked_size"))
         yield from read_reply(address, body, kind or None, mode or None, bounds)
-        if record.raw_stream.read(1) == b"" and record.raw_stream.limit > 0:
-            raise UnreadableError("the web archive ends within this reply")
     except UnreadableError as error:
         yield Missed(address.path or None, str(error))

@@ -1,11 +1,14 @@
 """Captures for the tests: recorded replies, pages rendered like Gitiles', and the forms they are saved in."""
 
+import difflib
 import gzip
 import html
 import io
 import json
+import os
 import re
 from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -14,8 +17,10 @@ from warcio.warcwriter import WARCWriter
 
 from scraper.gitobjects import blob_id
 from scraper.recover.findings import Bounds
+from scraper.recover.proof import split_lines
 from scraper.recover.streams import Source
 from scraper.recover.warc import read_input
+from scraper.writers.disk import walk
 from tests.support.tools import shared
 
 COMMIT = "0123456789abcdef0123456789abcdef01234567"
@@ -36,10 +41,8 @@ class Reply(NamedTuple):
     @property
     def place(self):
         """The revision and the path in its address."""
-        revision, _, path = (
-            unquote(self.url.partition("?")[0]).split("/+", 1)[1].split("/", 1)[1].partition("/")
-        )
-        return revision, path.strip("/")
+        address = unquote(self.url.partition("?")[0])
+        return re.search(r"/\+\w*/((?:refs/\w+/)?[^/]*)/?(.*?)/?$", address).groups()
 
 
 @cache
@@ -109,7 +112,7 @@ def blame_html(content, authors):
         f'<a class="Breadcrumbs-crumb">{name}</a>' for name in (COMMIT, ".", "docs", "a file.txt")
     )
     return (
-        f'<!DOCTYPE html><html><body>{crumbs}<div class="u-sha1 BlobSha1">blob: {blob_id(content.encode())}</div>'
+        f'<!DOCTYPE html>{crumbs}<div class="u-sha1 BlobSha1">blob: {blob_id(content.encode())}</div>'
         f'<table class="Blame"><tr>{"</tr><tr>".join(rows)}</tr></table></body></html>'
     ).encode()
 
@@ -129,3 +132,35 @@ SAVINGS = {
     "UTF-16 without a BOM": lambda capture: capture.decode().encode("utf-16-le"),
     "gzip": gzip.compress,
 }
+
+
+def tree(folder="into"):
+    """Every file below a folder with its git mode and bytes."""
+    files = {}
+    for _, entry in walk(folder):
+        path = os.path.relpath(entry.path, folder)
+        if entry.is_symlink():
+            files[path] = ("120000", os.fsencode(os.readlink(entry.path)))
+        elif entry.is_file():
+            mode = "100755" if entry.stat().st_mode & 0o100 else "100644"
+            files[path] = (mode, Path(entry.path).read_bytes())
+    return files
+
+
+def contents(folder="into"):
+    return {path: content for path, (_, content) in tree(folder).items()}
+
+
+def diff_of(old, new, path="p.txt", context=3):
+    """A diff with git's headers, without the cost of running git."""
+    lines = difflib.diff_bytes(difflib.unified_diff, split_lines(old), split_lines(new), n=context)
+    header = f"diff --git a/{path} b/{path}\nindex {blob_id(old)[:7]}..{blob_id(new)[:7]} 100644\n"
+    return f"{header}--- a/{path}\n+++ b/{path}\n".encode() + b"".join(list(lines)[2:])
+
+
+def addition(path, content, mode="100644"):
+    header = f"diff --git a/{path} b/{path}\nnew file mode {mode}\nindex 0000000..{blob_id(content)[:7]}\n"
+    lines = split_lines(content)
+    header += f"--- /dev/null\n+++ b/{path}\n@@ -0,0 +1,{len(lines)} @@\n"
+    end = b"" if content.endswith(b"\n") else b"\n\\ No newline at end of file\n"
+    return header.encode() + b"".join(b"+" + line for line in lines) + end
