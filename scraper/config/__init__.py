@@ -37,7 +37,7 @@ def load_project(
     config: PathLike | None = None, project: str | None = None, output: PathLike | None = None
 ) -> Project:
     is_shipped = config is None and not os.path.lexists("config.yaml")
-    file = shipped_config() if is_shipped else _absolute(Path.cwd(), config or "config.yaml")
+    file = shipped_config() if is_shipped else Path(os.path.expanduser(config or "config.yaml")).absolute()
     try:
         settings = read_yaml(file.read_bytes(), Settings, str(file))
     except OSError as error:

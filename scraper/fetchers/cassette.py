@@ -17,7 +17,7 @@ from warcio.statusandheaders import StatusAndHeaders, StatusAndHeadersParserExce
 from warcio.warcwriter import WARCWriter
 
 from scraper.errors import UsageError
-from scraper.fetchers.faults import RefusedError
+from scraper.fetchers.faults import NotRecordedError
 from scraper.fetchers.pace import Pace
 from scraper.fetchers.reply import Reply, Transport
 from scraper.fetchers.walls import is_gitiles_page
@@ -133,7 +133,7 @@ class Cassette:
         with self._lock:
             offsets = self._offsets.get(_key(url))
             if offsets is None:
-                raise RefusedError(f"the cassette {self._file.name} has no reply to {url}")
+                raise NotRecordedError(f"the cassette {self._file.name} has no reply to {url}")
             offset = offsets.pop(0) if len(offsets) > 1 else offsets[0]
         with self._records(offset) as records:
             record = next(iter(records))

@@ -35,5 +35,9 @@ class NotFoundError(RefusedError):
     """The server says that there is no such thing."""
 
 
+class NotRecordedError(RefusedError):
+    """A cassette has no reply to this request."""
+
+
 class BadReplyError(SourceError):
     """The server said yes, and kept sending something other than what was asked for."""

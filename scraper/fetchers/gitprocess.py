@@ -59,7 +59,7 @@ class GitProcess:
         return b"".join(self.stream(*arguments, stdin=stdin, silence=silence))
 
     def stream(self, *arguments: str, stdin: bytes = b"", silence: float | None = None) -> Iterator[bytes]:
-        """git's output. It may use the network only if `silence`, the longest it may say nothing, is given."""
+        """git's output. It may use the network only given `silence`: the longest it may say nothing."""
         log.debug("git %s", " ".join(arguments))
         protocols = "file:git:http:https:ssh" if silence else "none"
         complaints = b""

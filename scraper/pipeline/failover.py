@@ -5,8 +5,8 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from scraper.config import Project
-from scraper.errors import IncompleteError, SourceError, UsageError
-from scraper.fetchers.faults import FinalError
+from scraper.errors import IncompleteError, ScraperError, SourceError, UsageError
+from scraper.fetchers.faults import FinalError, NotRecordedError
 from scraper.fetchers.source import Source
 from scraper.names import version_order
 from scraper.pipeline.catalog import Catalog, NoFolderError
@@ -69,8 +69,10 @@ class Failover:
         reasons = (f"{catalog.source.name}: {catalog.why_empty()}" for catalog in self.catalogs)
         return UsageError(f"there are no releases ({'; '.join(reasons)})")
 
-    def unreachable(self, faults: dict[Catalog, SourceError] | None = None) -> SourceError:
+    def unreachable(self, faults: dict[Catalog, SourceError] | None = None) -> ScraperError:
         errors = self.down | (faults or {})
+        if all(isinstance(error, NotRecordedError) for error in errors.values()):
+            return UsageError("; ".join(map(str, errors.values())))  # Trying later would not help.
         lines = [f"{c.source.name}: {errors.get(c, 'does not have it')}" for c in self.catalogs]
         if len(self.down) == len(self.catalogs) and not any(
             s.cassette for s in self._project.settings.sources

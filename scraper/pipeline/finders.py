@@ -11,6 +11,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from scraper.config import ReleaseRule
+from scraper.fetchers.faults import NotRecordedError
 from scraper.fetchers.source import Commit, Folder
 from scraper.gitobjects import FOLDER
 from scraper.names import PLACEHOLDER, folder_name_problem, template_pattern
@@ -131,7 +132,10 @@ class FolderFinder(Finder):
     def _recall(self, question: str, ask: Callable[[], Answer]) -> Answer:
         state = self._top.id if self._top else self._trees.tip
         rule = f"{self._source.name} {self._trees.ref} {self._rule.folder} {self._rule.pattern}"
-        return self._memo.recall(f"{question} {state} {rule}", ask) if state else {}
+        try:
+            return self._memo.recall(f"{question} {state} {rule}", ask) if state else {}
+        except NotRecordedError:
+            return {}  # A cassette holds only the history that its recording needed.
 
     def _releases_in(self, folder: Folder | None) -> Answer:
         entries = {name: e.id for name, e in folder.entries.items() if e.mode == FOLDER} if folder else {}

@@ -93,7 +93,8 @@ def add_to_partial(
             elif rival.blob != file.blob:
                 refused[file.path] = rival.proof
         kept = kept_beside(earlier, added)
-        entries = [Entry(file.path, file.mode, file.blob) for file in (*kept, *added.values())]
+        merged: list[FileRecord | NewFile] = [*kept, *added.values()]
+        entries = [Entry(file.path, file.mode, file.blob) for file in merged]
         old_regions = blame_of_unchanged(earlier, entries)
         # Fetched regions have full commit ids, which a capture may lack, so those that are there stay.
         closed = {region.path for region in old_regions} | refused.keys()
@@ -104,7 +105,7 @@ def add_to_partial(
                 for file in added.values():
                     if file.path in build.stage.missing:
                         build.stage.offer(file.read(), "capture")
-                proofs = {file.path: file.proof for file in (*kept, *added.values())}
+                proofs = {file.path: file.proof for file in merged}
                 build.publish(Origin(), blame=[*old_regions, *regions], proofs=proofs)
         return refused
 

@@ -63,7 +63,7 @@ class Run:
                 and index
                 and version_order(index.latest or "") > version_order(offered[-1])
             ):
-                raise self._failover.unreachable()  # The sources that answer are behind what is known to exist.
+                raise self._failover.unreachable()  # Those that answer are behind what is on disk.
             if not any(self.fetch(release, is_optional=True) for release in reversed(offered)):
                 raise UsageError("no release has a folder at the configured path")
 
@@ -119,7 +119,6 @@ def running(
         run = Run(request, connections, failover)
         yield run
         connections.succeeded = not run.errors
-        if not any(isinstance(error, SourceError) for error in run.errors):
-            failover.warn_of_down()
         if not run.errors:
+            failover.warn_of_down()
             memo.save()
