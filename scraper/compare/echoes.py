@@ -10,6 +10,7 @@ from scraper.compare.pagedelta import Edit, PageDelta, Restated
 from scraper.compare.pages import PageChanges
 from scraper.compare.sides import Pair
 from scraper.compare.textdiff import unified
+from scraper.doxygen.api.markup import stem_of
 
 INDEXES = "Indexes and summaries"
 MARKUP = "Links and markup"
@@ -38,7 +39,7 @@ class Echoes:
                 self._enter_markup(pair, edit)
         accounted = accounted or bool(delta.edits)
         # Tooltips follow from a page's links, and the letters of an index from its entries.
-        left = [item for item in left if not (accounted and _follows(item))]
+        left = [item for item in left if not (accounted and _follows(item)) and _shows(item)]
         for item in left:
             self._list(pair, item)
         if not accounted and not left:
@@ -46,37 +47,40 @@ class Echoes:
 
     def _causes(self, page: str, item: Restated) -> Iterator[Change]:
         ledger = self._ledger
+        if item.role == "index":
+            yield from self._causes_of_entry(page, item)
+            return
+        same_words = item.old == item.new
+        for href in filter(None, (item.key, *(item.links if same_words else ()))):
+            yield from ledger.causes_at(page, href)
         if item.role == "include":
             yield from ledger.includes_from.get(topic(page), ())
-        links = (
-            item.links if item.role == "index" else (item.key, *(item.links if item.old == item.new else ()))
-        )
-        for href in filter(None, links):
-            about, anchor = linked(page, href)
-            yield from ledger.causes_at(page, href)
-            if (
-                not anchor
-                and item.role != "include"
-                and (item.role == "reference" or (item.old and item.new))
-            ):
-                yield from ledger.described.get(about, ())
-            if item.role == "index" and "/dir_" in f"/{page}":
-                yield from ledger.includes_from.get(about, ())
+        elif item.role == "reference" or (item.key and item.old and item.new):
+            yield from ledger.rewordings(page, item.key)
         if item.role == "reference":
             yield from ledger.at_anchor.get((topic(page), item.anchor), ())
-            if "<" in "".join(item.old + item.new):  # a new instance of a template, as the diagram shows
-                yield from ledger.drawn.get(topic(page), ())
-        elif item.role == "area":
+        if item.role == "area" or (item.role == "reference" and _names_an_instance(item)):
             yield from ledger.drawn.get(topic(page), ())
-        elif item.role == "row" and item.old and item.new:
-            # An enum's row lists its values.
+        if item.role == "row" and item.old and item.new:
+            # An enum's row lists its values, whose anchors begin with its own.
+            own = item.key.partition("#")[2].lstrip("g") or "#"
             for href in item.links:
-                if (
-                    href.partition("#")[2]
-                    .lstrip("g")
-                    .startswith(item.key.partition("#")[2].lstrip("g") or "#")
-                ):
+                if href.partition("#")[2].lstrip("g").startswith(own):
                     yield from ledger.causes_at(page, href)
+
+    def _causes_of_entry(self, page: str, item: Restated) -> Iterator[Change]:
+        """An index may link to a member's page without its anchor, so members are also known by name."""
+        ledger = self._ledger
+        yield from ledger.named.get(item.key.partition("(")[0] or item.key, ())
+        for href in item.links:
+            about = linked(page, href)[0]
+            yield from ledger.causes_at(page, href)
+            if stem_of(page).startswith("dir_"):
+                yield from ledger.includes_from.get(about, ())
+            if _names_an_instance(item) or about[1].startswith("inherit_graph_"):
+                yield from ledger.drawn.get(about, ())
+        if item.old and item.new and not item.links:
+            yield from (cause for href in item.shared for cause in ledger.rewordings(page, href))
 
     def _is_doubtful(self, pair: Pair, item: Restated) -> bool:
         for href in (item.key, *item.links):
@@ -112,4 +116,15 @@ class Echoes:
 
 
 def _follows(item: Restated) -> bool:
-    return item.role == "tooltip" or (item.role == "index" and not any("." in href for href in item.links))
+    return item.role == "tooltip" or (
+        item.role == "index" and not any(character.isalnum() for character in item.key[1:])
+    )
+
+
+def _names_an_instance(item: Restated) -> bool:
+    """Of a template: it has no page, but the diagrams show which new class brought it."""
+    return any("<" in line for line in (*item.old, *item.new))
+
+
+def _shows(item: Restated) -> bool:
+    return item.old != item.new or bool(item.links)

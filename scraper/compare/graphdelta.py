@@ -31,6 +31,9 @@ class Graphs:
         drawings = ((path, identity(place)) for path, place in places if place and place.endswith(_DRAWINGS))
         self._names: dict[str | None, Topic] = {path: name for path, name in drawings if name in self._rows}
 
+    def __bool__(self) -> bool:
+        return bool(self._rows)
+
     def name_of(self, path: str | None) -> Topic | None:
         """The graph that a raw map or SVG belongs to."""
         return self._names.get(path)
@@ -50,15 +53,17 @@ class GraphDelta(NamedTuple):
 
 
 def graph_delta(old: Graph, new: Graph) -> GraphDelta:
-    old_names, new_names = ({node.id: node_identity(node) for node in graph.nodes} for graph in (old, new))
-    nodes = {node_identity(node): node for node in (*old.nodes, *new.nodes)}
+    labelled = all(any(node.label for node in graph.nodes) for graph in (old, new))
+    names = {node: node_identity(node) if labelled or node.href else "" for node in (*old.nodes, *new.nodes)}
+    old_names, new_names = ({node.id: names[node] for node in graph.nodes} for graph in (old, new))
+    nodes = {name: node for node, name in names.items()}
     was, now = Counter(old_names.values()), Counter(new_names.values())
     moved: dict[Verb, Counter[str]] = {"removed": was - now, "added": now - was}
-    delta = GraphDelta([(verb, nodes[name]) for verb, names in moved.items() for name in names], [])
+    delta = GraphDelta([(verb, nodes[name]) for verb, surplus in moved.items() for name in surplus], [])
     if old.edges is not None and new.edges is not None:
         before, after = (
-            Counter((names[edge.source], names[edge.target], squeezed(edge.label or "")) for edge in edges)
-            for edges, names in ((old.edges, old_names), (new.edges, new_names))
+            Counter((ends[edge.source], ends[edge.target], squeezed(edge.label or "")) for edge in edges)
+            for edges, ends in ((old.edges, old_names), (new.edges, new_names))
         )
         unsteady = {*moved["removed"], *moved["added"]}
         for verb, changed in zip(moved, (before - after, after - before), strict=True):

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, starmap, zip_longest
 from typing import NamedTuple
 
 from scraper.compare.conventions import Topic, linked, topic
@@ -16,6 +16,7 @@ from scraper.doxygen.api.markup import site_of
 from scraper.doxygen.graphs import Graph, Node
 
 NO_EDGES = "the graph's checksum changed, and its edges cannot be read"
+REDRAWN = "the two versions of Doxygen draw other graphs of the hierarchy or the folders"
 _NODE_LINK = re.compile(r'(?:href|URL)="([^"]*+)"')
 _COPIES = ("md5", "png", "gif", "jpg")
 
@@ -26,6 +27,7 @@ class _Family(NamedTuple):
     old: Topic | None
     new: Topic | None
     pairs: list[Pair]
+    is_renamed: bool = False
 
 
 def node_change(ledger: Ledger, verb: Verb, name: str | None) -> Change:
@@ -44,7 +46,7 @@ class GraphChanges:
 
     def enter(self, differing: list[Pair], same: Iterable[Pair]) -> None:
         """The files in `same` differ at most in noise."""
-        settled = {family.new for family in self._families(differing) if self._enter(family)}
+        unsettled = [family for family in self._families(differing) if not self._enter(family)]
         # Switching graphs on or off in the Doxyfile adds or removes thousands.
         for (verb, kind), graphs in self._lone.items():
             name = graphs[0][0] if len(graphs) == 1 else f"{len(graphs):,} graphs"
@@ -52,14 +54,11 @@ class GraphChanges:
             self._ledger.record(
                 Change(subject="graph", change=verb, name=name, detail=f"{kind} graph"), paths
             )
-        for pair in chain(differing, same):
+        seen = {self._new.name_of(pair.new) for pair in differing}
+        quiet = (pair for pair in same if self._new.name_of(pair.new) not in seen)
+        for pair in chain(quiet, *(family.pairs for family in unsettled)):
             was, now = self._old.name_of(pair.old), self._new.name_of(pair.new)
-            if (
-                was
-                and now
-                and now not in settled
-                and (self._old.lacks_edges(was) or self._new.lacks_edges(now))
-            ):
+            if was and now and (self._old.lacks_edges(was) or self._new.lacks_edges(now)):
                 self._doubt_edges(pair)
 
     def _families(self, differing: list[Pair]) -> Iterator[_Family]:
@@ -74,17 +73,18 @@ class GraphChanges:
             is_lone = not any(pair.old and pair.new for pair in pairs)
             old, new = (self._old.get(was), self._new.get(now)) if is_lone else (None, None)
             if old and not new and old.kind in ("hierarchy", "folders"):
-                gone[site_of(old.path), old.root].append((_shown(old), _Family(was, None, pairs)))
+                gone[_league(old)].append((_shown(old), _Family(was, None, pairs)))
             elif new and not old:
                 come.append((new, _Family(None, now, pairs)))
             else:
                 yield _Family(was, now, pairs)
         for new, family in come:
-            rivals = gone.get((site_of(new.path), new.root), [])
-            if rivals:
-                rivals.sort(key=lambda rival: -len(rival[0] ^ _shown(new)))
+            shown, rivals = _shown(new), gone.get(_league(new), [])
+            rivals.sort(key=lambda rival: len(rival[0] & shown) / len(rival[0] | shown | {""}))
+            if rivals and (new.kind == "folders" or rivals[-1][0] & shown):
                 former = rivals.pop()[1]
-                family = _Family(former.old, family.new, former.pairs + family.pairs)
+                paths = zip_longest((p.old for p in former.pairs), (p.new for p in family.pairs))
+                family = _Family(former.old, family.new, list(starmap(Pair, paths)), is_renamed=True)
             yield family
         yield from (family for rivals in gone.values() for _, family in rivals)
 
@@ -103,11 +103,17 @@ class GraphChanges:
         ledger = self._ledger
         old, new = self._old.get(family.old), self._new.get(family.new)
         if old and new:
-            about, causes = topic(new.path), self._causes(old, new) or self._looks(family.pairs)
+            about, causes = topic(new.path), self._causes(old, new)
+            if not causes and self._is_redrawn(new):
+                ledger.doubt((path for pair in family.pairs for path in pair.paths), REDRAWN)
+            elif not causes and not family.is_renamed:
+                causes = self._looks(family.pairs)
         elif graph := old or new:
             about = topic(graph.path)
             causes = ledger.came_or_went.get(about) or self._causes_of_lone(graph)
-            if not causes:
+            if not causes and self._is_redrawn(graph):
+                ledger.doubt((path for pair in family.pairs for path in pair.paths), REDRAWN)
+            elif not causes:
                 self._lone["added" if new else "removed", graph.kind].append((graph.root, family.pairs))
         else:
             return False
@@ -115,6 +121,11 @@ class GraphChanges:
             ledger.explain(pair, causes)
         ledger.drawn[about] += causes
         return bool(causes)
+
+    def _is_redrawn(self, graph: Graph) -> bool:
+        """Versions of Doxygen differ on which of these graphs they draw."""
+        both_draw = bool(self._old and self._new)
+        return both_draw and graph.kind in ("hierarchy", "folders") and self._ledger.regenerated(graph.path)
 
     def _causes_of_lone(self, graph: Graph) -> list[Change]:
         if self._ledger.regenerated(graph.path):
@@ -130,9 +141,10 @@ class GraphChanges:
             return causes
         delta = graph_delta(old, new)
         if new.kind == "folders":
-            causes = self._in_folders(
-                *{node.label or new.root for _, node, *_ in (*delta.nodes, *delta.edges)}
-            )
+            if self._is_redrawn(new):
+                return []
+            touched = [*(node for _, node in delta.nodes), *(edge[1] for edge in delta.edges)]
+            causes = self._in_folders(*{node.label or new.root for node in touched})
         return causes or self._listed(new, delta) if delta.nodes or delta.edges else []
 
     def _among(self, graph: Graph, nodes: Iterable[Node]) -> list[Change]:
@@ -173,9 +185,11 @@ class GraphChanges:
         ledger = self._ledger
         causes: list[Change] = []
         for pair in pairs:
-            if not ledger.regenerated(pair.path):
+            if not pair.old or not pair.new:
+                ledger.doubt(pair.paths, "only one side has this drawing of a graph whose nodes are the same")
+            elif not ledger.regenerated(pair.path):
                 diff = ledger.line_diff(pair)
-                found = self._described(pair.path, diff) if pair.old and pair.new else []
+                found = self._described(pair.path, diff)
                 causes += found or [ledger.gather("graph", "Graphs", "drawn otherwise", diff, pair.paths)]
         return causes
 
@@ -186,4 +200,9 @@ class GraphChanges:
 
 
 def _shown(graph: Graph) -> set[str]:
-    return set(map(node_identity, graph.nodes))
+    return {node_identity(node) for node in graph.nodes if node.href or node.label}
+
+
+def _league(graph: Graph) -> tuple[str, str]:
+    """Only graphs of one league can be versions of each other."""
+    return site_of(graph.path), graph.root if graph.kind == "folders" else graph.kind

@@ -4,8 +4,10 @@ from collections.abc import Iterable
 
 from scraper.compare.conventions import Topic, identity, topic
 from scraper.compare.ledger import Ledger
+from scraper.compare.listings import Listings
 from scraper.compare.members import member_changes
 from scraper.compare.model import Change, Verb
+from scraper.doxygen.api.names import split_scope
 from scraper.doxygen.api.records import Include, Member
 
 
@@ -13,15 +15,24 @@ def enter_members(ledger: Ledger) -> list[tuple[Member, Member]]:
     """Returns the old and the new row of each member that is declared otherwise."""
     old, new = ledger.old.members, ledger.new.members
     missing_scopes = {m.name for m in (*old, *new) if not m.anchor and identity(m.page) in ledger.missing}
+    listings = Listings(ledger.old, ledger.new)
+    changes = list(member_changes(old, new, ledger.regenerated))
+    verbs = {(split_scope(change.name)[1], change.change) for change, _, _ in changes}
     redeclared = []
-    for change, was, now in member_changes(old, new, ledger.regenerated):
+    for change, was, now in changes:
         subject = (now or was)[0]
+        has_moved = {(split_scope(change.name)[1], verb) for verb in ("added", "removed")} <= verbs
         if was and now:
             redeclared.append((was[0], now[0]))
-        elif identity(subject.page) in ledger.missing or (subject.anchor and subject.scope in missing_scopes):
+        elif (
+            identity(subject.page) in ledger.missing
+            or (subject.anchor and subject.scope in missing_scopes)
+            or (ledger.regenerated(subject.page) and not has_moved and listings.show_no_change(subject))
+        ):
             continue
         entry = ledger.record(change, {row.page for row in (*was, *now)}, apart=topic(subject.page)[0])
         for row in (*was, *now):
+            ledger.named[split_scope(row.name)[1].partition(" ")[0]].append(entry)
             if row.anchor:
                 ledger.at_anchor[topic(row.page), row.anchor].append(entry)
             else:

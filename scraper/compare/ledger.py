@@ -22,6 +22,7 @@ class Ledger:
         self.generators = generators
         self.notes: list[str] = []
         self.at_anchor: dict[tuple[Topic, str], list[Change]] = defaultdict(list)
+        self.named: dict[str, list[Change]] = defaultdict(list)
         self.came_or_went: dict[Topic, list[Change]] = defaultdict(list)
         self.described: dict[Topic, list[Change]] = defaultdict(list)
         self.includes_from: dict[Topic, list[Change]] = defaultdict(list)
@@ -33,7 +34,8 @@ class Ledger:
         self._unknown: dict[str, str] = {}
 
     def regenerated(self, path: str) -> bool:
-        return site_of(path) in self.generators
+        site = site_of(path)
+        return site in self.generators or f"/{site}".removesuffix("/search")[1:] in self.generators
 
     def record(self, change: Change, paths: Iterable[str] = (), *, apart: Hashable = None) -> Change:
         """The entry for this change, which an equal one may have opened, unless `apart` differs."""

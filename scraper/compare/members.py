@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from scraper.compare.declarations import Declaration, Difference, differences, parse, tokens_of
+from scraper.compare.declarations import Declaration, Difference, Tokens, differences, parse, tokens_of
 from scraper.compare.model import Change, Verb
 from scraper.doxygen.api.markup import site_of
 from scraper.doxygen.api.records import CLASS_KINDS, Member
@@ -43,12 +43,20 @@ def member_changes(
             if old_one and new_one:
                 if change := _changed(old_one, new_one, loosely):
                     yield MemberChange(change, [old_one[1]], [new_one[1]])
-            elif old_one:
+            elif old_one and not (loosely and _is_among(old_one, now)):
                 removed.append(old_one[1])
-            elif new_one:
+            elif new_one and not (loosely and _is_among(new_one, was)):
                 added.append(new_one[1])
     yield from (MemberChange(_whole("removed", rows), rows, []) for rows in _under_owners(removed))
     yield from (MemberChange(_whole("added", rows), [], rows) for rows in _under_owners(added))
+
+
+def _is_among(overload: _Overload, others: list[Member]) -> bool:
+    """One version lists a function's declaration and its definition apart, and another as one."""
+    declaration, member = overload
+    rivals = (parse(other, loosely=True) for other in others if other.kind == member.kind == "function")
+    same = declaration.type, _parameter_types(declaration), declaration.qualifiers
+    return not member.scope and any((r.type, _parameter_types(r), r.qualifiers) == same for r in rivals)
 
 
 def _key(page: str, name: str) -> _Key:
@@ -93,7 +101,14 @@ def _pair(
 def _may_be_same(old: Member, new: Member) -> bool:
     if (old.kind in CLASS_KINDS) != (new.kind in CLASS_KINDS):
         return False
+    if old.signature.startswith("template<> ") and new.signature.startswith("template<> "):
+        # A specialisation for other types is another member.
+        return _parameter_types(parse(old)) == _parameter_types(parse(new))
     return old.file == new.file or not (_is_local(old) and _is_local(new))
+
+
+def _parameter_types(declaration: Declaration) -> list[Tokens]:
+    return [parameter.type for parameter in declaration.parameters or ()]
 
 
 def _likeness(old: _Overload, new: _Overload) -> float:

@@ -27,15 +27,18 @@ _TABLE_ROW = re.compile(r'<tr class="(?:mem|separator|inherit_header|heading)')
 _FURNITURE = re.compile(
     r'<div class="summary">(?:[^<]|<(?!/div>))*+|<h2 [^<>]{0,80}class="groupheader">(?:[^<]|<(?!/h2>))*+'
     r'|<div class="dynheader[^<>]*+>(?:[^<]|<(?!/div>))*+|<iframe (?:[^<]|<(?!/iframe>))*+'
+    r'|<div class="SRStatus"[^<>]*+>[^<>]*+'
+    r"|<h3>template&lt;&gt;(?:[^<]|<(?!/h3>))*+"
     r'|<span class="legend">(?:[^<]|<(?!/span>))*+|<a href="[^"<>#]*+#details">[^<>]*+'
     r'|<p><a href="[^"<>]*+">Go to the [^<>]*+|<a href="[^"<>]*+">Go to the documentation[^<>]*+'
 )
 _REFERENCES = re.compile(
-    r'<p(?: class="reference">|>(?=(?:Reimplemented|Implemented|Implements) (?:in |from )?<a ))([^\n]*+)\n?'
+    r'<p(?: class="reference">|>(?=(?:Reimplemented|Implemented|Implements) (?:in |from )?<a ))[^\n]*+\n?'
+    r'|<dl(?: class="section examples">|><dt><b>Examples: )(?:[^<]|<(?!/dl>))*+(?:</dl>\n?)?'
 )
 _DEFINITION = re.compile(r'<p class="definition">[^\n]*+\n?')
 _LINK = re.compile(r'<a [^<>]*?href="([^"<>]*+)"[^<>]*+>([^<>]*+)')
-_HREF = re.compile(r'href="([^"<>]*+)"')
+_HREF = re.compile(r' (?:href|src)="([^"<>]*+)"')
 _EXTERNAL_LINK = re.compile(r'<a href="((?:https?|ftp|mailto):[^"<>]*+)"[^<>]*+>([^<>]*+)')
 _UNSEEN = re.compile(r"<(script|style|title)\b(?:[^<]|<(?!/\1>))*+|<!--(?:[^-]|-(?!->))*+(?:-->)?")
 _BLOCK = re.compile(r"<(?=(?:p|div|li|tr|h[1-6]|d[dt]|br|pre)\b)")
@@ -85,6 +88,8 @@ def outline(page: str, *, is_index: bool) -> Outline:
             items += (Item(role, _first_link(markup), markup) for markup in pattern.findall(body))
             body = pattern.sub("", body)
     main, sections = _cut_sections(_lift_rows(body, items))
+    items += _references(main)
+    main = _REFERENCES.sub("", main)
     if is_index:
         main, *entries = _INDEX_ITEM.split(main)
         items += (Item("index", text_of(f"<{entry}").partition(" ")[0], f"<{entry}") for entry in entries)
@@ -111,10 +116,11 @@ def _lift_rows(body: str, items: list[Item]) -> str:
     kept, done, template = [], 0, ""
     for start, limit in zip(starts, [*starts[1:], len(body)], strict=False):
         end = body.find("</tr>", start, limit)
-        if end < 0:
+        if end < 0 and not body.startswith('<tr class="memdesc', limit):  # 1.8.13 leaves an enum's row open
             continue
         kept.append(body[done:start].strip("\n"))
-        done, row = end + len("</tr>"), body[start:end]
+        done = limit if end < 0 else end + len("</tr>")
+        row = body[start:done]
         if not row.startswith('<tr class="mem'):
             continue
         if is_template_row(row):
@@ -160,13 +166,14 @@ def _with_fields(section: Section) -> Iterator[Section]:
     yield section._replace(markup="".join(kept))
 
 
+def _references(markup: str) -> list[Item]:
+    links = (link for listed in _REFERENCES.findall(markup) for link in _LINK.finditer(listed))
+    return [Item("reference", link[1], link[0]) for link in links]
+
+
 def details(section: Section) -> Details:
     prototype, _, rest = section.markup.partition('<div class="memdoc">')
-    references = [
-        Item("reference", link[1], link[0])
-        for listed in _REFERENCES.findall(rest)
-        for link in _LINK.finditer(listed)
-    ]
+    references = _references(rest)
     rest = _REFERENCES.sub("", rest)
     definition = _DEFINITION.search(rest)
     if not definition:
@@ -183,7 +190,7 @@ def links_in(markup: str) -> list[str]:
 
 def lines_of(markup: str) -> list[str]:
     """What a reader sees, without Doxygen's own headings and captions. Code keeps its indentation."""
-    markup = _FURNITURE.sub("", _UNSEEN.sub("", markup))
+    markup = _FURNITURE.sub("", _UNSEEN.sub("", markup)).replace("</span>", "")
     markup = _EXTERNAL_LINK.sub(_with_address, markup).replace("</td>", " ").replace("</th>", " ")
     markup = _BLOCK.sub("\n<", markup.replace("&#160;", " ")).replace(_CODE_LINE, f"\0{_CODE_LINE}")
     lines = (

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from scraper.compare.outline import Item, Role, Section, details, lines_of, links_in, outline
@@ -31,7 +32,7 @@ class Edit(NamedTuple):
 
 
 class Restated(NamedTuple):
-    """An item came, went or changed. `links` are those that only one side has.
+    """An item came, went or changed. `links` are those that only one side has, `shared` the others.
 
     `anchor` and `title` are of the section that holds it, if any.
     """
@@ -43,6 +44,7 @@ class Restated(NamedTuple):
     new: list[str]
     anchor: str = ""
     title: str = ""
+    shared: tuple[str, ...] = ()
 
 
 class PageDelta(NamedTuple):
@@ -54,7 +56,8 @@ def page_delta(old: bytes, new: bytes, is_index: bool, regenerated: bool) -> Pag
     """Where another Doxygen `regenerated` the page, only its words count: no markup, links or spacing."""
     was, now = (outline(decoded(page), is_index=is_index) for page in (old, new))
     delta = _Delta(regenerated)
-    delta.compare("frame", was.frame, now.frame)
+    if old and new:
+        delta.compare("frame", was.frame, now.frame)
     delta.compare("main", was.main, now.main)
     for old_section, new_section in _paired(was.sections, now.sections):
         delta.compare_sections(old_section, new_section)
@@ -100,6 +103,12 @@ def _only_one_has(old: str, new: str) -> tuple[str, ...]:
     return tuple((now - was) + (was - now))
 
 
+def _alike_in_all_versions(lines: list[str]) -> list[str]:
+    """Some call a specialisation a template, and some print the brief description twice."""
+    lines = [line.replace(" Template Reference", " Reference") for line in lines]
+    return [line for line, after in pairwise([*lines, ""]) if len(line) < 20 or not after.startswith(line)]
+
+
 def _retitled(old: str, new: str) -> tuple[str, ...]:
     return tuple(sorted({href for href, _ in set(_TITLED.findall(old)) ^ set(_TITLED.findall(new))}))
 
@@ -114,6 +123,8 @@ class _Delta:
         if old == new:
             return
         was, now = lines_of(old), lines_of(new)
+        if self.regenerated:
+            was, now = _alike_in_all_versions(was), _alike_in_all_versions(now)
         if self.regenerated and squeezed("".join(was)) == squeezed("".join(now)):
             return
         if diff := unified(was, now, ignore_spaces=self.regenerated):
@@ -154,10 +165,13 @@ class _Delta:
                     surplus[identity] -= 1
                     by_key[item.role, item.key][side] += item.markup + "\n"
         for (role, key), (gone, come) in by_key.items():
-            texts = [
-                markup.split("\n")[:-1] if role == "area" else lines_of(markup) for markup in (gone, come)
-            ]
-            self.restated.append(Restated(role, key, _only_one_has(gone, come), *texts, anchor, title))
+            before, after = (
+                markup.splitlines() if role == "area" else lines_of(markup) for markup in (gone, come)
+            )
+            shared = tuple(sorted(set(links_in(gone)) & set(links_in(come))))
+            self.restated.append(
+                Restated(role, key, _only_one_has(gone, come), before, after, anchor, title, shared)
+            )
 
     def _counted(self, items: list[Item]) -> Counter[str]:
         return Counter(map(self._identity, items))

@@ -36,6 +36,8 @@ class PageChanges:
         if name := self._names.get((topic(pair.path), anchor)):
             return name
         heading = self.heading(pair)
+        if not title:
+            return heading.name
         return qualified(heading.name if heading.kind not in ("file", "group", "other") else "", title)
 
     def enter_lone(self, pairs: list[Pair]) -> None:
@@ -52,16 +54,19 @@ class PageChanges:
                 lines = _own_words(self._ledger.new if pair.new else self._ledger.old, pair.path)
                 change.diff = (unified([], lines) if pair.new else unified(lines, [])) or None
             entry = self._ledger.record(change, pair.paths, apart=about)
-            # A listing or an example may come and go while the file stays.
             self._ledger.came_or_went[about].append(entry)
 
-    def enter_renamed(self, pair: Pair) -> None:
-        change = Change(
-            subject="page", change="renamed", name=self.heading(pair).name, old=pair.old, new=pair.new
-        )
-        entry = self._ledger.record(change, pair.paths)
-        for path in pair.paths:
-            self._ledger.came_or_went[topic(path)].append(entry)
+    def enter_renamed(self, pairs: list[Pair]) -> None:
+        """A file's page and its listing are one entry."""
+        ledger = self._ledger
+        for pair in sorted(pairs, key=lambda pair: len(pair.path)):
+            if ledger.explain(pair, ledger.came_or_went.get(topic(pair.path), ())):
+                continue
+            name = self.heading(pair).name
+            change = Change(subject="page", change="renamed", name=name, old=pair.old, new=pair.new)
+            entry = ledger.record(change, pair.paths)
+            for path in pair.paths:
+                ledger.came_or_went[topic(path)].append(entry)
 
     def enter_edits(self, pair: Pair, delta: PageDelta) -> None:
         ledger, about = self._ledger, topic(pair.path)

@@ -83,7 +83,7 @@ def generators(old: Side, new: Side, pairs: list[Pair]) -> dict[str, tuple[str, 
     for was, now in pairs:
         if was and now and is_page(now) and old.files[was].blob != new.files[now].blob:
             samples[site_of(now)].append((was, now))
-    changed = {}
+    changed: dict[str, tuple[str, str]] = {}
     for site, pages in samples.items():
         # The start page is never left over from an older build.
         for was, now in sorted(pages, key=lambda page: stem_of(page[1]) != "index")[:5]:

@@ -64,8 +64,7 @@ def _enter_documentation(
 
     redeclared = enter_members(ledger)
     enter_includes(ledger, {identity(pair.paths[0]): identity(pair.path) for pair in moved})
-    for pair in moved:
-        pages.enter_renamed(pair)
+    pages.enter_renamed(moved)
     pages.enter_lone([pair for pair in written if len(pair.paths) == 1 and not is_index(pair.path)])
     compared = [p for p in compared if len(p.paths) == 2 or not _goes_with_its_topic(ledger, p)]
     deltas = list(zip(compared, make_deltas(_page_jobs(ledger, compared)), strict=True))

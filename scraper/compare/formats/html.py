@@ -1,7 +1,7 @@
 """One page that needs nothing else and asks for nothing. `report.html` is its template."""
 
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 from math import ceil
 
 import jinja2
@@ -63,7 +63,7 @@ def _diff_lines(diff: str) -> Iterator[tuple[str, Marked]]:
         (mark, [line[1:] for line in run]) for mark, run in groupby(lines[:_MOST_DIFF_LINES], lambda s: s[:1])
     ]
     marked: dict[int, list[Marked]] = {}
-    for place, ((mark, old), (next_mark, new)) in enumerate(zip(runs, runs[1:], strict=False)):
+    for place, ((mark, old), (next_mark, new)) in enumerate(pairwise(runs)):
         if (mark, next_mark) == ("-", "+") and len(old) == len(new):
             pairs = list(map(marked_words, old, new))
             marked[place], marked[place + 1] = [was for was, _ in pairs], [now for _, now in pairs]

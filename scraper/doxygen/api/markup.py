@@ -14,8 +14,13 @@ def decoded(content: bytes) -> str:
 
 
 def unescaped(text: str) -> str:
+    if "&" not in text:
+        return text
+    text = text.replace("&lt;", "<").replace("&gt;", ">").replace("&quot;", '"')
+    if text.count("&") == text.count("&amp;"):
+        return text.replace("&amp;", "&")
     # A number of thousands of digits would make `html.unescape` raise.
-    return html.unescape(_HUGE_REFERENCE.sub("&amp;#", text)) if "&" in text else text
+    return html.unescape(_HUGE_REFERENCE.sub("&amp;#", text))
 
 
 def without_tags(markup: str) -> str:

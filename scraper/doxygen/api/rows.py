@@ -92,8 +92,10 @@ class _Tables:
         content = self.content
         position, last = content.find(b'class="memberdecls"'), content.rfind(b'<tr class="mem')
         while 0 <= position <= last and (row := _ROW.search(content, position)):
-            position = content.find(b"</tr>", row.end())
-            yield decoded(row[1]), decoded(content[row.end() : position])
+            # Doxygen 1.8.13 leaves an enum's row open when a description follows.
+            position = content.find(b'<tr class="', row.end())
+            markup = content[row.end() : position if position >= 0 else None].partition(b"</tr>")[0]
+            yield decoded(row[1]), decoded(markup)
 
     @cached_property
     def _labels(self) -> dict[str, list[str]]:
