@@ -1,9 +1,8 @@
 """Anchors that Doxygen numbers across the whole site, so that one new heading or `\\todo` moves them all."""
 
-import hashlib
 import re
 from collections import Counter
-from functools import cache
+from collections.abc import Mapping
 
 _HEADING = re.compile(rb' id="autotoc_md(\d++)"(?: name="autotoc_md\d++")?></a>\n?([^\n]{0,200}+)')
 _HEADING_NAME = re.compile(rb'( id="| name="|href="#|#)autotoc_md(\d++)"')
@@ -17,8 +16,11 @@ _COUNTED_LINK = re.compile(
 _SECTION = re.compile(rb' id="dynsection-\d++[a-z-]*+"')
 _ANONYMOUS_NAME = re.compile(rb"@(?<=[> :]@)\d++(?=[<: ])")
 _ENUM_OF_VALUE = re.compile(rb"#g{0,2}+(a[0-9a-f]{32})a")
+_NAMELESS_ENUM = re.compile(
+    rb'<tr class="memitem:g?(a[0-9a-f]{32})"[^<>]*+><td [^<>]*+>(?:<a [^<>]*+>)?enum (?:</a>)?&#160;</td>'
+    rb"<td [^<>]*+>\{(?:\s|&#160;|<br />|<a [^<>]*+>|<b>)*+([A-Za-z_]\w*+)"
+)
 _ANCHOR = re.compile(rb"a[0-9a-f]{32}")
-_MOST_ANONYMOUS = 4096
 
 
 def without_counted_anchors(body: bytes) -> bytes:
@@ -34,19 +36,26 @@ def without_counted_anchors(body: bytes) -> bytes:
 
 
 def without_anonymous_numbers(body: bytes) -> bytes:
-    """Doxygen calls a nameless enum, union or namespace `@7`, and hashes that name into an enum's anchor."""
-    if b"@" in body:
-        body = _ANONYMOUS_NAME.sub(b"@", body)
-    enums = _ENUM_OF_VALUE.findall(body)
-    if enums and not (counted := _anonymous_anchors()).isdisjoint(enums):
-        body = _ANCHOR.sub(lambda anchor: b"anonymous_" if anchor[0] in counted else anchor[0], body)
-    return body
+    """Doxygen calls a nameless enum, union or namespace `@7`."""
+    return _ANONYMOUS_NAME.sub(b"@", body) if b"@" in body else body
 
 
-@cache
-def _anonymous_anchors() -> frozenset[bytes]:
-    digests = (hashlib.md5(b"@%d@%d" % (n, n), usedforsecurity=False) for n in range(_MOST_ANONYMOUS))
-    return frozenset(b"a" + digest.hexdigest().encode() for digest in digests)
+def nameless_enums(page: bytes) -> dict[str, str]:
+    """Their anchors are hashes of `@7`. Each gets another, after its first value."""
+    found = _NAMELESS_ENUM.findall(page) if b'">{ ' in page else []
+    return {anchor.decode(): f"anonymous_{value.decode()}_" for anchor, value in found}
+
+
+def linked_enums(page: bytes) -> set[str]:
+    """The anchor of an enum's value starts with the enum's own."""
+    return {anchor.decode() for anchor in set(_ENUM_OF_VALUE.findall(page))}
+
+
+def rename_anchors(page: bytes, names: Mapping[str, str]) -> bytes:
+    def renamed(anchor: re.Match[bytes]) -> bytes:
+        return names.get(anchor[0].decode(), "").encode() or anchor[0]
+
+    return _ANCHOR.sub(renamed, page) if names else page
 
 
 def _name_headings(body: bytes) -> bytes:

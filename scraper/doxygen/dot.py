@@ -44,7 +44,10 @@ def to_graph(drawing: Drawing, names: list[str], path: str) -> Graph:
         joins = [(names[head], names[tail], look.lines) for tail, head, look in drawing.edges]
     else:
         joins = [(names[tail], names[head], look.lines) for tail, head, look in drawing.edges]
-    edges = [Edge(source, target, "\n".join(lines) or None) for source, target, lines in sorted(joins)]
+    edges = [
+        Edge(source, target, "\n".join(map(str.strip, lines)) or None)
+        for source, target, lines in sorted(joins)
+    ]
     return Graph(
         path, kind, hierarchy_root(nodes, edges) if kind == "hierarchy" else drawing.title, nodes, edges
     )

@@ -87,7 +87,7 @@ def _by_rules(kind: Format, path: str, content: bytes, disabled: tuple[str, ...]
         image_map = maps.read_map(content)
         names = maps.node_names(image_map)
         markup = content if "maps" in disabled else maps.to_markup(image_map, names)
-        return Normalized(markup, maps.to_graph(image_map, names, path))
+        return Normalized(markup, maps.to_graph(image_map, names, path, content))
     if kind == "svg":
         drawing = svg.read_drawing(content)
         names = dot.node_names(drawing)

@@ -5,13 +5,13 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import count
 from typing import NamedTuple
 
 from msgspec import Struct
 
-from scraper.doxygen import numbered
+from scraper.doxygen import anchors, numbered
 from scraper.doxygen.files import Normalized, dot_path, file_format
 from scraper.doxygen.graphs import graph_kind
 from scraper.doxygen.pages import is_doxygen_page
@@ -43,21 +43,38 @@ class Traits(Struct, frozen=True, gc=False, array_like=True):
     is_dot: bool = False
     restating: str | None = None
     failure: str | None = None
+    # The numbered files and the enums that it links to, and new anchors for its own nameless enums.
     links: tuple[str, ...] = ()
+    enums: tuple[str, ...] = ()
+    nameless: dict[str, str] = {}
     # For a numbered file: what it shows, and a digest of its normalized bytes.
     subject: str = ""
     detail: str = ""
     digest: str = ""
 
 
-class Layout(NamedTuple):
-    """`sources` has every file, sorted. `stems` is for `numbered.follow_renames`.
+class Renames(NamedTuple):
+    """New names for the stems of numbered files, and for the anchors of nameless enums."""
 
-    `graphs` are the raw files whose graphs make `graphs.jsonl`: of a map and its SVG, the SVG.
-    """
+    stems: dict[str, str]
+    anchors: dict[str, str]
+
+    def needed_by(self, file: Traits) -> "Renames":
+        return Renames(
+            {stem: self.stems[stem] for stem in file.links if stem in self.stems},
+            {anchor: self.anchors[anchor] for anchor in file.enums if anchor in self.anchors},
+        )
+
+    def applied(self, path: str, content: bytes) -> bytes:
+        """To a raw file: sorting must see the new names."""
+        return anchors.rename_anchors(numbered.follow_renames(path, content, self.stems), self.anchors)
+
+
+class Layout(NamedTuple):
+    """`sources` has every file, sorted. `graphs` make `graphs.jsonl`: of a map and its SVG, the SVG."""
 
     sources: dict[str, Source]
-    stems: dict[str, str]
+    renames: Renames
     graphs: set[str]
 
 
@@ -72,6 +89,8 @@ def survey(path: str, content: bytes, result: Normalized, settings: NoiseSetting
     else:
         from_doxygen = kind != "other" and (graph_kind(path) != "other" or b' href="$' in content)
     subject, detail = numbered.subject_of(content, result.graph) if is_numbered else ("", "")
+    may_have_enums = kind == "page" and "anonymous-names" not in settings.disable
+    nameless = anchors.nameless_enums(result.content) if may_have_enums else {}
     return Traits(
         path,
         from_doxygen,
@@ -80,6 +99,8 @@ def survey(path: str, content: bytes, result: Normalized, settings: NoiseSetting
         restating=None if restating in settings.disable else restating,
         failure=result.failure,
         links=numbered.linked_stems(path, result.content) if renaming and kind != "other" else (),
+        enums=tuple(sorted({*anchors.linked_enums(result.content), *nameless})) if may_have_enums else (),
+        nameless=nameless,
         subject=subject,
         detail=detail,
         digest=hashlib.sha256(result.content).hexdigest() if is_numbered else "",
@@ -87,7 +108,10 @@ def survey(path: str, content: bytes, result: Normalized, settings: NoiseSetting
 
 
 def settled_path(file: Traits) -> str | None:
-    """The normalized path of a file whose place and bytes no other file can affect; else None."""
+    """The normalized path of a file that need not wait for the others; else None.
+
+    The place is certain. The bytes change only if the file turns out to link to a nameless enum.
+    """
     depends = file.restating or file.links or file.digest or not file.from_doxygen
     if depends or ".dot/" in file.path or file.path.endswith((".dot", "_org.svg")):
         return None
@@ -113,7 +137,8 @@ def lay_out(files: Iterable[Traits], settings: NoiseSettings) -> Layout:
         rule = None if place == path else "numbered-files" if is_renamed else "svg-graphs"
         sources[path] = Source(path, place, rule, file.failure)
     best = {path for path in graphs if path not in left_out and not _has_better(path, graphs)}
-    return Layout(sources, stems, best)
+    nameless = {anchor: name for file in site.values() for anchor, name in file.nameless.items()}
+    return Layout(sources, Renames(stems, nameless), best)
 
 
 def _leaving_rule(file: Traits, graphs: Collection[str], settings: NoiseSettings) -> str | None:
@@ -155,6 +180,7 @@ def _new_stems(site: Mapping[str, Traits], left_out: Collection[str]) -> dict[st
     taken = {path.rpartition(".")[0].removesuffix("_dark").removesuffix("_org") for path in site}
     stems = {}
     for wanted, group in sorted(rivals.items()):
+        numbers: dict[str, Iterator[int]] = defaultdict(lambda: count(1))
         for stem in sorted(group, key=lambda stem: (best[stem].digest, len(stem), stem)):
             file = best[stem]
             name = (
@@ -162,7 +188,7 @@ def _new_stems(site: Mapping[str, Traits], left_out: Collection[str]) -> dict[st
                 if len(group) == 1
                 else numbered.stable_stem(stem, file.subject, file.detail or file.digest)
             )
-            stems[stem] = _free(name, "", taken)
+            stems[stem] = _free(name, "", taken, numbers[name])
             taken.add(stems[stem])
     return stems
 
@@ -185,10 +211,10 @@ def _out_of_the_way(place: str, is_dot: bool, drawn: Collection[str], taken: Col
     parts = place.split("/")
     for depth in range(1, len(parts) + (not is_dot)):
         if (above := "/".join(parts[:depth])) in drawn:
-            return "/".join([_free(above.removesuffix(".dot"), ".gv", taken), *parts[depth:]])
+            return "/".join([_free(above.removesuffix(".dot"), ".gv", taken, count(1)), *parts[depth:]])
     return place
 
 
-def _free(stem: str, suffix: str, taken: Collection[str]) -> str:
-    names = (f"{stem}-{number}{suffix}" if number > 1 else stem + suffix for number in count(1))
+def _free(stem: str, suffix: str, taken: Collection[str], numbers: Iterator[int]) -> str:
+    names = (f"{stem}-{number}{suffix}" if number > 1 else stem + suffix for number in numbers)
     return next(name for name in names if name not in taken)

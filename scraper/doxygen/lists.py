@@ -12,6 +12,8 @@ _CROSS_REFERENCES = re.compile(
 )
 _LINKS = re.compile(_LINK)
 _INDEX_ENTRY = re.compile(rb"(<li>[^<\n]*+(?:\n: |(?<=&#160;:&#160;)))(%b(?:\n?, %b)*+)" % (_LINK, _LINK))
+_INDEX_ENTRIES = re.compile(rb"(?:<li>[^<]*+(?:%b[^<]*+)++</li>\n)++" % _LINK)
+_ENTRY_NAME = re.compile(rb"<li>([^<\n(]*?)(?:\(|\n|&#160;)")
 _MEMBER_ANCHOR = re.compile(rb'#g?a[0-9a-f]{32}(?=")')
 _ROW_NAME = re.compile(rb' *+(<tr[^<>]*+><td class="entry">.*?)<a class="el" href="[^<>]*+>([^<]*+)</a>')
 _CLASS_CELL = re.compile(
@@ -45,7 +47,7 @@ def sort_cross_references(body: bytes) -> bytes:
 
 def sort_index(body: bytes) -> bytes:
     if _is_member_index(body):
-        body = _INDEX_ENTRY.sub(_sorted_links, body)
+        body = _INDEX_ENTRIES.sub(_sorted_entries, _INDEX_ENTRY.sub(_sorted_links, body))
     if b'<td class="entry">' in body:
         body = _sort_namesakes(body)
     return _sort_graphs(_sort_classes(body))
@@ -58,6 +60,17 @@ def _is_member_index(body: bytes) -> bool:
 def _sorted_links(found: re.Match[bytes]) -> bytes:
     separator = b"\n, " if found[1].endswith(b"\n: ") else b", "
     return found[1] + separator.join(sorted(_LINKS.findall(found[2])))
+
+
+def _sorted_entries(found: re.Match[bytes]) -> bytes:
+    """Names that differ only in case count as equal when Doxygen sorts them."""
+
+    def name(entry: bytes) -> object:
+        named = _ENTRY_NAME.match(entry)
+        return named[1].lower() if named else object()
+
+    entries = (entry + b"</li>\n" for entry in found[0].split(b"</li>\n")[:-1])
+    return b"".join(entry for _, namesakes in groupby(entries, name) for entry in sorted(namesakes))
 
 
 def _sorted_tooltips(found: re.Match[bytes]) -> bytes:

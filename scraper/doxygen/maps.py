@@ -2,7 +2,7 @@
 
 import re
 from functools import lru_cache
-from html import unescape
+from html import escape, unescape
 from typing import NamedTuple
 
 from scraper.doxygen.graphs import Edge, Graph, Node, graph_kind, hierarchy_root, site_link
@@ -13,12 +13,14 @@ _OPENING = re.compile(r"\s*+(<map [^<>]*+>)")
 _AREA = re.compile(r'<area((?: shape="\w*+")?+)(?: id="([^"<>]*+)")?+([^<>]*+)>')
 _ATTRIBUTE = re.compile(r'\s([\w-]++)="([^"]*+)"')
 _COORDINATES = re.compile(r' coords="[^"<>]*+"')
+_FIRST_POINTS = re.compile(r' coords="(-?\d{1,9}),(-?\d{1,9}),(-?\d{1,9}),(-?\d{1,9})')
 _ID = re.compile(r' id="([^"<>]*+)"')
 _EDGE_ID = re.compile(r"edge\d++_(Node\d++)_(Node\d++)")
 _INLINE = re.compile(rb'(<map (?:id|name)="[^"<>]*+" (?:id|name)="[^"<>]*+">\s*+)((?:<area [^<>]*+>\s*+)++)')
 _INLINE_GEOMETRY = re.compile(rb' (?:coords|id)="[^"<>]*+"')
 _INLINE_AREA = re.compile(rb"<area [^<>]*+>")
 _UNLINKED = "unlinked"
+_LONGEST_NAME = 300
 
 
 class ImageMap(NamedTuple):
@@ -28,6 +30,7 @@ class ImageMap(NamedTuple):
     """
 
     opening: str
+    ids: list[str]
     nodes: list[str]
     edges: list[tuple[int, int, str]]
     rest: list[str]
@@ -44,6 +47,7 @@ def read_map(content: bytes) -> ImageMap:
     parts = _AREA.split(text[opening.end() :] if opening else "")
     if not opening or "".join(parts[::4]).strip() != "</map>":
         raise UnreadableError("the map is cut short, or holds more than areas")
+    ids: list[str] = []
     nodes: list[str] = []
     rest = []
     places: dict[str, int] = {}
@@ -54,6 +58,7 @@ def read_map(content: bytes) -> ImageMap:
             name, area = _without_id(area)
         if not name.startswith(("edge", "clust", "graph")) and ' data-from="' not in area:
             places[name] = len(nodes)
+            ids.append(name)
             nodes.append(area)
         elif ends := _EDGE_ID.fullmatch(name):
             # A long edge is cut into several areas with one id.
@@ -65,20 +70,19 @@ def read_map(content: bytes) -> ImageMap:
     except KeyError as error:
         raise UnreadableError(f"an edge of the map leads to {error}, which is not there") from None
     others = [area for name, area in rest if not name] + [area for name, area in set(rest) if name]
-    return ImageMap(opening[1], nodes, edges, others)
+    return ImageMap(opening[1], ids, nodes, edges, others)
 
 
 def node_names(image_map: ImageMap) -> list[str]:
     """A name for each node, made from its link."""
-    names = [_href(area) or _UNLINKED for area in image_map.nodes]
+    names = [(_href(area) or _UNLINKED)[:_LONGEST_NAME] for area in image_map.nodes]
     return unique_names(names, image_map.nodes, image_map.edges)
 
 
 def to_markup(image_map: ImageMap, names: list[str]) -> bytes:
     nodes, edges = image_map.nodes, []
     if image_map.edges:
-        safe = [name.replace("&", "&amp;").replace('"', "&quot;").replace("<", "&lt;") for name in names]
-        safe = [name.replace(">", "&gt;") for name in safe]
+        safe = [escape(name) for name in names]
         nodes = [f' data-node="{name}"{area}' for name, area in zip(safe, nodes, strict=True)]
         edges = [
             f' data-from="{safe[tail]}" data-to="{safe[head]}"{area}' for tail, head, area in image_map.edges
@@ -87,10 +91,15 @@ def to_markup(image_map: ImageMap, names: list[str]) -> bytes:
     return "".join([image_map.opening, "\n", *areas, "</map>\n"]).encode(errors="surrogateescape")
 
 
-def to_graph(image_map: ImageMap, names: list[str], path: str) -> Graph:
+def to_graph(image_map: ImageMap, names: list[str], path: str, content: bytes) -> Graph:
     kind = graph_kind(path)
     nodes = [_node(name, area) for name, area in sorted(zip(names, image_map.nodes, strict=True))]
-    joins = [(names[tail], names[head]) for tail, head, _ in image_map.edges]
+    ends = [(tail, head) for tail, head, _ in image_map.edges]
+    if kind == "inheritance" and ends:
+        from_base = _drawn_from_first_node(content)
+        ids = image_map.ids
+        ends = [end[::-1] if (ids[end[0]], ids[end[1]]) in from_base else end for end in ends]
+    joins = [(names[tail], names[head]) for tail, head in ends]
     # An edge's id starts at the node that Doxygen reached first.
     if kind in ("included-by", "callers", "hierarchy"):
         joins = [(head, tail) for tail, head in joins]
@@ -103,6 +112,25 @@ def to_graph(image_map: ImageMap, names: list[str], path: str) -> Graph:
         # Doxygen writes the base class first.
         root = next(filter(None, map(_href, image_map.nodes)), "")
     return Graph(path, kind, root, nodes, edges)
+
+
+def _drawn_from_first_node(content: bytes) -> set[tuple[str, str]]:
+    """In an inheritance graph only the geometry tells a base from an heir: each line starts at the base."""
+    points: dict[str, list[int]] = {}
+    for _, name, attributes in _AREA.findall(content.decode(errors="replace")):
+        if found := _FIRST_POINTS.search(attributes):
+            points.setdefault(name, [int(number) for number in found.groups()])
+
+    def distance(edge: str, node: str) -> int:
+        (x, y, _, _), (left, top, right, bottom) = points[edge], points[node]
+        return max(left - x, x - right, top - y, y - bottom)
+
+    edges = (found for name in points if (found := _EDGE_ID.fullmatch(name)))
+    return {
+        (edge[1], edge[2])
+        for edge in edges
+        if edge[1] in points and edge[2] in points and distance(edge[0], edge[1]) < distance(edge[0], edge[2])
+    }
 
 
 def sort_inline_maps(page: bytes) -> bytes:

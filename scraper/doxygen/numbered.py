@@ -14,7 +14,7 @@ _STEM = (
 _ENDING = r"(?:_dark|_org)?\.[a-z0-9]{2,5}+"
 _NAME = re.compile(rf"({_STEM}){_ENDING}", re.ASCII)
 _LINK = re.compile(rf'="[$#]?+((?:\.\./)*+)({_STEM})(?={_ENDING}["#])'.encode())
-_HINTS = (b'src="inherit_graph_', b'<img class="formula', b"inline_")
+_HINTS = (b"inherit_graph_", b'<img class="formula', b"inline_")
 _COLUMN = re.compile(rb'<th class="dirtab">(?:File in |Includes file in )?([^<]*+)')
 _WORD = re.compile(r"[A-Za-z0-9_]++")
 _LONGEST_SLUG = 80
@@ -60,9 +60,12 @@ def linked_stems(path: str, content: bytes) -> tuple[str, ...]:
 def follow_renames(path: str, content: bytes, stems: Mapping[str, str]) -> bytes:
     """Point the links of the raw file at `path` to the new stems."""
 
+    by_name = {posixpath.basename(old).encode(): new for old, new in stems.items()}
+
     def renamed(link: re.Match[bytes]) -> bytes:
-        stem = stems.get(_target(path, link))
-        return link[0] if stem is None else link[0].removesuffix(link[2]) + posixpath.basename(stem).encode()
+        # `alt` and `usemap` repeat a picture's name without its folder.
+        stem = stems.get(_target(path, link)) or (None if link[1] else by_name.get(link[2]))
+        return link[0].removesuffix(link[2]) + posixpath.basename(stem).encode() if stem else link[0]
 
     return _LINK.sub(renamed, content) if stems else content
 

@@ -11,24 +11,28 @@ _FOOTER_STARTS = (
     b'<address class="footer">',
     b"<!-- contents -->",
 )
-_DAY = rb"[MTWFS](?:on|ue|ed|hu|ri|at|un) (?:Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec) +\d\d? \d{4}"
+_DAY = rb"(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun) (?:Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec) +\d\d? \d{4}"
 _TIME = rb"\d\d:\d\d:\d\d"
 _DATE = re.compile(rb"%b(?: %b)?" % (_DAY, _TIME))
-_CLOCK = re.compile(rb":\d\d:\d\d")
 # Other languages order the words in their own ways, so the sentence goes up to its time of day.
-_TRANSLATED_DATE = re.compile(rb'(class="footer">(?:<small>\s?)?)[^<>]{1,120}?%b' % _TIME)
+_TRANSLATED_DATE = re.compile(
+    rb'(class="footer">(?:<small>\s?)?+)(?![^<>]{0,80}Generated)[^<>]{1,80}?%b'
+    rb'(?=[^<>]{0,200}+<a href="https?://www\.doxygen\.org)' % _TIME
+)
 _SCRIPT_DATE = re.compile(rb"(Generated) on %b(?: %b)?" % (_DAY, _TIME))
 _STYLE_DATE = re.compile(rb"(--(?:timestamp|datetime|date|time|year): ')[^'\n]{0,100}+")
 _NUMBER = rb"\d++\.\d++(?:\.\d++){0,2}+(?:[-_][\w.]{1,40}+)?+(?: \([0-9a-f]{7,40}+\*?\))?+"
 _GENERATOR = re.compile(rb"(oxygen(?:\"/>)?(?:</a>)?)\s{1,8}+%b" % _NUMBER)
 _TEXT = re.compile(rb">([^<>]++)(?=<(?!/a></li>|/script>|/style>))")
 _GENERATOR_COMMENT = 200
+_LONGEST_VERSION = 200
 
 
 def stated_version(page: bytes) -> str | None:
     """The project version that a page states in its header."""
     found = _PROJECT_NUMBER.search(page)
-    return " ".join(unescape(found[2].decode(errors="replace")).split()) or None if found else None
+    text = unescape(found[2][:_LONGEST_VERSION].decode(errors="replace")) if found else ""
+    return " ".join(text.split()) or None
 
 
 def split_page(page: bytes) -> tuple[bytes, bytes, bytes]:
@@ -54,7 +58,7 @@ def without_project_version(header: bytes, footer: bytes) -> tuple[bytes, bytes]
         return header, footer
     version = found[2].replace(b"&#160;", b"").strip()
     header = _PROJECT_NUMBER.sub(_first_group, header)
-    if not 0 < len(version) <= 100:
+    if not 0 < len(version) <= _LONGEST_VERSION:
         return header, footer
     return _without_repeats(header, version), _without_repeats(footer, version)
 
@@ -77,9 +81,9 @@ def _without_repeats(part: bytes, version: bytes) -> bytes:
 
 
 def without_build_date(header: bytes, footer: bytes) -> tuple[bytes, bytes]:
-    footer = _DATE.sub(b"", footer).replace(b"Generated on  ", b"Generated ")
-    if _CLOCK.search(footer):
+    if b"Generated on " not in footer:
         footer = _TRANSLATED_DATE.sub(_first_group, footer)
+    footer = _DATE.sub(b"", footer).replace(b"Generated on  ", b"Generated ")
     return _DATE.sub(b"", header), footer
 
 
@@ -88,7 +92,7 @@ def without_generator_version(header: bytes, footer: bytes) -> tuple[bytes, byte
 
 
 def style_without_date(sheet: bytes) -> bytes:
-    """From 1.14 on, pages take their date from `doxygen.css`."""
+    """The pages of newer versions take their date from `doxygen.css`."""
     return _STYLE_DATE.sub(_first_group, sheet)
 
 

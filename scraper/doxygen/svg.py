@@ -11,6 +11,7 @@ _ELEMENT = re.compile(r'<g id="[^"<>]*+" class="(node|edge|cluster)[^"<>]*+">\s*
 _GRAPH = re.compile(r'<g id="[^"<>]*+" class="graph[^<>]*+>\s*+(?:<title>([^<]*+)</title>)?')
 _TAG = re.compile(r"<(\w++)([^<>]*+)>([^<]*+)")
 _ATTRIBUTE = re.compile(r' (?:xlink:)?(href|title|fill|stroke|stroke-dasharray)="([^"]*+)"')
+_DRAWN = re.compile(r"<(?:text|path|poly|ellipse|circle|rect|line |image|use|foreignObject)")
 _SHAPES = {"polygon": "box", "ellipse": "ellipse", "path": "box"}
 _KNOWN_TAGS = {"g", "a", "text", "polyline", "image", "defs", "stop", "linearGradient", "radialGradient"}
 # Doxygen's own edges and nodes are nearly all of the work, so they are matched whole, in one step.
@@ -154,6 +155,8 @@ def _own_group(body: str) -> str:
     for tag in re.finditer(r"<g[ >]|</g>", body):
         depth += -1 if tag[0] == "</g>" else 1
         if not depth:
+            if _DRAWN.search(body, tag.end()) and ' id="navigator"' not in body:
+                raise UnreadableError("the SVG has more drawn in it than its graph")
             return body[: tag.start()]
     return body
 

@@ -3,7 +3,7 @@
 import hashlib
 from collections import deque
 from collections.abc import Iterable, Iterator
-from concurrent.futures import Executor, Future
+from concurrent.futures import Executor, Future, wait
 from pathlib import Path
 from typing import NamedTuple
 
@@ -75,7 +75,6 @@ class Deriver:
 
     def finish(self) -> Derived:
         """Write what is left. Nothing at all is written for a site that is not Doxygen's."""
-        done = False
         try:
             self._submit_batch()
             while self._running:
@@ -83,10 +82,16 @@ class Deriver:
             if self._job.datasets and not any(file.from_doxygen for file in self._traits.values()):
                 return Derived({}, {}, [])
             derived = self._whole_site(lay_out(self._traits.values(), self._job.settings))
-            done = True
+            self._journal.keep()
             return derived
         finally:
-            self._journal.close(keep=done)
+            self.close()
+
+    def close(self) -> None:
+        """Give up, or tidy up after `finish`. Once this returns, no worker writes below `into`."""
+        wait([work for work in self._running if not work.cancel()])
+        self._running.clear()
+        self._journal.close()
 
     def _submit_batch(self) -> None:
         if self._batch:
@@ -107,12 +112,13 @@ class Deriver:
 
     def _whole_site(self, layout: Layout) -> Derived:
         places = {path: source.normalized for path, source in layout.sources.items() if source.normalized}
-        waiting = [
-            Placement(path, place, {stem: layout.stems[stem] for stem in links if stem in layout.stems})
-            for path, place in places.items()
-            if path not in self._checksums
-            for links in [self._traits[path].links]
-        ]
+        waiting = []
+        for path, place in places.items():
+            renames = layout.renames.needed_by(self._traits[path])
+            if renames.anchors and self._checksums.pop(path, ""):
+                Path(self._job.normalized, place).unlink()
+            if path not in self._checksums:
+                waiting.append(Placement(path, place, renames))
         for start in range(0, len(waiting), _BATCH):
             self._running.append(
                 self._executor.submit(place_files, self._job, waiting[start : start + _BATCH])

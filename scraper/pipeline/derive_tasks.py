@@ -7,8 +7,7 @@ import msgspec
 
 from scraper.doxygen.api.pages import read_page
 from scraper.doxygen.files import may_change, normalize_file
-from scraper.doxygen.layout import Traits, settled_path, survey
-from scraper.doxygen.numbered import follow_renames
+from scraper.doxygen.layout import Renames, Traits, settled_path, survey
 from scraper.doxygen.settings import NoiseSettings
 from scraper.errors import UnreadableError
 from scraper.writers.derived import Span, copy_file, journal_value, link_if_intact, write_file
@@ -50,7 +49,7 @@ class Placement(NamedTuple):
 
     path: str
     place: str
-    stems: dict[str, str]
+    renames: Renames
 
 
 decode_outcome = msgspec.msgpack.Decoder(Outcome).decode
@@ -103,11 +102,11 @@ def _derived(job: Job, path: str) -> Outcome:
     return outcome
 
 
-def _placed(job: Job, path: str, place: str, stems: dict[str, str]) -> Outcome:
+def _placed(job: Job, path: str, place: str, renames: Renames) -> Outcome:
     content = _content(job, path)
     if content is None:
         return Outcome(Traits(path), copy_file(f"{job.files}/{path}", f"{job.normalized}/{place}"))
-    result = normalize_file(path, follow_renames(path, content, stems), job.settings)
+    result = normalize_file(path, renames.applied(path, content), job.settings)
     checksum = write_file(f"{job.normalized}/{place}", [content if result.failure else result.content])
     outcome = Outcome(Traits(path), checksum)
     if result.graph and job.datasets:

@@ -106,12 +106,18 @@ class Journal:
         record = os.pread(self._file.fileno(), span.size, span.start)
         return record[_RECORD_HEAD.size + _RECORD_HEAD.unpack_from(record)[0] :]
 
-    def close(self, *, keep: bool) -> None:
-        self._file.close()
+    def keep(self) -> None:
+        self._file.flush()
         if self._path is not None:
             # The hidden folder may be deleted at any time.
-            with suppress(OSError):
-                os.replace(self._file.name, self._path) if keep else os.unlink(self._file.name)
+            with suppress(FileNotFoundError):
+                os.replace(f"{self._path}.new", self._path)
+
+    def close(self) -> None:
+        with suppress(OSError):
+            self._file.close()
+        if self._path is not None:
+            Path(f"{self._path}.new").unlink(missing_ok=True)
 
 
 def journal_index(path: Path) -> dict[bytes, Span]:
