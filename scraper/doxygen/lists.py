@@ -82,11 +82,15 @@ def _sorted_tooltips(found: re.Match[bytes]) -> bytes:
 def _sort_namesakes(body: bytes) -> bytes:
     """Neighbouring rows with one name and one depth: overloads, or classes of different namespaces."""
 
-    def name(line: bytes) -> object:
-        found = _ROW_NAME.match(line)
-        return found.groups() if found else object()
-
-    return b"\n".join(line for _, rows in groupby(body.split(b"\n"), name) for line in sorted(rows))
+    lines = body.split(b"\n")
+    names = [found and found.groups() for found in map(_ROW_NAME.match, lines)]
+    start = 0
+    for end, name in enumerate([*names, None]):
+        if name is None or name != names[start]:
+            if end - start > 1:
+                lines[start:end] = sorted(lines[start:end])
+            start = end
+    return b"\n".join(lines)
 
 
 def _sort_classes(body: bytes) -> bytes:

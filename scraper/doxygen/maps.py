@@ -56,6 +56,8 @@ def read_map(content: bytes) -> ImageMap:
         area = shape + attributes
         if name is None:
             name, area = _without_id(area)
+        if ' id="' in area:
+            raise UnreadableError("an area of the map has two ids")
         if not name.startswith(("edge", "clust", "graph")) and ' data-from="' not in area:
             places[name] = len(nodes)
             ids.append(name)
@@ -145,7 +147,7 @@ def sort_inline_maps(page: bytes) -> bytes:
 
 def _without_id(attributes: str) -> tuple[str, str]:
     found = _ID.search(attributes)
-    return (found[1], _ID.sub("", attributes)) if found else ("", attributes)
+    return (found[1], _ID.sub("", attributes, count=1)) if found else ("", attributes)
 
 
 @lru_cache(maxsize=8192)

@@ -57,7 +57,8 @@ def without_project_version(header: bytes, footer: bytes) -> tuple[bytes, bytes]
     if not found:
         return header, footer
     version = found[2].replace(b"&#160;", b"").strip()
-    header = _PROJECT_NUMBER.sub(_first_group, header)
+    rest = header[found.end() :]
+    header = header[: found.end(1)] + _PROJECT_NUMBER.sub(_first_group, rest)
     if not 0 < len(version) <= _LONGEST_VERSION:
         return header, footer
     return _without_repeats(header, version), _without_repeats(footer, version)
@@ -84,7 +85,8 @@ def without_build_date(header: bytes, footer: bytes) -> tuple[bytes, bytes]:
     if b"Generated on " not in footer:
         footer = _TRANSLATED_DATE.sub(_first_group, footer)
     footer = _DATE.sub(b"", footer).replace(b"Generated on  ", b"Generated ")
-    return _DATE.sub(b"", header), footer
+    has_year = b" 20" in header or b" 19" in header
+    return _DATE.sub(b"", header) if has_year else header, footer
 
 
 def without_generator_version(header: bytes, footer: bytes) -> tuple[bytes, bytes]:

@@ -140,6 +140,7 @@ def test_a_change_in_a_drawing_shows(old, new):
         ("a__incl.map", lambda svg: b'<map id="a" name="a">\n<area shape="rect" id="node1" '),
         ("a__incl.map", lambda svg: b'<map id="a" name="a">\n<<<<<<< ours\n</map>\n'),
         ("a__incl.map", lambda svg: b'<map id="a" name="a"><area id="edge1_Node1_Node2"/></map>'),
+        ("a__incl.map", lambda svg: b'<map id="a" name="a"><area id="node1" id="edge1_Node1_Node2"/></map>'),
         ("a__incl.map", lambda svg: b""),
     ],
 )
