@@ -19,6 +19,7 @@ log = logging.getLogger(__name__)
 
 _FAILURES = {"unusable": exits.USAGE, "incomplete": exits.INCOMPLETE}
 _MOST_LISTED = 40
+_MOST_MESSAGES = 10  # of one level about one input
 
 
 @click.command("recover")
@@ -101,8 +102,8 @@ def _report_problems(result: RecoverResult) -> None:
     shown: Counter[tuple[int, str]] = Counter()
     for level, source, path, note in rows:
         shown[level, source] += 1
-        is_listed = shown[level, source] <= _MOST_LISTED
+        is_listed = shown[level, source] <= _MOST_MESSAGES
         log.log(level if is_listed else logging.DEBUG, "%s", ": ".join(filter(None, (source, path, note))))
     for (level, source), count in shown.items():
-        if count > _MOST_LISTED and not log.isEnabledFor(logging.DEBUG):
-            log.log(level, "%s: and %s more; -v or --json lists all", source, f"{count - _MOST_LISTED:,}")
+        if count > _MOST_MESSAGES and not log.isEnabledFor(logging.DEBUG):
+            log.log(level, "%s: and %s more; -v or --json lists all", source, f"{count - _MOST_MESSAGES:,}")

@@ -80,7 +80,7 @@ def choose(ledger: Ledger, rename: Callable[[str], str]) -> list[Candidate]:
             elif rival.blob in bases and rival.proof not in UNSOUND:
                 skip(rival, "replaced", _BASE)
             elif rival is not kept[-1]:
-                note = f"its version ({rival.proof}) gives way to that in {best.input} ({best.proof})"
+                note = f"{_version(rival)} gives way to {_version(best)} from {best.input}"
                 skip(rival, "outranked", note)
     for name, missed in ledger.missed:
         had = sound.get(rename(missed.path)) if missed.path else None
@@ -106,6 +106,12 @@ def _best(rivals: list[Candidate]) -> Candidate:
         if rival.proof not in UNSOUND:
             replaced.add(rival.base)
     return best
+
+
+def _version(candidate: Candidate) -> str:
+    return (
+        "a partial file" if candidate.proof == "partial" else f"blob {candidate.blob[:7]} ({candidate.proof})"
+    )
 
 
 def _rank(candidate: Candidate) -> int:

@@ -7,6 +7,7 @@ from typing import IO
 from scraper.config import Project
 from scraper.errors import UsageError
 from scraper.gitobjects import EXECUTABLE, FILE, SYMLINK, path_problem
+from scraper.names import LATEST
 from scraper.pipeline.recover_bases import release_folders, without_release_folder
 from scraper.pipeline.recover_ledger import UNSOUND, Candidate, Ledger
 from scraper.text import counted, some_of
@@ -48,18 +49,30 @@ def to_folder(ledger: Ledger, files: list[Candidate], folder: LooseFolder) -> li
 
 
 def release_paths(ledger: Ledger, project: Project, release: str) -> Callable[[str], str]:
-    """How to take the release's folder off a path. Sets aside other releases' files, if it has its own."""
+    """How to take the release's folder off a path. Sets aside what belongs to other releases."""
     folders = release_folders(project)
     rule = project.settings.releases
     own = f"{(rule and rule.path_of(release)) or release}/"
-    if any((file.path or "").startswith(own) for file in ledger.candidates):
-        rolling = (own, f"{project.settings.rolling or 'latest'}/")
-        files, ledger.candidates = ledger.candidates, []
-        for file in files:
-            if folders.match(file.path or "") and not (file.path or "").startswith(rolling):
-                ledger.skip(file.input, file.path, "absent", "it is in the folder of another release")
-            else:
-                ledger.candidates.append(file)
+    rolling = f"{project.settings.rolling or LATEST}/"
+
+    def folder_of(path: str | None) -> str | None:
+        return found[0] if (found := folders.match(path or "")) else None
+
+    with_own = {file.input for file in ledger.candidates if folder_of(file.path) == own}
+    others = {folder for file in ledger.candidates if (folder := folder_of(file.path))} - {own, rolling}
+    if len(others) > 1 and not with_own:
+        raise UsageError(f"the captures are from {some_of(sorted(others))}, and none is from {own}")
+
+    def is_foreign(name: str, path: str | None) -> bool:
+        # Beside the release's own folder in one archive or diff, the rolling folder may be at any release.
+        folder = folder_of(path)
+        return bool(with_own) and folder not in (None, own) and (folder != rolling or name in with_own)
+
+    for file in ledger.candidates:
+        if is_foreign(file.input, file.path):
+            ledger.skip(file.input, file.path, "absent", f"it is not in the folder of release {release}")
+    ledger.candidates = [file for file in ledger.candidates if not is_foreign(file.input, file.path)]
+    ledger.missed = [(name, missed) for name, missed in ledger.missed if not is_foreign(name, missed.path)]
     return lambda path: without_release_folder(path, folders)
 
 

@@ -7,7 +7,7 @@ from itertools import chain
 from typing import IO
 
 from scraper.errors import UnreadableError
-from scraper.gitobjects import SYMLINK
+from scraper.gitobjects import SYMLINK, blob_id
 from scraper.recover.bare import path_line, read_bare
 from scraper.recover.diffpages import diff_in_html, diff_in_text
 from scraper.recover.diffs import read_patches
@@ -55,7 +55,7 @@ def read_capture(source: Source, bounds: Bounds, path: str | None = None) -> Ite
         yield from _patches(source.lines(bounds.file_size))
         return
     content = source.read(bounds.file_size)
-    if exact or (b"\0" in content[:100] and not _GITILES_MARKUP.search(content)):
+    if exact:
         yield read_bare(content, path, exact=True)
         return
     if _WEB_PAGE_IN_ONE_FILE.search(content, 0, 2048):
@@ -72,6 +72,8 @@ def read_capture(source: Source, bounds: Bounds, path: str | None = None) -> Ite
         yield from _patches(split_lines(diff_in_text(text)))
     elif _BARE_HUNK.match(text.lstrip()):
         yield from _patches([b"--- \n", b"+++ \n", *split_lines(text.lstrip())])
+    elif b"\0" in content[:8192]:
+        yield read_bare(content, path, exact=True)
     elif diff and not _is_bare(text):
         yield from _patches(split_lines(text))
     else:
@@ -108,13 +110,21 @@ def prove_page(readings: Iterable[Page]) -> Found | Missed:
     if page.blob:
         found.proof = "mismatch"
         found.note = f"no reading of the page hashes to its id {page.blob}: it is cut off or was changed"
-        for reading in chain([page], readings):
+        for reading in _different(chain([page], readings)):
             if (proved := first_match(reading.candidates(), page.blob)) is not None:
                 page, found.content, found.proof, found.note = reading, proved, "verified", None
                 break
     found.mode = SYMLINK if page.mode == SYMLINK else None
     found.regions = page.regions(page.path or "")
     return found
+
+
+def _different(readings: Iterable[Page]) -> Iterator[Page]:
+    seen: set[str] = set()
+    for reading in readings:
+        if (blob := blob_id(reading.likeliest())) not in seen:
+            seen.add(blob)
+            yield reading
 
 
 def _patches(lines: Iterable[bytes]) -> Iterator[FilePatch]:

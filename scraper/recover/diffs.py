@@ -18,7 +18,7 @@ _EXTENDED = re.compile(
     rb"(old mode|new mode|deleted file mode|new file mode|(?:rename|copy) (?:from|to)|index"
     rb"|(?:dis)?similarity index|---|\+\+\+) "
 )
-_INDEX = re.compile(rb"([0-9a-f]{4,64})\.\.([0-9a-f]{4,64})(?: ([0-7]{6}))? *+")
+_INDEX = re.compile(rb"([0-9a-f]{4,64})\.\.([0-9a-f]{4,64})(?: ([0-7]{6}))?")
 _COMMIT = re.compile(rb"(?:From|commit) [0-9a-f]{7}")
 _EPOCH = (b"1970-01-01 ", b"1969-12-31 ")
 _DAMAGED = "the diff is cut off or damaged here"
@@ -59,6 +59,8 @@ def _git_entry(both_names: bytes, cursor: Cursor) -> FilePatch | None:
         headers[found[1]] = cursor.take()[found.end() :]
     if not headers and cursor.line:
         return None  # prose that mentions a diff
+    if headers.get(b"index", b"").endswith(b" "):  # a terminal has padded the lines
+        both_names, headers = both_names.rstrip(), {key: text.rstrip() for key, text in headers.items()}
     patch = FilePatch(is_copy=b"copy from" in headers)
     _set_paths(patch, both_names, headers)
     _set_ids_and_modes(patch, headers)

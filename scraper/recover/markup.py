@@ -6,6 +6,8 @@ import warnings
 from bs4 import BeautifulSoup, Tag
 from bs4.element import NavigableString
 
+from scraper.errors import UnreadableError
+
 _KEPT = "a|div|td|pre|title|h1|img"
 _ATTRIBUTE = r"""\s++[\w:-]++(?:="[^"<]*+"|='[^'<]*+'|=[\w#-]++)?+"""
 _UNSHOWN = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE)
@@ -14,6 +16,9 @@ _OTHER_TAG = re.compile(
 )
 _LAST_CRUMB = re.compile(r'<span( class="Breadcrumbs-crumb">[^<]*+)</span>')
 _OPEN_IMAGE = re.compile(rf"(<img(?:{_ATTRIBUTE})*+)\s*+>", re.IGNORECASE | re.ASCII)
+_UNCLOSED_CELL = re.compile(r"(?<!</td>)<td")  # as on the oldest blame pages
+_TAG = re.compile(r"""<(/?)(\w++)(?:"[^"]*+"|'[^']*+'|[^/>])*+(/?)>""")
+_DEEPEST = 100
 _STRAY_AMPERSAND = re.compile(r"&(?!#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};|[a-zA-Z][a-zA-Z0-9]{0,31};)")
 
 
@@ -33,9 +38,25 @@ def parse(html: str) -> BeautifulSoup:
     html = _LAST_CRUMB.sub(r"<a\1</a>", _UNSHOWN.sub("", html))
     html = _OPEN_IMAGE.sub(r"\1/>", _OTHER_TAG.sub("", html))
     html = _STRAY_AMPERSAND.sub("&amp;", html).replace("&#0;", "\0")
+    html = _UNCLOSED_CELL.sub("</td><td", html)
+    _check_depth(html)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # that the input looks like a file name or a URL
         return BeautifulSoup(html, "html.parser", preserve_whitespace_tags={"td", "pre", "div"})
+
+
+def _check_depth(html: str) -> None:
+    """For each piece of text, beautifulsoup4 may walk up through all the elements that are open."""
+    open_tags: list[str] = []
+    for tag in _TAG.finditer(html):
+        name = tag[2].lower()
+        if tag[1] and name in open_tags:
+            while open_tags.pop() != name:
+                pass
+        elif not tag[1] and not tag[3]:
+            open_tags.append(name)
+            if len(open_tags) > _DEEPEST:
+                raise UnreadableError("the page's markup is nested deeper than any from Gitiles")
 
 
 def classed(soup: BeautifulSoup) -> list[tuple[str, Tag]]:
@@ -45,7 +66,7 @@ def classed(soup: BeautifulSoup) -> list[tuple[str, Tag]]:
 
 
 def own_text(tag: Tag) -> str:
-    """The text of an element and of its links, but not of cells that an unclosed one swallowed."""
+    """The text of an element and of its links, and of nothing else within it."""
     parts: list[str] = []
     for child in tag.children:
         inner = child.contents if isinstance(child, Tag) and child.name == "a" else [child]

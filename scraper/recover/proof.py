@@ -1,6 +1,7 @@
 """Let the id decide: the few ways in which showing and saving a file change it, undone."""
 
 import codecs
+import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, islice, product
@@ -40,7 +41,8 @@ def respellings(content: bytes) -> Iterator[bytes]:
         for spaced in _distinct(encoded, encoded.replace(b"\xc2\xa0", b" ")):
             yield spaced
             unix = spaced.replace(b"\r\n", b"\n")
-            yield from _distinct(spaced, unix, unix.replace(b"\n", b"\r\n"))[1:]
+            unpadded = b"\n".join(line.rstrip(b" \t") for line in unix.split(b"\n"))
+            yield from _distinct(spaced, unix, unix.replace(b"\n", b"\r\n"), unpadded)[1:]
 
 
 def originals(content: bytes) -> Iterator[bytes]:
@@ -73,11 +75,11 @@ def _encodings(content: bytes) -> Iterator[bytes]:
             with suppress(UnicodeDecodeError):
                 yield content.decode(encoding).encode()
         return
-    encoded = []
+    encoded = [content, unicodedata.normalize("NFC", text).encode()]
     for encoding in _MISREAD_AS:
         with suppress(UnicodeEncodeError):
             encoded.append(text.encode(encoding))
-    yield from chain(_distinct(*encoded), _mixed_encodings(text))
+    yield from chain(_distinct(*encoded)[1:], _mixed_encodings(text))
 
 
 def _mixed_encodings(text: str) -> Iterator[bytes]:

@@ -69,6 +69,7 @@ def test_another_version_is_not_taken_for_the_base(recover, tmp_path):
         ("a\n", lambda diff: diff.replace(b"\n", b"\r")),
         ("a\n", lambda diff: b"Look at this:\n\n```diff\n" + diff + b"```\nThanks\n"),
         ("a\n", lambda diff: diff.rstrip()),
+        ("a\n", lambda diff: diff.replace(b"\n", b"  \n")),
     ],
 )
 def test_the_id_undoes_what_saving_did_to_a_diff(recover, tmp_path, content, save):
@@ -83,6 +84,8 @@ def test_the_id_undoes_what_saving_did_to_a_diff(recover, tmp_path, content, sav
     [
         ("a  b\n  c\n", lambda page: page.replace(b"  ", "\xa0\xa0".encode())),
         ("é\n", lambda page: page.decode().encode("latin-1")),
+        ("é\n", lambda page: page.replace("é".encode(), "e\u0301".encode())),
+        ("a\nb\n", lambda page: page.replace(b"\n", b"  \n")),
         ("a\n\n\n\n", lambda page: page.rstrip()),
         ("\ufeffa\n", lambda page: page.replace(b"\xef\xbb\xbf", b"")),
         ("a\r\nb\r\n", lambda page: page.replace(b"\r", b"")),
@@ -138,6 +141,7 @@ def test_a_diff_without_ids(recover, tmp_path):
     [
         (base64.b64encode(b"a\r\nb"), b"a\r\nb"),
         (b"0123456789abcdef0123456789abcdef", b"0123456789abcdef0123456789abcdef\n"),
+        (b'<map id="a"> \r\n \n</map>\n\n', b'<map id="a">\n</map>\n'),
         (b"word", b"word\n"),
         (b"a.txt\nb.txt\n", b"a.txt\nb.txt\n"),
         (b"#!/bin/run.sh\n\necho\n", b"#!/bin/run.sh\n\necho\n"),

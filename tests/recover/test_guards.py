@@ -115,6 +115,7 @@ STARTS = {
     "names": b"diff --git a/x b/x\nindex 1111111..2222222\n--- ",
 }
 PIECES = [
+    b"<div><a></a>x",
     b" ",
     b"<a ",
     b"<!--",
@@ -136,6 +137,13 @@ def test_a_huge_line_is_read_or_refused(start):
         with suppress(UnreadableError):
             for found in findings(start + piece * (300_000 // len(piece)) + b"\n+++ b/x\n", bounds=Bounds()):
                 assert not isinstance(found, Found) or found.proof != "verified" or found.content == b"a\n"
+
+
+def test_a_blame_page_whose_time_cells_are_not_closed():
+    text = "line\n" * 300
+    page = blame_html(text, dict.fromkeys(range(1, 301), "Docs Bot"))
+    [found] = findings(page.replace(b'</td><td class="Blame-regionLink', b'<td class="Blame-regionLink'))
+    assert (found.proof, len(found.regions)) == ("verified", 300)
 
 
 def test_cut_base64_is_refused():

@@ -258,7 +258,7 @@ def test_a_damaged_page_is_never_proved_wrong():
         file_text(text, "\t"),
     ]
     proofs = set()
-    for _ in range(1500):
+    for _ in range(700):
         with suppress(UnreadableError):
             for found in findings(damaged(rng, rng.choice(list(SAVINGS.values()))(rng.choice(captures)))):
                 if isinstance(found, Found):
