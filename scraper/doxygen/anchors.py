@@ -5,16 +5,26 @@ from collections import Counter
 from collections.abc import Mapping
 
 _HEADING = re.compile(rb' id="autotoc_md(\d++)"(?: name="autotoc_md\d++")?></a>\n?([^\n]{0,200}+)')
-_HEADING_NAME = re.compile(rb'( id="| name="|href="#|#)autotoc_md(\d++)"')
+_HEADING_NAME = re.compile(rb'( id="| name="|href="#|#)autotoc_md(\d++)"(?=>| \w++=")')
 _MARKUP = re.compile(rb"<[^<>]*+>|&#?\w++;")
 _WORD = re.compile(rb"[a-z0-9]++")
 _LIST_ITEM = re.compile(rb'<a class="anchor" id="_[a-zA-Z_]++\d{6}"(?: name="\w++")?></a>')
 _EXAMPLE_USE = re.compile(rb'<a (?:id="_?a\d++" )?name="_?a\d++"></a>(?=<a class="code)')
 _COUNTED_LINK = re.compile(
-    rb'#(?:_[a-zA-Z_]++\d{6}|_?a(?=\d{1,6}+")(?:(?<=-example\.html#a)|(?<=-example\.xhtml#a)|(?<=#_a))\d++)(?=")'
+    rb'#(?:_[a-zA-Z_]++\d{6}|_?a(?=\d{1,6}+")(?:(?<=-example\.html#a)|(?<=-example\.xhtml#a)|(?<=#_a))\d++)(?=">)'
 )
 _SECTION = re.compile(rb' id="dynsection-\d++[a-z-]*+"')
-_ANONYMOUS_NAME = re.compile(rb"@(?<=[> :]@)\d++(?=[<: ])")
+_ANONYMOUS_NAME = re.compile(rb"@(?:(?<=::@)|(?<=>@)|(?<=enum @)|(?<=union @)|(?<=struct @))\d++(?=[<: ])")
+_BLOCK_STARTS = (b"<div", b"<td", b"<h", b"<p", b"<li", b"<dd")
+_DECLARATIONS = (
+    b'<div class="ttname"',
+    b'<div class="ttdeci"',
+    b'<div class="title"',
+    b'<td class="mem',
+    b'<td class="entry"',
+    b'<h2 class="memtitle"',
+)
+_LONGEST_DECLARATION = 500
 _ENUM_OF_VALUE = re.compile(rb"#g{0,2}+(a[0-9a-f]{32})a")
 _NAMELESS_ENUM = re.compile(
     rb'<tr class="memitem:g?(a[0-9a-f]{32})"[^<>]*+><td [^<>]*+>(?:<a [^<>]*+>)?enum (?:</a>)?&#160;</td>'
@@ -36,8 +46,14 @@ def without_counted_anchors(body: bytes) -> bytes:
 
 
 def without_anonymous_numbers(body: bytes) -> bytes:
-    """Doxygen calls a nameless enum, union or namespace `@7`."""
-    return _ANONYMOUS_NAME.sub(b"@", body) if b"@" in body else body
+    """Doxygen calls a nameless enum, union or namespace `@7`. In prose or code, `@7` is an author's."""
+
+    def without_number(name: re.Match[bytes]) -> bytes:
+        near = max(0, name.start() - _LONGEST_DECLARATION)
+        block = max(body.rfind(start, near, name.start()) for start in _BLOCK_STARTS)
+        return b"@" if block >= 0 and body.startswith(_DECLARATIONS, block) else name[0]
+
+    return _ANONYMOUS_NAME.sub(without_number, body) if b"@" in body else body
 
 
 def nameless_enums(page: bytes) -> dict[str, str]:

@@ -1,6 +1,6 @@
 """The noise rules for pages.
 
-Doxygen escapes `<` and `"` in what authors write, and the patterns here match only with that markup, so
+Doxygen escapes `<` and `>` in what authors write, and the patterns here match only in its own markup, so
 text that merely looks like noise is safe. The time goes into passes over the page: so each pattern
 starts with fixed bytes, and a rule is not tried on a kind of page that can't have its noise.
 """
@@ -63,7 +63,7 @@ _LINE_OF_LISTING = (
     rb'<a (?:id="l\d++" )?+name="l\d++"></a><span class="lineno">'
     rb'(?: *+\d++|(<a class="line[^<>]*+>) *+\d++(</a>))</span>(?:&#160;)?+'
 )
-_LINK_TO_LINE = rb'#l\d{5,}+(")(?:(>)\d++(</a>)|(>[^<>:]*+):\d++(</a></div>))?+'
+_LINK_TO_LINE = rb'#l\d{5,}+(")(?=>| \w++=")(?:(>)\d++(</a>)|(>[^<>:]*+):\d++(</a></div>))?+'
 _FRAME_SIZE = rb' width="[\d%]++" height="[\d%]++"(><p><b>[^<>]*+</b></p></iframe>)\n*+'
 _ROW = (
     rb'(<tr)(?: id="row_[\d_]++"| bgcolor="#f0f0f0")?+(?: class="(?:even|odd)")?+'
@@ -85,7 +85,7 @@ _BODY_RULES: tuple[tuple[str, _Kind, _Edit], ...] = (
         _Kind.PROSE,
         _drop(rb'<span class="lineno"> *+\d++</span>(?:&#160;)?', b'<span class="lineno">'),
     ),
-    ("line-numbers", _CODED, _drop(rb' id="foldopen\d++"', b'<div class="foldopen"')),
+    ("line-numbers", _CODED, _drop(rb'(<div class="foldopen") id="foldopen\d++"', b'<div class="foldopen"')),
     ("line-numbers", _CODED, _drop(_LINK_TO_LINE)),
     ("line-numbers", _CODED, _drop(rb"(</b> [^<>:]*+):\d++(</div></div>)", b'<div class="ttdef">')),
     (

@@ -23,8 +23,9 @@ _SCRIPT_DATE = re.compile(rb"(Generated) on %b(?: %b)?" % (_DAY, _TIME))
 _STYLE_DATE = re.compile(rb"(--(?:timestamp|datetime|date|time|year): ')[^'\n]{0,100}+")
 _NUMBER = rb"\d++\.\d++(?:\.\d++){0,2}+(?:[-_][\w.]{1,40}+)?+(?: \([0-9a-f]{7,40}+\*?\))?+"
 _GENERATOR = re.compile(rb"(oxygen(?:\"/>)?(?:</a>)?)\s{1,8}+%b" % _NUMBER)
+_GENERATOR_TAG = re.compile(rb'<meta name="generator" content="Doxygen[^<>]*+>')
 _TEXT = re.compile(rb">([^<>]++)(?=<(?!/a></li>|/script>|/style>))")
-_GENERATOR_COMMENT = 200
+_GENERATOR_COMMENT = re.compile(rb"(?:<!-- end header part -->\s*+)?+<!-- [^<>]{0,80}oxygen[^<>]{0,80}+>")
 _LONGEST_VERSION = 200
 
 
@@ -40,13 +41,12 @@ def split_page(page: bytes) -> tuple[bytes, bytes, bytes]:
     start = 0
     for marker in _HEADER_ENDS:
         if (found := page.find(marker)) >= 0:
-            # The comment that names the generator follows the marker.
-            comment = page.find(b"oxygen", found, found + _GENERATOR_COMMENT)
-            start = max(found, page.find(b"-->", comment, comment + 100) if comment >= 0 else 0)
+            comment = _GENERATOR_COMMENT.match(page, found)
+            start = comment.end() if comment else found
             break
     else:
         # A part of a page, as in a diff, may still begin with the stamps.
-        if stamp := _PROJECT_NUMBER.search(page):
+        if stamp := _PROJECT_NUMBER.search(page) or _GENERATOR_TAG.search(page):
             start = stamp.end()
     end = next((found for marker in _FOOTER_STARTS if (found := page.rfind(marker, start)) >= 0), len(page))
     return page[:start], page[start:end], page[end:]

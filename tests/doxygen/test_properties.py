@@ -171,6 +171,28 @@ def test_what_is_not_doxygens_is_left_alone(name, content):
     assert normalize_file(name, content) == (content, None, False, None)
 
 
+@pytest.mark.parametrize("frame", ["<p>%s</p>", '<div class="line">%s</div>', '<div class="ttdoc">%s</div>'])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "sampled @48 kHz",
+        "@7 and union number::@7 value",
+        'see "a_source.html#l00012" and "todo.html#_todo000001" and "#autotoc_md3" there',
+        "Generated on Wed Nov 22 2023 10:57:14 by Doxygen 1.8.17",
+        "Definition at line 12 of Graph.hpp:53",
+        '&lt;tr id="row_0_" class="even"&gt; coords="1,2,3,4" [1/76]',
+    ],
+)
+def test_text_that_looks_like_noise_stays(frame, text):
+    page = f'<!-- end header part --><div class="contents">{frame % text}</div><!-- contents -->'.encode()
+    assert normalize_file("a.html", page).content == page
+
+
+def test_some_lines_of_a_header_lose_their_stamp():
+    line = b'<meta name="generator" content="Doxygen 1.8.17"/>\n<title>Doxygen 1.8.17</title>'
+    assert normalize_file("a.html", line).content == line.replace(b" 1.8.17", b"", 1)
+
+
 @pytest.mark.parametrize(
     ("page", "version"),
     [
