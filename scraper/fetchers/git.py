@@ -4,6 +4,7 @@ import io
 import re
 import shutil
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
@@ -12,7 +13,7 @@ from scraper.config import HttpSettings, Limits, SourceSettings
 from scraper.errors import LimitError
 from scraper.fetchers import streams
 from scraper.fetchers.credentials import token_authorization
-from scraper.fetchers.faults import BadReplyError
+from scraper.fetchers.faults import BadReplyError, FinalError
 from scraper.fetchers.gitprocess import GitFailedError, GitProcess
 from scraper.fetchers.pace import Pace
 from scraper.fetchers.source import Commit, Folder
@@ -106,10 +107,11 @@ class GitRepository:
         ids = sorted(wanted)
         listed = self._local("rev-list", "--objects", "--no-object-names", "--missing=print", tree).decode()
         if absent := {line[1:] for line in listed.split() if line[0] == "?"}.intersection(ids):
-            self._fetch_blobs(absent)
+            with self._suspecting_the_copy():
+                self._fetch_blobs(absent)
         chunks = self._git.stream("cat-file", "--batch", "--buffer", stdin="\n".join(ids).encode())
         reader = io.BufferedReader(streams.ChunkFile(chunks))
-        try:
+        with self._suspecting_the_copy():
             for blob in ids:
                 header = reader.readline().split()
                 if len(header) != 3:
@@ -118,9 +120,6 @@ class GitRepository:
                     raise LimitError(f"the blob {blob}", "file_size", self._limits.file_size)
                 yield blob, reader.read(int(header[2]))
                 reader.read(1)
-        except GitFailedError:
-            self._discard_copy()
-            raise
 
     @cached_property
     def _git(self) -> GitProcess:
@@ -151,7 +150,8 @@ class GitRepository:
         for pattern in ("*.lock", "refs/**/*.lock", "objects/pack/tmp_*", "objects/pack/*.keep"):
             for leftover in self._copy.glob(pattern):
                 leftover.unlink()
-        git.output("init", "--bare", "--quiet", "--template=")
+        with self._suspecting_the_copy():
+            git.output("init", "--bare", "--quiet", "--template=")
         return git
 
     @cached_property
@@ -203,12 +203,13 @@ class GitRepository:
         else:
             # Once there is history, cutting it off again would only mean fetching it twice.
             depth = ["--depth=1"] if is_shallow or not (self._copy / "refs/kept").exists() else []
-        try:
-            self._remote(*_FETCH, *options, *depth, "--stdin", "origin", stdin=specs)
-        except GitFailedError as error:
-            if "support shallow" not in str(error):
-                raise
-            self._remote(*_FETCH, *options, "--stdin", "origin", stdin=specs)
+        with self._suspecting_the_copy():
+            try:
+                self._remote(*_FETCH, *options, *depth, "--stdin", "origin", stdin=specs)
+            except GitFailedError as error:
+                if "support shallow" not in str(error):
+                    raise
+                self._remote(*_FETCH, *options, "--stdin", "origin", stdin=specs)
 
     def _fetch_blobs(self, ids: set[str]) -> None:
         wanted = "\n".join(sorted(ids)).encode()
@@ -240,15 +241,17 @@ class GitRepository:
         return self._pace.retry(attempt, attempts_for)
 
     def _local(self, *arguments: str) -> bytes:
-        try:
+        with self._suspecting_the_copy():
             return self._git.output(*arguments)
-        except GitFailedError:
-            self._discard_copy()
-            raise
 
-    def _discard_copy(self) -> None:
-        """It is damaged, and the next run starts afresh."""
-        shutil.rmtree(self._copy, ignore_errors=True)
+    @contextmanager
+    def _suspecting_the_copy(self) -> Iterator[None]:
+        """git can't be asked whether its copy is at fault, so after a failure the next run starts afresh."""
+        try:
+            yield
+        except GitFailedError as error:
+            shutil.rmtree(self._copy, ignore_errors=True)
+            raise FinalError(str(error)) from error
 
     def _size(self) -> int:
         return sum(pack.stat().st_size for pack in self._copy.glob("objects/pack/*.pack"))

@@ -43,10 +43,11 @@ class _TreeEntry(Struct, gc=False):
 
 
 class _Tree(Struct):
-    """A file answers with an id and no entries."""
+    """A file answers with its path and no entries."""
 
     id: str = ""
     entries: list[_TreeEntry] | None = None
+    path: str | None = None
 
 
 class _LogEntry(Struct):
@@ -116,9 +117,9 @@ class Gitiles:
 
     def folder(self, revision: str, path: str) -> Folder | None:
         def proved(tree: _Tree) -> Folder | None:
-            if tree.entries is None:
+            if tree.path is not None:
                 return None
-            return Folder(tree.id, {entry.path: entry for entry in _rebuilt(tree.entries, tree.id)})
+            return Folder(tree.id, {entry.path: entry for entry in _rebuilt(tree.entries or [], tree.id)})
 
         try:
             return self._json(f"{_view(revision, path)}?format=JSON", _Tree, proved)
@@ -139,7 +140,12 @@ class Gitiles:
         page, seen = "", set()
         while page not in seen:
             seen.add(page)
-            commits, following = self._json(f"+log/{quote(revision)}{where}{page}", _Log, _commits)
+            try:
+                commits, following = self._json(f"+log/{quote(revision)}{where}{page}", _Log, _commits)
+            except NotFoundError:
+                if page or is_object_id(revision) or self.tip(revision):
+                    raise
+                return  # There is no such branch.
             yield from commits
             if following:
                 # A branch may move between pages; its first commit can't.

@@ -100,7 +100,7 @@ class GitProcess:
                     env=self._environment | {"GIT_ALLOW_PROTOCOL": protocols},
                     start_new_session=True,
                 )
-            except FileNotFoundError as error:
+            except (FileNotFoundError, NotADirectoryError) as error:
                 raise FinalError("the git program is not installed") from error
         lifeline = subprocess.Popen(
             ["/bin/sh", "-c", _LIFELINE, str(process.pid)],

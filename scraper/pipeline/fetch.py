@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from scraper.config import PathLike, load_project
 from scraper.errors import UsageError, local_faults
 from scraper.names import LATEST
-from scraper.pipeline.plan import ROUTES, Route
-from scraper.pipeline.request import Progress, Request
-from scraper.pipeline.run import running
+from scraper.pipeline.fetching.plan import ROUTES, Route
+from scraper.pipeline.fetching.request import Progress, Request
+from scraper.pipeline.fetching.run import running
 from scraper.results import FetchResult
 from scraper.writers import store
 from scraper.writers.layout import checked_release
@@ -60,7 +60,7 @@ def fetch(
         if not files_only:
             run.derive_stale()
         if changes:
-            from scraper.pipeline.news import describe_news
+            from scraper.pipeline.fetching.news import describe_news
 
             describe_news(chosen, run.outcomes, jobs)
     if check and run.errors:

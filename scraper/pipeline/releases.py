@@ -8,7 +8,7 @@ from scraper.config import PathLike, load_project
 from scraper.errors import local_faults
 from scraper.fetchers.connections import connect
 from scraper.names import version_order
-from scraper.pipeline.failover import Failover
+from scraper.pipeline.fetching.failover import Failover
 from scraper.results import KnownRelease, ReleasesResult, SourceStatus
 from scraper.writers import store
 from scraper.writers.memo import Memo

@@ -7,8 +7,8 @@ from contextlib import nullcontext
 from scraper.config import PathLike, Project, load_project
 from scraper.errors import IncompleteError, ScraperError, UsageError, local_faults
 from scraper.pipeline.fetch import as_tuple
-from scraper.pipeline.request import Request
-from scraper.pipeline.run import running
+from scraper.pipeline.fetching.request import Request
+from scraper.pipeline.fetching.run import running
 from scraper.pipeline.stored import slots_named, stored_slots
 from scraper.results import VerifiedRelease, VerifyResult
 from scraper.writers import store

@@ -8,7 +8,7 @@ import subprocess
 import yaml
 
 from scraper.gitobjects import blob_id
-from tests.support.tools import git, run
+from tests.support.tools import git, program, run
 
 FAST_HTTP = {"requests_per_second": 0, "backoff": 0, "timeout": 30}
 BY_FOLDER = {"folder": "{release}"}
@@ -32,7 +32,7 @@ class Origin:
             *(b"from %b\n" % c.encode() for c in self.commits[-1:]),
         ]
         for path, change in changes.items():
-            name = json.dumps(path, ensure_ascii=False).encode()
+            name = b'"%b"' % b"".join(b"\\%03o" % byte for byte in path.encode())
             if change is None:
                 script.append(b"D %b\n" % name)
             else:
@@ -129,5 +129,5 @@ class Client:
         return json.loads((self.folder / release / "manifest.json").read_bytes())
 
     def passes_sha256sum(self, release):
-        command = ["sha256sum", "--check", "--quiet", "--strict", "SHA256SUMS"]
+        command = [program("sha256sum"), "--check", "--quiet", "--strict", "SHA256SUMS"]
         return subprocess.run(command, cwd=self.folder / release, capture_output=True).returncode == 0

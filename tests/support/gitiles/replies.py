@@ -116,7 +116,11 @@ class Views:
     def _show(self, target, options):
         _, commit, path = self._split(target)
         if path is None:
-            return Answer(base64.b64encode(self.repository.read(commit)[2]), TEXT)
+            return Answer(
+                base64.b64encode(self.repository.read(commit)[2]),
+                TEXT,
+                headers={"X-Gitiles-Object-Type": "commit"},
+            )
         mode, blob = self.repository.entry(commit, path) or self._refuse()
         if mode == "40000":
             is_recursive = options.get("recursive") == "1"

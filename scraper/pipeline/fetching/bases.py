@@ -7,8 +7,8 @@ from typing import NamedTuple
 from scraper.errors import SourceError
 from scraper.fetchers.faults import FinalError
 from scraper.names import version_order
-from scraper.pipeline.catalog import Catalog
-from scraper.pipeline.trees import Location
+from scraper.pipeline.fetching.catalog import Catalog
+from scraper.pipeline.fetching.trees import Location
 from scraper.writers import store
 from scraper.writers.layout import Slot
 from scraper.writers.published import Release, open_if_readable

@@ -5,9 +5,9 @@ Each one's first request tells whether anything has moved; what follows from it 
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
-from itertools import chain, islice
+from itertools import islice, tee
 from typing import NamedTuple
 
 from scraper.config import ReleaseRule
@@ -15,7 +15,7 @@ from scraper.fetchers.faults import NotRecordedError
 from scraper.fetchers.source import Commit, Folder
 from scraper.gitobjects import FOLDER
 from scraper.names import PLACEHOLDER, folder_name_problem, template_pattern
-from scraper.pipeline.trees import Trees
+from scraper.pipeline.fetching.trees import Trees
 from scraper.writers.memo import Answer, Memo
 
 # How many commits back a search through a folder's history goes.
@@ -73,6 +73,10 @@ class TagFinder(Finder):
 class MessageFinder(Finder):
     """The newest commit that names a release is the one: a second one corrects the first."""
 
+    def __init__(self, rule: ReleaseRule, trees: Trees, memo: Memo) -> None:
+        super().__init__(rule, trees, memo)
+        self._unread = self._source.log(trees.ref)
+
     def offers(self, with_history: bool) -> dict[str, Offer]:
         return self._search(None)
 
@@ -80,14 +84,19 @@ class MessageFinder(Finder):
         return self._search(release).get(release)
 
     def _search(self, wanted: str | None) -> dict[str, Offer]:
-        log = self._source.log(self._trees.ref)
-        newest = list(islice(log, 1))
-        tip = newest[0].id if newest else self._trees.tip
-        if tip is None:
+        newest = next(self._log(), None)
+        if newest is None:
             return {}
-        question = f"message {tip} {self._rule.message} {self._rule.pattern} {wanted}"
-        commits = self._memo.recall(question, lambda: self._walk(chain(newest, log), wanted))
+        question = f"message {newest.id} {self._rule.message} {self._rule.pattern}"
+        commits = self._memo.get(f"{question} None") or self._memo.recall(
+            f"{question} {wanted}", lambda: self._walk(self._log(), wanted)
+        )
         return {release: self._at_commit(release, commit) for release, commit in commits.items()}
+
+    def _log(self) -> Iterator[Commit]:
+        """The log from its top again, without asking for any page twice."""
+        self._unread, log = tee(self._unread)
+        return log
 
     def _walk(self, log: Iterable[Commit], wanted: str | None) -> Answer:
         template = template_pattern((self._rule.message or "").rstrip(". "), self._rule.pattern).pattern

@@ -9,8 +9,8 @@ from scraper.errors import IncompleteError, ScraperError, SourceError, UsageErro
 from scraper.fetchers.faults import FinalError, NotRecordedError
 from scraper.fetchers.source import Source
 from scraper.names import version_order
-from scraper.pipeline.catalog import Catalog, NoFolderError
-from scraper.pipeline.finders import Offer
+from scraper.pipeline.fetching.catalog import Catalog, NoFolderError
+from scraper.pipeline.fetching.finders import Offer
 from scraper.text import some_of
 from scraper.writers.memo import Memo
 

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from scraper.errors import IncompleteError
-from scraper.pipeline.catalog import Catalog
-from scraper.pipeline.finders import Offer
-from scraper.pipeline.request import Request
-from scraper.pipeline.trees import Location
+from scraper.pipeline.fetching.catalog import Catalog
+from scraper.pipeline.fetching.finders import Offer
+from scraper.pipeline.fetching.request import Request
+from scraper.pipeline.fetching.trees import Location
 from scraper.results import FetchedRelease, Status
 from scraper.writers import store
 from scraper.writers.damage import looks_whole
@@ -63,7 +63,7 @@ def update(request: Request, catalog: Catalog, release: str, offer: Offer) -> Ou
                 routes = rebuild(request.project, slot, derive=True, jobs=request.jobs)
                 return Outcome(described(slot, "rederived", len(manifest.files), routes, source))
 
-    from scraper.pipeline.transfer import transfer  # All that a quiet night can do without.
+    from scraper.pipeline.fetching.transfer import transfer  # All that a quiet night can do without.
 
     done = transfer(request, catalog, slot, location or catalog.locate(offer))
     result = described(

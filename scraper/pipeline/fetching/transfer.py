@@ -11,15 +11,15 @@ from scraper.errors import MissingFilesError, SourceError, UsageError
 from scraper.fetchers.git import GitRepository
 from scraper.fetchers.gitiles import Gitiles
 from scraper.names import names_release
-from scraper.pipeline.attribution import attribution
-from scraper.pipeline.bases import DiffBase
 from scraper.pipeline.build import Origin, building
-from scraper.pipeline.catalog import Catalog
+from scraper.pipeline.fetching.attribution import attribution
+from scraper.pipeline.fetching.bases import DiffBase
+from scraper.pipeline.fetching.catalog import Catalog
+from scraper.pipeline.fetching.plan import plan
+from scraper.pipeline.fetching.request import Request
+from scraper.pipeline.fetching.routes import Download
+from scraper.pipeline.fetching.trees import Location
 from scraper.pipeline.partial import blame_of_unchanged, existing_partial, kept_beside
-from scraper.pipeline.plan import plan
-from scraper.pipeline.request import Request
-from scraper.pipeline.routes import Download
-from scraper.pipeline.trees import Location
 from scraper.records import FileRecord
 from scraper.text import counted, matches_any
 from scraper.writers.damage import find_damage

@@ -12,10 +12,10 @@ from scraper.fetchers.faults import FinalError, RefusedError, StalledError, Tran
 from scraper.fetchers.gitiles import Gitiles
 from scraper.fetchers.streams import tar_members
 from scraper.gitobjects import SYMLINK, Entry, blob_id
-from scraper.pipeline.bases import DiffBase, Span
-from scraper.pipeline.plan import A_HANDFUL, Step
-from scraper.pipeline.threads import in_threads
-from scraper.pipeline.trees import Location
+from scraper.pipeline.fetching.bases import DiffBase, Span
+from scraper.pipeline.fetching.plan import A_HANDFUL, Step
+from scraper.pipeline.fetching.threads import in_threads
+from scraper.pipeline.fetching.trees import Location
 from scraper.recover.apply import apply_patch
 from scraper.recover.diffs import FilePatch, read_patches
 from scraper.text import counted

@@ -7,13 +7,13 @@ from pathlib import Path
 
 from scraper.config import PathLike
 from scraper.doxygen.settings import derivation
-from scraper.errors import MissingFilesError, ScraperError, SourceError, UsageError, local_faults
+from scraper.errors import MissingFilesError, ScraperError, UsageError, local_faults
 from scraper.fetchers.connections import Connections, connect
 from scraper.names import LATEST, version_order
-from scraper.pipeline.catalog import NoFolderError
-from scraper.pipeline.failover import Failover
-from scraper.pipeline.request import Request
-from scraper.pipeline.update import Outcome, described, update
+from scraper.pipeline.fetching.catalog import NoFolderError
+from scraper.pipeline.fetching.failover import Failover
+from scraper.pipeline.fetching.request import Request
+from scraper.pipeline.fetching.update import Outcome, described, update
 from scraper.results import FetchedRelease, FileProblem
 from scraper.writers import store
 from scraper.writers.layout import work_folder

@@ -7,10 +7,10 @@ from scraper.errors import SourceError
 from scraper.fetchers.faults import FinalError
 from scraper.fetchers.gitiles import Gitiles
 from scraper.gitobjects import EMPTY_BLOB, SUBMODULE, SYMLINK, Entry
-from scraper.pipeline.catalog import Catalog
-from scraper.pipeline.request import Request
-from scraper.pipeline.threads import in_threads
-from scraper.pipeline.trees import Location
+from scraper.pipeline.fetching.catalog import Catalog
+from scraper.pipeline.fetching.request import Request
+from scraper.pipeline.fetching.threads import in_threads
+from scraper.pipeline.fetching.trees import Location
 from scraper.records import BlameRegion
 from scraper.text import matches_any
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from scraper.config import Project
 from scraper.doxygen.settings import derivation
-from scraper.pipeline.plan import Route
+from scraper.pipeline.fetching.plan import Route
 from scraper.records import Manifest
 from scraper.writers.layout import Slot
 

@@ -6,10 +6,11 @@ from itertools import islice
 
 from scraper.config.model import ProjectSettings
 from scraper.errors import UsageError
+from scraper.fetchers.faults import BadReplyError
 from scraper.fetchers.source import Source
 from scraper.gitobjects import is_object_id
-from scraper.pipeline.finders import HISTORY_DEPTH, Offer, finder_for
-from scraper.pipeline.trees import Location, Trees
+from scraper.pipeline.fetching.finders import HISTORY_DEPTH, Offer, finder_for
+from scraper.pipeline.fetching.trees import Location, Trees
 from scraper.writers.memo import Memo
 
 
@@ -60,6 +61,8 @@ class Catalog:
             commit = self._trees.tip
         else:
             commit = offer.revision if is_object_id(offer.revision) else self.source.commit(offer.revision)
+        if commit is None and is_at_tip:
+            raise BadReplyError(f"it lists the branch {self._settings.branch}, and then denies having it")
         if commit is None:
             raise NoFolderError(f"it has no commit {offer.revision}")
         tree = self._trees.tree_at(commit, offer.path)

@@ -7,7 +7,7 @@ from scraper.compare.render import render
 from scraper.config import Project
 from scraper.names import version_order
 from scraper.pipeline.diff import diff_releases
-from scraper.pipeline.update import Outcome
+from scraper.pipeline.fetching.update import Outcome
 from scraper.writers import store
 from scraper.writers.published import Release, open_if_readable
 

@@ -1,0 +1,44 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+
+.PHONY: demo test lint survival bench cassette schemas
+
+demo: .venv/installed
+	$(BIN)/python -m scraper fetch --release 23.11 --project demo
+	$(BIN)/python -m scraper fetch --release 23.08 --project demo -q
+	@# diff exits 1 when something really changed.
+	$(BIN)/python -m scraper diff 23.08 23.11 --project demo || [ $$? = 1 ]
+
+test: .venv/installed-dev
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal -q
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# The chaos and kill tests at full length: 500 faulty runs, and 100 kills for each kind of source.
+survival: .venv/installed-dev
+	CHAOS_RUNS=500 KILLS=100 $(BIN)/python -m pytest -q -s tests/fetch/test_survival.py
+
+bench: .venv/installed-dev
+	$(BIN)/python -m benchmarks $(ROWS)
+
+cassette: .venv/installed-dev
+	$(BIN)/python -m cassettes.demo.record
+
+schemas: .venv/installed-dev
+	$(BIN)/python -m tests.support.schemas
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) --editable .
+	touch $@
+
+.venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) --editable '.[dev]'
+	touch $@ .venv/installed

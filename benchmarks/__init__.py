@@ -1,0 +1,1 @@
+"""The product beside what a user would do instead: `make bench`. docs/performance.md has the method."""

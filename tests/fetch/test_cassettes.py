@@ -1,0 +1,85 @@
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from tests.support.gitiles import Answer
+from tests.support.origin import Client, closed_port, on_disk
+from tests.support.tools import ROOT, run
+
+
+@pytest.mark.parametrize("name", ["a.warc", "a.warc.gz"])
+@pytest.mark.parametrize("way", [(), ("--via", "blame", "--blame", "page1*")])
+def test_replay_equals_live(tmp_path, client, server, name, way):
+    client.get("1.0")  # What is on disk must not be missing from the cassette.
+    client.get("1.1", "--record", tmp_path / name, *way)
+    server.seen.clear()
+    other = Client(tmp_path / "other", server.url)
+    other.get("1.1", "--replay", tmp_path / name, *way)
+    assert server.seen == []
+    assert on_disk(other.folder / "1.1") == on_disk(client.folder / "1.1")
+
+
+def test_recording_an_unchanged_release_leaves_it_alone(tmp_path, client):
+    client.get("1.1")
+    assert client.get("1.1", "--record", tmp_path / "a.warc")["status"] == "unchanged"
+    assert Client(tmp_path / "other", {"cassette": "../a.warc"}).get("1.1")["files"] == 100
+
+
+def test_replay_opens_no_socket(tmp_path, client):
+    client.get("1.1", "--record", tmp_path / "a.warc")
+    shutil.rmtree(client.folder)
+    client.configure(closed_port(), {"git": closed_port()})
+    script = (
+        "import os, sys, scraper\n"
+        "sys.addaudithook(lambda event, _: event.startswith(('socket.', 'subprocess.')) and os._exit(9))\n"
+        "scraper.fetch('1.1', replay=sys.argv[1], config=sys.argv[2])"
+    )
+    assert subprocess.run([sys.executable, "-c", script, tmp_path / "a.warc", client.config]).returncode == 0
+    assert len(client.files("1.1")) == 100
+
+
+def test_a_request_that_the_cassette_lacks(tmp_path, client):
+    client.get("1.1", "--record", tmp_path / "a.warc")
+    assert "a.warc has no reply to" in client.get("1.0", "--replay", tmp_path / "a.warc", code=2)["error"]
+
+
+@pytest.mark.parametrize("content", [None, b"", b"my notes\n" * 9, b"\x1f\x8b broken"])
+def test_what_is_no_cassette(tmp_path, client, content):
+    if content is not None:
+        (tmp_path / "a.warc").write_bytes(content)
+    assert "a.warc" in client.fetch("--release", "1.0", "--replay", tmp_path / "a.warc", code=2)["error"]
+
+
+def test_a_cut_cassette_publishes_nothing(tmp_path, client):
+    client.get("1.1", "--record", tmp_path / "a.warc")
+    shutil.rmtree(client.folder)
+    (tmp_path / "a.warc").write_bytes((tmp_path / "a.warc").read_bytes()[:-1500])
+    assert client.run("fetch", "--release", "1.1", "--replay", tmp_path / "a.warc").returncode in (2, 3)
+    assert not (client.folder / "1.1").exists()
+
+
+def test_recording_loses_no_file(tmp_path, client, server):
+    (tmp_path / "notes").write_bytes(b"mine")
+    client.fetch("--release", "1.0", "--record", tmp_path / "notes", code=2)
+    assert (tmp_path / "notes").read_bytes() == b"mine"
+
+    client.get("1.0", "--record", tmp_path / "a.warc")
+    good = (tmp_path / "a.warc").read_bytes()
+    server.meddle = lambda seen, answer: Answer(status=503)
+    client.get("1.0", "--record", tmp_path / "a.warc", code=4)
+    assert (tmp_path / "a.warc").read_bytes() == good
+
+
+def test_the_demo_runs_anywhere(tmp_path):
+    assert (ROOT / "cassettes/demo.warc").stat().st_size < 1_000_000
+    for way in (
+        ["--all"],
+        *(["--release", "23.11", "--only", "*.map", "--via", via] for via in ("blame", "diff")),
+    ):
+        assert run("fetch", "--project", "demo", *way, cwd=tmp_path).returncode == 0
+    assert (tmp_path / "output/demo/latest/data/members.jsonl").exists()
+    unknown = run("fetch", "--project", "demo", "--release", "9.9", cwd=tmp_path)
+    assert unknown.returncode == 2
+    assert b"24.02, 23.11, 23.08" in unknown.stderr

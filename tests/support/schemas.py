@@ -1,0 +1,43 @@
+"""The JSON Schemas that ship in the package, made from the records: `make schemas`."""
+
+import json
+
+import msgspec
+
+import scraper
+from scraper.doxygen.layout import Source
+from scraper.records import Index
+from scraper.results import Failure
+from tests.support.tools import ROOT
+
+FOLDER = ROOT / "scraper/schemas"
+RECORDS = {
+    "manifest": scraper.Manifest,
+    "index": Index,
+    "members": scraper.Member,
+    "includes": scraper.Include,
+    "graphs": scraper.Graph,
+    "blame": scraper.BlameRegion,
+    "sources": Source,
+    "fetch": scraper.FetchResult,
+    "releases": scraper.ReleasesResult,
+    "recover": scraper.RecoverResult,
+    "normalize": scraper.NormalizeResult,
+    "diff": scraper.Report,
+    "verify": scraper.VerifyResult,
+    "init": scraper.InitResult,
+    "failure": Failure,
+}
+
+
+def generated(name):
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **msgspec.json.schema(RECORDS[name])}
+
+
+def shipped(name):
+    return json.loads((FOLDER / f"{name}.json").read_bytes())
+
+
+if __name__ == "__main__":
+    for name in RECORDS:
+        (FOLDER / f"{name}.json").write_text(json.dumps(generated(name), indent=2) + "\n")
