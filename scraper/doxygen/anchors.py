@@ -1,5 +1,6 @@
 """Anchors that Doxygen numbers across the whole site, so that one new heading or `\\todo` moves them all."""
 
+import hashlib
 import re
 from collections import Counter
 from collections.abc import Mapping
@@ -57,9 +58,9 @@ def without_anonymous_numbers(body: bytes) -> bytes:
 
 
 def nameless_enums(page: bytes) -> dict[str, str]:
-    """Their anchors are hashes of `@7`. Each gets another, after its first value."""
+    """Their anchors are hashes of `@7`. Each gets one of the same shape, from its first value."""
     found = _NAMELESS_ENUM.findall(page) if b'">{ ' in page else []
-    return {anchor.decode(): f"anonymous_{value.decode()}_" for anchor, value in found}
+    return {anchor.decode(): "a" + hashlib.sha256(value).hexdigest()[:32] for anchor, value in found}
 
 
 def linked_enums(page: bytes) -> set[str]:
