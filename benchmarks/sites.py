@@ -45,7 +45,8 @@ def commit(repository, files, is_first=False):
     ) as importer:
         write = importer.stdin.write
         write(
-            b"commit refs/heads/gh-pages\ncommitter Docs Bot <docs-bot@example.com> 1700000000 +0000\ndata 0\n"
+            b"commit refs/heads/gh-pages\n"
+            b"committer Docs Bot <docs-bot@example.com> 1700000000 +0000\ndata 0\n"
         )
         write(b"" if is_first else b"from refs/heads/gh-pages^0\n")
         for path, content in files:

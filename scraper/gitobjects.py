@@ -18,6 +18,8 @@ _OBJECT_ID = re.compile(r"[0-9a-f]{40}")
 _HFS_IGNORED = re.compile("[\u200c-\u200f\u202a-\u202e\u206a-\u206f\ufeff]")
 _DOT_GIT = re.compile(r"(?:^|[/\\])(?:\.git|git~1)[. ]*+(?:$|[/\\:])", re.IGNORECASE)
 _SURROGATE = re.compile("[\ud800-\udfff]")
+# Nearly every path is of this kind, which breaks no rule.
+_PLAIN_PATH = re.compile(r"(?:[\w-][\w.-]{0,200}+/){0,10}+[\w-][\w.-]{0,200}+", re.ASCII)
 _LONGEST_NAME = 255
 _LONGEST_PATH = 3000
 _DEEPEST = 200
@@ -83,6 +85,8 @@ def commit_tree(commit: str, raw: bytes) -> str:
 
 def path_problem(path: str) -> str | None:
     """Why this path must not be written below a folder, or None if it may."""
+    if _PLAIN_PATH.fullmatch(path):
+        return None
     parts = path.split("/")
     if path.startswith("/"):
         return "it is absolute"

@@ -64,7 +64,9 @@ def test_as_people_save_it(tmp_path, encoding, line_end):
         ("rolling:", "branch: x", "line 10: projects.docs: 'branch' is given twice"),
         ("rolling:", "noise: {disable: [nothing]}", "line 10: projects.docs.noise"),
         ("  docs:", "  ../docs:", "can't name a project"),
-        ("    branch", "\tbranch", "line 8: not valid YAML"),
+        ("    branch", "\tbranch", "line 8 is indented with a tab"),
+        ("output: out", "output:\u00a0out", "line 1 has a no-break space"),
+        ("1.10", "[1.10", "line 9: not valid YAML"),
         ("output: out", "default: dogs", "no project 'dogs'; did you mean 'docs'?"),
         (GOOD, "# nothing", "is empty"),
     ],
@@ -75,7 +77,8 @@ def test_a_mistake_is_named_with_its_place(tmp_path, good, bad, message):
 
 
 def test_anchors_and_merges(tmp_path):
-    text = 'projects:\n  a: &a {sources: [{git: x}], releases: {tag: "v{release}"}, branch: b}\n  c: {<<: *a, branch: d}\n'
+    text = 'projects:\n  a: &a {sources: [{git: x}], releases: {tag: "v{release}"}, branch: b}\n'
+    text += "  c: {<<: *a, branch: d}\n"
     assert load(tmp_path, text, project="c").settings.ref == "refs/heads/d"
     with pytest.raises(scraper.UsageError, match="choose with --project: a, c"):
         load(tmp_path, text)

@@ -59,7 +59,8 @@ def build_repository(scratch):
 def record(server, scratch):
     """One cassette for each way to fetch that the demo can show."""
     config = scratch / "config.yaml"
-    project = f'{{sources: [{{gitiles: "{server.url}"}}], branch: gh-pages, releases: {{folder: "{{release}}"}}, rolling: latest}}'
+    rule = 'branch: gh-pages, releases: {folder: "{release}"}, rolling: latest'
+    project = f'{{sources: [{{gitiles: "{server.url}"}}], {rule}}}'
     config.write_text(f"projects: {{demo: {project}}}\nhttp: {{requests_per_second: 0, connections: 1}}")
     some = {"releases": "23.11", "only": SHOWN_BY_EVERY_ROUTE, "blame": SHOWN_BY_EVERY_ROUTE}
     ways = [{"all_releases": True}, *({"via": via, **some} for via in ("raw", "page", "blame", "diff"))]

@@ -31,12 +31,22 @@ def read_yaml(content: bytes, kind: type[T], name: str) -> T:
     except yaml.MarkedYAMLError as error:
         # Not str(error): that quotes the line, which may hold a password.
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise UsageError(f"{name}, line {line}: not valid YAML: {error.problem}") from None
+        raise UsageError(f"{name}, line {line}: not valid YAML: {error.problem}{_hint(content)}") from None
     except yaml.YAMLError as error:
         raise UsageError(f"{name} is not text in UTF-8 or UTF-16: {str(error).splitlines()[0]}") from None
     except RecursionError:
         raise UsageError(f"{name} is nested too deeply") from None
     return record
+
+
+def _hint(content: bytes) -> str:
+    """What can't be seen in an editor, and comes with text pasted from a page."""
+    for number, line in enumerate(content.split(b"\n"), 1):
+        if "\u00a0".encode() in line.partition(b"#")[0]:
+            return f"; line {number} has a no-break space where a plain one may be meant"
+        if line.lstrip(b" ").startswith(b"\t"):
+            return f"; line {number} is indented with a tab, and YAML takes only spaces"
+    return ""
 
 
 def _build(node: yaml.Node, kind: types.Type, where: str) -> Any:

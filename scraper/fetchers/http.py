@@ -77,8 +77,8 @@ class Http:
 
 def retry_after(header: str) -> float:
     """Seconds to wait, from either form of the header; 0 where it says nothing usable."""
-    if re.fullmatch(r"[0-9]+(\.[0-9]+)?", header.strip()):
-        return float(header)
+    if seconds := re.fullmatch(r"[0-9]+(\.[0-9]+)?", header.strip()):
+        return float(seconds[0])
     try:
         date = parsedate_tz(header)
         return max(0.0, mktime_tz(date) - time.time()) if date else 0.0

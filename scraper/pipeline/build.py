@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -109,9 +109,13 @@ class Build:
 
     def abandon(self) -> None:
         """There is nothing to publish after all."""
-        if self._deriver:
-            self._deriver.finish()  # No worker may be left writing into the stage.
+        self.close()
         disk.remove(self.stage.folder)
+
+    def close(self) -> None:
+        """After this, no worker writes into the stage."""
+        if self._deriver:
+            self._deriver.close()
 
     def _on_file(self, record: FileRecord) -> None:
         if self._deriver and record.mode != SYMLINK:
@@ -154,5 +158,8 @@ def building(
     store.check_replaceable(slot)
     if len(entries) > project.limits.file_count:
         raise LimitError("the release", "file_count", project.limits.file_count)
-    with worker_pool(jobs if derive and len(entries) >= _FILES_WORTH_WORKERS else 1) as executor:
-        yield Build(project, slot, entries, executor if derive else None, progress)
+    with (
+        worker_pool(jobs if derive and len(entries) >= _FILES_WORTH_WORKERS else 1) as executor,
+        closing(Build(project, slot, entries, executor if derive else None, progress)) as build,
+    ):
+        yield build

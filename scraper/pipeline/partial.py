@@ -13,7 +13,7 @@ from scraper.text import some_of
 from scraper.writers import store
 from scraper.writers.damage import intact_blame, manifest_problem
 from scraper.writers.layout import Slot, checked_release
-from scraper.writers.paths import parents
+from scraper.writers.paths import folders_of, parents
 from scraper.writers.published import Release, open_if_readable, proved_content
 
 log = logging.getLogger(__name__)
@@ -43,7 +43,7 @@ def kept_beside(earlier: Release | None, paths: Iterable[str]) -> list[FileRecor
     if earlier is None:
         return []
     files = set(paths)
-    taken = files | {parent for path in files for parent in parents(path)}
+    taken = files | folders_of(files)
     others = [f for f in earlier.manifest.files if f.path not in taken and files.isdisjoint(parents(f.path))]
     lost = {f.path for f in others if f.mode != SUBMODULE and proved_content(earlier.folder, f) is None}
     if lost:

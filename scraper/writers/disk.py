@@ -5,12 +5,15 @@ import os
 import shutil
 import stat
 import sys
+import threading
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
 _AT_CURRENT_FOLDER = -100
 _EXCHANGE = 2  # RENAME_EXCHANGE on Linux and RENAME_SWAP on macOS.
+_SYNC_SECONDS = 1
 _UNSUPPORTED = {errno.EINVAL, errno.ENOSYS, errno.ENOTSUP, errno.EXDEV}
 
 
@@ -44,14 +47,42 @@ def sync(path: str | Path) -> None:
         os.close(descriptor)
 
 
-def sync_tree(folder: Path) -> None:
-    """Put all below the folder on the disk: one `syncfs` beats thousands of `fsync` calls."""
+def _sync_filesystem(folder: Path) -> bool:
     descriptor = os.open(folder, os.O_RDONLY)
     try:
-        if _libc("syncfs", folder, descriptor):
-            return
+        return _libc("syncfs", folder, descriptor)
     finally:
         os.close(descriptor)
+
+
+@contextmanager
+def syncing_meanwhile(folder: Path) -> Iterator[None]:
+    """Keep the disk writing while the block works, so that its last sync has little left to do."""
+    stop = threading.Event()
+    faults: list[OSError] = []
+
+    def keep_syncing() -> None:
+        try:
+            while not stop.wait(_SYNC_SECONDS) and _sync_filesystem(folder):
+                pass
+        except OSError as error:
+            faults.append(error)
+
+    thread = threading.Thread(target=keep_syncing, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        thread.join()
+    if faults:  # The kernel reports a failed write once, so a later sync would pass.
+        raise faults[0]
+
+
+def sync_tree(folder: Path) -> None:
+    """Put all below the folder on the disk: one `syncfs` beats thousands of `fsync` calls."""
+    if _sync_filesystem(folder):
+        return
     for _, entry in walk(folder):
         if not entry.is_symlink():
             sync(entry.path)

@@ -14,10 +14,15 @@ def parents(path: str) -> Iterable[str]:
         yield path
 
 
+def folders_of(paths: Iterable[str]) -> set[str]:
+    nearest = {path.rpartition("/")[0] for path in paths} - {""}
+    return nearest.union(*map(parents, nearest))
+
+
 def check_paths(paths: list[str], scratch: Path) -> None:
     """`scratch` is a folder on the disk in question, to try names in."""
     files: set[str] = set()
-    folders = {parent for path in paths for parent in parents(path)}
+    folders = folders_of(paths)
     for path in paths:
         problem = path_problem(path) or ((path in files or path in folders) and "it is listed twice")
         if problem:

@@ -16,7 +16,7 @@ from scraper.writers import disk
 from scraper.writers.layout import BLAME, CHECKSUMS, FILES, MANIFEST, Slot
 from scraper.writers.links import creatable_links
 from scraper.writers.local import stored_files
-from scraper.writers.paths import parents
+from scraper.writers.paths import folders_of
 from scraper.writers.published import Release, format_checksums, proved_content
 
 LOCAL = "local"
@@ -72,7 +72,7 @@ class Stage:
 
     def resume(self) -> None:
         """Keep what an earlier run left here, as far as it is proved again."""
-        folders = {parent for path in self.missing for parent in parents(path)}
+        folders = folders_of(self.missing)
         for path, found in disk.walk(self._files):
             if found.is_dir(follow_symlinks=False) and path in folders:
                 continue

@@ -2,6 +2,7 @@
 
 import json
 import os
+from itertools import pairwise
 
 import pytest
 
@@ -34,7 +35,7 @@ def test_version_order():
         "22.05",
         "22.05.01",
     ]
-    assert sorted(reversed(ordered), key=version_order) == ordered
+    assert all(version_order(older) < version_order(newer) for older, newer in pairwise(ordered))
 
 
 @pytest.mark.parametrize(

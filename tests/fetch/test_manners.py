@@ -128,7 +128,7 @@ def test_a_proxy_from_the_environment(client, server):
 @pytest.mark.parametrize("variable", ["REQUESTS_CA_BUNDLE", "SSL_CERT_FILE"])
 def test_a_ca_bundle_from_the_environment(tmp_path, origin, variable):
     key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
-    request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
+    request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
     subprocess.run(
         [program("openssl"), *request.split(), "-keyout", key, "-out", certificate],
         check=True,
@@ -213,7 +213,7 @@ def test_attempts_are_bounded(client, server, status, requests):
 
 
 def test_retry_after_in_both_forms():
-    assert retry_after("120") == 120
+    assert retry_after("120") == retry_after("120\x1f") == 120
     assert 3500 < retry_after(formatdate(time.time() + 3600, usegmt=True)) <= 3600
     assert [retry_after(text) for text in ("", "soon", "-5", "nan", formatdate(0, usegmt=True))] == [0] * 5
 

@@ -38,7 +38,7 @@ def _flipped(reply, chance):
 
 
 class Chaos:
-    """A `meddle` for the stand-in. A reply's fate depends on the seed, its URL and how often that was asked."""
+    """A `meddle`. A reply's fate depends on the seed, its URL and how often that was asked."""
 
     def __init__(self, seed, rate, stall, move_branch):
         self.seed, self.rate, self.stall, self.move_branch = seed, rate, stall, move_branch

@@ -22,6 +22,7 @@ from scraper.pipeline.fetching.trees import Location
 from scraper.pipeline.partial import blame_of_unchanged, existing_partial, kept_beside
 from scraper.records import FileRecord
 from scraper.text import counted, matches_any
+from scraper.writers import disk
 from scraper.writers.damage import find_damage
 from scraper.writers.layout import Slot
 from scraper.writers.published import proved_content
@@ -67,7 +68,8 @@ def transfer(request: Request, catalog: Catalog, slot: Slot, location: Location)
                 stage.copy_from(earlier.folder, kept.values(), LOCAL)
         else:
             build.reuse()
-        _download(request, catalog, stage, slot, location, len(listing))
+        with disk.syncing_meanwhile(stage.folder):
+            _download(request, catalog, stage, slot, location, len(listing))
 
         before = previous.manifest if previous else None
         is_same_tree = before is not None and before.tree == location.tree

@@ -19,7 +19,8 @@ def page(body, crumbs=()):
     return (
         '<!DOCTYPE html><html lang="en"><head><meta charset="utf-8"><title>Gitiles</title></head>'
         '<body class="Site"><header class="Site-header"><div class="Header-title">Gitiles</div></header>'
-        f'<div class="Site-content"><div class="Container"><div class="Breadcrumbs">{trail}</div>{body}</div></div>'
+        f'<div class="Site-content"><div class="Container"><div class="Breadcrumbs">{trail}</div>'
+        f"{body}</div></div>"
         '<footer class="Site-footer">Powered by Gitiles</footer></body></html>'
     ).encode()
 
@@ -77,11 +78,13 @@ def _blame_table(root, cells, regions):
             f'<td class="Blame-author">{_escaped(author["name"])}</td><td class="Blame-sha1">'
             f'<a class="u-sha1 u-monospace Blame-sha1" href="{root}/+/{commit}">{commit[:7]}</a></td>'
             f'<td class="Blame-time">{author["time"]}</td><td class="Blame-regionLink">'
-            f'[<a href="{root}/+/{commit}%5E%21/{path}">diff</a>] [<a href="{root}/+blame/{commit}/{path}">blame</a>]</td>'
+            f'[<a href="{root}/+/{commit}%5E%21/{path}">diff</a>] '
+            f'[<a href="{root}/+blame/{commit}/{path}">blame</a>]</td>'
         )
         for number in range(region["start"], region["start"] + region["count"]):
             rows.append(
-                f'<tr class="Blame-region Blame-region--bg{position % 2 + 1}">{origin}<td class="Blame-lineNum">'
+                f'<tr class="Blame-region Blame-region--bg{position % 2 + 1}">{origin}'
+                '<td class="Blame-lineNum">'
                 f'<a class="u-monospace u-lineNum" href="#{number}" name="{number}">{number}</a></td>'
                 f'<td class="u-pre u-monospace Blame-lineContent">{cells[number - 1]}</td></tr>'
             )

@@ -1,0 +1,54 @@
+"""Gitiles' JSON, base64 and archives. An input is the body of every reply."""
+
+import gzip
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+import atheris
+
+with atheris.instrument_imports(include=["scraper", "tarfile"]):
+    from scraper.config import HttpSettings, Limits
+    from scraper.errors import ScraperError
+    from scraper.fetchers.gitiles import Gitiles
+    from scraper.fetchers.http import Http, retry_after
+    from scraper.fetchers.pace import Pace
+    from scraper.fetchers.reply import Reply
+    from scraper.fetchers.streams import tar_members
+
+from harness import fuzz
+
+LIMITS = Limits(file_size=1 << 20, file_count=1000, unpacked_size=1 << 22)
+SETTINGS = HttpSettings(attempts=1)
+ID = "0" * 40
+
+
+class Echo:
+    def __init__(self, body: bytes) -> None:
+        self._body = body
+
+    @contextmanager
+    def open(self, url: str) -> Iterator[Reply]:
+        # Mutations hardly ever get past gzip's checksum, so the tar reader's input is packed here.
+        body = gzip.compress(self._body, 0) if "+archive" in url else self._body
+        yield Reply(url, 200, {}, iter([body[:7], body[7:]]))
+
+
+def read(data: bytes) -> None:
+    source = Gitiles("", "", Http(Echo(data), SETTINGS, Pace(SETTINGS)), LIMITS)
+    for ask in (
+        source.tags,
+        lambda: source.root_tree(ID),
+        lambda: source.folder(ID, ""),
+        lambda: source.listing(ID, "", ID),
+        lambda: list(source.log(ID)),
+        lambda: source.blame(ID, "a", "a"),
+        lambda: source.diff(None, ID, "", list),
+        lambda: source.archive(ID, "", lambda tar: all(tar_members(tar, bool, LIMITS))),
+    ):
+        with suppress(ScraperError):
+            ask()
+    retry_after(data[:60].decode("latin-1"))
+
+
+if __name__ == "__main__":
+    fuzz(read)

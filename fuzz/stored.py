@@ -1,0 +1,36 @@
+"""What is read back from disk: an input is a cassette, a manifest and a list of checksums at once."""
+
+import logging
+import tempfile
+from pathlib import Path
+
+import atheris
+
+with atheris.instrument_imports(include=["scraper", "warcio"]):
+    from scraper.config import HttpSettings
+    from scraper.fetchers.cassette import Cassette
+    from scraper.fetchers.pace import Pace
+    from scraper.writers.damage import find_damage, looks_whole
+    from scraper.writers.published import Release, open_if_readable
+
+from harness import fuzz
+
+FOLDER = Path(tempfile.mkdtemp())
+(FOLDER / "files").mkdir()
+logging.disable()
+
+
+def read(data: bytes) -> None:
+    for name in ("manifest.json", "SHA256SUMS"):
+        (FOLDER / name).write_bytes(data)
+    find_damage(Release(FOLDER))
+    if release := open_if_readable(FOLDER):
+        looks_whole(release)
+    cassette = Cassette(FOLDER / "SHA256SUMS", Pace(HttpSettings()))
+    for repository in cassette.repositories():
+        with cassette.open(f"{repository}/+/refs/heads/gh-pages/?format=JSON") as reply:
+            reply.beginning()
+
+
+if __name__ == "__main__":
+    fuzz(read)
