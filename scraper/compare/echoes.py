@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from scraper.compare.conventions import linked, topic
+from scraper.compare.conventions import is_generators_own, linked, topic
 from scraper.compare.graphs import node_change
 from scraper.compare.ledger import Ledger
 from scraper.compare.model import Change
@@ -33,9 +33,7 @@ class Echoes:
         if ledger.regenerated(pair.path):
             return
         for edit in delta.edits:
-            # A table or a heading comes and goes with its members.
-            is_layout = accounted and edit.part == "main" and all(h.startswith("#") for h in edit.links)
-            if edit.is_markup and not is_layout:
+            if edit.is_markup and not (accounted and _is_layout(pair.path, edit)):
                 self._enter_markup(pair, edit)
         accounted = accounted or bool(delta.edits)
         # Tooltips follow from a page's links, and the letters of an index from its entries.
@@ -128,3 +126,9 @@ def _names_an_instance(item: Restated) -> bool:
 
 def _shows(item: Restated) -> bool:
     return item.old != item.new or bool(item.links)
+
+
+def _is_layout(page: str, edit: Edit) -> bool:
+    """A table, a heading or a graph's frame comes and goes with what it holds."""
+    is_own = (linked(page, href)[0] == topic(page) or is_generators_own(href) for href in edit.links)
+    return edit.part == "main" and all(is_own)

@@ -1,15 +1,19 @@
 """Enters the files that are neither pages nor graphs."""
 
+import re
+
 from scraper.compare.conventions import is_generators_own, is_index, topic
 from scraper.compare.echoes import INDEXES
 from scraper.compare.ledger import Ledger
 from scraper.compare.model import Change, Verb
 from scraper.compare.sides import Pair, Side
-from scraper.compare.textdiff import unified
+from scraper.compare.textdiff import changed_lines, unified
+from scraper.doxygen.api.markup import resolve
 from scraper.doxygen.api.names import scope_named_by
 from scraper.doxygen.graphs import graph_kind
 
 UNREADABLE_PICTURE = "the diagram is a picture, and the links on it do not show what changed"
+_MENU_LINK = re.compile(r'url:"([^"]*+)"')
 _MOST_TEXT_BYTES = 8 << 20
 
 
@@ -33,7 +37,10 @@ def enter_file(ledger: Ledger, pair: Pair) -> None:
             change.diff = unified(old, new) or None
     change.detail = "; ".join(details) or None
     if ledger.new.is_doxygen and is_index(pair.path) and change.diff:
-        ledger.gather("page", INDEXES, "entries", change.diff, pair.paths)
+        # The menu has an entry for each page and letter of the indexes.
+        links = (link for line in changed_lines(change.diff) for link in _MENU_LINK.findall(line))
+        if not ledger.explain(pair, ledger.shown_in({resolve(pair.path, link)[0] for link in links})):
+            ledger.gather("page", INDEXES, "entries", change.diff, pair.paths)
     else:
         ledger.record(change, pair.paths)
 

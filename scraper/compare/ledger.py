@@ -16,10 +16,10 @@ _VERB_ORDER = ("removed", "changed", "renamed", "added")
 class Ledger:
     """The tables of causes are filled as changes are found, and read to explain their echoes elsewhere."""
 
-    def __init__(self, old: Side, new: Side, generators: dict[str, tuple[str, str]]) -> None:
+    def __init__(self, old: Side, new: Side, rebuilt: set[str]) -> None:
         self.old = old
         self.new = new
-        self.generators = generators
+        self.rebuilt = rebuilt
         self.notes: list[str] = []
         self.at_anchor: dict[tuple[Topic, str], list[Change]] = defaultdict(list)
         self.named: dict[str, list[Change]] = defaultdict(list)
@@ -34,8 +34,9 @@ class Ledger:
         self._unknown: dict[str, str] = {}
 
     def regenerated(self, path: str) -> bool:
+        """Whether its site has another generator or another layout, so that all markup may differ."""
         site = site_of(path)
-        return site in self.generators or f"/{site}".removesuffix("/search")[1:] in self.generators
+        return site in self.rebuilt or f"/{site}".removesuffix("/search")[1:] in self.rebuilt
 
     def record(self, change: Change, paths: Iterable[str] = (), *, apart: Hashable = None) -> Change:
         """The entry for this change, which an equal one may have opened, unless `apart` differs."""
@@ -61,6 +62,9 @@ class Ledger:
         """The changes to what a link on `page` leads to."""
         about, anchor = linked(page, href)
         return self.at_anchor.get((about, anchor)) or self.came_or_went.get(about) or []
+
+    def shown_in(self, paths: set[str]) -> list[Change]:
+        return [change for change in self._changes.values() if not paths.isdisjoint(change.files)]
 
     def rewordings(self, page: str, href: str) -> list[Change]:
         """The changes that may have given what a link leads to another brief description."""

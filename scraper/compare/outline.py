@@ -29,6 +29,7 @@ _FURNITURE = re.compile(
     r'|<div class="dynheader[^<>]*+>(?:[^<]|<(?!/div>))*+|<iframe (?:[^<]|<(?!/iframe>))*+'
     r'|<div class="SRStatus"[^<>]*+>[^<>]*+'
     r"|<h3>template&lt;&gt;(?:[^<]|<(?!/h3>))*+"
+    r'|<li class="navelem">(?:[^<]|<(?!/li>))*+'
     r'|<span class="legend">(?:[^<]|<(?!/span>))*+|<a href="[^"<>#]*+#details">[^<>]*+'
     r'|<p><a href="[^"<>]*+">Go to the [^<>]*+|<a href="[^"<>]*+">Go to the documentation[^<>]*+'
 )

@@ -129,8 +129,7 @@ class _Delta:
             return
         if diff := unified(was, now, ignore_spaces=self.regenerated):
             self.edits.append(Edit(part, anchor, title, diff))
-        else:
-            diff = unified(old.split("\n"), new.split("\n"))
+        elif diff := unified(*(list(filter(None, markup.split("\n"))) for markup in (old, new))):
             self.edits.append(
                 Edit(part, anchor, title, diff, True, _only_one_has(old, new), _retitled(old, new))
             )

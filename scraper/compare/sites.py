@@ -13,7 +13,7 @@ from scraper.compare.pagedelta import PageDelta
 from scraper.compare.pages import PageChanges
 from scraper.compare.pairing import generators, linked_but_absent, pair_files
 from scraper.compare.sides import Pair, Side
-from scraper.doxygen.api.markup import stem_of
+from scraper.doxygen.api.markup import site_of, stem_of
 from scraper.doxygen.pages import is_doxygen_page
 from scraper.gitobjects import EXECUTABLE, FILE
 from scraper.text import some_of
@@ -25,8 +25,9 @@ DeltaMaker = Callable[[Iterable[PageJob]], Iterable[PageDelta]]
 
 def compare(old: Side, new: Side, make_deltas: DeltaMaker) -> Report:
     pairs = pair_files(old, new)
-    ledger = Ledger(old, new, generators(old, new, pairs) if old.is_doxygen and new.is_doxygen else {})
-    _add_notes(ledger, pairs)
+    rebuilt, notes = _rebuilt_sites(old, new, pairs) if old.is_doxygen and new.is_doxygen else (set(), [])
+    ledger = Ledger(old, new, rebuilt)
+    ledger.notes += [*notes, *(f"{side.name} is partial." for side in (old, new) if not side.complete)]
     pairs = _without_doubtful(ledger, pairs)
     differing = [pair for pair in pairs if _differs(old, new, pair)]
     if old.is_doxygen or new.is_doxygen:
@@ -126,14 +127,26 @@ def _without_doubtful(ledger: Ledger, pairs: list[Pair]) -> list[Pair]:
     return [pair for pair in pairs if pair.old not in reasons and pair.new not in reasons]
 
 
-def _add_notes(ledger: Ledger, pairs: list[Pair]) -> None:
-    for before, after in sorted(set(ledger.generators.values())):
-        ledger.notes.append(
-            f"The generator changed from Doxygen {before} to {after}, so pages are compared by their words "
-            "alone, and Doxygen's own files count as noise."
-        )
-    endings = {
-        (was.rpartition(".")[2], now.rpartition(".")[2]) for was, now in pairs if was and now and is_page(now)
-    }
-    ledger.notes += [f"Pages moved from .{was} to .{now}." for was, now in sorted(endings) if was != now]
-    ledger.notes += [f"{side.name} is partial." for side in (ledger.old, ledger.new) if not side.complete]
+def _rebuilt_sites(old: Side, new: Side, pairs: list[Pair]) -> tuple[set[str], list[str]]:
+    """The sites whose markup differs throughout, and the notes that say why."""
+    versions = generators(old, new, pairs)
+    notes = [
+        f"The generator changed from Doxygen {was} to {now}." for was, now in sorted(set(versions.values()))
+    ]
+    moved = [
+        (was, now)
+        for was, now in pairs
+        if was and now and was != now and is_page(now) and identity(was) == identity(now)
+    ]
+    endings = {(was.rpartition(".")[2], now.rpartition(".")[2]) for was, now in moved}
+    notes += [
+        f"Pages moved from .{was} to .{now}." if was != now else "Pages moved to other folders."
+        for was, now in sorted(endings)
+    ]
+    if notes:
+        notes = [
+            " ".join(
+                [*notes, "So pages are compared by their words alone, and Doxygen's own files are noise."]
+            )
+        ]
+    return {*versions, *(site_of(now) for _, now in moved)}, notes

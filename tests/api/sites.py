@@ -10,7 +10,7 @@ from lxml import etree
 
 from scraper.doxygen.api.pages import read_page
 from scraper.doxygen.api.site import collect
-from tests.support.tools import program
+from tests.support.tools import program, shared
 
 LIBRARY = Path(__file__).with_name("library")
 DOXYGENS = ["doxygen", *filter(None, os.environ.get("MORE_DOXYGENS", "").split(os.pathsep))]
@@ -90,7 +90,14 @@ class Truth:
         if kind != "file":
             self.scopes[squeezed(name)] = kind
         for member in compound.iterfind("sectiondef/memberdef"):
-            if member.get("prot") != "private" and member.get("kind") != "friend":
+            is_own = member.get("id").startswith((f"{compound.get('id')}_1", "group__")) or kind != "class"
+            is_related = member.getparent().get("kind") == "related"
+            if (
+                is_own
+                and not is_related
+                and member.get("prot") != "private"
+                and member.get("kind") != "friend"
+            ):
                 is_static = kind == "namespace" and member.get("static") == "yes"
                 self.members["static" if is_static else kind].update(
                     self._keys(member, "" if kind == "file" else f"{name}::")
@@ -114,3 +121,9 @@ class Truth:
             if member.kind not in ("class", "struct", "union", "namespace", "friend")
             and self.scopes.get(squeezed(enums.get(member.scope, member.scope)), "file") == kind
         )
+
+
+def armnn_truth(site, once, release):
+    archive = shared("corpora/armnn-xml.tar.xz")
+    xml = once("armnn-xml", lambda folder: subprocess.run(["tar", "xf", archive], cwd=folder, check=True))
+    return Truth(xml / "armnn-xml" / release, site("armnn", release))

@@ -69,6 +69,9 @@ def _entry_key(change: Change) -> Hashable:
         return change.name
     if change.subject == "member" and change.change == "changed":
         return change.old, change.new, change.detail
+    if change.subject == "page" and change.detail in ("description", "body"):
+        # An override inherits its description.
+        return split_scope(change.name)[1], change.detail, change.diff
     return id(change)
 
 

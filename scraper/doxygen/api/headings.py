@@ -61,8 +61,8 @@ def _kind_and_subject(stem: str, title: str) -> tuple[str, str]:
             return "source" if stem.endswith("_source") else "file", name
     if (named := scope_named_by(stem)) and not stem.endswith("-members"):
         own_name = split_scope(named[1])[1]
-        if re.search(rf"(?<!\w){re.escape(own_name)}(?!\w)", title):
-            return named[0], own_name
+        if found := re.search(rf"(?<![A-Za-z0-9_]){re.escape(own_name)}(?![A-Za-z0-9_])(<.*>)?", title):
+            return named[0], found[0]
     # With SHORT_NAMES a listing's title is the bare file name.
     return "source" if stem.endswith("_source") else "other", title
 

@@ -70,7 +70,7 @@ class _Site:
         if not split_scope(page.name)[1].startswith("["):
             yield Member(name, scope, kind, page.signature, page.access, page.path, None, page.brief, file)
         for row in page.rows:
-            if row.related or (kind != "namespace" and row.page != page.path and row.page in self.scopes):
+            if row.related or (kind != "namespace" and self._is_borrowed(row, page)):
                 continue
             self.taken.add((row.page, row.anchor, row.name))
             if kind == "namespace":
@@ -78,6 +78,11 @@ class _Site:
             # A scope's own page qualifies nothing but an enum's values.
             within = split_scope(row.within)[1] if row.kind == "enumvalue" else ""
             yield self._member(row, name, file, within)
+
+    def _is_borrowed(self, row: Row, page: PageFacts) -> bool:
+        """Whether the row leads to another scope's page, or to a member's page that is named after one."""
+        home = row.page.replace(f"_{row.anchor}.", ".")
+        return home != page.path and home in self.scopes
 
     def _outside_scopes(self) -> Iterator[Member]:
         """What only files and groups list."""

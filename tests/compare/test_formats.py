@@ -1,0 +1,125 @@
+"""Text from the docs stays text in every format, and the HTML report works in a real browser."""
+
+import re
+
+import msgspec
+import pytest
+from markdown_it import MarkdownIt
+from playwright.sync_api import sync_playwright
+from selectolax.lexbor import LexborHTMLParser
+
+from scraper.compare.model import Change, FileCounts, Report, Summary, Unknown
+from scraper.compare.render import render
+from scraper.errors import UsageError
+from scraper.text import printable
+from tests.support.tools import program
+
+AWKWARD = [
+    "vector<T> & <b>x</b>",
+    "a `b` ``` | c",
+    "\x1b[2J\x07\r\u202e",
+    "*a* _b_ [c](d) ![e](f.png) &amp;",
+    "</script><img src=x.png>{{ 7 * 7 }}",
+    "one\n# two",
+]
+
+
+def report_of(changes, notes=(), unknown=(), name="1.0"):
+    summary = Summary(FileCounts(900, 3, 1), sum(change.breaking for change in changes), list(notes))
+    return Report(format=1, old=name, new="2.0", summary=summary, changes=changes, unknown=list(unknown))
+
+
+def everywhere(text):
+    diff = "@@ -1 +1 @@\n" + "\n".join(f"{mark}{line}" for mark in "-+" for line in text.split("\n"))
+    changes = [
+        Change(subject="member", change="changed", name=text, old=text, new=f"{text} x", files=[text]),
+        Change(subject="class", change="added", name=text, new=text, members=[text]),
+        Change(subject="include", change="added", name=text, new=text),
+        Change(subject="page", change="changed", name=text, detail=text, diff=diff),
+        Change(subject="file", change="renamed", name=text, old=text, new=text),
+    ]
+    return report_of(changes, [text], [Unknown(text, [text])], text)
+
+
+def tags_and_text(page):
+    tree = LexborHTMLParser(page)
+    return {node.tag for node in tree.css("*")}, tree.body.text()
+
+
+@pytest.mark.parametrize("text", AWKWARD)
+def test_text_stays_text(text):
+    report, harmless = everywhere(text), everywhere("word")
+    shown = printable(text).replace("\n", "\\n")
+    assert msgspec.json.decode(render(report, "json"), type=Report) == report
+
+    plain = render(report, "text")
+    assert plain == printable(plain)
+    assert plain.count(shown) >= 12
+    assert re.sub(r"\x1b\[[0-9;]+m", "", render(report, "text", colour=True)) == plain
+
+    markdown = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+    tags, words = tags_and_text(markdown.render(render(report, "markdown")))
+    assert tags == tags_and_text(markdown.render(render(harmless, "markdown")))[0]
+    assert words.count(shown) >= 12
+
+    tags, words = tags_and_text(render(report, "html"))
+    assert tags == tags_and_text(render(harmless, "html"))[0]
+    assert words.count(printable(text)) >= 12
+
+
+@pytest.mark.parametrize("format", ["text", "markdown"])
+def test_a_long_report_keeps_what_breaks(format):
+    changes = [Change(subject="page", change="changed", name=f"page{n}", diff="+word") for n in range(500)]
+    changes += [
+        Change(subject="member", change="removed", name=f"gone{n}", breaking=True) for n in range(100)
+    ]
+    brief, full = (render(report_of(changes), format, full=full) for full in (False, True))
+    assert len(brief.splitlines()) <= 200
+    assert brief.count("gone") == 100
+    assert f"and {500 - len(re.findall(r'page[0-9]', brief))} more" in brief
+    assert full.count("+word") == 500
+
+
+def test_an_unknown_format_is_refused():
+    with pytest.raises(UsageError, match="markdown"):
+        render(report_of([]), "pdf")
+
+
+def test_the_report_in_a_browser(tmp_path):
+    signatures = {"old": "void print() const", "new": "void print(bool all) const"}
+    changes = [
+        Change(subject="member", change="changed", name="Tree::print", breaking=True, **signatures),
+        Change(subject="page", change="changed", name="Guide", diff="@@ -1 +1 @@\n-an oak\n+an elm"),
+        *everywhere(AWKWARD[4]).changes,
+    ]
+    file = tmp_path / "report.html"
+    file.write_text(render(report_of(changes), "html"), encoding="utf-8")
+    requests, errors = [], []
+    with sync_playwright() as playwright:
+        flags = ["--disable-background-networking", "--no-sandbox"]
+        page = playwright.chromium.launch(executable_path=program("chromium"), args=flags).new_page()
+        page.on("request", lambda request: requests.append(request.url))
+        page.on("console", lambda message: errors.append(message.text))
+        page.on("pageerror", errors.append)
+        page.goto(file.as_uri())
+        assert page.locator("figcaption b").inner_text() == "904"
+        assert page.locator(".squares .unknown").count() == 1
+        assert page.locator(".breaking mark").all_inner_texts() == ["bool all"]
+
+        page.fill("#filter", "ELM")
+        assert page.locator(".entry:visible b").all_inner_texts() == ["Guide"]
+        assert not page.get_by_text("elm").is_visible()
+        page.click(".entry:visible summary")
+        assert page.locator(".entry:visible mark").all_inner_texts() == ["oak", "elm"]
+        page.fill("#filter", "no such thing")
+        assert page.locator("#nothing").is_visible()
+
+        backgrounds = set()
+        for scheme in ("light", "dark"):
+            page.emulate_media(color_scheme=scheme)
+            backgrounds.add(page.evaluate("getComputedStyle(document.body).backgroundColor"))
+        assert len(backgrounds) == 2
+        page.fill("#filter", "")
+        page.set_viewport_size({"width": 380, "height": 700})
+        assert page.evaluate("document.documentElement.scrollWidth") <= 380
+    assert (requests, errors) == ([file.as_uri()], [])
