@@ -7,7 +7,7 @@ from scraper.errors import UnreadableError
 from scraper.gitobjects import EMPTY_BLOB
 from scraper.recover.binary import read_payload
 from scraper.recover.diffnames import NO_FILE, name_and_stamp, split_names, unquoted, without_prefixes
-from scraper.recover.hunks import HUNK_HEADER, Cursor, read_hunk, without_colour
+from scraper.recover.hunks import HUNK_HEADER, Cursor, drop_overlap, read_hunk, without_colour
 from scraper.recover.patches import FilePatch, Hunk
 
 __all__ = ["FilePatch", "Hunk", "read_patches"]
@@ -161,6 +161,8 @@ def _read_hunks(patch: FilePatch, cursor: Cursor) -> None:
             break
         cursor.advance()
         hunk, whole = read_hunk(header, cursor)
+        if patch.hunks:
+            drop_overlap(patch.hunks[-1], hunk)
         patch.hunks.append(hunk)
         if not whole:
             patch.problem = _DAMAGED

@@ -102,3 +102,10 @@ def read_hunk(header: re.Match[bytes], cursor: Cursor) -> tuple[Hunk, bool]:
             hunk.lines += [b"\n"] * lacking
             hunk.guessed, whole = lacking, True
     return hunk, whole
+
+
+def drop_overlap(earlier: Hunk, hunk: Hunk) -> None:
+    """`git diff -W` can give the same lines as context at the end of one hunk and the start of the next."""
+    overlap = earlier.old_start + len(earlier.marks) - earlier.marks.count("+") - hunk.old_start
+    if 0 < overlap <= len(earlier.marks) - len(earlier.marks.rstrip(" ")):
+        earlier.marks, earlier.lines = earlier.marks[:-overlap], earlier.lines[:-overlap]

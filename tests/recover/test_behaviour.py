@@ -127,6 +127,12 @@ def test_rows_without_their_header_are_unverified_and_need_a_name(recover):
     assert "line 1" in recover(rows.replace(b"]1line", b"]7line"), path="y").skipped[0].note
 
 
+def test_hunks_that_share_a_line_of_context(recover, tmp_path):
+    diff = b"--- a/p\n+++ b/p\n@@ -1,2 +1,2 @@\n-a\n+A\n b\n@@ -2,2 +2,2 @@\n b\n-c\n+C\n"
+    recover(diff, base=base_folder(tmp_path, "p", b"a\nb\nc\n"))
+    assert contents() == {"p": b"A\nb\nC\n"}
+
+
 def test_a_diff_without_ids(recover, tmp_path):
     hunks = b"@@" + diff_of(V1, V2).partition(b"@@")[2]
     assert recover(hunks, path="p.txt", into=None).files[0].proof == "partial"
