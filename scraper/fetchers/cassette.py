@@ -32,6 +32,7 @@ _DAMAGE = (
     ArchiveLoadFailed,
     StatusAndHeadersParserException,
     EOFError,
+    OverflowError,
     ValueError,
     AttributeError,
     zlib.error,

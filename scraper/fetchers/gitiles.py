@@ -1,4 +1,4 @@
-"""A repository behind Gitiles: its URLs, and the shapes of its replies."""
+"""A repository behind Gitiles: its URLs, and reading what they answer."""
 
 import logging
 from collections.abc import Callable, Iterator
@@ -6,17 +6,16 @@ from typing import TypeVar
 from urllib.parse import quote, urlsplit
 
 import msgspec
-from msgspec import Struct
 
 from scraper.config import Limits
 from scraper.errors import LimitError, UnreadableError
-from scraper.fetchers import streams
+from scraper.fetchers import shapes, streams
 from scraper.fetchers.faults import LoginError, NotFoundError, RefusedError
 from scraper.fetchers.http import Http
 from scraper.fetchers.reply import Reply
 from scraper.fetchers.source import Commit, Folder
 from scraper.fetchers.walls import refuse_wall
-from scraper.gitobjects import Entry, commit_tree, is_object_id, tree_id
+from scraper.gitobjects import Entry, commit_tree, is_object_id
 from scraper.records import BlameRegion
 
 T = TypeVar("T")
@@ -31,52 +30,6 @@ _MARKUP_OVERHEAD = 200
 _LATER_LOG_PAGE = 1000
 
 
-class _Ref(Struct):
-    value: str
-    peeled: str | None = None
-
-
-class _TreeEntry(Struct, gc=False):
-    mode: int
-    id: str
-    name: str
-
-
-class _Tree(Struct):
-    """A file answers with its path and no entries."""
-
-    id: str = ""
-    entries: list[_TreeEntry] | None = None
-    path: str | None = None
-
-
-class _LogEntry(Struct):
-    commit: str
-    parents: list[str]
-    message: str
-
-
-class _Log(Struct):
-    log: list[_LogEntry]
-    next: str | None = None
-
-
-class _Author(Struct):
-    name: str
-    time: str
-
-
-class _Region(Struct):
-    start: int
-    count: int
-    commit: str
-    author: _Author
-
-
-class _Blame(Struct):
-    regions: list[_Region]
-
-
 class Gitiles:
     """A `Source`, and the views that the routes take bytes from."""
 
@@ -88,11 +41,11 @@ class Gitiles:
         self._limits = limits
 
     def refs(self, prefix: str = "") -> dict[str, str]:
-        def ids(refs: dict[str, _Ref]) -> dict[str, str]:
-            return {name: _checked(ref.peeled or ref.value) for name, ref in refs.items()}
+        def ids(refs: dict[str, shapes.Ref]) -> dict[str, str]:
+            return {name: shapes.checked_id(ref.peeled or ref.value) for name, ref in refs.items()}
 
         try:
-            return self._json(f"+refs{quote(prefix)}?format=JSON", dict[str, _Ref], ids)
+            return self._json(f"+refs{quote(prefix)}?format=JSON", dict[str, shapes.Ref], ids)
         except NotFoundError as error:
             raise RefusedError(f"there is no Gitiles repository at this URL ({error})") from error
 
@@ -106,7 +59,9 @@ class Gitiles:
 
     def commit(self, revision: str) -> str | None:
         try:
-            return self._json(f"+log/{quote(revision)}?format=JSON&n=1", _Log, _commits)[0][0].id
+            return self._json(f"+log/{quote(revision)}?format=JSON&n=1", shapes.Log, shapes.commits_of)[0][
+                0
+            ].id
         except (NotFoundError, IndexError):
             return None
 
@@ -116,24 +71,26 @@ class Gitiles:
         )
 
     def folder(self, revision: str, path: str) -> Folder | None:
-        def proved(tree: _Tree) -> Folder | None:
+        def proved(tree: shapes.Tree) -> Folder | None:
             if tree.path is not None:
                 return None
-            return Folder(tree.id, {entry.path: entry for entry in _rebuilt(tree.entries or [], tree.id)})
+            return Folder(
+                tree.id, {entry.path: entry for entry in shapes.rebuilt(tree.entries or [], tree.id)}
+            )
 
         try:
-            return self._json(f"{_view(revision, path)}?format=JSON", _Tree, proved)
+            return self._json(f"{_view(revision, path)}?format=JSON", shapes.Tree, proved)
         except NotFoundError:
             return None
 
     def listing(self, commit: str, path: str, tree: str) -> list[Entry]:
-        def proved(listed: _Tree) -> list[Entry]:
+        def proved(listed: shapes.Tree) -> list[Entry]:
             if len(listed.entries or ()) > self._limits.file_count:
                 raise LimitError("the release", "file_count", self._limits.file_count)
             # Its own `id` is the root tree's, whichever folder was asked for.
-            return _rebuilt(listed.entries or [], tree)
+            return shapes.rebuilt(listed.entries or [], tree)
 
-        return self._json(f"{_view(commit, path)}?format=JSON&recursive=1", _Tree, proved)
+        return self._json(f"{_view(commit, path)}?format=JSON&recursive=1", shapes.Tree, proved)
 
     def log(self, revision: str, path: str = "") -> Iterator[Commit]:
         where = f"/{quote(path)}?format=JSON&follow=0" if path else "?format=JSON"
@@ -141,7 +98,9 @@ class Gitiles:
         while page not in seen:
             seen.add(page)
             try:
-                commits, following = self._json(f"+log/{quote(revision)}{where}{page}", _Log, _commits)
+                commits, following = self._json(
+                    f"+log/{quote(revision)}{where}{page}", shapes.Log, shapes.commits_of
+                )
             except NotFoundError:
                 if page or is_object_id(revision) or self.tip(revision):
                     raise
@@ -155,16 +114,21 @@ class Gitiles:
     def blame(self, commit: str, path: str, shown_as: str) -> list[BlameRegion]:
         from scraper.recover.pages import blame_time, page_regions
 
-        def regions(blame: _Blame) -> list[BlameRegion]:
+        def regions(blame: shapes.Blame) -> list[BlameRegion]:
             return [
                 BlameRegion(
-                    shown_as, r.start, r.count, _checked(r.commit), r.author.name, blame_time(r.author.time)
+                    shown_as,
+                    r.start,
+                    r.count,
+                    shapes.checked_id(r.commit),
+                    r.author.name,
+                    blame_time(r.author.time),
                 )
                 for r in blame.regions
             ]
 
         try:
-            return self._json(f"+blame/{commit}/{quote(path)}?format=JSON", _Blame, regions)
+            return self._json(f"+blame/{commit}/{quote(path)}?format=JSON", shapes.Blame, regions)
         except RefusedError:
             return self.page("blame", commit, path, lambda html: page_regions(html, shown_as))
 
@@ -279,21 +243,3 @@ def _with_login_prefix(url: str) -> str:
     if (before.endswith("/a") and plugin) or parts.path.startswith("/a/"):
         return url
     return parts._replace(path=f"{before}/a{plugin}{after}" if plugin else f"/a{before}").geturl()
-
-
-def _checked(object_id: str) -> str:
-    if not is_object_id(object_id):
-        raise UnreadableError(f"{object_id[:50]!r} is not a SHA-1 object id")
-    return object_id
-
-
-def _commits(page: _Log) -> tuple[list[Commit], str | None]:
-    commits = [Commit(_checked(c.commit), [*map(_checked, c.parents)], c.message) for c in page.log]
-    return commits, page.next and _checked(page.next)
-
-
-def _rebuilt(listed: list[_TreeEntry], tree: str) -> list[Entry]:
-    entries = [Entry(entry.name, f"{entry.mode:o}", _checked(entry.id)) for entry in listed]
-    if tree_id(entries) != tree:
-        raise UnreadableError(f"the listing does not rebuild to the tree {tree[:40]}")
-    return entries

@@ -45,7 +45,10 @@ def test_a_request_that_the_cassette_lacks(tmp_path, client):
     assert "a.warc has no reply to" in client.get("1.0", "--replay", tmp_path / "a.warc", code=2)["error"]
 
 
-@pytest.mark.parametrize("content", [None, b"", b"my notes\n" * 9, b"\x1f\x8b broken"])
+ENDLESS = b"WARC/1.0\r\nWARC-Type: response\r\nWARC-Target-URI: http://a/+\r\nContent-Length: %d\r\n\r\nx"
+
+
+@pytest.mark.parametrize("content", [None, b"", b"my notes\n" * 9, b"\x1f\x8b broken", ENDLESS % 10**30])
 def test_what_is_no_cassette(tmp_path, client, content):
     if content is not None:
         (tmp_path / "a.warc").write_bytes(content)

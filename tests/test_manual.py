@@ -1,0 +1,120 @@
+"""The README's and the manual's examples are run, and their links and keys checked."""
+
+import os
+import re
+import shlex
+import subprocess
+import sys
+
+import msgspec
+import pytest
+
+from scraper.config import load_project, model
+from tests.support.gitiles import StandIn
+from tests.support.origin import Origin, closed_port, text_files
+from tests.support.tools import ROOT, program, run
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"(?ms)^```{language}\n(.*?)^```", (ROOT / page).read_text())
+
+
+def shell(command, folder):
+    """As cron runs it: /bin/sh, next to no environment, and this interpreter for the user's."""
+    command = re.sub(r"(?:\S*venv/bin/)?\bpython(?= )", shlex.quote(sys.executable), command)
+    kept = {name: value for name, value in os.environ.items() if "proxy" in name or name == "PYTHONPATH"}
+    environment = kept | {"PATH": "/usr/bin:/bin", "HOME": str(folder)}
+    return subprocess.run(command, shell=True, cwd=folder, env=environment, capture_output=True, text=True)
+
+
+@pytest.fixture
+def armnn_on_loopback(tmp_path):
+    """The shipped configuration in `tmp_path`, with its Gitiles host gone and its git source alive."""
+    origin = Origin(tmp_path / "origin.git")
+    origin.publish("23.11", text_files(3))
+    with StandIn(origin.path) as server:
+        text = re.sub(r"(?<=gitiles: )https://\S+", closed_port(), (ROOT / "config.yaml").read_text())
+        text = re.sub(r"(?<=git: )https://\S+", server.git_url, text)
+        assert "https://" not in text
+        (tmp_path / "config.yaml").write_text(text)
+        yield origin
+
+
+def test_the_readmes_commands(tmp_path, armnn_on_loopback):
+    demo, test, real = (line.partition("#")[0].strip() for line in blocks("README.md", "sh")[0].splitlines())
+    assert (demo, test) == ("make demo", "make test")
+    assert "make test" in (ROOT / ".ci/run").read_text()
+    assert shell(real, tmp_path).returncode == 0
+    assert (tmp_path / "output/armnn/23.11/files/page0.txt").exists()
+
+
+def test_the_readme_shows_what_make_demo_prints(tmp_path):
+    dry_run = [program("make"), "-s", "--dry-run", "--old-file=.venv/installed", "demo"]
+    recipe = subprocess.run(dry_run, cwd=ROOT, capture_output=True, text=True, check=True).stdout
+    done = shell(f"set -e\n{recipe}", tmp_path)
+    assert done.returncode == 0
+    printed = iter(done.stdout.replace(str(tmp_path), "…").splitlines())
+    shown = [line for line in blocks("README.md", "text")[0].splitlines() if line.strip() != "…"]
+    assert [line for line in shown if line not in printed] == []
+
+
+def test_the_python_example(tmp_path):
+    (example,) = blocks("docs/commands.md", "python")
+    done = shell(f"python -c {shlex.quote(example)}", tmp_path)
+    assert done.stdout.startswith("published\n")
+    assert "brook::Delay::Reset" in done.stdout
+
+
+def test_the_crontab_line_speaks_only_of_news(tmp_path, armnn_on_loopback):
+    (line,) = blocks("docs/cron.md", "crontab")
+    command = line.split(None, 5)[5].replace("/srv/docs/config.yaml", str(tmp_path / "config.yaml"))
+    nights = [shell(command, "/") for _ in range(2)]
+    armnn_on_loopback.publish("24.02", text_files(4))
+    nights.append(shell(command, "/"))
+    assert [(night.returncode, night.stderr) for night in nights] == [(0, "")] * 3
+    assert nights[1].stdout == ""
+    assert "page3.txt" in nights[2].stdout
+
+
+def test_cron_and_systemd_accept_their_examples(tmp_path):
+    (line,), (service, timer) = blocks("docs/cron.md", "crontab"), blocks("docs/cron.md", "ini")
+    assert f"ExecStart={line.split(None, 5)[5]}" in service
+    units = [tmp_path / f"gitiles-scraper.{kind}" for kind in ("service", "timer")]
+    for unit, text in zip(units, (service, timer), strict=True):
+        unit.write_text(text.replace("/srv/docs/venv/bin/python", sys.executable))
+    checked = subprocess.run([program("systemd-analyze"), "verify", *units], capture_output=True, text=True)
+    assert (checked.returncode, "gitiles-scraper" in checked.stderr) == (0, False)
+    (tmp_path / "crontab").write_text(line)
+    if "-n" not in subprocess.run([program("crontab"), "-h"], capture_output=True, text=True).stderr:
+        pytest.skip("needs a crontab program with a dry run")
+    assert subprocess.run(["crontab", "-n", tmp_path / "crontab"], capture_output=True).returncode == 0
+
+
+def test_the_configuration_page_has_every_key_and_a_sound_example(tmp_path):
+    text = (ROOT / "docs/configuration.md").read_text()
+    records = [kind for kind in vars(model).values() if isinstance(kind, msgspec.StructMeta)]
+    records = [kind for kind in records if kind.__module__ == model.__name__ and kind is not model.Project]
+    assert [key for kind in records for key in kind.__struct_fields__ if f"`{key}`" not in text] == []
+    (tmp_path / "config.yaml").write_text(blocks("docs/configuration.md", "yaml")[0])
+    assert load_project(tmp_path / "config.yaml", "by-message").settings.pins["0.9"].path == "html"
+
+
+@pytest.mark.parametrize("command", ["fetch", "releases", "recover", "normalize", "diff", "verify", "init"])
+def test_every_flag_is_in_the_manual(command):
+    manual = "".join(page.read_text() for page in PAGES)
+    flags = set(re.findall(r"--[a-z-]+", run(command, "--help").stdout.decode()))
+    assert {flag for flag in flags if flag not in manual} <= {"--help", "--quiet", "--verbose"}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target, _, anchor in (
+        link.partition("#") for link in re.findall(r"\]\(([^):\s]+)\)", page.read_text())
+    ):
+        file = page.parent / target if target else page
+        assert file.exists(), target
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", file.read_text())
+            assert anchor in [re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-") for text in headings]
