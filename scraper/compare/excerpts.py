@@ -7,6 +7,7 @@ from scraper.compare.conventions import is_page
 from scraper.compare.outline import GAP
 from scraper.doxygen.api.markup import stem_of
 from scraper.doxygen.api.names import scope_named_by, unmangled
+from scraper.doxygen.graphs import graph_kind
 from scraper.errors import UnreadableError
 from scraper.recover.patches import FilePatch
 
@@ -36,8 +37,8 @@ def excerpts(patch: FilePatch) -> tuple[bytes, bytes]:
         return _page(patch, path, shown), _page(patch.reversed(), path, shown)
     if path.endswith(".map") and b"<area " in shown and b' id="edge' not in shown:
         return _map(patch), _map(patch.reversed())
-    is_graph = path.endswith((".svg", ".map")) and (b'class="node"' in shown or b'"edge' in shown)
-    if is_graph or (path.endswith(".js") and _INDEX_SCRIPT.search(shown)):
+    is_graph = path.endswith((".svg", ".map")) and (graph_kind(path) != "other" or b'class="node"' in shown)
+    if is_graph or (path.endswith(".js") and (stem_of(path) == "searchdata" or _INDEX_SCRIPT.search(shown))):
         raise UnreadableError("the diff shows only part of a graph or an index; give --base")
     return _text(patch), _text(patch.reversed())
 
@@ -55,7 +56,10 @@ def _page(patch: FilePatch, path: str, shown: bytes) -> bytes:
         pieces += [_bridge(None if end is None else hunk.old_start - end, in_prototype, lines), lines]
         end = hunk.old_start + len(hunk.old)
         in_prototype = max(lines.rfind(mark) for mark in _PROTOTYPE) > lines.rfind(_DETAILS)
-    return b"".join([*pieces, GAP.encode()])
+    page = b"".join([*pieces, GAP.encode()])
+    if b'"textblock"><code>#include ' not in page:
+        page = page.replace(b"\n<code>#include ", b'\n<div class="textblock"><code>#include ', 1)
+    return page
 
 
 def _bridge(gap: int | None, after_prototype: bool, lines: bytes) -> bytes:

@@ -30,8 +30,7 @@ def enter_members(ledger: Ledger) -> list[tuple[Member, Member]]:
             or (ledger.regenerated(subject.page) and not has_moved and listings.show_no_change(subject))
         ):
             continue
-        pages = {row.page for row in (*was, *now) if identity(row.page) not in ledger.missing}
-        entry = ledger.record(change, pages, apart=topic(subject.page)[0])
+        entry = ledger.record(change, {row.page for row in (*was, *now)}, apart=topic(subject.page)[0])
         for row in (*was, *now):
             ledger.named[split_scope(row.name)[1].partition(" ")[0]].append(entry)
             if row.anchor:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
 
-from scraper.compare.conventions import Topic, linked
+from scraper.compare.conventions import Topic, identity, is_page, linked
 from scraper.compare.model import Change, FileCounts, Report, Subject, Summary, Unknown
 from scraper.compare.sides import Pair, Side
 from scraper.compare.textdiff import capped, changed_lines, unified
@@ -89,8 +89,12 @@ class Ledger:
         }
         differing.update(self.old.doubts, self.new.doubts)
         changes = sorted(self._changes.values(), key=_order)
+        # Other pages may restate a part of a missing one, which is unknown all the same.
+        known = differing - {
+            path for path in self._unknown if is_page(path) and identity(path) in self.missing
+        }
         for change in changes:
-            change.files = sorted(differing.intersection(change.files))
+            change.files = sorted(known.intersection(change.files))
             if hunks := self._hunks.get(id(change)):
                 change.diff = capped("\n".join(filter(None, hunks.values())).split("\n")) or None
         changed = {path for change in changes for path in change.files}

@@ -123,6 +123,8 @@ class _Delta:
         if old == new:
             return
         was, now = lines_of(old), lines_of(new)
+        if part == "prototype":
+            was, now = [" ".join(was)], [" ".join(now)]
         if self.regenerated:
             was, now = _alike_in_all_versions(was), _alike_in_all_versions(now)
         if self.regenerated and squeezed("".join(was)) == squeezed("".join(now)):

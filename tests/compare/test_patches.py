@@ -10,6 +10,7 @@ from scraper.pipeline.diff import diff
 from tests.compare.support import built, checked, gist
 from tests.support.tools import git, run, shared
 
+INCLUDES = "".join(f"#include <header{n}.h>\n" for n in range(9))
 SOURCE = "/// A.\nstruct A {\n/// Runs.\nint run(%s);\n" + "".join(f"int v{n};\n" for n in range(9)) + "};\n"
 
 
@@ -36,7 +37,11 @@ def test_the_part_of_a_page_sample_is_one_member(site, with_base):
 @pytest.mark.parametrize("command", [["git", "diff", "--no-index"], ["diff", "-ruN"]], ids=lambda c: c[0])
 def test_a_diff_of_two_builds_says_what_the_builds_say(tmp_path, command):
     for name, parameters in (("old", ""), ("new", "int times")):
-        site = built(tmp_path / f"{name}-build", {"a.h": SOURCE % parameters}, PROJECT_NUMBER=name)
+        site = built(
+            tmp_path / f"{name}-build",
+            {"a.h": f"{INCLUDES}#include <{name}.h>\n{SOURCE % parameters}"},
+            PROJECT_NUMBER=name,
+        )
         shutil.copytree(site, tmp_path / name)
     patch = tmp_path / "patch"
     patch.write_bytes(subprocess.run([*command, "old", "new"], cwd=tmp_path, capture_output=True).stdout)

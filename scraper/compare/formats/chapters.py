@@ -130,11 +130,11 @@ def verdict(report: Report) -> str:
 
 
 def tallies(report: Report) -> Iterator[tuple[str, int, str]]:
-    """For each subject that has changes: its plural, their number, and that by verb."""
+    """For each subject that has changes: its noun, their number, and that by verb."""
     plurals = {"class": "classes"}
     by_subject: dict[str, Counter[str]] = defaultdict(Counter)
     for change in report.changes:
         by_subject[change.subject][change.change] += 1
     for subject, verbs in by_subject.items():
         parts = ", ".join(f"{verbs[verb]:,} {verb}" for verb in MARKS if verbs[verb])
-        yield plurals.get(subject, f"{subject}s"), verbs.total(), parts
+        yield subject if verbs.total() == 1 else plurals.get(subject, f"{subject}s"), verbs.total(), parts

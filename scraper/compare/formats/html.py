@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import groupby, pairwise
-from math import ceil
+from math import ceil, sqrt
 
 import jinja2
 from markupsafe import Markup
@@ -13,6 +13,7 @@ from scraper.compare.textdiff import Marked, changed_lines, marked_words
 from scraper.text import counted, printable
 
 _SQUARES = 400
+_ASPECT = 6
 _MOST_DIFF_LINES = 1000
 _MOST_FILES = 300
 _LINE_STYLES = {"+": "added", "-": "removed", "@": "gap", "\\": "gap"}
@@ -30,6 +31,7 @@ def as_html(report: Report) -> str:
     )
     environment.filters["number"] = "{:,}".format
     per_square, squares = _squares(report.summary.files)
+    rows = min(max(ceil(sqrt(len(squares) / _ASPECT)), 3), 8)
     return environment.get_template("report.html").render(
         report=report,
         words=chapters,
@@ -39,6 +41,8 @@ def as_html(report: Report) -> str:
         line_counts=_line_counts,
         per_square=per_square,
         squares=squares,
+        rows=rows,
+        columns=max(ceil(len(squares) / rows), rows * _ASPECT),
         most_files=_MOST_FILES,
         asset=lambda name: Markup(environment.get_template(name).render()),
     )
