@@ -14,6 +14,11 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
+def encodable(name: str) -> str:
+    """A name that is not UTF-8 holds lone surrogates, which JSON can't."""
+    return name.encode(errors="backslashreplace").decode()
+
+
 def without_credentials(text: str) -> str:
     """Drop `user:password@` from every URL in the text."""
     return _USERINFO.sub("://", text)

@@ -28,10 +28,10 @@ _TOOLTIPS = re.compile(rb'<div class="ttc" [^\n]*+\n?(?:<div class="ttc" [^\n]*+
 
 
 def without_overload_links(body: bytes) -> bytes:
-    """An index has one link for all overloads of a function, and which one it picks is chance."""
+    """An index has one link for all members of a name in a scope, and which one it picks is chance."""
 
     def to_pages(entry: re.Match[bytes]) -> bytes:
-        return _MEMBER_ANCHOR.sub(b"", entry[0]) if b"()" in entry[1] else entry[0]
+        return _MEMBER_ANCHOR.sub(b"", entry[0])
 
     return _INDEX_ENTRY.sub(to_pages, body) if _is_member_index(body) else body
 

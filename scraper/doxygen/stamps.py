@@ -22,7 +22,7 @@ _TRANSLATED_DATE = re.compile(
 _SCRIPT_DATE = re.compile(rb"(Generated) on %b(?: %b)?" % (_DAY, _TIME))
 _STYLE_DATE = re.compile(rb"(--(?:timestamp|datetime|date|time|year): ')[^'\n]{0,100}+")
 _NUMBER = rb"\d++\.\d++(?:\.\d++){0,2}+(?:[-_][\w.]{1,40}+)?+(?: \([0-9a-f]{7,40}+\*?\))?+"
-_GENERATOR = re.compile(rb"(oxygen(?:\"/>)?(?:</a>)?)\s{1,8}+%b" % _NUMBER)
+_GENERATOR = re.compile(rb"(oxygen(?:\"/>\s?)?(?:</a>)?)\s{1,8}+%b" % _NUMBER)
 _GENERATOR_TAG = re.compile(rb'<meta name="generator" content="Doxygen[^<>]*+>')
 _TEXT = re.compile(rb">([^<>]++)(?=<(?!/a></li>|/script>|/style>))")
 _GENERATOR_COMMENT = re.compile(rb"(?:<!-- end header part -->\s*+)?+<!-- [^<>]{0,80}oxygen[^<>]{0,80}+>")

@@ -10,26 +10,25 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from scraper.compare.model import Change, Report
+from scraper.compare.model import Report
 from scraper.compare.pagedelta import PageDelta, page_delta
 from scraper.compare.sides import Side
 from scraper.compare.sites import PageJob, compare
 from scraper.config import PathLike, Project, load_project
 from scraper.doxygen.settings import NoiseSettings
-from scraper.errors import UsageError
-from scraper.names import LATEST, folder_name_problem
+from scraper.errors import UsageError, local_faults
 from scraper.pipeline.diff_sides import Workshop, folder_side, release_side
+from scraper.pipeline.stored import slots_named, stored_slots
 from scraper.pipeline.workers import worker_pool
 from scraper.text import printable, some_of
-from scraper.writers.layout import CHECKSUMS, FILES, MANIFEST, Slot, slots
+from scraper.writers.layout import CHECKSUMS, FILES, MANIFEST
 from scraper.writers.published import Release
-
-__all__ = ["Change", "Report", "diff", "diff_releases"]
 
 _BATCH = 16
 _BATCHES_IN_FLIGHT = 16
 
 
+@local_faults()
 def diff(
     old: PathLike,
     new: PathLike | None = None,
@@ -73,27 +72,18 @@ def _workshop(settings: NoiseSettings, jobs: int | None) -> Iterator[Workshop]:
 
 
 def _find(given: PathLike, project: Project) -> Release | Path:
-    if isinstance(given, str) and (release := _fetched(given, project)):
-        return release
+    slots = stored_slots(project)
+    if isinstance(given, str) and (named := slots_named(slots, given)):
+        return Release(named[0].folder)
     path = Path(given)
     if (path / MANIFEST).is_file() and (path / CHECKSUMS).is_file() and (path / FILES).is_dir():
         return Release(path)
     if given and path.exists():
         return path
-    fetched = some_of([slot.label for slot in slots(project.folder)]) or "none"
+    fetched = some_of([slot.label for slot in slots]) or "none"
     raise UsageError(
         f"{given} is neither a path nor a fetched release of {project.name} (fetched: {fetched})"
     )
-
-
-def _fetched(name: str, project: Project) -> Release | None:
-    if name == LATEST:
-        candidates = [slot for slot in reversed(slots(project.folder)) if slot.complete]
-    elif folder_name_problem(bare := name.removeprefix("partial/")):
-        return None
-    else:
-        candidates = [Slot(project.folder, bare, complete) for complete in (bare == name, False)]
-    return next((Release(slot.folder) for slot in candidates if (slot.folder / MANIFEST).is_file()), None)
 
 
 def _is_file(found: Release | Path) -> bool:

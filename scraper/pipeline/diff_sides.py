@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import Executor
 from pathlib import Path
+from tempfile import mkdtemp
 from typing import NamedTuple, TypeVar
 
 import msgspec
@@ -13,9 +14,9 @@ from scraper.compare.sides import File, Side
 from scraper.doxygen.api.records import Include, Member
 from scraper.doxygen.layout import Source
 from scraper.doxygen.settings import NoiseSettings, derivation
-from scraper.errors import UnreadableError, UsageError
+from scraper.errors import UnreadableError
 from scraper.gitobjects import EXECUTABLE, FILE, SYMLINK, blob_id
-from scraper.text import printable
+from scraper.pipeline.folders import files_and_links
 from scraper.writers.layout import DATA, FILES, NORMALIZED
 from scraper.writers.published import Release, read_checksums
 
@@ -67,26 +68,16 @@ def folder_side(name: str, folder: Path, workshop: Workshop) -> Side:
 
 
 def _listed(folder: Path) -> Iterator[tuple[str, _Raw]]:
-    pending = [""]
-    while pending:
-        prefix = pending.pop()
-        for entry in list(os.scandir(folder / prefix)):
-            path = prefix + entry.name
-            if path != path.encode(errors="replace").decode():
-                raise UsageError(f"the name of {printable(path)} is not UTF-8")
-            if entry.is_symlink():
-                target = os.fsencode(os.readlink(entry))
-                yield path, _Raw(blob_id(target), SYMLINK, target + b"\n")
-            elif entry.is_file():
-                mode = EXECUTABLE if entry.stat().st_mode & 0o100 else FILE
-                yield path, _Raw(blob_id(Path(entry).read_bytes()), mode)
-            elif entry.is_dir() and entry.name != ".git":
-                pending.append(f"{path}/")
+    for path, entry in files_and_links(folder):
+        if entry.is_symlink():
+            target = os.fsencode(os.readlink(entry))
+            yield path, _Raw(blob_id(target), SYMLINK, target + b"\n")
+        else:
+            mode = EXECUTABLE if entry.stat().st_mode & 0o100 else FILE
+            yield path, _Raw(blob_id(Path(entry).read_bytes()), mode)
 
 
 def _derived_side(name: str, root: Path, files: Iterable[tuple[str, _Raw]], workshop: Workshop) -> Side:
-    from tempfile import mkdtemp
-
     from scraper.pipeline.derive import Deriver
 
     into = Path(mkdtemp(dir=workshop.scratch))

@@ -1,21 +1,17 @@
 """The `normalize` command as functions: the noise rules for any file or folder, fetched or not."""
 
 import logging
-import os
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal
 
 from msgspec import Struct
 
-from scraper.config import load_project
+from scraper.config import PathLike, load_project
 from scraper.doxygen.files import normalize_file
-from scraper.errors import UsageError
-from scraper.text import printable
+from scraper.errors import UsageError, local_faults
+from scraper.pipeline.folders import files_and_links
 
 log = logging.getLogger(__name__)
-
-PathLike = str | os.PathLike[str]
 
 
 class NormalizeResult(Struct, frozen=True, kw_only=True):
@@ -40,6 +36,7 @@ def normalize(
     return result.content
 
 
+@local_faults()
 def normalize_folder(
     folder: PathLike,
     into: PathLike,
@@ -57,7 +54,7 @@ def normalize_folder(
     settings = load_project(config, project, None).noise
     if not Path(folder).is_dir():
         raise UsageError(f"{folder} is not a folder")
-    paths = list(_regular_files(os.fspath(folder)))
+    paths = [path for path, entry in files_and_links(Path(folder)) if not entry.is_symlink()]
     with new_folder(Path(into)) as work, worker_pool(jobs) as executor:
         deriver = Deriver(Path(folder), work, settings, executor, datasets=False)
         for path in paths:
@@ -67,19 +64,3 @@ def normalize_folder(
         log.warning("%s is passed through unchanged: %s", path, reason)
     written = len(derived.checksums)
     return NormalizeResult(format=1, files=written, left_out=len(paths) - written, failures=derived.failures)
-
-
-def _regular_files(folder: str) -> Iterator[str]:
-    """As in a release, links are not followed and have no counterpart."""
-    pending = [""]
-    while pending:
-        prefix = pending.pop()
-        with os.scandir(os.path.join(folder, prefix)) as entries:
-            for entry in entries:
-                path = prefix + entry.name
-                if path != path.encode(errors="replace").decode():
-                    raise UsageError(f"the name of {printable(path)} is not UTF-8")
-                if entry.is_file(follow_symlinks=False):
-                    yield path
-                elif entry.is_dir(follow_symlinks=False) and entry.name != ".git":
-                    pending.append(f"{path}/")

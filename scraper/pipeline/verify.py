@@ -6,10 +6,11 @@ from contextlib import nullcontext
 
 from scraper.config import PathLike, Project, load_project
 from scraper.errors import IncompleteError, ScraperError, UsageError, local_faults
+from scraper.names import folder_name_problem
 from scraper.pipeline.fetch import as_tuple
 from scraper.pipeline.fetching.request import Request
 from scraper.pipeline.fetching.run import running
-from scraper.pipeline.stored import slots_named, stored_slots
+from scraper.pipeline.stored import required_slots, stored_slots
 from scraper.results import VerifiedRelease, VerifyResult
 from scraper.writers import store
 from scraper.writers.damage import find_damage
@@ -30,8 +31,9 @@ def verify(
     """Check these releases, or all. Damage is a result, not an error: see each one's `status`."""
     chosen = load_project(config, project, output)
     slots = stored_slots(chosen)
+    slots = [slot for slot in _indexed(chosen) if slot not in slots] + slots
     if names := as_tuple(releases):
-        slots = list(dict.fromkeys(slot for name in names for slot in slots_named(chosen, slots, name)))
+        slots = list(dict.fromkeys(slot for name in names for slot in required_slots(chosen, slots, name)))
     if not slots:
         raise UsageError(f"there is no release in {chosen.folder} to verify")
     with store.locked(chosen.folder) if repair else nullcontext():
@@ -46,6 +48,13 @@ def verify(
                 except ScraperError as error:
                     result.error, result.cause = str(error), error.cause
     return VerifyResult(project=chosen.name, releases=checked)
+
+
+def _indexed(project: Project) -> list[Slot]:
+    """A release that the index promises is damaged if it is gone."""
+    index = store.read_index(project.folder)
+    names = [row.release for row in index.releases] if index else []
+    return [Slot(project.folder, name) for name in names if not folder_name_problem(name)]
 
 
 def _check(slot: Slot) -> VerifiedRelease:

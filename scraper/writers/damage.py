@@ -9,6 +9,7 @@ from scraper.errors import UnreadableError
 from scraper.gitobjects import EXECUTABLE, SUBMODULE, SYMLINK, blob_id, is_object_id, path_problem, tree_id
 from scraper.records import BlameRegion, FileRecord, Manifest
 from scraper.results import FileProblem
+from scraper.text import encodable
 from scraper.writers import disk
 from scraper.writers.layout import BLAME, CHECKSUMS, DATA, FILES, MANIFEST, NORMALIZED
 from scraper.writers.links import creatable_links
@@ -89,10 +90,7 @@ def _problems(release: Release) -> Iterator[tuple[str, str | None]]:
         yield CHECKSUMS, "is missing or disagrees with the manifest"
     for path in present - checksums.keys():
         if not is_list_wrong or path.startswith(f"{FILES}/"):
-            yield (
-                path.encode(errors="surrogateescape").decode(errors="backslashreplace"),
-                "not part of the release",
-            )
+            yield (encodable(path), "not part of the release")
 
 
 def _link_problem(link: Path, target: str) -> str | None:

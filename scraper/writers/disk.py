@@ -89,8 +89,11 @@ def sync_tree(folder: Path) -> None:
     sync(folder)
 
 
-def walk(folder: str | Path) -> Iterator[tuple[str, os.DirEntry[str]]]:
-    """Everything below a folder with its relative path, parents first. Links are not followed."""
+def walk(folder: str | Path, skipped: str = "") -> Iterator[tuple[str, os.DirEntry[str]]]:
+    """Everything below a folder with its relative path, parents first. Links are not followed.
+
+    Folders with the name `skipped` are not entered.
+    """
     waiting = [("", os.fspath(folder))]
     while waiting:
         prefix, path = waiting.pop()
@@ -100,7 +103,7 @@ def walk(folder: str | Path) -> Iterator[tuple[str, os.DirEntry[str]]]:
         except (FileNotFoundError, NotADirectoryError):
             continue
         for entry in entries:
-            if entry.is_dir(follow_symlinks=False):
+            if entry.name != skipped and entry.is_dir(follow_symlinks=False):
                 waiting.append((f"{prefix}{entry.name}/", entry.path))
             yield prefix + entry.name, entry
 

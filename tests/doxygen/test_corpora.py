@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+import scraper
 from scraper.doxygen.files import normalize_file, read_graph
 from tests.doxygen.conftest import rows
 from tests.support.tools import shared
@@ -118,3 +119,15 @@ def test_builds_a_second_apart_are_the_same():
         by_name.setdefault(page.name, set()).add(normalize_file(page.name, page.read_bytes()).content)
     assert len(by_name) < len(pages)
     assert all(len(versions) == 1 for versions in by_name.values())
+
+
+def test_the_generator_version_leaves_a_footer_without_a_tree_view(site):
+    page = (site("tinyxml2", "8.0.0") / "index.html").read_bytes()
+    assert b"</a> 1.8.18" in page
+    assert b"1.8.18" not in scraper.normalize(page, "index.html")
+
+
+def test_an_index_link_that_flips_between_namesakes(site):
+    pages = [(site("armnn", release) / "functions_b.html").read_bytes() for release in ("23.08", "23.11")]
+    old, new = (set(scraper.normalize(page, "functions_b.html").splitlines()) for page in pages)
+    assert old < new
