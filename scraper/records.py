@@ -8,6 +8,7 @@ from scraper.gitobjects import Entry
 
 Proof = Literal["verified", "prefix", "unverified", "partial", "mismatch"]
 PROOFS_BEST_FIRST: tuple[Proof, ...] = ("verified", "prefix", "unverified", "partial", "mismatch")
+UNSOUND: tuple[Proof, ...] = ("partial", "mismatch")
 
 
 class FileRecord(Struct, frozen=True, omit_defaults=True, gc=False):

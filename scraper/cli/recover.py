@@ -10,9 +10,8 @@ import click
 from scraper.cli import exits
 from scraper.cli.common import common_options, json_option, print_json, say
 from scraper.pipeline.recover import RecoveredFile, RecoverResult, recover_captures
-from scraper.pipeline.recover_ledger import UNSOUND
-from scraper.pipeline.recover_targets import saved_name
-from scraper.records import PROOFS_BEST_FIRST
+from scraper.pipeline.recovering.targets import saved_name
+from scraper.records import PROOFS_BEST_FIRST, UNSOUND
 from scraper.text import counted
 
 log = logging.getLogger(__name__)

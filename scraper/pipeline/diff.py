@@ -17,7 +17,7 @@ from scraper.compare.sites import PageJob, compare
 from scraper.config import PathLike, Project, load_project
 from scraper.doxygen.settings import NoiseSettings
 from scraper.errors import UsageError, local_faults
-from scraper.pipeline.diff_sides import Workshop, folder_side, release_side
+from scraper.pipeline.comparing.sides import Workshop, folder_side, release_side
 from scraper.pipeline.stored import slots_named, stored_slots
 from scraper.pipeline.workers import worker_pool
 from scraper.text import printable, some_of
@@ -45,7 +45,7 @@ def diff(
     """
     settings = load_project(config, project, output)
     if new is None:
-        from scraper.pipeline.diff_patch import patch_sides
+        from scraper.pipeline.comparing.patch import patch_sides
 
         with _workshop(settings.noise, jobs) as workshop:
             return _compare(*patch_sides(os.fspath(old), base, settings, workshop), workshop)

@@ -8,7 +8,7 @@ from scraper.config import Project
 from scraper.errors import UsageError
 from scraper.gitobjects import FILE, SUBMODULE, Entry
 from scraper.pipeline.build import Origin, building
-from scraper.records import PROOFS_BEST_FIRST, BlameRegion, FileRecord, Proof
+from scraper.records import PROOFS_BEST_FIRST, UNSOUND, BlameRegion, FileRecord, Proof
 from scraper.text import some_of
 from scraper.writers import store
 from scraper.writers.damage import intact_blame, manifest_problem
@@ -45,6 +45,8 @@ def kept_beside(earlier: Release | None, paths: Iterable[str]) -> list[FileRecor
     files = set(paths)
     taken = files | folders_of(files)
     others = [f for f in earlier.manifest.files if f.path not in taken and files.isdisjoint(parents(f.path))]
+    # What was kept of a file for inspection goes when the file itself comes.
+    others = [f for f in others if f.proof not in UNSOUND or f.path.removesuffix(f".{f.proof}") not in files]
     lost = {f.path for f in others if f.mode != SUBMODULE and proved_content(earlier.folder, f) is None}
     if lost:
         log.warning("damaged files leave %s: %s", earlier.folder, some_of(sorted(lost)))

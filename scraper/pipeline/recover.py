@@ -9,17 +9,18 @@ from typing import IO, Literal
 from scraper.config import PathLike, load_project
 from scraper.errors import LocalError, UsageError, describe_fault
 from scraper.gitobjects import path_problem
-from scraper.pipeline.recover_bases import DiskBases, Pool
-from scraper.pipeline.recover_choice import choose, prove_by_listings
-from scraper.pipeline.recover_gather import gather
-from scraper.pipeline.recover_inputs import input_files
-from scraper.pipeline.recover_ledger import Candidate, Ledger
-from scraper.pipeline.recover_patches import PatchQueue
-from scraper.pipeline.recover_result import RecoveredFile, RecoverResult, SkippedFile
-from scraper.pipeline.recover_targets import release_paths, to_folder, to_release, to_stream
+from scraper.pipeline.recovering.bases import DiskBases, Pool
+from scraper.pipeline.recovering.choice import choose, prove_by_listings
+from scraper.pipeline.recovering.gather import gather
+from scraper.pipeline.recovering.inputs import input_files
+from scraper.pipeline.recovering.ledger import Candidate, Ledger
+from scraper.pipeline.recovering.patches import PatchQueue
+from scraper.pipeline.recovering.result import RecoveredFile, RecoverResult, SkippedFile
+from scraper.pipeline.recovering.targets import release_paths, to_folder, to_release, to_stream
+from scraper.text import encodable
 from scraper.writers.layout import checked_release
 from scraper.writers.loose import LooseFolder
-from scraper.writers.loose_spool import Spool
+from scraper.writers.spool import Spool
 
 __all__ = ["RecoverResult", "RecoveredFile", "SkippedFile", "recover_captures"]
 
@@ -80,23 +81,18 @@ def recover_captures(
     return RecoverResult(files=list(map(_file_row, files)), skipped=list(map(_skipped_row, ledger.skipped)))
 
 
-def _encodable(text: str) -> str:
-    """Names that are not UTF-8 hold lone surrogates, which JSON can't."""
-    return text.encode(errors="backslashreplace").decode()
-
-
 def _file_row(file: Candidate) -> RecoveredFile:
     return RecoveredFile(
-        input=_encodable(file.input),
+        input=encodable(file.input),
         path=file.path,
         blob=None if file.proof == "partial" else file.blob,
         proof=file.proof,
         inferred=file.inferred,
-        note=file.note and _encodable(file.note),
+        note=file.note and encodable(file.note),
         regions=file.blame(),
     )
 
 
 def _skipped_row(row: SkippedFile) -> SkippedFile:
-    path = row.path and _encodable(row.path)
-    return SkippedFile(input=_encodable(row.input), path=path, why=row.why, note=_encodable(row.note))
+    path = row.path and encodable(row.path)
+    return SkippedFile(input=encodable(row.input), path=path, why=row.why, note=encodable(row.note))

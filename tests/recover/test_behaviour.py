@@ -205,6 +205,13 @@ def test_a_partial_release_keeps_the_best_proof_and_the_blame(recover, tmp_path)
     assert contents() == {"other.txt": V2}
 
 
+def test_what_was_kept_of_a_file_goes_when_the_file_comes(recover):
+    recover(diff_of(V1 + b"x\n", V2 + b"x\n", "latest/c.txt"), release="23.11")
+    assert list(contents("output/armnn/partial/23.11/files")) == ["c.txt.partial"]
+    recover(addition("latest/c.txt", V2), release="23.11")
+    assert contents("output/armnn/partial/23.11/files") == {"c.txt": V2}
+
+
 def test_a_release_takes_its_own_folder_and_leaves_the_others(recover):
     captures = addition("23.08/x", V1), addition("23.11/x", V2), addition("23.11/x/y", V3)
     result = recover(*captures, release="23.11")

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 
 from scraper.config import Limits
 from scraper.errors import UnreadableError
-from scraper.pipeline.recover_inputs import opened
-from scraper.pipeline.recover_ledger import Ledger
-from scraper.pipeline.recover_patches import PatchQueue
+from scraper.pipeline.recovering.inputs import opened
+from scraper.pipeline.recovering.ledger import Ledger
+from scraper.pipeline.recovering.patches import PatchQueue
 from scraper.recover.findings import Blamed, Bounds, Found, Listed, Missed
 from scraper.recover.patches import FilePatch
 from scraper.recover.streams import Source

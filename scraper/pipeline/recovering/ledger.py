@@ -4,12 +4,10 @@ from dataclasses import dataclass, field
 
 from msgspec import structs
 
-from scraper.pipeline.recover_bases import Pool
-from scraper.pipeline.recover_result import SkippedFile, Why
-from scraper.records import BlameRegion, Proof
+from scraper.pipeline.recovering.bases import Pool
+from scraper.pipeline.recovering.result import SkippedFile, Why
+from scraper.records import UNSOUND, BlameRegion, Proof
 from scraper.recover.findings import Blamed, Found, Listed, Missed
-
-UNSOUND = ("partial", "mismatch")
 
 
 @dataclass(slots=True, eq=False)

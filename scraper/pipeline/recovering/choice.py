@@ -4,9 +4,9 @@ import logging
 from collections.abc import Callable
 
 from scraper.gitobjects import path_problem
-from scraper.pipeline.recover_ledger import UNSOUND, Candidate, Ledger
-from scraper.pipeline.recover_result import Why
-from scraper.records import PROOFS_BEST_FIRST
+from scraper.pipeline.recovering.ledger import Candidate, Ledger
+from scraper.pipeline.recovering.result import Why
+from scraper.records import PROOFS_BEST_FIRST, UNSOUND
 from scraper.text import counted
 
 log = logging.getLogger(__name__)

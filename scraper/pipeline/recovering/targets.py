@@ -8,8 +8,9 @@ from scraper.config import Project
 from scraper.errors import UsageError
 from scraper.gitobjects import EXECUTABLE, FILE, SYMLINK, path_problem
 from scraper.names import LATEST
-from scraper.pipeline.recover_bases import release_folders, without_release_folder
-from scraper.pipeline.recover_ledger import UNSOUND, Candidate, Ledger
+from scraper.pipeline.recovering.bases import release_folders, without_release_folder
+from scraper.pipeline.recovering.ledger import Candidate, Ledger
+from scraper.records import UNSOUND
 from scraper.text import counted, some_of
 from scraper.writers.loose import LooseFolder
 from scraper.writers.paths import parents

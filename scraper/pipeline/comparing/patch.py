@@ -10,9 +10,9 @@ from scraper.compare.sides import Side
 from scraper.config import PathLike, Project
 from scraper.errors import UnreadableError
 from scraper.gitobjects import FILE, path_problem
-from scraper.pipeline.diff_sides import Workshop, folder_side
-from scraper.pipeline.recover_bases import DiskBases
-from scraper.pipeline.recover_inputs import opened
+from scraper.pipeline.comparing.sides import Workshop, folder_side
+from scraper.pipeline.recovering.bases import DiskBases
+from scraper.pipeline.recovering.inputs import opened
 from scraper.recover.captures import capture_patches
 from scraper.recover.findings import Bounds
 from scraper.recover.patches import FilePatch

@@ -17,6 +17,7 @@ from scraper.doxygen.settings import NoiseSettings, derivation
 from scraper.errors import UnreadableError
 from scraper.gitobjects import EXECUTABLE, FILE, SYMLINK, blob_id
 from scraper.pipeline.folders import files_and_links
+from scraper.records import UNSOUND
 from scraper.writers.layout import DATA, FILES, NORMALIZED
 from scraper.writers.published import Release, read_checksums
 
@@ -59,7 +60,7 @@ def release_side(release: Release, workshop: Workshop) -> Side:
     if not manifest.complete:
         side.name = f"partial/{side.name}"
     reason = f"{side.name} has no sound copy of the file"
-    side.doubts = {file.path: reason for file in manifest.files if file.proof in ("partial", "mismatch")}
+    side.doubts = {file.path: reason for file in manifest.files if file.proof in UNSOUND}
     return side
 
 

@@ -9,14 +9,15 @@ import msgspec
 from msgspec import structs
 
 from scraper.gitobjects import SUBMODULE, blob_id
-from scraper.pipeline.recover_bases import DiskBases, Pool, without_release_folder
-from scraper.pipeline.recover_ledger import UNSOUND, Candidate, Ledger
-from scraper.pipeline.recover_series import Step, Timeline
+from scraper.pipeline.recovering.bases import DiskBases, Pool, without_release_folder
+from scraper.pipeline.recovering.ledger import Candidate, Ledger
+from scraper.pipeline.recovering.series import Step, Timeline
+from scraper.records import UNSOUND
 from scraper.recover.findings import Found
 from scraper.recover.known import without_base
 from scraper.recover.patches import FilePatch, Hunk, Payload
 from scraper.recover.sides import Sides, Stored, find_sides, guess_sides
-from scraper.writers.loose_spool import Spool, Ticket
+from scraper.writers.spool import Spool, Ticket
 
 _PATCH_CONTENT = msgspec.msgpack.Decoder(tuple[list[Hunk], Payload | None, Payload | None])
 _MOST_VERSIONS = 4

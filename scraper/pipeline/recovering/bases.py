@@ -14,7 +14,7 @@ from scraper.recover.sides import Stored
 from scraper.writers.disk import walk
 from scraper.writers.local import LocalBlobs
 from scraper.writers.loose import read_below
-from scraper.writers.loose_spool import Spool, Ticket
+from scraper.writers.spool import Spool, Ticket
 
 _SHORTEST_ID = 4
 

@@ -1,0 +1,1 @@
+"""Releases, folders and raw diffs as the sides of a comparison."""

@@ -1,0 +1,1 @@
+"""The steps of `recover`, from its inputs to files in their places."""
