@@ -1,4 +1,4 @@
-"""What users stored with an earlier version still opens, whole. The files in stored/ are never regenerated."""
+"""What users stored with an earlier version still opens, whole. Never regenerate the files in stored/."""
 
 import shutil
 import subprocess
