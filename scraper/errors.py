@@ -58,16 +58,17 @@ class LimitError(UsageError):
         super().__init__(f"{what} is over limits.{key} ({limit:,}); raise that limit if this is expected")
 
 
-def describe_fault(error: OSError) -> str:
+def describe_fault(error: OSError, near: object = None) -> str:
     """`No space left on device: /some/path`, without Python's error number."""
     cause = error.strerror or str(error)
-    return f"{cause}: {error.filename}" if error.filename else cause
+    place = error.filename or near
+    return f"{cause}: {place}" if place else cause
 
 
 @contextmanager
-def local_faults() -> Iterator[None]:
-    """Puts the machine's faults under the one root. Also a decorator."""
+def local_faults(near: object = None) -> Iterator[None]:
+    """Puts the machine's faults under the one root. `near` is the place to name for one that names none."""
     try:
         yield
     except OSError as error:
-        raise LocalError(describe_fault(error)) from error
+        raise LocalError(describe_fault(error, near)) from error

@@ -88,7 +88,7 @@ class Run:
     def _failing_alone(self, release: str) -> Iterator[None]:
         """One release's failure becomes its result, and the others are still tried."""
         try:
-            with local_faults():
+            with local_faults(near=self._project.folder):
                 yield
         except ScraperError as error:
             reasons = error.reasons if isinstance(error, MissingFilesError) else {}
