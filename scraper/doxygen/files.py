@@ -1,6 +1,6 @@
 """One file at a time: its noise-free bytes, and its graph. Nothing here needs the rest of the site.
 
-`normalize_file` and `read_graph` are the ways in; `layout.py` has what does need the whole site.
+`normalize_file` is the way in; `layout.py` has what does need the whole site.
 """
 
 import re
@@ -64,15 +64,6 @@ def normalize_file(path: str, content: bytes, settings: NoiseSettings = _NO_SETT
             replaced = re.sub(pattern.find.encode(), pattern.replace.encode(), result.content)
             result = result._replace(content=replaced)
     return result
-
-
-def read_graph(path: str, content: bytes) -> Graph:
-    """The graph in a raw `.map` or Graphviz `.svg`, whose name gives its kind. Raises `UnreadableError`."""
-    kind = file_format(path, content)
-    graph = _by_rules(kind, path, content, ()).graph if kind in ("map", "svg") else None
-    if graph is None:
-        raise UnreadableError("it is neither an image map nor an SVG from Graphviz")
-    return graph
 
 
 def dot_path(path: str) -> str:

@@ -9,9 +9,9 @@ from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 
+from scraper.chunks import ChunkFile
 from scraper.config import HttpSettings, Limits, SourceSettings
 from scraper.errors import LimitError
-from scraper.fetchers import streams
 from scraper.fetchers.credentials import token_authorization
 from scraper.fetchers.faults import BadReplyError, FinalError
 from scraper.fetchers.gitprocess import GitFailedError, GitProcess
@@ -110,7 +110,7 @@ class GitRepository:
             with self._suspecting_the_copy():
                 self._fetch_blobs(absent)
         chunks = self._git.stream("cat-file", "--batch", "--buffer", stdin="\n".join(ids).encode())
-        reader = io.BufferedReader(streams.ChunkFile(chunks))
+        reader = io.BufferedReader(ChunkFile(chunks))
         with self._suspecting_the_copy():
             for blob in ids:
                 header = reader.readline().split()

@@ -7,6 +7,7 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator
 from typing import IO, cast
 
+from scraper.chunks import ChunkFile
 from scraper.config import Limits
 from scraper.errors import LimitError, UnreadableError
 
@@ -54,22 +55,6 @@ def capped(chunks: Iterable[bytes], what: str, limits: Limits, key: str, times: 
         if size > limit * times:
             raise LimitError(what, key, limit)
         yield chunk
-
-
-class ChunkFile(io.RawIOBase):
-    def __init__(self, chunks: Iterable[bytes]) -> None:
-        self._chunks = filter(None, chunks)
-        self._rest = memoryview(b"")
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
-        rest = self._rest or memoryview(next(self._chunks, b""))
-        size = min(len(buffer), len(rest))
-        buffer[:size] = rest[:size]
-        self._rest = rest[size:]
-        return size
 
 
 def lines(chunks: Iterable[bytes], limits: Limits) -> Iterator[bytes]:

@@ -8,8 +8,9 @@ import re
 import zlib
 from collections.abc import Iterable, Iterator
 from itertools import chain
-from typing import IO, Any
+from typing import IO
 
+from scraper.chunks import ChunkFile
 from scraper.errors import UnreadableError
 
 _CHUNK = 1 << 16
@@ -21,21 +22,6 @@ _WIDE = (
     (re.compile(rb"(?:[\t-~]\0){8}"), "utf-16-le"),
     (re.compile(rb"(?:\0[\t-~]){8}"), "utf-16-be"),
 )
-
-
-class _Reader(io.RawIOBase):
-    def __init__(self, chunks: Iterator[bytes]) -> None:
-        self._chunks = chunks
-        self._left = memoryview(b"")
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        self._left = self._left or memoryview(next(filter(None, self._chunks), b""))
-        count = min(len(buffer), len(self._left))
-        buffer[:count], self._left = self._left[:count], self._left[count:]
-        return count
 
 
 class Source:
@@ -57,7 +43,7 @@ class Source:
         return chain([self.head], self._rest)
 
     def file(self) -> IO[bytes]:
-        return io.BufferedReader(_Reader(self.chunks()), _CHUNK)
+        return io.BufferedReader(ChunkFile(self.chunks()), _CHUNK)
 
     def read(self, file_size: int) -> bytes:
         return b"".join(at_most(self.chunks(), file_size, "file_size"))

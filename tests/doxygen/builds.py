@@ -3,6 +3,7 @@
 import os
 import subprocess
 
+from scraper.doxygen.files import normalize_file
 from tests.support.tools import program
 
 DOXYGENS = ["doxygen", *filter(None, os.environ.get("MORE_DOXYGENS", "").split(os.pathsep))]
@@ -186,3 +187,9 @@ def build(folder, doxygen="doxygen", sources=SOURCES, epoch=1_000_000_000, **opt
         command, cwd=folder, input=lines.encode(), env=environment, capture_output=True, check=True
     )
     return folder / "html"
+
+
+def graph_in(path, content):
+    graph = normalize_file(path, content).graph
+    assert graph is not None
+    return graph

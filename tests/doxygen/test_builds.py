@@ -7,9 +7,9 @@ import subprocess
 import pytest
 from lxml import etree, html
 
-from scraper.doxygen.files import normalize_file, read_graph
+from scraper.doxygen.files import normalize_file
 from scraper.doxygen.stamps import stated_version
-from tests.doxygen.builds import DOXYGENS, SOURCES, build
+from tests.doxygen.builds import DOXYGENS, SOURCES, build, graph_in
 from tests.doxygen.conftest import contents, derive, rows, write
 from tests.support.tools import program
 
@@ -81,7 +81,7 @@ def test_dot_draws_each_graph_again(built, doxygen):
             command = [program("dot"), "-Tsvg", folder / "normalized" / graph["path"]]
             drawn = subprocess.run(command, capture_output=True, check=True)
             assert drawn.stderr == b""
-            again = read_graph(graph["path"].removesuffix(".dot") + ".svg", drawn.stdout)
+            again = graph_in(graph["path"].removesuffix(".dot") + ".svg", drawn.stdout)
             assert sorted(node.label for node in again.nodes) == sorted(
                 node["label"] for node in graph["nodes"]
             )
@@ -111,8 +111,8 @@ def test_a_map_agrees_with_its_svg_or_says_that_it_has_no_edges(built, doxygen):
     maps = list((built(doxygen) / "html").glob("*.map"))
     assert len(maps) > 20
     for path in maps:
-        mapped = read_graph(path.name, path.read_bytes())
-        drawn = read_graph(f"{path.stem}.svg", path.with_suffix(".svg").read_bytes())
+        mapped = graph_in(path.name, path.read_bytes())
+        drawn = graph_in(f"{path.stem}.svg", path.with_suffix(".svg").read_bytes())
         assert {node.href for node in mapped.nodes} <= {node.href for node in drawn.nodes}
         if b"_Node0" in path.read_bytes():
             assert by_link(mapped) == by_link(drawn), path.name

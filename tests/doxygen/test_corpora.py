@@ -6,7 +6,8 @@ import re
 import pytest
 
 import scraper
-from scraper.doxygen.files import normalize_file, read_graph
+from scraper.doxygen.files import normalize_file
+from tests.doxygen.builds import graph_in
 from tests.doxygen.conftest import rows
 from tests.support.tools import shared
 
@@ -108,7 +109,7 @@ def test_moving_an_edge_shows_in_a_map_that_has_edges(site):
         edge = chance.choice(list(re.finditer(rb"_(Node\d+)_(Node\d+)", content)))
         edited = content[: edge.start()] + b"_%b_%b" % (edge[2], edge[1]) + content[edge.end() :]
         assert normalize_file(path.name, edited).content != normalize_file(path.name, content).content
-        moved += read_graph(path.name, edited) != read_graph(path.name, content)
+        moved += graph_in(path.name, edited) != graph_in(path.name, content)
     assert moved > 30
 
 

@@ -8,9 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scraper.doxygen.files import normalize_file, read_graph
+from scraper.doxygen.files import normalize_file
 from scraper.doxygen.stamps import stated_version
-from scraper.errors import UnreadableError
 from tests.doxygen.conftest import contents
 from tests.support.tools import program
 
@@ -149,8 +148,6 @@ def test_what_cannot_be_read_passes_through_with_a_reason(name, damage):
     result = normalize_file(name, content)
     assert (result.content, result.graph, result.is_dot) == (content, None, False)
     assert result.failure
-    with pytest.raises(UnreadableError):
-        read_graph(name, content)
 
 
 @pytest.mark.parametrize(
