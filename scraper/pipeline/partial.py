@@ -40,17 +40,22 @@ def existing_partial(slot: Slot) -> Release | None:
 
 def kept_beside(earlier: Release | None, paths: Iterable[str]) -> list[FileRecord]:
     """The earlier files that are still sound and are not in the way of these paths."""
-    if earlier is None:
-        return []
+    return _sound(earlier, _beside(earlier.manifest.files, paths)) if earlier else []
+
+
+def _beside(records: Iterable[FileRecord], paths: Iterable[str]) -> list[FileRecord]:
     files = set(paths)
     taken = files | folders_of(files)
-    others = [f for f in earlier.manifest.files if f.path not in taken and files.isdisjoint(parents(f.path))]
+    others = [f for f in records if f.path not in taken and files.isdisjoint(parents(f.path))]
     # What was kept of a file for inspection goes when the file itself comes.
-    others = [f for f in others if f.proof not in UNSOUND or f.path.removesuffix(f".{f.proof}") not in files]
-    lost = {f.path for f in others if f.mode != SUBMODULE and proved_content(earlier.folder, f) is None}
+    return [f for f in others if f.proof not in UNSOUND or f.path.removesuffix(f".{f.proof}") not in files]
+
+
+def _sound(earlier: Release, records: list[FileRecord]) -> list[FileRecord]:
+    lost = {f.path for f in records if f.mode != SUBMODULE and proved_content(earlier.folder, f) is None}
     if lost:
         log.warning("damaged files leave %s: %s", earlier.folder, some_of(sorted(lost)))
-    return [file for file in others if file.path not in lost]
+    return [file for file in records if file.path not in lost]
 
 
 def blame_of_unchanged(earlier: Release | None, entries: Iterable[Entry]) -> list[BlameRegion]:
@@ -94,7 +99,7 @@ def add_to_partial(
                 added[file.path] = file
             elif rival.blob != file.blob:
                 refused[file.path] = rival.proof
-        kept = kept_beside(earlier, added)
+        kept = _beside(there.values(), added)
         merged: list[FileRecord | NewFile] = [*kept, *added.values()]
         entries = [Entry(file.path, file.mode, file.blob) for file in merged]
         old_regions = blame_of_unchanged(earlier, entries)
