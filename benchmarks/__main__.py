@@ -14,8 +14,8 @@ from bs4 import BeautifulSoup
 import scraper
 from benchmarks import sites
 from benchmarks.measure import Sample, interleaved, timed
-from scraper.doxygen.files import normalize_file
-from scraper.doxygen.settings import NoiseSettings
+from scraper.config.noise import NoiseSettings
+from scraper.doxygen.noise.normalize import normalize_file
 from tests.support.origin import Client
 from tests.support.tools import command_line, git
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["scraper", "yaml"]):
-    from scraper.config.model import Settings, SourceSettings
-    from scraper.config.reader import read_yaml
+    from scraper.config.settings import Settings, SourceSettings
+    from scraper.config.yamlfile import read_yaml
     from scraper.fetchers.credentials import Credentials
 
 from harness import fuzz

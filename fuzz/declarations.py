@@ -9,9 +9,9 @@ import atheris
 import msgspec
 
 with atheris.instrument_imports(include=["scraper"]):
-    from scraper.compare.declarations import differences, parse
-    from scraper.compare.members import member_changes
-    from scraper.compare.pagedelta import page_delta
+    from scraper.analysis.changes.declarations import differences, parse
+    from scraper.analysis.changes.pagedelta import page_delta
+    from scraper.analysis.changes.symbols import member_changes
     from scraper.doxygen.api.pages import read_page
     from scraper.doxygen.api.site import collect
 

@@ -9,10 +9,10 @@ import atheris
 import msgspec
 
 with atheris.instrument_imports(include=["scraper"]):
-    from scraper.doxygen.files import normalize_file
-    from scraper.doxygen.layout import lay_out, survey
-    from scraper.doxygen.settings import NoiseSettings
-    from scraper.doxygen.stamps import stated_version
+    from scraper.config.noise import NoiseSettings
+    from scraper.doxygen.noise.normalize import normalize_file
+    from scraper.doxygen.noise.placement import lay_out, survey
+    from scraper.doxygen.noise.stamps import stated_version
 
 NAMES = (
     "dir_000001_000002.html",

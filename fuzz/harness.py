@@ -11,8 +11,12 @@ import atheris
 
 with atheris.instrument_imports(include=["scraper", "unidiff", "warcio"]):
     from scraper.errors import ScraperError
+    from scraper.formats import wrappings as streams
+    from scraper.formats.patches import diffs
     from scraper.gitobjects import blob_id
-    from scraper.recover import apply, captures, diffs, known, pages, sides, streams, textpages, warc
+    from scraper.recover import applied as sides
+    from scraper.recover import apply, captures, known, textpages, warc
+    from scraper.recover import htmlpages as pages
     from scraper.recover.findings import Bounds, Found
 
 __all__ = ["apply", "captures", "diffs", "known", "pages", "sides", "streams", "textpages", "warc"]

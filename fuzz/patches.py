@@ -7,9 +7,9 @@ from contextlib import suppress
 from harness import BOUNDS, apply, diffs, fuzz, known, sides
 
 from scraper.errors import ScraperError
+from scraper.formats.patches import binary
+from scraper.formats.patches.filepatch import Payload
 from scraper.gitobjects import blob_id
-from scraper.recover import binary
-from scraper.recover.patches import Payload
 
 
 class AnyBase:

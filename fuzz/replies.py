@@ -9,11 +9,11 @@ import atheris
 with atheris.instrument_imports(include=["scraper", "tarfile"]):
     from scraper.config import HttpSettings, Limits
     from scraper.errors import ScraperError
-    from scraper.fetchers.gitiles import Gitiles
-    from scraper.fetchers.http import Http, retry_after
+    from scraper.fetchers.gitiles.client import Gitiles
+    from scraper.fetchers.http.policy import Http, retry_after
+    from scraper.fetchers.http.reply import Reply
     from scraper.fetchers.pace import Pace
-    from scraper.fetchers.reply import Reply
-    from scraper.fetchers.streams import tar_members
+    from scraper.formats.streams import tar_members
 
 from harness import fuzz
 

@@ -8,7 +8,7 @@ import atheris
 
 with atheris.instrument_imports(include=["scraper", "warcio"]):
     from scraper.config import HttpSettings
-    from scraper.fetchers.cassette import Cassette
+    from scraper.fetchers.http.cassette import Cassette
     from scraper.fetchers.pace import Pace
     from scraper.writers.damage import find_damage, looks_whole
     from scraper.writers.published import Release, open_if_readable

@@ -10,35 +10,35 @@ from typing import TYPE_CHECKING, Any
 from scraper.version import VERSION as __version__
 
 if TYPE_CHECKING:
-    from scraper.compare.model import Change, Report
-    from scraper.doxygen.api.records import Include, Member
-    from scraper.doxygen.graphs import Graph
+    from scraper.commands.diff import diff
+    from scraper.commands.fetch import fetch
+    from scraper.commands.init import init
+    from scraper.commands.normalize import NormalizeResult, normalize, normalize_folder
+    from scraper.commands.open_release import open_release
+    from scraper.commands.recover import RecoverResult, recover_captures
+    from scraper.commands.releases import list_releases
+    from scraper.commands.verify import verify
     from scraper.errors import IncompleteError, LocalError, LockedError, ScraperError, SourceError, UsageError
-    from scraper.pipeline.diff import diff
-    from scraper.pipeline.fetch import fetch
-    from scraper.pipeline.init import init
-    from scraper.pipeline.normalize import NormalizeResult, normalize, normalize_folder
-    from scraper.pipeline.recover import RecoverResult, recover_captures
-    from scraper.pipeline.releases import list_releases
-    from scraper.pipeline.stored import open_release
-    from scraper.pipeline.verify import verify
+    from scraper.model.changes import Change, Report
+    from scraper.model.graphs import Graph
+    from scraper.model.symbols import Include, Member
     from scraper.records import BlameRegion, Manifest
     from scraper.results import FetchResult, InitResult, ReleasesResult, VerifyResult
     from scraper.writers.published import Release
 
 _NAMES_BY_MODULE = {
-    "compare.model": ["Change", "Report"],
-    "doxygen.api.records": ["Include", "Member"],
-    "doxygen.graphs": ["Graph"],
+    "model.changes": ["Change", "Report"],
+    "model.symbols": ["Include", "Member"],
+    "model.graphs": ["Graph"],
     "errors": ["IncompleteError", "LocalError", "LockedError", "ScraperError", "SourceError", "UsageError"],
-    "pipeline.diff": ["diff"],
-    "pipeline.fetch": ["fetch"],
-    "pipeline.init": ["init"],
-    "pipeline.normalize": ["NormalizeResult", "normalize", "normalize_folder"],
-    "pipeline.recover": ["RecoverResult", "recover_captures"],
-    "pipeline.releases": ["list_releases"],
-    "pipeline.stored": ["open_release"],
-    "pipeline.verify": ["verify"],
+    "commands.diff": ["diff"],
+    "commands.fetch": ["fetch"],
+    "commands.init": ["init"],
+    "commands.normalize": ["NormalizeResult", "normalize", "normalize_folder"],
+    "commands.recover": ["RecoverResult", "recover_captures"],
+    "commands.releases": ["list_releases"],
+    "commands.open_release": ["open_release"],
+    "commands.verify": ["verify"],
     "records": ["BlameRegion", "Manifest"],
     "results": ["FetchResult", "InitResult", "ReleasesResult", "VerifyResult"],
     "writers.published": ["Release"],

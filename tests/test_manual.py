@@ -9,7 +9,8 @@ import sys
 import msgspec
 import pytest
 
-from scraper.config import load_project, model
+from scraper.config import load_project
+from scraper.config import settings as model
 from tests.support.gitiles import StandIn
 from tests.support.origin import Origin, closed_port, text_files
 from tests.support.tools import ROOT, program, run

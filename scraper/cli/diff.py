@@ -49,8 +49,8 @@ def command(
 
     They are two fetched releases, two folders or two files. Without NEW, OLD is a raw diff, or - to read one.
     """
-    from scraper.compare.render import render
-    from scraper.pipeline.diff import diff
+    from scraper.commands.diff import diff
+    from scraper.render.report import render
 
     report = diff(old, new, base=base, jobs=jobs, config=config, project=project, output=output)
     colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"

@@ -8,8 +8,8 @@ import click
 from scraper.cli import exits
 from scraper.cli.common import common_options, is_quiet, jobs_option, json_option, print_json, say
 from scraper.cli.progress import progress_bar
-from scraper.pipeline.fetch import fetch
-from scraper.pipeline.fetching.plan import ROUTES
+from scraper.commands.fetch import fetch
+from scraper.fetchers.gitiles.plan import ROUTES
 from scraper.results import FetchedRelease
 from scraper.text import counted, printable, some_of
 

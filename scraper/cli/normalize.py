@@ -6,8 +6,8 @@ from pathlib import Path
 import click
 
 from scraper.cli.common import common_options, jobs_option, json_option, print_json, say
+from scraper.commands.normalize import normalize, normalize_folder
 from scraper.errors import UsageError
-from scraper.pipeline.normalize import normalize, normalize_folder
 from scraper.text import counted
 
 

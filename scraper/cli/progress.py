@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from scraper.pipeline.fetching.request import Progress
+from scraper.pipeline.request import Progress
 
 if TYPE_CHECKING:
     import rich.progress

@@ -9,8 +9,8 @@ import click
 
 from scraper.cli import exits
 from scraper.cli.common import common_options, json_option, print_json, say
-from scraper.pipeline.recover import RecoveredFile, RecoverResult, recover_captures
-from scraper.pipeline.recovering.targets import saved_name
+from scraper.commands.recover import RecoveredFile, RecoverResult, recover_captures
+from scraper.pipeline.targets import saved_name
 from scraper.records import PROOFS_BEST_FIRST, UNSOUND
 from scraper.text import counted
 

@@ -7,7 +7,7 @@ import click
 
 from scraper.cli import exits
 from scraper.cli.common import common_options, jobs_option, json_option, print_json, say
-from scraper.pipeline.verify import verify
+from scraper.commands.verify import verify
 from scraper.text import counted, printable
 
 log = logging.getLogger(__name__)

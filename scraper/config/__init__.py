@@ -4,8 +4,8 @@ import os
 import re
 from pathlib import Path
 
-from scraper.config.model import HttpSettings, Limits, Project, ReleaseRule, Settings, SourceSettings
-from scraper.config.reader import read_yaml
+from scraper.config.settings import HttpSettings, Limits, Project, ReleaseRule, Settings, SourceSettings
+from scraper.config.yamlfile import read_yaml
 from scraper.errors import UsageError
 from scraper.text import suggestion
 

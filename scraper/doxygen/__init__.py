@@ -1,1 +1,1 @@
-"""Noise rules and datasets for Doxygen sites. Pure."""
+"""Doxygen's pages and graphs: reading them into the model, and removing their noise. Pure."""

@@ -11,14 +11,14 @@ import msgspec
 
 from scraper.config import Project, SourceSettings
 from scraper.errors import UsageError
-from scraper.fetchers.gitiles import Gitiles
-from scraper.fetchers.http import Http
+from scraper.fetchers.gitiles.client import Gitiles
+from scraper.fetchers.http.policy import Http
+from scraper.fetchers.http.reply import Transport
 from scraper.fetchers.pace import Pace
-from scraper.fetchers.reply import Transport
 from scraper.fetchers.source import Source
 
 if TYPE_CHECKING:
-    from scraper.fetchers.cassette import Recording
+    from scraper.fetchers.http.cassette import Recording
 
 log = logging.getLogger(__name__)
 
@@ -48,7 +48,7 @@ class Connections:
         self.sources += self._replayed(file, None, keep_names=True)
 
     def _start_recording(self, file: Path) -> "Recording":
-        from scraper.fetchers.cassette import Recording
+        from scraper.fetchers.http.cassette import Recording
 
         recording = Recording(file)
         self._closing.callback(lambda: recording.close(self.succeeded))
@@ -56,7 +56,7 @@ class Connections:
 
     def _live(self, settings: SourceSettings, recording: "Recording | None") -> Gitiles:
         from scraper.fetchers.credentials import Credentials
-        from scraper.fetchers.network import Network
+        from scraper.fetchers.http.network import Network
 
         credentials = Credentials(settings)
         network = Network(self._project.http, self.pace, credentials)
@@ -65,7 +65,7 @@ class Connections:
         return Gitiles(settings.name, settings.name, http, self._project.limits, bool(credentials))
 
     def _replayed(self, file: Path, recording: "Recording | None", keep_names: bool = False) -> list[Source]:
-        from scraper.fetchers.cassette import Cassette
+        from scraper.fetchers.http.cassette import Cassette
 
         cassette = Cassette(file, self.pace)
         if not cassette.repositories():
@@ -79,7 +79,7 @@ class Connections:
         ]
 
     def _git(self, settings: SourceSettings) -> Source:
-        from scraper.fetchers.git import GitRepository
+        from scraper.fetchers.git.repository import GitRepository
 
         project = self._project
         copy = self._git_copies / hashlib.sha256(settings.name.encode()).hexdigest()[:16]
@@ -89,7 +89,7 @@ class Connections:
 def _recorded(transport: Transport, recording: "Recording | None") -> Transport:
     if recording is None:
         return transport
-    from scraper.fetchers.cassette import Recorder
+    from scraper.fetchers.http.cassette import Recorder
 
     return Recorder(transport, recording)
 

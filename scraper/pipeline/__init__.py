@@ -1,1 +1,1 @@
-"""What the commands do: resolve, list, plan, fetch, prove, derive, publish."""
+"""A release's way to the disk: choose, transfer, derive, publish."""

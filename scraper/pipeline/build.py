@@ -10,7 +10,7 @@ from typing import NamedTuple
 import msgspec
 
 from scraper.config import Project
-from scraper.doxygen.settings import derivation
+from scraper.config.noise import derivation
 from scraper.errors import LimitError
 from scraper.gitobjects import SYMLINK, Entry
 from scraper.pipeline.derive import Deriver

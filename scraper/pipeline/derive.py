@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import msgspec
 
+from scraper.config.noise import NoiseSettings, derivation
 from scraper.doxygen.api.pages import PageFacts
 from scraper.doxygen.api.site import collect
-from scraper.doxygen.layout import Layout, Source, Traits, lay_out
-from scraper.doxygen.settings import NoiseSettings, derivation
+from scraper.doxygen.noise.placement import Layout, Source, Traits, lay_out
 from scraper.pipeline.derive_tasks import Arrival, Job, Placement, decode_outcome, derive_files, place_files
 from scraper.writers.derived import Journal, Span, journal_index, write_file
 

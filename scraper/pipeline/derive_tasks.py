@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import msgspec
 
+from scraper.config.noise import NoiseSettings
 from scraper.doxygen.api.pages import read_page
-from scraper.doxygen.files import may_change, normalize_file
-from scraper.doxygen.layout import Renames, Traits, settled_path, survey
-from scraper.doxygen.settings import NoiseSettings
+from scraper.doxygen.noise.normalize import may_change, normalize_file
+from scraper.doxygen.noise.placement import Renames, Traits, settled_path, survey
 from scraper.errors import UnreadableError
 from scraper.writers.derived import Span, copy_file, journal_value, link_if_intact, write_file
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from scraper.errors import UnreadableError
-from scraper.recover.binary import apply_payload
-from scraper.recover.patches import FilePatch
+from scraper.formats.patches.binary import apply_payload
+from scraper.formats.patches.filepatch import FilePatch
 from scraper.recover.proof import originals, respellings, split_lines
 
 MOST_BYTES = 1 << 30

@@ -7,15 +7,9 @@ from itertools import chain
 from typing import IO
 
 from scraper.errors import UnreadableError
-from scraper.gitobjects import SYMLINK, blob_id
-from scraper.recover.bare import path_line, read_bare
-from scraper.recover.diffpages import diff_in_html, diff_in_text
-from scraper.recover.diffs import read_patches
-from scraper.recover.findings import Bounds, Found, Missed
-from scraper.recover.pages import NotShownError, Page, read_page
-from scraper.recover.patches import FilePatch
-from scraper.recover.proof import first_match, split_lines
-from scraper.recover.streams import (
+from scraper.formats.patches.diffs import read_patches
+from scraper.formats.patches.filepatch import FilePatch
+from scraper.formats.wrappings import (
     Source,
     as_utf8,
     from_base64,
@@ -23,6 +17,12 @@ from scraper.recover.streams import (
     is_base64,
     with_unix_line_ends,
 )
+from scraper.gitobjects import SYMLINK, blob_id
+from scraper.recover.bare import path_line, read_bare
+from scraper.recover.diffpages import diff_in_html, diff_in_text
+from scraper.recover.findings import Bounds, Found, Missed
+from scraper.recover.htmlpages import NotShownError, Page, read_page
+from scraper.recover.proof import first_match, split_lines
 from scraper.recover.textpages import header_start, read_text_page
 
 _DIFF = re.compile(

@@ -2,7 +2,7 @@
 
 import re
 
-from scraper.recover.hunks import HUNK_HEADER
+from scraper.formats.patches.hunks import HUNK_HEADER
 from scraper.recover.markup import classed, decoded, own_text, parse
 from scraper.recover.textpages import without_footer
 

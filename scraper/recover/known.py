@@ -1,8 +1,8 @@
 """What is left to say about a patch whose base is nowhere: its known lines, or why there are none."""
 
+from scraper.formats.patches.filepatch import FilePatch
 from scraper.recover.apply import NO_PAYLOAD
 from scraper.recover.findings import Found, Missed
-from scraper.recover.patches import FilePatch
 
 
 def known_lines(patch: FilePatch) -> bytes:

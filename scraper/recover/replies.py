@@ -9,14 +9,14 @@ from urllib.parse import parse_qs, unquote
 import msgspec
 
 from scraper.errors import UnreadableError
+from scraper.formats.patches.diffnames import unquoted
+from scraper.formats.patches.diffs import read_patches
+from scraper.formats.wrappings import Source, from_base64, gunzipped
 from scraper.gitobjects import EXECUTABLE, FILE, SUBMODULE, SYMLINK
 from scraper.records import BlameRegion
 from scraper.recover.captures import Finding, read_html
-from scraper.recover.diffnames import unquoted
-from scraper.recover.diffs import read_patches
 from scraper.recover.findings import Blamed, Bounds, Found, Listed, Missed
-from scraper.recover.pages import SUBMODULE_PAGE, blame_time
-from scraper.recover.streams import Source, from_base64, gunzipped
+from scraper.recover.htmlpages import SUBMODULE_PAGE, blame_time
 
 _ADDRESS = re.compile(r"/\+(|show|blame|diff|archive)/(.+)", re.DOTALL)
 # Nothing marks where a revision ends, so a ref is taken to have the usual number of parts.

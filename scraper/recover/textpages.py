@@ -7,8 +7,8 @@ from itertools import chain
 
 from scraper.errors import UnreadableError
 from scraper.gitobjects import SYMLINK
+from scraper.recover.htmlpages import SUBMODULE_PAGE, Page, not_shown_reason
 from scraper.recover.markup import decoded
-from scraper.recover.pages import SUBMODULE_PAGE, Page, not_shown_reason
 from scraper.recover.textrows import REGION, readings
 
 _GAP = rb"(?:\s|\xc2\xa0){0,9}+"

@@ -7,8 +7,8 @@ from itertools import product
 from typing import NamedTuple
 
 from scraper.errors import UnreadableError
+from scraper.recover.htmlpages import RegionStart, blame_time
 from scraper.recover.markup import decoded
-from scraper.recover.pages import RegionStart, blame_time
 
 _GAP = rb"(?:\s|\xc2\xa0){0,40}+"
 REGION = re.compile(

@@ -8,10 +8,10 @@ from warcio.exceptions import ArchiveLoadFailed
 from warcio.statusandheaders import StatusAndHeadersParserException
 
 from scraper.errors import UnreadableError
+from scraper.formats.wrappings import Source, at_most, gunzipped
 from scraper.recover.captures import Finding, read_capture
 from scraper.recover.findings import Blamed, Bounds, Listed, Missed
 from scraper.recover.replies import gitiles_address, read_reply
-from scraper.recover.streams import Source, at_most, gunzipped
 
 # What warcio raises on a damaged record: it checks few fields before it uses them.
 _DAMAGE = (ArchiveLoadFailed, StatusAndHeadersParserException, EOFError, AttributeError, ValueError)

@@ -15,8 +15,8 @@ from scraper.writers.disk import read_regular
 from scraper.writers.layout import BLAME, CHECKSUMS, DATA, FILES, MANIFEST
 
 if TYPE_CHECKING:
-    from scraper.doxygen.api.records import Include, Member
-    from scraper.doxygen.graphs import Graph
+    from scraper.model.graphs import Graph
+    from scraper.model.symbols import Include, Member
 
 T = TypeVar("T")
 _ESCAPES = {"\\": "\\\\", "\n": "\\n", "\r": "\\r"}
@@ -61,17 +61,17 @@ class Release:
         return content
 
     def members(self) -> Iterator["Member"]:
-        from scraper.doxygen.api.records import Member
+        from scraper.model.symbols import Member
 
         return self._rows(f"{DATA}/members.jsonl", Member)
 
     def includes(self) -> Iterator["Include"]:
-        from scraper.doxygen.api.records import Include
+        from scraper.model.symbols import Include
 
         return self._rows(f"{DATA}/includes.jsonl", Include)
 
     def graphs(self) -> Iterator["Graph"]:
-        from scraper.doxygen.graphs import Graph
+        from scraper.model.graphs import Graph
 
         return self._rows(f"{DATA}/graphs.jsonl", Graph)
 

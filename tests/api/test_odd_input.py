@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scraper.compare.members import member_changes
-from scraper.compare.pagedelta import page_delta
+from scraper.analysis.changes.pagedelta import page_delta
+from scraper.analysis.changes.symbols import member_changes
 from scraper.doxygen.api.pages import read_page
-from scraper.doxygen.api.records import Member
 from scraper.doxygen.api.site import collect
+from scraper.model.symbols import Member
 
 OPENING = b'<div class="title">B Class Reference</div><table class="memberdecls">'
 ROW = b'<tr class="memitem:a1"><td>int</td><td class="memItemRight"><b>f</b>'

@@ -1,6 +1,6 @@
 """Small libraries built twice by real Doxygen, and short ways to say what a report holds."""
 
-from scraper.pipeline.diff import diff
+from scraper.commands.diff import diff
 from tests.api.sites import build
 from tests.support.tools import run
 

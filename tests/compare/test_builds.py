@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import pytest
 
-from scraper.pipeline.diff import diff
+from scraper.commands.diff import diff
 from tests.api.sites import DOXYGENS, LIBRARY, build
 from tests.compare.support import built, checked, compared, differing_files, gist, total
 from tests.support.tools import program

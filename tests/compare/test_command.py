@@ -6,8 +6,8 @@ import shutil
 import msgspec
 import pytest
 
-from scraper.doxygen.settings import NoiseSettings
-from scraper.pipeline.diff import Report, diff, diff_releases
+from scraper.commands.diff import Report, diff, diff_releases
+from scraper.config.noise import NoiseSettings
 from scraper.writers.published import Release
 from tests.compare.support import built, checked, demo_output, gist
 from tests.support.tools import run

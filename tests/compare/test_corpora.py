@@ -2,8 +2,8 @@
 
 import pytest
 
-from scraper.compare.render import render
-from scraper.pipeline.diff import diff
+from scraper.commands.diff import diff
+from scraper.render.report import render
 from tests.api.sites import armnn_truth, parameters, squeezed
 from tests.compare.support import checked, differing_files, gist, total
 from tests.support.tools import run, shared

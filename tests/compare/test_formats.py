@@ -8,9 +8,9 @@ from markdown_it import MarkdownIt
 from playwright.sync_api import sync_playwright
 from selectolax.lexbor import LexborHTMLParser
 
-from scraper.compare.model import Change, FileCounts, Report, Summary, Unknown
-from scraper.compare.render import render
 from scraper.errors import UsageError
+from scraper.model.changes import Change, FileCounts, Report, Summary, Unknown
+from scraper.render.report import render
 from scraper.text import printable
 from tests.support.tools import program
 

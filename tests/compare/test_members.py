@@ -2,7 +2,7 @@
 
 import pytest
 
-from scraper.compare.members import ONLY_RENAMED
+from scraper.analysis.changes.symbols import ONLY_RENAMED
 from tests.compare.support import compared
 
 BREAKS, SAFE = True, False

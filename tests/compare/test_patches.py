@@ -5,8 +5,8 @@ import subprocess
 
 import pytest
 
+from scraper.commands.diff import diff
 from scraper.errors import UsageError
-from scraper.pipeline.diff import diff
 from tests.compare.support import built, checked, gist
 from tests.support.tools import git, run, shared
 

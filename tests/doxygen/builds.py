@@ -3,7 +3,7 @@
 import os
 import subprocess
 
-from scraper.doxygen.files import normalize_file
+from scraper.doxygen.noise.normalize import normalize_file
 from tests.support.tools import program
 
 DOXYGENS = ["doxygen", *filter(None, os.environ.get("MORE_DOXYGENS", "").split(os.pathsep))]

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from scraper.doxygen.settings import NoiseSettings
+from scraper.config.noise import NoiseSettings
 from scraper.gitobjects import blob_id
 from scraper.pipeline.derive import Deriver
 from scraper.pipeline.workers import InlineExecutor

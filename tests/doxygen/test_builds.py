@@ -7,8 +7,8 @@ import subprocess
 import pytest
 from lxml import etree, html
 
-from scraper.doxygen.files import normalize_file
-from scraper.doxygen.stamps import stated_version
+from scraper.doxygen.noise.normalize import normalize_file
+from scraper.doxygen.noise.stamps import stated_version
 from tests.doxygen.builds import DOXYGENS, SOURCES, build, graph_in
 from tests.doxygen.conftest import contents, derive, rows, write
 from tests.support.tools import program

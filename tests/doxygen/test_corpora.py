@@ -6,7 +6,7 @@ import re
 import pytest
 
 import scraper
-from scraper.doxygen.files import normalize_file
+from scraper.doxygen.noise.normalize import normalize_file
 from tests.doxygen.builds import graph_in
 from tests.doxygen.conftest import rows
 from tests.support.tools import shared

@@ -7,7 +7,7 @@ from concurrent.futures import ProcessPoolExecutor
 
 import pytest
 
-from scraper.doxygen.settings import NoisePattern, NoiseSettings
+from scraper.config.noise import NoisePattern, NoiseSettings
 from scraper.pipeline.derive import Deriver
 from scraper.pipeline.workers import InlineExecutor
 from tests.doxygen.builds import rebuild

@@ -10,8 +10,8 @@ import textwrap
 import pytest
 
 import scraper
-from scraper.doxygen.files import normalize_file
-from scraper.doxygen.settings import RULE_NAMES, NoiseSettings
+from scraper.config.noise import RULE_NAMES, NoiseSettings
+from scraper.doxygen.noise.normalize import normalize_file
 from tests.doxygen.builds import rebuild
 from tests.doxygen.conftest import contents, derive, rows, write
 from tests.support.tools import GIT_ENVIRONMENT, ROOT, command_line, git, run

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scraper.doxygen.files import normalize_file
-from scraper.doxygen.stamps import stated_version
+from scraper.doxygen.noise.normalize import normalize_file
+from scraper.doxygen.noise.stamps import stated_version
 from tests.doxygen.conftest import contents
 from tests.support.tools import program
 
@@ -207,9 +207,9 @@ def test_unclosed_openers_on_a_huge_line_do_not_hang(built):
     """Each start of a tag that real files have, repeated. Quadratic work would outlast the CPU limit."""
     script = """
 import pathlib, re, resource, sys
-from scraper.doxygen.files import normalize_file
-from scraper.doxygen.layout import survey
-from scraper.doxygen.settings import NoiseSettings
+from scraper.doxygen.noise.normalize import normalize_file
+from scraper.doxygen.noise.placement import survey
+from scraper.config.noise import NoiseSettings
 resource.setrlimit(resource.RLIMIT_CPU, (120, 120))
 frames = {
     ".html": b'<!-- end header part --><div class="contents"><table class="directory">\\\\n: <a class="el"%b',

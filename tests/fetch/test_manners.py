@@ -12,7 +12,7 @@ import pytest
 from scraper.config import HttpSettings
 from scraper.fetchers import pace
 from scraper.fetchers.faults import FinalError
-from scraper.fetchers.http import retry_after
+from scraper.fetchers.http.policy import retry_after
 from tests.support.gitiles import Answer, StandIn
 from tests.support.origin import Client, closed_port
 from tests.support.tools import program

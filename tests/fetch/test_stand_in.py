@@ -10,7 +10,7 @@ from collections import Counter
 
 import pytest
 
-from scraper.recover.pages import read_page
+from scraper.recover.htmlpages import read_page
 from tests.support.gitiles import StandIn
 from tests.support.tools import shared
 

@@ -15,10 +15,10 @@ from urllib.parse import unquote
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
+from scraper.formats.wrappings import Source
 from scraper.gitobjects import blob_id
 from scraper.recover.findings import Bounds
 from scraper.recover.proof import split_lines
-from scraper.recover.streams import Source
 from scraper.recover.warc import read_input
 from scraper.writers.disk import walk
 from tests.support.tools import shared

@@ -10,9 +10,9 @@ import msgspec
 import pytest
 
 from scraper.errors import UnreadableError
-from scraper.recover.binary import apply_payload
+from scraper.formats.patches.binary import apply_payload
+from scraper.formats.patches.filepatch import Payload
 from scraper.recover.findings import Bounds, Found
-from scraper.recover.patches import Payload
 from tests.recover.forms import addition, blame_html, blame_text, contents, findings, tree
 
 LINK = "120000"

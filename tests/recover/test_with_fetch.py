@@ -4,8 +4,8 @@ import json
 
 import pytest
 
+from scraper.commands.recover import recover_captures
 from scraper.errors import UsageError
-from scraper.pipeline.recover import recover_captures
 from tests.recover.forms import contents, diff_of, tree
 from tests.support.tools import ROOT, run
 

@@ -5,7 +5,7 @@ import json
 import msgspec
 
 import scraper
-from scraper.doxygen.layout import Source
+from scraper.doxygen.noise.placement import Source
 from scraper.records import Index
 from scraper.results import Failure
 from tests.support.tools import ROOT

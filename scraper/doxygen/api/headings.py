@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from scraper.doxygen.api.markup import between, stem_of, text_of
-from scraper.doxygen.api.names import scope_named_by, split_scope, unmangled
-from scraper.doxygen.api.records import Access
+from scraper.model.qualified import scope_named_by, split_scope, unmangled
+from scraper.model.symbols import Access
 
 _TITLE_END = re.compile(
     r" (?:(Class|Struct|Union|Interface|Exception|Namespace|File|Directory)(?: Template)? Reference"

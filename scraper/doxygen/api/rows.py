@@ -8,8 +8,8 @@ from msgspec import Struct
 
 from scraper.doxygen.api.headings import access_in, labels_in
 from scraper.doxygen.api.markup import decoded, resolve, text_of
-from scraper.doxygen.api.names import split_scope
-from scraper.doxygen.api.records import Access, Kind
+from scraper.model.qualified import split_scope
+from scraper.model.symbols import Access, Kind
 
 _ROW = re.compile(rb'<tr class="(heading|mem(?:item|desc):[^" <>]*+(?: template| anon| anonEnd)?)"[^<>]*+>')
 _SECTION = re.compile(r'<a (?:id="[^"<>]*+" )?name="([^"<>]*+)"')

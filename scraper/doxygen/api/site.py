@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from typing import cast
 
 from scraper.doxygen.api.markup import site_of, stem_of
-from scraper.doxygen.api.names import qualified, scope_named_by, split_scope
 from scraper.doxygen.api.pages import PageFacts
-from scraper.doxygen.api.records import CLASS_KINDS, Include, Kind, Member
 from scraper.doxygen.api.rows import Row
+from scraper.model.qualified import qualified, scope_named_by, split_scope
+from scraper.model.symbols import CLASS_KINDS, Include, Kind, Member
 
 SOURCE_ENDINGS = (".c", ".cc", ".cpp", ".cxx", ".c++", ".cu", ".m", ".mm")
 _UNNAMED_SCOPE = re.compile(r"::\[(?:struct|union|class)\][^:]*+")

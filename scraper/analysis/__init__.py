@@ -1,0 +1,1 @@
+"""Questions that the model alone answers. Pure."""

@@ -1,0 +1,84 @@
+"""Graphs as data: finding a side's rows, and the nodes and edges that two versions do not share."""
+
+from collections import Counter
+from functools import lru_cache
+from typing import NamedTuple
+
+import msgspec
+
+from scraper.analysis.changes.conventions import Topic, identity
+from scraper.analysis.changes.textdiff import squeezed
+from scraper.doxygen.api.markup import stem_of
+from scraper.model.changes import Verb
+from scraper.model.graphs import Graph, Node
+from scraper.model.site import Side
+
+_DRAWINGS = (".map", ".cmapx", ".dot", ".svg")
+
+
+class _Path(msgspec.Struct):
+    path: str
+
+
+class Graphs:
+    """The rows of `graphs.jsonl`, decoded only when asked for."""
+
+    def __init__(self, side: Side) -> None:
+        self._decode = msgspec.json.Decoder(Graph).decode
+        path_of = msgspec.json.Decoder(_Path).decode
+        self._rows = {identity(path_of(row).path): row for row in side.graph_rows}
+        places = ((path, file.place) for path, file in side.files.items())
+        drawings = ((path, identity(place)) for path, place in places if place and place.endswith(_DRAWINGS))
+        self._names: dict[str | None, Topic] = {path: name for path, name in drawings if name in self._rows}
+
+    def __bool__(self) -> bool:
+        return bool(self._rows)
+
+    def name_of(self, path: str | None) -> Topic | None:
+        """The graph that a raw map or SVG belongs to."""
+        return self._names.get(path)
+
+    def get(self, name: Topic | None) -> Graph | None:
+        return self._decode(self._rows[name]) if name in self._rows else None
+
+    def lacks_edges(self, name: Topic | None) -> bool:
+        return name in self._rows and self._rows[name].endswith(b'"edges":null}')
+
+
+class GraphDelta(NamedTuple):
+    """An edge that comes or goes with one of its nodes is not among the `edges`."""
+
+    nodes: list[tuple[Verb, Node]]
+    edges: list[tuple[Verb, Node, Node, str]]
+
+
+def graph_delta(old: Graph, new: Graph) -> GraphDelta:
+    labelled = all(any(node.label for node in graph.nodes) for graph in (old, new))
+    names = {node: node_identity(node) if labelled or node.href else "" for node in (*old.nodes, *new.nodes)}
+    old_names, new_names = ({node.id: names[node] for node in graph.nodes} for graph in (old, new))
+    nodes = {name: node for node, name in names.items()}
+    was, now = Counter(old_names.values()), Counter(new_names.values())
+    moved: dict[Verb, Counter[str]] = {"removed": was - now, "added": now - was}
+    delta = GraphDelta([(verb, nodes[name]) for verb, surplus in moved.items() for name in surplus], [])
+    if old.edges is not None and new.edges is not None:
+        before, after = (
+            Counter((ends[edge.source], ends[edge.target], squeezed(edge.label or "")) for edge in edges)
+            for edges, ends in ((old.edges, old_names), (new.edges, new_names))
+        )
+        unsteady = {*moved["removed"], *moved["added"]}
+        for verb, changed in zip(moved, (before - after, after - before), strict=True):
+            delta.edges.extend(
+                (verb, nodes[source], nodes[target], label)
+                for source, target, label in changed
+                if source not in unsteady and target not in unsteady
+            )
+    return delta
+
+
+@lru_cache(maxsize=16384)
+def node_identity(node: Node) -> str:
+    """A label may be wrapped or qualified otherwise, and a map has none; a link is steadier."""
+    if not node.href:
+        return f" {squeezed(node.label or '')}"
+    target, _, anchor = node.href.partition("#")
+    return f"{stem_of(target)}#{anchor}"

@@ -1,0 +1,98 @@
+"""`recover`: captures in, exact files out."""
+
+import os
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+from typing import IO, Literal
+
+from scraper.config import PathLike, load_project
+from scraper.errors import LocalError, UsageError, describe_fault
+from scraper.gitobjects import path_problem
+from scraper.pipeline.bases import DiskBases, Pool
+from scraper.pipeline.inputs import input_files
+from scraper.pipeline.targets import release_paths, to_folder, to_release, to_stream
+from scraper.recover.candidates import Candidate, Ledger
+from scraper.recover.choice import choose, prove_by_listings
+from scraper.recover.gather import gather
+from scraper.recover.patchqueue import PatchQueue
+from scraper.recover.result import RecoveredFile, RecoverResult, SkippedFile
+from scraper.recover.spool import Spool
+from scraper.text import encodable
+from scraper.writers.layout import checked_release
+from scraper.writers.loose import LooseFolder
+
+__all__ = ["RecoverResult", "RecoveredFile", "SkippedFile", "recover_captures"]
+
+
+def recover_captures(
+    inputs: PathLike | Iterable[PathLike],
+    *,
+    into: PathLike | IO[bytes] | None = None,
+    release: str | None = None,
+    base: PathLike | None = None,
+    side: Literal["old", "new"] = "new",
+    path: str | None = None,
+    force: bool = False,
+    config: PathLike | None = None,
+    project: str | None = None,
+    output: PathLike | None = None,
+) -> RecoverResult:
+    """Recover every file in some captures: files, folders, or `-` for standard input.
+
+    `into` is a folder for them, or an open binary stream for a single file; `release` is a partial
+    release to add them to. With neither, nothing is written. An input that gives nothing raises no
+    error: it is in the result's `skipped`.
+    """
+    if into is not None and release is not None:
+        raise UsageError("give --into or --release, not both")
+    if into == "":
+        raise UsageError("--into needs the name of a folder")
+    if side not in ("old", "new"):
+        raise UsageError(f"--side is old or new, not {side!r}")
+    if path is not None and (problem := path_problem(path := path.removeprefix("./"))):
+        raise UsageError(f"--path {path!r} is no path in a repository: {problem}")
+    if release is not None:
+        checked_release(release)
+    loaded = load_project(config, project, output)
+    given = [inputs] if isinstance(inputs, str | os.PathLike) else inputs
+    root = Path(into) if isinstance(into, str | os.PathLike) else None
+    folder = root and LooseFolder(root, force=force)
+    try:
+        with tempfile.TemporaryFile() as scratch:
+            spool = Spool(scratch)
+            ledger = Ledger(Pool(spool), path)
+            patches = PatchQueue(ledger, spool, DiskBases(loaded, base), side)
+            gather(input_files(given, root and root.resolve()), ledger, patches, loaded.limits)
+            prove_by_listings(ledger)
+            if release is not None:
+                files = choose(ledger, release_paths(ledger, loaded, release))
+                files = to_release(ledger, files, loaded, release, force=force)
+            else:
+                files = choose(ledger, lambda path: path)
+            if folder:
+                files = to_folder(ledger, files, folder)
+            elif into is not None and not isinstance(into, str | os.PathLike):
+                to_stream(ledger, files, into)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise LocalError(describe_fault(error)) from error
+    return RecoverResult(files=list(map(_file_row, files)), skipped=list(map(_skipped_row, ledger.skipped)))
+
+
+def _file_row(file: Candidate) -> RecoveredFile:
+    return RecoveredFile(
+        input=encodable(file.input),
+        path=file.path,
+        blob=None if file.proof == "partial" else file.blob,
+        proof=file.proof,
+        inferred=file.inferred,
+        note=file.note and encodable(file.note),
+        regions=file.blame(),
+    )
+
+
+def _skipped_row(row: SkippedFile) -> SkippedFile:
+    path = row.path and encodable(row.path)
+    return SkippedFile(input=encodable(row.input), path=path, why=row.why, note=encodable(row.note))

@@ -1,1 +1,0 @@
-"""Typed changes between two sites, and their renderers. Pure."""

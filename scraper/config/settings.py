@@ -1,0 +1,174 @@
+"""What a configuration holds. Each record checks itself and raises ValueError."""
+
+import re
+from pathlib import Path
+from typing import Annotated
+from urllib.parse import urlsplit
+
+from msgspec import Meta, Struct
+
+from scraper.config.noise import NoiseSettings
+from scraper.gitobjects import path_problem
+from scraper.names import DEFAULT_PATTERN, PLACEHOLDER, folder_name_problem, template_pattern
+from scraper.text import without_credentials
+
+Count = Annotated[int, Meta(gt=0)]
+Seconds = Annotated[float, Meta(gt=0, le=10**7)]
+
+_BAD_REF = re.compile(r"[\x00-\x20\x7f~^:?*\[\\]|\.\.|@\{|//|^[-/]|/$|^$")
+
+
+def _one_of(record: Struct, *keys: str) -> None:
+    if sum(getattr(record, key) is not None for key in keys) != 1:
+        raise ValueError(f"give exactly one of {', '.join(keys)}")
+
+
+def _repository_path(key: str, path: str) -> str:
+    """`./docs/` as `docs`, and the root as an empty text."""
+    path = "/".join(part for part in path.split("/") if part not in ("", "."))
+    if path and (problem := path_problem(path)):
+        raise ValueError(f"{key} {path!r} is no path in a repository: {problem}")
+    return path
+
+
+class SourceSettings(Struct):
+    gitiles: str | None = None
+    git: str | None = None
+    cassette: str | None = None
+    token_env: str | None = None
+    user: str | None = None
+    cookies: str | None = None
+
+    def __post_init__(self) -> None:
+        _one_of(self, "gitiles", "git", "cassette")
+        if self.user and not self.token_env:
+            raise ValueError("user needs token_env, the variable that holds the password")
+        if self.token_env and not re.fullmatch(r"[A-Za-z_]\w*", self.token_env):
+            raise ValueError("token_env is the name of an environment variable, not the token itself")
+        if self.git is not None and (not self.git or self.git.startswith("-") or "\0" in self.git):
+            raise ValueError("git must be a URL, a path or a bundle, and can't start with '-'")
+        if self.gitiles is not None:
+            self.gitiles = self.gitiles.rstrip("/")
+            url = urlsplit(self.gitiles)
+            if url.scheme not in ("http", "https") or not url.hostname or url.port == 0:
+                raise ValueError("gitiles must be a URL that starts with https:// or http://")
+            if re.search(r"/\+[a-z]*(/|$)", url.path) or url.query or url.fragment:
+                raise ValueError("gitiles must be the repository's URL, up to '/+'; `init URL` works it out")
+
+    @property
+    def name(self) -> str:
+        """How messages and manifests call this source."""
+        return without_credentials(self.gitiles or self.git or self.cassette or "")
+
+
+class ReleaseRule(Struct):
+    folder: str | None = None
+    tag: str | None = None
+    message: str | None = None
+    path: str = ""
+    pattern: str = DEFAULT_PATTERN
+
+    def __post_init__(self) -> None:
+        _one_of(self, "folder", "tag", "message")
+        self.path = _repository_path("path", self.path)
+        if self.folder is not None:
+            self.folder = _repository_path("folder", self.folder)
+        template = self.folder or self.tag or self.message or ""
+        if PLACEHOLDER not in template:
+            raise ValueError(f"{template!r} must hold {PLACEHOLDER}")
+        try:
+            template_pattern(template, self.pattern)
+        except re.error as error:
+            raise ValueError(f"pattern is no regular expression: {error.msg}") from error
+
+    def path_of(self, release: str) -> str:
+        """Where a release's files are in the repository."""
+        return "/".join(filter(None, (self.folder, self.path))).replace(PLACEHOLDER, release)
+
+
+class Pin(Struct):
+    commit: str
+    path: str | None = None
+
+    def __post_init__(self) -> None:
+        self.commit = self.commit.lower()
+        if not re.fullmatch(r"[0-9a-f]{4,40}", self.commit):
+            raise ValueError(f"commit {self.commit!r} is not a commit id of 4 to 40 hex digits")
+        if self.path is not None:
+            self.path = _repository_path("path", self.path)
+
+
+class ProjectSettings(Struct):
+    sources: list[SourceSettings]
+    releases: ReleaseRule | None = None
+    branch: str = "HEAD"
+    pins: dict[str, Pin] = {}
+    rolling: str | None = None
+    blame: list[str] = []
+    noise: NoiseSettings = NoiseSettings()
+
+    def __post_init__(self) -> None:
+        if not self.sources:
+            raise ValueError("sources is empty")
+        if self.releases is None and not self.pins:
+            raise ValueError('releases is missing, such as releases: {folder: "{release}"}')
+        if _BAD_REF.search(self.branch):
+            raise ValueError(f"branch {self.branch!r} is no name of a git branch")
+        if self.rolling is not None:
+            self.rolling = _repository_path("rolling", self.rolling)
+        for name in self.pins:
+            if problem := folder_name_problem(name):
+                raise ValueError(f"the pin {name!r} can't name a release: {problem}")
+
+    @property
+    def ref(self) -> str:
+        """The branch's full name, which no tag can hide."""
+        is_full = self.branch == "HEAD" or self.branch.startswith("refs/")
+        return self.branch if is_full else f"refs/heads/{self.branch}"
+
+
+class HttpSettings(Struct, frozen=True):
+    requests_per_second: Annotated[float, Meta(ge=0)] = 4
+    connections: Annotated[int, Meta(gt=0, le=64)] = 4
+    attempts: Count = 6
+    timeout: Seconds = 60
+    backoff: Annotated[float, Meta(ge=0, le=3600)] = 0.5
+    max_retry_after: Seconds = 300
+    deadline: Seconds | None = None
+
+
+class Limits(Struct, frozen=True):
+    file_size: Count = 512 * 2**20
+    file_count: Count = 1_000_000
+    unpacked_size: Count = 32 * 2**30
+
+
+class Settings(Struct):
+    """A whole configuration file."""
+
+    projects: dict[str, ProjectSettings]
+    output: str = "output"
+    default: str | None = None
+    http: HttpSettings = HttpSettings()
+    limits: Limits = Limits()
+
+    def __post_init__(self) -> None:
+        if not self.projects:
+            raise ValueError("projects is empty")
+        for name in self.projects:
+            if problem := folder_name_problem(name):
+                raise ValueError(f"{name!r} can't name a project: {problem}")
+
+
+class Project(Struct, frozen=True):
+    """One project with all that applies to it; every path is absolute."""
+
+    name: str
+    folder: Path
+    settings: ProjectSettings
+    http: HttpSettings
+    limits: Limits
+
+    @property
+    def noise(self) -> NoiseSettings:
+        return self.settings.noise

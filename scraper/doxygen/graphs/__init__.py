@@ -1,0 +1,1 @@
+"""Graphviz's maps and SVG files as graphs."""

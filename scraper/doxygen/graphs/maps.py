@@ -1,0 +1,168 @@
+"""Image maps, known by their opening `<map`: as `.map` files, and inline in pages with PNG graphs."""
+
+import re
+from functools import lru_cache
+from html import escape, unescape
+from typing import NamedTuple
+
+from scraper.doxygen.graphs.node_ids import unique_names
+from scraper.errors import UnreadableError
+from scraper.model.graphs import Edge, Graph, Node, graph_kind, hierarchy_root, site_link
+
+_OPENING = re.compile(r"\s*+(<map [^<>]*+>)")
+_AREA = re.compile(r'<area((?: shape="\w*+")?+)(?: id="([^"<>]*+)")?+([^<>]*+)>')
+_ATTRIBUTE = re.compile(r'\s([\w-]++)="([^"]*+)"')
+_COORDINATES = re.compile(r' coords="[^"<>]*+"')
+_FIRST_POINTS = re.compile(r' coords="(-?\d{1,9}),(-?\d{1,9}),(-?\d{1,9}),(-?\d{1,9})')
+_ID = re.compile(r' id="([^"<>]*+)"')
+_EDGE_ID = re.compile(r"edge\d++_(Node\d++)_(Node\d++)")
+_INLINE = re.compile(rb'(<map (?:id|name)="[^"<>]*+" (?:id|name)="[^"<>]*+">\s*+)((?:<area [^<>]*+>\s*+)++)')
+_INLINE_GEOMETRY = re.compile(rb' (?:coords|id)="[^"<>]*+"')
+_INLINE_AREA = re.compile(rb"<area [^<>]*+>")
+_UNLINKED = "unlinked"
+_LONGEST_NAME = 300
+
+
+class ImageMap(NamedTuple):
+    """Areas are their attributes, less id and coordinates. Edges have positions in `nodes`.
+
+    `rest` are the areas that are no node, and no edge with known ends: clusters and the labels of edges.
+    """
+
+    opening: str
+    ids: list[str]
+    nodes: list[str]
+    edges: list[tuple[int, int, str]]
+    rest: list[str]
+
+
+def is_map(content: bytes) -> bool:
+    return content[:200].lstrip().startswith(b"<map ")
+
+
+def read_map(content: bytes) -> ImageMap:
+    # Doxygen cuts tooltips at a count of bytes, so a map need not be valid UTF-8.
+    text = _COORDINATES.sub("", content.decode(errors="surrogateescape"))
+    opening = _OPENING.match(text)
+    parts = _AREA.split(text[opening.end() :] if opening else "")
+    if not opening or "".join(parts[::4]).strip() != "</map>":
+        raise UnreadableError("the map is cut short, or holds more than areas")
+    ids: list[str] = []
+    nodes: list[str] = []
+    rest = []
+    places: dict[str, int] = {}
+    joins: dict[tuple[str, str], tuple[str, str]] = {}
+    for shape, name, attributes in zip(parts[1::4], parts[2::4], parts[3::4], strict=True):
+        area = shape + attributes
+        if name is None:
+            name, area = _without_id(area)
+        if ' id="' in area:
+            raise UnreadableError("an area of the map has two ids")
+        if not name.startswith(("edge", "clust", "graph")) and ' data-from="' not in area:
+            places[name] = len(nodes)
+            ids.append(name)
+            nodes.append(area)
+        elif ends := _EDGE_ID.fullmatch(name):
+            # A long edge is cut into several areas with one id.
+            joins[name, area] = ends[1], ends[2]
+        else:
+            rest.append((name, area))
+    try:
+        edges = [(places[tail], places[head], area) for (_, area), (tail, head) in joins.items()]
+    except KeyError as error:
+        raise UnreadableError(f"an edge of the map leads to {error}, which is not there") from None
+    others = [area for name, area in rest if not name] + [area for name, area in set(rest) if name]
+    return ImageMap(opening[1], ids, nodes, edges, others)
+
+
+def node_names(image_map: ImageMap) -> list[str]:
+    """A name for each node, made from its link."""
+    names = [(_href(area) or _UNLINKED)[:_LONGEST_NAME] for area in image_map.nodes]
+    return unique_names(names, image_map.nodes, image_map.edges)
+
+
+def to_markup(image_map: ImageMap, names: list[str]) -> bytes:
+    nodes, edges = image_map.nodes, []
+    if image_map.edges:
+        safe = [escape(name) for name in names]
+        nodes = [f' data-node="{name}"{area}' for name, area in zip(safe, nodes, strict=True)]
+        edges = [
+            f' data-from="{safe[tail]}" data-to="{safe[head]}"{area}' for tail, head, area in image_map.edges
+        ]
+    areas = [f"<area{area}>\n" for area in sorted(nodes + edges + image_map.rest)]
+    return "".join([image_map.opening, "\n", *areas, "</map>\n"]).encode(errors="surrogateescape")
+
+
+def to_graph(image_map: ImageMap, names: list[str], path: str, content: bytes) -> Graph:
+    kind = graph_kind(path)
+    nodes = [_node(name, area) for name, area in sorted(zip(names, image_map.nodes, strict=True))]
+    ends = [(tail, head) for tail, head, _ in image_map.edges]
+    if kind == "inheritance" and ends:
+        from_base = _drawn_from_first_node(content)
+        ids = image_map.ids
+        ends = [end[::-1] if (ids[end[0]], ids[end[1]]) in from_base else end for end in ends]
+    joins = [(names[tail], names[head]) for tail, head in ends]
+    # An edge's id starts at the node that Doxygen reached first.
+    if kind in ("included-by", "callers", "hierarchy"):
+        joins = [(head, tail) for tail, head in joins]
+    edges = [Edge(*join) for join in sorted(joins)] or None
+    if kind != "hierarchy":
+        root = _value(image_map.opening, "name")
+    elif edges:
+        root = hierarchy_root(nodes, edges)
+    else:
+        # Doxygen writes the base class first.
+        root = next(filter(None, map(_href, image_map.nodes)), "")
+    return Graph(path, kind, root, nodes, edges)
+
+
+def _drawn_from_first_node(content: bytes) -> set[tuple[str, str]]:
+    """In an inheritance graph only the geometry tells a base from an heir: each line starts at the base."""
+    points: dict[str, list[int]] = {}
+    for _, name, attributes in _AREA.findall(content.decode(errors="replace")):
+        if found := _FIRST_POINTS.search(attributes):
+            points.setdefault(name, [int(number) for number in found.groups()])
+
+    def distance(edge: str, node: str) -> int:
+        (x, y, _, _), (left, top, right, bottom) = points[edge], points[node]
+        return max(left - x, x - right, top - y, y - bottom)
+
+    edges = (found for name in points if (found := _EDGE_ID.fullmatch(name)))
+    return {
+        (edge[1], edge[2])
+        for edge in edges
+        if edge[1] in points and edge[2] in points and distance(edge[0], edge[1]) < distance(edge[0], edge[2])
+    }
+
+
+def sort_inline_maps(page: bytes) -> bytes:
+    """Doxygen copies a map into its page without the ids, so the edges there have no ends."""
+
+    def cleaned(found: re.Match[bytes]) -> bytes:
+        areas = sorted(_INLINE_AREA.findall(_INLINE_GEOMETRY.sub(b"", found[2])))
+        return found[1] + b"\n".join(areas) + found[2][len(found[2].rstrip()) :]
+
+    return _INLINE.sub(cleaned, page) if b"<area " in page else page
+
+
+def _without_id(attributes: str) -> tuple[str, str]:
+    found = _ID.search(attributes)
+    return (found[1], _ID.sub("", attributes, count=1)) if found else ("", attributes)
+
+
+@lru_cache(maxsize=8192)
+def _href(area: str) -> str | None:
+    return site_link(_value(area, "href"))
+
+
+@lru_cache(maxsize=8192)
+def _node(name: str, area: str) -> Node:
+    return Node(name, None, _href(area))
+
+
+def _value(attributes: str, name: str) -> str:
+    value = dict(_ATTRIBUTE.findall(attributes)).get(name, "")
+    try:
+        return unescape(value.encode(errors="surrogateescape").decode(errors="replace"))
+    except ValueError:
+        raise UnreadableError("a character reference is too long") from None

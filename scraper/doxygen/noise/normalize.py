@@ -1,0 +1,98 @@
+"""One file at a time: its noise-free bytes, and its graph. Nothing here needs the rest of the site.
+
+`normalize_file` is the way in; `layout.py` has what does need the whole site.
+"""
+
+import re
+from typing import Literal, NamedTuple
+
+from scraper.config.noise import NoiseSettings
+from scraper.doxygen.graphs import dot, maps, svg
+from scraper.doxygen.noise import stamps
+from scraper.doxygen.noise.page_rules import is_doxygen_page, normalize_page
+from scraper.errors import UnreadableError
+from scraper.model.graphs import Graph, graph_kind
+from scraper.text import matches_any
+
+Format = Literal["page", "map", "svg", "other"]
+
+_NO_SETTINGS = NoiseSettings()
+_PAGE_SUFFIXES = (".html", ".xhtml", ".htm")
+_MAP_SUFFIXES = (".map", ".cmapx")
+_STAND_IN_NAMES = {"page": "-.html", "map": "-.map", "svg": "-.svg", "other": "-"}
+
+
+class Normalized(NamedTuple):
+    """`is_dot`: an SVG became DOT. `failure`: why `content` is the file as it came."""
+
+    content: bytes
+    graph: Graph | None = None
+    is_dot: bool = False
+    failure: str | None = None
+
+
+def file_format(path: str, content: bytes) -> Format:
+    """By name and content; by content alone when `path` is empty."""
+    if not path:
+        text: Format = "other" if b"\0" in content else "page"
+        return "map" if maps.is_map(content) else "svg" if svg.is_graphviz(content) else text
+    if path.endswith(_PAGE_SUFFIXES):
+        return "page"
+    if path.endswith(_MAP_SUFFIXES):
+        return "map" if maps.is_map(content) or graph_kind(path) != "other" else "other"
+    if path.endswith(".svg"):
+        return "svg" if svg.is_graphviz(content) or graph_kind(path) != "other" else "other"
+    # HTML_FILE_EXTENSION can be anything.
+    is_markup = content.startswith((b"<!DOCTYPE html", b"<!-- HTML"))
+    return "page" if is_markup and is_doxygen_page(content) else "other"
+
+
+def may_change(path: str, settings: NoiseSettings) -> bool:
+    """Whether the name alone gives reason to read the file, however large it is."""
+    by_pattern = any(matches_any(path, pattern.files) for pattern in settings.patterns)
+    return by_pattern or path.endswith((*_PAGE_SUFFIXES, *_MAP_SUFFIXES, ".svg", ".js"))
+
+
+def normalize_file(path: str, content: bytes, settings: NoiseSettings = _NO_SETTINGS) -> Normalized:
+    """Apply every rule that needs only this file. What can't be read comes back as it was."""
+    kind = file_format(path, content)
+    try:
+        result = _by_rules(kind, path, content, settings.disable)
+    except UnreadableError as error:
+        return Normalized(content, failure=str(error))
+    for pattern in settings.patterns:
+        if matches_any(path or _STAND_IN_NAMES[kind], pattern.files):
+            replaced = re.sub(pattern.find.encode(), pattern.replace.encode(), result.content)
+            result = result._replace(content=replaced)
+    return result
+
+
+def dot_path(path: str) -> str:
+    """`x.svg` becomes `x.dot`."""
+    return path[: -len(".svg")] + ".dot"
+
+
+def _by_rules(kind: Format, path: str, content: bytes, disabled: tuple[str, ...]) -> Normalized:
+    if kind == "page":
+        return Normalized(normalize_page(content, disabled))
+    if kind == "map":
+        image_map = maps.read_map(content)
+        names = maps.node_names(image_map)
+        markup = content if "maps" in disabled else maps.to_markup(image_map, names)
+        return Normalized(markup, maps.to_graph(image_map, names, path, content))
+    if kind == "svg":
+        drawing = svg.read_drawing(content)
+        names = dot.node_names(drawing)
+        if "svg-graphs" in disabled:
+            return Normalized(content, dot.to_graph(drawing, names, path))
+        return Normalized(
+            dot.to_dot(drawing, names), dot.to_graph(drawing, names, dot_path(path)), is_dot=True
+        )
+    if path.endswith(".js") and "build-date" not in disabled:
+        return Normalized(stamps.script_without_date(content))
+    if path.endswith("doxygen.css"):
+        if "build-date" not in disabled:
+            content = stamps.style_without_date(content)
+        if "generator-version" not in disabled:
+            content = stamps.style_without_generator_version(content)
+    return Normalized(content)

@@ -1,0 +1,154 @@
+"""The noise rules for pages.
+
+Doxygen escapes `<` and `>` in what authors write, and the patterns here match only in its own markup, so
+text that merely looks like noise is safe. The time goes into passes over the page: so each pattern
+starts with fixed bytes, and a rule is not tried on a kind of page that can't have its noise.
+"""
+
+import re
+from collections.abc import Callable, Container
+from enum import Flag, auto
+
+from scraper.doxygen.graphs.maps import sort_inline_maps
+from scraper.doxygen.noise import anchors, lists, stamps
+
+_Edit = Callable[[bytes], bytes]
+
+
+class _Kind(Flag):
+    LISTING = auto()
+    INDEX = auto()
+    PROSE = auto()
+    ANY = LISTING | INDEX | PROSE
+
+
+_SIGNATURE = re.compile(rb'content="Doxygen|<!-- [^<>]{0,40} Doxygen[ \d.]{0,20} -->')
+_HEAD_SIZE = 1 << 16
+_CONTENTS = b'<div class="contents">'
+_LISTING = re.compile(rb'\s*+<a href="[^"<>]*+">[^<]*+</a><div class="fragment">')
+_INDEX_MARKS = (
+    b'<table class="directory">',
+    b'class="classindex"',
+    b'src="inherit_graph_',
+    *lists.MEMBER_INDEX_MARKS,
+)
+_INDEX_MARK_WITHIN = 8192
+_GRAPH_FRAME = re.compile(rb'(frameborder="0" src="[^"<>]*)\.svg(?="(?: width|><p><b>))')
+
+
+def _drop(pattern: bytes, start: bytes = b"") -> _Edit:
+    """Remove each match but for its groups, from the first `start` on.
+
+    Splitting and joining does that without a Python call for each match.
+    """
+    split = re.compile(pattern).split
+
+    def edit(body: bytes) -> bytes:
+        first = body.find(start)
+        parts = split(body[first:]) if first >= 0 else []
+        return b"".join([body[:first], *filter(None, parts)]) if len(parts) > 1 else body
+
+    return edit
+
+
+def _swap(old: bytes, new: bytes) -> _Edit:
+    return lambda body: body.replace(old, new)
+
+
+def _frames_to_dot(body: bytes) -> bytes:
+    return _GRAPH_FRAME.sub(rb"\1.dot", body) if b"</b></p></iframe>" in body else body
+
+
+_LINE_OF_LISTING = (
+    rb'<a (?:id="l\d++" )?+name="l\d++"></a><span class="lineno">'
+    rb'(?: *+\d++|(<a class="line[^<>]*+>) *+\d++(</a>))</span>(?:&#160;)?+'
+)
+_LINK_TO_LINE = rb'#l\d{5,}+(")(?=>| \w++=")(?:(>)\d++(</a>)|(>[^<>:]*+):\d++(</a></div>))?+'
+_FRAME_SIZE = rb' width="[\d%]++" height="[\d%]++"(><p><b>[^<>]*+</b></p></iframe>)\n*+'
+_ROW = (
+    rb'(<tr)(?: id="row_[\d_]++"| bgcolor="#f0f0f0")?+(?: class="(?:even|odd)")?+'
+    rb'(?: style="display:none;")?+(?=><td class="entry")'
+)
+_FOLDING = rb' id="(?:arr|img)_[\d_]++"| onclick="(?:dynsection\.)?toggleFolder\(\'[\d_]++\'\)"'
+_DOCUMENTED = _Kind.INDEX | _Kind.PROSE
+_CODED = _Kind.LISTING | _Kind.PROSE
+
+_STAMP_RULES = (
+    ("project-version", stamps.without_project_version),
+    ("build-date", stamps.without_build_date),
+    ("generator-version", stamps.without_generator_version),
+)
+_BODY_RULES: tuple[tuple[str, _Kind, _Edit], ...] = (
+    ("line-numbers", _CODED, _drop(_LINE_OF_LISTING)),
+    (
+        "line-numbers",
+        _Kind.PROSE,
+        _drop(rb'<span class="lineno"> *+\d++</span>(?:&#160;)?', b'<span class="lineno">'),
+    ),
+    ("line-numbers", _CODED, _drop(rb'(<div class="foldopen") id="foldopen\d++"', b'<div class="foldopen"')),
+    ("line-numbers", _CODED, _drop(_LINK_TO_LINE)),
+    ("line-numbers", _CODED, _drop(rb"(</b> [^<>:]*+):\d++(</div></div>)", b'<div class="ttdef">')),
+    (
+        "line-numbers",
+        _Kind.PROSE,
+        _drop(rb'(<p class="definition">[^<>\d]*+)\d++ ', b'<p class="definition">'),
+    ),
+    ("graph-frames", _DOCUMENTED, _drop(_FRAME_SIZE, b"<iframe scrolling=")),
+    ("graph-frames", _DOCUMENTED, _swap(b'<div class="zoom"><iframe', b'<div class="center"><iframe')),
+    ("svg-graphs", _DOCUMENTED, _frames_to_dot),
+    ("maps", _DOCUMENTED, sort_inline_maps),
+    ("index-rows", _Kind.INDEX, _drop(_ROW)),
+    ("index-rows", _Kind.INDEX, _drop(_FOLDING, b'<span id="arr_')),
+    ("index-rows", _Kind.INDEX, _drop(rb'(<dl class="classindex) (?:even|odd)', b'<dl class="classindex ')),
+    (
+        "index-rows",
+        _Kind.PROSE,
+        _drop(rb'(<tr class="markdownTableRow)(?:Even|Odd)', b'<tr class="markdownTableRow'),
+    ),
+    (
+        "overload-counters",
+        _Kind.PROSE,
+        _drop(rb' <span class="overload">\[\d++/\d++\]</span>', b' <span class="overload">'),
+    ),
+    ("overload-links", _Kind.INDEX, lists.without_overload_links),
+    ("counted-anchors", _Kind.PROSE, anchors.without_counted_anchors),
+    ("anonymous-names", _Kind.ANY, anchors.without_anonymous_numbers),
+    ("list-order", _CODED, lists.sort_tooltips),
+    ("list-order", _Kind.PROSE, lists.sort_cross_references),
+    ("list-order", _Kind.INDEX, lists.sort_index),
+)
+_RULES_BY_KIND = {
+    kind: [(name, edit) for name, kinds, edit in _BODY_RULES if kind & kinds]
+    for kind in (_Kind.LISTING, _Kind.PROSE, _Kind.ANY)
+}
+
+
+def is_doxygen_page(content: bytes) -> bool:
+    return (
+        content.find(b"<!-- end header part -->", 0, _HEAD_SIZE) >= 0
+        or _SIGNATURE.search(content, 0, _HEAD_SIZE) is not None
+    )
+
+
+def normalize_page(page: bytes, disabled: Container[str] = ()) -> bytes:
+    """A page, or some lines of one, without its noise."""
+    header, body, footer = stamps.split_page(page)
+    for name, stamp_rule in _STAMP_RULES:
+        if name not in disabled:
+            header, footer = stamp_rule(header, footer)
+    for name, edit in _RULES_BY_KIND[_kind_of(body)]:
+        if name not in disabled:
+            body = edit(body)
+    return b"".join([header, body, footer])
+
+
+def _kind_of(body: bytes) -> _Kind:
+    """An index may have prose around it, and some lines of a page could be from any kind."""
+    start = body.find(_CONTENTS)
+    if start < 0:
+        return _Kind.ANY
+    start += len(_CONTENTS)
+    if _LISTING.match(body, start):
+        return _Kind.LISTING
+    opening = body[start : start + _INDEX_MARK_WITHIN]
+    return _Kind.ANY if any(mark in opening for mark in _INDEX_MARKS) else _Kind.PROSE

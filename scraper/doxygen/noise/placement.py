@@ -1,0 +1,220 @@
+"""The rules that need the whole site: where each raw file goes in `normalized/`, if anywhere.
+
+`survey` each file, then give all the traits to `lay_out`. A release keeps the result as `data/sources.jsonl`.
+"""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import count
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from scraper.config.noise import NoiseSettings
+from scraper.doxygen.noise import anchors, numbered
+from scraper.doxygen.noise.normalize import Normalized, dot_path, file_format
+from scraper.doxygen.noise.page_rules import is_doxygen_page
+from scraper.doxygen.noise.restated import restating_rule
+from scraper.model.graphs import graph_kind
+
+_PICTURES = ("png", "gif", "jpg")
+
+
+class Source(Struct, frozen=True, gc=False):
+    """A row of `sources.jsonl`. A file with no row has its own path in `normalized/`.
+
+    `normalized` is its path there, or None when `rule` leaves it out; otherwise `rule` is what renamed it.
+    With a `failure`, the file could not be read and was passed through as it is.
+    """
+
+    path: str
+    normalized: str | None
+    rule: str | None
+    failure: str | None = None
+
+
+class Traits(Struct, frozen=True, gc=False, array_like=True):
+    """The little that `lay_out` needs to know of a file."""
+
+    path: str
+    from_doxygen: bool = False
+    has_graph: bool = False
+    is_dot: bool = False
+    restating: str | None = None
+    failure: str | None = None
+    # The numbered files and the enums that it links to, and new anchors for its own nameless enums.
+    links: tuple[str, ...] = ()
+    enums: tuple[str, ...] = ()
+    nameless: dict[str, str] = {}
+    # For a numbered file: what it shows, and a digest of its normalized bytes.
+    subject: str = ""
+    detail: str = ""
+    digest: str = ""
+
+
+class Renames(NamedTuple):
+    """New names for the stems of numbered files, and for the anchors of nameless enums."""
+
+    stems: dict[str, str]
+    anchors: dict[str, str]
+
+    def needed_by(self, file: Traits) -> "Renames":
+        return Renames(
+            {stem: self.stems[stem] for stem in file.links if stem in self.stems},
+            {anchor: self.anchors[anchor] for anchor in file.enums if anchor in self.anchors},
+        )
+
+    def applied(self, path: str, content: bytes) -> bytes:
+        """To a raw file: sorting must see the new names."""
+        return anchors.rename_anchors(numbered.follow_renames(path, content, self.stems), self.anchors)
+
+
+class Layout(NamedTuple):
+    """`sources` has every file, sorted. `graphs` make `graphs.jsonl`: of a map and its SVG, the SVG."""
+
+    sources: dict[str, Source]
+    renames: Renames
+    graphs: set[str]
+
+
+def survey(path: str, content: bytes, result: Normalized, settings: NoiseSettings) -> Traits:
+    """`result` is what `normalize_file` made of `content`."""
+    kind = file_format(path, content)
+    restating = restating_rule(path, content)
+    renaming = "numbered-files" not in settings.disable
+    is_numbered = renaming and numbered.numbered_stem(path) is not None
+    if kind == "page":
+        from_doxygen = is_doxygen_page(content)
+    else:
+        from_doxygen = kind != "other" and (graph_kind(path) != "other" or b' href="$' in content)
+    subject, detail = numbered.subject_of(content, result.graph) if is_numbered else ("", "")
+    may_have_enums = kind == "page" and "anonymous-names" not in settings.disable
+    nameless = anchors.nameless_enums(result.content) if may_have_enums else {}
+    return Traits(
+        path,
+        from_doxygen,
+        has_graph=result.graph is not None,
+        is_dot=result.is_dot,
+        restating=None if restating in settings.disable else restating,
+        failure=result.failure,
+        links=numbered.linked_stems(path, result.content) if renaming and kind != "other" else (),
+        enums=tuple(sorted({*anchors.linked_enums(result.content), *nameless})) if may_have_enums else (),
+        nameless=nameless,
+        subject=subject,
+        detail=detail,
+        digest=hashlib.sha256(result.content).hexdigest() if is_numbered else "",
+    )
+
+
+def settled_path(file: Traits) -> str | None:
+    """The normalized path of a file that need not wait for the others; else None.
+
+    The place is certain. The bytes change only if the file turns out to link to a nameless enum.
+    """
+    depends = file.restating or file.links or file.digest or not file.from_doxygen
+    if depends or ".dot/" in file.path or file.path.endswith((".dot", "_org.svg")):
+        return None
+    return dot_path(file.path) if file.is_dot else file.path
+
+
+def lay_out(files: Iterable[Traits], settings: NoiseSettings) -> Layout:
+    """The same, whatever the order of the files."""
+    site = {file.path: file for file in sorted(files, key=lambda file: file.path)}
+    graphs = {path for path, file in site.items() if file.has_graph}
+    left_out = {path: rule for path, file in site.items() if (rule := _leaving_rule(file, graphs, settings))}
+    stems = _new_stems(site, left_out)
+    places = {path: _place(file, stems) for path, file in site.items() if path not in left_out}
+    drawn = {place for path, place in places.items() if site[path].is_dot}
+    taken = {*places.values(), *(place.partition(".gv/")[0] + ".gv" for place in site if ".gv/" in place)}
+    sources = {}
+    for path, file in site.items():
+        if path in left_out:
+            sources[path] = Source(path, None, left_out[path])
+            continue
+        place = _out_of_the_way(places[path], file.is_dot, drawn, taken)
+        is_renamed = file.digest and numbered.numbered_stem(path) in stems
+        rule = None if place == path else "numbered-files" if is_renamed else "svg-graphs"
+        sources[path] = Source(path, place, rule, file.failure)
+    best = {path for path in graphs if path not in left_out and not _has_better(path, graphs)}
+    nameless = {anchor: name for file in site.values() for anchor, name in file.nameless.items()}
+    return Layout(sources, Renames(stems, nameless), best)
+
+
+def _leaving_rule(file: Traits, graphs: Collection[str], settings: NoiseSettings) -> str | None:
+    stem, _, suffix = file.path.rpartition(".")
+    is_doxygens = graph_kind(file.path) != "other"
+    is_drawn = f"{stem}.svg" in graphs
+    is_mapped = f"{stem}.map" in graphs
+    if file.restating == "checksum-files":
+        name = stem.rpartition("/")[2]
+        of_a_graph = (
+            is_doxygens or is_drawn or is_mapped or name.startswith(("graph_legend", "dot_", "inline_"))
+        )
+        return file.restating if of_a_graph else None
+    if file.restating or "graph-copies" in settings.disable:
+        return file.restating
+    is_copy = (
+        (suffix in _PICTURES and is_doxygens and is_mapped)
+        or (suffix == "dot" and is_doxygens and is_drawn)
+        or (
+            file.has_graph and file.path.endswith("_org.svg") and f"{stem.removesuffix('_org')}.svg" in graphs
+        )
+    )
+    return "graph-copies" if is_copy else None
+
+
+def _has_better(path: str, graphs: Collection[str]) -> bool:
+    stem, _, suffix = path.rpartition(".")
+    return suffix != "svg" and f"{stem}.svg" in graphs
+
+
+def _new_stems(site: Mapping[str, Traits], left_out: Collection[str]) -> dict[str, str]:
+    best: dict[str, Traits] = {}
+    for path, file in site.items():
+        if file.digest and path not in left_out and (stem := numbered.numbered_stem(path)):
+            best[stem] = max(best.get(stem, file), file, key=_how_telling)
+    rivals: dict[str, list[str]] = defaultdict(list)
+    for stem, file in best.items():
+        rivals[numbered.stable_stem(stem, file.subject, file.subject or file.digest)].append(stem)
+    taken = {path.rpartition(".")[0].removesuffix("_dark").removesuffix("_org") for path in site}
+    stems = {}
+    for wanted, group in sorted(rivals.items()):
+        numbers: dict[str, Iterator[int]] = defaultdict(lambda: count(1))
+        for stem in sorted(group, key=lambda stem: (best[stem].digest, len(stem), stem)):
+            file = best[stem]
+            name = (
+                wanted
+                if len(group) == 1
+                else numbered.stable_stem(stem, file.subject, file.detail or file.digest)
+            )
+            stems[stem] = _free(name, "", taken, numbers[name])
+            taken.add(stems[stem])
+    return stems
+
+
+def _how_telling(file: Traits) -> tuple[bool, bool, bool]:
+    return bool(file.subject), file.path.endswith(".svg"), not file.path.endswith(".md5")
+
+
+def _place(file: Traits, stems: Mapping[str, str]) -> str:
+    path = file.path
+    if (stem := numbered.numbered_stem(path)) and stem in stems:
+        path = stems[stem] + path.removeprefix(stem)
+    return dot_path(path) if file.is_dot else path
+
+
+def _out_of_the_way(place: str, is_dot: bool, drawn: Collection[str], taken: Collection[str]) -> str:
+    """A site's own `x.dot`, file or folder, gives way to the one made from `x.svg`."""
+    if ".dot" not in place:
+        return place
+    parts = place.split("/")
+    for depth in range(1, len(parts) + (not is_dot)):
+        if (above := "/".join(parts[:depth])) in drawn:
+            return "/".join([_free(above.removesuffix(".dot"), ".gv", taken, count(1)), *parts[depth:]])
+    return place
+
+
+def _free(stem: str, suffix: str, taken: Collection[str], numbers: Iterator[int]) -> str:
+    names = (f"{stem}-{number}{suffix}" if number > 1 else stem + suffix for number in numbers)
+    return next(name for name in names if name not in taken)

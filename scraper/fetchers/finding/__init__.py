@@ -1,0 +1,1 @@
+"""Finding which releases a source offers, and where each one is."""

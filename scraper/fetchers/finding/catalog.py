@@ -1,0 +1,99 @@
+"""Which releases one source offers, and where each one is."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from scraper.config.settings import ProjectSettings
+from scraper.errors import UsageError
+from scraper.fetchers.faults import BadReplyError
+from scraper.fetchers.finding.finders import HISTORY_DEPTH, Offer, finder_for
+from scraper.fetchers.finding.trees import Location, Trees
+from scraper.fetchers.source import Source
+from scraper.gitobjects import is_object_id
+from scraper.writers.memo import Memo
+
+
+class NoFolderError(UsageError):
+    """A release is named, but its commit or the folder in it is not there."""
+
+
+class Catalog:
+    def __init__(self, source: Source, settings: ProjectSettings, memo: Memo) -> None:
+        self.source = source
+        self._settings = settings
+        self._memo = memo
+        self._trees = Trees(source, settings.ref)
+        self._finder = settings.releases and finder_for(settings.releases, self._trees, memo)
+
+    def find(self, release: str) -> Offer | None:
+        rule = self._settings.releases
+        if release in self._settings.pins:
+            return self._pinned(release)
+        return (
+            self._finder.find(release)
+            if rule and self._finder and re.fullmatch(rule.pattern, release)
+            else None
+        )
+
+    def offers(self, with_history: bool) -> dict[str, Offer]:
+        found = self._finder.offers(with_history) if self._finder else {}
+        return found | {release: self._pinned(release) for release in self._settings.pins}
+
+    def why_empty(self) -> str:
+        rule = self._settings.releases
+        if rule and not rule.tag and self._trees.tip is None:
+            return f"it has no branch {self._settings.branch}"
+        return f"nothing in it fits {rule.folder or rule.tag or rule.message!r}" if rule else "it has no pins"
+
+    def known_tree(self, offer: Offer) -> str | None:
+        """The offer's tree id, where that is known without asking."""
+        if offer.revision == self._trees.ref and not offer.below:
+            return offer.anchor
+        answer = self._memo.get(f"tree {offer.anchor} {offer.below}")
+        if answer == {}:
+            raise NoFolderError(f"it has no folder {offer.path!r}")
+        return answer.get("tree") if answer else None
+
+    def locate(self, offer: Offer) -> Location:
+        is_at_tip = offer.revision == self._trees.ref
+        if is_at_tip:
+            commit = self._trees.tip
+        else:
+            commit = offer.revision if is_object_id(offer.revision) else self.source.commit(offer.revision)
+        if commit is None and is_at_tip:
+            raise BadReplyError(f"it lists the branch {self._settings.branch}, and then denies having it")
+        if commit is None:
+            raise NoFolderError(f"it has no commit {offer.revision}")
+        tree = self._trees.tree_at(commit, offer.path)
+        if offer.below or not is_at_tip:
+            # The branch may have moved since the offer, so the anchor is looked up again.
+            anchor = (
+                self._trees.tree_at(commit, offer.path.removesuffix(offer.below))
+                if is_at_tip
+                else offer.anchor
+            )
+            self._memo.put(f"tree {anchor} {offer.below}", {"tree": tree} if tree else {})
+        if tree is None:
+            raise NoFolderError(f"its commit {commit[:10]} has no folder {offer.path!r}")
+        return Location(commit, offer.path, tree)
+
+    def under_rolling(self, location: Location) -> Location | None:
+        """The same tree under the `rolling` folder, whose history blame and diffs can follow."""
+        rolling = self._settings.rolling
+        if rolling is not None:
+            for commit in self._likely_commits(location, rolling):
+                if self._trees.tree_at(commit, rolling) == location.tree:
+                    return Location(commit, rolling, location.tree)
+        return None
+
+    def _likely_commits(self, location: Location, rolling: str) -> Iterator[str]:
+        yield location.commit
+        # Most often, the commit that wrote the release's folder wrote the rolling one too.
+        for path, depth in ((location.path, 1), (rolling, HISTORY_DEPTH)):
+            yield from (commit.id for commit in islice(self.source.log(location.commit, path), depth))
+
+    def _pinned(self, release: str) -> Offer:
+        pin, rule = self._settings.pins[release], self._settings.releases
+        path = pin.path if pin.path is not None else rule.path_of(release) if rule else ""
+        return Offer(pin.commit, path, pin.commit, path)

@@ -1,0 +1,1 @@
+"""A repository that git can fetch as a source."""

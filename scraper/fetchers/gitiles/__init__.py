@@ -1,0 +1,1 @@
+"""A repository behind Gitiles as a source."""

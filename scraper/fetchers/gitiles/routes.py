@@ -1,0 +1,203 @@
+"""Getting a release's missing files from Gitiles: what one route fails to prove goes to the next."""
+
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from functools import partial
+from typing import NamedTuple
+
+from scraper.config import Project
+from scraper.errors import SourceError, UnreadableError, UsageError
+from scraper.fetchers.faults import FinalError, RefusedError, StalledError, TransientError
+from scraper.fetchers.finding.trees import Location
+from scraper.fetchers.gitiles.client import Gitiles
+from scraper.fetchers.gitiles.diffbase import DiffBase, Span
+from scraper.fetchers.gitiles.plan import A_HANDFUL, Step
+from scraper.fetchers.threads import in_threads
+from scraper.formats.patches.diffs import FilePatch, read_patches
+from scraper.formats.streams import tar_members
+from scraper.gitobjects import SYMLINK, Entry, blob_id
+from scraper.recover.apply import apply_patch
+from scraper.text import counted
+from scraper.writers.stage import Stage
+
+log = logging.getLogger(__name__)
+
+# Attempts at one route while there are others to go on to.
+_PATIENCE = 3
+# After this many failures in a row, a route is taken to be closed for the other files too.
+_FAILURES_THAT_CLOSE = 8
+
+
+class _CannotCarryError(SourceError):
+    """The route works, but by its nature not for this file."""
+
+
+class Shortfall(NamedTuple):
+    """Why a file could not be had. `may_pass`: the server was at fault on every route, not the file."""
+
+    reason: str
+    may_pass: bool
+
+
+class Download:
+    def __init__(
+        self, source: Gitiles, location: Location, stage: Stage, base: DiffBase, project: Project
+    ) -> None:
+        self._source = source
+        self._location = location
+        self._stage = stage
+        self._base = base
+        self._project = project
+        self._failures: dict[str, dict[str, SourceError]] = {}
+        self._hopeless: set[tuple[str, str]] = set()
+        self._has_whole_diff = False
+        self._patience: int | None = None
+
+    def run(self, steps: list[Step]) -> dict[str, Shortfall]:
+        """Returns what is still missing, by path."""
+        self._patience = _PATIENCE if Step.RAW in steps and len(steps) > 1 else None
+        for step in steps:
+            if not self._stage.missing:
+                break
+            log.debug("%s for %s", step.value, counted(len(self._stage.missing), "file"))
+            match step:
+                case Step.ARCHIVE:
+                    self._at_once("archive", lambda: self._archive(is_last=steps[-1] is Step.ARCHIVE))
+                case Step.WHOLE_DIFF if len(self._stage.missing) > A_HANDFUL or step is steps[0]:
+                    self._at_once("diff", self._whole_diff)
+                case Step.RAW:
+                    self._singly("raw", self._raw)
+                case Step.PAGE:
+                    self._singly("page", lambda entry: self._page("show", entry))
+                case Step.BLAME:
+                    self._singly("blame", lambda entry: self._page("blame", entry))
+                case Step.DIFF_BY_PATH:
+                    span = Span(None, self._location) if self._has_whole_diff else self._base.span
+                    self._singly("diff", partial(self._diff_by_path, span))
+        return {path: self._shortfall(entry) for path, entry in self._stage.missing.items()}
+
+    def _shortfall(self, entry: Entry) -> Shortfall:
+        failures = self._failures[entry.id]
+        reason = "; ".join(f"{route}: {error}" for route, error in failures.items())
+        kinds = {type(error) for error in failures.values()}
+        return Shortfall(reason, kinds <= {TransientError, StalledError, RefusedError})
+
+    def _fail_the_rest(self, route: str, error: SourceError) -> None:
+        for entry in self._stage.missing.values():
+            self._failures.setdefault(entry.id, {}).setdefault(route, error)
+
+    def _at_once(self, route: str, download: Callable[[], None]) -> None:
+        try:
+            download()
+        except FinalError:
+            raise
+        except SourceError as error:
+            log.debug("%s failed: %s", route, error)
+            self._fail_the_rest(route, error)
+        self._fail_the_rest(route, SourceError("it is not in the reply"))
+
+    def _singly(self, route: str, ask: Callable[[Entry], bytes]) -> None:
+        self._stage.offer(b"", route)  # An empty file is known by its id, and has no blame page.
+        entries = [entry for entry in self._stage.wanted_blobs() if (route, entry.id) not in self._hopeless]
+        in_a_row = 0
+        with closing(in_threads(ask, entries, self._project.http.connections)) as answers:
+            for entry, answer in answers:
+                try:
+                    self._stage.offer(answer.result(), route)
+                    in_a_row = 0
+                except FinalError:
+                    raise
+                except SourceError as error:
+                    self._failures.setdefault(entry.id, {})[route] = error
+                    in_a_row += not isinstance(error, _CannotCarryError)
+                    if in_a_row == _FAILURES_THAT_CLOSE:
+                        self._fail_the_rest(route, type(error)(f"given up after repeated failures ({error})"))
+                        return
+
+    def _archive(self, is_last: bool) -> None:
+        stage = self._stage
+        # Asking for the last few singly is cheaper than a second archive.
+        tolerated = 0 if is_last else A_HANDFUL
+
+        def unpack(tar: Iterator[bytes]) -> None:
+            for _, content in tar_members(tar, stage.missing.__contains__, self._project.limits):
+                stage.offer(content, "archive")
+            if len(stage.missing) > tolerated:
+                raise UnreadableError("it is not in the archive, or does not hash to its id")
+
+        self._source.archive(self._location.commit, self._location.path, unpack, self._patience)
+
+    def _whole_diff(self) -> None:
+        span = self._base.span
+        prefix = span.new.path_of("")
+        self._has_whole_diff = True
+
+        def apply_all(lines: Iterator[bytes]) -> None:
+            for patch in read_patches(lines):
+                if entry := self._stage.missing.get((patch.new_path or "").removeprefix(prefix)):
+                    try:
+                        self._stage.offer(self._patched(patch, prefix), "diff")
+                    except (UnreadableError, _CannotCarryError) as error:
+                        self._failures.setdefault(entry.id, {})["diff"] = SourceError(str(error))
+                        if patch.is_binary and patch.old_path is None:
+                            self._hopeless.add(("diff", entry.id))
+
+        self._source.diff(span.old, span.new.commit, span.new.path, apply_all, self._patience)
+
+    def _diff_by_path(self, span: Span, entry: Entry) -> bytes:
+        path = span.new.path_of(entry.path)
+
+        def apply_one(lines: Iterator[bytes]) -> bytes:
+            for patch in list(read_patches(lines)):
+                if patch.new_path == path:
+                    return _proved(entry, self._patched(patch, span.new.path_of("")))
+            raise UnreadableError("it is not in the diff")
+
+        try:
+            return self._source.diff(
+                span.old, span.new.commit, path, apply_one, 1 if span.old else self._patience
+            )
+        except FinalError:
+            raise
+        except SourceError:
+            if span.old is None:
+                raise
+        return self._diff_by_path(Span(None, self._location), entry)
+
+    def _patched(self, patch: FilePatch, prefix: str) -> bytes:
+        if patch.is_binary:
+            raise _CannotCarryError("a diff does not carry a binary file")
+        if patch.old_path is None or self._base.release is None:
+            return apply_patch(patch, b"")
+        try:
+            base = self._base.release.read(patch.old_path.removeprefix(prefix))
+        except UsageError as error:
+            raise _CannotCarryError(f"its base is not at hand: {error}") from error
+        return apply_patch(patch, base)
+
+    def _raw(self, entry: Entry) -> bytes:
+        path = self._location.path_of(entry.path)
+        return self._source.raw(
+            self._location.commit, path, lambda content: _proved(entry, content), self._patience
+        )
+
+    def _page(self, view: str, entry: Entry) -> bytes:
+        from scraper.recover.htmlpages import NotShownError, page_content  # beautifulsoup4 is slow to import.
+
+        def recovered(html: bytes) -> bytes:
+            try:
+                return page_content(html, entry.id)
+            except NotShownError as error:
+                raise _CannotCarryError(str(error)) from error
+
+        if view == "blame" and entry.mode == SYMLINK:
+            raise _CannotCarryError("a symlink has no blame page")
+        path = self._location.path_of(entry.path)
+        return self._source.page(view, self._location.commit, path, recovered, self._patience)
+
+
+def _proved(entry: Entry, content: bytes) -> bytes:
+    if blob_id(content) != entry.id:
+        raise UnreadableError(f"the {counted(len(content), 'byte')} sent do not hash to {entry.id[:10]}")
+    return content

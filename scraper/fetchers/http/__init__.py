@@ -1,0 +1,1 @@
+"""HTTP: what is tried again and when, sockets, and cassettes."""

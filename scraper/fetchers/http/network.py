@@ -1,0 +1,132 @@
+"""The transport that opens sockets: pacing, timeouts, redirects and credentials."""
+
+import logging
+import os
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from urllib.parse import urljoin, urlsplit
+
+import requests
+import urllib3
+from requests.adapters import HTTPAdapter
+
+from scraper.config import HttpSettings
+from scraper.fetchers.credentials import Credentials
+from scraper.fetchers.faults import FinalError, RefusedError, StalledError, TransientError, UnreachableError
+from scraper.fetchers.http.reply import Reply
+from scraper.fetchers.pace import Pace
+from scraper.version import USER_AGENT
+
+log = logging.getLogger(__name__)
+
+_CONNECT_SECONDS = 5
+_MOST_REDIRECTS = 8
+_SLOWEST_BYTES_PER_SECOND = 256
+
+
+class _Session(requests.Session):
+    def get_redirect_target(self, resp: requests.Response) -> None:
+        """`Network` follows redirects itself, so that each hop is paced and credentials stay at home."""
+
+
+class Network:
+    def __init__(self, settings: HttpSettings, pace: Pace, credentials: Credentials) -> None:
+        self._settings = settings
+        self._pace = pace
+        self._credentials = credentials
+        self._session = _Session()
+        self._session.headers.update({"User-Agent": USER_AGENT, "Accept-Encoding": "gzip"})
+        for scheme in ("http://", "https://"):
+            self._session.mount(scheme, HTTPAdapter(pool_maxsize=settings.connections))
+
+    def close(self) -> None:
+        self._session.close()
+
+    @contextmanager
+    def open(self, url: str) -> Iterator[Reply]:
+        for _ in range(_MOST_REDIRECTS):
+            with self._send(url) as response:
+                if not response.is_redirect:
+                    headers = {name.lower(): value for name, value in response.headers.items()}
+                    yield Reply(url, response.status_code, headers, self._body(response))
+                    return
+                try:
+                    url = urljoin(url, response.headers["Location"])
+                except ValueError as error:
+                    raise RefusedError("it redirects to something that is no URL") from error
+        raise RefusedError("it redirects without end")
+
+    def _send(self, url: str) -> requests.Response:
+        self._pace.wait_turn(urlsplit(url).netloc)
+        self._pace.count(requests=1)
+        log.debug("GET %s", url.partition("?")[0] if "/+" not in url else url)
+        timeout = min(self._settings.timeout, self._pace.time_left())
+        try:
+            return self._session.get(
+                url,
+                auth=self._log_in,
+                stream=True,
+                timeout=(min(timeout, _CONNECT_SECONDS), timeout),
+                verify=os.environ.get("SSL_CERT_FILE") if _only_openssl_names_a_bundle() else True,
+            )
+        except requests.RequestException as error:
+            raise _fault(error, timeout) from None
+        except (ValueError, urllib3.exceptions.HTTPError):
+            raise RefusedError("it leads to something that is no URL") from None
+
+    def _log_in(self, request: requests.PreparedRequest) -> requests.PreparedRequest:
+        """Always given as `auth`, which keeps requests from sending a `.netrc` default to any host."""
+        for name, value in self._credentials.headers_for(request.url or "").items():
+            request.headers[name] = "; ".join(filter(None, (value, request.headers.get(name))))
+        return request
+
+    def _body(self, response: requests.Response) -> Iterator[bytes]:
+        window = self._settings.timeout
+        waited, received = 0.0, 0
+        while True:
+            self._pace.time_left()
+            started = time.monotonic()
+            try:
+                chunk = response.raw.read1(1 << 18, decode_content=False)
+            except urllib3.exceptions.ReadTimeoutError:
+                raise StalledError("the reply stalled") from None
+            except (urllib3.exceptions.HTTPError, OSError):
+                raise TransientError("the reply was cut off") from None
+            if not chunk:
+                return
+            self._pace.count(size=len(chunk))
+            waited, received = waited + time.monotonic() - started, received + len(chunk)
+            if waited > window:
+                if received < waited * _SLOWEST_BYTES_PER_SECOND:
+                    raise StalledError(f"the reply trickles: {received} bytes in {waited:.1f} s")
+                waited, received = 0.0, 0
+            yield chunk
+
+
+def _only_openssl_names_a_bundle() -> bool:
+    """requests reads its own two variables, but not OpenSSL's."""
+    names = ("REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "SSL_CERT_FILE")
+    return [name for name in names if os.environ.get(name)] == ["SSL_CERT_FILE"]
+
+
+def _fault(error: requests.RequestException, timeout: float) -> Exception:
+    """The root cause in a few words: requests' own text is long, and may hold a proxy's password."""
+    causes: list[BaseException] = [error]
+    while cause := causes[-1].__cause__ or causes[-1].__context__:
+        causes.append(cause)
+    reason = getattr(causes[-1], "strerror", None) or type(causes[-1]).__name__
+    if isinstance(error, requests.exceptions.ProxyError):
+        return UnreachableError(f"can't get through the proxy: {reason}")
+    if certificate := next((c for c in causes if hasattr(c, "verify_message")), None):
+        problem = getattr(certificate, "verify_message", "")
+        return FinalError(f"its certificate is not trusted ({problem}); REQUESTS_CA_BUNDLE names other CAs")
+    if isinstance(error, requests.ConnectTimeout):
+        return UnreachableError("can't connect: timed out")
+    if any(isinstance(cause, urllib3.exceptions.NewConnectionError) for cause in causes):
+        return UnreachableError(f"can't connect: {reason}")
+    if isinstance(error, requests.Timeout):
+        return StalledError(f"no answer in {timeout:.3g} s")
+    if isinstance(error, ValueError):
+        return RefusedError("it leads to something that is no URL")
+    return TransientError(f"the connection broke: {reason}")

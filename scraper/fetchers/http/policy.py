@@ -1,0 +1,86 @@
+"""HTTP policy: what a status means, and what is tried again and when."""
+
+import re
+import time
+from collections.abc import Callable
+from email.utils import mktime_tz, parsedate_tz
+from typing import TypeVar
+from urllib.parse import urlsplit
+
+from scraper.config import HttpSettings
+from scraper.errors import UnreadableError
+from scraper.fetchers import faults
+from scraper.fetchers.http.reply import Reply, Transport
+from scraper.fetchers.http.walls import LOGIN_HINT, refuse_wall
+from scraper.fetchers.pace import Pace
+
+T = TypeVar("T")
+
+# A host that has never answered is probably gone, and the next source is waiting.
+_ATTEMPTS_AT_A_SILENT_HOST = 2
+
+
+class Http:
+    def __init__(self, transport: Transport, settings: HttpSettings, pace: Pace) -> None:
+        self._transport = transport
+        self._settings = settings
+        self._pace = pace
+        self._has_answered = False
+
+    def get(self, url: str, read: Callable[[Reply], T], patience: int | None = None) -> T:
+        """What `read` makes of a 200.
+
+        `read` runs within the attempt, so a body that is cut, or that it finds unreadable, is asked for
+        again. `patience` caps those attempts for callers that have another way to the same bytes.
+        """
+
+        def attempts_for(error: BaseException) -> int:
+            attempts = self._settings.attempts
+            if not isinstance(error, faults.TransientError | UnreadableError):
+                return 1
+            if isinstance(error, faults.UnreachableError | faults.StalledError) and not self._has_answered:
+                return min(attempts, _ATTEMPTS_AT_A_SILENT_HOST)
+            return attempts if isinstance(error, faults.FinalError) else min(attempts, patience or attempts)
+
+        try:
+            return self._pace.retry(lambda: self._attempt(url, read), attempts_for)
+        except UnreadableError as error:
+            raise faults.BadReplyError(str(error)) from error
+
+    def _attempt(self, url: str, read: Callable[[Reply], T]) -> T:
+        with self._transport.open(url) as reply:
+            self._has_answered = True
+            if reply.status != 200:
+                raise self._refusal(reply)
+            return read(reply)
+
+    def _refusal(self, reply: Reply) -> Exception:
+        code = reply.headers.get("x-gitiles-error", "")[:60]
+        message = f"HTTP {reply.status} {code}".strip()
+        refuse_wall(reply.beginning(), reply.url)
+        if reply.status == 401:
+            return faults.LoginError(f"{message}: the repository is private or mistyped; {LOGIN_HINT}")
+        if reply.status in (404, 410):
+            return faults.NotFoundError(message)
+        if (reply.status < 500 and reply.status not in (408, 429)) or code == "OBJECT_TOO_LARGE":
+            return faults.RefusedError(message)
+        wait = retry_after(reply.headers.get("retry-after", ""))
+        if wait > self._settings.max_retry_after:
+            return faults.FinalError(
+                f"{message}: it asks for a pause of {wait:.0f} s, over http.max_retry_after"
+            )
+        self._pace.hold(urlsplit(reply.url).netloc, wait)
+        if reply.status == 429:
+            return faults.ThrottledError(f"{message}: too many requests; lower http.requests_per_second")
+        return faults.TransientError(message)
+
+
+def retry_after(header: str) -> float:
+    """Seconds to wait, from either form of the header; 0 where it says nothing usable."""
+    if seconds := re.fullmatch(r"[0-9]+(\.[0-9]+)?", header.strip()):
+        return float(seconds[0])
+    try:
+        date = parsedate_tz(header)
+        return max(0.0, mktime_tz(date) - time.time()) if date else 0.0
+    except (ValueError, OverflowError):
+        return 0.0

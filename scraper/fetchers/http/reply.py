@@ -1,0 +1,36 @@
+"""One HTTP reply, whether it comes from the network or from a cassette."""
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager
+from typing import NamedTuple, Protocol
+
+from scraper.formats.streams import gunzip
+
+
+class Reply(NamedTuple):
+    """`headers` have lower-case names; `wire` is the body as sent; `url` is where redirects ended."""
+
+    url: str
+    status: int
+    headers: dict[str, str]
+    wire: Iterator[bytes]
+
+    @property
+    def is_html(self) -> bool:
+        return "html" in self.headers.get("content-type", "").lower()
+
+    def chunks(self) -> Iterator[bytes]:
+        return gunzip(self.wire) if "gzip" in self.headers.get("content-encoding", "") else self.wire
+
+    def beginning(self, size: int = 1 << 18) -> bytes:
+        start = b""
+        for chunk in self.chunks():
+            start += chunk
+            if len(start) >= size:
+                break
+        return start
+
+
+class Transport(Protocol):
+    def open(self, url: str) -> AbstractContextManager[Reply]:
+        """Send one GET, following redirects."""

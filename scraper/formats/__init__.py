@@ -1,0 +1,1 @@
+"""Gitiles' replies, patches and streams: what both the fetchers and `recover` read."""

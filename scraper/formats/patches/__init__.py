@@ -1,0 +1,1 @@
+"""Unified diffs and git's binary patches."""

@@ -1,0 +1,170 @@
+"""Unified diffs from git, JGit and `diff -u`: known by `diff --git`, or by `---`, `+++` and a hunk."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from scraper.errors import UnreadableError
+from scraper.formats.patches.binary import read_payload
+from scraper.formats.patches.diffnames import NO_FILE, name_and_stamp, split_names, unquoted, without_prefixes
+from scraper.formats.patches.filepatch import FilePatch, Hunk
+from scraper.formats.patches.hunks import HUNK_HEADER, Cursor, drop_overlap, read_hunk, without_colour
+from scraper.gitobjects import EMPTY_BLOB
+
+__all__ = ["FilePatch", "Hunk", "read_patches"]
+
+_COMBINED = (b"diff --cc ", b"diff --combined ")
+_STARTS = (b"diff --git ", b"--- ", b"Binary files ", *_COMBINED)
+_EXTENDED = re.compile(
+    rb"(old mode|new mode|deleted file mode|new file mode|(?:rename|copy) (?:from|to)|index"
+    rb"|(?:dis)?similarity index|---|\+\+\+) "
+)
+_INDEX = re.compile(rb"([0-9a-f]{4,64})\.\.([0-9a-f]{4,64})(?: ([0-7]{6}))?")
+_COMMIT = re.compile(rb"(?:From|commit) [0-9a-f]{7}")
+_EPOCH = (b"1970-01-01 ", b"1969-12-31 ")
+_DAMAGED = "the diff is cut off or damaged here"
+
+
+def read_patches(lines: Iterable[bytes]) -> Iterator[FilePatch]:
+    """Each file's entry, as a stream. `lines` are split on LF alone and keep it.
+
+    Text between entries, as in a mail or a log, is passed over. A damaged entry has a `problem`.
+    """
+    cursor = Cursor(lines)
+    commit, is_mail = 0, False
+    while cursor.line:
+        line = without_colour(cursor.line)
+        if not line.startswith(_STARTS):
+            if _COMMIT.match(line):
+                commit, is_mail = commit + 1, line.startswith(b"From")
+            cursor.advance()
+            continue
+        cursor.learn_dress()
+        first = cursor.take()
+        if first.startswith(b"diff --git "):
+            patch = _git_entry(first.removeprefix(b"diff --git "), cursor)
+        elif first.startswith(_COMBINED):
+            patch = _combined_entry(first, cursor)
+        elif first.startswith(b"--- "):
+            patch = _plain_entry(first, cursor)
+        else:
+            patch = _plain_binary_entry(first)
+        if patch:
+            patch.commit, patch.is_mail = commit, is_mail
+            yield patch
+
+
+def _git_entry(both_names: bytes, cursor: Cursor) -> FilePatch | None:
+    headers: dict[bytes, bytes] = {}
+    while (found := _EXTENDED.match(cursor.line)) and found[1] not in headers and b"+++" not in headers:
+        headers[found[1]] = cursor.take()[found.end() :]
+    if not headers and cursor.line:
+        return None  # prose that mentions a diff
+    if headers.get(b"index", b"").endswith(b" "):  # a terminal has padded the lines
+        both_names, headers = both_names.rstrip(), {key: text.rstrip() for key, text in headers.items()}
+    patch = FilePatch(is_copy=b"copy from" in headers)
+    _set_paths(patch, both_names, headers)
+    _set_ids_and_modes(patch, headers)
+    if cursor.line.startswith(b"Binary files "):
+        patch.is_binary = True
+        cursor.advance()
+    elif cursor.line.startswith(b"GIT binary patch"):
+        patch.is_binary = True
+        cursor.advance()
+        try:
+            patch.forward = read_payload(cursor)
+            patch.backward = read_payload(cursor)
+        except UnreadableError as error:
+            patch.problem = None if patch.forward else str(error)
+    else:
+        _read_hunks(patch, cursor)
+        if not patch.hunks and not _needs_no_hunk(patch, headers):
+            patch.problem = _DAMAGED
+    return patch
+
+
+def _needs_no_hunk(patch: FilePatch, headers: dict[bytes, bytes]) -> bool:
+    if patch.old_id or patch.new_id:
+        ids = (patch.old_id or EMPTY_BLOB, patch.new_id or EMPTY_BLOB)
+        return ids[0] == ids[1] or all(EMPTY_BLOB.startswith(stated) for stated in ids)
+    if b"rename to" in headers or b"copy to" in headers:
+        return headers.get(b"similarity index", b"100%") == b"100%"
+    return b"new mode" in headers
+
+
+def _set_paths(patch: FilePatch, both_names: bytes, headers: dict[bytes, bytes]) -> None:
+    old, new = (name_and_stamp(headers.get(key, b""))[0] for key in (b"---", b"+++"))
+    added = b"new file mode" in headers or old == NO_FILE
+    deleted = b"deleted file mode" in headers or new == NO_FILE
+    if not old or not new or added or deleted:
+        old, new = split_names(both_names) or (old, new)
+    old, new = without_prefixes(old, new, git=True)
+    for verb in (b"rename", b"copy"):
+        if verb + b" from" in headers and verb + b" to" in headers:
+            old, new = unquoted(headers[verb + b" from"]), unquoted(headers[verb + b" to"])
+    patch.old_path = None if added else old
+    patch.new_path = None if deleted and not added else new
+
+
+def _set_ids_and_modes(patch: FilePatch, headers: dict[bytes, bytes]) -> None:
+    both = b""
+    if index := _INDEX.fullmatch(headers.get(b"index", b"")):
+        # Zeros stand for an absent side, and an id longer than SHA-1's can't be checked.
+        patch.old_id, patch.new_id = (
+            stated.decode() if stated.strip(b"0") and len(stated) <= 40 else None
+            for stated in index.groups()[:2]
+        )
+        both = index[3] or b""
+    old = headers.get(b"old mode") or headers.get(b"deleted file mode") or both
+    new = headers.get(b"new mode") or headers.get(b"new file mode") or both
+    patch.old_mode, patch.new_mode = (mode.strip().decode("latin-1") or None for mode in (old, new))
+
+
+def _plain_entry(first: bytes, cursor: Cursor) -> FilePatch | None:
+    if not cursor.line.startswith(b"+++ "):
+        return None
+    (old, old_stamp), (new, new_stamp) = name_and_stamp(first[4:]), name_and_stamp(cursor.take()[4:])
+    patch = FilePatch()
+    _read_hunks(patch, cursor)
+    if not patch.hunks:
+        return None
+    old, new = without_prefixes(old, new, git=False)
+    # `diff -N` dates an absent file to the epoch.
+    added = old == NO_FILE or (old_stamp.startswith(_EPOCH) and not any(hunk.old for hunk in patch.hunks))
+    deleted = new == NO_FILE or (new_stamp.startswith(_EPOCH) and not any(hunk.new for hunk in patch.hunks))
+    patch.old_path = None if added else old
+    patch.new_path = None if deleted and not added else new
+    return patch
+
+
+def _plain_binary_entry(line: bytes) -> FilePatch | None:
+    names = split_names(line.removeprefix(b"Binary files ").removesuffix(b" differ"), b" and ")
+    if not names or not line.endswith(b" differ"):
+        return None
+    old, new = without_prefixes(*names, git=False)
+    return FilePatch(None if old == NO_FILE != new else old, None if new == NO_FILE else new, is_binary=True)
+
+
+def _combined_entry(first: bytes, cursor: Cursor) -> FilePatch:
+    path = unquoted(first.split(b" ", 2)[-1])
+    while _EXTENDED.match(cursor.line) or cursor.line.startswith((b"@@@", b" ", b"+", b"-", b"mode ")):
+        cursor.advance()
+    problem = "this is a merge's combined diff, which leaves changes out; take the diff against one parent"
+    return FilePatch(path, path, problem=problem)
+
+
+def _read_hunks(patch: FilePatch, cursor: Cursor) -> None:
+    while True:
+        while cursor.line == b"\n":  # a page copied as text has these between its blocks
+            cursor.advance()
+        header = HUNK_HEADER.match(cursor.line)
+        if not header:
+            break
+        cursor.advance()
+        hunk, whole = read_hunk(header, cursor)
+        if patch.hunks:
+            drop_overlap(patch.hunks[-1], hunk)
+        patch.hunks.append(hunk)
+        if not whole:
+            patch.problem = _DAMAGED
+    if cursor.line.startswith(b"@"):
+        patch.problem = _DAMAGED

@@ -1,0 +1,1 @@
+"""Typed records of what a site holds, and of what changed between two."""

@@ -1,0 +1,93 @@
+"""Where the base of a diff is looked for: among recovered files, in a folder, in the fetched releases."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+
+from scraper.config import PathLike, Project
+from scraper.errors import UsageError
+from scraper.gitobjects import blob_id
+from scraper.names import DEFAULT_PATTERN, LATEST, PLACEHOLDER
+from scraper.recover.applied import Stored
+from scraper.recover.spool import Spool, Ticket
+from scraper.writers.disk import walk
+from scraper.writers.local import LocalBlobs
+from scraper.writers.loose import read_below
+
+_SHORTEST_ID = 4
+
+
+def release_folders(project: Project) -> re.Pattern[str]:
+    """Matches the folder that a release's files are in, at the start of a repository path."""
+    settings = project.settings
+    known = [settings.rolling, LATEST, *(pin.path for pin in settings.pins.values())]
+    patterns = [re.escape(folder) for folder in known if folder]
+    if settings.releases and (folder := settings.releases.path_of(PLACEHOLDER)):
+        patterns.insert(0, f"(?:{settings.releases.pattern})".join(map(re.escape, folder.split(PLACEHOLDER))))
+    return re.compile(f"(?:{'|'.join([*patterns, DEFAULT_PATTERN])})/")
+
+
+def without_release_folder(path: str, folders: re.Pattern[str]) -> str:
+    found = folders.match(path)
+    return path[found.end() :] if found else path
+
+
+class Pool:
+    """Every content that has been recovered so far, by its id."""
+
+    def __init__(self, spool: Spool) -> None:
+        self._spool = spool
+        self._tickets: defaultdict[str, dict[str, Ticket]] = defaultdict(dict)
+
+    def add(self, content: bytes) -> str:
+        blob = blob_id(content)
+        tickets = self._tickets[blob[:_SHORTEST_ID]]
+        if blob not in tickets:
+            tickets[blob] = self._spool.put(content)
+        return blob
+
+    def ids(self, stated: str) -> list[str]:
+        return [blob for blob in self._tickets.get(stated[:_SHORTEST_ID], ()) if blob.startswith(stated)]
+
+    def get(self, blob: str) -> bytes:
+        return self._spool.get(self._tickets[blob[:_SHORTEST_ID]][blob])
+
+
+class DiskBases:
+    """The files in a `--base` folder, whatever their names, and in the project's fetched releases."""
+
+    def __init__(self, project: Project, base: PathLike | None = None) -> None:
+        self._folder = None if base is None else Path(base)
+        if self._folder and not self._folder.is_dir():
+            raise UsageError(f"--base {base} is not a folder")
+        self.most_bytes = project.limits.file_size
+        self._fetched = LocalBlobs(project.folder)
+        self.release_folders = release_folders(project)
+
+    def at_path(self, path: str) -> Iterator[Stored]:
+        for name in dict.fromkeys([path, without_release_folder(path, self.release_folders)]):
+            if stored := self._read(name):
+                yield stored
+
+    def with_id(self, stated: str) -> Iterator[bytes]:
+        if (content := self._fetched.find(stated)) is not None:
+            yield content
+        for blob, path in self._index.get(stated[:_SHORTEST_ID], ()):
+            if blob.startswith(stated) and (stored := self._read(path)):
+                yield stored.content
+
+    def _read(self, path: str) -> Stored | None:
+        found = read_below(self._folder, path, self.most_bytes) if self._folder else None
+        return Stored(*found) if found else None
+
+    @cached_property
+    def _index(self) -> dict[str, list[tuple[str, str]]]:
+        """Made only when some base is not at its own path."""
+        index = defaultdict(list)
+        for path, _ in walk(self._folder) if self._folder else ():
+            if stored := self._read(path):
+                blob = blob_id(stored.content)
+                index[blob[:_SHORTEST_ID]].append((blob, path))
+        return index

@@ -1,1 +1,0 @@
-"""Releases, folders and raw diffs as the sides of a comparison."""

@@ -1,1 +1,0 @@
-"""The steps of `recover`, from its inputs to files in their places."""

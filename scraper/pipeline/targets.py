@@ -1,0 +1,113 @@
+"""Where recovered files go: a stream, a folder, or a partial release."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import IO
+
+from scraper.config import Project
+from scraper.errors import UsageError
+from scraper.gitobjects import EXECUTABLE, FILE, SYMLINK, path_problem
+from scraper.names import LATEST
+from scraper.pipeline.bases import release_folders, without_release_folder
+from scraper.records import UNSOUND
+from scraper.recover.candidates import Candidate, Ledger
+from scraper.text import counted, some_of
+from scraper.writers.loose import LooseFolder
+from scraper.writers.paths import parents
+
+_NAMELESS = "it names no path; give one with --path"
+
+
+def saved_name(path: str, proof: str) -> str:
+    """A file that is not whole or not right never gets the real file's name."""
+    return f"{path}.{proof}" if proof in UNSOUND else path
+
+
+def to_stream(ledger: Ledger, files: list[Candidate], stream: IO[bytes]) -> None:
+    if len(files) > 1:
+        names = some_of([file.path or file.input for file in files], 3)
+        raise UsageError(f"that gives {counted(len(files), 'file')} ({names}); use --into DIR or --release R")
+    for file in files:
+        # A partial file marks its own gaps, but nothing in a stream could mark a mismatch.
+        if file.proof == "mismatch":
+            file.note = f"{file.note}; --into DIR keeps it for inspection"
+        else:
+            stream.write(ledger.pool.get(file.blob))
+            stream.flush()
+
+
+def to_folder(ledger: Ledger, files: list[Candidate], folder: LooseFolder) -> list[Candidate]:
+    written = []
+    for file in files:
+        try:
+            if file.path is None:
+                raise UsageError(_NAMELESS)
+            folder.write(saved_name(file.path, file.proof), ledger.pool.get(file.blob), _mode(file))
+            written.append(file)
+        except UsageError as error:
+            ledger.skip(file.input, file.path, "unusable", f"not written: {error}")
+    return written
+
+
+def release_paths(ledger: Ledger, project: Project, release: str) -> Callable[[str], str]:
+    """How to take the release's folder off a path. Sets aside what belongs to other releases."""
+    folders = release_folders(project)
+    rule = project.settings.releases
+    own = f"{(rule and rule.path_of(release)) or release}/"
+    rolling = f"{project.settings.rolling or LATEST}/"
+
+    def folder_of(path: str | None) -> str | None:
+        return found[0] if (found := folders.match(path or "")) else None
+
+    with_own = {file.input for file in ledger.candidates if folder_of(file.path) == own}
+    others = {folder for file in ledger.candidates if (folder := folder_of(file.path))} - {own, rolling}
+    if len(others) > 1 and not with_own:
+        raise UsageError(f"the captures are from {some_of(sorted(others))}, and none is from {own}")
+
+    def is_foreign(name: str, path: str | None) -> bool:
+        # Beside the release's own folder in one archive or diff, the rolling folder may be at any release.
+        folder = folder_of(path)
+        return bool(with_own) and folder not in (None, own) and (folder != rolling or name in with_own)
+
+    for file in ledger.candidates:
+        if is_foreign(file.input, file.path):
+            ledger.skip(file.input, file.path, "absent", f"it is not in the folder of release {release}")
+    ledger.candidates = [file for file in ledger.candidates if not is_foreign(file.input, file.path)]
+    ledger.missed = [(name, missed) for name, missed in ledger.missed if not is_foreign(name, missed.path)]
+    return lambda path: without_release_folder(path, folders)
+
+
+def to_release(
+    ledger: Ledger, files: list[Candidate], project: Project, release: str, *, force: bool
+) -> list[Candidate]:
+    # Publishing brings in all that derives files, which no other target needs.
+    from scraper.pipeline.partial import NewFile, add_to_partial
+
+    named = {saved_name(file.path, file.proof): file for file in reversed(files) if file.path}
+    offered: dict[str, Candidate] = {}
+    for file in files:
+        name = saved_name(file.path or "", file.proof)
+        if file.path is None:
+            ledger.skip(file.input, None, "unusable", f"not written: {_NAMELESS}")
+        elif named[name] is not file or path_problem(name) or any(above in named for above in parents(name)):
+            ledger.skip(file.input, file.path, "unusable", "not written: another file is in its way")
+        else:
+            offered[name] = file
+    new_files = [
+        NewFile(name, file.blob, file.proof, partial(ledger.pool.get, file.blob), _mode(file) or FILE)
+        for name, file in offered.items()
+    ]
+    blame = [region for file in offered.values() for region in file.blame()]
+    refused = add_to_partial(project, release, new_files, blame, force=force) if new_files else {}
+    for name, proof in refused.items():
+        file = offered.pop(name)
+        note = f"partial/{release} has another file there ({proof}), which is kept"
+        if proof == file.proof:
+            ledger.skip(file.input, file.path, "unusable", f"not written: {note}; --force replaces it")
+        else:
+            ledger.skip(file.input, file.path, "outranked", note)
+    return list(offered.values())
+
+
+def _mode(file: Candidate) -> str | None:
+    return file.mode if file.mode in (FILE, EXECUTABLE, SYMLINK) and file.proof not in UNSOUND else None

@@ -1,0 +1,55 @@
+"""All that the captures have given so far. Contents wait on disk; only their records stay in memory."""
+
+from dataclasses import dataclass, field
+
+from msgspec import structs
+
+from scraper.pipeline.bases import Pool
+from scraper.records import UNSOUND, BlameRegion, Proof
+from scraper.recover.findings import Blamed, Found, Listed, Missed
+from scraper.recover.result import SkippedFile, Why
+
+
+@dataclass(slots=True, eq=False)
+class Candidate:
+    """One version of one file, from one input. Its content is in the pool under `blob`."""
+
+    input: str
+    path: str | None
+    blob: str
+    proof: Proof
+    mode: str | None = None
+    stated: str | None = None
+    revision: str | None = None
+    inferred: bool = False
+    note: str | None = None
+    regions: list[BlameRegion] = field(default_factory=list)
+    base: str | None = None  # the blob that a patch made it from
+    outdated: bool = False  # a later commit of its series changes it again
+
+    def blame(self) -> list[BlameRegion]:
+        regions = () if self.proof in UNSOUND else self.regions
+        return [structs.replace(region, path=self.path or "") for region in regions]
+
+
+@dataclass
+class Ledger:
+    pool: Pool
+    given_path: str | None
+    candidates: list[Candidate] = field(default_factory=list)
+    missed: list[tuple[str, Missed]] = field(default_factory=list)
+    listed: list[tuple[str, Listed]] = field(default_factory=list)
+    blamed: list[Blamed] = field(default_factory=list)
+    skipped: list[SkippedFile] = field(default_factory=list)
+    size: int = 0
+
+    def add(self, name: str, found: Found) -> Candidate:
+        self.size += len(found.content)
+        path, blob = found.path or self.given_path, self.pool.add(found.content)
+        candidate = Candidate(name, path, blob, found.proof, found.mode, found.stated, found.revision)
+        candidate.inferred, candidate.note, candidate.regions = found.inferred, found.note, found.regions
+        self.candidates.append(candidate)
+        return candidate
+
+    def skip(self, name: str, path: str | None, why: Why, note: str) -> None:
+        self.skipped.append(SkippedFile(input=name, path=path, why=why, note=note))

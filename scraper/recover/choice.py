@@ -1,0 +1,118 @@
+"""From all that the captures gave, one version of each path."""
+
+import logging
+from collections.abc import Callable
+
+from scraper.gitobjects import path_problem
+from scraper.records import PROOFS_BEST_FIRST, UNSOUND
+from scraper.recover.candidates import Candidate, Ledger
+from scraper.recover.result import Why
+from scraper.text import counted
+
+log = logging.getLogger(__name__)
+
+_BASE = "it is the base of a diff"
+
+
+def prove_by_listings(ledger: Ledger) -> None:
+    """A web archive's folder listings prove its files, and name the copies that were fetched only once."""
+    rows = {(row.revision, row.path): row for _, row in sorted(ledger.listed, key=lambda i: bool(i[1].mode))}
+    blobs = {row.blob for row in rows.values()}
+    regions = {(blamed.revision, blamed.path): blamed.regions for blamed in ledger.blamed}
+    for candidate in ledger.candidates:
+        place = (candidate.revision or "", candidate.path or "")
+        row = rows.get(place)
+        if row and row.blob == candidate.blob:
+            candidate.proof, candidate.note, candidate.mode = "verified", None, row.mode or candidate.mode
+        elif row and candidate.proof != "verified":
+            candidate.proof, candidate.stated = "mismatch", row.blob
+            candidate.note = f"the archive's listing says that it is blob {row.blob}"
+        elif candidate.proof == "prefix" and candidate.blob in blobs:
+            candidate.proof = "verified"
+        candidate.regions = candidate.regions or regions.get(place, [])
+    had = {candidate.path for candidate in ledger.candidates if candidate.proof not in UNSOUND}
+    lacking = set()
+    for name, row in ledger.listed:
+        if row.path not in had and ledger.pool.ids(row.blob) == [row.blob]:
+            had.add(row.path)
+            ledger.candidates.append(Candidate(name, row.path, row.blob, "verified", row.mode))
+        lacking.add(row.path)
+    if lacking := lacking - had:
+        log.info("the web archives list %s that they do not hold", counted(len(lacking), "more file"))
+
+
+def choose(ledger: Ledger, rename: Callable[[str], str]) -> list[Candidate]:
+    """The versions to keep, by path, with unsound ones last. The others are added to what was skipped."""
+
+    def skip(candidate: Candidate, why: Why, note: str) -> None:
+        ledger.skip(candidate.input, candidate.path, why, note)
+
+    bases = {c.base for c in ledger.candidates if c.base != c.blob and c.proof not in UNSOUND}
+    versions: dict[tuple[str | None, str], list[Candidate]] = {}
+    for candidate in ledger.candidates:
+        if candidate.path is not None and (problem := path_problem(candidate.path)):
+            skip(candidate, "unusable", f"its path is refused: {problem}")
+        elif candidate.outdated:
+            skip(candidate, "replaced", "a later commit in the series changes it")
+        elif (candidate.path is None or candidate.inferred) and candidate.blob in bases:
+            skip(candidate, "replaced", _BASE)
+        else:
+            candidate.path = candidate.path and rename(candidate.path)
+            versions.setdefault((candidate.path, "" if candidate.path else candidate.input), []).append(
+                candidate
+            )
+
+    kept: list[Candidate] = []
+    sound: dict[str | None, str] = {}
+    for (path, _), rivals in versions.items():
+        best = _best(rivals)
+        kept.append(best)
+        if best.proof not in UNSOUND:
+            sound[path] = best.blob
+        # A damaged capture of some other version is no rival of this one: that version was not had.
+        wanted = [r for r in rivals if r.proof in UNSOUND and not _is_had(r.stated, rivals)]
+        kept += wanted[:1] if best.proof not in UNSOUND else []
+        for rival in rivals:
+            if rival.blob == best.blob:
+                best.regions = best.regions or rival.regions
+                changes_mode = rival.base == rival.blob
+                best.mode = (rival.mode if changes_mode else best.mode) or best.mode or rival.mode
+            elif rival.blob in bases and rival.proof not in UNSOUND:
+                skip(rival, "replaced", _BASE)
+            elif rival is not kept[-1]:
+                note = f"{_version(rival)} gives way to {_version(best)} from {best.input}"
+                skip(rival, "outranked", note)
+    for name, missed in ledger.missed:
+        had = sound.get(rename(missed.path)) if missed.path else None
+        if had is None or not had.startswith(missed.stated or ""):
+            ledger.skip(name, missed.path or None, "incomplete", missed.reason)
+    return sorted(kept, key=lambda candidate: (candidate.proof in UNSOUND, candidate.path or ""))
+
+
+def _is_had(stated: str | None, rivals: list[Candidate]) -> bool:
+    return bool(stated) and any(r.proof not in UNSOUND and r.blob.startswith(stated or "") for r in rivals)
+
+
+def _best(rivals: list[Candidate]) -> Candidate:
+    """A diff's result replaces its own base. Otherwise the better proof wins, and then the first."""
+    best = rivals[0]
+    replaced: set[str | None] = set()
+    for rival in rivals:
+        if rival.proof in UNSOUND or best.proof in UNSOUND or rival.blob == best.blob:
+            wins = _rank(rival) < _rank(best)
+        else:
+            wins = rival.base == best.blob or (rival.blob not in replaced and _rank(rival) < _rank(best))
+        best = rival if wins else best
+        if rival.proof not in UNSOUND:
+            replaced.add(rival.base)
+    return best
+
+
+def _version(candidate: Candidate) -> str:
+    return (
+        "a partial file" if candidate.proof == "partial" else f"blob {candidate.blob[:7]} ({candidate.proof})"
+    )
+
+
+def _rank(candidate: Candidate) -> int:
+    return PROOFS_BEST_FIRST.index(candidate.proof)

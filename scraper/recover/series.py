@@ -1,0 +1,58 @@
+"""The order of the commits in a log or a series of mails, so that only a path's last version counts."""
+
+from collections import Counter, defaultdict
+from itertools import pairwise
+from typing import NamedTuple
+
+from scraper.formats.patches.filepatch import FilePatch
+
+_MAILS = ""  # `format-patch` puts each commit in a file of its own, so all mails are one series
+
+
+class Step(NamedTuple):
+    """A commit of a series, numbered as it was read. A plain diff is a series of one."""
+
+    series: str
+    number: int
+
+
+class _Touch(NamedTuple):
+    number: int
+    old_id: str | None
+    new_id: str | None
+
+
+class Timeline:
+    def __init__(self, *, backward: bool) -> None:
+        self._sign = -1 if backward else 1
+        self._touches: defaultdict[tuple[str, str], list[_Touch]] = defaultdict(list)
+        self._mails: dict[tuple[str, int], int] = {}
+        self._votes: Counter[str] = Counter()
+        self._last: dict[tuple[str, str], int] = {}
+
+    def place(self, name: str, patch: FilePatch) -> Step:
+        """Note which paths a patch from the input `name` changes."""
+        step = Step(name, patch.commit)
+        if patch.is_mail:
+            step = Step(_MAILS, self._mails.setdefault((name, patch.commit), len(self._mails) + 1))
+        for path in {patch.new_path, None if patch.is_copy else patch.old_path}:
+            if path is not None:
+                self._touches[step.series, path].append(_Touch(step.number, patch.old_id, patch.new_id))
+        return step
+
+    def settle(self) -> None:
+        """Once all is read: where one patch starts from another's result, that shows the direction."""
+        for (series, _), touches in self._touches.items():
+            for first, second in pairwise(touches):
+                self._votes[series] += bool(first.new_id and first.new_id == second.old_id)
+                self._votes[series] -= bool(first.old_id and first.old_id == second.new_id)
+        for (series, path), touches in self._touches.items():
+            self._last[series, path] = max(self.time(Step(series, touch.number)) for touch in touches)
+
+    def time(self, step: Step) -> int:
+        """Without a sign to the contrary, mails come oldest first and a log newest first."""
+        direction = self._votes[step.series] or (self._sign if step.series == _MAILS else -self._sign)
+        return step.number if direction > 0 else -step.number
+
+    def is_outdated(self, step: Step, path: str | None) -> bool:
+        return self.time(step) < self._last.get((step.series, path or ""), self.time(step))
