@@ -21,14 +21,16 @@ if TYPE_CHECKING:
     from scraper.errors import IncompleteError, LocalError, LockedError, ScraperError, SourceError, UsageError
     from scraper.model.changes import Change, Report
     from scraper.model.graphs import Graph
-    from scraper.model.symbols import Include, Member
+    from scraper.model.sourcefiles import Include
+    from scraper.model.symbols import Member
     from scraper.records import BlameRegion, Manifest
     from scraper.results import FetchResult, InitResult, ReleasesResult, VerifyResult
     from scraper.writers.published import Release
 
 _NAMES_BY_MODULE = {
     "model.changes": ["Change", "Report"],
-    "model.symbols": ["Include", "Member"],
+    "model.sourcefiles": ["Include"],
+    "model.symbols": ["Member"],
     "model.graphs": ["Graph"],
     "errors": ["IncompleteError", "LocalError", "LockedError", "ScraperError", "SourceError", "UsageError"],
     "commands.diff": ["diff"],

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from contextlib import nullcontext
 
 from scraper.commands.fetch import as_tuple
-from scraper.commands.open_release import required_slots, stored_slots
 from scraper.config import PathLike, Project, load_project
 from scraper.errors import IncompleteError, ScraperError, UsageError, local_faults
 from scraper.names import folder_name_problem
@@ -16,6 +15,7 @@ from scraper.writers import store
 from scraper.writers.damage import find_damage
 from scraper.writers.layout import Slot
 from scraper.writers.published import Release, open_if_readable
+from scraper.writers.stored import required_slots, stored_slots
 
 
 @local_faults()

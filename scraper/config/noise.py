@@ -5,9 +5,10 @@ import re
 import msgspec
 
 from scraper.records import Derivation
+from scraper.text import suggestion
 
 # Raise this whenever the same files would give other bytes in normalized/ or data/.
-RULES_VERSION = 1
+RULES_VERSION = 2
 
 RULE_NAMES = (
     "project-version",
@@ -56,17 +57,10 @@ class NoiseSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     def __post_init__(self) -> None:
         for name in self.disable:
             if name not in RULE_NAMES:
-                raise ValueError(f"no noise rule is called {name!r}; {_suggestion(name)}")
+                raise ValueError(f"no noise rule is called {name!r}; {suggestion(name, RULE_NAMES)}")
 
 
 def derivation(settings: NoiseSettings) -> Derivation:
     """What a manifest records; equal to its own JSON round trip, so the two can be compared."""
     canonical = NoiseSettings(tuple(sorted(set(settings.disable))), settings.patterns)
     return Derivation(RULES_VERSION, msgspec.json.decode(msgspec.json.encode(canonical)))
-
-
-def _suggestion(name: str) -> str:
-    from difflib import get_close_matches
-
-    close = get_close_matches(name, RULE_NAMES, n=1)
-    return f"did you mean {close[0]!r}?" if close else f"the rules are {', '.join(RULE_NAMES)}"

@@ -6,13 +6,16 @@ from msgspec import Struct
 
 Subject = Literal["member", "class", "include", "graph", "page", "file"]
 Verb = Literal["added", "removed", "changed", "renamed"]
+Level = Literal["breaking", "risky", "safe"]
 
 
 class Change(Struct, kw_only=True):
     """One cause, with the raw files in which it shows.
 
     `detail` says in words what kind of change it is, `members` holds the declarations that come or go
-    with it, and `diff` is a unified diff of the noise-free text.
+    with it, and `diff` is a unified diff of the noise-free text. `rule` is the stable id of the rule that
+    gave it its `level`. `file` is the declaring file, `public` whether that is part of the API, and
+    `page` where to read about it, with any anchor. `breaking` is a breaking level in a public file.
     """
 
     subject: Subject
@@ -25,6 +28,11 @@ class Change(Struct, kw_only=True):
     members: list[str] = []
     diff: str | None = None
     files: list[str] = []
+    rule: str = ""
+    level: Level = "safe"
+    file: str | None = None
+    public: bool = True
+    page: str | None = None
 
 
 class FileCounts(Struct):

@@ -1,14 +1,21 @@
-"""One of the two things that are compared, wherever it came from."""
+"""A documentation site, whether it is a release, a folder or one side of a diff."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from abc import ABC, abstractmethod
+from functools import cached_property
+from typing import NamedTuple, TypeVar
 
-from scraper.model.symbols import Include, Member
+import msgspec
+
+from scraper.model.graphs import Graph
+from scraper.model.pages import PageSummary
+from scraper.model.sourcefiles import Include, SourceFile
+from scraper.model.symbols import Symbol
+
+T = TypeVar("T")
 
 
-class File(NamedTuple):
-    """A raw file. `place` is its path in `normalized/`, or None if it is left out; `digest` is of that."""
+class RawFile(NamedTuple):
+    """A file of `files/`. `place` is its path in `normalized/`, or None, and `digest` is of that copy."""
 
     blob: str
     mode: str
@@ -16,37 +23,56 @@ class File(NamedTuple):
     digest: str
 
 
-@dataclass
-class Side:
-    """`read` gives a raw path's normalized bytes, and `read_raw` its own.
+class Site(ABC):
+    """Each part is read when it is first used.
 
-    A side that is not `complete` may lack any file. An `excerpt` lacks just the files that are the same
-    on both sides. `doubts` says why a file's content can't be relied on.
+    A site that is not `complete` may lack any file. An `excerpt` lacks just the files that are the same
+    on both sides of a diff. `unreadable` says, by path, why a file's content can't be relied on.
     """
 
-    name: str
-    files: dict[str, File]
-    read: Callable[[str], bytes]
-    read_raw: Callable[[str], bytes]
-    is_doxygen: bool = False
-    members: list[Member] = field(default_factory=list)
-    includes: list[Include] = field(default_factory=list)
-    graph_rows: Iterable[bytes] = ()
-    complete: bool = True
-    excerpt: bool = False
-    doubts: dict[str, str] = field(default_factory=dict)
+    def __init__(self, name: str, *, is_doxygen: bool, complete: bool = True) -> None:
+        self.name = name
+        self.is_doxygen = is_doxygen
+        self.complete = complete
+        self.excerpt = False
+        self.unreadable: dict[str, str] = {}
 
+    @cached_property
+    def symbols(self) -> list[Symbol]:
+        return self._rows("members", Symbol)
 
-class Pair(NamedTuple):
-    """The raw paths of one file on the two sides."""
+    @cached_property
+    def source_files(self) -> list[SourceFile]:
+        return self._rows("files", SourceFile)
 
-    old: str | None
-    new: str | None
+    @cached_property
+    def includes(self) -> list[Include]:
+        return self._rows("includes", Include)
+
+    @cached_property
+    def pages(self) -> dict[str, PageSummary]:
+        return {summary.page: summary for summary in self._rows("pages", PageSummary)}
+
+    @cached_property
+    def graphs(self) -> list[Graph]:
+        return self._rows("graphs", Graph)
 
     @property
-    def path(self) -> str:
-        return self.new or self.old or ""
+    @abstractmethod
+    def raw_files(self) -> dict[str, RawFile]:
+        """Every file, by its path in `files/`."""
 
-    @property
-    def paths(self) -> list[str]:
-        return [path for path in (self.old, self.new) if path]
+    @abstractmethod
+    def read(self, path: str) -> bytes:
+        """A file without its noise, by its path in `files/`."""
+
+    @abstractmethod
+    def read_raw(self, path: str) -> bytes:
+        """A file's exact bytes."""
+
+    @abstractmethod
+    def dataset(self, name: str) -> bytes:
+        """The lines of `data/NAME.jsonl`; empty where the site has no such dataset."""
+
+    def _rows(self, name: str, kind: type[T]) -> list[T]:
+        return msgspec.json.Decoder(kind).decode_lines(self.dataset(name))

@@ -1,8 +1,10 @@
-"""The rows of `members.jsonl` and `includes.jsonl`."""
+"""What a site declares: the rows of `members.jsonl`."""
 
 from typing import Literal
 
 from msgspec import Struct
+
+from scraper.model.links import site_of
 
 Kind = Literal[
     "function",
@@ -16,14 +18,31 @@ Kind = Literal[
     "struct",
     "union",
     "namespace",
+    "concept",
+    "interface",
 ]
 Access = Literal["public", "protected", "private"]
 
-CLASS_KINDS = frozenset({"class", "struct", "union"})
+CLASS_KINDS = frozenset({"class", "struct", "union", "interface"})
+
+# A site's folder, and a qualified name without spaces.
+Identity = tuple[str, str]
 
 
-class Member(Struct, frozen=True, gc=False):
-    """One declaration. `name` is qualified, and `scope` is empty at file level."""
+class BaseClass(Struct, frozen=True, gc=False):
+    """A direct base. `access` and `virtual` are null where the pages don't tell."""
+
+    name: str
+    access: Access | None = None
+    virtual: bool | None = None
+
+
+class Symbol(Struct, frozen=True, gc=False):
+    """One declaration. `name` is qualified, and `scope` is empty at file level.
+
+    What the pages don't tell is null. `deprecated` is the message, which may be empty. `doc` is Markdown.
+    `template` is the `template<...>` in front of it, with any `requires` clause that follows at once.
+    """
 
     name: str
     scope: str
@@ -34,12 +53,17 @@ class Member(Struct, frozen=True, gc=False):
     anchor: str | None
     brief: str | None = None
     file: str | None = None
+    specifiers: tuple[str, ...] | None = None
+    bases: tuple[BaseClass, ...] | None = None
+    template: str | None = None
+    deprecated: str | None = None
+    doc: str | None = None
+
+    @property
+    def identity(self) -> Identity:
+        """The same under another signature, page name or Doxygen. Overloads share it."""
+        return site_of(self.page), self.name.replace(" ", "")
 
 
-class Include(Struct, frozen=True, gc=False):
-    """One `#include` in `file`, shown on `page`. `target` is the file it means, if the site has it."""
-
-    file: str
-    include: str
-    target: str | None
-    page: str
+# Its name in the Python API, where a row of `members.jsonl` is a member.
+Member = Symbol

@@ -12,9 +12,10 @@ import msgspec
 from scraper.config.noise import NoiseSettings, derivation
 from scraper.doxygen.api.pages import PageFacts
 from scraper.doxygen.api.site import collect
-from scraper.doxygen.noise.placement import Layout, Source, Traits, lay_out
-from scraper.pipeline.derive_tasks import Arrival, Job, Placement, decode_outcome, derive_files, place_files
-from scraper.writers.derived import Journal, Span, journal_index, write_file
+from scraper.doxygen.noise.placement import Layout, Placement, Traits, lay_out
+from scraper.pipeline.derive_tasks import Arrival, Job, Postponed, decode_outcome, derive_files, place_files
+from scraper.writers.derived import write_file
+from scraper.writers.journal import Journal
 
 _BATCH = 100
 
@@ -27,7 +28,7 @@ class Derived(NamedTuple):
 
     checksums: dict[str, str]
     failures: dict[str, str]
-    sources: list[Source]
+    sources: list[Placement]
 
 
 class Deriver:
@@ -51,23 +52,21 @@ class Deriver:
     ) -> None:
         self._into = into
         self._executor = executor
-        self._job = Job(
-            str(files), f"{into}/normalized", settings, datasets, f"{previous}/normalized", str(cache)
-        )
+        self._job = Job(str(files), f"{into}/normalized", settings, datasets, f"{previous}/normalized")
         self._rules = hashlib.sha256(msgspec.json.encode(derivation(settings))).hexdigest()[:16]
-        self._cached = journal_index(cache) if previous and cache else {}
+        self._may_reuse = previous is not None
         self._journal = Journal(cache)
         self._batch: list[Arrival] = []
-        self._running: deque[Future[list[tuple[bytes, bytes]]]] = deque()
+        self._running: deque[Future[list[tuple[bytes | None, bytes]]]] = deque()
         self._traits: dict[str, Traits] = {}
         self._checksums: dict[str, str] = {}
-        self._facts: dict[str, Span] = {}
-        self._graphs: dict[str, Span] = {}
+        self._facts: dict[str, int] = {}
+        self._graphs: dict[str, int] = {}
 
     def add(self, path: str, blob: str) -> None:
         """A proved regular file now lies at `files/path`."""
         key = f"{self._rules} {blob} {path}".encode()
-        self._batch.append(Arrival(path, key, self._cached.pop(key, None)))
+        self._batch.append(Arrival(path, key, self._journal.earlier(key) if self._may_reuse else None))
         if len(self._batch) >= _BATCH:
             self._submit_batch()
             while self._running and self._running[0].done():
@@ -102,13 +101,13 @@ class Deriver:
         for key, record in self._running.popleft().result():
             outcome = decode_outcome(record)
             path = self._traits.setdefault(outcome.traits.path, outcome.traits).path
-            span = self._journal.append(key, record)
+            number = self._journal.append(key, record)
             if outcome.checksum:
                 self._checksums[path] = outcome.checksum
             if outcome.facts:
-                self._facts[path] = span
+                self._facts[path] = number
             if outcome.graph:
-                self._graphs[path] = span
+                self._graphs[path] = number
 
     def _whole_site(self, layout: Layout) -> Derived:
         places = {path: source.normalized for path, source in layout.sources.items() if source.normalized}
@@ -118,7 +117,7 @@ class Deriver:
             if renames.anchors and self._checksums.pop(path, ""):
                 Path(self._job.normalized, place).unlink()
             if path not in self._checksums:
-                waiting.append(Placement(path, place, renames))
+                waiting.append(Postponed(path, place, renames))
         for start in range(0, len(waiting), _BATCH):
             self._running.append(
                 self._executor.submit(place_files, self._job, waiting[start : start + _BATCH])
@@ -133,9 +132,9 @@ class Deriver:
         while self._running:
             self._take_next()
         if self._job.datasets:
-            spans = (self._graphs[path] for path in sorted(layout.graphs, key=places.__getitem__))
+            numbers = (self._graphs[path] for path in sorted(layout.graphs, key=places.__getitem__))
             checksums |= self._write_data(
-                "graphs", (decode_outcome(self._journal.read(span)).graph for span in spans)
+                "graphs", (decode_outcome(self._journal.read(number)).graph for number in numbers)
             )
         checksums |= {f"normalized/{place}": self._checksums[path] for path, place in places.items()}
         failures = {source.path: source.failure for source in sources if source.failure}

@@ -10,21 +10,20 @@ from scraper.doxygen.api.pages import read_page
 from scraper.doxygen.noise.normalize import may_change, normalize_file
 from scraper.doxygen.noise.placement import Renames, Traits, settled_path, survey
 from scraper.errors import UnreadableError
-from scraper.writers.derived import Span, copy_file, journal_value, link_if_intact, write_file
+from scraper.writers.derived import copy_file, link_if_intact, write_file
 
 # Above this size, a file that no rule is for is copied without being held in memory.
 _LARGE = 16 << 20
 
 
 class Job(NamedTuple):
-    """What all files of a site share. `previous` is a `normalized/` folder, and `cache` its journal."""
+    """What all files of a site share. `previous` is a `normalized/` folder."""
 
     files: str
     normalized: str
     settings: NoiseSettings
     datasets: bool
     previous: str
-    cache: str
 
 
 class Outcome(msgspec.Struct, array_like=True, gc=False):
@@ -37,14 +36,14 @@ class Outcome(msgspec.Struct, array_like=True, gc=False):
 
 
 class Arrival(NamedTuple):
-    """A file to derive. `cached` is where the last run's outcome for the same `key` lies."""
+    """A file to derive. `cached` is the last run's encoded outcome for the same `key`."""
 
     path: str
     key: bytes
-    cached: Span | None
+    cached: bytes | None
 
 
-class Placement(NamedTuple):
+class Postponed(NamedTuple):
     """A file that had to wait for the whole site, and the renames that its links need."""
 
     path: str
@@ -55,7 +54,7 @@ class Placement(NamedTuple):
 decode_outcome = msgspec.msgpack.Decoder(Outcome).decode
 
 
-def derive_files(job: Job, arrivals: list[Arrival]) -> list[tuple[bytes, bytes]]:
+def derive_files(job: Job, arrivals: list[Arrival]) -> list[tuple[bytes | None, bytes]]:
     """Each file's key and encoded `Outcome`. Files that need nothing from the others are written here."""
     return [
         (arrival.key, _reused(job, arrival) or msgspec.msgpack.encode(_derived(job, arrival.path)))
@@ -63,13 +62,13 @@ def derive_files(job: Job, arrivals: list[Arrival]) -> list[tuple[bytes, bytes]]
     ]
 
 
-def place_files(job: Job, placements: list[Placement]) -> list[tuple[bytes, bytes]]:
+def place_files(job: Job, postponed: list[Postponed]) -> list[tuple[bytes | None, bytes]]:
     """Write the files that waited."""
-    return [(b"", msgspec.msgpack.encode(_placed(job, *placement))) for placement in placements]
+    return [(None, msgspec.msgpack.encode(_placed(job, *file))) for file in postponed]
 
 
 def _reused(job: Job, arrival: Arrival) -> bytes | None:
-    record = arrival.cached and journal_value(job.cache, arrival.key, arrival.cached)
+    record = arrival.cached
     if not record:
         return None
     try:

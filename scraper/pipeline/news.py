@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from scraper.commands.diff import diff_releases
 from scraper.config import Project
 from scraper.names import version_order
+from scraper.pipeline.comparison import diff_releases
 from scraper.pipeline.update import Outcome
 from scraper.render.report import render
 from scraper.writers import store

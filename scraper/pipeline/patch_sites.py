@@ -10,21 +10,21 @@ from scraper.config import PathLike, Project
 from scraper.errors import UnreadableError
 from scraper.formats.patches.filepatch import FilePatch
 from scraper.gitobjects import FILE, path_problem
-from scraper.model.site import Side
+from scraper.model.site import Site
 from scraper.pipeline.bases import DiskBases
 from scraper.pipeline.inputs import opened
-from scraper.pipeline.sites import Workshop, folder_side
+from scraper.pipeline.sites import SiteOpener
 from scraper.recover.applied import find_sides, guess_sides
 from scraper.recover.captures import capture_patches
 from scraper.recover.findings import Bounds
 
 
-def patch_sides(name: str, base: PathLike | None, project: Project, workshop: Workshop) -> tuple[Side, Side]:
+def patch_sides(name: str, base: PathLike | None, project: Project, opener: SiteOpener) -> tuple[Site, Site]:
     """Each file whole where the diff, `base` or a fetched release holds it, and else as far as it shows."""
     bases = DiskBases(project, base)
     patches = list(_read(name, project))
     are_folders = _compares_two_folders(patches)
-    old, new = _Folder(workshop.scratch / "old"), _Folder(workshop.scratch / "new")
+    old, new = _Folder(opener.scratch / "old"), _Folder(opener.scratch / "new")
     doubts = {}
     for patch in patches:
         was, now = (_inner(path, are_folders) for path in (patch.old_path, patch.new_path))
@@ -42,8 +42,8 @@ def patch_sides(name: str, base: PathLike | None, project: Project, workshop: Wo
                 new.write(now, after, patch.new_mode)
         except UnreadableError as error:
             doubts[now or was or name] = str(error)
-    sides = old.side(f"before {Path(name).name}", workshop), new.side("after", workshop)
-    sides[1].doubts = doubts
+    sides = old.side(f"before {Path(name).name}", opener), new.side("after", opener)
+    sides[1].unreadable = doubts
     return sides
 
 
@@ -112,8 +112,10 @@ class _Folder:
         (self._root / path).unlink()
         del self.modes[path]
 
-    def side(self, name: str, workshop: Workshop) -> Side:
-        side = folder_side(name, self._root, workshop)
-        side.files.update({path: file._replace(mode=self.modes[path]) for path, file in side.files.items()})
+    def side(self, name: str, opener: SiteOpener) -> Site:
+        side = opener.folder(name, self._root)
+        side.raw_files.update(
+            {path: file._replace(mode=self.modes[path]) for path, file in side.raw_files.items()}
+        )
         side.excerpt = True
         return side

@@ -1,38 +1,30 @@
-"""A release or a folder as one side of a comparison. Neither is written to."""
+"""Opens a fetched release or a folder as a `Site`. Neither is written to."""
 
-import hashlib
 import os
-from collections.abc import Iterable, Iterator, Mapping
+import tempfile
+from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor
+from contextlib import ExitStack, closing
+from functools import cached_property
 from pathlib import Path
-from tempfile import mkdtemp
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
-import msgspec
-
+from scraper.config import PathLike, Project
 from scraper.config.noise import NoiseSettings, derivation
-from scraper.doxygen.noise.placement import Source
-from scraper.errors import UnreadableError
+from scraper.doxygen.noise.placement import Placement
+from scraper.errors import UnreadableError, UsageError
 from scraper.gitobjects import EXECUTABLE, FILE, SYMLINK, blob_id
-from scraper.model.site import File, Side
-from scraper.model.symbols import Include, Member
+from scraper.model.site import RawFile, Site
 from scraper.pipeline.folders import files_and_links
 from scraper.records import UNSOUND
-from scraper.writers.layout import DATA, FILES, NORMALIZED
-from scraper.writers.published import Release, read_checksums
-
-T = TypeVar("T")
-
-
-class Workshop(NamedTuple):
-    """What deriving needs. `scratch` is a temporary folder that lasts as long as the comparison."""
-
-    settings: NoiseSettings
-    executor: Executor
-    scratch: Path
+from scraper.text import printable, some_of
+from scraper.writers.disk import read_regular
+from scraper.writers.layout import CHECKSUMS, DATA, FILES, MANIFEST, NORMALIZED, Slot
+from scraper.writers.published import CheckedFolder, Release, read_checksums
+from scraper.writers.stored import slots_named, stored_slots
 
 
-class _Raw(NamedTuple):
+class _Listed(NamedTuple):
     """`content` is set for what is no regular file: a link's target, or a submodule's commit."""
 
     blob: str
@@ -40,97 +32,137 @@ class _Raw(NamedTuple):
     content: bytes | None = None
 
 
-def release_side(release: Release, workshop: Workshop) -> Side:
-    manifest = release.manifest
-    listing = {
-        file.path: _Raw(
-            file.blob,
-            file.mode,
-            None if file.mode in (FILE, EXECUTABLE) else f"{file.target or file.blob}\n".encode(),
-        )
-        for file in manifest.files
-    }
-    root = release.folder / FILES
-    checksums = read_checksums(release.folder)
-    if checksums and manifest.derived == derivation(workshop.settings):
-        side = _side(manifest.release, root, listing, release.folder, checksums)
-    else:
-        side = _derived_side(manifest.release, root, listing.items(), workshop)
-    side.complete = manifest.complete
-    if not manifest.complete:
-        side.name = f"partial/{side.name}"
-    reason = f"{side.name} has no sound copy of the file"
-    side.doubts = {file.path: reason for file in manifest.files if file.proof in UNSOUND}
-    return side
+class StoredSite(Site):
+    """A site on disk. Whatever is read is checked, so that damage is never taken for a change or for none.
+
+    `root` holds its exact files, and `derived` its `normalized/` and `data/`.
+    """
+
+    def __init__(self, name: str, root: Path, listing: dict[str, _Listed], derived: CheckedFolder) -> None:
+        super().__init__(name, is_doxygen=f"{DATA}/members.jsonl" in derived.checksums)
+        self.root = root
+        self._listing = listing
+        self._derived = derived
+
+    @cached_property
+    def raw_files(self) -> dict[str, RawFile]:
+        places = {row.path: row.normalized for row in self._rows("sources", Placement)}
+        files = {}
+        for path, listed in self._listing.items():
+            place = places.get(path, path)
+            digest = self._derived.checksums.get(f"{NORMALIZED}/{place}", listed.blob)
+            files[path] = RawFile(listed.blob, listed.mode, place, digest)
+        return files
+
+    def read(self, path: str) -> bytes:
+        if self.is_doxygen and self._listing[path].content is None:
+            return self._derived.read(f"{NORMALIZED}/{self.raw_files[path].place}")
+        return self.read_raw(path)
+
+    def read_raw(self, path: str) -> bytes:
+        listed = self._listing[path]
+        if listed.content is not None:
+            return listed.content
+        found = read_regular(f"{self.root}/{path}")
+        if found is None or blob_id(found.content) != listed.blob:
+            raise UnreadableError(f"{self.root / path} is damaged; run `verify --repair`")
+        return found.content
+
+    def dataset(self, name: str) -> bytes:
+        path = f"{DATA}/{name}.jsonl"
+        return self._derived.read(path) if path in self._derived.checksums else b""
 
 
-def folder_side(name: str, folder: Path, workshop: Workshop) -> Side:
-    return _derived_side(name, folder, _listed(folder), workshop)
+class SiteOpener(ExitStack):
+    """Use it in a `with` block, and its sites only there.
+
+    What is not derived under `settings` is derived into a temporary folder, which goes with the block.
+    """
+
+    def __init__(self, settings: NoiseSettings, jobs: int | None = None) -> None:
+        super().__init__()
+        self.settings = settings
+        self._jobs = jobs
+
+    @cached_property
+    def executor(self) -> Executor:
+        from scraper.pipeline.workers import worker_pool
+
+        # Entered first, so that no worker is still writing when the folder is removed.
+        self.scratch  # noqa: B018
+        return self.enter_context(worker_pool(self._jobs))
+
+    @cached_property
+    def scratch(self) -> Path:
+        return Path(self.enter_context(tempfile.TemporaryDirectory(prefix="gitiles-scraper-")))
+
+    def open(self, given: PathLike, project: Project) -> StoredSite:
+        """The SITE of a command: a fetched release, or else a folder."""
+        found = find_site(given, project)
+        if isinstance(found, Release):
+            return self.release(found)
+        if not found.is_dir():
+            raise UsageError(f"{given} is a file; give a fetched release or a folder of Doxygen's output")
+        return self.folder(printable(os.fspath(given)), found)
+
+    def release(self, release: Release) -> StoredSite:
+        manifest = release.manifest
+        listing = {
+            file.path: _Listed(
+                file.blob,
+                file.mode,
+                None if file.mode in (FILE, EXECUTABLE) else f"{file.target or file.blob}\n".encode(),
+            )
+            for file in manifest.files
+        }
+        name = Slot(release.folder, manifest.release, manifest.complete).label
+        root, checksums = release.folder / FILES, read_checksums(release.folder)
+        if checksums and manifest.derived == derivation(self.settings):
+            site = StoredSite(name, root, listing, CheckedFolder(release.folder, checksums))
+        else:
+            site = self._derived(name, root, listing.items())
+        site.complete = manifest.complete
+        reason = f"{name} has no sound copy of the file"
+        site.unreadable = {file.path: reason for file in manifest.files if file.proof in UNSOUND}
+        return site
+
+    def folder(self, name: str, folder: Path) -> StoredSite:
+        return self._derived(name, folder, _listed(folder))
+
+    def _derived(self, name: str, root: Path, files: Iterable[tuple[str, _Listed]]) -> StoredSite:
+        from scraper.pipeline.derive import Deriver
+
+        into = Path(tempfile.mkdtemp(dir=self.scratch))
+        listing = {}
+        with closing(Deriver(root, into, self.settings, self.executor)) as deriver:
+            for path, listed in files:
+                listing[path] = listed
+                if listed.content is None:
+                    deriver.add(path, listed.blob)
+            return StoredSite(name, root, listing, CheckedFolder(into, deriver.finish().checksums))
 
 
-def _listed(folder: Path) -> Iterator[tuple[str, _Raw]]:
+def find_site(given: PathLike, project: Project) -> Release | Path:
+    """A `str` is tried as a fetched release first. A path may be a release's folder too."""
+    slots = stored_slots(project)
+    if isinstance(given, str) and (named := slots_named(slots, given)):
+        return Release(named[0].folder)
+    path = Path(given)
+    if (path / MANIFEST).is_file() and (path / CHECKSUMS).is_file() and (path / FILES).is_dir():
+        return Release(path)
+    if given and path.exists():
+        return path
+    fetched = some_of([slot.label for slot in slots]) or "none"
+    raise UsageError(
+        f"{given} is neither a path nor a fetched release of {project.name} (fetched: {fetched})"
+    )
+
+
+def _listed(folder: Path) -> Iterator[tuple[str, _Listed]]:
     for path, entry in files_and_links(folder):
         if entry.is_symlink():
             target = os.fsencode(os.readlink(entry))
-            yield path, _Raw(blob_id(target), SYMLINK, target + b"\n")
+            yield path, _Listed(blob_id(target), SYMLINK, target + b"\n")
         else:
             mode = EXECUTABLE if entry.stat().st_mode & 0o100 else FILE
-            yield path, _Raw(blob_id(Path(entry).read_bytes()), mode)
-
-
-def _derived_side(name: str, root: Path, files: Iterable[tuple[str, _Raw]], workshop: Workshop) -> Side:
-    from scraper.pipeline.derive import Deriver
-
-    into = Path(mkdtemp(dir=workshop.scratch))
-    deriver = Deriver(root, into, workshop.settings, workshop.executor)
-    listing = {}
-    for path, raw in files:
-        listing[path] = raw
-        if raw.content is None:
-            deriver.add(path, raw.blob)
-    return _side(name, root, listing, into, deriver.finish().checksums)
-
-
-def _side(
-    name: str, root: Path, listing: dict[str, _Raw], derived: Path, checksums: Mapping[str, str]
-) -> Side:
-    """Whatever is read is checked, so that damage is never taken for a change or for none."""
-
-    def checked(path: str) -> bytes:
-        content = _content(derived / path)
-        if content is None or hashlib.sha256(content).hexdigest() != checksums.get(path):
-            raise UnreadableError(f"{derived / path} is damaged; run `verify --repair`")
-        return content
-
-    def rows(dataset: str, kind: type[T]) -> list[T]:
-        return msgspec.json.Decoder(kind).decode_lines(checked(f"{DATA}/{dataset}.jsonl"))
-
-    def read_raw(path: str) -> bytes:
-        raw = listing[path]
-        content = _content(root / path) if raw.content is None else raw.content
-        if content is None or (raw.content is None and blob_id(content) != raw.blob):
-            raise UnreadableError(f"{root / path} is damaged; run `verify --repair`")
-        return content
-
-    def read(path: str) -> bytes:
-        is_derived = is_doxygen and listing[path].content is None
-        return checked(f"{NORMALIZED}/{files[path].place}") if is_derived else read_raw(path)
-
-    is_doxygen = f"{DATA}/members.jsonl" in checksums
-    places = {source.path: source.normalized for source in rows("sources", Source)} if is_doxygen else {}
-    files = {}
-    for path, raw in listing.items():
-        place = places.get(path, path)
-        files[path] = File(raw.blob, raw.mode, place, checksums.get(f"{NORMALIZED}/{place}", raw.blob))
-    side = Side(name, files, read, read_raw, is_doxygen)
-    if is_doxygen:
-        side.members, side.includes = rows("members", Member), rows("includes", Include)
-        side.graph_rows = checked(f"{DATA}/graphs.jsonl").splitlines()
-    return side
-
-
-def _content(file: Path) -> bytes | None:
-    try:
-        return file.read_bytes()
-    except (FileNotFoundError, IsADirectoryError, NotADirectoryError):
-        return None
+            yield path, _Listed(blob_id(Path(entry).read_bytes()), mode)

@@ -1,6 +1,6 @@
 """A place on disk for bytes that must wait, so that memory does not grow with the input."""
 
-import os
+import io
 from typing import IO, NamedTuple
 
 
@@ -16,7 +16,7 @@ class Spool:
         self._file = file
 
     def put(self, content: bytes) -> Ticket:
-        offset = self._file.seek(0, os.SEEK_END)
+        offset = self._file.seek(0, io.SEEK_END)
         self._file.write(content)
         return Ticket(offset, len(content))
 

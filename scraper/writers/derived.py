@@ -1,28 +1,16 @@
-"""Writes `normalized/` and `data/`, and the journal that spares an update from deriving again."""
+"""Writes `normalized/` and `data/`."""
 
 import hashlib
 import os
-import struct
 import tempfile
-import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
 
 from scraper.errors import UsageError
 
 _CHUNK = 1 << 20
-# The lengths of a record's key and value, and the CRC of both.
-_RECORD_HEAD = struct.Struct("<III")
-
-
-class Span(NamedTuple):
-    """Where a record lies in a journal."""
-
-    start: int
-    size: int
 
 
 def write_file(path: str, chunks: Iterable[bytes]) -> str:
@@ -77,69 +65,3 @@ def new_folder(into: Path) -> Iterator[Path]:
         else:
             for child in list(made.iterdir()):
                 child.rename(into / child.name)
-
-
-class Journal:
-    """Keyed records on disk, so that memory holds only where they are.
-
-    With a path, `keep` leaves them there for the next run. Each has a CRC, so damage costs only the reuse.
-    """
-
-    def __init__(self, path: Path | None) -> None:
-        self._path = path
-        self._size = 0
-        self._file: BinaryIO
-        if path is None:
-            self._file = tempfile.TemporaryFile()  # noqa: SIM115
-        else:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            self._file = open(f"{path}.new", "w+b")  # noqa: SIM115
-
-    def append(self, key: bytes, value: bytes) -> Span:
-        head = _RECORD_HEAD.pack(len(key), len(value), zlib.crc32(value, zlib.crc32(key)))
-        span = Span(self._size, self._file.write(b"".join([head, key, value])))
-        self._size += span.size
-        return span
-
-    def read(self, span: Span) -> bytes:
-        self._file.flush()
-        record = os.pread(self._file.fileno(), span.size, span.start)
-        return record[_RECORD_HEAD.size + _RECORD_HEAD.unpack_from(record)[0] :]
-
-    def keep(self) -> None:
-        self._file.flush()
-        if self._path is not None:
-            # The hidden folder may be deleted at any time.
-            with suppress(FileNotFoundError):
-                os.replace(f"{self._path}.new", self._path)
-
-    def close(self) -> None:
-        with suppress(OSError):
-            self._file.close()
-        if self._path is not None:
-            Path(f"{self._path}.new").unlink(missing_ok=True)
-
-
-def journal_index(path: Path) -> dict[bytes, Span]:
-    """The records of a kept journal, as far as it can be followed."""
-    index = {}
-    with suppress(OSError), open(path, "rb") as file:
-        start, end = 0, os.fstat(file.fileno()).st_size
-        while len(head := file.read(_RECORD_HEAD.size)) == _RECORD_HEAD.size:
-            key_size, value_size, _ = _RECORD_HEAD.unpack(head)
-            size = len(head) + key_size + value_size
-            if start + size > end:
-                break
-            index[file.read(key_size)] = Span(start, size)
-            start = file.seek(start + size)
-    return index
-
-
-def journal_value(path: str, key: bytes, span: Span) -> bytes | None:
-    """A value from a kept journal, or None if it is gone or damaged."""
-    with suppress(OSError, struct.error), open(path, "rb", buffering=0) as file:
-        record = os.pread(file.fileno(), span.size, span.start)
-        value = record[_RECORD_HEAD.size + len(key) :]
-        if _RECORD_HEAD.unpack_from(record)[2] == zlib.crc32(value, zlib.crc32(key)):
-            return value
-    return None

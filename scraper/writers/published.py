@@ -1,10 +1,11 @@
 """Reading a published release."""
 
+import hashlib
 import re
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 import msgspec
 
@@ -16,7 +17,8 @@ from scraper.writers.layout import BLAME, CHECKSUMS, DATA, FILES, MANIFEST
 
 if TYPE_CHECKING:
     from scraper.model.graphs import Graph
-    from scraper.model.symbols import Include, Member
+    from scraper.model.sourcefiles import Include
+    from scraper.model.symbols import Symbol
 
 T = TypeVar("T")
 _ESCAPES = {"\\": "\\\\", "\n": "\\n", "\r": "\\r"}
@@ -34,6 +36,19 @@ class Summary(msgspec.Struct, frozen=True):
     release: str = ""
     tree: str | None = None
     derived: Derivation | None = None
+
+
+class CheckedFolder(NamedTuple):
+    """Derived files, with the SHA-256 that each must have."""
+
+    folder: Path
+    checksums: Mapping[str, str]
+
+    def read(self, path: str) -> bytes:
+        found = read_regular(f"{self.folder}/{path}")
+        if found is None or hashlib.sha256(found.content).hexdigest() != self.checksums.get(path):
+            raise UnreadableError(f"{self.folder / path} is damaged; run `verify --repair`")
+        return found.content
 
 
 class Release:
@@ -60,13 +75,13 @@ class Release:
             raise UnreadableError(f"{self.folder / FILES / path} is damaged; run `verify --repair`")
         return content
 
-    def members(self) -> Iterator["Member"]:
-        from scraper.model.symbols import Member
+    def members(self) -> Iterator["Symbol"]:
+        from scraper.model.symbols import Symbol
 
-        return self._rows(f"{DATA}/members.jsonl", Member)
+        return self._rows(f"{DATA}/members.jsonl", Symbol)
 
     def includes(self) -> Iterator["Include"]:
-        from scraper.model.symbols import Include
+        from scraper.model.sourcefiles import Include
 
         return self._rows(f"{DATA}/includes.jsonl", Include)
 

@@ -1,6 +1,5 @@
 """Real Doxygen builds, and what Doxygen's own XML says they hold."""
 
-import os
 import re
 import subprocess
 from collections import Counter
@@ -10,29 +9,9 @@ from lxml import etree
 
 from scraper.doxygen.api.pages import read_page
 from scraper.doxygen.api.site import collect
-from tests.support.tools import program, shared
+from tests.support.tools import shared
 
 LIBRARY = Path(__file__).with_name("library")
-DOXYGENS = ["doxygen", *filter(None, os.environ.get("MORE_DOXYGENS", "").split(os.pathsep))]
-SETTINGS = {
-    "RECURSIVE": "YES",
-    "EXTRACT_ALL": "YES",
-    "EXTRACT_STATIC": "YES",
-    "GENERATE_LATEX": "NO",
-    "HAVE_DOT": "NO",
-    "QUIET": "YES",
-}
-
-
-def build(sources, into, doxygen="doxygen", **settings):
-    """Run Doxygen, and give the folder of its pages."""
-    settings = SETTINGS | {"INPUT": ".", "OUTPUT_DIRECTORY": into} | settings
-    doxyfile = "".join(f"{key} = {value}\n" for key, value in settings.items())
-    Path(into).mkdir(parents=True, exist_ok=True)
-    subprocess.run(
-        [program(doxygen), "-"], cwd=sources, input=doxyfile.encode(), capture_output=True, check=True
-    )
-    return Path(into) / "html"
 
 
 def read_site(folder):

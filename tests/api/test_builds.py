@@ -8,7 +8,8 @@ import pytest
 
 from scraper.doxygen.api.pages import read_page
 from scraper.doxygen.api.site import collect
-from tests.api.sites import DOXYGENS, LIBRARY, Truth, build, key, read_site, squeezed
+from tests.api.sites import LIBRARY, Truth, key, read_site, squeezed
+from tests.support.doxygen import DOXYGENS, build
 
 
 @pytest.fixture(scope="module", params=DOXYGENS)

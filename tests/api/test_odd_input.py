@@ -9,7 +9,7 @@ from scraper.analysis.changes.pagedelta import page_delta
 from scraper.analysis.changes.symbols import member_changes
 from scraper.doxygen.api.pages import read_page
 from scraper.doxygen.api.site import collect
-from scraper.model.symbols import Member
+from scraper.model.symbols import Symbol
 
 OPENING = b'<div class="title">B Class Reference</div><table class="memberdecls">'
 ROW = b'<tr class="memitem:a1"><td>int</td><td class="memItemRight"><b>f</b>'
@@ -41,7 +41,7 @@ PIECES = [
 def read_every_way(page):
     for name in ("classa_1_1_b.html", "a_8h.html"):
         members, _ = collect(filter(None, [read_page(name, page)]))
-        assert msgspec.json.decode(msgspec.json.encode(members), type=list[Member]) == members
+        assert msgspec.json.decode(msgspec.json.encode(members), type=list[Symbol]) == members
     changed = [msgspec.structs.replace(member, signature=f"{member.signature} x") for member in members[:3]]
     list(member_changes(members[:3], changed, bool))
     assert page_delta(page, page, False, False) == ([], [])

@@ -1,15 +1,8 @@
 """Small libraries built twice by real Doxygen, and short ways to say what a report holds."""
 
 from scraper.commands.diff import diff
-from tests.api.sites import build
+from tests.support.doxygen import built
 from tests.support.tools import run
-
-
-def built(folder, files, doxygen="doxygen", **settings):
-    for name, text in files.items():
-        (folder / "src" / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / "src" / name).write_text(text)
-    return build(folder / "src", folder, doxygen, **settings)
 
 
 def compared(tmp_path, old, new, **settings):

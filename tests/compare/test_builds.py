@@ -8,8 +8,9 @@ from itertools import pairwise
 import pytest
 
 from scraper.commands.diff import diff
-from tests.api.sites import DOXYGENS, LIBRARY, build
+from tests.api.sites import LIBRARY
 from tests.compare.support import built, checked, compared, differing_files, gist, total
+from tests.support.doxygen import DOXYGENS, build
 from tests.support.tools import program
 
 FAMILY = {

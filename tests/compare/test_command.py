@@ -6,8 +6,9 @@ import shutil
 import msgspec
 import pytest
 
-from scraper.commands.diff import Report, diff, diff_releases
+from scraper import Report, diff
 from scraper.config.noise import NoiseSettings
+from scraper.pipeline.comparison import diff_releases
 from scraper.writers.published import Release
 from tests.compare.support import built, checked, demo_output, gist
 from tests.support.tools import run

@@ -6,8 +6,6 @@ import subprocess
 from scraper.doxygen.noise.normalize import normalize_file
 from tests.support.tools import program
 
-DOXYGENS = ["doxygen", *filter(None, os.environ.get("MORE_DOXYGENS", "").split(os.pathsep))]
-
 SOURCES = {
     "include/shape.hpp": """\
 /** @file */

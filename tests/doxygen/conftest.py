@@ -6,7 +6,8 @@ from scraper.config.noise import NoiseSettings
 from scraper.gitobjects import blob_id
 from scraper.pipeline.derive import Deriver
 from scraper.pipeline.workers import InlineExecutor
-from tests.doxygen.builds import DOXYGENS, build, rebuild
+from tests.doxygen.builds import build, rebuild
+from tests.support.doxygen import DOXYGENS
 
 STYLES = {
     "svg": {"INTERACTIVE_SVG": "YES", "HTML_DYNAMIC_SECTIONS": "YES", "CALLER_GRAPH": "YES"},

@@ -9,8 +9,9 @@ from lxml import etree, html
 
 from scraper.doxygen.noise.normalize import normalize_file
 from scraper.doxygen.noise.stamps import stated_version
-from tests.doxygen.builds import DOXYGENS, SOURCES, build, graph_in
+from tests.doxygen.builds import SOURCES, build, graph_in
 from tests.doxygen.conftest import contents, derive, rows, write
+from tests.support.doxygen import DOXYGENS
 from tests.support.tools import program
 
 LISTS_THE_NEIGHBOUR = re.compile(

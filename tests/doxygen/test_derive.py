@@ -183,7 +183,7 @@ def test_a_users_pattern_reaches_any_file_that_it_names(tmp_path):
     ("make", "message"),
     [
         (lambda: NoiseSettings(("line-number",)), "did you mean 'line-numbers'"),
-        (lambda: NoiseSettings(("zzz",)), "the rules are project-version"),
+        (lambda: NoiseSettings(("zzz",)), "known are: project-version"),
         (lambda: NoisePattern("mine", "("), "'mine' is not valid"),
         (lambda: NoisePattern("mine", "a", r"\1"), "'mine' is not valid"),
     ],

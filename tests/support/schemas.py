@@ -5,7 +5,7 @@ import json
 import msgspec
 
 import scraper
-from scraper.doxygen.noise.placement import Source
+from scraper.doxygen.noise.placement import Placement
 from scraper.records import Index
 from scraper.results import Failure
 from tests.support.tools import ROOT
@@ -18,7 +18,7 @@ RECORDS = {
     "includes": scraper.Include,
     "graphs": scraper.Graph,
     "blame": scraper.BlameRegion,
-    "sources": Source,
+    "sources": Placement,
     "fetch": scraper.FetchResult,
     "releases": scraper.ReleasesResult,
     "recover": scraper.RecoverResult,

@@ -6,11 +6,11 @@ from scraper.analysis.changes.conventions import is_generators_own, linked, topi
 from scraper.analysis.changes.graphs import node_change
 from scraper.analysis.changes.ledger import Ledger
 from scraper.analysis.changes.pagedelta import Edit, PageDelta, Restated
+from scraper.analysis.changes.pairing import Pair
 from scraper.analysis.changes.textdiff import unified
 from scraper.analysis.changes.wording import PageChanges
-from scraper.doxygen.api.markup import stem_of
 from scraper.model.changes import Change
-from scraper.model.site import Pair
+from scraper.model.links import stem_of
 
 INDEXES = "Indexes and summaries"
 MARKUP = "Links and markup"

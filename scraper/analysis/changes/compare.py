@@ -9,13 +9,13 @@ from scraper.analysis.changes.interface import enter_includes, enter_members
 from scraper.analysis.changes.ledger import Ledger
 from scraper.analysis.changes.other_files import enter_file
 from scraper.analysis.changes.pagedelta import PageDelta
-from scraper.analysis.changes.pairing import generators, linked_but_absent, pair_files
+from scraper.analysis.changes.pairing import Pair, generators, linked_but_absent, pair_files
 from scraper.analysis.changes.wording import PageChanges
-from scraper.doxygen.api.markup import site_of, stem_of
 from scraper.doxygen.noise.page_rules import is_doxygen_page
 from scraper.gitobjects import EXECUTABLE, FILE
 from scraper.model.changes import Report
-from scraper.model.site import Pair, Side
+from scraper.model.links import site_of, stem_of
+from scraper.model.site import Site
 from scraper.text import some_of
 
 PageJob = tuple[bytes, bytes, bool, bool]
@@ -23,7 +23,7 @@ PageJob = tuple[bytes, bytes, bool, bool]
 DeltaMaker = Callable[[Iterable[PageJob]], Iterable[PageDelta]]
 
 
-def compare(old: Side, new: Side, make_deltas: DeltaMaker) -> Report:
+def compare(old: Site, new: Site, make_deltas: DeltaMaker) -> Report:
     pairs = pair_files(old, new)
     rebuilt, notes = _rebuilt_sites(old, new, pairs) if old.is_doxygen and new.is_doxygen else (set(), [])
     ledger = Ledger(old, new, rebuilt)
@@ -37,10 +37,10 @@ def compare(old: Side, new: Side, make_deltas: DeltaMaker) -> Report:
     return ledger.report()
 
 
-def _differs(old: Side, new: Side, pair: Pair) -> bool:
+def _differs(old: Site, new: Site, pair: Pair) -> bool:
     if not pair.old or not pair.new:
         return True
-    was, now = old.files[pair.old], new.files[pair.new]
+    was, now = old.raw_files[pair.old], new.raw_files[pair.new]
     if pair.old == pair.new and was[:2] == now[:2]:
         return False
     return was.digest != now.digest or was.mode != now.mode or _name(was.place) != _name(now.place)
@@ -88,7 +88,7 @@ def _is_doxygens_page(ledger: Ledger, pair: Pair) -> bool:
     if not is_page(pair.path):
         return False
     sides = [(side, path) for side, path in zip((ledger.old, ledger.new), pair, strict=True) if path]
-    modes = {side.files[path].mode for side, path in sides}
+    modes = {side.raw_files[path].mode for side, path in sides}
     side, path = sides[-1]
     return modes in ({FILE}, {EXECUTABLE}) and is_doxygen_page(side.read(path))
 
@@ -107,8 +107,8 @@ def _without_doubtful(ledger: Ledger, pairs: list[Pair]) -> list[Pair]:
         lacking = [pair.path for pair in pairs if not pair[index]]
         absent: set[Topic] = set()
         if side.is_doxygen and not side.excerpt:
-            present = {identity(path) for path in side.files if is_page(path)}
-            absent = {identity(member.page) for member in side.members} - present
+            present = {identity(path) for path in side.raw_files if is_page(path)}
+            absent = {identity(member.page) for member in side.symbols} - present
             absent |= linked_but_absent(side, [path for path in lacking if is_page(path)]) - present
         if side.complete:
             reason = f"{side.name} links to a page that it lacks"
@@ -117,9 +117,9 @@ def _without_doubtful(ledger: Ledger, pairs: list[Pair]) -> list[Pair]:
             lacking = [path for path in lacking if is_page(path) and identity(path) in absent]
         else:
             reason = f"{side.name} is partial, and lacks the file"
-            lacking += [path for path in other.files if path not in side.files]
+            lacking += [path for path in other.raw_files if path not in side.raw_files]
         ledger.missing |= dict.fromkeys(absent, reason)
-        reasons |= dict.fromkeys(lacking, reason) | side.doubts
+        reasons |= dict.fromkeys(lacking, reason) | side.unreadable
     for path, reason in reasons.items():
         ledger.doubt([path], reason)
         if is_page(path):
@@ -127,7 +127,7 @@ def _without_doubtful(ledger: Ledger, pairs: list[Pair]) -> list[Pair]:
     return [pair for pair in pairs if pair.old not in reasons and pair.new not in reasons]
 
 
-def _rebuilt_sites(old: Side, new: Side, pairs: list[Pair]) -> tuple[set[str], list[str]]:
+def _rebuilt_sites(old: Site, new: Site, pairs: list[Pair]) -> tuple[set[str], list[str]]:
     """The sites whose markup differs throughout, and the notes that say why."""
     versions = generators(old, new, pairs)
     notes = [

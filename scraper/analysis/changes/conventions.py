@@ -3,8 +3,8 @@
 import re
 from functools import lru_cache
 
-from scraper.doxygen.api.markup import site_of, stem_of
 from scraper.doxygen.api.pages import PAGE_ENDINGS
+from scraper.model.links import site_of, stem_of
 
 # A site's folder and a name in it: the same whatever the extension, and with or without CREATE_SUBDIRS.
 Topic = tuple[str, str]

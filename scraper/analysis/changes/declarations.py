@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from scraper.model.qualified import split_scope
-from scraper.model.symbols import CLASS_KINDS, Member
+from scraper.model.symbols import CLASS_KINDS, Symbol
 
 Tokens = tuple[str, ...]
 
@@ -48,7 +48,7 @@ def tokens_of(text: str) -> Tokens:
     return tuple(_TOKEN.findall(text))
 
 
-def parse(member: Member, *, loosely: bool = False) -> Declaration:
+def parse(member: Symbol, *, loosely: bool = False) -> Declaration:
     """Never fails. `loosely` drops what one Doxygen prints and another does not, such as scopes."""
     own_name = split_scope(member.name)[1]
     if member.kind in CLASS_KINDS:

@@ -5,10 +5,10 @@ import re
 
 from scraper.analysis.changes.conventions import is_page
 from scraper.analysis.changes.outline import GAP
-from scraper.doxygen.api.markup import stem_of
 from scraper.errors import UnreadableError
 from scraper.formats.patches.filepatch import FilePatch
 from scraper.model.graphs import graph_kind
+from scraper.model.links import stem_of
 from scraper.model.qualified import scope_named_by, unmangled
 
 _DOXYGENS_MARKUP = re.compile(

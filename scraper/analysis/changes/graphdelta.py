@@ -8,10 +8,10 @@ import msgspec
 
 from scraper.analysis.changes.conventions import Topic, identity
 from scraper.analysis.changes.textdiff import squeezed
-from scraper.doxygen.api.markup import stem_of
 from scraper.model.changes import Verb
 from scraper.model.graphs import Graph, Node
-from scraper.model.site import Side
+from scraper.model.links import stem_of
+from scraper.model.site import Site
 
 _DRAWINGS = (".map", ".cmapx", ".dot", ".svg")
 
@@ -23,11 +23,11 @@ class _Path(msgspec.Struct):
 class Graphs:
     """The rows of `graphs.jsonl`, decoded only when asked for."""
 
-    def __init__(self, side: Side) -> None:
+    def __init__(self, side: Site) -> None:
         self._decode = msgspec.json.Decoder(Graph).decode
         path_of = msgspec.json.Decoder(_Path).decode
-        self._rows = {identity(path_of(row).path): row for row in side.graph_rows}
-        places = ((path, file.place) for path, file in side.files.items())
+        self._rows = {identity(path_of(row).path): row for row in side.dataset("graphs").splitlines()}
+        places = ((path, file.place) for path, file in side.raw_files.items())
         drawings = ((path, identity(place)) for path, place in places if place and place.endswith(_DRAWINGS))
         self._names: dict[str | None, Topic] = {path: name for path, name in drawings if name in self._rows}
 

@@ -9,11 +9,11 @@ from typing import NamedTuple
 from scraper.analysis.changes.conventions import Topic, linked, topic
 from scraper.analysis.changes.graphdelta import GraphDelta, Graphs, graph_delta, node_identity
 from scraper.analysis.changes.ledger import Ledger
+from scraper.analysis.changes.pairing import Pair
 from scraper.analysis.changes.textdiff import changed_lines
-from scraper.doxygen.api.markup import site_of
 from scraper.model.changes import Change, Verb
 from scraper.model.graphs import Graph, Node
-from scraper.model.site import Pair
+from scraper.model.links import site_of
 
 NO_EDGES = "the graph's checksum changed, and its edges cannot be read"
 REDRAWN = "the two versions of Doxygen draw other graphs of the hierarchy or the folders"
@@ -91,8 +91,8 @@ class GraphChanges:
     def _doubt_edges(self, pair: Pair) -> None:
         old_stem, new_stem = (path.rpartition(".")[0] for path in pair.paths)
         was, now = (
-            self._ledger.old.files.get(f"{old_stem}.md5"),
-            self._ledger.new.files.get(f"{new_stem}.md5"),
+            self._ledger.old.raw_files.get(f"{old_stem}.md5"),
+            self._ledger.new.raw_files.get(f"{new_stem}.md5"),
         )
         if was and now and was.blob != now.blob:
             copies = (f"{stem}.{ending}" for stem in (old_stem, new_stem) for ending in _COPIES)

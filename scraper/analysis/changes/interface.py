@@ -8,12 +8,13 @@ from scraper.analysis.changes.listings import Listings
 from scraper.analysis.changes.symbols import member_changes
 from scraper.model.changes import Change, Verb
 from scraper.model.qualified import split_scope
-from scraper.model.symbols import Include, Member
+from scraper.model.sourcefiles import Include
+from scraper.model.symbols import Symbol
 
 
-def enter_members(ledger: Ledger) -> list[tuple[Member, Member]]:
+def enter_members(ledger: Ledger) -> list[tuple[Symbol, Symbol]]:
     """Returns the old and the new row of each member that is declared otherwise."""
-    old, new = ledger.old.members, ledger.new.members
+    old, new = ledger.old.symbols, ledger.new.symbols
     missing_scopes = {m.name for m in (*old, *new) if not m.anchor and identity(m.page) in ledger.missing}
     listings = Listings(ledger.old, ledger.new)
     changes = list(member_changes(old, new, ledger.regenerated))

@@ -4,10 +4,12 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable
 
 from scraper.analysis.changes.conventions import Topic, identity, is_page, linked
+from scraper.analysis.changes.pairing import Pair
 from scraper.analysis.changes.textdiff import capped, changed_lines, unified
-from scraper.doxygen.api.markup import decoded, site_of
+from scraper.doxygen.api.markup import decoded
 from scraper.model.changes import Change, FileCounts, Report, Subject, Summary, Unknown
-from scraper.model.site import Pair, Side
+from scraper.model.links import site_of
+from scraper.model.site import Site
 
 _SUBJECT_ORDER = ("class", "member", "include", "graph", "page", "file")
 _VERB_ORDER = ("removed", "changed", "renamed", "added")
@@ -16,7 +18,7 @@ _VERB_ORDER = ("removed", "changed", "renamed", "added")
 class Ledger:
     """The tables of causes are filled as changes are found, and read to explain their echoes elsewhere."""
 
-    def __init__(self, old: Side, new: Side, rebuilt: set[str]) -> None:
+    def __init__(self, old: Site, new: Site, rebuilt: set[str]) -> None:
         self.old = old
         self.new = new
         self.rebuilt = rebuilt
@@ -81,13 +83,13 @@ class Ledger:
             self._unknown.setdefault(path, reason)
 
     def report(self) -> Report:
-        old, new = self.old.files, self.new.files
+        old, new = self.old.raw_files, self.new.raw_files
         differing = {
             path
             for path in old.keys() | new.keys()
             if path not in old or path not in new or old[path][:2] != new[path][:2]
         }
-        differing.update(self.old.doubts, self.new.doubts)
+        differing.update(self.old.unreadable, self.new.unreadable)
         changes = sorted(self._changes.values(), key=_order)
         # Other pages may restate a part of a missing one, which is unknown all the same.
         known = differing - {

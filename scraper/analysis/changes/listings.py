@@ -7,10 +7,11 @@ from functools import cached_property
 from scraper.analysis.changes.conventions import is_page
 from scraper.analysis.changes.declarations import tokens_of
 from scraper.analysis.changes.outline import lines_of, outline
-from scraper.doxygen.api.markup import decoded, stem_of
+from scraper.doxygen.api.markup import decoded
+from scraper.model.links import stem_of
 from scraper.model.qualified import split_scope, unmangled
-from scraper.model.site import Side
-from scraper.model.symbols import Member
+from scraper.model.site import Site
+from scraper.model.symbols import Symbol
 
 _STATEMENT_END = re.compile(r"[;{}]")
 _ACCESS = re.compile(r"\b(public|protected|private)\s*+:")
@@ -21,11 +22,11 @@ _Mentions = dict[str, list[str]]
 
 
 class Listings:
-    def __init__(self, old: Side, new: Side) -> None:
+    def __init__(self, old: Site, new: Site) -> None:
         self._sides = old, new
         self._mentions: dict[str, list[_Mentions]] = {}
 
-    def show_no_change(self, member: Member) -> bool:
+    def show_no_change(self, member: Symbol) -> bool:
         """Whether a member that only one side lists is in the source of both, written the same."""
         if not member.anchor or not member.file:
             return False
@@ -46,7 +47,7 @@ class Listings:
         """Each side's listings, by the name of their file."""
         found: list[dict[str, list[str]]] = [defaultdict(list), defaultdict(list)]
         for side, paths in zip(self._sides, found, strict=True):
-            for path in sorted(side.files):
+            for path in sorted(side.raw_files):
                 if "_source." in path and is_page(path):
                     paths[unmangled(stem_of(path).removesuffix("_source")).rpartition("/")[2].lower()].append(
                         path
@@ -58,12 +59,12 @@ class Listings:
         """`using Base::name;` lists a base's member again, with the same signature."""
         scopes = defaultdict(set)
         for side in self._sides:
-            for member in side.members:
+            for member in side.symbols:
                 scopes[member.signature.replace(" ", "")].add(member.scope)
         return scopes
 
 
-def _mentions(side: Side, paths: list[str]) -> _Mentions:
+def _mentions(side: Site, paths: list[str]) -> _Mentions:
     mentions = defaultdict(list)
     for path in paths:
         lines = lines_of(outline(decoded(side.read(path)), is_index=False).main)

@@ -5,12 +5,13 @@ import re
 from scraper.analysis.changes.attribution import INDEXES
 from scraper.analysis.changes.conventions import is_generators_own, is_index, topic
 from scraper.analysis.changes.ledger import Ledger
+from scraper.analysis.changes.pairing import Pair
 from scraper.analysis.changes.textdiff import changed_lines, unified
-from scraper.doxygen.api.markup import resolve
 from scraper.model.changes import Change, Verb
 from scraper.model.graphs import graph_kind
+from scraper.model.links import resolve
 from scraper.model.qualified import scope_named_by
-from scraper.model.site import Pair, Side
+from scraper.model.site import Site
 
 UNREADABLE_PICTURE = "the diagram is a picture, and the links on it do not show what changed"
 _MENU_LINK = re.compile(r'url:"([^"]*+)"')
@@ -25,7 +26,7 @@ def enter_file(ledger: Ledger, pair: Pair) -> None:
         return
     verb: Verb = "changed" if pair.old and pair.new else "added" if pair.new else "removed"
     change = Change(subject="file", change=verb, name=pair.path)
-    was, now = ledger.old.files.get(pair.old or ""), ledger.new.files.get(pair.new or "")
+    was, now = ledger.old.raw_files.get(pair.old or ""), ledger.new.raw_files.get(pair.new or "")
     if was and now and was.place != now.place:
         change.change, change.old, change.new = "renamed", pair.old, pair.new
     details = [f"mode {was.mode} to {now.mode}"] if was and now and was.mode != now.mode else []
@@ -63,7 +64,7 @@ def _enter_diagram(ledger: Ledger, pair: Pair) -> None:
         ledger.doubt(pair.paths, UNREADABLE_PICTURE)
 
 
-def _lines(side: Side, path: str | None) -> list[str] | None:
+def _lines(side: Site, path: str | None) -> list[str] | None:
     content = side.read(path) if path else b""
     if b"\0" in content or len(content) > _MOST_TEXT_BYTES:
         return None

@@ -12,10 +12,10 @@ from scraper.analysis.changes.declarations import (
     parse,
     tokens_of,
 )
-from scraper.doxygen.api.markup import site_of
 from scraper.doxygen.api.site import SOURCE_ENDINGS
 from scraper.model.changes import Change, Verb
-from scraper.model.symbols import CLASS_KINDS, Member
+from scraper.model.links import site_of
+from scraper.model.symbols import CLASS_KINDS, Symbol
 
 ONLY_RENAMED = "only a parameter's name changed"
 _WIDTH = {"private": 0, "protected": 1, "public": 2}
@@ -23,24 +23,24 @@ _WIDTH = {"private": 0, "protected": 1, "public": 2}
 _MOST_PAIRS = 10_000
 
 _Key = tuple[str, str]
-_Overload = tuple[Declaration, Member]
+_Overload = tuple[Declaration, Symbol]
 
 
 class MemberChange(NamedTuple):
     """A change with the rows behind it. The first row of a side is the subject, the rest are under it."""
 
     change: Change
-    old: list[Member]
-    new: list[Member]
+    old: list[Symbol]
+    new: list[Symbol]
 
 
 def member_changes(
-    old: Iterable[Member], new: Iterable[Member], regenerated: Callable[[str], bool]
+    old: Iterable[Symbol], new: Iterable[Symbol], regenerated: Callable[[str], bool]
 ) -> Iterator[MemberChange]:
     """`regenerated(page)` says whether another version of Doxygen wrote that page's site."""
     before, after = _by_name(old), _by_name(new)
-    removed: list[Member] = []
-    added: list[Member] = []
+    removed: list[Symbol] = []
+    added: list[Symbol] = []
     for key in sorted(before.keys() | after.keys()):
         was, now = before.get(key, []), after.get(key, [])
         if [(m.signature, m.access) for m in was] == [(m.signature, m.access) for m in now]:
@@ -58,7 +58,7 @@ def member_changes(
     yield from (MemberChange(_whole("added", rows), [], rows) for rows in _under_owners(added))
 
 
-def _is_among(overload: _Overload, others: list[Member]) -> bool:
+def _is_among(overload: _Overload, others: list[Symbol]) -> bool:
     """One version lists a function's declaration and its definition apart, and another as one."""
     declaration, member = overload
     rivals = (parse(other, loosely=True) for other in others if other.kind == member.kind == "function")
@@ -70,7 +70,7 @@ def _key(page: str, name: str) -> _Key:
     return site_of(page), name.replace(" ", "")
 
 
-def _by_name(members: Iterable[Member]) -> dict[_Key, list[Member]]:
+def _by_name(members: Iterable[Symbol]) -> dict[_Key, list[Symbol]]:
     named = defaultdict(list)
     for member in members:
         if member.kind != "namespace":
@@ -78,7 +78,7 @@ def _by_name(members: Iterable[Member]) -> dict[_Key, list[Member]]:
     return named
 
 
-def _overloads(members: list[Member], loosely: bool) -> dict[tuple[Declaration, str, str], _Overload]:
+def _overloads(members: list[Symbol], loosely: bool) -> dict[tuple[Declaration, str, str], _Overload]:
     """The same declaration in several files counts once."""
     parsed = [(parse(member, loosely=loosely), member) for member in reversed(members)]
     return {
@@ -105,7 +105,7 @@ def _pair(
     yield from ((None, now) for now in come.values())
 
 
-def _may_be_same(old: Member, new: Member) -> bool:
+def _may_be_same(old: Symbol, new: Symbol) -> bool:
     if (old.kind in CLASS_KINDS) != (new.kind in CLASS_KINDS):
         return False
     if old.signature.startswith("template<> ") and new.signature.startswith("template<> "):
@@ -131,13 +131,13 @@ def _likeness(old: _Overload, new: _Overload) -> float:
     )
 
 
-def _is_local(member: Member) -> bool:
+def _is_local(member: Symbol) -> bool:
     """Whether nothing outside its own source file can name it."""
     in_source = (member.file or "").endswith(SOURCE_ENDINGS)
     return in_source and (member.kind == "define" or "static" in member.signature.split(" "))
 
 
-def _has_callers(member: Member) -> bool:
+def _has_callers(member: Symbol) -> bool:
     grants_access = member.kind == "friend" and "(" not in member.signature
     return member.access != "private" and not _is_local(member) and not grants_access
 
@@ -169,10 +169,10 @@ def _changed(old: _Overload, new: _Overload, loosely: bool) -> Change | None:
     )
 
 
-def _under_owners(members: list[Member]) -> Iterator[list[Member]]:
+def _under_owners(members: list[Symbol]) -> Iterator[list[Symbol]]:
     """A class or an enum that comes or goes takes its members with it. A nested class stands alone."""
     owners = {_key(m.page, m.name): m for m in members if m.kind in CLASS_KINDS or m.kind == "enum"}
-    groups: dict[Member, list[Member]] = defaultdict(list)
+    groups: dict[Symbol, list[Symbol]] = defaultdict(list)
     for member in members:
         owner = member
         while owner.kind not in CLASS_KINDS and len(owner.scope) < len(owner.name):
@@ -184,7 +184,7 @@ def _under_owners(members: list[Member]) -> Iterator[list[Member]]:
     return ([owner, *under] for owner, under in groups.items())
 
 
-def _whole(verb: Verb, rows: list[Member]) -> Change:
+def _whole(verb: Verb, rows: list[Symbol]) -> Change:
     subject = rows[0]
     return Change(
         subject="class" if subject.kind in CLASS_KINDS else "member",

@@ -7,13 +7,15 @@ from scraper.analysis.changes.conventions import Topic, topic
 from scraper.analysis.changes.ledger import Ledger
 from scraper.analysis.changes.outline import lines_of, outline
 from scraper.analysis.changes.pagedelta import Edit, PageDelta
+from scraper.analysis.changes.pairing import Pair
 from scraper.analysis.changes.textdiff import squeezed, unified
 from scraper.doxygen.api.headings import Heading, read_heading
-from scraper.doxygen.api.markup import decoded, site_of, stem_of
+from scraper.doxygen.api.markup import decoded
 from scraper.model.changes import Change, Verb
+from scraper.model.links import site_of, stem_of
 from scraper.model.qualified import qualified
-from scraper.model.site import Pair, Side
-from scraper.model.symbols import Member
+from scraper.model.site import Site
+from scraper.model.symbols import Symbol
 
 SOURCE = "source"
 _NOUNS = {"file": "source file", "source": "source file", "other": "page"}
@@ -23,7 +25,7 @@ _PART_WORDS = {"prototype": "attributes", "description": "description", "body": 
 class PageChanges:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
-        members = (*ledger.old.members, *ledger.new.members)
+        members = (*ledger.old.symbols, *ledger.new.symbols)
         self._names = {(topic(m.page), m.anchor): m.name for m in members}
         self._reworded: set[tuple[Topic, str]] = set()
 
@@ -96,11 +98,11 @@ class PageChanges:
             if any(edit.part == "description" for edit in edits):
                 self._reworded.add((about, anchor))
 
-    def enter_briefs(self, redeclared: Iterable[tuple[Member, Member]]) -> None:
+    def enter_briefs(self, redeclared: Iterable[tuple[Symbol, Symbol]]) -> None:
         """A member with only a brief description may have no section in which to see it change."""
         ledger = self._ledger
-        before = {_same(member): member for member in ledger.old.members if member.anchor}
-        kept = ((before[key], m) for m in ledger.new.members if (key := _same(m)) in before)
+        before = {_same(member): member for member in ledger.old.symbols if member.anchor}
+        kept = ((before[key], m) for m in ledger.new.symbols if (key := _same(m)) in before)
         for was, now in (*kept, *redeclared):
             if was.brief == now.brief or not now.anchor:
                 continue
@@ -114,9 +116,9 @@ class PageChanges:
             ledger.at_anchor[place].append(ledger.record(change, [was.page, now.page]))
 
 
-def _same(member: Member) -> tuple[str, str, str, str]:
+def _same(member: Symbol) -> tuple[str, str, str, str]:
     return site_of(member.page), stem_of(member.page), member.name, member.signature.replace(" ", "")
 
 
-def _own_words(side: Side, path: str) -> list[str]:
+def _own_words(side: Site, path: str) -> list[str]:
     return lines_of(outline(decoded(side.read(path)), is_index=False).main)

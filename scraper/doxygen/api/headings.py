@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from scraper.doxygen.api.markup import between, stem_of, text_of
+from scraper.doxygen.api.markup import between, text_of
+from scraper.model.links import stem_of
 from scraper.model.qualified import scope_named_by, split_scope, unmangled
 from scraper.model.symbols import Access
 

@@ -1,12 +1,10 @@
 """Text and links out of small pieces of a Doxygen page. Every step is linear in its input."""
 
 import html
-import posixpath
 import re
 
 _TAG = re.compile(r"<[^<>]*+>")
 _HUGE_REFERENCE = re.compile(r"&#(?=\d{9})")
-_SUBFOLDERS = re.compile(r"(?:^|/)d[0-9a-f]/d[0-9a-f]{2}$")
 
 
 def decoded(content: bytes) -> str:
@@ -37,22 +35,3 @@ def between(content: bytes, opening: bytes, closing: bytes, start: int = 0) -> s
     first = content.find(opening, start)
     last = content.find(closing, first + len(opening)) if first >= 0 else -1
     return decoded(content[first + len(opening) : last]) if last >= 0 else ""
-
-
-def resolve(page: str, href: str) -> tuple[str, str]:
-    """The page and the anchor that a link on `page` leads to."""
-    target, _, anchor = href.partition("#")
-    if not target:
-        return page, anchor
-    if "/" in page or "/" in target:
-        target = posixpath.normpath(posixpath.join(posixpath.dirname(page), target))
-    return target, anchor
-
-
-def site_of(page: str) -> str:
-    """The folder of the site that a page belongs to, above those that `CREATE_SUBDIRS` makes."""
-    return _SUBFOLDERS.sub("", page.rpartition("/")[0]) if "/" in page else ""
-
-
-def stem_of(page: str) -> str:
-    return page.rpartition("/")[2].rpartition(".")[0]

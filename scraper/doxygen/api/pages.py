@@ -5,8 +5,9 @@ import re
 from msgspec import Struct
 
 from scraper.doxygen.api.headings import Heading, access_in, read_heading
-from scraper.doxygen.api.markup import between, decoded, resolve, text_of
+from scraper.doxygen.api.markup import between, decoded, text_of
 from scraper.doxygen.api.rows import Row, inline_structs, listed_rows
+from scraper.model.links import resolve
 from scraper.model.qualified import split_scope
 from scraper.model.symbols import CLASS_KINDS, Access
 

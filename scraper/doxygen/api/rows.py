@@ -7,7 +7,8 @@ from functools import cached_property
 from msgspec import Struct
 
 from scraper.doxygen.api.headings import access_in, labels_in
-from scraper.doxygen.api.markup import decoded, resolve, text_of
+from scraper.doxygen.api.markup import decoded, text_of
+from scraper.model.links import resolve
 from scraper.model.qualified import split_scope
 from scraper.model.symbols import Access, Kind
 

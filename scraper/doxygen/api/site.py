@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import cast
 
-from scraper.doxygen.api.markup import site_of, stem_of
 from scraper.doxygen.api.pages import PageFacts
 from scraper.doxygen.api.rows import Row
+from scraper.model.links import site_of, stem_of
 from scraper.model.qualified import qualified, scope_named_by, split_scope
-from scraper.model.symbols import CLASS_KINDS, Include, Kind, Member
+from scraper.model.sourcefiles import Include
+from scraper.model.symbols import CLASS_KINDS, Kind, Symbol
 
 SOURCE_ENDINGS = (".c", ".cc", ".cpp", ".cxx", ".c++", ".cu", ".m", ".mm")
 _UNNAMED_SCOPE = re.compile(r"::\[(?:struct|union|class)\][^:]*+")
@@ -16,7 +17,7 @@ _UNNAMED_SCOPE = re.compile(r"::\[(?:struct|union|class)\][^:]*+")
 _Place = tuple[str, str]
 
 
-def collect(facts: Iterable[PageFacts]) -> tuple[list[Member], list[Include]]:
+def collect(facts: Iterable[PageFacts]) -> tuple[list[Symbol], list[Include]]:
     """The members and the includes, sorted, whatever the order of the pages."""
     pages = sorted(facts, key=lambda page: page.path)
     paths = {page.path: page.name for page in pages if page.kind in ("file", "source")}
@@ -31,7 +32,7 @@ def collect(facts: Iterable[PageFacts]) -> tuple[list[Member], list[Include]]:
     )
 
 
-def _member_order(member: Member) -> tuple[str, ...]:
+def _member_order(member: Symbol) -> tuple[str, ...]:
     rest = (member.anchor, member.kind, member.scope, member.access, member.brief, member.file)
     return (member.name, member.signature, member.page, *(text or "" for text in rest))
 
@@ -53,7 +54,7 @@ class _Site:
         self.taken: set[tuple[str, str, str]] = set()
         self.in_namespaces: set[tuple[str, str, str]] = set()
 
-    def members(self) -> Iterator[Member]:
+    def members(self) -> Iterator[Symbol]:
         for page in self.scopes.values():
             yield from self._of_scope(page)
         for page in self.pages:
@@ -62,13 +63,13 @@ class _Site:
         yield from self._outside_scopes()
         yield from self._related()
 
-    def _of_scope(self, page: PageFacts) -> Iterator[Member]:
+    def _of_scope(self, page: PageFacts) -> Iterator[Symbol]:
         file = self.paths.get(page.declared_in or "")
         scope, kind = split_scope(page.name)[0], cast(Kind, page.kind)
         # The newest Doxygen gives an unnamed struct a page. Its fields belong to the scope around it.
         name = _UNNAMED_SCOPE.sub("", page.name)
         if not split_scope(page.name)[1].startswith("["):
-            yield Member(name, scope, kind, page.signature, page.access, page.path, None, page.brief, file)
+            yield Symbol(name, scope, kind, page.signature, page.access, page.path, None, page.brief, file)
         for row in page.rows:
             if row.related or (kind != "namespace" and self._is_borrowed(row, page)):
                 continue
@@ -84,7 +85,7 @@ class _Site:
         home = row.page.replace(f"_{row.anchor}.", ".")
         return home != page.path and home in self.scopes
 
-    def _outside_scopes(self) -> Iterator[Member]:
+    def _outside_scopes(self) -> Iterator[Symbol]:
         """What only files and groups list."""
         declared: set[tuple[str, str, str]] = set()
         for page in [*self.files, *(page for page in self.pages if page.kind == "group")]:
@@ -102,7 +103,7 @@ class _Site:
                         continue
                 yield self._member(row, self._absent_scope(row), page.name if page.kind == "file" else None)
 
-    def _related(self) -> Iterator[Member]:
+    def _related(self) -> Iterator[Symbol]:
         """Free functions that `@relates` moves to a class's page, and that nothing else lists."""
         for page in self.scopes.values():
             for row in page.rows:
@@ -116,11 +117,11 @@ class _Site:
             return ""
         return "" if f"{row.within}::".startswith(f"{named[1]}::") else named[1]
 
-    def _member(self, row: Row, outer: str, file: str | None, within: str | None = None) -> Member:
+    def _member(self, row: Row, outer: str, file: str | None, within: str | None = None) -> Symbol:
         within = row.within if within is None else within
         scope = qualified(outer, within) if within else outer
         file = file or self.listed_by.get((row.page, row.anchor))
         name = qualified(scope, row.name)
-        return Member(
+        return Symbol(
             name, scope, row.kind, row.signature, row.access, row.page, row.anchor or None, row.brief, file
         )

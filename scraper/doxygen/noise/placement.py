@@ -21,7 +21,7 @@ from scraper.model.graphs import graph_kind
 _PICTURES = ("png", "gif", "jpg")
 
 
-class Source(Struct, frozen=True, gc=False):
+class Placement(Struct, frozen=True, gc=False):
     """A row of `sources.jsonl`. A file with no row has its own path in `normalized/`.
 
     `normalized` is its path there, or None when `rule` leaves it out; otherwise `rule` is what renamed it.
@@ -73,7 +73,7 @@ class Renames(NamedTuple):
 class Layout(NamedTuple):
     """`sources` has every file, sorted. `graphs` make `graphs.jsonl`: of a map and its SVG, the SVG."""
 
-    sources: dict[str, Source]
+    sources: dict[str, Placement]
     renames: Renames
     graphs: set[str]
 
@@ -130,12 +130,12 @@ def lay_out(files: Iterable[Traits], settings: NoiseSettings) -> Layout:
     sources = {}
     for path, file in site.items():
         if path in left_out:
-            sources[path] = Source(path, None, left_out[path])
+            sources[path] = Placement(path, None, left_out[path])
             continue
         place = _out_of_the_way(places[path], file.is_dot, drawn, taken)
         is_renamed = file.digest and numbered.numbered_stem(path) in stems
         rule = None if place == path else "numbered-files" if is_renamed else "svg-graphs"
-        sources[path] = Source(path, place, rule, file.failure)
+        sources[path] = Placement(path, place, rule, file.failure)
     best = {path for path in graphs if path not in left_out and not _has_better(path, graphs)}
     nameless = {anchor: name for file in site.values() for anchor, name in file.nameless.items()}
     return Layout(sources, Renames(stems, nameless), best)

@@ -1,0 +1,34 @@
+"""Paths of pages within a site, and the links between them."""
+
+import posixpath
+import re
+from typing import NamedTuple
+
+_SUBFOLDERS = re.compile(r"(?:^|/)d[0-9a-f]/d[0-9a-f]{2}$")
+
+
+class Link(NamedTuple):
+    """A place in the site. `page` is a path in `files/`, and `anchor` is empty for the page as a whole."""
+
+    page: str
+    anchor: str = ""
+
+
+def resolve(page: str, href: str) -> Link:
+    """Where a link on `page` leads."""
+    target, _, anchor = href.partition("#")
+    if not target:
+        return Link(page, anchor)
+    if "/" in page or "/" in target:
+        target = posixpath.normpath(posixpath.join(posixpath.dirname(page), target))
+    return Link(target, anchor)
+
+
+def site_of(page: str) -> str:
+    """The folder of the site that a page belongs to, above those that `CREATE_SUBDIRS` makes."""
+    return _SUBFOLDERS.sub("", page.rpartition("/")[0]) if "/" in page else ""
+
+
+def stem_of(page: str) -> str:
+    """A file's name without its folders and its extension."""
+    return page.rpartition("/")[2].rpartition(".")[0]

@@ -1,0 +1,33 @@
+"""The source files that a site documents: the rows of `files.jsonl` and `includes.jsonl`."""
+
+from msgspec import Struct
+
+_TRANSLATION_UNITS = (".c", ".cc", ".cpp", ".cxx", ".c++", ".cu", ".m", ".mm")
+
+
+class SourceFile(Struct, frozen=True, gc=False):
+    """`page` documents the file and `listing` shows its text. The rest is null without a listing.
+
+    `text` is a digest of the listing's words. `code` is one of its code alone, without comments.
+    """
+
+    file: str
+    page: str | None
+    listing: str | None
+    lines: int | None
+    text: str | None = None
+    code: str | None = None
+
+
+class Include(Struct, frozen=True, gc=False):
+    """One `#include` in `file`, shown on `page`. `target` is the file it means, if the site has it."""
+
+    file: str
+    include: str
+    target: str | None
+    page: str
+
+
+def is_translation_unit(file: str | None) -> bool:
+    """Whether the file is compiled by itself, as a `.cpp` file is, and so is no header."""
+    return (file or "").endswith(_TRANSLATION_UNITS)
