@@ -71,6 +71,6 @@ def library_site(package, version):
                 "XML_PROGRAMLISTING": "NO",
                 "GENERATE_TAGFILE": into / "tags.xml",
             }
-            build(headers, into, doxygen, GENERATE_TAGFILE=into / "tags.xml", **xml)
+            build(headers, into, doxygen, **judges)
             (into / "done").touch()
     return into / "html"
