@@ -16,6 +16,7 @@ class Change(Struct, kw_only=True):
     with it, and `diff` is a unified diff of the noise-free text. `rule` is the stable id of the rule that
     gave it its `level`. `file` is the declaring file, `public` whether that is part of the API, and
     `page` where to read about it, with any anchor. `breaking` is a breaking level in a public file.
+    `also` names the other files or members that had the very same edit.
     """
 
     subject: Subject
@@ -33,6 +34,7 @@ class Change(Struct, kw_only=True):
     file: str | None = None
     public: bool = True
     page: str | None = None
+    also: list[str] = []
 
 
 class FileCounts(Struct):
@@ -44,11 +46,15 @@ class FileCounts(Struct):
 
 
 class Summary(Struct):
-    """`breaking` counts changes. `notes` are sentences on what limits the comparison."""
+    """`breaking` counts changes. `notes` are sentences on what limits the comparison.
+
+    `noise` has, by the name of a rule, how many of the files that differ that rule accounts for.
+    """
 
     files: FileCounts
     breaking: int
     notes: list[str]
+    noise: dict[str, int] = {}
 
 
 class Unknown(Struct):
