@@ -10,18 +10,19 @@ from contextlib import suppress
 import atheris
 
 with atheris.instrument_imports(include=["scraper", "unidiff", "warcio"]):
+    from scraper.config import Limits
     from scraper.errors import ScraperError
-    from scraper.formats import wrappings as streams
+    from scraper.formats import streams
     from scraper.formats.patches import diffs
     from scraper.gitobjects import blob_id
     from scraper.recover import applied as sides
     from scraper.recover import apply, captures, known, textpages, warc
     from scraper.recover import htmlpages as pages
-    from scraper.recover.findings import Bounds, Found
+    from scraper.recover.findings import Found
 
 __all__ = ["apply", "captures", "diffs", "known", "pages", "sides", "streams", "textpages", "warc"]
 
-BOUNDS = Bounds(file_size=1 << 20, file_count=1000, unpacked_size=1 << 22)
+LIMITS = Limits(file_size=1 << 20, file_count=1000, unpacked_size=1 << 22)
 
 
 def check_proofs(findings: Iterable[object]) -> None:

@@ -4,7 +4,7 @@ import io
 import zlib
 from contextlib import suppress
 
-from harness import BOUNDS, apply, diffs, fuzz, known, sides
+from harness import LIMITS, apply, diffs, fuzz, known, sides
 
 from scraper.errors import ScraperError
 from scraper.formats.patches import binary
@@ -27,14 +27,14 @@ def read(data: bytes) -> None:
     diff, _, base = data.partition(b"\0")
     for forward in diffs.read_patches(io.BytesIO(diff)):
         for patch in (forward, forward.reversed()):
-            found = sides.find_sides(patch, AnyBase(base), BOUNDS.file_size) or sides.guess_sides(patch)
+            found = sides.find_sides(patch, AnyBase(base), LIMITS.file_size) or sides.guess_sides(patch)
             if found and found.proof == "prefix" and patch.new_id and found.new != base:
                 assert blob_id(found.new).startswith(patch.new_id)
             known.without_base(patch)
             with suppress(ScraperError):
-                apply.apply_patch(patch, base, most_bytes=BOUNDS.file_size)
+                apply.apply_patch(patch, base, most_bytes=LIMITS.file_size)
     # Mutations hardly ever get past zlib's checksum, so the delta reader gets its input directly.
-    binary.apply_payload(Payload(True, len(base), zlib.compress(base)), diff[:20], BOUNDS.file_size)
+    binary.apply_payload(Payload(True, len(base), zlib.compress(base)), diff[:20], LIMITS.file_size)
 
 
 if __name__ == "__main__":

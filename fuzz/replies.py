@@ -13,7 +13,7 @@ with atheris.instrument_imports(include=["scraper", "tarfile"]):
     from scraper.fetchers.http.policy import Http, retry_after
     from scraper.fetchers.http.reply import Reply
     from scraper.fetchers.pace import Pace
-    from scraper.formats.streams import tar_members
+    from scraper.formats.tars import tar_members
 
 from harness import fuzz
 

@@ -1,34 +1,63 @@
-"""Unpacking replies as they arrive, in bounded memory."""
+"""Bytes that arrive in chunks: unpacking, decoding and capping them in bounded memory."""
 
 import binascii
+import gzip
 import io
-import tarfile
 import zlib
-from collections.abc import Callable, Iterable, Iterator
-from typing import IO, cast
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import IO
 
 from scraper.config import Limits
 from scraper.errors import LimitError, UnreadableError
-from scraper.formats.chunks import ChunkFile
 
-_PIECE = 1 << 18
-_GZIP = 16 + zlib.MAX_WBITS
+CHUNK = 1 << 16
+
+
+class Stream:
+    """Chunks that are read once, but whose `head` can be looked at first."""
+
+    def __init__(self, chunks: Iterable[bytes]) -> None:
+        self._rest = iter(chunks)
+        self.head = b""
+        while len(self.head) < CHUNK and (chunk := next(self._rest, None)) is not None:
+            self.head += chunk
+
+    def __iter__(self) -> Iterator[bytes]:
+        return chain([self.head], self._rest)
+
+
+class _ChunkFile(io.RawIOBase):
+    def __init__(self, chunks: Iterable[bytes]) -> None:
+        self._chunks = filter(None, chunks)
+        self._rest = memoryview(b"")
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
+        rest = self._rest or memoryview(next(self._chunks, b""))
+        size = min(len(buffer), len(rest))
+        buffer[:size] = rest[:size]
+        self._rest = rest[size:]
+        return size
+
+
+def as_file(chunks: Iterable[bytes]) -> IO[bytes]:
+    return io.BufferedReader(_ChunkFile(chunks), CHUNK)
+
+
+def chunks_of(file: IO[bytes]) -> Iterator[bytes]:
+    return iter(lambda: file.read(CHUNK), b"")
 
 
 def gunzip(chunks: Iterable[bytes]) -> Iterator[bytes]:
-    unpacker = zlib.decompressobj(_GZIP)
     try:
-        for chunk in chunks:
-            while chunk:
-                if unpacker.eof:
-                    unpacker = zlib.decompressobj(_GZIP)
-                yield unpacker.decompress(chunk, _PIECE)
-                chunk = unpacker.unused_data if unpacker.eof else unpacker.unconsumed_tail
-        yield unpacker.flush()
-    except zlib.error as error:
-        raise UnreadableError(f"the reply is not sound gzip ({error})") from error
-    if not unpacker.eof:
-        raise UnreadableError("the gzip data is cut short")
+        with gzip.GzipFile(fileobj=as_file(chunks)) as packed:
+            while chunk := packed.read1(4 * CHUNK):
+                yield chunk
+    except (EOFError, zlib.error, gzip.BadGzipFile):
+        raise UnreadableError("the gzip data is cut off or damaged") from None
 
 
 def unbase64(chunks: Iterable[bytes]) -> Iterator[bytes]:
@@ -36,18 +65,18 @@ def unbase64(chunks: Iterable[bytes]) -> Iterator[bytes]:
     rest = b""
     try:
         for chunk in chunks:
-            text = rest + chunk.translate(None, b"\r\n")
+            text = rest + chunk.translate(None, b" \t\r\n")
             whole = len(text) - len(text) % 4
             rest = text[whole:]
             yield binascii.a2b_base64(text[:whole], strict_mode=True)
     except binascii.Error as error:
-        raise UnreadableError("the reply is not base64") from error
+        raise UnreadableError("it is not base64") from error
     if rest:
-        raise UnreadableError("the base64 text is cut short")
+        raise UnreadableError("the base64 text is cut off")
 
 
 def capped(chunks: Iterable[bytes], what: str, limits: Limits, key: str, times: int = 1) -> Iterator[bytes]:
-    """Pass chunks on until they exceed a limit; `times` allows for an encoding's overhead."""
+    """Pass chunks on until they exceed the limit `key`; `times` allows for an encoding's overhead."""
     limit: int = getattr(limits, key)
     size = 0
     for chunk in chunks:
@@ -57,56 +86,16 @@ def capped(chunks: Iterable[bytes], what: str, limits: Limits, key: str, times: 
         yield chunk
 
 
+def read_whole(chunks: Iterable[bytes], what: str, limits: Limits, times: int = 1) -> bytes:
+    """All the chunks, if they are within the limit for one file."""
+    return b"".join(capped(chunks, what, limits, "file_size", times))
+
+
 def lines(chunks: Iterable[bytes], limits: Limits) -> Iterator[bytes]:
-    """Split on LF alone, keeping it."""
-    reader = io.BufferedReader(ChunkFile(chunks), _PIECE)
-    longest = limits.file_size + 4096
-    while line := reader.readline(longest):
-        if len(line) == longest:
+    """The lines of a diff: split on LF alone, keeping it."""
+    file = as_file(chunks)
+    longest = limits.file_size + len(b"+\r\n")
+    while line := file.readline(longest + 1):
+        if len(line) > longest:
             raise LimitError("a line of a diff", "file_size", limits.file_size)
         yield line
-
-
-class _ForwardFile:
-    """Enough of a seekable file for `tarfile`, whose own stream mode copies its buffer at every read."""
-
-    def __init__(self, chunks: Iterable[bytes], longest_read: int) -> None:
-        self._reader = io.BufferedReader(ChunkFile(chunks), _PIECE)
-        self._longest_read = longest_read
-        self._position = 0
-
-    def tell(self) -> int:
-        return self._position
-
-    def seek(self, position: int) -> None:
-        if position < self._position:
-            raise tarfile.ReadError("it points backward")
-        while self._position < position and self.read(min(position - self._position, _PIECE)):
-            pass
-
-    def read(self, size: int) -> bytes:
-        if not 0 <= size <= self._longest_read:
-            raise tarfile.ReadError("a header has an absurd size")
-        data = self._reader.read(size)
-        self._position += len(data)
-        return data
-
-
-def tar_members(
-    chunks: Iterable[bytes], is_wanted: Callable[[str], bool], limits: Limits
-) -> Iterator[tuple[str, bytes]]:
-    """The name and bytes (a link's target) of each wanted member. Names are never used as paths."""
-    stream = _ForwardFile(chunks, max(limits.file_size, _PIECE))
-    try:
-        with tarfile.TarFile(fileobj=cast(IO[bytes], stream), encoding="utf-8") as archive:
-            while member := archive.next():
-                if not is_wanted(member.name):
-                    continue
-                if member.issym():
-                    yield member.name, member.linkname.encode(errors="surrogateescape")
-                elif member.isreg():
-                    if member.size > limits.file_size:
-                        raise LimitError(member.name, "file_size", limits.file_size)
-                    yield member.name, stream.read(member.size)
-    except (tarfile.TarError, ValueError, IndexError, OverflowError, RecursionError) as error:
-        raise UnreadableError(f"the archive is damaged: {error}") from error

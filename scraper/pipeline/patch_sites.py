@@ -16,7 +16,6 @@ from scraper.pipeline.inputs import opened
 from scraper.pipeline.sites import SiteOpener
 from scraper.recover.applied import find_sides, guess_sides
 from scraper.recover.captures import capture_patches
-from scraper.recover.findings import Bounds
 
 
 def patch_sides(name: str, base: PathLike | None, project: Project, opener: SiteOpener) -> tuple[Site, Site]:
@@ -48,12 +47,9 @@ def patch_sides(name: str, base: PathLike | None, project: Project, opener: Site
 
 
 def _read(name: str, project: Project) -> Iterator[FilePatch]:
-    limits = project.limits
     try:
         with opened(name) as stream:
-            for patch in capture_patches(
-                stream, Bounds(limits.file_size, limits.file_count, limits.unpacked_size)
-            ):
+            for patch in capture_patches(stream, project.limits):
                 is_unnamed = not patch.old_path and not patch.new_path
                 yield structs.replace(patch, old_path="file", new_path="file") if is_unnamed else patch
     except UnreadableError as error:

@@ -6,21 +6,16 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import IO
 
+from scraper.config import Limits
 from scraper.errors import UnreadableError
 from scraper.formats.patches.diffs import read_patches
 from scraper.formats.patches.filepatch import FilePatch
-from scraper.formats.wrappings import (
-    Source,
-    as_utf8,
-    from_base64,
-    gunzipped,
-    is_base64,
-    with_unix_line_ends,
-)
+from scraper.formats.streams import Stream, chunks_of, lines, read_whole, unbase64
+from scraper.formats.wrappings import as_utf8, is_base64, unpacked, with_unix_line_ends
 from scraper.gitobjects import SYMLINK, blob_id
 from scraper.recover.bare import path_line, read_bare
 from scraper.recover.diffpages import diff_in_html, diff_in_text
-from scraper.recover.findings import Bounds, Found, Missed
+from scraper.recover.findings import Found, Missed
 from scraper.recover.htmlpages import NotShownError, Page, read_page
 from scraper.recover.proof import first_match, split_lines
 from scraper.recover.textpages import header_start, read_text_page
@@ -42,19 +37,19 @@ _WEB_PAGE_IN_ONE_FILE = re.compile(rb"^Content-Type: multipart/related", re.MULT
 Finding = Found | Missed | FilePatch
 
 
-def read_capture(source: Source, bounds: Bounds, path: str | None = None) -> Iterator[Finding]:
+def read_capture(source: Stream, limits: Limits, path: str | None = None) -> Iterator[Finding]:
     """The files and patches in a capture. `path` names a bare file that names nothing.
 
     Raises UnreadableError, saying what it seems to be, for an input that is no capture.
     """
-    source = as_utf8(gunzipped(source, bounds.unpacked_size))
+    source = as_utf8(unpacked(source, limits))
     exact = is_base64(source.head)
     if exact:
-        source = from_base64(source)
+        source = Stream(unbase64(source))
     if _is_raw_diff(source.head):
-        yield from _patches(source.lines(bounds.file_size))
+        yield from _patches(lines(source, limits))
         return
-    content = source.read(bounds.file_size)
+    content = read_whole(source, "it", limits)
     if exact:
         yield read_bare(content, path, exact=True)
         return
@@ -80,9 +75,9 @@ def read_capture(source: Source, bounds: Bounds, path: str | None = None) -> Ite
         yield read_bare(text, path, exact=False)
 
 
-def capture_patches(stream: IO[bytes], bounds: Bounds) -> Iterator[FilePatch]:
+def capture_patches(stream: IO[bytes], limits: Limits) -> Iterator[FilePatch]:
     """The patches of a diff in any of its captured forms."""
-    for finding in read_capture(Source.of(stream), bounds):
+    for finding in read_capture(Stream(chunks_of(stream)), limits):
         if not isinstance(finding, FilePatch):
             raise UnreadableError("it is no diff")
         yield finding

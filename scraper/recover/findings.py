@@ -1,18 +1,8 @@
 """What reading a capture can yield, besides patches."""
 
-from typing import NamedTuple
-
 from msgspec import Struct
 
 from scraper.records import BlameRegion, Proof
-
-
-class Bounds(NamedTuple):
-    """The project's limits, as far as captures are concerned."""
-
-    file_size: int = 512 << 20
-    file_count: int = 1_000_000
-    unpacked_size: int = 32 << 30
 
 
 class Found(Struct, kw_only=True):

@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import datetime
 from typing import NamedTuple
 
 from bs4 import Tag
 
 from scraper.errors import UnreadableError
+from scraper.formats.shapes import blame_time
 from scraper.gitobjects import FILE, SYMLINK
 from scraper.records import BlameRegion
 from scraper.recover.markup import child_attribute, classed, decoded, own_text, parse
@@ -78,14 +78,6 @@ def page_content(html: bytes, blob: str) -> bytes:
 def page_regions(html: bytes, path: str) -> list[BlameRegion]:
     """The regions of a blame page, as rows for the file `path`."""
     return read_page(html).regions(path)
-
-
-def blame_time(text: str) -> str:
-    """`2023-11-22 11:41:15 +0000` in ISO 8601. A server with a fixed time zone gives no offset."""
-    for layout in ("%Y-%m-%d %H:%M:%S %z", "%Y-%m-%d %H:%M:%S"):
-        with suppress(ValueError):
-            return datetime.strptime(" ".join(text.split()), layout).isoformat()
-    raise UnreadableError(f"{text[:40]!r} is not a blame time")
 
 
 def not_shown_reason(notice: str) -> str:

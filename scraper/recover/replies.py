@@ -1,29 +1,27 @@
 """One Gitiles reply out of a web archive. Its address says what it is, so nothing is guessed."""
 
 import re
-import tarfile
 from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import parse_qs, unquote
 
-import msgspec
-
-from scraper.errors import UnreadableError
+from scraper.config import Limits
 from scraper.formats.patches.diffnames import unquoted
 from scraper.formats.patches.diffs import read_patches
-from scraper.formats.wrappings import Source, from_base64, gunzipped
-from scraper.gitobjects import EXECUTABLE, FILE, SUBMODULE, SYMLINK
-from scraper.records import BlameRegion
+from scraper.formats.shapes import JSON_GUARD, Blame, Tree, decode_json
+from scraper.formats.streams import Stream, lines, read_whole, unbase64
+from scraper.formats.tars import tar_members
+from scraper.formats.wrappings import unpacked
+from scraper.gitobjects import FOLDER, SUBMODULE
 from scraper.recover.captures import Finding, read_html
-from scraper.recover.findings import Blamed, Bounds, Found, Listed, Missed
-from scraper.recover.htmlpages import SUBMODULE_PAGE, blame_time
+from scraper.recover.findings import Blamed, Found, Listed, Missed
+from scraper.recover.htmlpages import SUBMODULE_PAGE
 
 _ADDRESS = re.compile(r"/\+(|show|blame|diff|archive)/(.+)", re.DOTALL)
 # Nothing marks where a revision ends, so a ref is taken to have the usual number of parts.
 _REVISION = re.compile(r"(refs/changes/\d+/\d+/\d+|refs/(?:heads|tags)/[^/]+|[^/]*)/?(.*)", re.DOTALL)
 _ARCHIVE_SUFFIX = re.compile(r"\.(?:tar(?:\.gz|\.bz2|\.xz)?|tgz|tbz2|txz)$")
 _TREE_ROW = re.compile(rb"^([0-7]{6}) blob ([0-9a-f]{40})\t(.+)$", re.MULTILINE)
-_JSON_GUARD = b")]}'"
 
 
 class Address(NamedTuple):
@@ -32,34 +30,6 @@ class Address(NamedTuple):
     path: str
     format: str
     is_diff: bool
-
-
-class _Entry(msgspec.Struct):
-    mode: int
-    type: str
-    id: str
-    name: str
-
-
-class _Person(msgspec.Struct):
-    name: str
-    time: str
-
-
-class _Region(msgspec.Struct):
-    start: int
-    count: int
-    commit: str
-    author: _Person
-
-
-class _Document(msgspec.Struct):
-    """The parts of a folder's, a file's and a blame's JSON that matter here."""
-
-    id: str | None = None
-    path: str | None = None
-    entries: list[_Entry] = []
-    regions: list[_Region] = []
 
 
 def gitiles_address(url: str) -> Address | None:
@@ -78,23 +48,24 @@ def gitiles_address(url: str) -> Address | None:
 
 
 def read_reply(
-    address: Address, body: Source, kind: str | None, mode: str | None, bounds: Bounds
+    address: Address, body: Stream, kind: str | None, mode: str | None, limits: Limits
 ) -> Iterator[Finding | Listed | Blamed]:
     """`kind` and `mode` are the reply's `X-Gitiles-Object-Type` and `X-Gitiles-Path-Mode`."""
     if address.view == "archive":
-        yield from _members(address, gunzipped(body, bounds.unpacked_size), bounds)
-    elif body.head.startswith(_JSON_GUARD):
-        yield from _document(address, body.read(bounds.file_size))
+        for member in tar_members(unpacked(body, limits), bool, limits):
+            yield _unproved(address, _below(address, member.name), member.content, member.mode)
+    elif body.head.startswith(JSON_GUARD):
+        yield from _document(address, read_whole(body, "the reply", limits))
     elif address.format != "text":
-        for finding in read_html(body.read(bounds.file_size)) or ():
+        for finding in read_html(read_whole(body, "the reply", limits)) or ():
             if isinstance(finding, Found):
                 finding.revision = address.revision
             if not isinstance(finding, Missed) or finding.reason != SUBMODULE_PAGE:
                 yield finding
     elif address.is_diff:
-        yield from read_patches(from_base64(body).lines(bounds.file_size))
+        yield from read_patches(lines(unbase64(body), limits))
     elif kind == "tree" or (kind != "commit" and mode != SUBMODULE and address.path):
-        content = from_base64(body).read(bounds.file_size)
+        content = read_whole(unbase64(body), "the reply", limits)
         if kind == "tree" or (kind is None and _TREE_ROW.match(content)):
             for row_mode, blob, name in _TREE_ROW.findall(content):
                 path = _below(address, unquoted(name))
@@ -112,37 +83,12 @@ def _unproved(address: Address, path: str, content: bytes, mode: str | None) -> 
 
 
 def _document(address: Address, body: bytes) -> Iterator[Listed | Blamed]:
-    try:
-        document = msgspec.json.decode(body[len(_JSON_GUARD) :], type=_Document)
-    except (msgspec.MsgspecError, ValueError, RecursionError):
-        raise UnreadableError("its JSON is cut off or damaged") from None
-    if document.id and document.path:
-        yield Listed(address.revision, address.path, document.id, None)
-    for entry in document.entries:
-        if entry.type == "blob":
-            yield Listed(address.revision, _below(address, entry.name), entry.id, f"{entry.mode:o}")
-    if document.regions:
-        regions = [
-            BlameRegion(address.path, r.start, r.count, r.commit, r.author.name, blame_time(r.author.time))
-            for r in document.regions
-        ]
-        yield Blamed(address.revision, address.path, regions)
-
-
-def _members(address: Address, body: Source, bounds: Bounds) -> Iterator[Found]:
-    unpacked = 0
-    try:
-        with tarfile.open(fileobj=body.file(), mode="r|*", encoding="utf-8") as archive:
-            for count, member in enumerate(archive):
-                unpacked += member.size
-                if member.size > bounds.file_size or unpacked > bounds.unpacked_size:
-                    raise UnreadableError("the archive passes limits.file_size or limits.unpacked_size")
-                if count > bounds.file_count:
-                    raise UnreadableError(f"the archive passes limits.file_count, {bounds.file_count:,}")
-                path = _below(address, member.name)
-                if member.issym():
-                    yield _unproved(address, path, member.linkname.encode(errors="surrogateescape"), SYMLINK)
-                elif member.isfile() and (stream := archive.extractfile(member)):
-                    yield _unproved(address, path, stream.read(), EXECUTABLE if member.mode & 0o100 else FILE)
-    except (tarfile.TarError, ValueError, EOFError, RecursionError):
-        raise UnreadableError("the archive is cut off or damaged") from None
+    if address.view == "blame":
+        yield Blamed(address.revision, address.path, decode_json(body, Blame).rows(address.path))
+        return
+    tree = decode_json(body, Tree)
+    if tree.id and tree.path:
+        yield Listed(address.revision, address.path, tree.id, None)
+    for entry in tree.listed():
+        if entry.mode not in (FOLDER, SUBMODULE):
+            yield Listed(address.revision, _below(address, entry.path), entry.id, entry.mode)

@@ -3,7 +3,7 @@
 import html
 import re
 
-from scraper.formats.walls import BOT_WALL, LOGIN_FORM
+from scraper.formats.walls import wall_in
 from scraper.recover.markup import decoded
 
 HTML = re.compile(rb"<(?:!doctype html|html|head|body)\b", re.IGNORECASE)
@@ -21,8 +21,6 @@ def _table(*rows: tuple[bytes, str]) -> list[tuple[re.Pattern[bytes], str]]:
 
 
 _PAGES = _table(
-    (BOT_WALL, "a bot wall's challenge"),
-    (LOGIN_FORM, "a login page"),
     (rb'<div class="Container ?"><h1>', "a Gitiles error page"),
     (rb"<title>\s{0,9}" + _ERROR, "an error page"),
     (rb"Site-Content--markdown", "Markdown as Gitiles renders it; save its `source` view instead"),
@@ -53,7 +51,7 @@ def stray_kind(content: bytes, *, named: bool) -> str | None:
         return None
     title = _TITLE.search(content)
     titled = f' ("{" ".join(html.unescape(decoded(title[1])).split())}")' if title else ""
-    kind = next((kind for pattern, kind in _PAGES if pattern.search(content)), None)
+    kind = wall_in(content) or next((kind for pattern, kind in _PAGES if pattern.search(content)), None)
     if kind is None and named:
         return None
     return (kind or "a web page of neither Gitiles nor Doxygen") + titled

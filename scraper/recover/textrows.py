@@ -7,7 +7,8 @@ from itertools import product
 from typing import NamedTuple
 
 from scraper.errors import UnreadableError
-from scraper.recover.htmlpages import RegionStart, blame_time
+from scraper.formats.shapes import blame_time
+from scraper.recover.htmlpages import RegionStart
 from scraper.recover.markup import decoded
 
 _GAP = rb"(?:\s|\xc2\xa0){0,40}+"

@@ -7,25 +7,27 @@ from warcio.archiveiterator import ArchiveIterator
 from warcio.exceptions import ArchiveLoadFailed
 from warcio.statusandheaders import StatusAndHeadersParserException
 
-from scraper.errors import UnreadableError
-from scraper.formats.wrappings import Source, at_most, gunzipped
+from scraper.config import Limits
+from scraper.errors import LimitError, UnreadableError
+from scraper.formats.streams import Stream, as_file, capped, chunks_of
+from scraper.formats.wrappings import unpacked
 from scraper.recover.captures import Finding, read_capture
-from scraper.recover.findings import Blamed, Bounds, Listed, Missed
+from scraper.recover.findings import Blamed, Listed, Missed
 from scraper.recover.replies import gitiles_address, read_reply
 
 # What warcio raises on a damaged record: it checks few fields before it uses them.
 _DAMAGE = (ArchiveLoadFailed, StatusAndHeadersParserException, EOFError, AttributeError, ValueError)
 
 
-def read_input(source: Source, bounds: Bounds, path: str | None) -> Iterator[Finding | Listed | Blamed]:
+def read_input(source: Stream, limits: Limits, path: str | None) -> Iterator[Finding | Listed | Blamed]:
     """Everything in one input, be it a web archive or a single capture."""
-    source = gunzipped(source, bounds.unpacked_size)
+    source = unpacked(source, limits)
     if not source.head.startswith((b"WARC/1.", b"WARC/0.")):
-        yield from read_capture(source, bounds, path)
+        yield from read_capture(source, limits, path)
         return
     finding = None
     for record in _records(source):
-        for finding in _read_record(record, bounds):
+        for finding in _read_record(record, limits):
             yield finding
     if finding is None:
         raise UnreadableError("no capture: it is a web archive without a file, diff or page from Gitiles")
@@ -35,9 +37,9 @@ class _Records(ArchiveIterator):  # type: ignore[misc]
     INC_RECORD = ""  # a warning that it would print by itself
 
 
-def _records(source: Source) -> Iterator[Any]:
+def _records(source: Stream) -> Iterator[Any]:
     try:
-        records = _Records(source.file())
+        records = _Records(as_file(source))
         for record in records:
             if record.length is None:
                 raise EOFError
@@ -58,12 +60,12 @@ def _is_cut(record: Any) -> bool:
 
 
 def _body(record: Any) -> Iterator[bytes]:
-    yield from Source.of(record.content_stream()).chunks()
+    yield from chunks_of(record.content_stream())
     if _is_cut(record) or record.rec_headers.get_header("WARC-Truncated"):
         raise UnreadableError("the web archive holds only the start of this reply")
 
 
-def _read_record(record: Any, bounds: Bounds) -> Iterator[Finding | Listed | Blamed]:
+def _read_record(record: Any, limits: Limits) -> Iterator[Finding | Listed | Blamed]:
     address = gitiles_address(record.rec_headers.get_header("WARC-Target-URI") or "")
     headers = record.http_headers
     if not address or record.rec_type not in ("response", "resource"):
@@ -74,7 +76,7 @@ def _read_record(record: Any, bounds: Bounds) -> Iterator[Finding | Listed | Bla
         headers and headers.get_header(f"X-Gitiles-{name}") for name in ("Object-Type", "Path-Mode")
     )
     try:
-        body = Source(at_most(_body(record), bounds.unpacked_size, "unpacked_size"))
-        yield from read_reply(address, body, kind or None, mode or None, bounds)
-    except UnreadableError as error:
+        body = Stream(capped(_body(record), "the reply", limits, "unpacked_size"))
+        yield from read_reply(address, body, kind or None, mode or None, limits)
+    except (UnreadableError, LimitError) as error:
         yield Missed(address.path or None, str(error))

@@ -15,9 +15,9 @@ from urllib.parse import unquote
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
-from scraper.formats.wrappings import Source
+from scraper.config import Limits
+from scraper.formats.streams import Stream
 from scraper.gitobjects import blob_id
-from scraper.recover.findings import Bounds
 from scraper.recover.proof import split_lines
 from scraper.recover.warc import read_input
 from scraper.writers.disk import walk
@@ -70,8 +70,8 @@ def web_archive(recorded, packed=False):
     return stream.getvalue()
 
 
-def findings(capture, path=None, bounds=None):
-    return list(read_input(Source([capture]), bounds or Bounds(), path))
+def findings(capture, path=None):
+    return list(read_input(Stream([capture]), Limits(), path))
 
 
 def rows_of(content, authors):

@@ -12,7 +12,7 @@ import pytest
 from scraper.errors import UnreadableError
 from scraper.formats.patches.binary import apply_payload
 from scraper.formats.patches.filepatch import Payload
-from scraper.recover.findings import Bounds, Found
+from scraper.recover.findings import Found
 from tests.recover.forms import addition, blame_html, blame_text, contents, findings, tree
 
 LINK = "120000"
@@ -135,7 +135,7 @@ def test_a_huge_line_is_read_or_refused(start):
     """A pattern worse than linear would not finish."""
     for piece in PIECES:
         with suppress(UnreadableError):
-            for found in findings(start + piece * (300_000 // len(piece)) + b"\n+++ b/x\n", bounds=Bounds()):
+            for found in findings(start + piece * (300_000 // len(piece)) + b"\n+++ b/x\n"):
                 assert not isinstance(found, Found) or found.proof != "verified" or found.content == b"a\n"
 
 

@@ -1,6 +1,5 @@
 """A repository that git can fetch, seen through a local copy that holds as little of it as will do."""
 
-import io
 import re
 import shutil
 from collections.abc import Iterable, Iterator
@@ -16,7 +15,7 @@ from scraper.fetchers.faults import BadReplyError, FinalError
 from scraper.fetchers.git.process import GitFailedError, GitProcess
 from scraper.fetchers.pace import Pace
 from scraper.fetchers.source import Commit, Folder
-from scraper.formats.chunks import ChunkFile
+from scraper.formats.streams import as_file
 from scraper.gitobjects import FOLDER, Entry, commit_tree, is_object_id, tree_id
 from scraper.records import BlameRegion
 from scraper.version import USER_AGENT
@@ -110,7 +109,7 @@ class GitRepository:
             with self._suspecting_the_copy():
                 self._fetch_blobs(absent)
         chunks = self._git.stream("cat-file", "--batch", "--buffer", stdin="\n".join(ids).encode())
-        reader = io.BufferedReader(ChunkFile(chunks))
+        reader = as_file(chunks)
         with self._suspecting_the_copy():
             for blob in ids:
                 header = reader.readline().split()

@@ -5,17 +5,14 @@ from collections.abc import Callable, Iterator
 from typing import TypeVar
 from urllib.parse import quote, urlsplit
 
-import msgspec
-
 from scraper.config import Limits
 from scraper.errors import LimitError, UnreadableError
-from scraper.fetchers import shapes
 from scraper.fetchers.faults import LoginError, NotFoundError, RefusedError
 from scraper.fetchers.http.policy import Http
+from scraper.fetchers.http.refusals import refuse_wall
 from scraper.fetchers.http.reply import Reply
-from scraper.fetchers.http.walls import refuse_wall
 from scraper.fetchers.source import Commit, Folder
-from scraper.formats import streams
+from scraper.formats import shapes, streams
 from scraper.gitobjects import Entry, commit_tree, is_object_id
 from scraper.records import BlameRegion
 
@@ -23,7 +20,6 @@ T = TypeVar("T")
 R = TypeVar("R")
 log = logging.getLogger(__name__)
 
-_JSON_GUARD = b")]}'"
 _LONGEST_JSON = 1 << 30
 # Blame markup measures up to 120 times the file, for one-letter lines.
 _MARKUP_OVERHEAD = 200
@@ -60,9 +56,7 @@ class Gitiles:
 
     def commit(self, revision: str) -> str | None:
         try:
-            return self._json(f"+log/{quote(revision)}?format=JSON&n=1", shapes.Log, shapes.commits_of)[0][
-                0
-            ].id
+            return self._json(f"+log/{quote(revision)}?format=JSON&n=1", shapes.Log, _commits_of)[0][0].id
         except (NotFoundError, IndexError):
             return None
 
@@ -75,9 +69,7 @@ class Gitiles:
         def proved(tree: shapes.Tree) -> Folder | None:
             if tree.path is not None:
                 return None
-            return Folder(
-                tree.id, {entry.path: entry for entry in shapes.rebuilt(tree.entries or [], tree.id)}
-            )
+            return Folder(tree.id, {entry.path: entry for entry in tree.proved(tree.id)})
 
         try:
             return self._json(f"{_view(revision, path)}?format=JSON", shapes.Tree, proved)
@@ -86,10 +78,10 @@ class Gitiles:
 
     def listing(self, commit: str, path: str, tree: str) -> list[Entry]:
         def proved(listed: shapes.Tree) -> list[Entry]:
-            if len(listed.entries or ()) > self._limits.file_count:
+            if len(listed.entries) > self._limits.file_count:
                 raise LimitError("the release", "file_count", self._limits.file_count)
             # Its own `id` is the root tree's, whichever folder was asked for.
-            return shapes.rebuilt(listed.entries or [], tree)
+            return listed.proved(tree)
 
         return self._json(f"{_view(commit, path)}?format=JSON&recursive=1", shapes.Tree, proved)
 
@@ -100,7 +92,7 @@ class Gitiles:
             seen.add(page)
             try:
                 commits, following = self._json(
-                    f"+log/{quote(revision)}{where}{page}", shapes.Log, shapes.commits_of
+                    f"+log/{quote(revision)}{where}{page}", shapes.Log, _commits_of
                 )
             except NotFoundError:
                 if page or is_object_id(revision) or self.tip(revision):
@@ -113,23 +105,12 @@ class Gitiles:
                 page = f"&n={_LATER_LOG_PAGE}&s={following}"
 
     def blame(self, commit: str, path: str, shown_as: str) -> list[BlameRegion]:
-        from scraper.recover.htmlpages import blame_time, page_regions
-
-        def regions(blame: shapes.Blame) -> list[BlameRegion]:
-            return [
-                BlameRegion(
-                    shown_as,
-                    r.start,
-                    r.count,
-                    shapes.checked_id(r.commit),
-                    r.author.name,
-                    blame_time(r.author.time),
-                )
-                for r in blame.regions
-            ]
+        from scraper.recover.htmlpages import page_regions
 
         try:
-            return self._json(f"+blame/{commit}/{quote(path)}?format=JSON", shapes.Blame, regions)
+            return self._json(
+                f"+blame/{commit}/{quote(path)}?format=JSON", shapes.Blame, lambda blame: blame.rows(shown_as)
+            )
         except RefusedError:
             return self.page("blame", commit, path, lambda html: page_regions(html, shown_as))
 
@@ -143,7 +124,7 @@ class Gitiles:
         """The HTML of the view `show` or `blame`."""
 
         def read(reply: Reply) -> T:
-            html = b"".join(streams.capped(reply.chunks(), path, self._limits, "file_size", _MARKUP_OVERHEAD))
+            html = streams.read_whole(reply.chunks(), path, self._limits, _MARKUP_OVERHEAD)
             refuse_wall(html, reply.url)
             return use(html)
 
@@ -215,15 +196,18 @@ class Gitiles:
                 body += chunk
                 if len(body) > _LONGEST_JSON:
                     raise RefusedError("its JSON does not end")
-            try:
-                return use(msgspec.json.decode(body.removeprefix(_JSON_GUARD), type=shape))
-            except (msgspec.DecodeError, UnicodeDecodeError) as error:
-                raise UnreadableError(f"the reply is not Gitiles' JSON ({error})") from error
+            return use(shapes.decode_json(body, shape))
 
         return self._get(view, read)
 
     def _text(self, reply: Reply, what: str) -> bytes:
-        return b"".join(streams.capped(streams.unbase64(_data(reply)), what, self._limits, "file_size"))
+        return streams.read_whole(streams.unbase64(_data(reply)), what, self._limits)
+
+
+def _commits_of(page: shapes.Log) -> tuple[list[Commit], str | None]:
+    checked = shapes.checked_id
+    commits = [Commit(checked(c.commit), [*map(checked, c.parents)], c.message) for c in page.log]
+    return commits, page.next and checked(page.next)
 
 
 def _data(reply: Reply) -> Iterator[bytes]:

@@ -15,7 +15,7 @@ from scraper.fetchers.gitiles.diffbase import DiffBase, Span
 from scraper.fetchers.gitiles.plan import A_HANDFUL, Step
 from scraper.fetchers.threads import in_threads
 from scraper.formats.patches.diffs import FilePatch, read_patches
-from scraper.formats.streams import tar_members
+from scraper.formats.tars import tar_members
 from scraper.gitobjects import SYMLINK, Entry, blob_id
 from scraper.recover.apply import apply_patch
 from scraper.text import counted
@@ -121,8 +121,8 @@ class Download:
         tolerated = 0 if is_last else A_HANDFUL
 
         def unpack(tar: Iterator[bytes]) -> None:
-            for _, content in tar_members(tar, stage.missing.__contains__, self._project.limits):
-                stage.offer(content, "archive")
+            for member in tar_members(tar, stage.missing.__contains__, self._project.limits):
+                stage.offer(member.content, "archive")
             if len(stage.missing) > tolerated:
                 raise UnreadableError("it is not in the archive, or does not hash to its id")
 

@@ -19,8 +19,8 @@ from warcio.warcwriter import WARCWriter
 from scraper.errors import UsageError
 from scraper.fetchers.faults import NotRecordedError
 from scraper.fetchers.http.reply import Reply, Transport
-from scraper.fetchers.http.walls import is_gitiles_page
 from scraper.fetchers.pace import Pace
+from scraper.formats.walls import is_gitiles_page
 from scraper.version import USER_AGENT
 
 log = logging.getLogger(__name__)

@@ -10,8 +10,8 @@ from urllib.parse import urlsplit
 from scraper.config import HttpSettings
 from scraper.errors import UnreadableError
 from scraper.fetchers import faults
+from scraper.fetchers.http.refusals import LOGIN_HINT, refuse_wall
 from scraper.fetchers.http.reply import Reply, Transport
-from scraper.fetchers.http.walls import LOGIN_HINT, refuse_wall
 from scraper.fetchers.pace import Pace
 
 T = TypeVar("T")

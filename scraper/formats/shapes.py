@@ -1,0 +1,101 @@
+"""The shapes of Gitiles' JSON, and the checks on what it says."""
+
+from contextlib import suppress
+from datetime import datetime
+from typing import TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from scraper.errors import UnreadableError
+from scraper.gitobjects import Entry, is_object_id, tree_id
+from scraper.records import BlameRegion
+
+T = TypeVar("T")
+
+JSON_GUARD = b")]}'"
+
+
+def decode_json(body: bytes | bytearray, shape: type[T]) -> T:
+    try:
+        return msgspec.json.decode(body.removeprefix(JSON_GUARD), type=shape)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise UnreadableError(f"the reply is not Gitiles' JSON ({error})") from error
+
+
+def checked_id(object_id: str) -> str:
+    if not is_object_id(object_id):
+        raise UnreadableError(f"{object_id[:50]!r} is not a SHA-1 object id")
+    return object_id
+
+
+def blame_time(text: str) -> str:
+    """`2023-11-22 11:41:15 +0000` in ISO 8601. A server with a fixed time zone gives no offset."""
+    for layout in ("%Y-%m-%d %H:%M:%S %z", "%Y-%m-%d %H:%M:%S"):
+        with suppress(ValueError):
+            return datetime.strptime(" ".join(text.split()), layout).isoformat()
+    raise UnreadableError(f"{text[:40]!r} is not a blame time")
+
+
+class Ref(Struct):
+    value: str
+    peeled: str | None = None
+
+
+class _TreeEntry(Struct, gc=False):
+    mode: int
+    id: str
+    name: str
+
+
+class Tree(Struct):
+    """A folder's listing. A file answers with its `path` and no entries."""
+
+    id: str = ""
+    entries: list[_TreeEntry] = []
+    path: str | None = None
+
+    def listed(self) -> list[Entry]:
+        return [Entry(entry.name, f"{entry.mode:o}", checked_id(entry.id)) for entry in self.entries]
+
+    def proved(self, tree: str) -> list[Entry]:
+        """The entries, once they are known to make up the tree with this id."""
+        entries = self.listed()
+        if tree_id(entries) != tree:
+            raise UnreadableError(f"the listing does not rebuild to the tree {tree[:40]}")
+        return entries
+
+
+class _LogEntry(Struct):
+    commit: str
+    parents: list[str]
+    message: str
+
+
+class Log(Struct):
+    log: list[_LogEntry]
+    next: str | None = None
+
+
+class _Author(Struct):
+    name: str
+    time: str
+
+
+class _Region(Struct):
+    start: int
+    count: int
+    commit: str
+    author: _Author
+
+
+class Blame(Struct):
+    regions: list[_Region]
+
+    def rows(self, path: str) -> list[BlameRegion]:
+        return [
+            BlameRegion(
+                path, r.start, r.count, checked_id(r.commit), r.author.name, blame_time(r.author.time)
+            )
+            for r in self.regions
+        ]
