@@ -2,34 +2,37 @@
 
 from functools import lru_cache
 
-from scraper.doxygen.graphs.node_ids import unique_names
-from scraper.doxygen.graphs.svg import Drawing, Look
+from scraper.doxygen.graphs.node_ids import unique_ids
+from scraper.doxygen.graphs.svg import Drawing, Appearance
 from scraper.model.graphs import Edge, Graph, Node, graph_kind, hierarchy_root, site_link
 
 # Doxygen lays these out from the base class or the callee, and turns the arrowheads round.
 _DRAWN_BACKWARDS = ("included-by", "inheritance", "hierarchy", "collaboration", "callers")
-_LONGEST_NAME = 200
+_LONGEST_ID = 200
 # dot refuses a longer quoted string, but joins strings with `+`.
 _LONGEST_STRING = 2000
 
 
-def node_names(drawing: Drawing) -> list[str]:
-    """A name for each node, made from its label."""
-    return unique_names([_name(look) for look in drawing.nodes], drawing.nodes, drawing.edges)
+def node_ids(drawing: Drawing) -> list[str]:
+    """An id for each node, made from its label."""
+    return unique_ids([_id(appearance) for appearance in drawing.nodes], drawing.nodes, drawing.edges)
 
 
-def to_dot(drawing: Drawing, names: list[str]) -> bytes:
+def to_dot(drawing: Drawing, ids: list[str]) -> bytes:
     """One line a node and one an edge, so that a line diff shows what was added."""
-    quoted = [_quoted(name) for name in names]
+    quoted = [_quoted(node_id) for node_id in ids]
     nodes = [
-        f"  {text}{_node_attributes(look, name)};\n"
-        for name, text, look in zip(names, quoted, drawing.nodes, strict=True)
+        f"  {text}{_node_attributes(appearance, node_id)};\n"
+        for node_id, text, appearance in zip(ids, quoted, drawing.nodes, strict=True)
     ]
     edges = [
-        f"  {quoted[tail]} -> {quoted[head]}{_edge_attributes(look)};\n" for tail, head, look in drawing.edges
+        f"  {quoted[tail]} -> {quoted[head]}{_edge_attributes(appearance)};\n"
+        for tail, head, appearance in drawing.edges
     ]
     # The SVG does not say which nodes a cluster holds, so a cluster is only its label and link.
-    clusters = [f"  subgraph {{ graph{_node_attributes(look, '')}; }}\n" for look in drawing.clusters]
+    clusters = [
+        f"  subgraph {{ graph{_node_attributes(appearance, '')}; }}\n" for appearance in drawing.clusters
+    ]
     caption = f"  label={_quoted(chr(10).join(drawing.caption))};\n" if drawing.caption else ""
     head = (
         f"digraph {_quoted(drawing.title)} {{\n{caption}  node [shape=box, style=filled, fillcolor=white];\n"
@@ -37,13 +40,15 @@ def to_dot(drawing: Drawing, names: list[str]) -> bytes:
     return "".join([head, *sorted(clusters), *sorted(nodes), *sorted(edges), "}\n"]).encode()
 
 
-def to_graph(drawing: Drawing, names: list[str], path: str) -> Graph:
+def to_graph(drawing: Drawing, ids: list[str], path: str) -> Graph:
     kind = graph_kind(path)
-    nodes = [_node(name, look) for name, look in sorted(zip(names, drawing.nodes, strict=True))]
+    nodes = [
+        _node(node_id, appearance) for node_id, appearance in sorted(zip(ids, drawing.nodes, strict=True))
+    ]
     if kind in _DRAWN_BACKWARDS:
-        joins = [(names[head], names[tail], look.lines) for tail, head, look in drawing.edges]
+        joins = [(ids[head], ids[tail], appearance.lines) for tail, head, appearance in drawing.edges]
     else:
-        joins = [(names[tail], names[head], look.lines) for tail, head, look in drawing.edges]
+        joins = [(ids[tail], ids[head], appearance.lines) for tail, head, appearance in drawing.edges]
     edges = [
         Edge(source, target, "\n".join(map(str.strip, lines)) or None)
         for source, target, lines in sorted(joins)
@@ -54,38 +59,38 @@ def to_graph(drawing: Drawing, names: list[str], path: str) -> Graph:
 
 
 @lru_cache(maxsize=8192)
-def _name(look: Look) -> str:
-    return look.label[:_LONGEST_NAME]
+def _id(appearance: Appearance) -> str:
+    return appearance.label[:_LONGEST_ID]
 
 
 @lru_cache(maxsize=8192)
-def _node(name: str, look: Look) -> Node:
-    return Node(name, look.label, site_link(look.href))
+def _node(node_id: str, appearance: Appearance) -> Node:
+    return Node(node_id, appearance.label, site_link(appearance.href))
 
 
 @lru_cache(maxsize=8192)
-def _node_attributes(look: Look, name: str) -> str:
-    label = "\n".join(look.lines)
+def _node_attributes(appearance: Appearance, node_id: str) -> str:
+    label = "\n".join(appearance.lines)
     return _attributes(
-        look,
-        label="" if "".join(look.lines) == name else label,
-        shape="" if look.shape == "box" else look.shape or "plaintext",
-        fillcolor="" if look.fill == "white" else look.fill,
+        appearance,
+        label="" if "".join(appearance.lines) == node_id else label,
+        shape="" if appearance.shape == "box" else appearance.shape or "plaintext",
+        fillcolor="" if appearance.fill == "white" else appearance.fill,
     )
 
 
 @lru_cache(maxsize=1024)
-def _edge_attributes(look: Look) -> str:
-    return _attributes(look, label="\n".join(look.lines))
+def _edge_attributes(appearance: Appearance) -> str:
+    return _attributes(appearance, label="\n".join(appearance.lines))
 
 
-def _attributes(look: Look, **more: str) -> str:
+def _attributes(appearance: Appearance, **more: str) -> str:
     values = more | {
-        "URL": look.href,
-        "tooltip": look.tooltip,
-        "color": "" if look.color == "black" else look.color,
-        "style": look.dashes and ("dotted" if look.dashes == "1,5" else "dashed"),
-        "comment": look.image,
+        "URL": appearance.href,
+        "tooltip": appearance.tooltip,
+        "color": "" if appearance.color == "black" else appearance.color,
+        "style": appearance.dashes and ("dotted" if appearance.dashes == "1,5" else "dashed"),
+        "comment": appearance.image,
     }
     text = ", ".join(f"{key}={_quoted(value)}" for key, value in values.items() if value)
     return f" [{text}]" if text else ""

@@ -5,7 +5,7 @@ from functools import lru_cache
 from html import escape, unescape
 from typing import NamedTuple
 
-from scraper.doxygen.graphs.node_ids import unique_names
+from scraper.doxygen.graphs.node_ids import unique_ids
 from scraper.errors import UnreadableError
 from scraper.model.graphs import Edge, Graph, Node, graph_kind, hierarchy_root, site_link
 
@@ -20,7 +20,7 @@ _INLINE = re.compile(rb'(<map (?:id|name)="[^"<>]*+" (?:id|name)="[^"<>]*+">\s*+
 _INLINE_GEOMETRY = re.compile(rb' (?:coords|id)="[^"<>]*+"')
 _INLINE_AREA = re.compile(rb"<area [^<>]*+>")
 _UNLINKED = "unlinked"
-_LONGEST_NAME = 300
+_LONGEST_ID = 300
 
 
 class ImageMap(NamedTuple):
@@ -30,7 +30,7 @@ class ImageMap(NamedTuple):
     """
 
     opening: str
-    ids: list[str]
+    area_ids: list[str]
     nodes: list[str]
     edges: list[tuple[int, int, str]]
     rest: list[str]
@@ -47,7 +47,7 @@ def read_map(content: bytes) -> ImageMap:
     parts = _AREA.split(text[opening.end() :] if opening else "")
     if not opening or "".join(parts[::4]).strip() != "</map>":
         raise UnreadableError("the map is cut short, or holds more than areas")
-    ids: list[str] = []
+    area_ids: list[str] = []
     nodes: list[str] = []
     rest = []
     places: dict[str, int] = {}
@@ -60,7 +60,7 @@ def read_map(content: bytes) -> ImageMap:
             raise UnreadableError("an area of the map has two ids")
         if not name.startswith(("edge", "clust", "graph")) and ' data-from="' not in area:
             places[name] = len(nodes)
-            ids.append(name)
+            area_ids.append(name)
             nodes.append(area)
         elif ends := _EDGE_ID.fullmatch(name):
             # A long edge is cut into several areas with one id.
@@ -72,19 +72,19 @@ def read_map(content: bytes) -> ImageMap:
     except KeyError as error:
         raise UnreadableError(f"an edge of the map leads to {error}, which is not there") from None
     others = [area for name, area in rest if not name] + [area for name, area in set(rest) if name]
-    return ImageMap(opening[1], ids, nodes, edges, others)
+    return ImageMap(opening[1], area_ids, nodes, edges, others)
 
 
-def node_names(image_map: ImageMap) -> list[str]:
-    """A name for each node, made from its link."""
-    names = [(_href(area) or _UNLINKED)[:_LONGEST_NAME] for area in image_map.nodes]
-    return unique_names(names, image_map.nodes, image_map.edges)
+def node_ids(image_map: ImageMap) -> list[str]:
+    """An id for each node, made from its link."""
+    ids = [(_href(area) or _UNLINKED)[:_LONGEST_ID] for area in image_map.nodes]
+    return unique_ids(ids, image_map.nodes, image_map.edges)
 
 
-def to_markup(image_map: ImageMap, names: list[str]) -> bytes:
+def to_markup(image_map: ImageMap, ids: list[str]) -> bytes:
     nodes, edges = image_map.nodes, []
     if image_map.edges:
-        safe = [escape(name) for name in names]
+        safe = [escape(name) for name in ids]
         nodes = [f' data-node="{name}"{area}' for name, area in zip(safe, nodes, strict=True)]
         edges = [
             f' data-from="{safe[tail]}" data-to="{safe[head]}"{area}' for tail, head, area in image_map.edges
@@ -93,15 +93,15 @@ def to_markup(image_map: ImageMap, names: list[str]) -> bytes:
     return "".join([image_map.opening, "\n", *areas, "</map>\n"]).encode(errors="surrogateescape")
 
 
-def to_graph(image_map: ImageMap, names: list[str], path: str, content: bytes) -> Graph:
+def to_graph(image_map: ImageMap, ids: list[str], path: str, content: bytes) -> Graph:
     kind = graph_kind(path)
-    nodes = [_node(name, area) for name, area in sorted(zip(names, image_map.nodes, strict=True))]
+    nodes = [_node(name, area) for name, area in sorted(zip(ids, image_map.nodes, strict=True))]
     ends = [(tail, head) for tail, head, _ in image_map.edges]
     if kind == "inheritance" and ends:
         from_base = _drawn_from_first_node(content)
-        ids = image_map.ids
-        ends = [end[::-1] if (ids[end[0]], ids[end[1]]) in from_base else end for end in ends]
-    joins = [(names[tail], names[head]) for tail, head in ends]
+        areas = image_map.area_ids
+        ends = [end[::-1] if (areas[end[0]], areas[end[1]]) in from_base else end for end in ends]
+    joins = [(ids[tail], ids[head]) for tail, head in ends]
     # An edge's id starts at the node that Doxygen reached first.
     if kind in ("included-by", "callers", "hierarchy"):
         joins = [(head, tail) for tail, head in joins]
@@ -117,7 +117,7 @@ def to_graph(image_map: ImageMap, names: list[str], path: str, content: bytes) -
 
 
 def _drawn_from_first_node(content: bytes) -> set[tuple[str, str]]:
-    """In an inheritance graph only the geometry tells a base from an heir: each line starts at the base."""
+    """In an inheritance graph only the geometry tells a base from a derived class: each line starts at the base."""
     points: dict[str, list[int]] = {}
     for _, name, attributes in _AREA.findall(content.decode(errors="replace")):
         if found := _FIRST_POINTS.search(attributes):

@@ -1,4 +1,4 @@
-"""Reads the SVG that Graphviz writes, known by its comment or its `graph0` group, and drops the geometry."""
+"""Reads the nodes and edges of an SVG that Graphviz wrote, and drops the geometry."""
 
 import re
 from functools import lru_cache
@@ -25,7 +25,7 @@ _PLAIN_NODE = re.compile(
 )
 
 
-class Look(NamedTuple):
+class Appearance(NamedTuple):
     """What a node, edge or cluster shows, wherever it stands."""
 
     lines: tuple[str, ...]
@@ -44,13 +44,13 @@ class Look(NamedTuple):
 
 
 class Drawing(NamedTuple):
-    """Edges are (tail, head, look), with positions in `nodes`."""
+    """Edges are (tail, head, appearance), with positions in `nodes`."""
 
     title: str
     caption: tuple[str, ...]
-    nodes: list[Look]
-    edges: list[tuple[int, int, Look]]
-    clusters: list[Look]
+    nodes: list[Appearance]
+    edges: list[tuple[int, int, Appearance]]
+    clusters: list[Appearance]
 
 
 def is_graphviz(content: bytes) -> bool:
@@ -71,28 +71,28 @@ def read_drawing(content: bytes) -> Drawing:
     if not graph:
         raise UnreadableError("the SVG has no graph")
     places: dict[str, int] = {}
-    nodes: list[Look] = []
+    nodes: list[Appearance] = []
     joins, clusters = [], []
     for kind, name, body in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
         if kind == "edge":
             plain = _PLAIN_EDGE.fullmatch(body)
-            joins.append((name, _plain_edge(plain[1]) if plain else _look(body)))
+            joins.append((name, _plain_edge(plain[1]) if plain else _appearance(body)))
         elif kind == "node":
             plain = _PLAIN_NODE.fullmatch(body)
             places[name] = len(nodes)
-            nodes.append(_plain_node(*plain.groups()) if plain else _look(body))
+            nodes.append(_plain_node(*plain.groups()) if plain else _appearance(body))
         else:
-            clusters.append(_look(body))
+            clusters.append(_appearance(body))
     if len(places) < len(nodes):
         raise UnreadableError("two nodes of the SVG have one name")
     edges = []
-    for name, look in joins:
+    for name, appearance in joins:
         tail, _, head = name.partition("&#45;&gt;")
         try:
-            edges.append((places[tail], places[head], look))
+            edges.append((places[tail], places[head], appearance))
         except KeyError:
-            edges.append((*_ends(name, places), look))
-    return Drawing(_text(graph[1] or ""), _look(before[graph.end() :]).lines, nodes, edges, clusters)
+            edges.append((*_ends(name, places), appearance))
+    return Drawing(_text(graph[1] or ""), _appearance(before[graph.end() :]).lines, nodes, edges, clusters)
 
 
 def _ends(name: str, places: dict[str, int]) -> tuple[int, int]:
@@ -106,16 +106,18 @@ def _ends(name: str, places: dict[str, int]) -> tuple[int, int]:
 
 
 @lru_cache(maxsize=64)
-def _plain_edge(attributes: str) -> Look:
-    return _look(f"<path {attributes}/>")
+def _plain_edge(attributes: str) -> Appearance:
+    return _appearance(f"<path {attributes}/>")
 
 
 @lru_cache(maxsize=8192)
-def _plain_node(link: str, box: str, first: str, second: str | None) -> Look:
-    return _look(f"{link}{box}/><text>{first}</text>" + ("" if second is None else f"<text>{second}</text>"))
+def _plain_node(link: str, box: str, first: str, second: str | None) -> Appearance:
+    return _appearance(
+        f"{link}{box}/><text>{first}</text>" + ("" if second is None else f"<text>{second}</text>")
+    )
 
 
-def _look(body: str) -> Look:
+def _appearance(body: str) -> Appearance:
     lines: list[str] = []
     hrefs: list[str] = []
     tooltips: list[str] = []
@@ -137,7 +139,7 @@ def _look(body: str) -> Look:
         elif tag not in _KNOWN_TAGS:
             raise UnreadableError(f"the SVG has a <{tag[:40]}> that Graphviz does not write")
     fill = paint.get("fill", "none")
-    return Look(
+    return Appearance(
         tuple(lines),
         _distinct(hrefs),
         _distinct(tooltips),

@@ -77,17 +77,15 @@ def _by_rules(kind: Format, path: str, content: bytes, disabled: tuple[str, ...]
         return Normalized(normalize_page(content, disabled))
     if kind == "map":
         image_map = maps.read_map(content)
-        names = maps.node_names(image_map)
-        markup = content if "maps" in disabled else maps.to_markup(image_map, names)
-        return Normalized(markup, maps.to_graph(image_map, names, path, content))
+        ids = maps.node_ids(image_map)
+        markup = content if "maps" in disabled else maps.to_markup(image_map, ids)
+        return Normalized(markup, maps.to_graph(image_map, ids, path, content))
     if kind == "svg":
         drawing = svg.read_drawing(content)
-        names = dot.node_names(drawing)
+        ids = dot.node_ids(drawing)
         if "svg-graphs" in disabled:
-            return Normalized(content, dot.to_graph(drawing, names, path))
-        return Normalized(
-            dot.to_dot(drawing, names), dot.to_graph(drawing, names, dot_path(path)), is_dot=True
-        )
+            return Normalized(content, dot.to_graph(drawing, ids, path))
+        return Normalized(dot.to_dot(drawing, ids), dot.to_graph(drawing, ids, dot_path(path)), is_dot=True)
     if path.endswith(".js") and "build-date" not in disabled:
         return Normalized(stamps.script_without_date(content))
     if path.endswith("doxygen.css"):
