@@ -8,7 +8,8 @@ from typing import NamedTuple
 from scraper.errors import UnreadableError
 
 _ELEMENT = re.compile(r'<g id="[^"<>]*+" class="(node|edge|cluster)[^"<>]*+">\s*+<title>([^<]*+)</title>')
-_GRAPH = re.compile(r'<g id="[^"<>]*+" class="graph[^<>]*+>\s*+(?:<title>([^<]*+)</title>)?')
+# In a zoomable SVG, Doxygen has put a group of its own in place of the one that Graphviz wrote.
+_GRAPH = re.compile(r'<g id="(?:viewport"|[^"<>]*+" class="graph)[^<>]*+>\s*+(?:<title>([^<]*+)</title>)?')
 _TAG = re.compile(r"<(\w++)([^<>]*+)>([^<]*+)")
 _ATTRIBUTE = re.compile(r' (?:xlink:)?(href|title|fill|stroke|stroke-dasharray)="([^"]*+)"')
 _DRAWN = re.compile(r"<(?:text|path|poly|ellipse|circle|rect|line |image|use|foreignObject)")
@@ -152,7 +153,7 @@ def _appearance(body: str) -> Appearance:
 
 
 def _own_group(body: str) -> str:
-    """Up to the end of the element: an interactive SVG has its zoom buttons after the last one."""
+    """Up to the end of the element: a zoomable SVG has its zoom buttons after the last one."""
     depth = 1
     for tag in re.finditer(r"<g[ >]|</g>", body):
         depth += -1 if tag[0] == "</g>" else 1
