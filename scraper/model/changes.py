@@ -16,7 +16,8 @@ class Change(Struct, kw_only=True):
     with it, and `diff` is a unified diff of the noise-free text. `rule` is the stable id of the rule that
     gave it its `level`. `file` is the declaring file, `public` whether that is part of the API, and
     `page` where to read about it, with any anchor. `breaking` is a breaking level in a public file.
-    `also` names the other files or members that had the very same edit.
+    `also` names the other files or members that had the very same edit. For a symbol, `rules` has the
+    ids of all that was found, the worst first, and `kind` is the symbol's.
     """
 
     subject: Subject
@@ -35,6 +36,8 @@ class Change(Struct, kw_only=True):
     public: bool = True
     page: str | None = None
     also: list[str] = []
+    rules: list[str] = []
+    kind: str | None = None
 
 
 class FileCounts(Struct):

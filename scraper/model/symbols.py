@@ -4,7 +4,9 @@ from typing import Literal
 
 from msgspec import Struct
 
+from scraper.model.declarations.records import Declaration
 from scraper.model.links import site_of
+from scraper.model.qualified import split_scope
 
 Kind = Literal[
     "function",
@@ -63,6 +65,20 @@ class Symbol(Struct, frozen=True, gc=False):
     def identity(self) -> Identity:
         """The same under another signature, page name or Doxygen. Overloads share it."""
         return site_of(self.page), self.name.replace(" ", "")
+
+    @property
+    def own_name(self) -> str:
+        """The name without its scope."""
+        return split_scope(self.name)[1]
+
+    @property
+    def declaration(self) -> Declaration:
+        """The signature in its parts. It is parsed when first asked for."""
+        from scraper.model.declarations.parse import parse_declaration
+
+        return parse_declaration(
+            self.kind, self.own_name, self.signature, self.template, self.specifiers or ()
+        )
 
 
 # Its name in the Python API, where a row of `members.jsonl` is a member.

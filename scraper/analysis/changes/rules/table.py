@@ -109,6 +109,4 @@ _SAFE = {
 _BY_LEVEL: dict[Level, dict[str, str]] = {"breaking": _BREAKING, "risky": _RISKY, "safe": _SAFE}
 
 # The worst level comes first.
-RULES = {
-    rule: Rule(level, meaning) for level, rules in _BY_LEVEL.items() for rule, meaning in rules.items()
-}
+RULES = {rule: Rule(level, meaning) for level, rules in _BY_LEVEL.items() for rule, meaning in rules.items()}
