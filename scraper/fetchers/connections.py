@@ -1,7 +1,6 @@
 """Opening a project's sources, live, recorded or replayed."""
 
 import hashlib
-import logging
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from scraper.config import Project, SourceSettings
+from scraper.config import HttpSettings, Project, SourceSettings
 from scraper.errors import UsageError
 from scraper.fetchers.gitiles.client import Gitiles
 from scraper.fetchers.http.policy import Http
@@ -19,8 +18,6 @@ from scraper.fetchers.source import Source
 
 if TYPE_CHECKING:
     from scraper.fetchers.http.cassette import Recording
-
-log = logging.getLogger(__name__)
 
 
 class Connections:
@@ -33,47 +30,41 @@ class Connections:
         self._project = project
         self._git_copies = git_copies
         self._closing = closing
+        self._recording: Recording | None = None
 
-    def open_configured(self, record: Path | None, gitiles_only: bool) -> None:
-        recording = self._start_recording(record) if record else None
+    def record_to(self, file: Path) -> None:
+        from scraper.fetchers.http.cassette import Recording
+
+        self._recording = recording = Recording(file)
+        self._closing.callback(lambda: recording.close(self.succeeded))
+
+    def open_configured(self, gitiles_only: bool) -> None:
         for settings in self._project.settings.sources:
             if settings.gitiles:
-                self.sources.append(self._live(settings, recording))
+                self.sources.append(self._live(settings))
             elif settings.cassette:
-                self.sources += self._replayed(Path(settings.cassette), recording)
+                self.open_cassette(Path(settings.cassette))
             elif not gitiles_only:
                 self.sources.append(self._git(settings))
 
-    def open_replay(self, file: Path) -> None:
-        self.sources += self._replayed(file, None, keep_names=True)
-
-    def _start_recording(self, file: Path) -> "Recording":
-        from scraper.fetchers.http.cassette import Recording
-
-        recording = Recording(file)
-        self._closing.callback(lambda: recording.close(self.succeeded))
-        return recording
-
-    def _live(self, settings: SourceSettings, recording: "Recording | None") -> Gitiles:
+    def _live(self, settings: SourceSettings) -> Gitiles:
         from scraper.fetchers.credentials import Credentials
         from scraper.fetchers.http.network import Network
 
         credentials = Credentials(settings)
         network = Network(self._project.http, self.pace, credentials)
         self._closing.callback(network.close)
-        http = Http(_recorded(network, recording), self._project.http, self.pace)
+        http = self._http(network, self._project.http)
         return Gitiles(settings.name, settings.name, http, self._project.limits, bool(credentials))
 
-    def _replayed(self, file: Path, recording: "Recording | None", keep_names: bool = False) -> list[Source]:
+    def open_cassette(self, file: Path, keep_names: bool = False) -> None:
         from scraper.fetchers.http.cassette import Cassette
 
         cassette = Cassette(file, self.pace)
         if not cassette.repositories():
             raise UsageError(f"the cassette {file} holds no reply from Gitiles")
-        http = Http(
-            _recorded(cassette, recording), msgspec.structs.replace(self._project.http, backoff=0), self.pace
-        )
-        return [
+        http = self._http(cassette, msgspec.structs.replace(self._project.http, backoff=0))
+        self.sources += [
             Gitiles(url if keep_names else f"cassette:{file.name}", url, http, self._project.limits)
             for url in cassette.repositories()
         ]
@@ -85,13 +76,8 @@ class Connections:
         copy = self._git_copies / hashlib.sha256(settings.name.encode()).hexdigest()[:16]
         return GitRepository(settings, project.settings.ref, copy, project.http, project.limits, self.pace)
 
-
-def _recorded(transport: Transport, recording: "Recording | None") -> Transport:
-    if recording is None:
-        return transport
-    from scraper.fetchers.http.cassette import Recorder
-
-    return Recorder(transport, recording)
+    def _http(self, transport: Transport, settings: HttpSettings) -> Http:
+        return Http(self._recording.of(transport) if self._recording else transport, settings, self.pace)
 
 
 @contextmanager
@@ -108,9 +94,11 @@ def connect(
         connections = Connections(project, git_copies, closing)
         closing.callback(connections.pace.stop)
         if replay:
-            connections.open_replay(replay)
+            connections.open_cassette(replay, keep_names=True)
         else:
-            connections.open_configured(record, gitiles_only or record is not None)
+            if record:
+                connections.record_to(record)
+            connections.open_configured(gitiles_only or record is not None)
         if not connections.sources:
             raise UsageError(
                 f"--via and --record need a Gitiles source, and {project.name} has only git ones"

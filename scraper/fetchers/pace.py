@@ -6,6 +6,8 @@ import time
 from collections.abc import Callable
 from typing import TypeVar
 
+import tenacity
+
 from scraper.config import HttpSettings
 from scraper.errors import ScraperError
 from scraper.fetchers.faults import FinalError
@@ -47,19 +49,6 @@ class Pace:
 
     def retry(self, attempt: Callable[[], T], attempts_for: Callable[[BaseException], int]) -> T:
         """Repeat with jittered backoff; `attempts_for` says how many attempts an error is worth in all."""
-        try:
-            return attempt()
-        except ScraperError as error:
-            if attempts_for(error) <= 1:
-                raise
-            first_errors = [error]
-
-        import tenacity  # Slow to import, and most runs never retry.
-
-        def resume() -> T:
-            if first_errors:
-                raise first_errors.pop()
-            return attempt()
 
         def should_stop(state: tenacity.RetryCallState) -> bool:
             error = state.outcome.exception() if state.outcome else None
@@ -73,7 +62,7 @@ class Pace:
             wait=tenacity.wait_random_exponential(first, max=max(first, _LONGEST_BACKOFF), min=first / 2),
             sleep=self.sleep,
             reraise=True,
-        )(resume)
+        )(attempt)
 
     def count(self, *, requests: int = 0, size: int = 0) -> None:
         with self._lock:
@@ -82,7 +71,7 @@ class Pace:
 
     def sleep(self, seconds: float) -> None:
         if seconds > self.time_left():
-            raise self._overdue()
+            raise self._deadline_error()
         self._stopped.wait(seconds)
 
     def time_left(self) -> float:
@@ -91,11 +80,11 @@ class Pace:
         if self._stopped.is_set():
             raise FinalError("the run is over")
         if left <= 0:
-            raise self._overdue()
+            raise self._deadline_error()
         return left
 
     def stop(self) -> None:
         self._stopped.set()
 
-    def _overdue(self) -> FinalError:
+    def _deadline_error(self) -> FinalError:
         return FinalError(f"out of time: http.deadline is {self._settings.deadline:g} s")

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple, Protocol
 
+from scraper.fetchers.gitiles.plan import Route
 from scraper.gitobjects import Entry
 from scraper.records import BlameRegion
 
@@ -14,16 +15,59 @@ class Folder(NamedTuple):
     entries: dict[str, Entry]
 
 
+class Location(NamedTuple):
+    """A folder whose tree id is proved from its commit's id."""
+
+    commit: str
+    path: str
+    tree: str
+
+    def path_of(self, file: str) -> str:
+        return f"{self.path}/{file}" if self.path else file
+
+
 class Commit(NamedTuple):
     id: str
     parents: list[str]
     message: str
 
 
+class Destination(Protocol):
+    """Where a source puts content. It takes only bytes that hash to the id of a missing file."""
+
+    missing: dict[str, Entry]
+
+    def wanted_blobs(self) -> list[Entry]: ...
+
+    def offer(self, content: bytes, route: str) -> bool: ...
+
+
+class Base(Protocol):
+    """The release on disk that a diff can start from."""
+
+    def span(self) -> tuple[str | None, Location]:
+        """The diff to ask for: from this commit, or from nothing, to this folder."""
+
+    def read(self, path: str) -> bytes: ...
+
+
+class Download(NamedTuple):
+    """What a source is to deliver. `total` counts the release's files, even if only some are wanted."""
+
+    location: Location
+    into: Destination
+    base: Base
+    total: int
+    is_whole: bool
+    via: Route | None
+
+
 class Source(Protocol):
     """A repository. A `revision` is a full ref name or an object id; a `commit` is a full commit id."""
 
     name: str
+    # How many threads may call `blame` at a time.
+    connections: int
 
     def tip(self, ref: str) -> str | None:
         """The commit that a branch is at, or None if there is no such branch."""
@@ -42,6 +86,9 @@ class Source(Protocol):
 
     def listing(self, commit: str, path: str, tree: str) -> list[Entry]:
         """Every file below a folder, known to rebuild to `tree`."""
+
+    def deliver(self, download: Download) -> None:
+        """Put every missing file in place, or raise."""
 
     def log(self, revision: str, path: str = "") -> Iterator[Commit]:
         """The commits that touch a path, newest first, fetched as they are needed."""

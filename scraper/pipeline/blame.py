@@ -6,8 +6,7 @@ from collections.abc import Collection, Iterable
 from scraper.errors import SourceError
 from scraper.fetchers.faults import FinalError
 from scraper.fetchers.finding.catalog import Catalog
-from scraper.fetchers.finding.trees import Location
-from scraper.fetchers.gitiles.client import Gitiles
+from scraper.fetchers.source import Location
 from scraper.fetchers.threads import in_threads
 from scraper.gitobjects import EMPTY_BLOB, SUBMODULE, SYMLINK, Entry
 from scraper.pipeline.request import Request
@@ -47,8 +46,5 @@ def attribution(
         except SourceError as error:
             raise SourceError(f"no blame for {path}: {error}") from error
 
-    # git fetches into one local copy as it blames, and that takes one writer at a time.
-    threads = request.project.http.connections if isinstance(catalog.source, Gitiles) else 1
-    return known + [
-        region for _, answer in in_threads(regions_of, paths, threads) for region in answer.result()
-    ]
+    answers = in_threads(regions_of, paths, catalog.source.connections)
+    return known + [region for _, answer in answers for region in answer.result()]

@@ -7,17 +7,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from scraper.doxygen.noise.stamps import stated_version
-from scraper.errors import MissingFilesError, SourceError, UsageError
+from scraper.errors import UsageError
 from scraper.fetchers.finding.catalog import Catalog
-from scraper.fetchers.finding.trees import Location
-from scraper.fetchers.git.repository import GitRepository
-from scraper.fetchers.gitiles.client import Gitiles
-from scraper.fetchers.gitiles.diffbase import DiffBase
-from scraper.fetchers.gitiles.plan import plan
-from scraper.fetchers.gitiles.routes import Download
+from scraper.fetchers.source import Download, Location
 from scraper.names import names_release
 from scraper.pipeline.blame import attribution
 from scraper.pipeline.build import Origin, building
+from scraper.pipeline.diffbase import DiffBase
 from scraper.pipeline.partial import blame_of_unchanged, existing_partial, kept_beside
 from scraper.pipeline.request import Request
 from scraper.records import FileRecord
@@ -26,7 +22,7 @@ from scraper.writers import disk
 from scraper.writers.damage import find_damage
 from scraper.writers.layout import Slot
 from scraper.writers.published import proved_content
-from scraper.writers.stage import LOCAL, Stage
+from scraper.writers.stage import LOCAL
 
 log = logging.getLogger(__name__)
 
@@ -49,8 +45,8 @@ def transfer(request: Request, catalog: Catalog, slot: Slot, location: Location)
     earlier = None if slot.complete else existing_partial(slot)
     kept = {file.entry: file for file in kept_beside(earlier, (entry.path for entry in wanted))}
     # Captures, or files of an older tree: they stay, but the release is then no longer this tree's.
-    strangers = {kept[entry].path: kept[entry].proof for entry in kept.keys() - listing}
-    origin = Origin() if strangers else Origin(catalog.source.name, *location)
+    from_elsewhere = {kept[entry].path: kept[entry].proof for entry in kept.keys() - listing}
+    origin = Origin() if from_elsewhere else Origin(catalog.source.name, *location)
 
     progress = request.progress and partial(request.progress, slot.release)
     with building(
@@ -68,8 +64,15 @@ def transfer(request: Request, catalog: Catalog, slot: Slot, location: Location)
                 stage.copy_from(earlier.folder, kept.values(), LOCAL)
         else:
             build.reuse()
-        with disk.syncing_meanwhile(stage.folder):
-            _download(request, catalog, stage, slot, location, len(listing))
+        base = DiffBase(slot, catalog, location)
+        if request.via == "diff" and base.release:
+            # What a diff leaves out, as unchanged, comes from its base.
+            stage.copy_from(base.release.folder, base.release.manifest.files, "diff")
+        if stage.missing:
+            with disk.syncing_meanwhile(stage.folder):
+                catalog.source.deliver(
+                    Download(location, stage, base, len(listing), slot.complete, request.via)
+                )
 
         before = previous.manifest if previous else None
         is_same_tree = before is not None and before.tree == location.tree
@@ -87,36 +90,9 @@ def transfer(request: Request, catalog: Catalog, slot: Slot, location: Location)
             if has_all and not find_damage(previous):
                 build.abandon()
                 return Transfer(len(stage.records), stage.routes, was_published=False)
-        replaced = build.publish(origin, blame=blame, blame_globs=globs, only=only, proofs=strangers)
+        replaced = build.publish(origin, blame=blame, blame_globs=globs, only=only, proofs=from_elsewhere)
     _check_stated_version(slot, stage.records)
     return Transfer(len(stage.records), stage.routes, True, is_new, replaced)
-
-
-def _download(
-    request: Request, catalog: Catalog, stage: Stage, slot: Slot, location: Location, total: int
-) -> None:
-    source = catalog.source
-    if not stage.missing:
-        return
-    if isinstance(source, GitRepository):
-        for _, content in source.blobs(location.tree, (entry.id for entry in stage.wanted_blobs())):
-            stage.offer(content, "git")
-        if stage.missing:
-            raise MissingFilesError(dict.fromkeys(stage.missing, "git: it does not hash to its id"))
-        return
-
-    assert isinstance(source, Gitiles)
-    base = DiffBase(slot, catalog, location)
-    if request.via == "diff" and base.release:
-        # What a diff leaves out, as unchanged, comes from its base.
-        stage.copy_from(base.release.folder, base.release.manifest.files, "diff")
-    has_base = len(stage.missing) < total
-    steps = plan(len(stage.missing), total, via=request.via, is_whole=slot.complete, has_base=has_base)
-    shortfalls = Download(source, location, stage, base, request.project).run(steps)
-    if shortfalls and all(shortfall.may_pass for shortfall in shortfalls.values()):
-        raise SourceError(f"no route works ({shortfalls[min(shortfalls)].reason})")
-    if shortfalls:
-        raise MissingFilesError({path: shortfall.reason for path, shortfall in shortfalls.items()})
 
 
 def _check_stated_version(slot: Slot, records: Mapping[str, FileRecord]) -> None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from scraper.errors import IncompleteError
 from scraper.fetchers.finding.catalog import Catalog
 from scraper.fetchers.finding.finders import Offer
-from scraper.fetchers.finding.trees import Location
+from scraper.fetchers.source import Location
 from scraper.pipeline.request import Request
 from scraper.results import FetchedRelease, Status
 from scraper.writers import store

@@ -8,8 +8,8 @@ from scraper.config.settings import ProjectSettings
 from scraper.errors import UsageError
 from scraper.fetchers.faults import BadReplyError
 from scraper.fetchers.finding.finders import HISTORY_DEPTH, Offer, finder_for
-from scraper.fetchers.finding.trees import Location, Trees
-from scraper.fetchers.source import Source
+from scraper.fetchers.finding.trees import Trees
+from scraper.fetchers.source import Location, Source
 from scraper.gitobjects import is_object_id
 from scraper.writers.memo import Memo
 

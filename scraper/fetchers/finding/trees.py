@@ -1,26 +1,14 @@
 """Walking down from a commit to a folder, each step proved by the one before."""
 
 from functools import cached_property
-from typing import NamedTuple
 
 from scraper.fetchers.faults import BadReplyError
 from scraper.fetchers.source import Folder, Source
 from scraper.gitobjects import FOLDER
 
 
-class Location(NamedTuple):
-    """A folder whose tree id is proved from its commit's id."""
-
-    commit: str
-    path: str
-    tree: str
-
-    def path_of(self, file: str) -> str:
-        return f"{self.path}/{file}" if self.path else file
-
-
 class Trees:
-    """Asks a source for nothing twice, so a run sees the branch at one moment however it moves."""
+    """Remembers what a source answered, so a run sees the branch at one commit even if it moves."""
 
     def __init__(self, source: Source, ref: str) -> None:
         self.source = source

@@ -2,19 +2,19 @@
 
 import re
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 
 from scraper.config import HttpSettings, Limits, SourceSettings
-from scraper.errors import LimitError
+from scraper.errors import LimitError, MissingFilesError
 from scraper.fetchers.credentials import token_authorization
 from scraper.fetchers.faults import BadReplyError, FinalError
 from scraper.fetchers.git.process import GitFailedError, GitProcess
 from scraper.fetchers.pace import Pace
-from scraper.fetchers.source import Commit, Folder
+from scraper.fetchers.source import Commit, Download, Folder
 from scraper.formats.streams import as_file
 from scraper.gitobjects import FOLDER, Entry, commit_tree, is_object_id, tree_id
 from scraper.records import BlameRegion
@@ -29,6 +29,9 @@ _BLAME_HEAD = re.compile(rb"([0-9a-f]{40}) \d+ (\d+) (\d+)")
 
 class GitRepository:
     """A `Source`. The copy is shallow until history is needed, and has only the blobs asked for."""
+
+    # git fetches into the local copy as it blames, and that takes one writer at a time.
+    connections = 1
 
     def __init__(
         self, source: SourceSettings, ref: str, copy: Path, http: HttpSettings, limits: Limits, pace: Pace
@@ -101,24 +104,25 @@ class GitRepository:
         text = self._git.output("blame", *options, commit, "--", path, silence=self._http.timeout)
         return list(_blame_regions(text, shown_as))
 
-    def blobs(self, tree: str, wanted: Iterable[str]) -> Iterator[tuple[str, bytes]]:
-        """The id and bytes of each of these blobs of a tree."""
-        ids = sorted(wanted)
+    def deliver(self, download: Download) -> None:
+        ids, tree = sorted(entry.id for entry in download.into.wanted_blobs()), download.location.tree
         listed = self._local("rev-list", "--objects", "--no-object-names", "--missing=print", tree).decode()
         if absent := {line[1:] for line in listed.split() if line[0] == "?"}.intersection(ids):
-            with self._suspecting_the_copy():
+            with self._discarding_the_copy_on_failure():
                 self._fetch_blobs(absent)
         chunks = self._git.stream("cat-file", "--batch", "--buffer", stdin="\n".join(ids).encode())
         reader = as_file(chunks)
-        with self._suspecting_the_copy():
+        with self._discarding_the_copy_on_failure():
             for blob in ids:
                 header = reader.readline().split()
                 if len(header) != 3:
                     raise GitFailedError(f"git: the blob {blob} is missing")
                 if int(header[2]) > self._limits.file_size:
                     raise LimitError(f"the blob {blob}", "file_size", self._limits.file_size)
-                yield blob, reader.read(int(header[2]))
+                download.into.offer(reader.read(int(header[2])), "git")
                 reader.read(1)
+        if download.into.missing:
+            raise MissingFilesError(dict.fromkeys(download.into.missing, "git: it does not hash to its id"))
 
     @cached_property
     def _git(self) -> GitProcess:
@@ -149,7 +153,7 @@ class GitRepository:
         for pattern in ("*.lock", "refs/**/*.lock", "objects/pack/tmp_*", "objects/pack/*.keep"):
             for leftover in self._copy.glob(pattern):
                 leftover.unlink()
-        with self._suspecting_the_copy():
+        with self._discarding_the_copy_on_failure():
             git.output("init", "--bare", "--quiet", "--template=")
         return git
 
@@ -202,7 +206,7 @@ class GitRepository:
         else:
             # Once there is history, cutting it off again would only mean fetching it twice.
             depth = ["--depth=1"] if is_shallow or not (self._copy / "refs/kept").exists() else []
-        with self._suspecting_the_copy():
+        with self._discarding_the_copy_on_failure():
             try:
                 self._remote(*_FETCH, *options, *depth, "--stdin", "origin", stdin=specs)
             except GitFailedError as error:
@@ -240,11 +244,11 @@ class GitRepository:
         return self._pace.retry(attempt, attempts_for)
 
     def _local(self, *arguments: str) -> bytes:
-        with self._suspecting_the_copy():
+        with self._discarding_the_copy_on_failure():
             return self._git.output(*arguments)
 
     @contextmanager
-    def _suspecting_the_copy(self) -> Iterator[None]:
+    def _discarding_the_copy_on_failure(self) -> Iterator[None]:
         """git can't be asked whether its copy is at fault, so after a failure the next run starts afresh."""
         try:
             yield

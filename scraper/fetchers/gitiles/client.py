@@ -11,7 +11,7 @@ from scraper.fetchers.faults import LoginError, NotFoundError, RefusedError
 from scraper.fetchers.http.policy import Http
 from scraper.fetchers.http.refusals import refuse_wall
 from scraper.fetchers.http.reply import Reply
-from scraper.fetchers.source import Commit, Folder
+from scraper.fetchers.source import Commit, Download, Folder
 from scraper.formats import shapes, streams
 from scraper.gitobjects import Entry, commit_tree, is_object_id
 from scraper.records import BlameRegion
@@ -32,10 +32,11 @@ class Gitiles:
 
     def __init__(self, name: str, url: str, http: Http, limits: Limits, can_log_in: bool = False) -> None:
         self.name = name
+        self.connections = http.settings.connections
         self._url = url
         self._login_url = _with_login_prefix(url) if can_log_in else url
         self._http = http
-        self._limits = limits
+        self.limits = limits
 
     def refs(self, prefix: str = "") -> dict[str, str]:
         def ids(refs: dict[str, shapes.Ref]) -> dict[str, str]:
@@ -78,12 +79,17 @@ class Gitiles:
 
     def listing(self, commit: str, path: str, tree: str) -> list[Entry]:
         def proved(listed: shapes.Tree) -> list[Entry]:
-            if len(listed.entries) > self._limits.file_count:
-                raise LimitError("the release", "file_count", self._limits.file_count)
+            if len(listed.entries) > self.limits.file_count:
+                raise LimitError("the release", "file_count", self.limits.file_count)
             # Its own `id` is the root tree's, whichever folder was asked for.
             return listed.proved(tree)
 
         return self._json(f"{_view(commit, path)}?format=JSON&recursive=1", shapes.Tree, proved)
+
+    def deliver(self, download: Download) -> None:
+        from scraper.fetchers.gitiles.routes import Routes  # unidiff is slow to import.
+
+        Routes(self, download).run()
 
     def log(self, revision: str, path: str = "") -> Iterator[Commit]:
         where = f"/{quote(path)}?format=JSON&follow=0" if path else "?format=JSON"
@@ -114,36 +120,34 @@ class Gitiles:
         except RefusedError:
             return self.page("blame", commit, path, lambda html: page_regions(html, shown_as))
 
-    def raw(self, commit: str, path: str, use: Callable[[bytes], T], patience: int | None = None) -> T:
+    def raw(self, commit: str, path: str, use: Callable[[bytes], T], attempts: int | None = None) -> T:
         view = f"+show/{commit}/{quote(path)}?format=TEXT"
-        return self._get(view, lambda reply: use(self._text(reply, path)), patience)
+        return self._get(view, lambda reply: use(self._text(reply, path)), attempts)
 
     def page(
-        self, view: str, commit: str, path: str, use: Callable[[bytes], T], patience: int | None = None
+        self, view: str, commit: str, path: str, use: Callable[[bytes], T], attempts: int | None = None
     ) -> T:
         """The HTML of the view `show` or `blame`."""
 
         def read(reply: Reply) -> T:
-            html = streams.read_whole(reply.chunks(), path, self._limits, _MARKUP_OVERHEAD)
+            html = streams.read_whole(reply.chunks(), path, self.limits, _MARKUP_OVERHEAD)
             refuse_wall(html, reply.url)
             return use(html)
 
-        return self._get(f"+{view}/{commit}/{quote(path)}", read, patience)
+        return self._get(f"+{view}/{commit}/{quote(path)}", read, attempts)
 
     def archive(
-        self, commit: str, path: str, use: Callable[[Iterator[bytes]], None], patience: int | None = None
+        self, commit: str, path: str, use: Callable[[Iterator[bytes]], None], attempts: int | None = None
     ) -> None:
         """Hand `use` the folder's tar, as it arrives."""
 
         def read(reply: Reply) -> None:
-            tar = streams.capped(
-                streams.gunzip(_data(reply)), "the archive", self._limits, "unpacked_size", 2
-            )
+            tar = streams.capped(streams.gunzip(_data(reply)), "the archive", self.limits, "unpacked_size", 2)
             use(tar)
             for _ in tar:  # To its end, so that the connection serves again.
                 pass
 
-        self._get(f"+archive/{quote(f'{commit}/{path}'.rstrip('/'))}.tar.gz", read, patience)
+        self._get(f"+archive/{quote(f'{commit}/{path}'.rstrip('/'))}.tar.gz", read, attempts)
 
     def diff(
         self,
@@ -151,29 +155,27 @@ class Gitiles:
         new: str,
         path: str,
         use: Callable[[Iterator[bytes]], T],
-        patience: int | None = None,
+        attempts: int | None = None,
     ) -> T:
         """Hand `use` the lines of a diff; with no `old`, of one that adds everything."""
 
         def read(reply: Reply) -> T:
-            text = streams.capped(
-                streams.unbase64(_data(reply)), "the diff", self._limits, "unpacked_size", 4
-            )
-            return use(streams.lines(text, self._limits))
+            text = streams.capped(streams.unbase64(_data(reply)), "the diff", self.limits, "unpacked_size", 4)
+            return use(streams.lines(text, self.limits))
 
         view = f"+/{old}..{new}" if old else f"+diff/{new}"
-        return self._get(f"{view}/{quote(path)}?format=TEXT", read, patience)
+        return self._get(f"{view}/{quote(path)}?format=TEXT", read, attempts)
 
-    def _get(self, view: str, read: Callable[[Reply], T], patience: int | None = None) -> T:
+    def _get(self, view: str, read: Callable[[Reply], T], attempts: int | None = None) -> T:
         url = self._url
         try:
-            return self._http.get(f"{url}/{view}", read, patience)
+            return self._http.get(f"{url}/{view}", read, attempts)
         except LoginError as error:
             if url == self._login_url:
                 raise
             log.debug("asking under /a/, where Gerrit takes credentials")
             try:
-                result = self._http.get(f"{self._login_url}/{view}", read, patience)
+                result = self._http.get(f"{self._login_url}/{view}", read, attempts)
             except NotFoundError:
                 # Gitiles without Gerrit has no /a/, and then the refused login is the news.
                 if not self._has_login_prefix():
@@ -201,7 +203,7 @@ class Gitiles:
         return self._get(view, read)
 
     def _text(self, reply: Reply, what: str) -> bytes:
-        return streams.read_whole(streams.unbase64(_data(reply)), what, self._limits)
+        return streams.read_whole(streams.unbase64(_data(reply)), what, self.limits)
 
 
 def _commits_of(page: shapes.Log) -> tuple[list[Commit], str | None]:

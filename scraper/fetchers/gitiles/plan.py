@@ -24,7 +24,7 @@ class Step(Enum):
 _SINGLY = [Step.RAW, Step.PAGE, Step.BLAME, Step.DIFF_BY_PATH]
 
 
-def plan(missing: int, total: int, *, via: Route | None, is_whole: bool, has_base: bool) -> list[Step]:
+def plan(missing: int, total: int, *, via: Route | None, is_whole: bool) -> list[Step]:
     """`total` counts the files of the whole release, even when only some are wanted."""
     if via == "diff":
         return (
@@ -34,7 +34,7 @@ def plan(missing: int, total: int, *, via: Route | None, is_whole: bool, has_bas
         return [Step(via)]
     if missing <= A_HANDFUL and missing < total:
         return [*_SINGLY, Step.ARCHIVE]
-    if is_whole and has_base and missing * 10 <= total:
+    if is_whole and missing * 10 <= total:
         singly_first = missing <= A_FEW
         return (
             [Step.WHOLE_DIFF, *_SINGLY, Step.ARCHIVE]

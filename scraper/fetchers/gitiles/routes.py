@@ -4,27 +4,26 @@ import logging
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from functools import partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
-from scraper.config import Project
-from scraper.errors import SourceError, UnreadableError, UsageError
+from scraper.errors import MissingFilesError, SourceError, UnreadableError, UsageError
 from scraper.fetchers.faults import FinalError, RefusedError, StalledError, TransientError
-from scraper.fetchers.finding.trees import Location
-from scraper.fetchers.gitiles.client import Gitiles
-from scraper.fetchers.gitiles.diffbase import DiffBase, Span
-from scraper.fetchers.gitiles.plan import A_HANDFUL, Step
+from scraper.fetchers.gitiles.plan import A_HANDFUL, Step, plan
+from scraper.fetchers.source import Download, Location
 from scraper.fetchers.threads import in_threads
 from scraper.formats.patches.diffs import FilePatch, read_patches
 from scraper.formats.tars import tar_members
 from scraper.gitobjects import SYMLINK, Entry, blob_id
 from scraper.recover.apply import apply_patch
 from scraper.text import counted
-from scraper.writers.stage import Stage
+
+if TYPE_CHECKING:
+    from scraper.fetchers.gitiles.client import Gitiles
 
 log = logging.getLogger(__name__)
 
 # Attempts at one route while there are others to go on to.
-_PATIENCE = 3
+_ATTEMPTS_WITH_A_FALLBACK = 3
 # After this many failures in a row, a route is taken to be closed for the other files too.
 _FAILURES_THAT_CLOSE = 8
 
@@ -33,39 +32,29 @@ class _CannotCarryError(SourceError):
     """The route works, but by its nature not for this file."""
 
 
-class Shortfall(NamedTuple):
-    """Why a file could not be had. `may_pass`: the server was at fault on every route, not the file."""
-
-    reason: str
-    may_pass: bool
-
-
-class Download:
-    def __init__(
-        self, source: Gitiles, location: Location, stage: Stage, base: DiffBase, project: Project
-    ) -> None:
+class Routes:
+    def __init__(self, source: "Gitiles", download: Download) -> None:
         self._source = source
-        self._location = location
-        self._stage = stage
-        self._base = base
-        self._project = project
+        self._download = download
+        self._location, self._stage = download.location, download.into
         self._failures: dict[str, dict[str, SourceError]] = {}
-        self._hopeless: set[tuple[str, str]] = set()
+        self._ruled_out: set[tuple[str, str]] = set()
         self._has_whole_diff = False
-        self._patience: int | None = None
+        self._attempts: int | None = None
 
-    def run(self, steps: list[Step]) -> dict[str, Shortfall]:
-        """Returns what is still missing, by path."""
-        self._patience = _PATIENCE if Step.RAW in steps and len(steps) > 1 else None
+    def run(self) -> None:
+        download = self._download
+        steps = plan(len(self._stage.missing), download.total, via=download.via, is_whole=download.is_whole)
+        self._attempts = _ATTEMPTS_WITH_A_FALLBACK if Step.RAW in steps and len(steps) > 1 else None
         for step in steps:
             if not self._stage.missing:
                 break
             log.debug("%s for %s", step.value, counted(len(self._stage.missing), "file"))
             match step:
                 case Step.ARCHIVE:
-                    self._at_once("archive", lambda: self._archive(is_last=steps[-1] is Step.ARCHIVE))
+                    self._in_one_request("archive", lambda: self._archive(is_last=steps[-1] is Step.ARCHIVE))
                 case Step.WHOLE_DIFF if len(self._stage.missing) > A_HANDFUL or step is steps[0]:
-                    self._at_once("diff", self._whole_diff)
+                    self._in_one_request("diff", self._whole_diff)
                 case Step.RAW:
                     self._singly("raw", self._raw)
                 case Step.PAGE:
@@ -73,21 +62,28 @@ class Download:
                 case Step.BLAME:
                     self._singly("blame", lambda entry: self._page("blame", entry))
                 case Step.DIFF_BY_PATH:
-                    span = Span(None, self._location) if self._has_whole_diff else self._base.span
-                    self._singly("diff", partial(self._diff_by_path, span))
-        return {path: self._shortfall(entry) for path, entry in self._stage.missing.items()}
+                    span = (None, self._location) if self._has_whole_diff else download.base.span()
+                    self._singly("diff", partial(self._diff_by_path, *span))
+        if self._stage.missing:
+            raise self._failure()
 
-    def _shortfall(self, entry: Entry) -> Shortfall:
-        failures = self._failures[entry.id]
-        reason = "; ".join(f"{route}: {error}" for route, error in failures.items())
-        kinds = {type(error) for error in failures.values()}
-        return Shortfall(reason, kinds <= {TransientError, StalledError, RefusedError})
+    def _failure(self) -> Exception:
+        """A SourceError if the server was at fault on every route, so that a later try may work."""
+        failures = {path: self._failures[entry.id] for path, entry in self._stage.missing.items()}
+        reasons = {
+            path: "; ".join(f"{route}: {error}" for route, error in by_route.items())
+            for path, by_route in failures.items()
+        }
+        kinds = {type(error) for by_route in failures.values() for error in by_route.values()}
+        if kinds <= {TransientError, StalledError, RefusedError}:
+            return SourceError(f"no route works ({reasons[min(reasons)]})")
+        return MissingFilesError(reasons)
 
     def _fail_the_rest(self, route: str, error: SourceError) -> None:
         for entry in self._stage.missing.values():
             self._failures.setdefault(entry.id, {}).setdefault(route, error)
 
-    def _at_once(self, route: str, download: Callable[[], None]) -> None:
+    def _in_one_request(self, route: str, download: Callable[[], None]) -> None:
         try:
             download()
         except FinalError:
@@ -99,9 +95,9 @@ class Download:
 
     def _singly(self, route: str, ask: Callable[[Entry], bytes]) -> None:
         self._stage.offer(b"", route)  # An empty file is known by its id, and has no blame page.
-        entries = [entry for entry in self._stage.wanted_blobs() if (route, entry.id) not in self._hopeless]
+        entries = [entry for entry in self._stage.wanted_blobs() if (route, entry.id) not in self._ruled_out]
         in_a_row = 0
-        with closing(in_threads(ask, entries, self._project.http.connections)) as answers:
+        with closing(in_threads(ask, entries, self._source.connections)) as answers:
             for entry, answer in answers:
                 try:
                     self._stage.offer(answer.result(), route)
@@ -121,16 +117,16 @@ class Download:
         tolerated = 0 if is_last else A_HANDFUL
 
         def unpack(tar: Iterator[bytes]) -> None:
-            for member in tar_members(tar, stage.missing.__contains__, self._project.limits):
+            for member in tar_members(tar, stage.missing.__contains__, self._source.limits):
                 stage.offer(member.content, "archive")
             if len(stage.missing) > tolerated:
                 raise UnreadableError("it is not in the archive, or does not hash to its id")
 
-        self._source.archive(self._location.commit, self._location.path, unpack, self._patience)
+        self._source.archive(self._location.commit, self._location.path, unpack, self._attempts)
 
     def _whole_diff(self) -> None:
-        span = self._base.span
-        prefix = span.new.path_of("")
+        old, new = self._download.base.span()
+        prefix = new.path_of("")
         self._has_whole_diff = True
 
         def apply_all(lines: Iterator[bytes]) -> None:
@@ -141,37 +137,35 @@ class Download:
                     except (UnreadableError, _CannotCarryError) as error:
                         self._failures.setdefault(entry.id, {})["diff"] = SourceError(str(error))
                         if patch.is_binary and patch.old_path is None:
-                            self._hopeless.add(("diff", entry.id))
+                            self._ruled_out.add(("diff", entry.id))
 
-        self._source.diff(span.old, span.new.commit, span.new.path, apply_all, self._patience)
+        self._source.diff(old, new.commit, new.path, apply_all, self._attempts)
 
-    def _diff_by_path(self, span: Span, entry: Entry) -> bytes:
-        path = span.new.path_of(entry.path)
+    def _diff_by_path(self, old: str | None, new: Location, entry: Entry) -> bytes:
+        path = new.path_of(entry.path)
 
         def apply_one(lines: Iterator[bytes]) -> bytes:
             for patch in list(read_patches(lines)):
                 if patch.new_path == path:
-                    return _proved(entry, self._patched(patch, span.new.path_of("")))
+                    return _proved(entry, self._patched(patch, new.path_of("")))
             raise UnreadableError("it is not in the diff")
 
         try:
-            return self._source.diff(
-                span.old, span.new.commit, path, apply_one, 1 if span.old else self._patience
-            )
+            return self._source.diff(old, new.commit, path, apply_one, 1 if old else self._attempts)
         except FinalError:
             raise
         except SourceError:
-            if span.old is None:
+            if old is None:
                 raise
-        return self._diff_by_path(Span(None, self._location), entry)
+        return self._diff_by_path(None, self._location, entry)
 
     def _patched(self, patch: FilePatch, prefix: str) -> bytes:
         if patch.is_binary:
             raise _CannotCarryError("a diff does not carry a binary file")
-        if patch.old_path is None or self._base.release is None:
+        if patch.old_path is None:
             return apply_patch(patch, b"")
         try:
-            base = self._base.release.read(patch.old_path.removeprefix(prefix))
+            base = self._download.base.read(patch.old_path.removeprefix(prefix))
         except UsageError as error:
             raise _CannotCarryError(f"its base is not at hand: {error}") from error
         return apply_patch(patch, base)
@@ -179,7 +173,7 @@ class Download:
     def _raw(self, entry: Entry) -> bytes:
         path = self._location.path_of(entry.path)
         return self._source.raw(
-            self._location.commit, path, lambda content: _proved(entry, content), self._patience
+            self._location.commit, path, lambda content: _proved(entry, content), self._attempts
         )
 
     def _page(self, view: str, entry: Entry) -> bytes:
@@ -194,7 +188,7 @@ class Download:
         if view == "blame" and entry.mode == SYMLINK:
             raise _CannotCarryError("a symlink has no blame page")
         path = self._location.path_of(entry.path)
-        return self._source.page(view, self._location.commit, path, recovered, self._patience)
+        return self._source.page(view, self._location.commit, path, recovered, self._attempts)
 
 
 def _proved(entry: Entry, content: bytes) -> bytes:

@@ -53,6 +53,9 @@ class Recording:
         self._writer.write_record(self._writer.create_warcinfo_record(file.name, {"software": USER_AGENT}))
         self._lock = threading.Lock()
 
+    def of(self, transport: Transport) -> Transport:
+        return Recorder(transport, self)
+
     def add(self, url: str, reply: Reply, body: IO[bytes]) -> None:
         headers = [pair for pair in reply.headers.items() if pair[0].startswith(_KEPT_HEADERS)]
         size = body.seek(0, io.SEEK_END)
@@ -82,7 +85,7 @@ def _is_replaceable(file: Path) -> bool:
 
 
 class Recorder:
-    """A transport that keeps what another one brings."""
+    """A transport that records the replies of another one."""
 
     def __init__(self, transport: Transport, recording: Recording) -> None:
         self._transport = transport

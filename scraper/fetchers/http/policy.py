@@ -23,24 +23,24 @@ _ATTEMPTS_AT_A_SILENT_HOST = 2
 class Http:
     def __init__(self, transport: Transport, settings: HttpSettings, pace: Pace) -> None:
         self._transport = transport
-        self._settings = settings
+        self.settings = settings
         self._pace = pace
         self._has_answered = False
 
-    def get(self, url: str, read: Callable[[Reply], T], patience: int | None = None) -> T:
+    def get(self, url: str, read: Callable[[Reply], T], most: int | None = None) -> T:
         """What `read` makes of a 200.
 
         `read` runs within the attempt, so a body that is cut, or that it finds unreadable, is asked for
-        again. `patience` caps those attempts for callers that have another way to the same bytes.
+        again. `most` caps those attempts for callers that have another way to the same bytes.
         """
 
         def attempts_for(error: BaseException) -> int:
-            attempts = self._settings.attempts
+            attempts = self.settings.attempts
             if not isinstance(error, faults.TransientError | UnreadableError):
                 return 1
             if isinstance(error, faults.UnreachableError | faults.StalledError) and not self._has_answered:
                 return min(attempts, _ATTEMPTS_AT_A_SILENT_HOST)
-            return attempts if isinstance(error, faults.FinalError) else min(attempts, patience or attempts)
+            return attempts if isinstance(error, faults.FinalError) else min(attempts, most or attempts)
 
         try:
             return self._pace.retry(lambda: self._attempt(url, read), attempts_for)
@@ -65,7 +65,7 @@ class Http:
         if (reply.status < 500 and reply.status not in (408, 429)) or code == "OBJECT_TOO_LARGE":
             return faults.RefusedError(message)
         wait = retry_after(reply.headers.get("retry-after", ""))
-        if wait > self._settings.max_retry_after:
+        if wait > self.settings.max_retry_after:
             return faults.FinalError(
                 f"{message}: it asks for a pause of {wait:.0f} s, over http.max_retry_after"
             )

@@ -2,23 +2,15 @@
 
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
 from scraper.errors import SourceError
 from scraper.fetchers.faults import FinalError
 from scraper.fetchers.finding.catalog import Catalog
-from scraper.fetchers.finding.trees import Location
+from scraper.fetchers.source import Location
 from scraper.names import version_order
 from scraper.writers import store
 from scraper.writers.layout import Slot
 from scraper.writers.published import Release, open_if_readable
-
-
-class Span(NamedTuple):
-    """The diff to ask for: from the commit `old`, or from nothing, to the folder `new`."""
-
-    old: str | None
-    new: Location
 
 
 def nearest_release(project: Path, release: str) -> Release | None:
@@ -41,20 +33,22 @@ class DiffBase:
     def release(self) -> Release | None:
         return nearest_release(self._slot.project, self._slot.release)
 
-    @cached_property
-    def span(self) -> Span:
+    def read(self, path: str) -> bytes:
+        return self.release.read(path) if self.release else b""
+
+    def span(self) -> tuple[str | None, Location]:
         """Gitiles compares one path at two commits, so two release folders meet only under `rolling`."""
         base = self.release.manifest if self.release else None
         if base and base.commit and base.path is not None and base.tree and base.tree != self._location.tree:
             if base.path == self._location.path:
-                return Span(base.commit, self._location)
+                return base.commit, self._location
             try:
                 new = self._catalog.under_rolling(self._location)
                 old = new and self._catalog.under_rolling(Location(base.commit, base.path, base.tree))
                 if old and new:
-                    return Span(old.commit, new)
+                    return old.commit, new
             except FinalError:
                 raise
             except SourceError:
                 pass  # The base may come from a source with other commits.
-        return Span(None, self._location)
+        return None, self._location
