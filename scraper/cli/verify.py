@@ -9,6 +9,7 @@ from scraper.cli import exits
 from scraper.cli.common import common_options, jobs_option, json_option, print_json, say
 from scraper.commands.verify import verify
 from scraper.text import counted, printable
+from scraper.writers.layout import release_label
 
 log = logging.getLogger(__name__)
 
@@ -24,7 +25,7 @@ def command(as_json: bool, **options: Any) -> int:
     result = verify(**options)
     codes = [exits.DONE]
     for release in result.releases:
-        name = release.release if release.complete else f"partial/{release.release}"
+        name = release_label(release.release, release.complete)
         lines = [f"{name}: {release.status}, {counted(release.files, 'file')}"]
         text = "\n  ".join(lines + [f"{problem.path}: {problem.reason}" for problem in release.damage])
         if release.status == "damaged":

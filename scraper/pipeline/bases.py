@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cached_property
 from pathlib import Path
 
 from scraper.config import PathLike, Project
@@ -12,7 +11,6 @@ from scraper.gitobjects import blob_id
 from scraper.names import DEFAULT_PATTERN, LATEST, PLACEHOLDER
 from scraper.recover.applied import Stored
 from scraper.recover.spool import Spool, Ticket
-from scraper.writers.disk import walk
 from scraper.writers.local import LocalBlobs
 from scraper.writers.loose import read_below
 
@@ -63,7 +61,7 @@ class DiskBases:
         if self._folder and not self._folder.is_dir():
             raise UsageError(f"--base {base} is not a folder")
         self.most_bytes = project.limits.file_size
-        self._fetched = LocalBlobs(project.folder)
+        self._blobs = LocalBlobs(project, base=self._folder)
         self.release_folders = release_folders(project)
 
     def at_path(self, path: str) -> Iterator[Stored]:
@@ -72,22 +70,8 @@ class DiskBases:
                 yield stored
 
     def with_id(self, stated: str) -> Iterator[bytes]:
-        if (content := self._fetched.find(stated)) is not None:
-            yield content
-        for blob, path in self._index.get(stated[:_SHORTEST_ID], ()):
-            if blob.startswith(stated) and (stored := self._read(path)):
-                yield stored.content
+        return self._blobs.starting_with(stated)
 
     def _read(self, path: str) -> Stored | None:
         found = read_below(self._folder, path, self.most_bytes) if self._folder else None
         return Stored(*found) if found else None
-
-    @cached_property
-    def _index(self) -> dict[str, list[tuple[str, str]]]:
-        """Made only when some base is not at its own path."""
-        index = defaultdict(list)
-        for path, _ in walk(self._folder) if self._folder else ():
-            if stored := self._read(path):
-                blob = blob_id(stored.content)
-                index[blob[:_SHORTEST_ID]].append((blob, path))
-        return index

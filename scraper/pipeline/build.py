@@ -20,6 +20,7 @@ from scraper.text import counted, some_of
 from scraper.writers import disk, store
 from scraper.writers.layout import FILES, Slot
 from scraper.writers.links import creatable_links
+from scraper.writers.local import LocalBlobs
 from scraper.writers.paths import check_paths
 from scraper.writers.published import open_if_readable
 from scraper.writers.stage import Stage
@@ -71,7 +72,7 @@ class Build:
         self.stage.resume()
         if self.previous:
             self.stage.link_from(self.previous)
-        self.stage.copy_stored()
+        self.stage.copy_stored(LocalBlobs(self._project, self.previous))
 
     def publish(
         self,

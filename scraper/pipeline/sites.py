@@ -12,15 +12,14 @@ from typing import NamedTuple
 from scraper.config import PathLike, Project
 from scraper.config.noise import NoiseSettings, derivation
 from scraper.doxygen.noise.placement import Placement
-from scraper.errors import UnreadableError, UsageError
+from scraper.errors import UsageError
 from scraper.gitobjects import EXECUTABLE, FILE, SYMLINK, blob_id
 from scraper.model.site import RawFile, Site
 from scraper.pipeline.folders import files_and_links
 from scraper.records import UNSOUND
 from scraper.text import printable, some_of
-from scraper.writers.disk import read_regular
-from scraper.writers.layout import CHECKSUMS, DATA, FILES, MANIFEST, NORMALIZED, Slot
-from scraper.writers.published import CheckedFolder, Release, read_checksums
+from scraper.writers.layout import CHECKSUMS, DATA, FILES, MANIFEST, NORMALIZED, release_label
+from scraper.writers.published import CheckedFolder, Release
 from scraper.writers.stored import slots_named, stored_slots
 
 
@@ -35,12 +34,15 @@ class _Listed(NamedTuple):
 class StoredSite(Site):
     """A site on disk. Whatever is read is checked, so that damage is never taken for a change or for none.
 
-    `root` holds its exact files, and `derived` its `normalized/` and `data/`.
+    `exact` holds its files, and `derived` its `normalized/` and `data/`.
     """
 
-    def __init__(self, name: str, root: Path, listing: dict[str, _Listed], derived: CheckedFolder) -> None:
-        super().__init__(name, is_doxygen=f"{DATA}/members.jsonl" in derived.checksums)
-        self.root = root
+    def __init__(
+        self, name: str, listing: dict[str, _Listed], exact: CheckedFolder, derived: CheckedFolder
+    ) -> None:
+        super().__init__(name, is_doxygen=f"{DATA}/members.jsonl" in derived.hashes)
+        self.root = exact.folder
+        self._exact = exact
         self._listing = listing
         self._derived = derived
 
@@ -50,7 +52,7 @@ class StoredSite(Site):
         files = {}
         for path, listed in self._listing.items():
             place = places.get(path, path)
-            digest = self._derived.checksums.get(f"{NORMALIZED}/{place}", listed.blob)
+            digest = self._derived.hashes.get(f"{NORMALIZED}/{place}", listed.blob)
             files[path] = RawFile(listed.blob, listed.mode, place, digest)
         return files
 
@@ -60,17 +62,11 @@ class StoredSite(Site):
         return self.read_raw(path)
 
     def read_raw(self, path: str) -> bytes:
-        listed = self._listing[path]
-        if listed.content is not None:
-            return listed.content
-        found = read_regular(f"{self.root}/{path}")
-        if found is None or blob_id(found.content) != listed.blob:
-            raise UnreadableError(f"{self.root / path} is damaged; run `verify --repair`")
-        return found.content
+        return self._listing[path].content or self._exact.read(path)
 
     def dataset(self, name: str) -> bytes:
         path = f"{DATA}/{name}.jsonl"
-        return self._derived.read(path) if path in self._derived.checksums else b""
+        return self._derived.read(path) if path in self._derived.hashes else b""
 
 
 class SiteOpener(ExitStack):
@@ -115,12 +111,11 @@ class SiteOpener(ExitStack):
             )
             for file in manifest.files
         }
-        name = Slot(release.folder, manifest.release, manifest.complete).label
-        root, checksums = release.folder / FILES, read_checksums(release.folder)
-        if checksums and manifest.derived == derivation(self.settings):
-            site = StoredSite(name, root, listing, CheckedFolder(release.folder, checksums))
+        name = release_label(manifest.release, manifest.complete)
+        if release.listed.hashes and manifest.derived == derivation(self.settings):
+            site = StoredSite(name, listing, release.exact, release.listed)
         else:
-            site = self._derived(name, root, listing.items())
+            site = self._derived(name, release.exact.folder, listing.items())
         site.complete = manifest.complete
         reason = f"{name} has no sound copy of the file"
         site.unreadable = {file.path: reason for file in manifest.files if file.proof in UNSOUND}
@@ -139,7 +134,8 @@ class SiteOpener(ExitStack):
                 listing[path] = listed
                 if listed.content is None:
                     deriver.add(path, listed.blob)
-            return StoredSite(name, root, listing, CheckedFolder(into, deriver.finish().checksums))
+            exact = CheckedFolder(root, {path: listed.blob for path, listed in listing.items()}, blob_id)
+            return StoredSite(name, listing, exact, CheckedFolder(into, deriver.finish().checksums))
 
 
 def find_site(given: PathLike, project: Project) -> Release | Path:

@@ -1,6 +1,5 @@
-"""Looking for damage in a published release: at a glance, or by hashing everything."""
+"""Finding damage in a published release: quickly by sizes, or thoroughly by hashing everything."""
 
-import hashlib
 import os
 from collections.abc import Iterator
 from pathlib import Path
@@ -13,7 +12,7 @@ from scraper.text import encodable
 from scraper.writers import disk
 from scraper.writers.layout import BLAME, CHECKSUMS, DATA, FILES, MANIFEST, NORMALIZED
 from scraper.writers.links import creatable_links
-from scraper.writers.published import Release, read_checksums
+from scraper.writers.published import Release, sha256
 
 
 def looks_whole(release: Release) -> bool:
@@ -35,7 +34,7 @@ def looks_whole(release: Release) -> bool:
         return False
     finally:
         os.close(files)
-    listed = read_checksums(release.folder)
+    listed = release.listed.hashes
     derived = [path for path in listed if not path.startswith(f"{FILES}/")]
     present = {f"{top}/{path}" for top in (NORMALIZED, DATA) for path, _ in disk.walk(release.folder / top)}
     return len(listed) - len(derived) == len(regular) and present.issuperset(derived)
@@ -61,7 +60,7 @@ def find_damage(release: Release) -> list[FileProblem]:
 
 def _problems(release: Release) -> Iterator[tuple[str, str | None]]:
     folder, records = release.folder, release.manifest.files
-    checksums = read_checksums(folder)
+    checksums = dict(release.listed.hashes)
     present = {path for path, entry in disk.walk(folder) if not entry.is_dir(follow_symlinks=False)}
     links = creatable_links(records)
     is_list_wrong = CHECKSUMS not in present
@@ -80,11 +79,11 @@ def _problems(release: Release) -> Iterator[tuple[str, str | None]]:
         elif problem := _file_problem(found, record):
             yield path, problem
         else:
-            is_list_wrong |= hashlib.sha256(found.content).hexdigest() != listed
+            is_list_wrong |= sha256(found.content) != listed
         present.discard(path)
     for path, listed in checksums.items():
         found = disk.read_regular(f"{folder}/{path}") if path in present else None
-        if found is None or hashlib.sha256(found.content).hexdigest() != listed:
+        if found is None or sha256(found.content) != listed:
             yield path, f"differs from {CHECKSUMS}" if found else "missing"
     if is_list_wrong:
         yield CHECKSUMS, "is missing or disagrees with the manifest"
@@ -109,8 +108,9 @@ def _file_problem(found: disk.RegularFile, record: FileRecord) -> str | None:
 
 def intact_blame(release: Release) -> list[BlameRegion] | None:
     """The release's blame rows, or None where they are damaged and must not be carried on."""
-    found = disk.read_regular(f"{release.folder}/{BLAME}")
-    listed = read_checksums(release.folder).get(BLAME)
-    if found is None:
-        return None if listed or release.manifest.blame else []
-    return list(release.blame()) if hashlib.sha256(found.content).hexdigest() == listed else None
+    if release.manifest.blame and BLAME not in release.listed.hashes:
+        return None
+    try:
+        return list(release.blame())
+    except UnreadableError:
+        return None

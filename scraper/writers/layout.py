@@ -26,15 +26,20 @@ class Slot(NamedTuple):
 
     @property
     def folder(self) -> Path:
-        return (self.project if self.complete else self.project / _PARTIAL) / self.release
+        return self.project / self.label
 
     @property
     def label(self) -> str:
-        return self.release if self.complete else f"{_PARTIAL}/{self.release}"
+        return release_label(self.release, self.complete)
 
     def work(self, purpose: str) -> Path:
         """This release's own path in one of the working folders."""
         return work_folder(self.project) / purpose / self.label
+
+
+def release_label(release: str, complete: bool) -> str:
+    """A release's name in messages, which is also its path in the project's folder."""
+    return release if complete else f"{_PARTIAL}/{release}"
 
 
 def checked_release(name: str) -> str:

@@ -1,8 +1,9 @@
-"""Reading a published release."""
+"""Reading a published release. Every file is checked against its hash as it is read."""
 
 import hashlib
+import io
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
@@ -38,15 +39,20 @@ class Summary(msgspec.Struct, frozen=True):
     derived: Derivation | None = None
 
 
+def sha256(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
 class CheckedFolder(NamedTuple):
-    """Derived files, with the SHA-256 that each must have."""
+    """A folder, with the hash that each of its files must have."""
 
     folder: Path
-    checksums: Mapping[str, str]
+    hashes: Mapping[str, str]
+    hash_of: Callable[[bytes], str] = sha256
 
     def read(self, path: str) -> bytes:
         found = read_regular(f"{self.folder}/{path}")
-        if found is None or hashlib.sha256(found.content).hexdigest() != self.checksums.get(path):
+        if found is None or self.hash_of(found.content) != self.hashes.get(path):
             raise UnreadableError(f"{self.folder / path} is damaged; run `verify --repair`")
         return found.content
 
@@ -70,10 +76,8 @@ class Release:
         record = self._records.get(path)
         if record is None:
             raise UsageError(f"release {self.manifest.release} has no file {path!r}")
-        content = proved_content(self.folder, record)
-        if content is None:
-            raise UnreadableError(f"{self.folder / FILES / path} is damaged; run `verify --repair`")
-        return content
+        content = proved_content(self.folder, record) if record.mode == SYMLINK else None
+        return self.exact.read(path) if content is None else content
 
     def members(self) -> Iterator["Symbol"]:
         from scraper.model.symbols import Symbol
@@ -94,19 +98,24 @@ class Release:
         return self._rows(BLAME, BlameRegion)
 
     @cached_property
+    def exact(self) -> CheckedFolder:
+        """`files/`, by the blob ids in the manifest."""
+        return CheckedFolder(self.folder / FILES, {r.path: r.blob for r in self.manifest.files}, blob_id)
+
+    @cached_property
+    def listed(self) -> CheckedFolder:
+        """All that `SHA256SUMS` lists."""
+        found = read_regular(f"{self.folder}/{CHECKSUMS}")
+        return CheckedFolder(self.folder, _parse_checksums(found.content if found else b""))
+
+    @cached_property
     def _records(self) -> dict[str, FileRecord]:
         return {record.path: record for record in self.manifest.files if record.mode != SUBMODULE}
 
     def _rows(self, name: str, kind: type[T]) -> Iterator[T]:
         """A dataset's rows; none where the release has no such dataset."""
-        file = self.folder / name
-        if not file.exists() and name not in read_checksums(self.folder):
-            return
-        try:
-            with file.open("rb") as lines:
-                yield from map(msgspec.json.Decoder(kind).decode, lines)
-        except (FileNotFoundError, msgspec.DecodeError, UnicodeDecodeError) as error:
-            raise UnreadableError(f"{file} is damaged; run `verify --repair`") from error
+        if name in self.listed.hashes or (self.folder / name).exists():
+            yield from map(msgspec.json.Decoder(kind).decode, io.BytesIO(self.listed.read(name)))
 
 
 def _decode_manifest(folder: Path, kind: type[T]) -> T:
@@ -157,14 +166,9 @@ def format_checksums(checksums: Mapping[str, str]) -> bytes:
     return "".join(lines).encode()
 
 
-def read_checksums(folder: Path) -> dict[str, str]:
-    """The SHA-256 of each path in a release's folder; nothing where the list is missing."""
-    try:
-        text = (folder / CHECKSUMS).read_bytes().decode(errors="replace")
-    except (FileNotFoundError, IsADirectoryError):
-        return {}
+def _parse_checksums(content: bytes) -> dict[str, str]:
     checksums = {}
-    for line in filter(None, text.split("\n")):
+    for line in filter(None, content.decode(errors="replace").split("\n")):
         if line[0] == "\\":
             checksums[re.sub(r"\\[\\nr]", lambda found: _UNESCAPES[found[0]], line[67:])] = line[1:65]
         else:

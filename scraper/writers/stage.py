@@ -1,6 +1,5 @@
-"""A release being built aside. Bytes get in only by hashing to an id that is wanted."""
+"""The folder in which a release is built. It accepts only bytes that hash to an id in the listing."""
 
-import hashlib
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
@@ -15,22 +14,21 @@ from scraper.records import BlameRegion, FileRecord, Manifest
 from scraper.writers import disk
 from scraper.writers.layout import BLAME, CHECKSUMS, FILES, MANIFEST, Slot
 from scraper.writers.links import creatable_links
-from scraper.writers.local import stored_files
+from scraper.writers.local import LocalBlobs
 from scraper.writers.paths import folders_of
-from scraper.writers.published import Release, format_checksums, proved_content
+from scraper.writers.published import Release, format_checksums, proved_content, sha256
 
 LOCAL = "local"
 
 
 class Stage:
-    """`on_file` hears of each file once it is in place."""
+    """`on_file` is called with each file once it is in place."""
 
     def __init__(self, slot: Slot, limits: Limits, on_file: Callable[[FileRecord], None]) -> None:
         self.folder = slot.work("stage")
         self.missing: dict[str, Entry] = {}
         self.records: dict[str, FileRecord] = {}
         self.routes: Counter[str] = Counter()
-        self._project = slot.project
         self._limits = limits
         self._on_file = on_file
         self._files = f"{self.folder}/{FILES}"
@@ -101,10 +99,10 @@ class Stage:
             if record.blob in self._waiting and (content := proved_content(folder, record)) is not None:
                 self.offer(content, route)
 
-    def copy_stored(self) -> None:
+    def copy_stored(self, stored: LocalBlobs) -> None:
         """Take what any release of the project has."""
-        for folder, record in stored_files(self._project) if self.missing else ():
-            self.copy_from(folder, [record], LOCAL)
+        for content in stored.among(self._waiting) if self.missing else ():
+            self.offer(content, LOCAL)
             if not self.missing:
                 return
 
@@ -117,7 +115,7 @@ class Stage:
         if rows or manifest.blame:
             (self.folder / BLAME).parent.mkdir(exist_ok=True)
             disk.write_new(self.folder / BLAME, rows)
-            checksums[BLAME] = hashlib.sha256(rows).hexdigest()
+            checksums[BLAME] = sha256(rows)
         disk.write_new(self.folder / CHECKSUMS, format_checksums(checksums))
         disk.write_new(self.folder / MANIFEST, _one_file_a_line(manifest))
         disk.sync_tree(self.folder)
@@ -131,9 +129,8 @@ class Stage:
 
     def _claim(self, entry: Entry, content: bytes) -> None:
         """Count a file that is at its place already."""
-        twins = self._waiting[entry.id]
-        del twins[entry.path]
-        if not twins:
+        del self._waiting[entry.id][entry.path]
+        if not self._waiting[entry.id]:
             del self._waiting[entry.id]
         self._accept(entry, content, LOCAL)
 
@@ -145,7 +142,7 @@ class Stage:
             raise LimitError("the release", "unpacked_size", self._limits.unpacked_size)
         target = content.decode(errors="backslashreplace") if entry.mode == SYMLINK else None
         if target is None:
-            self._checksums[f"{FILES}/{entry.path}"] = hashlib.sha256(content).hexdigest()
+            self._checksums[f"{FILES}/{entry.path}"] = sha256(content)
         record = FileRecord(entry.path, entry.id, len(content), entry.mode, "verified", target)
         self.records[entry.path] = record
         del self.missing[entry.path]
