@@ -5,6 +5,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from scraper.model.links import stem_of
+
 GraphKind = Literal[
     "includes",
     "included-by",
@@ -16,6 +18,11 @@ GraphKind = Literal[
     "folders",
     "other",
 ]
+EdgeOrigin = Literal["svg", "map", "includes"]
+
+INCLUDE_KINDS = ("includes", "included-by")
+# The id of a map's node that has no link.
+UNLINKED = "unlinked"
 
 _KIND_BY_ENDING: tuple[tuple[str, GraphKind], ...] = (
     ("__dep__incl", "included-by"),
@@ -29,11 +36,15 @@ _FOLDER_GRAPH = re.compile(r"dir_[0-9a-f]{32}_dep")
 
 
 class Node(Struct, frozen=True, gc=False):
-    """`id` is unique in its graph and made from the label or link. A map has no labels."""
+    """`id` is unique in its graph and made from the label or link. A map has no labels.
+
+    `name` is a file's path or a qualified name, the same in every graph; null where nothing tells it.
+    """
 
     id: str
     label: str | None
     href: str | None
+    name: str | None = None
 
 
 class Edge(Struct, frozen=True, gc=False):
@@ -45,24 +56,39 @@ class Edge(Struct, frozen=True, gc=False):
 
 
 class Graph(Struct, frozen=True, gc=False):
-    """`path` is within `normalized/`; `edges` is None where the files don't tell."""
+    """`path` is within `normalized/`; `edges` is null where the files don't tell.
+
+    `disagreement` says why the pages could not give an include map its edges, or all of its names.
+    """
 
     path: str
     kind: GraphKind
     root: str
     nodes: list[Node]
     edges: list[Edge] | None
+    edges_from: EdgeOrigin | None = None
+    disagreement: str | None = None
 
 
 def graph_kind(path: str) -> GraphKind:
     """What Doxygen draws in a file of this name."""
-    stem = path.rpartition("/")[2].rpartition(".")[0]
+    stem = stem_of(path)
     for ending, kind in _KIND_BY_ENDING:
         if stem.endswith(ending):
             return kind
     if stem.startswith("inherit_graph_"):
         return "hierarchy"
     return "folders" if _FOLDER_GRAPH.fullmatch(stem) else "other"
+
+
+def has_root_node(kind: GraphKind) -> bool:
+    """Whether what the graph is about is its first node, which has no link."""
+    return kind not in ("hierarchy", "folders", "other")
+
+
+def subject_stem(path: str) -> str:
+    """The stem of the page that an include graph is drawn for."""
+    return stem_of(path).removesuffix("__incl").removesuffix("__dep")
 
 
 def site_link(href: str) -> str | None:

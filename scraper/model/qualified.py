@@ -26,6 +26,12 @@ def scope_named_by(stem: str) -> tuple[str, str] | None:
     return (found[1], unmangled(found[2])) if found else None
 
 
+def file_named_by(stem: str) -> str | None:
+    """The source file in the name of its page or listing: `_types_8hpp_source` is `Types.hpp`."""
+    name = unmangled(stem.removesuffix("_source"))
+    return name if re.fullmatch(r"[^<>]*\.[\w+]+", name) else None
+
+
 def qualified(scope: str, name: str) -> str:
     return f"{scope}::{name}" if scope else name
 

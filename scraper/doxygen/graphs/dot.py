@@ -1,10 +1,13 @@
 """A drawing as sorted DOT text, and as a `Graph`."""
 
 from functools import lru_cache
+from operator import attrgetter
+
+from msgspec import structs
 
 from scraper.doxygen.graphs.node_ids import unique_ids
-from scraper.doxygen.graphs.svg import Drawing, Appearance
-from scraper.model.graphs import Edge, Graph, Node, graph_kind, hierarchy_root, site_link
+from scraper.doxygen.graphs.svg import Appearance, Drawing
+from scraper.model.graphs import Edge, Graph, Node, graph_kind, has_root_node, hierarchy_root, site_link
 
 # Doxygen lays these out from the base class or the callee, and turns the arrowheads round.
 _DRAWN_BACKWARDS = ("included-by", "inheritance", "hierarchy", "collaboration", "callers")
@@ -42,9 +45,10 @@ def to_dot(drawing: Drawing, ids: list[str]) -> bytes:
 
 def to_graph(drawing: Drawing, ids: list[str], path: str) -> Graph:
     kind = graph_kind(path)
-    nodes = [
-        _node(node_id, appearance) for node_id, appearance in sorted(zip(ids, drawing.nodes, strict=True))
-    ]
+    nodes = list(map(_node, ids, drawing.nodes))
+    if nodes and has_root_node(kind) and not nodes[0].href:
+        nodes[0] = structs.replace(nodes[0], name=drawing.title or nodes[0].label)
+    nodes.sort(key=attrgetter("id"))
     if kind in _DRAWN_BACKWARDS:
         joins = [(ids[head], ids[tail], appearance.lines) for tail, head, appearance in drawing.edges]
     else:
@@ -53,9 +57,8 @@ def to_graph(drawing: Drawing, ids: list[str], path: str) -> Graph:
         Edge(source, target, "\n".join(map(str.strip, lines)) or None)
         for source, target, lines in sorted(joins)
     ]
-    return Graph(
-        path, kind, hierarchy_root(nodes, edges) if kind == "hierarchy" else drawing.title, nodes, edges
-    )
+    root = hierarchy_root(nodes, edges) if kind == "hierarchy" else drawing.title
+    return Graph(path, kind, root, nodes, edges, "svg")
 
 
 @lru_cache(maxsize=8192)

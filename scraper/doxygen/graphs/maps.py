@@ -3,11 +3,23 @@
 import re
 from functools import lru_cache
 from html import escape, unescape
+from operator import attrgetter
 from typing import NamedTuple
+
+from msgspec import structs
 
 from scraper.doxygen.graphs.node_ids import unique_ids
 from scraper.errors import UnreadableError
-from scraper.model.graphs import Edge, Graph, Node, graph_kind, hierarchy_root, site_link
+from scraper.model.graphs import (
+    UNLINKED,
+    Edge,
+    Graph,
+    Node,
+    graph_kind,
+    has_root_node,
+    hierarchy_root,
+    site_link,
+)
 
 _OPENING = re.compile(r"\s*+(<map [^<>]*+>)")
 _AREA = re.compile(r'<area((?: shape="\w*+")?+)(?: id="([^"<>]*+)")?+([^<>]*+)>')
@@ -19,7 +31,6 @@ _EDGE_ID = re.compile(r"edge\d++_(Node\d++)_(Node\d++)")
 _INLINE = re.compile(rb'(<map (?:id|name)="[^"<>]*+" (?:id|name)="[^"<>]*+">\s*+)((?:<area [^<>]*+>\s*+)++)')
 _INLINE_GEOMETRY = re.compile(rb' (?:coords|id)="[^"<>]*+"')
 _INLINE_AREA = re.compile(rb"<area [^<>]*+>")
-_UNLINKED = "unlinked"
 _LONGEST_ID = 300
 
 
@@ -75,9 +86,14 @@ def read_map(content: bytes) -> ImageMap:
     return ImageMap(opening[1], area_ids, nodes, edges, others)
 
 
+def root_of(image_map: ImageMap) -> str:
+    """The file, class or function that the map says it is about."""
+    return _value(image_map.opening, "name")
+
+
 def node_ids(image_map: ImageMap) -> list[str]:
     """An id for each node, made from its link."""
-    ids = [(_href(area) or _UNLINKED)[:_LONGEST_ID] for area in image_map.nodes]
+    ids = [(_href(area) or UNLINKED)[:_LONGEST_ID] for area in image_map.nodes]
     return unique_ids(ids, image_map.nodes, image_map.edges)
 
 
@@ -95,7 +111,11 @@ def to_markup(image_map: ImageMap, ids: list[str]) -> bytes:
 
 def to_graph(image_map: ImageMap, ids: list[str], path: str, content: bytes) -> Graph:
     kind = graph_kind(path)
-    nodes = [_node(name, area) for name, area in sorted(zip(ids, image_map.nodes, strict=True))]
+    nodes = list(map(_node, ids, image_map.nodes))
+    # A map without ids has been normalized, which sorts its areas.
+    if nodes and has_root_node(kind) and image_map.area_ids[0] and not nodes[0].href:
+        nodes[0] = structs.replace(nodes[0], name=root_of(image_map))
+    nodes.sort(key=attrgetter("id"))
     ends = [(tail, head) for tail, head, _ in image_map.edges]
     if kind == "inheritance" and ends:
         from_base = _drawn_from_first_node(content)
@@ -107,17 +127,17 @@ def to_graph(image_map: ImageMap, ids: list[str], path: str, content: bytes) -> 
         joins = [(head, tail) for tail, head in joins]
     edges = [Edge(*join) for join in sorted(joins)] or None
     if kind != "hierarchy":
-        root = _value(image_map.opening, "name")
+        root = root_of(image_map)
     elif edges:
         root = hierarchy_root(nodes, edges)
     else:
         # Doxygen writes the base class first.
         root = next(filter(None, map(_href, image_map.nodes)), "")
-    return Graph(path, kind, root, nodes, edges)
+    return Graph(path, kind, root, nodes, edges, "map" if edges else None)
 
 
 def _drawn_from_first_node(content: bytes) -> set[tuple[str, str]]:
-    """In an inheritance graph only the geometry tells a base from a derived class: each line starts at the base."""
+    """Only the geometry tells a base from a derived class: each line starts at the base."""
     points: dict[str, list[int]] = {}
     for _, name, attributes in _AREA.findall(content.decode(errors="replace")):
         if found := _FIRST_POINTS.search(attributes):
@@ -156,8 +176,8 @@ def _href(area: str) -> str | None:
 
 
 @lru_cache(maxsize=8192)
-def _node(name: str, area: str) -> Node:
-    return Node(name, None, _href(area))
+def _node(node_id: str, area: str) -> Node:
+    return Node(node_id, None, _href(area))
 
 
 def _value(attributes: str, name: str) -> str:

@@ -1,0 +1,1 @@
+"""Which file includes which, and what follows from that."""
