@@ -1,5 +1,6 @@
 """What programs rely on: the schemas, the Python API, the command line's manners."""
 
+import importlib
 import json
 import os
 import pty
@@ -11,6 +12,7 @@ import jsonschema
 import pytest
 
 import scraper
+from scraper import cli
 from tests.support import schemas
 from tests.support.tools import command_line, run
 
@@ -82,12 +84,11 @@ def test_every_public_name_loads():
     assert [name for name in scraper.__all__ if not hasattr(scraper, name)] == []
 
 
-@pytest.mark.parametrize("command", ["fetch", "releases", "recover", "normalize", "diff", "verify", "init"])
+@pytest.mark.parametrize("command", cli.COMMANDS)
 def test_every_command_takes_the_common_options(command):
-    text = run(command, "--help").stdout.decode()
-    assert [
-        flag for flag in ("--config", "--project", "--output", "-q", "-v", "--json") if flag not in text
-    ] == []
+    options = importlib.import_module(f"scraper.cli.{command}").command.params
+    flags = {flag for option in options for flag in option.opts}
+    assert flags >= {"--config", "--project", "--output", "-q", "--quiet", "-v", "--verbose", "--json"}
 
 
 def test_a_progress_bar_on_a_terminal_and_none_in_a_pipe(tmp_path):

@@ -13,6 +13,7 @@ from scraper.commands.recover import RecoveredFile, RecoverResult, recover_captu
 from scraper.pipeline.targets import saved_name
 from scraper.records import PROOFS_BEST_FIRST, UNSOUND
 from scraper.text import counted
+from scraper.writers.layout import release_label
 
 log = logging.getLogger(__name__)
 
@@ -70,7 +71,7 @@ def command(
             if file.proof not in UNSOUND:
                 log.info("%s", _line(file))
     else:
-        _summarize(result.files, into or f"partial/{release}")
+        _summarize(result.files, into or release_label(release or "", False))
     codes = [_FAILURES.get(row.why, exits.DONE) for row in result.skipped]
     return max([exits.DONE, *codes, *(exits.INCOMPLETE for file in result.files if file.proof in UNSOUND)])
 

@@ -82,7 +82,7 @@ def _repair(project: Project, slot: Slot, jobs: int | None) -> None:
     release = open_if_readable(slot.folder)
     files_only = release is not None and release.manifest.doxygen is None
     try:
-        rebuild(project, slot, derive=not files_only, jobs=jobs)
+        rebuild(Request(project, files_only=files_only, jobs=jobs), slot, release or Release(slot.folder))
         return
     except IncompleteError:
         if not slot.complete and not (release and release.manifest.only and release.manifest.tree):

@@ -1,7 +1,7 @@
 """From proved files to a published release: staging, deriving meanwhile, and the swap."""
 
 import logging
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import msgspec
 
-from scraper.config import Project
 from scraper.config.noise import derivation
 from scraper.errors import LimitError
 from scraper.gitobjects import SYMLINK, Entry
 from scraper.pipeline.derive import Deriver
+from scraper.pipeline.request import Request
 from scraper.pipeline.workers import worker_pool
 from scraper.records import BlameRegion, FileRecord, Manifest, Proof
 from scraper.text import counted, some_of
@@ -22,7 +22,7 @@ from scraper.writers.layout import FILES, Slot
 from scraper.writers.links import creatable_links
 from scraper.writers.local import LocalBlobs
 from scraper.writers.paths import check_paths
-from scraper.writers.published import open_if_readable
+from scraper.writers.published import Release
 from scraper.writers.stage import Stage
 from scraper.writers.swap import swap_in
 
@@ -42,23 +42,25 @@ class Origin(NamedTuple):
 
 
 class Build:
+    """One release on its way into its slot, where `previous` is now."""
+
     def __init__(
         self,
-        project: Project,
+        request: Request,
         slot: Slot,
+        previous: Release | None,
         entries: Sequence[Entry],
-        executor: Executor | None,
-        progress: Callable[[int, int], None] | None,
+        executor: Executor,
     ) -> None:
-        self._project = project
+        self._project = project = request.project
         self._slot = slot
-        self._progress = progress
-        self.previous = open_if_readable(slot.folder)
+        self._progress = request.progress
+        self.previous = previous
         self.stage = Stage(slot, project.limits, self._on_file)
         check_paths([entry.path for entry in entries], self.stage.folder)
         self.stage.want(entries)
         self._deriver = None
-        if executor:
+        if not request.files_only:
             is_reusable = self.previous and self.previous.manifest.derived == derivation(project.noise)
             reusable = slot.folder if is_reusable else None
             cache = slot.work("derived")
@@ -123,7 +125,7 @@ class Build:
             self._deriver.add(record.path, record.blob)
         if self._progress:
             done = len(self.stage.records)
-            self._progress(done, done + len(self.stage.missing))
+            self._progress(self._slot.release, done, done + len(self.stage.missing))
 
     def _warn(self, manifest: Manifest, failures: Mapping[str, str]) -> None:
         created = creatable_links(manifest.files)
@@ -147,20 +149,14 @@ class Build:
 
 @contextmanager
 def building(
-    project: Project,
-    slot: Slot,
-    entries: Sequence[Entry],
-    *,
-    derive: bool,
-    jobs: int | None = None,
-    progress: Callable[[int, int], None] | None = None,
+    request: Request, slot: Slot, previous: Release | None, entries: Sequence[Entry]
 ) -> Iterator[Build]:
     """If the block fails, what was proved stays staged for the next run."""
-    store.check_replaceable(slot)
-    if len(entries) > project.limits.file_count:
-        raise LimitError("the release", "file_count", project.limits.file_count)
+    if len(entries) > request.project.limits.file_count:
+        raise LimitError("the release", "file_count", request.project.limits.file_count)
+    needs_workers = not request.files_only and len(entries) >= _FILES_WORTH_WORKERS
     with (
-        worker_pool(jobs if derive and len(entries) >= _FILES_WORTH_WORKERS else 1) as executor,
-        closing(Build(project, slot, entries, executor if derive else None, progress)) as build,
+        worker_pool(request.jobs if needs_workers else 1) as executor,
+        closing(Build(request, slot, previous, entries, executor)) as build,
     ):
         yield build

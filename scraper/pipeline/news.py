@@ -6,7 +6,7 @@ from pathlib import Path
 from scraper.config import Project
 from scraper.names import version_order
 from scraper.pipeline.comparison import diff_releases
-from scraper.pipeline.update import Outcome
+from scraper.pipeline.request import Outcome
 from scraper.render.report import render
 from scraper.writers import store
 from scraper.writers.published import Release, open_if_readable

@@ -1,4 +1,4 @@
-"""Partial releases: what is added joins what is there, and the better proof wins."""
+"""Adding files to a partial release. Of two files at one path, the better proved one stays."""
 
 import logging
 from collections.abc import Callable, Iterable, Sequence
@@ -8,13 +8,14 @@ from scraper.config import Project
 from scraper.errors import UsageError
 from scraper.gitobjects import FILE, SUBMODULE, Entry
 from scraper.pipeline.build import Origin, building
+from scraper.pipeline.request import Request
 from scraper.records import PROOFS_BEST_FIRST, UNSOUND, BlameRegion, FileRecord, Proof
 from scraper.text import some_of
 from scraper.writers import store
 from scraper.writers.damage import intact_blame, manifest_problem
 from scraper.writers.layout import Slot, checked_release
 from scraper.writers.paths import folders_of, parents
-from scraper.writers.published import Release, open_if_readable, proved_content
+from scraper.writers.published import Release, proved_content
 
 log = logging.getLogger(__name__)
 
@@ -29,17 +30,13 @@ class NewFile(NamedTuple):
     mode: str = FILE
 
 
-def existing_partial(slot: Slot) -> Release | None:
-    store.check_replaceable(slot)
-    release = open_if_readable(slot.folder)
-    if store.is_ours(slot) and (release is None or manifest_problem(release.manifest)):
+def kept_beside(slot: Slot, earlier: Release | None, paths: Iterable[str]) -> list[FileRecord]:
+    """The files of a partial release that are still sound and are not in the way of these paths."""
+    if slot.complete:
+        return []
+    if manifest_problem(earlier.manifest) if earlier else store.is_ours(slot):
         # Its captures may be the only copy, so it is not simply replaced.
         raise UsageError(f"the manifest of {slot.folder} is damaged; move that folder away")
-    return release
-
-
-def kept_beside(earlier: Release | None, paths: Iterable[str]) -> list[FileRecord]:
-    """The earlier files that are still sound and are not in the way of these paths."""
     return _sound(earlier, _beside(earlier.manifest.files, paths)) if earlier else []
 
 
@@ -81,24 +78,24 @@ def add_to_partial(
     """
     slot = Slot(project.folder, checked_release(release), complete=False)
     with store.locked(project.folder):
-        earlier = existing_partial(slot)
-        there = {file.path: file for file in kept_beside(earlier, ())}
+        earlier = store.open_to_replace(slot)
+        there = {file.path: file for file in kept_beside(slot, earlier, ())}
         folders = {parent: file for file in there.values() for parent in parents(file.path)}
         refused: dict[str, Proof] = {}
         added: dict[str, NewFile] = {}
         for file in files:
-            rival = there.get(file.path)
+            present = there.get(file.path)
             in_the_way = [folders.get(file.path), *map(there.get, parents(file.path))]
             if obstacle := next(filter(None, in_the_way), None):
                 refused[file.path] = obstacle.proof
             elif (
-                rival is None
-                or _rank(file.proof) < _rank(rival.proof)
-                or (force and rival.blob != file.blob and _rank(file.proof) == _rank(rival.proof))
+                present is None
+                or _rank(file.proof) < _rank(present.proof)
+                or (force and present.blob != file.blob and _rank(file.proof) == _rank(present.proof))
             ):
                 added[file.path] = file
-            elif rival.blob != file.blob:
-                refused[file.path] = rival.proof
+            elif present.blob != file.blob:
+                refused[file.path] = present.proof
         kept = _beside(there.values(), added)
         merged: list[FileRecord | NewFile] = [*kept, *added.values()]
         entries = [Entry(file.path, file.mode, file.blob) for file in merged]
@@ -107,7 +104,7 @@ def add_to_partial(
         closed = {region.path for region in old_regions} | refused.keys()
         regions = [region for region in blame if region.path not in closed]
         if added or regions:
-            with building(project, slot, entries, derive=True) as build:
+            with building(Request(project), slot, earlier, entries) as build:
                 build.reuse()
                 for file in added.values():
                     if file.path in build.stage.missing:

@@ -2,18 +2,17 @@
 
 from collections import Counter
 
-from scraper.config import Project
 from scraper.errors import IncompleteError, UnreadableError
 from scraper.pipeline.build import Origin, building
+from scraper.pipeline.request import Request
 from scraper.text import some_of
 from scraper.writers.damage import intact_blame, manifest_problem
 from scraper.writers.layout import Slot
 from scraper.writers.published import Release
 
 
-def rebuild(project: Project, slot: Slot, *, derive: bool, jobs: int | None) -> Counter[str]:
+def rebuild(request: Request, slot: Slot, release: Release) -> Counter[str]:
     """Returns the files by route. Raises IncompleteError where the disk no longer has all it takes."""
-    release = Release(slot.folder)
     try:
         manifest = release.manifest
     except UnreadableError as error:
@@ -22,7 +21,7 @@ def rebuild(project: Project, slot: Slot, *, derive: bool, jobs: int | None) -> 
     if manifest_problem(manifest) or blame is None:
         raise IncompleteError(f"the records of {slot.label} are damaged; run `verify --repair`")
     entries = [file.entry for file in manifest.files]
-    with building(project, slot, entries, derive=derive, jobs=jobs) as build:
+    with building(request, slot, release, entries) as build:
         build.reuse()
         if build.stage.missing:
             damaged = some_of(sorted(build.stage.missing))

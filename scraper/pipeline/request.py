@@ -1,12 +1,14 @@
-"""What a fetch was asked to do, beyond which releases."""
+"""What a fetch was asked to do, and what came of it for one release."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import NamedTuple
 
 from scraper.config import Project
 from scraper.config.noise import derivation
 from scraper.fetchers.gitiles.plan import Route
 from scraper.records import Manifest
+from scraper.results import FetchedRelease, Status
 from scraper.writers.layout import Slot
 
 Progress = Callable[[str, int, int], None]
@@ -37,3 +39,25 @@ class Request(NamedTuple):
     def needs_deriving(self, manifest: Manifest) -> bool:
         is_current = manifest.derived == derivation(self.project.noise) or manifest.doxygen is False
         return not self.files_only and not is_current
+
+
+class Outcome(NamedTuple):
+    """`is_new`: other content than before. `replaced`: where the copy that it replaced is now."""
+
+    result: FetchedRelease
+    is_new: bool = False
+    replaced: Path | None = None
+
+
+def described(
+    slot: Slot, status: Status, files: int, routes: Mapping[str, int], source: str | None = None
+) -> FetchedRelease:
+    by_route = dict(sorted(routes.items()))
+    return FetchedRelease(
+        release=slot.release,
+        status=status,
+        files=files,
+        routes=by_route,
+        source=source,
+        folder=str(slot.folder),
+    )

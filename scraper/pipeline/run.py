@@ -12,12 +12,13 @@ from scraper.fetchers.connections import Connections, connect
 from scraper.fetchers.finding.catalog import NoFolderError
 from scraper.names import LATEST, version_order
 from scraper.pipeline.failover import Failover
-from scraper.pipeline.request import Request
-from scraper.pipeline.update import Outcome, described, update
+from scraper.pipeline.request import Outcome, Request, described
+from scraper.pipeline.update import update
 from scraper.results import FetchedRelease, FileProblem
 from scraper.writers import store
 from scraper.writers.layout import work_folder
 from scraper.writers.memo import Memo
+from scraper.writers.published import Release
 
 log = logging.getLogger(__name__)
 
@@ -75,7 +76,7 @@ class Run:
                 from scraper.pipeline.rebuild import rebuild
 
                 with self._failing_alone(slot.release):
-                    routes = rebuild(self._project, slot, derive=True, jobs=self._request.jobs)
+                    routes = rebuild(self._request, slot, Release(slot.folder))
                     self.outcomes.append(Outcome(described(slot, "rederived", routes.total(), routes)))
 
     def _offered(self, with_history: bool) -> list[str]:

@@ -12,6 +12,7 @@ from scraper.pipeline.bases import release_folders, without_release_folder
 from scraper.records import UNSOUND
 from scraper.recover.candidates import Candidate, Ledger
 from scraper.text import counted, some_of
+from scraper.writers.layout import release_label
 from scraper.writers.loose import LooseFolder
 from scraper.writers.paths import parents
 
@@ -101,7 +102,7 @@ def to_release(
     refused = add_to_partial(project, release, new_files, blame, force=force) if new_files else {}
     for name, proof in refused.items():
         file = offered.pop(name)
-        note = f"partial/{release} has another file there ({proof}), which is kept"
+        note = f"{release_label(release, False)} has another file there ({proof}), which is kept"
         if proof == file.proof:
             ledger.skip(file.input, file.path, "unusable", f"not written: {note}; --force replaces it")
         else:

@@ -12,7 +12,7 @@ from scraper.errors import LockedError, UnreadableError, UsageError
 from scraper.records import Index, IndexedRelease
 from scraper.writers import disk, layout
 from scraper.writers.layout import Slot
-from scraper.writers.published import NewerFormatError, Summary, read_summary
+from scraper.writers.published import NewerFormatError, Release, Summary, open_if_readable, read_summary
 from scraper.writers.swap import finish_swaps
 
 
@@ -80,14 +80,16 @@ def is_ours(slot: Slot) -> bool:
     return layout.FILES in names and len(names) > 1 and names <= layout.RELEASE_CONTENTS
 
 
-def check_replaceable(slot: Slot) -> None:
+def open_to_replace(slot: Slot) -> Release | None:
+    """The release in the slot, or None if it has no readable one. Refuses a slot that the user has filled."""
     folder = slot.folder
-    if not os.path.lexists(folder) or (
-        folder.is_dir() and not folder.is_symlink() and not os.listdir(folder)
-    ):
-        return
-    if not is_ours(slot):
+    release = open_if_readable(folder)
+    if release and release.manifest.release == slot.release and not folder.is_symlink():
+        return release
+    is_empty = folder.is_dir() and not folder.is_symlink() and not os.listdir(folder)
+    if os.path.lexists(folder) and not is_empty and not is_ours(slot):
         raise UsageError(f"{folder} is in the way and is not this release's folder; move it")
+    return None
 
 
 def _check_index_is_ours(project: Path) -> None:
