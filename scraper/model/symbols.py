@@ -25,6 +25,7 @@ Kind = Literal[
 ]
 Access = Literal["public", "protected", "private"]
 
+ACCESSES: tuple[Access, ...] = ("public", "protected", "private")
 CLASS_KINDS = frozenset({"class", "struct", "union", "interface"})
 
 # A site's folder, and a qualified name without spaces.

@@ -1,0 +1,45 @@
+"""What a source file declares, as records."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from scraper.model.symbols import Access, BaseClass, Kind
+
+DeclaredKind = Kind | Literal["using"]
+
+
+class Declared(Struct, array_like=True, gc=False):
+    """One declaration as the source has it. The fields that `Symbol` has too mean the same.
+
+    The kind `using` is for `using Base::name`. `parameters` is a function's list with what follows it.
+    `annotations` are its attributes, and the macros around it with their arguments. `alias` is the name
+    that a `typedef` gives to the class or enum that it defines. `is_conditional` says that it is in a
+    branch of `#if` that is not taken while no macro is defined.
+    """
+
+    name: str
+    scope: str
+    kind: DeclaredKind
+    signature: str
+    access: Access = "public"
+    specifiers: tuple[str, ...] = ()
+    bases: tuple[BaseClass, ...] | None = None
+    template: str | None = None
+    parameters: str | None = None
+    annotations: tuple[str, ...] = ()
+    alias: str | None = None
+    follows: str | None = None
+    has_body: bool = False
+    is_conditional: bool = False
+
+
+class Outline(Struct, array_like=True):
+    """`macros` has the name and the replacement of each `#define`.
+
+    `includes` are the files that are included while no macro is defined, without quotes or brackets.
+    """
+
+    declarations: list[Declared]
+    macros: list[tuple[str, str]]
+    includes: list[str]

@@ -1,0 +1,193 @@
+"""Finds the declarations of a source file, scope by scope. The bodies of functions are skipped."""
+
+import re
+
+from scraper.cxx.classes import class_head, default_access, namespace_heads
+from scraper.cxx.declared import Declared, Outline
+from scraper.cxx.source import BRANCH_END, BRANCH_START, Code, without_directives
+from scraper.cxx.statements import declarations_in, enum_values, joined_calls
+from scraper.cxx.tokens import CLASS_KEYS, TOKEN, append_token, is_macro_name, is_name
+from scraper.model.qualified import qualified, split_scope
+from scraper.model.symbols import ACCESSES, Access
+
+_BRACE = re.compile(r"[{}]")
+_BRANCH_MARKS = re.compile(f"[{BRANCH_START}{BRANCH_END}]")
+_LINE_END = re.compile(r"[ \t]*+\n(?!\s*+[(=;,:\[])")
+_QT_LABELS = ("slots", "Q_SLOTS", "signals", "Q_SIGNALS")
+_DEEPEST = 50
+_LONGEST_STATEMENT = 500  # in tokens; no declaration is longer, and the limit keeps the work linear
+
+
+def outline_of(source: str | Code) -> Outline:
+    """All that the source declares, private or not, in every branch of `#if`."""
+    code = Code(source) if isinstance(source, str) else source
+    text, macros, includes = without_directives(code.text)
+    reader = _Reader(text)
+    declarations = []
+    while reader.position < len(text):  # A stray closing brace ends a block too early.
+        declarations += reader.block("", "public", 0)
+    for declared in declarations:
+        declared.name = code.with_literals(qualified(declared.scope, declared.name))
+        declared.signature = code.with_literals(declared.signature)
+        declared.parameters = declared.parameters and code.with_literals(declared.parameters)
+        declared.template = declared.template and code.with_literals(declared.template)
+        declared.annotations = tuple(map(code.with_literals, declared.annotations))
+        declared.specifiers = tuple(sorted(set(declared.specifiers)))
+    return Outline(
+        declarations,
+        [(name, code.with_literals(replacement)) for name, replacement in macros],
+        [code.with_literals(include)[1:-1] for include in includes if include.startswith(("<", '"'))],
+    )
+
+
+def _moved_into(scope: str, declarations: list[Declared]) -> list[Declared]:
+    if scope:
+        for declared in declarations:
+            declared.scope = f"{scope}::{declared.scope}" if declared.scope else scope
+    return declarations
+
+
+class _Reader:
+    def __init__(self, text: str) -> None:
+        self.text = _BRANCH_MARKS.sub(" ", text)
+        self.position = 0
+        self._marks = [(found.start(), found[0]) for found in _BRANCH_MARKS.finditer(text)][::-1]
+        self._open_branches = 0
+
+    def block(self, class_name: str, access: Access, depth: int) -> list[Declared]:
+        """The declarations up to the closing brace, with their scopes counted from this block."""
+        found: list[Declared] = []
+        while True:
+            tokens, above, end = self._statement(class_name)
+            is_conditional = self._is_conditional()
+            if end in ("}", ""):
+                return found
+            if end == ":":
+                access = next((word for word in ACCESSES if word in tokens[-2:]), "public")
+                continue
+            if end == ";":
+                own, inner = _plain(tokens, above, class_name, has_body=False), []
+            else:
+                own, inner = self._braced(tokens, above, class_name, depth)
+            for declared in own:
+                declared.access = access
+                declared.is_conditional = is_conditional
+            found += own + inner
+
+    def _is_conditional(self) -> bool:
+        while self._marks and self._marks[-1][0] < self.position:
+            self._open_branches += 1 if self._marks.pop()[1] == BRANCH_START else -1
+        return self._open_branches > 0
+
+    def _statement(self, class_name: str) -> tuple[list[str], list[str], str]:
+        """Its tokens, the macros on lines of their own above them, and the character that ends it."""
+        tokens: list[str] = []
+        above: list[str] = []
+        while found := TOKEN.search(self.text, self.position):
+            token, self.position = found[0], found.end()
+            if token == "{" and _is_initializer(tokens):
+                token = f"{{{self._skip_braces()}}}"
+            elif token in ";{}" or (token == ":" and tokens and tokens[-1] in (*ACCESSES, *_QT_LABELS)):
+                return tokens, above, token
+            if len(tokens) < _LONGEST_STATEMENT:
+                append_token(tokens, token)
+            if len(tokens) <= 2 and _LINE_END.match(self.text, self.position) and tokens[0] != class_name:
+                first, *rest = joined_calls(tokens)
+                if not rest and is_macro_name(tokens[0]):
+                    above.append(first)
+                    tokens = []
+        self.position = len(self.text)
+        return tokens, above, ""
+
+    def _skip_braces(self) -> str:
+        """Move past the brace that closes the one just read, and give what lies between them."""
+        start, depth = self.position, 1
+        self.position = len(self.text)
+        for found in _BRACE.finditer(self.text, start):
+            depth += 1 if found[0] == "{" else -1
+            if not depth:
+                self.position = found.end()
+                break
+        return self.text[start : self.position - 1]
+
+    def _braced(
+        self, tokens: list[str], above: list[str], class_name: str, depth: int
+    ) -> tuple[list[Declared], list[Declared]]:
+        """What a statement with braces declares in this scope, and what it declares further in."""
+        if depth < _DEEPEST and _opens_namespace_or_linkage(tokens):
+            inner = self.block("", "public", depth + 1)
+            for declared in inner if "export" in tokens else ():
+                declared.specifiers += ("export",) * (not declared.scope)
+            for head in reversed(namespace_heads(tokens) if "namespace" in tokens else []):
+                inner = [head, *_moved_into(head.name, inner)]
+            return [], inner
+        if depth < _DEEPEST and (defined := class_head(tokens)):
+            defined.annotations += tuple(above)
+            return self._class(defined, "typedef" in tokens, depth)
+        self._skip_braces()
+        return _plain(tokens, above, class_name, has_body=True), []
+
+    def _class(self, head: Declared, is_typedef: bool, depth: int) -> tuple[list[Declared], list[Declared]]:
+        if head.kind == "enum":
+            members = enum_values(self._skip_braces())
+            for value in members:
+                value.is_conditional = self._is_conditional()
+        else:
+            own_name = split_scope(head.name)[1].partition("<")[0]
+            members = self.block(own_name or head.kind, default_access(head.kind), depth + 1)
+        _note_order(members)
+        start = self.position
+        tokens, _, end = self._statement("")
+        if end != ";":  # A macro stands for the semicolon, or for more.
+            self.position, tokens = start, []
+        lead = ["typedef"] * is_typedef + [head.kind, "Type"]
+        names = declarations_in(lead + tokens, [], "", has_body=False) if tokens else []
+        for declared in names:
+            declared.signature = declared.signature.replace(" Type", f" {head.name}".rstrip(), 1)
+        if is_typedef and names:
+            head.alias = names[0].name
+            if not head.name:
+                head.name, head.signature = head.alias, f"{head.kind} {head.alias}"
+                head.annotations += names.pop(0).annotations
+        elif not names:
+            head.annotations += tuple(joined_calls(tokens))
+        own = [head, *names] if head.name else names
+        if not head.name:  # Its members belong to the scope around it.
+            return own + [member for member in members if not member.scope], [m for m in members if m.scope]
+        members = _moved_into(head.name, members)
+        return (own + members, []) if head.kind == "enum" else (own, members)
+
+
+def _note_order(members: list[Declared]) -> None:
+    """Give each value of an enum, or each field of a class, the name of the one before it."""
+    previous = ""
+    for member in members:
+        is_field = member.kind == "variable" and "static" not in member.specifiers
+        if not member.scope and (is_field or (member.kind == "enumvalue" and member.follows is None)):
+            member.follows, previous = previous, member.name
+
+
+def _plain(tokens: list[str], above: list[str], class_name: str, *, has_body: bool) -> list[Declared]:
+    if "friend" in tokens and not any(token[0] == "(" for token in tokens):
+        name = tokens[-1]
+        keys = [token for token in tokens if token in CLASS_KEYS]
+        return [Declared(split_scope(name)[1], "", "friend", " ".join(["friend", *keys, name]))]
+    return declarations_in(tokens, above, class_name, has_body)
+
+
+def _opens_namespace_or_linkage(tokens: list[str]) -> bool:
+    is_linkage = tokens[-2:-1] == ["extern"] and tokens[-1][0] == '"'
+    return is_linkage or "namespace" in tokens or tokens[-1:] == ["export"]
+
+
+def _is_initializer(tokens: list[str]) -> bool:
+    """Whether a brace after these tokens opens a value, and so neither a scope nor a function's body."""
+    if len(tokens) < 2 or _opens_namespace_or_linkage(tokens):
+        return False
+    if "=" in tokens or ("requires" in tokens[-2:] and tokens.count("requires") > 1):
+        return True
+    if class_head(tokens):
+        return False
+    if not any(token[0] == "(" for token in tokens):
+        return True
+    return ":" in tokens and is_name(tokens[-1]) and tokens[-2] in (":", ",")

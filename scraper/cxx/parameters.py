@@ -1,0 +1,38 @@
+"""Splits a function's parameter list, so that two spellings of one function can be told to be the same."""
+
+import re
+from typing import NamedTuple
+
+from scraper.cxx.source import Code
+from scraper.cxx.tokens import BUILT_IN_TYPES, CLASS_KEYS, is_name, split_at, split_at_commas, tokens_of
+
+_SCOPE = re.compile(r"\w*+::")
+_WORD = re.compile(r"\w++|[^\s\w]")
+_ADDS_NOTHING = CLASS_KEYS | {"typename", "register"}
+
+
+class Parameters(NamedTuple):
+    """`types` have no scopes and no order of words, and so are only good for comparing."""
+
+    types: tuple[str, ...]
+    names: tuple[str, ...]
+    qualifiers: tuple[str, ...]
+
+
+def parameters_in(text: str) -> Parameters:
+    """`text` starts with the list, as in `(const Graph &graph, int depth=0) const`."""
+    first, *rest = tokens_of(Code(text).text.replace(">=", "> =")) or [""]
+    types, names = [], []
+    for tokens in split_at_commas(tokens_of(first[1:-1])):
+        tokens = split_at(tokens, "=")[0]
+        words = [token for token in tokens if is_name(token) and token not in _ADDS_NOTHING | {"const"}]
+        if len(words) > 1 and words[-1] not in BUILT_IN_TYPES:
+            names.append(words[-1])
+            del tokens[len(tokens) - 1 - tokens[::-1].index(words[-1])]
+        parts = _WORD.findall(_SCOPE.sub("", " ".join(tokens)))
+        ignored = _ADDS_NOTHING if "*" in parts or "&" in parts else _ADDS_NOTHING | {"const"}
+        types.append(" ".join(sorted(part for part in parts if part not in ignored)))
+    qualifiers = tuple(
+        token for token in split_at(rest, "->")[0] if token in ("const", "volatile", "&", "&&")
+    )
+    return Parameters(() if types == ["void"] else tuple(types), tuple(names), qualifiers)

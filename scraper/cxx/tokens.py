@@ -1,0 +1,90 @@
+"""Splits code into coarse tokens: a qualified name with its template arguments is one, and so is `(...)`."""
+
+import re
+
+
+def _nested(opening: str, closing: str, plain: str, depth: int) -> str:
+    """A pattern for balanced brackets. Its limited depth keeps the search linear."""
+    pattern = f"{opening}(?:{plain})*+{closing}"
+    for _ in range(depth):
+        pattern = f"{opening}(?:{plain}|{pattern})*+{closing}"
+    return pattern
+
+
+_ROUND = _nested(r"\(", r"\)", r"[^()]++", 9)
+_SQUARE = _nested(r"\[", r"\]", r"[^][;]++", 3)
+_IN_ANGLES = r"[^-<>(){};\s]++|->?|\s++(?:<[<=]?\s|>=\s)?|<[<=]|\{[^{}]*+\}|" + _nested(
+    r"\(", r"\)", r"[^()]++", 4
+)
+_ANGLES = _nested("<(?![<=])", ">", _IN_ANGLES, 6)
+_OPERATOR = r'operator\b\s*+(?:\(\s*+\)|(?:new|delete)?\s*+\[\s*+\]|"\d++"\s*+\w++|[-+*/%^&|~!=<>,]++)'
+# A `::` after one of these words starts a name, and does not continue one.
+_BEFORE_A_NAME = (
+    "const|constexpr|static|inline|virtual|extern|friend|typedef|typename|using|public|protected|private"
+    "|struct|class|void|bool|int"
+)
+TOKEN = re.compile(
+    rf"(?:{_BEFORE_A_NAME})\b"
+    rf"|(?:::\s*+)?(?:{_OPERATOR}|(?:~\s*+)?[^\W\d][\w$]*+(?:\s*+{_ANGLES})?(?:\s*+::)?)"
+    rf'|{_ROUND}|{_SQUARE}|"\d++"|\d[\w.]*+|->|&&|\|\||\.\.\.|<<|>>|[=!<>]=|\S'
+)
+_MACRO_NAME = re.compile(r"_*+[A-Z][A-Z0-9_]++|__\w++|\w*?_deprecated\w*+")
+
+CLASS_KEYS = frozenset({"class", "struct", "union", "enum"})
+BUILT_IN_TYPES = frozenset(
+    {"void", "bool", "char", "short", "int", "long", "float", "double", "signed", "unsigned", "auto"}
+)
+# Words whose brackets hold no parameters.
+_ATTRIBUTE_WORDS = frozenset({"__attribute__", "__attribute", "__declspec", "alignas", "_Alignas", "_Pragma"})
+_EXPRESSION_WORDS = frozenset(
+    {"decltype", "typeof", "__typeof__", "_Atomic", "explicit", "noexcept", "throw", "sizeof"}
+)
+
+
+def tokens_of(text: str) -> list[str]:
+    tokens: list[str] = []
+    for token in TOKEN.findall(text):
+        append_token(tokens, token)
+    return tokens
+
+
+def append_token(tokens: list[str], token: str) -> None:
+    """Add a token. It joins the one before it if that is a scope, or a word that owns its brackets."""
+    last = tokens[-1] if tokens else ""
+    if last.endswith("::") or (token[0] == "(" and (last in _ATTRIBUTE_WORDS or last in _EXPRESSION_WORDS)):
+        tokens[-1] = last + token
+    else:
+        tokens.append(token)
+
+
+def is_name(token: str) -> bool:
+    return token[0].isalpha() or (token[0] in "_~:" and len(token) > 1)
+
+
+def is_macro_name(token: str) -> bool:
+    """Whether it is written as macros are. Only its place in a declaration tells whether it is one."""
+    return _MACRO_NAME.fullmatch(token) is not None
+
+
+def is_attribute(token: str) -> bool:
+    return token.startswith("[[") or (token[-1] == ")" and token.partition("(")[0] in _ATTRIBUTE_WORDS)
+
+
+def split_at_commas(tokens: list[str]) -> list[list[str]]:
+    parts: list[list[str]] = [[]]
+    depth = 0
+    for token in tokens:
+        depth += (token == "{") - (token == "}")
+        if token == "," and not depth:
+            parts.append([])
+        else:
+            parts[-1].append(token)
+    return [part for part in parts if part]
+
+
+def split_at(tokens: list[str], *separators: str) -> tuple[list[str], list[str]]:
+    """What comes before the first separator, and the rest, which starts with it."""
+    for index, token in enumerate(tokens):
+        if token in separators:
+            return tokens[:index], tokens[index:]
+    return tokens, []
