@@ -12,17 +12,22 @@ import atheris
 with atheris.instrument_imports(include=["scraper", "unidiff", "warcio"]):
     from scraper.config import Limits
     from scraper.errors import ScraperError
-    from scraper.formats import streams
     from scraper.formats.patches import diffs
     from scraper.gitobjects import blob_id
-    from scraper.recover import applied as sides
-    from scraper.recover import apply, captures, known, textpages, warc
-    from scraper.recover import htmlpages as pages
+    from scraper.recover import apply, both_sides, captures, htmlpages, known_lines
+    from scraper.recover.capture import Capture, ReadSettings
     from scraper.recover.findings import Found
 
-__all__ = ["apply", "captures", "diffs", "known", "pages", "sides", "streams", "textpages", "warc"]
+__all__ = ["apply", "both_sides", "captures", "diffs", "htmlpages", "known_lines"]
 
 LIMITS = Limits(file_size=1 << 20, file_count=1000, unpacked_size=1 << 22)
+SETTINGS = ReadSettings(LIMITS, None, lambda content: False, lambda content: None)
+
+
+def check_kind(kind: captures.Kind, data: bytes) -> None:
+    """Let one kind of capture read the data, whether or not it recognises it."""
+    with suppress(ScraperError):
+        check_proofs(kind.read(Capture([data], SETTINGS)))
 
 
 def check_proofs(findings: Iterable[object]) -> None:

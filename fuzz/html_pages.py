@@ -1,11 +1,13 @@
 """Blame, file and diff pages as HTML."""
 
-from harness import captures, check_proofs, fuzz, pages
+from harness import check_kind, fuzz, htmlpages
+
+from scraper.recover.kinds import html_page
 
 
 def read(data: bytes) -> None:
-    check_proofs(captures.read_html(data) or ())
-    pages.page_regions(data, "file")
+    check_kind(html_page, data)
+    htmlpages.page_regions(data, "file")
 
 
 if __name__ == "__main__":

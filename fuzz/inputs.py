@@ -1,10 +1,10 @@
 """Telling inputs apart: wrappings, bare files, web archives and the replies in them."""
 
-from harness import LIMITS, check_proofs, fuzz, streams, warc
+from harness import SETTINGS, captures, check_proofs, fuzz
 
 
 def read(data: bytes) -> None:
-    check_proofs(warc.read_input(streams.Stream([data]), LIMITS, None))
+    check_proofs(captures.read_capture([data], SETTINGS))
 
 
 if __name__ == "__main__":

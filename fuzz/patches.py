@@ -4,7 +4,7 @@ import io
 import zlib
 from contextlib import suppress
 
-from harness import LIMITS, apply, diffs, fuzz, known, sides
+from harness import LIMITS, apply, both_sides, diffs, fuzz, known_lines
 
 from scraper.errors import ScraperError
 from scraper.formats.patches import binary
@@ -19,18 +19,20 @@ class AnyBase:
     def with_id(self, stated: str) -> list[bytes]:
         return [self._content]
 
-    def at_path(self, path: str) -> list[sides.Stored]:
-        return [sides.Stored(self._content)]
+    def at_path(self, path: str) -> list[both_sides.Stored]:
+        return [both_sides.Stored(self._content)]
 
 
 def read(data: bytes) -> None:
     diff, _, base = data.partition(b"\0")
     for forward in diffs.read_patches(io.BytesIO(diff)):
         for patch in (forward, forward.reversed()):
-            found = sides.find_sides(patch, AnyBase(base), LIMITS.file_size) or sides.guess_sides(patch)
+            found = both_sides.find_sides(patch, AnyBase(base), LIMITS.file_size) or both_sides.guess_sides(
+                patch
+            )
             if found and found.proof == "prefix" and patch.new_id and found.new != base:
                 assert blob_id(found.new).startswith(patch.new_id)
-            known.without_base(patch)
+            known_lines.without_base(patch)
             with suppress(ScraperError):
                 apply.apply_patch(patch, base, most_bytes=LIMITS.file_size)
     # Mutations hardly ever get past zlib's checksum, so the delta reader gets its input directly.

@@ -1,11 +1,13 @@
 """Blame, file and diff pages copied as text."""
 
-from harness import captures, check_proofs, fuzz, textpages
+from harness import check_kind, fuzz
+
+from scraper.recover.kinds import text_diff_page, text_page
 
 
 def read(data: bytes) -> None:
-    captures.diff_in_text(data)
-    check_proofs([captures.prove_page(textpages.read_text_page(data))])
+    check_kind(text_diff_page, data)
+    check_kind(text_page, data)
 
 
 if __name__ == "__main__":

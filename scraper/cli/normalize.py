@@ -37,12 +37,12 @@ def command(
         name, content = (
             ("", sys.stdin.buffer.read()) if source == "-" else (source, Path(source).read_bytes())
         )
-        sys.stdout.buffer.write(normalize(content, name, config=config, project=project))
+        sys.stdout.buffer.write(normalize(content, name, config=config, project=project, output=output))
         sys.stdout.buffer.flush()
         return
     if not into:
         raise UsageError("a folder needs --into DIR")
-    result = normalize_folder(source, into, jobs=jobs, config=config, project=project)
+    result = normalize_folder(source, into, jobs=jobs, config=config, project=project, output=output)
     if as_json:
         print_json(result)
     else:

@@ -24,13 +24,18 @@ class NormalizeResult(Struct, frozen=True, kw_only=True):
 
 
 def normalize(
-    content: bytes, name: str = "", *, config: PathLike | None = None, project: str | None = None
+    content: bytes,
+    name: str = "",
+    *,
+    config: PathLike | None = None,
+    project: str | None = None,
+    output: PathLike | None = None,
 ) -> bytes:
     """One file without its noise. With no `name`, its kind is told from its content.
 
     A file that no rule is for comes back as it is; so does one that can't be read, with a logged warning.
     """
-    result = normalize_file(name, content, load_project(config, project, None).noise)
+    result = normalize_file(name, content, load_project(config, project, output).noise)
     if result.failure:
         log.warning("%s is passed through unchanged: %s", name or "the input", result.failure)
     return result.content
@@ -44,6 +49,7 @@ def normalize_folder(
     jobs: int | None = None,
     config: PathLike | None = None,
     project: str | None = None,
+    output: PathLike | None = None,
 ) -> NormalizeResult:
     """Fill `into`, a new or empty folder, with what a release's `normalized/` would hold for `folder`."""
     # git runs `normalize` once a file, and that needs none of these.
@@ -51,7 +57,7 @@ def normalize_folder(
     from scraper.pipeline.workers import worker_pool
     from scraper.writers.derived import new_folder
 
-    settings = load_project(config, project, None).noise
+    settings = load_project(config, project, output).noise
     if not Path(folder).is_dir():
         raise UsageError(f"{folder} is not a folder")
     paths = [path for path, entry in files_and_links(Path(folder)) if not entry.is_symlink()]

@@ -1,7 +1,6 @@
 """`recover`: captures in, exact files out."""
 
 import os
-import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 from typing import IO, Literal
@@ -9,15 +8,12 @@ from typing import IO, Literal
 from scraper.config import PathLike, load_project
 from scraper.errors import LocalError, UsageError, describe_fault
 from scraper.gitobjects import path_problem
-from scraper.pipeline.bases import DiskBases, Pool
 from scraper.pipeline.inputs import input_files
+from scraper.pipeline.recovery import collect
 from scraper.pipeline.targets import release_paths, to_folder, to_release, to_stream
-from scraper.recover.candidates import Candidate, Ledger
-from scraper.recover.choice import choose, prove_by_listings
-from scraper.recover.gather import gather
-from scraper.recover.patchqueue import PatchQueue
+from scraper.recover.candidates import Candidate
+from scraper.recover.choice import choose
 from scraper.recover.result import RecoveredFile, RecoverResult, SkippedFile
-from scraper.recover.spool import Spool
 from scraper.text import encodable
 from scraper.writers.layout import checked_release
 from scraper.writers.loose import LooseFolder
@@ -59,26 +55,25 @@ def recover_captures(
     root = Path(into) if isinstance(into, str | os.PathLike) else None
     folder = root and LooseFolder(root, force=force)
     try:
-        with tempfile.TemporaryFile() as scratch:
-            spool = Spool(scratch)
-            ledger = Ledger(Pool(spool), path)
-            patches = PatchQueue(ledger, spool, DiskBases(loaded, base), side)
-            gather(input_files(given, root and root.resolve()), ledger, patches, loaded.limits)
-            prove_by_listings(ledger)
+        with collect(
+            input_files(given, root and root.resolve()), loaded, base=base, side=side, path=path
+        ) as collected:
             if release is not None:
-                files = choose(ledger, release_paths(ledger, loaded, release))
-                files = to_release(ledger, files, loaded, release, force=force)
+                files = choose(collected, release_paths(collected, loaded, release))
+                files = to_release(collected, files, loaded, release, force=force)
             else:
-                files = choose(ledger, lambda path: path)
+                files = choose(collected, lambda path: path)
             if folder:
-                files = to_folder(ledger, files, folder)
+                files = to_folder(collected, files, folder)
             elif into is not None and not isinstance(into, str | os.PathLike):
-                to_stream(ledger, files, into)
+                to_stream(collected, files, into)
     except BrokenPipeError:
         raise
     except OSError as error:
         raise LocalError(describe_fault(error)) from error
-    return RecoverResult(files=list(map(_file_row, files)), skipped=list(map(_skipped_row, ledger.skipped)))
+    return RecoverResult(
+        files=list(map(_file_row, files)), skipped=list(map(_skipped_row, collected.skipped))
+    )
 
 
 def _file_row(file: Candidate) -> RecoveredFile:

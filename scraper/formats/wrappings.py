@@ -69,6 +69,14 @@ def is_base64(head: bytes) -> bool:
         return False
 
 
+def decoded(content: bytes) -> str:
+    """As Gitiles reads a file: what is not UTF-8 is Latin-1."""
+    try:
+        return content.decode()
+    except UnicodeDecodeError:
+        return content.decode("latin-1")
+
+
 def with_unix_line_ends(text: bytes) -> bytes:
     """Undo a change of every line end. Where only some are CRLF, they are the content's own."""
     if b"\n" not in text:

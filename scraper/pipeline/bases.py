@@ -1,20 +1,15 @@
-"""Where the base of a diff is looked for: among recovered files, in a folder, in the fetched releases."""
+"""Where the base of a diff is looked for: in a folder, and in the fetched releases."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
 from scraper.config import PathLike, Project
 from scraper.errors import UsageError
-from scraper.gitobjects import blob_id
 from scraper.names import DEFAULT_PATTERN, LATEST, PLACEHOLDER
-from scraper.recover.applied import Stored
-from scraper.recover.spool import Spool, Ticket
+from scraper.recover.both_sides import Stored
 from scraper.writers.local import LocalBlobs
 from scraper.writers.loose import read_below
-
-_SHORTEST_ID = 4
 
 
 def release_folders(project: Project) -> re.Pattern[str]:
@@ -32,27 +27,6 @@ def without_release_folder(path: str, folders: re.Pattern[str]) -> str:
     return path[found.end() :] if found else path
 
 
-class Pool:
-    """Every content that has been recovered so far, by its id."""
-
-    def __init__(self, spool: Spool) -> None:
-        self._spool = spool
-        self._tickets: defaultdict[str, dict[str, Ticket]] = defaultdict(dict)
-
-    def add(self, content: bytes) -> str:
-        blob = blob_id(content)
-        tickets = self._tickets[blob[:_SHORTEST_ID]]
-        if blob not in tickets:
-            tickets[blob] = self._spool.put(content)
-        return blob
-
-    def ids(self, stated: str) -> list[str]:
-        return [blob for blob in self._tickets.get(stated[:_SHORTEST_ID], ()) if blob.startswith(stated)]
-
-    def get(self, blob: str) -> bytes:
-        return self._spool.get(self._tickets[blob[:_SHORTEST_ID]][blob])
-
-
 class DiskBases:
     """The files in a `--base` folder, whatever their names, and in the project's fetched releases."""
 
@@ -62,10 +36,13 @@ class DiskBases:
             raise UsageError(f"--base {base} is not a folder")
         self.most_bytes = project.limits.file_size
         self._blobs = LocalBlobs(project, base=self._folder)
-        self.release_folders = release_folders(project)
+        self._release_folders = release_folders(project)
+
+    def within_release(self, path: str) -> str:
+        return without_release_folder(path, self._release_folders)
 
     def at_path(self, path: str) -> Iterator[Stored]:
-        for name in dict.fromkeys([path, without_release_folder(path, self.release_folders)]):
+        for name in dict.fromkeys([path, self.within_release(path)]):
             if stored := self._read(name):
                 yield stored
 

@@ -1,4 +1,4 @@
-"""The files that the inputs of `recover` stand for."""
+"""The inputs of a command: the files that they stand for, and what each one holds."""
 
 import os
 import sys
@@ -7,8 +7,15 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from scraper.config import PathLike
+from scraper.config import PathLike, Project
+from scraper.doxygen.noise.page_rules import is_doxygen_page
 from scraper.errors import UnreadableError
+from scraper.formats.patches.filepatch import FilePatch
+from scraper.formats.streams import chunks_of
+from scraper.recover.capture import ReadSettings
+from scraper.recover.captures import read_capture
+from scraper.recover.findings import Finding
+from scraper.recover.naming import doxygen_name
 
 STANDARD_INPUT = "-"
 _LITTER = {".git", ".DS_Store", "__MACOSX", "Thumbs.db", "desktop.ini"}
@@ -23,8 +30,24 @@ def input_files(inputs: Iterable[PathLike], written_to: Path | None) -> list[str
     return list(dict.fromkeys(files))
 
 
+def findings_in(name: str, project: Project, path: str | None = None) -> Iterator[Finding]:
+    """The files and patches in one input. `path` is for a file that names none."""
+    with _opened(name) as file:
+        yield from read_capture(
+            chunks_of(file), ReadSettings(project.limits, path, is_doxygen_page, doxygen_name)
+        )
+
+
+def patches_of(name: str, project: Project) -> Iterator[FilePatch]:
+    """The entries of a diff, in any of its captured forms."""
+    for finding in findings_in(name, project):
+        if not isinstance(finding, FilePatch):
+            raise UnreadableError("it is no diff")
+        yield finding
+
+
 @contextmanager
-def opened(name: str) -> Iterator[IO[bytes]]:
+def _opened(name: str) -> Iterator[IO[bytes]]:
     if name == STANDARD_INPUT:
         yield sys.stdin.buffer
         return

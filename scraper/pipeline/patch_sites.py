@@ -12,10 +12,9 @@ from scraper.formats.patches.filepatch import FilePatch
 from scraper.gitobjects import FILE, path_problem
 from scraper.model.site import Site
 from scraper.pipeline.bases import DiskBases
-from scraper.pipeline.inputs import opened
+from scraper.pipeline.inputs import patches_of
 from scraper.pipeline.sites import SiteOpener
-from scraper.recover.applied import find_sides, guess_sides
-from scraper.recover.captures import capture_patches
+from scraper.recover.both_sides import find_sides, guess_sides
 
 
 def patch_sides(name: str, base: PathLike | None, project: Project, opener: SiteOpener) -> tuple[Site, Site]:
@@ -48,10 +47,9 @@ def patch_sides(name: str, base: PathLike | None, project: Project, opener: Site
 
 def _read(name: str, project: Project) -> Iterator[FilePatch]:
     try:
-        with opened(name) as stream:
-            for patch in capture_patches(stream, project.limits):
-                is_unnamed = not patch.old_path and not patch.new_path
-                yield structs.replace(patch, old_path="file", new_path="file") if is_unnamed else patch
+        for patch in patches_of(name, project):
+            is_unnamed = not patch.old_path and not patch.new_path
+            yield structs.replace(patch, old_path="file", new_path="file") if is_unnamed else patch
     except UnreadableError as error:
         raise UnreadableError(f"{name}: {error}. Give a raw diff, or both OLD and NEW.") from error
 

@@ -10,7 +10,7 @@ from scraper.gitobjects import EXECUTABLE, FILE, SYMLINK, path_problem
 from scraper.names import LATEST
 from scraper.pipeline.bases import release_folders, without_release_folder
 from scraper.records import UNSOUND
-from scraper.recover.candidates import Candidate, Ledger
+from scraper.recover.candidates import Candidate, Collected
 from scraper.text import counted, some_of
 from scraper.writers.layout import release_label
 from scraper.writers.loose import LooseFolder
@@ -24,7 +24,7 @@ def saved_name(path: str, proof: str) -> str:
     return f"{path}.{proof}" if proof in UNSOUND else path
 
 
-def to_stream(ledger: Ledger, files: list[Candidate], stream: IO[bytes]) -> None:
+def to_stream(collected: Collected, files: list[Candidate], stream: IO[bytes]) -> None:
     if len(files) > 1:
         names = some_of([file.path or file.input for file in files], 3)
         raise UsageError(f"that gives {counted(len(files), 'file')} ({names}); use --into DIR or --release R")
@@ -33,24 +33,24 @@ def to_stream(ledger: Ledger, files: list[Candidate], stream: IO[bytes]) -> None
         if file.proof == "mismatch":
             file.note = f"{file.note}; --into DIR keeps it for inspection"
         else:
-            stream.write(ledger.pool.get(file.blob))
+            stream.write(collected.blobs.get(file.blob))
             stream.flush()
 
 
-def to_folder(ledger: Ledger, files: list[Candidate], folder: LooseFolder) -> list[Candidate]:
+def to_folder(collected: Collected, files: list[Candidate], folder: LooseFolder) -> list[Candidate]:
     written = []
     for file in files:
         try:
             if file.path is None:
                 raise UsageError(_NAMELESS)
-            folder.write(saved_name(file.path, file.proof), ledger.pool.get(file.blob), _mode(file))
+            folder.write(saved_name(file.path, file.proof), collected.blobs.get(file.blob), _mode(file))
             written.append(file)
         except UsageError as error:
-            ledger.skip(file.input, file.path, "unusable", f"not written: {error}")
+            collected.skip(file.input, file.path, "unusable", f"not written: {error}")
     return written
 
 
-def release_paths(ledger: Ledger, project: Project, release: str) -> Callable[[str], str]:
+def release_paths(collected: Collected, project: Project, release: str) -> Callable[[str], str]:
     """How to take the release's folder off a path. Sets aside what belongs to other releases."""
     folders = release_folders(project)
     rule = project.settings.releases
@@ -60,8 +60,8 @@ def release_paths(ledger: Ledger, project: Project, release: str) -> Callable[[s
     def folder_of(path: str | None) -> str | None:
         return found[0] if (found := folders.match(path or "")) else None
 
-    with_own = {file.input for file in ledger.candidates if folder_of(file.path) == own}
-    others = {folder for file in ledger.candidates if (folder := folder_of(file.path))} - {own, rolling}
+    with_own = {file.input for file in collected.candidates if folder_of(file.path) == own}
+    others = {folder for file in collected.candidates if (folder := folder_of(file.path))} - {own, rolling}
     if len(others) > 1 and not with_own:
         raise UsageError(f"the captures are from {some_of(sorted(others))}, and none is from {own}")
 
@@ -70,16 +70,18 @@ def release_paths(ledger: Ledger, project: Project, release: str) -> Callable[[s
         folder = folder_of(path)
         return bool(with_own) and folder not in (None, own) and (folder != rolling or name in with_own)
 
-    for file in ledger.candidates:
+    for file in collected.candidates:
         if is_foreign(file.input, file.path):
-            ledger.skip(file.input, file.path, "absent", f"it is not in the folder of release {release}")
-    ledger.candidates = [file for file in ledger.candidates if not is_foreign(file.input, file.path)]
-    ledger.missed = [(name, missed) for name, missed in ledger.missed if not is_foreign(name, missed.path)]
+            collected.skip(file.input, file.path, "absent", f"it is not in the folder of release {release}")
+    collected.candidates = [file for file in collected.candidates if not is_foreign(file.input, file.path)]
+    collected.missed = [
+        (name, missed) for name, missed in collected.missed if not is_foreign(name, missed.path)
+    ]
     return lambda path: without_release_folder(path, folders)
 
 
 def to_release(
-    ledger: Ledger, files: list[Candidate], project: Project, release: str, *, force: bool
+    collected: Collected, files: list[Candidate], project: Project, release: str, *, force: bool
 ) -> list[Candidate]:
     # Publishing brings in all that derives files, which no other target needs.
     from scraper.pipeline.partial import NewFile, add_to_partial
@@ -89,13 +91,13 @@ def to_release(
     for file in files:
         name = saved_name(file.path or "", file.proof)
         if file.path is None:
-            ledger.skip(file.input, None, "unusable", f"not written: {_NAMELESS}")
+            collected.skip(file.input, None, "unusable", f"not written: {_NAMELESS}")
         elif named[name] is not file or path_problem(name) or any(above in named for above in parents(name)):
-            ledger.skip(file.input, file.path, "unusable", "not written: another file is in its way")
+            collected.skip(file.input, file.path, "unusable", "not written: another file is in its way")
         else:
             offered[name] = file
     new_files = [
-        NewFile(name, file.blob, file.proof, partial(ledger.pool.get, file.blob), _mode(file) or FILE)
+        NewFile(name, file.blob, file.proof, partial(collected.blobs.get, file.blob), _mode(file) or FILE)
         for name, file in offered.items()
     ]
     blame = [region for file in offered.values() for region in file.blame()]
@@ -104,9 +106,9 @@ def to_release(
         file = offered.pop(name)
         note = f"{release_label(release, False)} has another file there ({proof}), which is kept"
         if proof == file.proof:
-            ledger.skip(file.input, file.path, "unusable", f"not written: {note}; --force replaces it")
+            collected.skip(file.input, file.path, "unusable", f"not written: {note}; --force replaces it")
         else:
-            ledger.skip(file.input, file.path, "outranked", note)
+            collected.skip(file.input, file.path, "outranked", note)
     return list(offered.values())
 
 

@@ -4,15 +4,15 @@ from dataclasses import dataclass, field
 
 from msgspec import structs
 
-from scraper.pipeline.bases import Pool
 from scraper.records import UNSOUND, BlameRegion, Proof
 from scraper.recover.findings import Blamed, Found, Listed, Missed
 from scraper.recover.result import SkippedFile, Why
+from scraper.recover.spool import SpooledBlobs
 
 
 @dataclass(slots=True, eq=False)
 class Candidate:
-    """One version of one file, from one input. Its content is in the pool under `blob`."""
+    """One version of one file, from one input. Its content is in `Collected.blobs` under `blob`."""
 
     input: str
     path: str | None
@@ -33,8 +33,10 @@ class Candidate:
 
 
 @dataclass
-class Ledger:
-    pool: Pool
+class Collected:
+    """`missed` and `listed` pair each row with its input. `given_path` is for a file that names none."""
+
+    blobs: SpooledBlobs
     given_path: str | None
     candidates: list[Candidate] = field(default_factory=list)
     missed: list[tuple[str, Missed]] = field(default_factory=list)
@@ -45,7 +47,7 @@ class Ledger:
 
     def add(self, name: str, found: Found) -> Candidate:
         self.size += len(found.content)
-        path, blob = found.path or self.given_path, self.pool.add(found.content)
+        path, blob = found.path or self.given_path, self.blobs.add(found.content)
         candidate = Candidate(name, path, blob, found.proof, found.mode, found.stated, found.revision)
         candidate.inferred, candidate.note, candidate.regions = found.inferred, found.note, found.regions
         self.candidates.append(candidate)

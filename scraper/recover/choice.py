@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from scraper.gitobjects import path_problem
 from scraper.records import PROOFS_BEST_FIRST, UNSOUND
-from scraper.recover.candidates import Candidate, Ledger
+from scraper.recover.candidates import Candidate, Collected
 from scraper.recover.result import Why
 from scraper.text import counted
 
@@ -14,12 +14,14 @@ log = logging.getLogger(__name__)
 _BASE = "it is the base of a diff"
 
 
-def prove_by_listings(ledger: Ledger) -> None:
+def prove_by_listings(collected: Collected) -> None:
     """A web archive's folder listings prove its files, and name the copies that were fetched only once."""
-    rows = {(row.revision, row.path): row for _, row in sorted(ledger.listed, key=lambda i: bool(i[1].mode))}
-    blobs = {row.blob for row in rows.values()}
-    regions = {(blamed.revision, blamed.path): blamed.regions for blamed in ledger.blamed}
-    for candidate in ledger.candidates:
+    rows = {
+        (row.revision, row.path): row for _, row in sorted(collected.listed, key=lambda i: bool(i[1].mode))
+    }
+    listed_blobs = {row.blob for row in rows.values()}
+    regions = {(blamed.revision, blamed.path): blamed.regions for blamed in collected.blamed}
+    for candidate in collected.candidates:
         place = (candidate.revision or "", candidate.path or "")
         row = rows.get(place)
         if row and row.blob == candidate.blob:
@@ -27,29 +29,29 @@ def prove_by_listings(ledger: Ledger) -> None:
         elif row and candidate.proof != "verified":
             candidate.proof, candidate.stated = "mismatch", row.blob
             candidate.note = f"the archive's listing says that it is blob {row.blob}"
-        elif candidate.proof == "prefix" and candidate.blob in blobs:
+        elif candidate.proof == "prefix" and candidate.blob in listed_blobs:
             candidate.proof = "verified"
         candidate.regions = candidate.regions or regions.get(place, [])
-    had = {candidate.path for candidate in ledger.candidates if candidate.proof not in UNSOUND}
+    had = {candidate.path for candidate in collected.candidates if candidate.proof not in UNSOUND}
     lacking = set()
-    for name, row in ledger.listed:
-        if row.path not in had and ledger.pool.ids(row.blob) == [row.blob]:
+    for name, row in collected.listed:
+        if row.path not in had and collected.blobs.ids(row.blob) == [row.blob]:
             had.add(row.path)
-            ledger.candidates.append(Candidate(name, row.path, row.blob, "verified", row.mode))
+            collected.candidates.append(Candidate(name, row.path, row.blob, "verified", row.mode))
         lacking.add(row.path)
     if lacking := lacking - had:
         log.info("the web archives list %s that they do not hold", counted(len(lacking), "more file"))
 
 
-def choose(ledger: Ledger, rename: Callable[[str], str]) -> list[Candidate]:
+def choose(collected: Collected, rename: Callable[[str], str]) -> list[Candidate]:
     """The versions to keep, by path, with unsound ones last. The others are added to what was skipped."""
 
     def skip(candidate: Candidate, why: Why, note: str) -> None:
-        ledger.skip(candidate.input, candidate.path, why, note)
+        collected.skip(candidate.input, candidate.path, why, note)
 
-    bases = {c.base for c in ledger.candidates if c.base != c.blob and c.proof not in UNSOUND}
+    bases = {c.base for c in collected.candidates if c.base != c.blob and c.proof not in UNSOUND}
     versions: dict[tuple[str | None, str], list[Candidate]] = {}
-    for candidate in ledger.candidates:
+    for candidate in collected.candidates:
         if candidate.path is not None and (problem := path_problem(candidate.path)):
             skip(candidate, "unusable", f"its path is refused: {problem}")
         elif candidate.outdated:
@@ -82,10 +84,10 @@ def choose(ledger: Ledger, rename: Callable[[str], str]) -> list[Candidate]:
             elif rival is not kept[-1]:
                 note = f"{_version(rival)} gives way to {_version(best)} from {best.input}"
                 skip(rival, "outranked", note)
-    for name, missed in ledger.missed:
+    for name, missed in collected.missed:
         had = sound.get(rename(missed.path)) if missed.path else None
         if had is None or not had.startswith(missed.stated or ""):
-            ledger.skip(name, missed.path or None, "incomplete", missed.reason)
+            collected.skip(name, missed.path or None, "incomplete", missed.reason)
     return sorted(kept, key=lambda candidate: (candidate.proof in UNSOUND, candidate.path or ""))
 
 

@@ -1,7 +1,8 @@
-"""What reading a capture can yield, besides patches."""
+"""What reading a capture can yield."""
 
 from msgspec import Struct
 
+from scraper.formats.patches.filepatch import FilePatch
 from scraper.records import BlameRegion, Proof
 
 
@@ -42,3 +43,6 @@ class Missed(Struct):
     path: str | None
     reason: str
     stated: str | None = None
+
+
+Finding = Found | Missed | FilePatch | Listed | Blamed

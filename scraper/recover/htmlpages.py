@@ -1,67 +1,24 @@
-"""Blame and file pages as HTML, served or saved by a browser: known by `div.BlobSha1` or a link's detail."""
+"""Reading the HTML of Gitiles' blame, file and diff pages."""
 
 import base64
 import re
-from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from bs4 import Tag
 
 from scraper.errors import UnreadableError
 from scraper.formats.shapes import blame_time
-from scraper.gitobjects import FILE, SYMLINK
+from scraper.formats.wrappings import decoded
+from scraper.gitobjects import SYMLINK
 from scraper.records import BlameRegion
-from scraper.recover.markup import child_attribute, classed, decoded, own_text, parse
-from scraper.recover.proof import first_match, originals
+from scraper.recover.markup import child_attribute, classed, own_text, parse
+from scraper.recover.proof import first_match
+from scraper.recover.shown import SUBMODULE_PAGE, RegionStart, ShownFile, not_shown_reason
 
 _BLOB = re.compile(r"blob:\s([0-9a-f]{40})")
 _COMMIT_LINK = re.compile(r"/([0-9a-f]{40})/?$")
 _LINK_TO = "Symbolic link to "
-SUBMODULE_PAGE = "the page shows a submodule, which has no content"
-
-
-class NotShownError(UnreadableError):
-    """A sound page that shows no content by nature, so asking again is of no use."""
-
-
-class RegionStart(NamedTuple):
-    line: int
-    commit: str
-    author: str
-    time: str
-
-
-@dataclass
-class Page:
-    """What a blame or file page shows, however it was saved. Nothing in it is proved yet."""
-
-    path: str | None = None
-    blob: str | None = None
-    mode: str = FILE
-    lines: list[bytes] = field(default_factory=list)
-    starts: list[RegionStart] = field(default_factory=list)
-    whole: bytes | None = None  # an inline image or a link's target
-    not_shown: str | None = None
-
-    def likeliest(self) -> bytes:
-        if self.whole is not None:
-            return self.whole
-        if self.not_shown:
-            raise NotShownError(self.not_shown)
-        return b"\n".join([*self.lines, b""])
-
-    def candidates(self) -> Iterator[bytes]:
-        return originals(self.likeliest())
-
-    def regions(self, path: str) -> list[BlameRegion]:
-        ends = [start.line for start in self.starts[1:]] + [len(self.lines) + 1]
-        return [
-            BlameRegion(path, start.line, end - start.line, start.commit, start.author, start.time)
-            for start, end in zip(self.starts, ends, strict=False)
-            if end > start.line
-        ]
+_BROKEN_LINE = re.compile(r'(<span class="Diff-(?:insert|delete|change)">)([^<\n]*+\n[^<]*+)')
 
 
 def page_content(html: bytes, blob: str) -> bytes:
@@ -80,12 +37,15 @@ def page_regions(html: bytes, path: str) -> list[BlameRegion]:
     return read_page(html).regions(path)
 
 
-def not_shown_reason(notice: str) -> str:
-    return f'the page shows no content, only "{notice[:60]}": Gitiles does so for binary and very large files'
+def diff_in_page(html: bytes) -> bytes:
+    # A line's span never holds an LF: a browser has made it from a CR.
+    text = _BROKEN_LINE.sub(lambda span: span[1] + span[2].replace("\n", "\r"), decoded(html))
+    blocks = (tag for name, tag in classed(parse(text)) if name in ("Diff", "Diff-unified"))
+    return "".join(own_text(block) for block in blocks if block.name == "pre").encode()
 
 
-def read_page(html: bytes) -> Page:
-    page = Page()
+def read_page(html: bytes) -> ShownFile:
+    page = ShownFile()
     crumbs: list[str] = []
     author = commit = ""
     for name, tag in classed(parse(decoded(html))):

@@ -22,13 +22,6 @@ _DEEPEST = 100
 _STRAY_AMPERSAND = re.compile(r"&(?!#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};|[a-zA-Z][a-zA-Z0-9]{0,31};)")
 
 
-def decoded(content: bytes) -> str:
-    try:
-        return content.decode()
-    except UnicodeDecodeError:
-        return content.decode("latin-1")
-
-
 def parse(html: str) -> BeautifulSoup:
     """Only the sound tags that carry meaning reach the parser.
 

@@ -3,7 +3,7 @@
 import html
 import re
 
-from scraper.recover.markup import decoded
+from scraper.formats.wrappings import decoded
 
 _MAP = re.compile(r'\s*+<map id="([^"]{1,1000}+)"')
 _NODE = re.compile(r'<area shape="rect"([^<>]*+)')

@@ -1,10 +1,14 @@
 """A place on disk for bytes that must wait, so that memory does not grow with the input."""
 
 import io
+from collections import defaultdict
 from typing import IO, NamedTuple
 
+from scraper.gitobjects import blob_id
+from scraper.recover.proof import SHORTEST_ID
 
-class Ticket(NamedTuple):
+
+class Extent(NamedTuple):
     offset: int
     size: int
 
@@ -15,11 +19,32 @@ class Spool:
     def __init__(self, file: IO[bytes]) -> None:
         self._file = file
 
-    def put(self, content: bytes) -> Ticket:
+    def put(self, content: bytes) -> Extent:
         offset = self._file.seek(0, io.SEEK_END)
         self._file.write(content)
-        return Ticket(offset, len(content))
+        return Extent(offset, len(content))
 
-    def get(self, ticket: Ticket) -> bytes:
-        self._file.seek(ticket.offset)
-        return self._file.read(ticket.size)
+    def get(self, extent: Extent) -> bytes:
+        self._file.seek(extent.offset)
+        return self._file.read(extent.size)
+
+
+class SpooledBlobs:
+    """Every content that has been recovered so far, by its id."""
+
+    def __init__(self, spool: Spool) -> None:
+        self._spool = spool
+        self._extents: defaultdict[str, dict[str, Extent]] = defaultdict(dict)
+
+    def add(self, content: bytes) -> str:
+        blob = blob_id(content)
+        extents = self._extents[blob[:SHORTEST_ID]]
+        if blob not in extents:
+            extents[blob] = self._spool.put(content)
+        return blob
+
+    def ids(self, stated: str) -> list[str]:
+        return [blob for blob in self._extents.get(stated[:SHORTEST_ID], ()) if blob.startswith(stated)]
+
+    def get(self, blob: str) -> bytes:
+        return self._spool.get(self._extents[blob[:SHORTEST_ID]][blob])

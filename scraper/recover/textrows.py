@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from scraper.errors import UnreadableError
 from scraper.formats.shapes import blame_time
-from scraper.recover.htmlpages import RegionStart
-from scraper.recover.markup import decoded
+from scraper.formats.wrappings import decoded
+from scraper.recover.shown import RegionStart
 
 _GAP = rb"(?:\s|\xc2\xa0){0,40}+"
 REGION = re.compile(
@@ -17,7 +17,7 @@ REGION = re.compile(
     rb"(?P<time>\d{4}-\d\d-\d\d_\d\d:\d\d:\d\d(?:_[+-]\d{4})?)_"
     rb"\[_diff_\]_\[_blame\^?_\](?P<gap>_)".replace(b"_", _GAP)
 )
-_MOST_DOUBTS = 6
+_MOST_AMBIGUOUS = 6
 
 
 class Rows(NamedTuple):
@@ -34,7 +34,7 @@ class _Row(NamedTuple):
 
 def readings(text: bytes) -> Iterator[Rows]:
     """Likeliest first; none if the text does not begin with row 1."""
-    rows, doubts = _split(text, {})
+    rows, ambiguous = _split(text, {})
     if not rows:
         return
     first = rows[0]
@@ -49,14 +49,14 @@ def readings(text: bytes) -> Iterator[Rows]:
             last = reading.lines[-1] + b"\r" + reading.unread.replace(b"\n", b"\r")
             yield Rows([*reading.lines[:-1], last], reading.starts, b"")
     # `3M Bot` at line 3 may be an author, or line 3 may quote a blame page.
-    for choice in _choices(len(doubts)):
-        rows, _ = _split(text, dict(zip(doubts, choice, strict=True)))
+    for choice in _choices(len(ambiguous)):
+        rows, _ = _split(text, dict(zip(ambiguous, choice, strict=True)))
         for separator in separators:
             yield _read_inline(text, rows, separator)
 
 
 def _choices(count: int) -> Iterable[tuple[bool, ...]]:
-    if count > _MOST_DOUBTS:
+    if count > _MOST_AMBIGUOUS:
         return [(True,) * count, (False,) * count]
     return product((True, False), repeat=count) if count else []
 
@@ -64,9 +64,12 @@ def _choices(count: int) -> Iterable[tuple[bool, ...]]:
 def _split(
     text: bytes, is_author: dict[bytes, bool], *, own_lines: bool = False, cell_lines: int = 0
 ) -> tuple[list[_Row], list[bytes]]:
-    """Find each expected number at the start of a line, bare or behind a region's cells."""
+    """Find each expected number at the start of a line, bare or behind a region's cells.
+
+    Also returns the authors whose name begins with their line's number; `is_author` settles those.
+    """
     rows: list[_Row] = []
-    doubts: dict[bytes, None] = {}
+    ambiguous: dict[bytes, None] = {}
     authors: set[bytes] = set()
     line = 0
     while line < len(text):
@@ -78,7 +81,7 @@ def _split(
         if region and not text.startswith(number, region.end()):
             region = None
         if region and bare and region["author"] not in authors:
-            doubts[region["author"]] = None
+            ambiguous[region["author"]] = None
             region = region if is_author.get(region["author"], not rows) else None
         if region or bare:
             cell = (region.end() if region else start) + len(number.rstrip())
@@ -91,7 +94,7 @@ def _split(
         elif not rows and text[line:end].strip():
             break
         line = end
-    return rows, list(doubts)
+    return rows, list(ambiguous)
 
 
 def _cells(text: bytes, rows: list[_Row]) -> list[bytes]:

@@ -1,4 +1,4 @@
-"""Files in a folder of the user's, at paths that come from strangers."""
+"""Files in a folder of the user's, at paths that come from a capture and can't be trusted."""
 
 import errno
 import os

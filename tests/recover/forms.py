@@ -16,10 +16,11 @@ from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
 from scraper.config import Limits
-from scraper.formats.streams import Stream
+from scraper.doxygen.noise.page_rules import is_doxygen_page
 from scraper.gitobjects import blob_id
+from scraper.recover.capture import ReadSettings
+from scraper.recover.captures import read_capture
 from scraper.recover.proof import split_lines
-from scraper.recover.warc import read_input
 from scraper.writers.disk import walk
 from tests.support.tools import shared
 
@@ -71,7 +72,7 @@ def web_archive(recorded, packed=False):
 
 
 def findings(capture, path=None):
-    return list(read_input(Stream([capture]), Limits(), path))
+    return list(read_capture([capture], ReadSettings(Limits(), path, is_doxygen_page, lambda content: None)))
 
 
 def rows_of(content, authors):

@@ -9,9 +9,10 @@ import pytest
 from scraper.errors import UnreadableError
 from scraper.formats.shapes import blame_time
 from scraper.gitobjects import blob_id
-from scraper.recover.applied import find_sides
+from scraper.recover.both_sides import find_sides
 from scraper.recover.findings import Found, Missed
-from scraper.recover.htmlpages import NotShownError, page_content, page_regions
+from scraper.recover.htmlpages import page_content, page_regions
+from scraper.recover.shown import NotShownError
 from tests.recover.forms import contents, findings, replies, tree, web_archive
 from tests.support.tools import git, program
 

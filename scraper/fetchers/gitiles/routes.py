@@ -15,6 +15,7 @@ from scraper.formats.patches.diffs import FilePatch, read_patches
 from scraper.formats.tars import tar_members
 from scraper.gitobjects import SYMLINK, Entry, blob_id
 from scraper.recover.apply import apply_patch
+from scraper.recover.shown import NotShownError
 from scraper.text import counted
 
 if TYPE_CHECKING:
@@ -177,7 +178,7 @@ class Routes:
         )
 
     def _page(self, view: str, entry: Entry) -> bytes:
-        from scraper.recover.htmlpages import NotShownError, page_content  # beautifulsoup4 is slow to import.
+        from scraper.recover.htmlpages import page_content  # beautifulsoup4 is slow to import.
 
         def recovered(html: bytes) -> bytes:
             try:

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from scraper.errors import UnreadableError
 from scraper.formats.patches.binary import read_payload
 from scraper.formats.patches.diffnames import NO_FILE, name_and_stamp, split_names, unquoted, without_prefixes
-from scraper.formats.patches.filepatch import FilePatch, Hunk
-from scraper.formats.patches.hunks import HUNK_HEADER, Cursor, drop_overlap, read_hunk, without_colour
+from scraper.formats.patches.filepatch import HUNK_HEADER, FilePatch, Hunk
+from scraper.formats.patches.hunks import Cursor, drop_overlap, read_hunk, without_colour
 from scraper.gitobjects import EMPTY_BLOB
 
 __all__ = ["FilePatch", "Hunk", "read_patches"]
@@ -38,7 +38,7 @@ def read_patches(lines: Iterable[bytes]) -> Iterator[FilePatch]:
                 commit, is_mail = commit + 1, line.startswith(b"From")
             cursor.advance()
             continue
-        cursor.learn_dress()
+        cursor.detect_colour_and_crlf()
         first = cursor.take()
         if first.startswith(b"diff --git "):
             patch = _git_entry(first.removeprefix(b"diff --git "), cursor)

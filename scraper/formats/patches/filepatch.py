@@ -1,7 +1,10 @@
 """What a diff says about one file."""
 
+import re
+
 from msgspec import Struct, structs
 
+HUNK_HEADER = re.compile(rb"@@ -(\d{1,10})(?:,(\d{1,10}))? \+(\d{1,10})(?:,(\d{1,10}))? @@")
 _SWAPPED = str.maketrans("+-", "-+")
 
 

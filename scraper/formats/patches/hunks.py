@@ -3,14 +3,13 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from unidiff.constants import LINE_TYPE_NO_NEWLINE
 from unidiff.errors import UnidiffParseError
 from unidiff.patch import PatchSet
 
 from scraper.formats.patches.filepatch import Hunk
 
-HUNK_HEADER = re.compile(rb"@@ -(\d{1,10})(?:,(\d{1,10}))? \+(\d{1,10})(?:,(\d{1,10}))? @@")
 _COLOUR = re.compile(rb"\x1b\[[0-9;]{0,40}m")
-_MARKS = {b" ": " \n", b"+": "+\n", b"-": "-\n", b"\\": "\\\n"}
 _USUAL_CONTEXT = 3
 
 
@@ -30,8 +29,8 @@ class Cursor:
         self._raw = next(self._lines, b"")
         self._clean()
 
-    def learn_dress(self) -> None:
-        """A header has no colour codes or CR of its own, so it shows what was added to every line."""
+    def detect_colour_and_crlf(self) -> None:
+        """Call this on a header: it has neither of its own, so it shows what was added to every line."""
         self._coloured = self._raw.startswith(b"\x1b[")
         self._windows = self._raw.endswith(b"\r\n")
         self._clean()
@@ -53,55 +52,59 @@ class Cursor:
         self.line = line
 
 
-class _Body(PatchSet):
-    """unidiff, fed until it has one hunk. It sees only the marks: it cuts off lines that begin with CR."""
+class _OneHunk(PatchSet):
+    """unidiff, which is given lines only until it has a hunk, so that a diff is read as a stream."""
 
-    def __init__(self, header: bytes, cursor: Cursor, taken: list[bytes]) -> None:
-        super().__init__(self._marks(header, cursor, taken), metadata_only=True)
+    def __init__(self, header: bytes, body: Iterator[bytes]) -> None:
+        super().__init__(self._until_complete(header, body))
 
-    def _marks(self, header: bytes, cursor: Cursor, taken: list[bytes]) -> Iterator[str]:
+    def _until_complete(self, header: bytes, body: Iterator[bytes]) -> Iterator[str]:
         yield from ("--- a\n", "+++ b\n", header.decode())
-        while not self[0]:
-            line = cursor.line
-            if line[:1] not in _MARKS:
-                if line not in (b"\n", b"\r\n") and not line.startswith((b"\t", b"\xc2\xa0")):
-                    return
-                # Editors strip the space that marks context, and browsers make it a no-break space.
-                line = b" " + line.removeprefix(b"\xc2\xa0")
-            taken.append(line)
-            cursor.advance()
-            yield _MARKS[line[:1]]
+        hunks = self[0]
+        while not hunks and (line := next(body, None)):
+            yield line.decode("latin-1")
+
+
+def _body_lines(cursor: Cursor, taken: list[bytes]) -> Iterator[bytes]:
+    while True:
+        line = cursor.line
+        if not line.startswith((b" ", b"+", b"-", b"\\")):
+            if line not in (b"\n", b"\r\n") and not line.startswith((b"\t", b"\xc2\xa0")):
+                return
+            # Editors strip the space that marks context, and browsers make it a no-break space.
+            line = b" " + line.removeprefix(b"\xc2\xa0")
+        taken.append(line)
+        cursor.advance()
+        yield line
 
 
 def read_hunk(header: re.Match[bytes], cursor: Cursor) -> tuple[Hunk, bool]:
     """The hunk under this header, and whether it has all the lines that the header promises."""
     old_start, old_count, new_start, new_count = (int(number or 1) for number in header.groups())
     taken: list[bytes] = []
-    whole = True
     try:
-        _Body(header[0], cursor, taken)
+        [[parsed]] = _OneHunk(header[0], _body_lines(cursor, taken))
     except UnidiffParseError:
-        whole = False
-    if cursor.line.startswith(b"\\"):
-        taken.append(cursor.take())
-    marks = bytearray()
-    lines: list[bytes] = []
-    for line in taken:
-        if not line.startswith(b"\\"):
-            marks.append(line[0])
-            lines.append(line[1:])
+        # It keeps nothing of a damaged hunk, so it gets the lines again under a header that fits them.
+        counts = (sum(line[0] in marks for line in taken) for marks in (b" -", b" +"))
+        [[parsed]] = _OneHunk(b"@@ -1,%d +1,%d @@" % tuple(counts), iter(taken))
+    marks, lines = [], []
+    for line in parsed:
+        if line.line_type != LINE_TYPE_NO_NEWLINE:
+            marks.append(line.line_type)
+            lines.append(line.value.encode("latin-1"))
         elif lines:
             lines[-1] = lines[-1].removesuffix(b"\n")
+    if cursor.line.startswith(b"\\") and lines:
+        lines[-1] = lines[-1].removesuffix(b"\n")
+        cursor.advance()
+    lacking = old_count - parsed.source_length
+    is_balanced = lacking == new_count - parsed.target_length
+    guessed = lacking if is_balanced and lines and not cursor.line and 0 < lacking <= _USUAL_CONTEXT else 0
     # An empty side names the line before it, any other its own first line.
     before = (max(old_start - bool(old_count), 0), max(new_start - bool(new_count), 0))
-    hunk = Hunk(*before, marks.decode(), lines)
-    if not whole and not cursor.line and marks:
-        lacking = old_count - len(hunk.old)
-        if 0 < lacking <= _USUAL_CONTEXT and lacking == new_count - len(hunk.new):
-            hunk.marks += " " * lacking
-            hunk.lines += [b"\n"] * lacking
-            hunk.guessed, whole = lacking, True
-    return hunk, whole
+    hunk = Hunk(*before, "".join(marks) + " " * guessed, lines + [b"\n"] * guessed, guessed)
+    return hunk, is_balanced and lacking == guessed
 
 
 def drop_overlap(earlier: Hunk, hunk: Hunk) -> None:

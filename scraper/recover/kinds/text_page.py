@@ -1,14 +1,17 @@
 """Blame and file pages copied as text: known by `blob: ID [file]`, a link's sentence or a first blame row."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain
 
 from scraper.errors import UnreadableError
+from scraper.formats.wrappings import decoded
 from scraper.gitobjects import SYMLINK
-from scraper.recover.htmlpages import SUBMODULE_PAGE, Page, not_shown_reason
-from scraper.recover.markup import decoded
+from scraper.recover.capture import Capture
+from scraper.recover.findings import Finding
+from scraper.recover.kinds.raw_diff import before_diff
+from scraper.recover.shown import SUBMODULE_PAGE, ShownFile, not_shown_reason, prove_shown
 from scraper.recover.textrows import REGION, readings
 
 _GAP = rb"(?:\s|\xc2\xa0){0,9}+"
@@ -25,7 +28,15 @@ _LONGEST_FOOTER = 400
 _MOST_FOOTER_LINES = 3
 
 
-def header_start(text: bytes) -> int | None:
+def recognises(capture: Capture) -> bool:
+    return not capture.is_markup and _header_start(before_diff(capture)) is not None
+
+
+def read(capture: Capture) -> Iterable[Finding]:
+    return [prove_shown(_page_readings(capture.text))]
+
+
+def _header_start(text: bytes) -> int | None:
     """Where the text shows itself to be a blame or file page."""
     head = text[:_LONGEST_HEADER]
     if found := _BLOB.search(head):
@@ -41,10 +52,10 @@ def without_footer(text: bytes) -> bytes:
     return text[: found.start()] if found else text
 
 
-def read_text_page(text: bytes) -> Iterator[Page]:
+def _page_readings(text: bytes) -> Iterator[ShownFile]:
     """The ways to read the page, likeliest first. There is at least one."""
-    start = header_start(text) or 0
-    page = Page(path=_path(text[:start]))
+    start = _header_start(text) or 0
+    page = ShownFile(path=_path(text[:start]))
     if link := _LINK.match(without_footer(text), start):
         if link[1] is None:
             yield replace(page, not_shown=SUBMODULE_PAGE)
@@ -67,7 +78,7 @@ def read_text_page(text: bytes) -> Iterator[Page]:
         yield from chain(numbered, plain) if is_blame else chain(plain, numbered)
 
 
-def _numbered(page: Page, body: bytes) -> Iterator[Page]:
+def _numbered(page: ShownFile, body: bytes) -> Iterator[ShownFile]:
     """Without an id to expose it, a page that is visibly incomplete must be refused here."""
     rows = None
     for rows in readings(body.removesuffix(b"\n") + b"\n"):

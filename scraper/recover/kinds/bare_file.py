@@ -3,14 +3,33 @@
 import re
 
 from scraper.errors import UnreadableError
+from scraper.formats.wrappings import decoded
+from scraper.recover.capture import Capture
 from scraper.recover.findings import Found
-from scraper.recover.markup import decoded
-from scraper.recover.naming import doxygen_name
-from scraper.recover.strays import DOXYGEN, stray_kind
+from scraper.recover.not_captures import is_binary, what_it_is_instead
 
 _FIRST_LINE = re.compile(rb"\s*+([^\n<>|*\"=;:(){}\[\]\0]{1,1000}+)\n([ \t]*+\n)?")
 _FILE_NAME = re.compile(r"(?![#!]|//)[^\t]*\.[A-Za-z][A-Za-z0-9]{0,9}")
 _NO_FINAL_NEWLINE = (".md5", ".js")  # Doxygen writes its checksums and data scripts without one
+
+
+def recognises(capture: Capture) -> bool:
+    return True
+
+
+def read(capture: Capture, *, exact: bool = False) -> list[Found]:
+    """`exact` content came in a form that loses nothing; any other is put as git most likely has it."""
+    settings, exact = capture.settings, exact or is_binary(capture.head)
+    path, content = settings.path, capture.content
+    if not exact:
+        path, content = path_line(capture.text) or (path, capture.text)
+    is_doxygens = settings.is_doxygen_page(content)
+    if not is_doxygens and (what := what_it_is_instead(content, named=path is not None)):
+        raise UnreadableError(f"no capture: it seems to be {what}")
+    inferred = settings.inferred_name(content) if path is None else None
+    path = path or inferred
+    content = content if exact else _likeliest(content, path or "", is_doxygens)
+    return [Found(path=path, content=content, proof="unverified", inferred=inferred is not None)]
 
 
 def path_line(text: bytes) -> tuple[str, bytes] | None:
@@ -26,21 +45,9 @@ def path_line(text: bytes) -> tuple[str, bytes] | None:
     return (path, rest) if first[2] and " " not in path else None
 
 
-def _likeliest(text: bytes, path: str) -> bytes:
+def _likeliest(text: bytes, path: str, is_doxygens: bool) -> bytes:
     if text.lstrip().startswith(b"<map id="):  # one tag a line, and nothing else
         return b"".join(line.strip() + b"\n" for line in text.split(b"\n") if line.strip())
-    if DOXYGEN.search(text, 0, 8192) and text.rstrip().endswith(b"</html>"):
+    if is_doxygens and text.rstrip().endswith(b"</html>"):
         return text.strip().replace(b"\r\n", b"\n") + b"\n"
     return text if text.endswith(b"\n") or path.endswith(_NO_FINAL_NEWLINE) else text + b"\n"
-
-
-def read_bare(content: bytes, path: str | None, *, exact: bool) -> Found:
-    """`exact` content came in a form that loses nothing; any other is put as git most likely has it."""
-    if not exact:
-        path, content = path_line(content) or (path, content)
-    if kind := stray_kind(content, named=path is not None):
-        raise UnreadableError(f"no capture: it seems to be {kind}")
-    inferred = doxygen_name(content) if path is None else None
-    path = path or inferred
-    content = content if exact else _likeliest(content, path or "")
-    return Found(path=path, content=content, proof="unverified", inferred=inferred is not None)

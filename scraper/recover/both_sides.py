@@ -76,7 +76,7 @@ def _proved_result(patch: FilePatch, old: bytes, most_bytes: int) -> bytes | Non
         return None
 
 
-def _spelled_out(patch: FilePatch, most_bytes: int = MOST_BYTES) -> bytes | None:
+def _whole_new_side(patch: FilePatch, most_bytes: int = MOST_BYTES) -> bytes | None:
     """The new side, if the patch holds all of it."""
     if not patch.new_id:
         return None
@@ -99,7 +99,7 @@ def _at_its_path(bases: Bases, path: str | None, stated: str) -> Iterator[bytes]
 def _old_sides(patch: FilePatch, bases: Bases) -> Iterator[bytes]:
     if patch.old_id is None:
         yield b""
-    elif not patch.is_binary and (own := _spelled_out(patch.reversed())) is not None:
+    elif not patch.is_binary and (own := _whole_new_side(patch.reversed())) is not None:
         yield own
     else:
         yield from _at_its_path(bases, patch.old_path, patch.old_id)
@@ -110,12 +110,12 @@ def _without_old_side(patch: FilePatch, bases: Bases, most_bytes: int) -> Sides 
     if not patch.new_id:
         return None
     proof, backward = proof_by(patch.new_id), patch.reversed()
-    new = _spelled_out(patch, most_bytes)
+    new = _whole_new_side(patch, most_bytes)
     if new is None:
         new = next(_at_its_path(bases, patch.new_path, patch.new_id), None)
     if new is not None:
         return Sides(_proved_result(backward, new, most_bytes), new, proof)
-    # Among many thousand files, seven digits alone would now and then pick a stranger.
+    # Among many thousand files, seven digits alone would now and then pick an unrelated one.
     for new in bases.with_id(patch.new_id):
         old = _proved_result(backward, new, most_bytes)
         if old is not None or proof == "verified":

@@ -1,0 +1,54 @@
+"""A diff as git, JGit or `diff -u` writes it: alone, in a mail or a log, or as hunks without a header."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from scraper.errors import UnreadableError
+from scraper.formats.patches.filepatch import FilePatch
+from scraper.formats.streams import lines
+from scraper.recover.capture import Capture
+from scraper.recover.kinds.bare_file import path_line
+from scraper.recover.not_captures import is_binary
+from scraper.recover.proof import split_lines
+
+_ENTRY = re.compile(
+    rb"^~diff --(?:git|cc|combined) [^\n]*+\n~(?:index|new|old|deleted|similarity|dissimilarity|rename|---) "
+    rb"|^~--- [^\n]*+\n~\+\+\+ [^\n]*+\s++~@@ -"
+    rb"|\ABinary files [^\n]{1,2000} differ\r?$".replace(b"~", rb"(?:\x1b\[[0-9;]{0,40}m){0,3}+"),
+    re.MULTILINE,
+)
+_HUNK_ALONE = re.compile(rb"\s*+@@ -\d[\d,]*+ \+\d[\d,]*+ @@")
+
+
+def recognises(capture: Capture) -> bool:
+    """Under a tag or a path, a diff is part of some file that shows one."""
+    if _HUNK_ALONE.match(capture.head):
+        return True
+    before = before_diff(capture)
+    if capture.is_markup or path_line(before):
+        return False
+    return before != capture.text_head or (not is_binary(before) and _ENTRY.search(capture.text) is not None)
+
+
+def read(capture: Capture) -> Iterator[FilePatch]:
+    if _HUNK_ALONE.match(capture.head):
+        return patches_in([b"--- \n", b"+++ \n", *split_lines(capture.text.lstrip())])
+    return patches_in(
+        lines(capture.chunks if b"\n" in capture.head else [capture.text], capture.settings.limits)
+    )
+
+
+def before_diff(capture: Capture) -> bytes:
+    """The capture's head, up to the first entry of a diff if there is one."""
+    entry = _ENTRY.search(capture.text_head)
+    return capture.text_head[: entry.start() if entry else None]
+
+
+def patches_in(diff: Iterable[bytes]) -> Iterator[FilePatch]:
+    from scraper.formats.patches.diffs import read_patches
+
+    patch = None
+    for patch in read_patches(diff):
+        yield patch
+    if patch is None:
+        raise UnreadableError("no capture: it seems to be a diff without any file")
