@@ -4,7 +4,8 @@ import os
 import re
 from pathlib import Path
 
-from scraper.config.settings import HttpSettings, Limits, Project, ReleaseRule, Settings, SourceSettings
+from scraper.config.limits import Limits
+from scraper.config.settings import HttpSettings, Project, ReleaseRule, Settings, SourceSettings
 from scraper.config.yamlfile import read_yaml
 from scraper.errors import UsageError
 from scraper.text import suggestion

@@ -7,12 +7,12 @@ from urllib.parse import urlsplit
 
 from msgspec import Meta, Struct
 
+from scraper.config.limits import Count, Limits
 from scraper.config.noise import NoiseSettings
 from scraper.gitobjects import path_problem
 from scraper.names import DEFAULT_PATTERN, PLACEHOLDER, folder_name_problem, template_pattern
 from scraper.text import without_credentials
 
-Count = Annotated[int, Meta(gt=0)]
 Seconds = Annotated[float, Meta(gt=0, le=10**7)]
 
 _BAD_REF = re.compile(r"[\x00-\x20\x7f~^:?*\[\\]|\.\.|@\{|//|^[-/]|/$|^$")
@@ -135,12 +135,6 @@ class HttpSettings(Struct, frozen=True):
     backoff: Annotated[float, Meta(ge=0, le=3600)] = 0.5
     max_retry_after: Seconds = 300
     deadline: Seconds | None = None
-
-
-class Limits(Struct, frozen=True):
-    file_size: Count = 512 * 2**20
-    file_count: Count = 1_000_000
-    unpacked_size: Count = 32 * 2**30
 
 
 class Settings(Struct):

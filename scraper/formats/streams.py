@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import IO
 
-from scraper.config import Limits
+from scraper.config.limits import Limits
 from scraper.errors import LimitError, UnreadableError
 
 CHUNK = 1 << 16

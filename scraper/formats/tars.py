@@ -4,7 +4,7 @@ import tarfile
 from collections.abc import Callable, Iterable, Iterator
 from typing import IO, NamedTuple, cast
 
-from scraper.config import Limits
+from scraper.config.limits import Limits
 from scraper.errors import LimitError, UnreadableError
 from scraper.formats.streams import CHUNK, as_file
 from scraper.gitobjects import EXECUTABLE, FILE, SYMLINK

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import IO, Any
 
-from scraper.config import Limits
+from scraper.config.limits import Limits
 from scraper.errors import UnreadableError
 from scraper.formats.streams import Stream, as_file, capped, chunks_of, gunzip
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import NamedTuple
 
-from scraper.config import Limits
+from scraper.config.limits import Limits
 from scraper.formats.streams import Stream, read_whole
 from scraper.formats.wrappings import with_unix_line_ends
 

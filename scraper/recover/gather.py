@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Iterable
 
-from scraper.config import Limits
+from scraper.config.limits import Limits
 from scraper.errors import LimitError, UnreadableError
 from scraper.formats.patches.filepatch import FilePatch
 from scraper.recover.candidates import Collected

@@ -9,7 +9,6 @@ from itertools import chain, islice, product
 from scraper.gitobjects import blob_id, is_object_id
 from scraper.records import Proof
 
-SHORTEST_ID = 4  # git abbreviates no further
 # Below git's usual abbreviation, trying many candidates would soon find a false match.
 _SHORTEST_TO_SEARCH = 7
 _MOST_TRIMMED_LINES = 8

@@ -5,7 +5,8 @@ from collections import defaultdict
 from typing import IO, NamedTuple
 
 from scraper.gitobjects import blob_id
-from scraper.recover.proof import SHORTEST_ID
+
+_SHORTEST_ID = 4  # git abbreviates no further
 
 
 class Extent(NamedTuple):
@@ -38,13 +39,13 @@ class SpooledBlobs:
 
     def add(self, content: bytes) -> str:
         blob = blob_id(content)
-        extents = self._extents[blob[:SHORTEST_ID]]
+        extents = self._extents[blob[:_SHORTEST_ID]]
         if blob not in extents:
             extents[blob] = self._spool.put(content)
         return blob
 
     def ids(self, stated: str) -> list[str]:
-        return [blob for blob in self._extents.get(stated[:SHORTEST_ID], ()) if blob.startswith(stated)]
+        return [blob for blob in self._extents.get(stated[:_SHORTEST_ID], ()) if blob.startswith(stated)]
 
     def get(self, blob: str) -> bytes:
-        return self._spool.get(self._extents[blob[:SHORTEST_ID]][blob])
+        return self._spool.get(self._extents[blob[:_SHORTEST_ID]][blob])
