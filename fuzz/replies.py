@@ -37,7 +37,8 @@ def read(data: bytes) -> None:
     source = Gitiles("", "", Http(Echo(data), SETTINGS, Pace(SETTINGS)), LIMITS)
     for ask in (
         source.tags,
-        lambda: source.root_tree(ID),
+        lambda: source.commit("HEAD"),
+        lambda: source.is_ancestor("1" * 40, "HEAD"),
         lambda: source.folder(ID, ""),
         lambda: source.listing(ID, "", ID),
         lambda: list(source.log(ID)),

@@ -1,8 +1,9 @@
-"""Git's object ids and path rules: the ground of every proof."""
+"""Git's objects, their ids and its rules for paths, on which every proof rests."""
 
 import hashlib
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 from scraper.errors import UnreadableError
@@ -12,11 +13,19 @@ EXECUTABLE = "100755"
 SYMLINK = "120000"
 SUBMODULE = "160000"
 FOLDER = "40000"
+# A pointer has a version, a SHA-256 and a size, and at times the lines of a few extensions.
+LFS_POINTER_SIZES = range(120, 400)
 
 _OBJECT_ID = re.compile(r"[0-9a-f]{40}")
 # HFS+ ignores these code points in a name, and NTFS trailing dots and spaces, streams and short names.
 _HFS_IGNORED = re.compile("[\u200c-\u200f\u202a-\u202e\u206a-\u206f\ufeff]")
 _DOT_GIT = re.compile(r"(?:^|[/\\])(?:\.git|git~1)[. ]*+(?:$|[/\\:])", re.IGNORECASE)
+_COMMIT_START = re.compile(rb"tree ([0-9a-f]{40})\n((?:parent [0-9a-f]{40}\n)*)")
+_COMMIT_TIME = re.compile(rb"\ncommitter [^\n]*> +(\d{1,11})\b")
+_TREE_ROW = re.compile(rb"([0-7]{5,7}) ([^\0]*)\0(.{20})", re.DOTALL)
+_LFS_POINTER = re.compile(
+    rb"version https://(?:git-lfs|hawser)\.github\.com/spec/v1\r?\n.*oid sha256:", re.DOTALL
+)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 # Nearly every path is of this kind, which breaks no rule.
 _PLAIN_PATH = re.compile(r"(?:[\w-][\w.-]{0,200}+/){0,10}+[\w-][\w.-]{0,200}+", re.ASCII)
@@ -31,6 +40,16 @@ class Entry(NamedTuple):
     path: str
     mode: str
     id: str
+
+
+class Commit(NamedTuple):
+    """`date` is the committer's, in UTC."""
+
+    id: str
+    tree: str
+    parents: list[str]
+    date: datetime
+    message: str
 
 
 def is_object_id(text: str) -> bool:
@@ -50,37 +69,77 @@ def blob_id(content: bytes) -> str:
 EMPTY_BLOB = blob_id(b"")
 
 
-def tree_id(entries: Iterable[Entry]) -> str:
-    """The id of the tree that a listing, flat or recursive, describes."""
+def is_lfs_pointer(content: bytes) -> bool:
+    """Whether this is the short text that Git LFS commits in a file's place."""
+    return _LFS_POINTER.match(content) is not None
+
+
+def tree_id(entries: Iterable[Entry], odd_modes: Mapping[str, str] | None = None) -> str:
+    """The id of the tree that a listing, flat or recursive, describes.
+
+    `odd_modes` has, by path, the modes that git stores in an unusual way, and the folders with no files.
+    """
+    stored = odd_modes or {}
     folders: dict[str, list[tuple[bytes, bytes]]] = {"": []}
+
+    def make(folder: str) -> None:
+        while folder not in folders:
+            folders[folder] = []
+            folder = folder.rpartition("/")[0]
 
     def add(path: str, mode: str, oid: str) -> None:
         parent, _, name = path.rpartition("/")
         encoded = name.encode(errors="surrogateescape")
         order = encoded + b"/" if mode == FOLDER else encoded
-        row = b"%b %b\0%b" % (mode.encode(), encoded, bytes.fromhex(oid))
-        above = parent
-        while above not in folders:
-            folders[above] = []
-            above = above.rpartition("/")[0]
+        row = b"%b %b\0%b" % (stored.get(path, mode).encode(errors="replace"), encoded, bytes.fromhex(oid))
+        make(parent)
         folders[parent].append((order, row))
 
-    def seal(folder: str) -> str:
+    def hashed(folder: str) -> str:
         return object_id("tree", b"".join(row for _, row in sorted(folders[folder])))
 
+    listed = set()
     for entry in entries:
         add(*entry)
-    # A folder's path is longer than its parent's, so children are sealed first.
+        if entry.path in stored:
+            listed.add(entry.path)
+    for folder in stored.keys() - listed:
+        make(folder)
+    # A folder's path is longer than its parent's, so children are hashed first.
     for folder in sorted(folders, key=len, reverse=True)[:-1]:
-        add(folder, FOLDER, seal(folder))
-    return seal("")
+        add(folder, FOLDER, hashed(folder))
+    return hashed("")
 
 
-def commit_tree(commit: str, raw: bytes) -> str:
-    """The root tree that a raw commit object names, once the object hashes to `commit`."""
-    if object_id("commit", raw) != commit or not raw.startswith(b"tree "):
-        raise UnreadableError(f"the commit object does not hash to {commit}")
-    return raw[5:45].decode()
+def read_tree(raw: bytes) -> list[Entry]:
+    """The rows of a raw tree object, with their modes as it spells them."""
+    return [
+        Entry(name.decode(errors="surrogateescape"), mode.decode(), oid.hex())
+        for mode, name, oid in _TREE_ROW.findall(raw)
+    ]
+
+
+def usual_mode(mode: str) -> str:
+    """The mode that git takes a stored one for, as `100644` for `100664`."""
+    bits = int(mode, 8)
+    if bits >> 12 == 0o10:
+        return EXECUTABLE if bits & 0o100 else FILE
+    return {0o04: FOLDER, 0o12: SYMLINK}.get(bits >> 12, SUBMODULE)
+
+
+def read_commit(raw: bytes, expected: str | None = None) -> Commit:
+    """A raw commit object, which must hash to `expected` if that is given."""
+    commit, start = object_id("commit", raw), _COMMIT_START.match(raw)
+    if start is None or commit != (expected or commit):
+        raise UnreadableError(
+            f"the commit object does not hash to {expected}" if expected else "it is no commit"
+        )
+    head, _, message = raw.partition(b"\n\n")
+    time = _COMMIT_TIME.search(head)
+    date = datetime.fromtimestamp(int(time[1]) if time else 0, UTC)
+    return Commit(
+        commit, start[1].decode(), start[2].decode().split()[1::2], date, message.decode(errors="replace")
+    )
 
 
 def path_problem(path: str) -> str | None:

@@ -1,13 +1,17 @@
 """Release names: which are allowed, how they sort, and how a template finds them."""
 
 import re
+from collections.abc import Collection, Iterable
 
 LATEST = "latest"
 DEFAULT_PATTERN = r"v?\d[\w.-]*"
+COMMIT_PATTERN = r"[0-9a-f]{7,40}"
 PLACEHOLDER = "{release}"
 
 _RESERVED = {LATEST, "partial", "index.json"}
 _FOLDER_NAME = re.compile(r"\w[\w.+@~-]{0,99}")
+_DOTTED = re.compile(r"v?(\d+)\.\d", re.IGNORECASE)
+_UNDOTTED = re.compile(r"(\d+)([^\W\d_]*)")
 _PRERELEASE = {
     "dev": 0,
     "snapshot": 0,
@@ -41,6 +45,33 @@ def version_order(name: str) -> tuple[list[tuple[int, int, str]], str]:
         else:
             parts.append((2, 0, word))
     return [*parts, (1, 0, "")], name
+
+
+def are_commit_ids(names: Collection[str]) -> bool:
+    """Whether these releases are named by commit ids, and not by versions or by dates such as 20240131."""
+    ids = [name for name in names if re.fullmatch(COMMIT_PATTERN, name)]
+    return 2 * len(ids) > len(names) and not all(name.isdecimal() for name in ids)
+
+
+def in_release_order(names: Iterable[str]) -> list[str]:
+    """Oldest first. Commit ids say nothing of their age, so they keep the order that they are given in.
+
+    Beside dotted versions, a name such as `404` or `3rdparty` is no later version, and comes first.
+    """
+    names = list(names)
+    if are_commit_ids(names):
+        return names
+    highest = max((int(found[1]) for found in map(_DOTTED.match, names) if found), default=None)
+
+    def is_version(name: str) -> bool:
+        found = _UNDOTTED.match(name)
+        if highest is None or found is None or _DOTTED.match(name):
+            return True
+        # After 2.5 may come 3, 3rc1, 10 or a year.
+        number, word = int(found[1]), found[2].lower()
+        return word in ("", *_PRERELEASE) and (number <= 2 * highest + 10 or number >= 1990)
+
+    return sorted(names, key=lambda name: (is_version(name), version_order(name)))
 
 
 def names_release(stated: str, release: str) -> bool:

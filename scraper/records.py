@@ -43,6 +43,8 @@ class Manifest(Struct, frozen=True, kw_only=True):
     commit: str | None
     path: str | None
     tree: str | None
+    # What `tree` holds beyond the files: folders with no files, and modes such as 040000 or 100664, by path.
+    odd_modes: dict[str, str] | None = None
     complete: bool
     derived: Derivation | None
     # False once the rules found nothing of Doxygen's to derive from; null if they have not looked.

@@ -8,13 +8,15 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from scraper.config import HttpSettings, Project, SourceSettings
+from scraper.config import HttpSettings, Limits, Project, ReleaseRule, SourceSettings
+from scraper.config.settings import ProjectSettings
 from scraper.errors import UsageError
 from scraper.fetchers.gitiles.client import Gitiles
 from scraper.fetchers.http.policy import Http
 from scraper.fetchers.http.reply import Transport
 from scraper.fetchers.pace import Pace
 from scraper.fetchers.source import Source
+from scraper.names import PLACEHOLDER
 
 if TYPE_CHECKING:
     from scraper.fetchers.http.cassette import Recording
@@ -41,13 +43,13 @@ class Connections:
     def open_configured(self, gitiles_only: bool) -> None:
         for settings in self._project.settings.sources:
             if settings.gitiles:
-                self.sources.append(self._live(settings))
+                self.sources.append(self.gitiles(settings))
             elif settings.cassette:
                 self.open_cassette(Path(settings.cassette))
             elif not gitiles_only:
                 self.sources.append(self._git(settings))
 
-    def _live(self, settings: SourceSettings) -> Gitiles:
+    def gitiles(self, settings: SourceSettings) -> Gitiles:
         from scraper.fetchers.credentials import Credentials
         from scraper.fetchers.http.network import Network
 
@@ -78,6 +80,14 @@ class Connections:
 
     def _http(self, transport: Transport, settings: HttpSettings) -> Http:
         return Http(self._recording.of(transport) if self._recording else transport, settings, self.pace)
+
+
+@contextmanager
+def open_gitiles(source: SourceSettings, http: HttpSettings, limits: Limits) -> Iterator[Gitiles]:
+    """A client for one repository, which need not be in any configuration."""
+    project = Project("", Path(), ProjectSettings([source], ReleaseRule(folder=PLACEHOLDER)), http, limits)
+    with ExitStack() as closing:
+        yield Connections(project, Path(), closing).gitiles(source)
 
 
 @contextmanager

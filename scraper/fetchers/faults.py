@@ -11,6 +11,18 @@ class FinalError(SourceError):
     """Asking this source for anything else, by any route, is useless or rude."""
 
 
+class LastingError(SourceError):
+    """Trying later would not help."""
+
+
+class UnsupportedError(LastingError, FinalError):
+    """This source can't be used as it is set up."""
+
+
+class UnprovableError(LastingError):
+    """What the source shows of a tree is not enough to prove it."""
+
+
 class UnreachableError(TransientError, FinalError):
     """No connection could be made."""
 
@@ -31,11 +43,19 @@ class RefusedError(SourceError):
     """The server will not serve this request, though it may serve others."""
 
 
+class ForbiddenError(RefusedError):
+    """The server answers 403."""
+
+
+class HistoryRefusedError(RefusedError):
+    """The server shows files, but keeps logs or blame for those who have signed in."""
+
+
 class NotFoundError(RefusedError):
     """The server says that there is no such thing."""
 
 
-class NotRecordedError(RefusedError):
+class NotRecordedError(RefusedError, LastingError):
     """A cassette has no reply to this request."""
 
 

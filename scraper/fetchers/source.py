@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple, Protocol
 
 from scraper.fetchers.gitiles.plan import Route
-from scraper.gitobjects import Entry
+from scraper.gitobjects import Commit, Entry
 from scraper.records import BlameRegion
 
 
@@ -13,6 +13,14 @@ class Folder(NamedTuple):
 
     id: str
     entries: dict[str, Entry]
+    odd_modes: dict[str, str]
+
+
+class Listing(NamedTuple):
+    """Every file below a folder. With its `odd_modes`, it is known to rebuild to the folder's `tree_id`."""
+
+    files: list[Entry]
+    odd_modes: dict[str, str]
 
 
 class Location(NamedTuple):
@@ -26,7 +34,7 @@ class Location(NamedTuple):
         return f"{self.path}/{file}" if self.path else file
 
 
-class Commit(NamedTuple):
+class LogEntry(NamedTuple):
     id: str
     parents: list[str]
     message: str
@@ -76,22 +84,25 @@ class Source(Protocol):
         """Each tag's short name, with the id of its commit or of its tag object."""
 
     def commit(self, revision: str) -> str | None:
-        """The full id of the commit that a tag or a short id stands for."""
+        """The full id of the commit that a tag or a short id stands for, or None if there is none."""
 
-    def root_tree(self, commit: str) -> str:
-        """The commit's tree id, proved by the commit's own hash."""
+    def read_commit(self, commit: str) -> Commit:
+        """The commit object, proved by its hash."""
+
+    def is_ancestor(self, old: str, new: str) -> bool | None:
+        """Whether `old` is `new` or comes before it; None if that can't be told. The source has `new`."""
 
     def folder(self, revision: str, path: str) -> Folder | None:
         """None where the revision has no folder at that path."""
 
-    def listing(self, commit: str, path: str, tree: str) -> list[Entry]:
-        """Every file below a folder, known to rebuild to `tree`."""
+    def listing(self, commit: str, path: str, tree: str) -> Listing:
+        """Raises LimitError for more files than `limits.file_count`, before it holds them all."""
 
     def deliver(self, download: Download) -> None:
         """Put every missing file in place, or raise."""
 
-    def log(self, revision: str, path: str = "") -> Iterator[Commit]:
-        """The commits that touch a path, newest first, fetched as they are needed."""
+    def log(self, revision: str, path: str = "") -> Iterator[LogEntry]:
+        """The commits that touch a path, newest first, fetched as needed. May raise HistoryRefusedError."""
 
     def blame(self, commit: str, path: str, shown_as: str) -> list[BlameRegion]:
         """Who last changed each line; `shown_as` becomes the regions' path."""

@@ -66,14 +66,14 @@ class Tree(Struct):
         return entries
 
 
-class _LogEntry(Struct):
+class LogEntry(Struct):
     commit: str
     parents: list[str]
     message: str
 
 
 class Log(Struct):
-    log: list[_LogEntry]
+    log: list[LogEntry]
     next: str | None = None
 
 

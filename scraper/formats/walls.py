@@ -5,8 +5,9 @@ from typing import Literal
 
 Wall = Literal["a bot wall", "a login page"]
 
+# Cloudflare puts a script from /cdn-cgi/challenge-platform/ into ordinary pages too; these are a challenge's.
 _SIGNS: dict[Wall, bytes] = {
-    "a bot wall": rb"anubis_challenge|/\.within\.website/|not a bot|/cdn-cgi/challenge-platform/|cf-chl-|"
+    "a bot wall": rb"anubis_challenge|/\.within\.website/|not a bot|_cf_chl_opt|cf-chl-|/orchestrate/chl_|"
     rb"<title>Just a moment|g-recaptcha|h-captcha",
     "a login page": rb"""type=["']?password|name=["']?SAMLRequest|"""
     rb"<title>[^<]{0,80}\b(?:sign|log)[ -]?(?:in|on)\b",

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Collection, Iterable
 
 from scraper.errors import SourceError
-from scraper.fetchers.faults import FinalError
+from scraper.fetchers.faults import FinalError, HistoryRefusedError
 from scraper.fetchers.finding.catalog import Catalog
 from scraper.fetchers.source import Location
 from scraper.fetchers.threads import in_threads
@@ -41,7 +41,7 @@ def attribution(
     def regions_of(path: str) -> list[BlameRegion]:
         try:
             return catalog.source.blame(followed.commit, followed.path_of(path), path)
-        except FinalError:
+        except (FinalError, HistoryRefusedError):
             raise
         except SourceError as error:
             raise SourceError(f"no blame for {path}: {error}") from error

@@ -39,6 +39,7 @@ class Origin(NamedTuple):
     commit: str | None = None
     path: str | None = None
     tree: str | None = None
+    odd_modes: dict[str, str] | None = None
 
 
 class Build:

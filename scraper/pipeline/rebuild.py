@@ -26,7 +26,7 @@ def rebuild(request: Request, slot: Slot, release: Release) -> Counter[str]:
         if build.stage.missing:
             damaged = some_of(sorted(build.stage.missing))
             raise IncompleteError(f"{slot.label} has damaged files ({damaged}); run `verify --repair`")
-        origin = Origin(manifest.source, manifest.commit, manifest.path, manifest.tree)
+        origin = Origin(manifest.source, manifest.commit, manifest.path, manifest.tree, manifest.odd_modes)
         proofs = {file.path: file.proof for file in manifest.files if file.proof != "verified"}
         build.publish(origin, blame=blame, blame_globs=manifest.blame, only=manifest.only, proofs=proofs)
         return build.stage.routes

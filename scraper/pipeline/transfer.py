@@ -5,8 +5,10 @@ from collections.abc import Iterable, Mapping
 
 from scraper.doxygen.noise.stamps import stated_version
 from scraper.errors import UsageError
+from scraper.fetchers.faults import HistoryRefusedError
 from scraper.fetchers.finding.catalog import Catalog
 from scraper.fetchers.source import Download, Location
+from scraper.gitobjects import LFS_POINTER_SIZES, is_lfs_pointer
 from scraper.names import names_release
 from scraper.pipeline.blame import attribution
 from scraper.pipeline.build import Build, Origin, building
@@ -14,7 +16,7 @@ from scraper.pipeline.diffbase import DiffBase
 from scraper.pipeline.partial import blame_of_unchanged, kept_beside
 from scraper.pipeline.request import Outcome, Request, described
 from scraper.records import FileRecord
-from scraper.text import counted, matches_any
+from scraper.text import counted, matches_any, some_of
 from scraper.writers import disk
 from scraper.writers.damage import find_damage
 from scraper.writers.layout import Slot
@@ -28,7 +30,7 @@ def transfer(
     request: Request, catalog: Catalog, slot: Slot, location: Location, previous: Release | None
 ) -> Outcome:
     """`previous` is the copy that is in the slot now."""
-    listing = catalog.source.listing(*location)
+    listing, odd_modes = catalog.source.listing(*location)
     wanted = [entry for entry in listing if not request.only or matches_any(entry.path, request.only)]
     if request.only and not wanted:
         raise UsageError(
@@ -37,7 +39,7 @@ def transfer(
     kept = {file.entry: file for file in kept_beside(slot, previous, (entry.path for entry in wanted))}
     # Captures, or files of an older tree: they stay, but the release is then no longer this tree's.
     from_elsewhere = {kept[entry].path: kept[entry].proof for entry in kept.keys() - listing}
-    origin = Origin() if from_elsewhere else Origin(catalog.source.name, *location)
+    origin = Origin() if from_elsewhere else Origin(catalog.source.name, *location, odd_modes or None)
     before = previous.manifest if previous else None
     is_new = before is None or {file.entry for file in before.files} != {*wanted, *kept}
     same = before if before and before.tree == location.tree else None
@@ -53,7 +55,11 @@ def transfer(
                 catalog.source.deliver(
                     Download(location, stage, base, len(listing), slot.complete, request.via)
                 )
-        blame = attribution(request, catalog, location, wanted, globs, known)
+        try:
+            blame = attribution(request, catalog, location, wanted, globs, known)
+        except HistoryRefusedError as error:
+            log.warning("%s: its blame is left out. %s: %s", slot.release, catalog.source.name, error)
+            blame, globs = known, set(same.blame if same else ())
         has_all = same and not is_new and (only, globs) == (set(same.only), set(same.blame))
         if (
             previous
@@ -67,6 +73,7 @@ def transfer(
             )
         replaced = build.publish(origin, blame=blame, blame_globs=globs, only=only, proofs=from_elsewhere)
     _check_stated_version(slot, stage.records)
+    _check_for_lfs(slot, stage.records.values())
     result = described(slot, "published", len(stage.records), stage.routes, catalog.source.name)
     return Outcome(result, is_new, replaced)
 
@@ -81,6 +88,13 @@ def _take_from_disk(request: Request, build: Build, base: DiffBase, kept: Iterab
         build.stage.copy_from(build.previous.folder, kept, LOCAL)
     if request.via == "diff" and base.release:
         build.stage.copy_from(base.release.folder, base.release.manifest.files, "diff")
+
+
+def _check_for_lfs(slot: Slot, records: Iterable[FileRecord]) -> None:
+    small = (record for record in records if record.size in LFS_POINTER_SIZES)
+    pointers = sorted(r.path for r in small if is_lfs_pointer(proved_content(slot.folder, r) or b""))
+    if pointers:
+        log.warning("%s: Git LFS pointers stand in for the content of %s", slot.release, some_of(pointers))
 
 
 def _check_stated_version(slot: Slot, records: Mapping[str, FileRecord]) -> None:

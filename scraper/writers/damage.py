@@ -43,7 +43,8 @@ def looks_whole(release: Release) -> bool:
 def manifest_problem(manifest: Manifest) -> str | None:
     if any(path_problem(record.path) or not is_object_id(record.blob) for record in manifest.files):
         return "lists an impossible path or id"
-    if manifest.complete and tree_id(record.entry for record in manifest.files) != manifest.tree:
+    entries = (record.entry for record in manifest.files)
+    if manifest.complete and tree_id(entries, manifest.odd_modes) != manifest.tree:
         return "its files do not rebuild to its tree id"
     return None
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from scraper.config import ReleaseRule
 from scraper.fetchers.faults import NotRecordedError
 from scraper.fetchers.finding.trees import Trees
-from scraper.fetchers.source import Commit, Folder
+from scraper.fetchers.source import Folder, LogEntry
 from scraper.gitobjects import FOLDER
 from scraper.names import PLACEHOLDER, folder_name_problem, template_pattern
 from scraper.writers.memo import Answer, Memo
@@ -93,12 +93,12 @@ class MessageFinder(Finder):
         )
         return {release: self._at_commit(release, commit) for release, commit in commits.items()}
 
-    def _log(self) -> Iterator[Commit]:
+    def _log(self) -> Iterator[LogEntry]:
         """The log from its top again, without asking for any page twice."""
         self._unread, log = tee(self._unread)
         return log
 
-    def _walk(self, log: Iterable[Commit], wanted: str | None) -> Answer:
+    def _walk(self, log: Iterable[LogEntry], wanted: str | None) -> Answer:
         template = template_pattern((self._rule.message or "").rstrip(". "), self._rule.pattern).pattern
         # Whole words only; a full stop after the name ends the sentence, and is no part of it.
         pattern = re.compile(rf"(?<![\w.]){template}(?<!\w[.-])(?![.-]?\w)")

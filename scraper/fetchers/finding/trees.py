@@ -14,7 +14,6 @@ class Trees:
         self.source = source
         self.ref = ref
         self._folders: dict[str, Folder] = {}
-        self._roots: dict[str, str] = {}
 
     @cached_property
     def tip(self) -> str | None:
@@ -27,9 +26,7 @@ class Trees:
         return folder
 
     def tree_at(self, commit: str, path: str) -> str | None:
-        if commit not in self._roots:
-            self._roots[commit] = self.source.root_tree(commit)
-        tree, walked = self._roots[commit], ""
+        tree, walked = self.source.read_commit(commit).tree, ""
         for name in filter(None, path.split("/")):
             folder = self._folders.get(tree) or self.folder(commit, walked)
             if folder is None or folder.id != tree:

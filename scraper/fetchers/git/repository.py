@@ -14,9 +14,9 @@ from scraper.fetchers.credentials import token_authorization
 from scraper.fetchers.faults import BadReplyError, FinalError
 from scraper.fetchers.git.process import GitFailedError, GitProcess
 from scraper.fetchers.pace import Pace
-from scraper.fetchers.source import Commit, Download, Folder
+from scraper.fetchers.source import Download, Folder, Listing, LogEntry
 from scraper.formats.streams import as_file
-from scraper.gitobjects import FOLDER, Entry, commit_tree, is_object_id, tree_id
+from scraper.gitobjects import FOLDER, Commit, Entry, is_object_id, read_commit, tree_id
 from scraper.records import BlameRegion
 from scraper.version import USER_AGENT
 
@@ -64,30 +64,36 @@ class GitRepository:
                 continue
         return None
 
-    def root_tree(self, commit: str) -> str:
-        return commit_tree(commit, self._local("cat-file", "commit", self._have(commit)))
+    def read_commit(self, commit: str) -> Commit:
+        return read_commit(self._local("cat-file", "commit", self._have(commit)), commit)
+
+    def is_ancestor(self, old: str, new: str) -> bool | None:
+        if old == new or old in self.read_commit(new).parents:
+            return True
+        self._have_history()
+        return self._holds(old) and not self._local("rev-list", "-1", f"{new}..{old}")
 
     def folder(self, revision: str, path: str) -> Folder | None:
         if not is_object_id(revision) and revision not in self._refs:
             return None
-        tree = self.root_tree(self._refs.get(revision, revision))
+        tree = self.read_commit(self._refs.get(revision, revision)).tree
         for name in filter(None, path.split("/")):
             entry = {entry.path: entry for entry in self._entries(tree)}.get(name)
             if entry is None or entry.mode != FOLDER:
                 return None
             tree = entry.id
-        return Folder(tree, {entry.path: entry for entry in self._entries(tree)})
+        return Folder(tree, {entry.path: entry for entry in self._entries(tree)}, {})
 
-    def listing(self, commit: str, path: str, tree: str) -> list[Entry]:
+    def listing(self, commit: str, path: str, tree: str) -> Listing:
         self._have(commit)
         entries = self._entries(tree, "-r")
         if len(entries) > self._limits.file_count:
             raise LimitError("the release", "file_count", self._limits.file_count)
         if tree_id(entries) != tree:
             raise BadReplyError(f"the listing does not rebuild to the tree {tree}")
-        return entries
+        return Listing(entries, {})
 
-    def log(self, revision: str, path: str = "") -> Iterator[Commit]:
+    def log(self, revision: str, path: str = "") -> Iterator[LogEntry]:
         if not is_object_id(revision) and revision not in self._refs:
             return
         commit = self._refs.get(revision, revision)
@@ -95,7 +101,7 @@ class GitRepository:
         text = self._local("rev-list", "--format=%P%n%B%x00", commit, "--", *filter(None, [path]))
         for record in text.decode(errors="replace").split("\0\n")[:-1]:
             head, parents, message = record.split("\n", 2)
-            yield Commit(head.removeprefix("commit "), parents.split(), message)
+            yield LogEntry(head.removeprefix("commit "), parents.split(), message)
 
     def blame(self, commit: str, path: str, shown_as: str) -> list[BlameRegion]:
         self._have_history()

@@ -1,26 +1,26 @@
 """A repository behind Gitiles: its URLs, and reading what they answer."""
 
-import logging
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import TypeVar
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote
 
 from scraper.config import Limits
-from scraper.errors import LimitError, UnreadableError
-from scraper.fetchers.faults import LoginError, NotFoundError, RefusedError
+from scraper.errors import UnreadableError
+from scraper.fetchers import faults
+from scraper.fetchers.gitiles.ancestry import leads_to
+from scraper.fetchers.gitiles.endpoint import Endpoint, data_of
+from scraper.fetchers.gitiles.spelling import modes_that_fit, odd_modes_below
 from scraper.fetchers.http.policy import Http
-from scraper.fetchers.http.refusals import refuse_wall
+from scraper.fetchers.http.refusals import LOGIN_HINT, refuse_wall
 from scraper.fetchers.http.reply import Reply
-from scraper.fetchers.source import Commit, Download, Folder
+from scraper.fetchers.source import Download, Folder, Listing, LogEntry
 from scraper.formats import shapes, streams
-from scraper.gitobjects import Entry, commit_tree, is_object_id
+from scraper.gitobjects import Commit, is_object_id, read_commit, tree_id
 from scraper.records import BlameRegion
 
 T = TypeVar("T")
-R = TypeVar("R")
-log = logging.getLogger(__name__)
 
-_LONGEST_JSON = 1 << 30
 # Blame markup measures up to 120 times the file, for one-letter lines.
 _MARKUP_OVERHEAD = 200
 # Each page of a log is walked from the top, so later pages are asked for in larger sizes.
@@ -33,19 +33,20 @@ class Gitiles:
     def __init__(self, name: str, url: str, http: Http, limits: Limits, can_log_in: bool = False) -> None:
         self.name = name
         self.connections = http.settings.connections
-        self._url = url
-        self._login_url = _with_login_prefix(url) if can_log_in else url
-        self._http = http
         self.limits = limits
+        self._endpoint = Endpoint(url, http, limits, can_log_in)
+        self._commits: dict[str, Commit] = {}
+        self._tags: dict[str, str] = {}
+        self._refused: dict[str, faults.HistoryRefusedError] = {}
 
     def refs(self, prefix: str = "") -> dict[str, str]:
         def ids(refs: dict[str, shapes.Ref]) -> dict[str, str]:
             return {name: shapes.checked_id(ref.peeled or ref.value) for name, ref in refs.items()}
 
         try:
-            return self._json(f"+refs{quote(prefix)}?format=JSON", dict[str, shapes.Ref], ids)
-        except NotFoundError as error:
-            raise RefusedError(f"there is no Gitiles repository at this URL ({error})") from error
+            return self._endpoint.json(f"+refs{quote(prefix)}?format=JSON", dict[str, shapes.Ref], ids)
+        except faults.NotFoundError as error:
+            raise faults.RefusedError(f"there is no Gitiles repository at this URL ({error})") from error
 
     def tip(self, ref: str) -> str | None:
         if ref.startswith("refs/"):
@@ -53,54 +54,95 @@ class Gitiles:
         return self.commit(ref) or self.refs().get(ref)
 
     def tags(self) -> dict[str, str]:
-        return self.refs("/tags")
+        tags = self.refs("/tags")
+        self._tags = {f"refs/tags/{name}": target for name, target in tags.items()}
+        return tags
 
     def commit(self, revision: str) -> str | None:
         try:
-            return self._json(f"+log/{quote(revision)}?format=JSON&n=1", shapes.Log, _commits_of)[0][0].id
-        except (NotFoundError, IndexError):
+            with suppress(faults.NotFoundError):
+                return self.read_commit(self._tags.get(revision, revision)).id
+            # Only JSON looks through an annotated tag. It comes second, as it lists every changed file.
+            return self._endpoint.json(f"+/{quote(revision)}?format=JSON", shapes.LogEntry, _log_entry).id
+        except faults.NotFoundError:
             return None
+        except faults.NotRecordedError:
+            return self._first_in_log(quote(revision))  # As the cassettes of version 0.1 have it.
 
-    def root_tree(self, commit: str) -> str:
-        return self._get(
-            f"+/{commit}?format=TEXT", lambda reply: commit_tree(commit, self._text(reply, commit))
-        )
+    def read_commit(self, commit: str) -> Commit:
+        """Takes any revision but an annotated tag."""
+        if commit in self._commits:
+            return self._commits[commit]
+        expected = commit if is_object_id(commit) else None
+        found = self._endpoint.text(f"+/{quote(commit)}", commit, lambda raw: read_commit(raw, expected))
+        return self._commits.setdefault(found.id, found)
+
+    def is_ancestor(self, old: str, new: str) -> bool | None:
+        with suppress(faults.RefusedError):
+            if old == new or old in self.read_commit(new).parents:
+                return True
+            try:
+                earlier = self.read_commit(old)
+            except faults.NotFoundError:
+                return False  # It shows every commit that comes before one that it shows.
+            with suppress(faults.RefusedError), self._history("logs"):
+                return self._first_in_log(f"{new}..{old}") is None
+            return leads_to(earlier, self.read_commit(new), self.read_commit)
+        return None
 
     def folder(self, revision: str, path: str) -> Folder | None:
+        unproved: list[shapes.Tree] = []
+
         def proved(tree: shapes.Tree) -> Folder | None:
             if tree.path is not None:
                 return None
-            return Folder(tree.id, {entry.path: entry for entry in tree.proved(tree.id)})
+            if tree in unproved:  # Twice the same is no accident on the way.
+                raise faults.UnprovableError(
+                    f"its listing of {path or 'the root'} does not rebuild to the tree {tree.id[:40]}: "
+                    "Gitiles hides odd modes and alters names that are not UTF-8; use a git source"
+                )
+            entries = tree.listed()
+            if (odd_modes := modes_that_fit(entries, tree.id)) is None:
+                unproved.append(tree)
+                raise UnreadableError(f"the listing does not rebuild to the tree {tree.id[:40]}")
+            return Folder(tree.id, {entry.path: entry for entry in entries}, odd_modes)
 
         try:
-            return self._json(f"{_view(revision, path)}?format=JSON", shapes.Tree, proved)
-        except NotFoundError:
+            return self._endpoint.json(f"{_view(revision, path)}?format=JSON", shapes.Tree, proved)
+        except faults.NotFoundError:
             return None
 
-    def listing(self, commit: str, path: str, tree: str) -> list[Entry]:
-        def proved(listed: shapes.Tree) -> list[Entry]:
-            if len(listed.entries) > self.limits.file_count:
-                raise LimitError("the release", "file_count", self.limits.file_count)
+    def listing(self, commit: str, path: str, tree: str) -> Listing:
+        def proved(listed: shapes.Tree) -> Listing:
             # Its own `id` is the root tree's, whichever folder was asked for.
-            return listed.proved(tree)
+            files = listed.listed()
+            if tree_id(files) == tree:
+                return Listing(files, {})
+            modes = odd_modes_below(
+                files, tree, lambda below: self.folder(commit, f"{path}/{below}".strip("/"))
+            )
+            if tree_id(files, modes) != tree:
+                raise UnreadableError(f"the listing does not rebuild to the tree {tree}")
+            return Listing(files, modes)
 
-        return self._json(f"{_view(commit, path)}?format=JSON&recursive=1", shapes.Tree, proved)
+        view = f"{_view(commit, path)}?format=JSON&recursive=1"
+        return self._endpoint.json(view, shapes.Tree, proved, is_release=True)
 
     def deliver(self, download: Download) -> None:
         from scraper.fetchers.gitiles.routes import Routes  # unidiff is slow to import.
 
         Routes(self, download).run()
 
-    def log(self, revision: str, path: str = "") -> Iterator[Commit]:
+    def log(self, revision: str, path: str = "") -> Iterator[LogEntry]:
         where = f"/{quote(path)}?format=JSON&follow=0" if path else "?format=JSON"
         page, seen = "", set()
         while page not in seen:
             seen.add(page)
             try:
-                commits, following = self._json(
-                    f"+log/{quote(revision)}{where}{page}", shapes.Log, _commits_of
-                )
-            except NotFoundError:
+                with self._history("logs of a path" if path else "logs"):
+                    view = f"+log/{quote(revision)}{where}{page}"
+                    commits, following = self._endpoint.json(view, shapes.Log, _log_page)
+            except faults.NotFoundError:
                 if page or is_object_id(revision) or self.tip(revision):
                     raise
                 return  # There is no such branch.
@@ -113,16 +155,15 @@ class Gitiles:
     def blame(self, commit: str, path: str, shown_as: str) -> list[BlameRegion]:
         from scraper.recover.htmlpages import page_regions
 
-        try:
-            return self._json(
-                f"+blame/{commit}/{quote(path)}?format=JSON", shapes.Blame, lambda blame: blame.rows(shown_as)
-            )
-        except RefusedError:
-            return self.page("blame", commit, path, lambda html: page_regions(html, shown_as))
+        with self._history("blame"):
+            try:
+                view = f"+blame/{commit}/{quote(path)}?format=JSON"
+                return self._endpoint.json(view, shapes.Blame, lambda blame: blame.rows(shown_as))
+            except faults.RefusedError:
+                return self.page("blame", commit, path, lambda html: page_regions(html, shown_as))
 
     def raw(self, commit: str, path: str, use: Callable[[bytes], T], attempts: int | None = None) -> T:
-        view = f"+show/{commit}/{quote(path)}?format=TEXT"
-        return self._get(view, lambda reply: use(self._text(reply, path)), attempts)
+        return self._endpoint.text(f"+show/{commit}/{quote(path)}", path, use, attempts)
 
     def page(
         self, view: str, commit: str, path: str, use: Callable[[bytes], T], attempts: int | None = None
@@ -131,10 +172,10 @@ class Gitiles:
 
         def read(reply: Reply) -> T:
             html = streams.read_whole(reply.chunks(), path, self.limits, _MARKUP_OVERHEAD)
-            refuse_wall(html, reply.url)
+            refuse_wall(reply, html)
             return use(html)
 
-        return self._get(f"+{view}/{commit}/{quote(path)}", read, attempts)
+        return self._endpoint.get(f"+{view}/{commit}/{quote(path)}", read, attempts)
 
     def archive(
         self, commit: str, path: str, use: Callable[[Iterator[bytes]], None], attempts: int | None = None
@@ -142,12 +183,14 @@ class Gitiles:
         """Hand `use` the folder's tar, as it arrives."""
 
         def read(reply: Reply) -> None:
-            tar = streams.capped(streams.gunzip(_data(reply)), "the archive", self.limits, "unpacked_size", 2)
+            tar = streams.capped(
+                streams.gunzip(data_of(reply)), "the archive", self.limits, "unpacked_size", 2
+            )
             use(tar)
             for _ in tar:  # To its end, so that the connection serves again.
                 pass
 
-        self._get(f"+archive/{quote(f'{commit}/{path}'.rstrip('/'))}.tar.gz", read, attempts)
+        self._endpoint.get(f"+archive/{quote(f'{commit}/{path}'.rstrip('/'))}.tar.gz", read, attempts)
 
     def diff(
         self,
@@ -160,73 +203,38 @@ class Gitiles:
         """Hand `use` the lines of a diff; with no `old`, of one that adds everything."""
 
         def read(reply: Reply) -> T:
-            text = streams.capped(streams.unbase64(_data(reply)), "the diff", self.limits, "unpacked_size", 4)
+            text = streams.capped(
+                streams.unbase64(data_of(reply)), "the diff", self.limits, "unpacked_size", 4
+            )
             return use(streams.lines(text, self.limits))
 
         view = f"+/{old}..{new}" if old else f"+diff/{new}"
-        return self._get(f"{view}/{quote(path)}?format=TEXT", read, attempts)
+        return self._endpoint.get(f"{view}/{quote(path)}?format=TEXT", read, attempts)
 
-    def _get(self, view: str, read: Callable[[Reply], T], attempts: int | None = None) -> T:
-        url = self._url
-        try:
-            return self._http.get(f"{url}/{view}", read, attempts)
-        except LoginError as error:
-            if url == self._login_url:
-                raise
-            log.debug("asking under /a/, where Gerrit takes credentials")
+    def _first_in_log(self, revisions: str) -> str | None:
+        commits, _ = self._endpoint.json(f"+log/{revisions}?format=JSON&n=1", shapes.Log, _log_page)
+        return commits[0].id if commits else None
+
+    @contextmanager
+    def _history(self, kind: str) -> Iterator[None]:
+        """Around a request for history. A kind that was refused is not asked for again."""
+        if kind not in self._refused:
             try:
-                result = self._http.get(f"{self._login_url}/{view}", read, attempts)
-            except NotFoundError:
-                # Gitiles without Gerrit has no /a/, and then the refused login is the news.
-                if not self._has_login_prefix():
-                    raise error from None
-                self._url = self._login_url
-                raise
-            self._url = self._login_url
-            return result
-
-    def _has_login_prefix(self) -> bool:
-        try:
-            return self._http.get(f"{self._login_url}/+refs/heads?format=JSON", lambda reply: True)
-        except NotFoundError:
-            return False
-
-    def _json(self, view: str, shape: type[T], use: Callable[[T], R]) -> R:
-        def read(reply: Reply) -> R:
-            body = bytearray()
-            for chunk in _data(reply):
-                body += chunk
-                if len(body) > _LONGEST_JSON:
-                    raise RefusedError("its JSON does not end")
-            return use(shapes.decode_json(body, shape))
-
-        return self._get(view, read)
-
-    def _text(self, reply: Reply, what: str) -> bytes:
-        return streams.read_whole(streams.unbase64(_data(reply)), what, self.limits)
+                yield
+                return
+            except (faults.LoginError, faults.ForbiddenError):
+                self._refused[kind] = faults.HistoryRefusedError(f"it refuses to show {kind}; {LOGIN_HINT}")
+        raise self._refused[kind]
 
 
-def _commits_of(page: shapes.Log) -> tuple[list[Commit], str | None]:
-    checked = shapes.checked_id
-    commits = [Commit(checked(c.commit), [*map(checked, c.parents)], c.message) for c in page.log]
-    return commits, page.next and checked(page.next)
+def _log_entry(entry: shapes.LogEntry) -> LogEntry:
+    return LogEntry(shapes.checked_id(entry.commit), [*map(shapes.checked_id, entry.parents)], entry.message)
 
 
-def _data(reply: Reply) -> Iterator[bytes]:
-    if reply.is_html:
-        refuse_wall(reply.beginning(), reply.url)
-        raise UnreadableError("the reply is a web page, not the data that was asked for")
-    return reply.chunks()
+def _log_page(page: shapes.Log) -> tuple[list[LogEntry], str | None]:
+    return [*map(_log_entry, page.log)], page.next and shapes.checked_id(page.next)
 
 
 def _view(revision: str, path: str) -> str:
     """`+` sends names that end in .md to the Markdown renderer; `+show` does not."""
     return f"{'+show' if path.endswith('.md') else '+'}/{quote(revision)}/{quote(path)}"
-
-
-def _with_login_prefix(url: str) -> str:
-    parts = urlsplit(url)
-    before, plugin, after = parts.path.partition("/plugins/gitiles/")
-    if (before.endswith("/a") and plugin) or parts.path.startswith("/a/"):
-        return url
-    return parts._replace(path=f"{before}/a{plugin}{after}" if plugin else f"/a{before}").geturl()

@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from scraper.errors import MissingFilesError, SourceError, UnreadableError, UsageError
-from scraper.fetchers.faults import FinalError, RefusedError, StalledError, TransientError
+from scraper.fetchers.faults import FinalError, ForbiddenError, RefusedError, StalledError, TransientError
 from scraper.fetchers.gitiles.plan import A_HANDFUL, Step, plan
 from scraper.fetchers.source import Download, Location
 from scraper.fetchers.threads import in_threads
@@ -76,7 +76,7 @@ class Routes:
             for path, by_route in failures.items()
         }
         kinds = {type(error) for by_route in failures.values() for error in by_route.values()}
-        if kinds <= {TransientError, StalledError, RefusedError}:
+        if kinds <= {TransientError, StalledError, RefusedError, ForbiddenError}:
             return SourceError(f"no route works ({reasons[min(reasons)]})")
         return MissingFilesError(reasons)
 

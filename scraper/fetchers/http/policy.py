@@ -57,9 +57,11 @@ class Http:
     def _refusal(self, reply: Reply) -> Exception:
         code = reply.headers.get("x-gitiles-error", "")[:60]
         message = f"HTTP {reply.status} {code}".strip()
-        refuse_wall(reply.beginning(), reply.url)
+        refuse_wall(reply)
         if reply.status == 401:
             return faults.LoginError(f"{message}: the repository is private or mistyped; {LOGIN_HINT}")
+        if reply.status == 403:
+            return faults.ForbiddenError(message)
         if reply.status in (404, 410):
             return faults.NotFoundError(message)
         if (reply.status < 500 and reply.status not in (408, 429)) or code == "OBJECT_TOO_LARGE":

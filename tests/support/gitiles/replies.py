@@ -98,8 +98,8 @@ class Views:
         )
 
     def _log(self, target, options):
-        _, commit, path = self._split(target)
-        commits = self.repository.log(commit, path)
+        old, commit, path = self._split(target)
+        commits = self.repository.log(f"{old}..{commit}" if old else commit, path)
         ids = [entry["commit"] for entry in commits]
         start = 0 if "s" not in options else ids.index(options["s"]) if options["s"] in ids else len(ids)
         end = start + int(options.get("n", self.log_page))
@@ -115,7 +115,11 @@ class Views:
 
     def _show(self, target, options):
         _, commit, path = self._split(target)
+        if path is None and options["format"] == "JSON":
+            return _json(self.repository.log(commit, None)[0])
         if path is None:
+            if self.repository.read(target)[1] != "commit":
+                raise _Refusal(code="UNSUPPORTED_OBJECT_TYPE")
             return Answer(
                 base64.b64encode(self.repository.read(commit)[2]),
                 TEXT,

@@ -1,0 +1,98 @@
+"""Requests to one Gitiles repository: its URL, the login prefix, and the forms that replies come in."""
+
+import logging
+from collections.abc import Callable, Iterator
+from typing import TypeVar
+from urllib.parse import urlsplit
+
+from scraper.config import Limits
+from scraper.errors import LimitError, UnreadableError
+from scraper.fetchers.faults import ForbiddenError, LoginError, NotFoundError, RefusedError
+from scraper.fetchers.http.policy import Http
+from scraper.fetchers.http.refusals import refuse_wall
+from scraper.fetchers.http.reply import Reply
+from scraper.formats import shapes, streams
+
+T = TypeVar("T")
+R = TypeVar("R")
+log = logging.getLogger(__name__)
+
+_LONGEST_JSON = 1 << 30
+# Hosts keep these for those who have signed in, and say so with 403 as well as with 401.
+_HISTORY_VIEWS = ("+log/", "+blame/")
+
+
+class Endpoint:
+    """A `view` is all that follows the repository's URL, such as `+refs?format=JSON`."""
+
+    def __init__(self, url: str, http: Http, limits: Limits, can_log_in: bool) -> None:
+        self._url = url
+        self._login_url = _with_login_prefix(url) if can_log_in else url
+        self._http = http
+        self._limits = limits
+
+    def get(self, view: str, read: Callable[[Reply], T], attempts: int | None = None) -> T:
+        url = self._url
+        try:
+            return self._http.get(f"{url}/{view}", read, attempts)
+        except (LoginError, ForbiddenError) as error:
+            if url == self._login_url or not (
+                isinstance(error, LoginError) or view.startswith(_HISTORY_VIEWS)
+            ):
+                raise
+            log.debug("asking under /a/, where Gerrit takes credentials")
+            try:
+                result = self._http.get(f"{self._login_url}/{view}", read, attempts)
+            except NotFoundError:
+                # Gitiles without Gerrit has no /a/, and then the refused login is the news.
+                if not self._has_login_prefix():
+                    raise error from None
+                self._url = self._login_url
+                raise
+            self._url = self._login_url
+            return result
+
+    def json(self, view: str, shape: type[T], use: Callable[[T], R], is_release: bool = False) -> R:
+        """A release's listing is counted as it arrives, so that a huge one is refused before it is held."""
+
+        def read(reply: Reply) -> R:
+            body, files = bytearray(), 0
+            for chunk in data_of(reply):
+                body += chunk
+                if len(body) > _LONGEST_JSON:
+                    raise RefusedError("its JSON does not end")
+                if is_release and (files := files + chunk.count(b'"mode":')) > self._limits.file_count:
+                    raise LimitError("the release", "file_count", self._limits.file_count)
+            return use(shapes.decode_json(body, shape))
+
+        return self.get(view, read)
+
+    def text(self, view: str, what: str, use: Callable[[bytes], T], attempts: int | None = None) -> T:
+        """What `use` makes of the bytes that `format=TEXT` sends in base64."""
+
+        def read(reply: Reply) -> T:
+            return use(streams.read_whole(streams.unbase64(data_of(reply)), what, self._limits))
+
+        return self.get(f"{view}?format=TEXT", read, attempts)
+
+    def _has_login_prefix(self) -> bool:
+        try:
+            return self._http.get(f"{self._login_url}/+refs/heads?format=JSON", lambda reply: True)
+        except NotFoundError:
+            return False
+
+
+def data_of(reply: Reply) -> Iterator[bytes]:
+    """The body of a reply that must not be a web page."""
+    if reply.is_html:
+        refuse_wall(reply)
+        raise UnreadableError("the reply is a web page, not the data that was asked for")
+    return reply.chunks()
+
+
+def _with_login_prefix(url: str) -> str:
+    parts = urlsplit(url)
+    before, plugin, after = parts.path.partition("/plugins/gitiles/")
+    if (before.endswith("/a") and plugin) or parts.path.startswith("/a/"):
+        return url
+    return parts._replace(path=f"{before}/a{plugin}{after}" if plugin else f"/a{before}").geturl()

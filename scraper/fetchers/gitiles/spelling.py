@@ -1,0 +1,58 @@
+"""Proving trees that Gitiles does not show as git stores them.
+
+It shows the modes `040000` and `100664` as the usual ones, and a recursive listing has no empty folders.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from itertools import chain, combinations, islice
+
+from scraper.fetchers.faults import UnprovableError
+from scraper.fetchers.source import Folder
+from scraper.gitobjects import FILE, FOLDER, Entry, tree_id
+
+_OLD_MODES = {FOLDER: "040000", FILE: "100664"}
+# The search for a folder's modes ends when it has hashed this many entries, after about a second.
+_MOST_ENTRIES_HASHED = 500_000
+# Each costs a request.
+_MOST_ODD_FOLDERS = 1000
+
+
+def modes_that_fit(entries: list[Entry], tree: str) -> dict[str, str] | None:
+    """The odd modes, by name, with which a folder's own entries hash to its id; None if none are found."""
+    choices = islice(_choices(entries), 4 + _MOST_ENTRIES_HASHED // (len(entries) + 10))
+    candidates = ({entry.path: _OLD_MODES[entry.mode] for entry in odd} for odd in choices)
+    return next((modes for modes in candidates if tree_id(entries, modes) == tree), None)
+
+
+def _choices(entries: list[Entry]) -> Iterator[tuple[Entry, ...]]:
+    """Which entries may have an odd mode, likeliest first: none, all of a kind, then ever more of them."""
+    folders, files = (tuple(entry for entry in entries if entry.mode == mode) for mode in _OLD_MODES)
+    both = folders + files
+    return chain(
+        [(), folders, files, both], *(combinations(both, size) for size in range(1, min(len(both), 16)))
+    )
+
+
+def odd_modes_below(files: list[Entry], tree: str, read: Callable[[str], Folder | None]) -> dict[str, str]:
+    """A `Listing`'s odd modes. `read` is asked only for folders whose files do not rebuild to their id."""
+    modes: dict[str, str] = {}
+    waiting = [("", tree, files)]
+    for _ in range(_MOST_ODD_FOLDERS):
+        if not waiting:
+            return modes
+        prefix, tree, files = waiting.pop()
+        folder = read(prefix.rstrip("/"))
+        if folder is None or folder.id != tree:
+            return {}
+        modes |= {prefix + name: mode for name, mode in folder.odd_modes.items()}
+        by_folder = defaultdict(list)
+        for file in files:
+            name, _slash, rest = file.path.partition("/")
+            by_folder[name].append(file._replace(path=rest))
+        for name, mode, inner in folder.entries.values():
+            if mode == FOLDER and not by_folder[name]:
+                modes.setdefault(prefix + name, FOLDER)
+            if mode == FOLDER and tree_id(by_folder[name]) != inner:
+                waiting.append((f"{prefix}{name}/", inner, by_folder[name]))
+    raise UnprovableError(f"over {_MOST_ODD_FOLDERS:,} folders are empty or have odd modes; use a git source")
