@@ -43,7 +43,7 @@ class _ChunkFile(io.RawIOBase):
         return size
 
 
-def as_file(chunks: Iterable[bytes]) -> IO[bytes]:
+def as_file(chunks: Iterable[bytes]) -> io.BufferedReader:
     return io.BufferedReader(_ChunkFile(chunks), CHUNK)
 
 
@@ -95,7 +95,7 @@ def lines(chunks: Iterable[bytes], limits: Limits) -> Iterator[bytes]:
     """The lines of a diff: split on LF alone, keeping it."""
     file = as_file(chunks)
     longest = limits.file_size + len(b"+\r\n")
-    while line := file.readline(longest + 1):
-        if len(line) > longest:
+    while batch := io.BytesIO(file.read1(CHUNK) + file.readline(longest + 1)).readlines():
+        if max(map(len, batch)) > longest:
             raise LimitError("a line of a diff", "file_size", limits.file_size)
-        yield line
+        yield from batch

@@ -1,6 +1,7 @@
 """Undoing the ways in which showing and saving a file change it, until the bytes hash to its id."""
 
 import codecs
+import io
 import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -19,8 +20,7 @@ _MISREAD_AS = ("latin-1", "cp1252", "cp437", "cp850")
 
 def split_lines(content: bytes) -> list[bytes]:
     """Lines as git sees them: split on LF alone, each with its LF."""
-    *ended, last = content.split(b"\n")
-    return [line + b"\n" for line in ended] + ([last] if last else [])
+    return io.BytesIO(content).readlines()
 
 
 def proof_by(stated: str) -> Proof:

@@ -26,14 +26,15 @@ class Cursor:
         self.advance()
 
     def advance(self) -> None:
-        self._raw = next(self._lines, b"")
-        self._clean()
+        line = self._raw = next(self._lines, b"")
+        is_clean = line[-1:] == b"\n" and not self._coloured and not self._windows
+        self.line = line if is_clean else self._cleaned()
 
     def detect_colour_and_crlf(self) -> None:
         """Call this on a header: it has neither of its own, so it shows what was added to every line."""
         self._coloured = self._raw.startswith(b"\x1b[")
         self._windows = self._raw.endswith(b"\r\n")
-        self._clean()
+        self.line = self._cleaned()
 
     def take(self) -> bytes:
         """The line at hand as a header, without its line end."""
@@ -41,41 +42,33 @@ class Cursor:
         self.advance()
         return line.rstrip(b"\r\n")
 
-    def _clean(self) -> None:
+    def _cleaned(self) -> bytes:
         line = self._raw
         if line and not line.endswith(b"\n"):
             line += b"\n"
         if self._coloured:
             line = without_colour(line)
-        if self._windows and line.endswith(b"\r\n"):
-            line = line[:-2] + b"\n"
-        self.line = line
+        return line[:-2] + b"\n" if self._windows and line.endswith(b"\r\n") else line
 
 
 class _OneHunk(PatchSet):
     """unidiff, which is given lines only until it has a hunk, so that a diff is read as a stream."""
 
-    def __init__(self, header: bytes, body: Iterator[bytes]) -> None:
-        super().__init__(self._until_complete(header, body))
+    def __init__(self, header: bytes, cursor: Cursor, taken: list[bytes]) -> None:
+        super().__init__(self._until_complete(header, cursor, taken))
 
-    def _until_complete(self, header: bytes, body: Iterator[bytes]) -> Iterator[str]:
+    def _until_complete(self, header: bytes, cursor: Cursor, taken: list[bytes]) -> Iterator[str]:
         yield from ("--- a\n", "+++ b\n", header.decode())
         hunks = self[0]
-        while not hunks and (line := next(body, None)):
+        while not hunks and (line := cursor.line):
+            if line[0] not in b" +-\\":
+                if line not in (b"\n", b"\r\n") and not line.startswith((b"\t", b"\xc2\xa0")):
+                    return
+                # Editors strip the space that marks context, and browsers make it a no-break space.
+                line = b" " + line.removeprefix(b"\xc2\xa0")
+            taken.append(line)
+            cursor.advance()
             yield line.decode("latin-1")
-
-
-def _body_lines(cursor: Cursor, taken: list[bytes]) -> Iterator[bytes]:
-    while True:
-        line = cursor.line
-        if not line.startswith((b" ", b"+", b"-", b"\\")):
-            if line not in (b"\n", b"\r\n") and not line.startswith((b"\t", b"\xc2\xa0")):
-                return
-            # Editors strip the space that marks context, and browsers make it a no-break space.
-            line = b" " + line.removeprefix(b"\xc2\xa0")
-        taken.append(line)
-        cursor.advance()
-        yield line
 
 
 def read_hunk(header: re.Match[bytes], cursor: Cursor) -> tuple[Hunk, bool]:
@@ -83,11 +76,11 @@ def read_hunk(header: re.Match[bytes], cursor: Cursor) -> tuple[Hunk, bool]:
     old_start, old_count, new_start, new_count = (int(number or 1) for number in header.groups())
     taken: list[bytes] = []
     try:
-        [[parsed]] = _OneHunk(header[0], _body_lines(cursor, taken))
+        [[parsed]] = _OneHunk(header[0], cursor, taken)
     except UnidiffParseError:
         # It keeps nothing of a damaged hunk, so it gets the lines again under a header that fits them.
         counts = (sum(line[0] in marks for line in taken) for marks in (b" -", b" +"))
-        [[parsed]] = _OneHunk(b"@@ -1,%d +1,%d @@" % tuple(counts), iter(taken))
+        [[parsed]] = _OneHunk(b"@@ -1,%d +1,%d @@" % tuple(counts), Cursor(taken), [])
     marks, lines = [], []
     for line in parsed:
         if line.line_type != LINE_TYPE_NO_NEWLINE:
