@@ -48,6 +48,7 @@ class Row(Struct, array_like=True, gc=False):
     """A declaration as a summary table lists it. It is documented at `page` and `anchor`.
 
     `within` is what the row itself says of its scope: a qualifier, an enum or an inline struct.
+    `doc` is `brief` as Markdown. `group` is the title of the author's own group of members that it is in.
     """
 
     name: str
@@ -59,6 +60,9 @@ class Row(Struct, array_like=True, gc=False):
     anchor: str
     brief: str | None = None
     is_related: bool = False
+    doc: str = ""
+    group: str = ""
+    follows: str | None = None  # For an enum's value, the name of the one before it; empty for the first.
 
 
 class Mention(Struct, frozen=True, array_like=True, gc=False):
@@ -74,7 +78,8 @@ class Section(Struct, array_like=True, gc=False):
     """The details of one member, of one value of an enum, or of one field of an inline struct.
 
     `labels` are the words beside it, such as `explicit`. `body` is its code, under INLINE_SOURCES.
-    `defined_at` is a listing and the number of a line in it.
+    `defined_at` is a listing and the number of a line in it, or 0 where the page has lost its numbers.
+    `value` is a macro's body or a variable's initializer, where it stands apart from the declaration.
     """
 
     anchor: str
@@ -86,6 +91,8 @@ class Section(Struct, array_like=True, gc=False):
     body: list[str] = []
     defined_at: tuple[str, int] | None = None
     mentions: list[Mention] = []
+    value: str = ""
+    is_field: bool = False  # It is an enum value or a field, from the table in the section before it.
 
 
 class Listing(Struct, array_like=True, gc=False):
@@ -103,6 +110,9 @@ class Page(Struct, kw_only=True):
     """All that one page says. `doc` has the author's words that belong to no member.
 
     `signature`, `template`, `labels`, `bases` and `header` are those of a class, a concept or a namespace.
+    `header` is the page of the file that declares it, and `include` the line that it says to write.
+    A diagram leaves out the bases that have no page, so `bases` may lack some unless `has_all_bases`.
+    `member_groups` has the description of each of the author's own groups of members, by its title.
     `includes` are a file's, each with the page that it links to. `frame` has the words of the header and
     the footer that are not Doxygen's own. An excerpt is made of the lines that a diff shows.
     """
@@ -116,12 +126,17 @@ class Page(Struct, kw_only=True):
     template: str | None = None
     labels: list[str] = []
     bases: list[BaseClass] | None = None
+    has_all_bases: bool = False
     header: str | None = None
+    include: str | None = None
+    definition: str | None = None  # A concept's.
+    defined_at: tuple[str, int] | None = None
     brief: str | None = None
     doc: str = ""
     deprecated: str | None = None
     rows: list[Row] = []
     sections: list[Section] = []
+    member_groups: dict[str, str] = {}
     includes: list[tuple[str, str | None]] = []
     listing: Listing | None = None
     mentions: list[Mention] = []

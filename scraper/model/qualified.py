@@ -10,14 +10,21 @@ _ESCAPES = {
         for code, character in zip("0123456789abcdefghijkl", ", {}?^%()+=$\\@][#\"~';`", strict=True)
     },
 }
+_MANGLING = str.maketrans({character: f"_{code}" for code, character in _ESCAPES.items()})
 _ESCAPE = re.compile(r"_(0[0-9a-l]|[1-9_a-z])")
-_SCOPE_PAGE = re.compile(r"(class|struct|union|namespace)(.+)")
+_SCOPE_PAGE = re.compile(r"(class|struct|union|interface|concept|namespace)(.+)")
 _NESTING = re.compile(r"::|[<>()]")
 
 
 def unmangled(stem: str) -> str:
     """`armnn_1_1_graph` is `armnn::Graph`."""
     return _ESCAPE.sub(lambda found: _ESCAPES.get(found[1]) or found[1].upper(), stem)
+
+
+def mangled(name: str, *, keep_case: bool) -> str:
+    """`Graph.hpp` is `_graph_8hpp`, or `Graph_8hpp` under CASE_SENSE_NAMES."""
+    stem = name.translate(_MANGLING)
+    return stem if keep_case else re.sub("[A-Z]", lambda capital: f"_{capital[0].lower()}", stem)
 
 
 def scope_named_by(stem: str) -> tuple[str, str] | None:
@@ -38,6 +45,8 @@ def qualified(scope: str, name: str) -> str:
 
 def split_scope(name: str) -> tuple[str, str]:
     """`a::B< c::D >` is `a` and `B< c::D >`. An operator's own `::` does not count."""
+    if "::" not in name:
+        return "", name
     operator = re.search(r"\boperator\b", name)
     depth, cut = 0, None
     for found in _NESTING.finditer(name, 0, operator.start() if operator else len(name)):

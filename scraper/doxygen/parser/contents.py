@@ -1,0 +1,156 @@
+"""All that stands between a page's title and its footer."""
+
+import re
+
+from scraper.doxygen.parser.descriptions import DescriptionWriter
+from scraper.doxygen.parser.fragments import code_lines, read_listing, read_tooltips
+from scraper.doxygen.parser.inheritance import read_bases
+from scraper.doxygen.parser.sections import defined_at, is_list_of_examples, read_sections, references
+from scraper.doxygen.parser.summaries import brief_parts, read_summaries
+from scraper.doxygen.parser.tree import (
+    Node,
+    anchor_of,
+    attribute,
+    link_of,
+    mention,
+    squeezed,
+    style_of,
+    text_of,
+)
+from scraper.model.markdown import with_brief
+from scraper.model.pages import Mention, Page
+from scraper.model.symbols import CLASS_KINDS
+
+_INCLUDE = re.compile(r'# ?(?:include|import) [<"](.*)[>"]')
+_ENTRIES = "table.directory tr, table.dirtab tr, li, dd, dl.reflist > dt, table.classindex td > a"
+
+
+def read_contents(page: Page, root: Node, contents: Node, writer: DescriptionWriter, whole: bool) -> None:
+    """Adds to `page`. Members are sought under `root`: an author's stray `</div>` ends `contents` early."""
+    if page.kind == "listing":
+        page.listing = read_listing(page.path, root)
+    elif page.kind == "index":
+        page.mentions += _entries(page.path, contents) if whole else []
+    elif page.kind in ("prose", "example") and not page.is_excerpt:
+        page.doc = writer.write(_without_repeated_brief(contents))
+        page.deprecated = writer.deprecated
+    else:
+        page.sections += read_sections(page.path, root, writer, whole)
+        read_summaries(page, root, writer, whole)
+        if page.kind != "member":
+            _Overview(page, whole).read(root, contents, writer)
+    if whole:
+        page.mentions += read_tooltips(page.path, root)
+        page.mentions += (_area(page.path, area) for area in root.css('area[shape="rect"]'))
+
+
+def _without_repeated_brief(contents: Node) -> list[Node]:
+    """The newest versions print an example's brief description twice."""
+    parts = [part for part in contents.iter(include_text=True) if part.tag != "-text" or part.text() != "\n"]
+    is_repeated = len(parts) > 1 and parts[0].tag == "p" and text_of(parts[1]).startswith(text_of(parts[0]))
+    return parts[1:] if is_repeated and not parts[0].css_first("img, a") else parts
+
+
+def _entries(path: str, contents: Node) -> list[Mention]:
+    for icon in contents.css("span.icona, span.arrow"):
+        icon.decompose(recursive=False)
+    return [
+        mention("entry", path, entry, squeezed(entry.text(separator=" "))) for entry in contents.css(_ENTRIES)
+    ]
+
+
+def _area(path: str, area: Node) -> Mention:
+    return mention("area", path, area, squeezed(f"{attribute(area, 'alt')} {attribute(area, 'title')}"))
+
+
+class _Overview:
+    """Reads what the page of a class, a namespace, a file or a group says of that thing itself."""
+
+    def __init__(self, page: Page, whole: bool) -> None:
+        self._page, self._whole = page, whole
+        self._brief: list[Node] = []
+        self._described: list[Node] = []
+        self._inheritance: list[Node] = []
+
+    def read(self, root: Node, contents: Node, writer: DescriptionWriter) -> None:
+        page = self._page
+        parts = [part for part in contents.iter(include_text=True) if not part.is_empty_text_node]
+        parts = self._without_source_files([part for part in parts if not part.is_comment_node])
+        is_opening = not page.is_excerpt
+        for place, part in enumerate(parts):
+            style = style_of(part) if part.is_element_node else ""
+            is_opening = is_opening and style not in ("groupheader", "memberdecls")
+            if style == "textblock":
+                self._read_textblock(part)
+            elif style == "fragment" and page.kind == "concept":
+                page.definition = squeezed(" ".join(code_lines(part)))
+            elif part.tag == "p" and not style and self._read_paragraph(part, is_opening, place == 0):
+                continue
+            elif part.tag != "a" or not anchor_of(part):
+                self._read_part(part)
+        brief = writer.write(self._brief)
+        doc = with_brief(brief, writer.write(self._described))
+        page.doc = f"{page.doc}\n\n{doc}".strip()
+        page.deprecated = page.deprecated if writer.deprecated is None else writer.deprecated
+        if page.kind in CLASS_KINDS and not page.is_excerpt:
+            read_bases(page, root, self._inheritance)
+
+    def _without_source_files(self, parts: list[Node]) -> list[Node]:
+        """The page may end with "The documentation was generated from the following files"."""
+        if [part.tag for part in parts[-3:]] != ["hr", "-text", "ul"]:
+            return parts
+        first = parts[-1].css_first("li")
+        if first and (link := first.css_first("a.el")):
+            self._page.header = link_of(self._page.path, link).page
+        if self._whole:
+            self._page.mentions += references(self._page.path, parts[-1])
+        return parts[:-3]
+
+    def _read_paragraph(self, paragraph: Node, is_opening: bool, is_first: bool) -> bool:
+        """Whether it is the brief description or one of Doxygen's own lines."""
+        page, parts = self._page, list(paragraph.iter(include_text=True))
+        tags = [part.tag for part in parts]
+        brief = brief_parts(parts)
+        if tags == ["code"] and paragraph.text().startswith(("#include", "#import", "import ")):
+            page.include = text_of(paragraph)
+            if link := paragraph.css_first("a.el"):
+                page.header = link_of(page.path, link).page
+        elif tags == ["a"] and "_source." in attribute(parts[0], "href"):  # "Go to the source code"
+            pass
+        elif len(brief) < len(parts) or (is_opening and is_first and paragraph.text()[-1:].isspace()):
+            self._brief = list(brief)
+            page.brief = squeezed("".join(part.text() for part in brief)) or None
+        elif page.kind in CLASS_KINDS and (is_opening or text_of(paragraph).startswith("Inherited by ")):
+            self._inheritance.append(paragraph)
+            page.mentions += references(page.path, paragraph) if self._whole else []
+        else:
+            return False
+        return True
+
+    def _read_textblock(self, block: Node) -> None:
+        page, parts = self._page, list(block.iter(include_text=True))
+        first = parts[0] if parts else None
+        if first and first.tag == "code" and page.kind == "file" and _INCLUDE.match(text_of(first)):
+            parts = [part for part in parts if not self._read_include(part)]
+        elif first and first.tag in ("h3", "div") and first.text().startswith("template<"):
+            # Its last line is the class's name.
+            page.template = squeezed(first.text().rpartition("\n")[0]) or None
+            del parts[0]
+        for part in parts:
+            self._read_part(part)
+
+    def _read_include(self, line: Node) -> bool:
+        found = _INCLUDE.fullmatch(text_of(line)) if line.tag == "code" else None
+        if found:
+            link = line.css_first("a.el")
+            self._page.includes.append((found[1], link_of(self._page.path, link).page if link else None))
+        return found is not None
+
+    def _read_part(self, part: Node) -> None:
+        page = self._page
+        style = style_of(part) if part.is_element_node else ""
+        if style == "definition" and not page.is_excerpt:
+            page.defined_at = defined_at(page.path, part)
+        if self._whole and (style in ("definition", "reference") or is_list_of_examples(part)):
+            page.mentions += references(page.path, part)
+        self._described.append(part)

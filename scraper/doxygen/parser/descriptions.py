@@ -1,0 +1,222 @@
+"""An author's description as Markdown, block by block, without what Doxygen adds to it."""
+
+import re
+from collections.abc import Callable, Iterable
+from typing import ClassVar
+
+from scraper.doxygen.parser.fragments import code_lines
+from scraper.doxygen.parser.inline import LINE_BREAK, InlineWriter, formula_in
+from scraper.doxygen.parser.tree import Node, attribute, squeezed, style_of, text_of
+from scraper.model import markdown
+
+# By the class of the list, so that they are the same in every version and language.
+_CAPTIONS = {
+    "params": "Parameters",
+    "tparams": "Template parameters",
+    "retval": "Return values",
+    "exception": "Exceptions",
+    "return": "Returns",
+    "see": "See also",
+    "pre": "Precondition",
+    "post": "Postcondition",
+    "remark": "Remarks",
+    **{
+        word: word.title()
+        for word in ("attention", "author", "bug", "copyright", "date", "important", "invariant")
+    },
+    **{word: word.title() for word in ("note", "since", "test", "todo", "version", "warning")},
+}
+# Doxygen's own drawings and headings, and what other modules read.
+_SKIPPED_STYLES = frozenset(
+    {"dynheader", "dyncontent", "toc", "ttc", "groupheader", "memberdecls", "memtitle", "memitem"}
+    | {"fieldtable", "definition", "reference", "compoundTemplParams", "navtab", "header", "levels"}
+)
+_CONTAINERS = ("p", "div", "center", "section", "article", "details", "summary", "figure", "figcaption")
+_NOT_A_PARAGRAPH = re.compile(r"```|[-|>#]|\d++\. ")
+
+
+class DescriptionWriter:
+    """Writes the descriptions of one page. `deprecated` is the message of the last one, if it had any."""
+
+    def __init__(self, path: str, has_mathjax: bool) -> None:
+        self.deprecated: str | None = None
+        self._inline = InlineWriter(path, has_mathjax)
+
+    def write(self, nodes: Iterable[Node]) -> str:
+        self.deprecated = None
+        return "\n\n".join(self._blocks(nodes))
+
+    def _blocks(self, nodes: Iterable[Node]) -> list[str]:
+        blocks: list[str] = []
+        running: list[Node] = []
+        for node in nodes:
+            writer = self._WRITERS.get(node.tag or "")
+            if writer is None:
+                if running or not node.is_empty_text_node:
+                    running.append(node)
+                continue
+            if running:
+                blocks += self._paragraph(running)
+                running = []
+            if style_of(node) not in _SKIPPED_STYLES:
+                blocks += writer(self, node)
+        return blocks + self._paragraph(running) if running else blocks
+
+    def _inside(self, node: Node) -> list[str]:
+        return self._blocks(node.iter(include_text=True))
+
+    def _paragraph(self, nodes: Iterable[Node]) -> list[str]:
+        lines = filter(None, map(squeezed, self._inline.write(nodes).split(LINE_BREAK)))
+        text = "<br>".join(lines) if self._inline.in_table else markdown.paragraph("\\\n".join(lines))
+        return [text] if text else []
+
+    def _line(self, node: Node) -> str:
+        return squeezed(self._inline.write(node.iter(include_text=True)).replace(LINE_BREAK, " "))
+
+    def _container(self, node: Node) -> list[str]:
+        style = style_of(node)
+        if style in ("fragment", "line"):
+            return self._code(node)
+        if style == "formulaDsp":
+            formula = formula_in(attribute(node.css_first("img"), "alt") or node.text())
+            return self._code_block(formula.split("\n"), "math")
+        return self._inside(node)
+
+    def _code(self, node: Node) -> list[str]:
+        return self._code_block(code_lines(node), "")
+
+    def _code_block(self, lines: list[str], language: str) -> list[str]:
+        code = "\n".join(lines).replace("\r", " ").strip("\n")
+        if self._inline.in_table:
+            return list(filter(None, map(self._inline.code, lines)))
+        return [markdown.code_block(code, language)] if code.strip() else []
+
+    def _heading(self, node: Node) -> list[str]:
+        title = self._line(node)
+        if not title or self._inline.in_table:
+            return [title] if title else []
+        title = title[:-1] + "\\#" if title.endswith("#") else title
+        return [f"{'#' * int((node.tag or 'h1')[1])} {title}"]
+
+    def _quotation(self, node: Node) -> list[str]:
+        blocks = self._inside(node)
+        if not blocks or self._inline.in_table:
+            return blocks
+        return ["\n".join(f"> {line}".rstrip() for line in "\n\n".join(blocks).split("\n"))]
+
+    def _list(self, node: Node) -> list[str]:
+        children = node.iter(include_text=True)
+        items = filter(None, (self._blocks([child]) for child in children))
+        markers = (f"{n}." if node.tag == "ol" else "-" for n in range(1, 10**9))
+        return _joined([markdown.list_item(item, next(markers)) for item in items])
+
+    def _table(self, node: Node) -> list[str]:
+        captions = [block for part in node.iter() if part.tag == "caption" for block in self._inside(part)]
+        is_nested, self._inline.in_table = self._inline.in_table, True
+        rows = [[self._cell(cell) for cell in row.iter()] for row in _rows_of(node)]
+        self._inline.in_table = is_nested
+        if is_nested or not any(map(any, rows)):
+            return captions + [" ".join(row) for row in rows if any(row)]
+        return [*captions, markdown.table(_spanned(node, rows))]
+
+    def _cell(self, cell: Node) -> str:
+        return "<br>".join(
+            squeezed(line) for block in self._inside(cell) for line in block.split("\n") if line
+        )
+
+    def _definitions(self, node: Node) -> list[str]:
+        """Doxygen writes parameters, notes and the like as lists of definitions, and authors may too."""
+        style = attribute(node, "class").removeprefix("section ").partition(" ")[0]
+        if style == "examples" or (not style and text_of(node.css_first("dt")) == "Examples:"):
+            return []
+        blocks: list[str] = []
+        caption = ""
+        for part in node.iter(include_text=True):
+            if part.tag == "dt":
+                blocks += _captioned(caption, [])
+                caption = "" if style == "deprecated" else _CAPTIONS.get(style) or self._term(part, style)
+            elif entry := self._entry(part, style):
+                blocks += _captioned(caption, entry)
+                caption = ""
+        if style != "deprecated":
+            return blocks + _captioned(caption, [])
+        message = markdown.plain_text("\n\n".join(blocks))
+        self.deprecated = f"{self.deprecated or ''} {message}".strip()
+        return []
+
+    def _term(self, term: Node, style: str) -> str:
+        is_generated_list = style not in ("", "user")  # As `\xrefitem` makes; its title is a link.
+        words = markdown.escaped(text_of(term)) if is_generated_list else self._inline.unemphasised(term)
+        return words.rstrip(": ")
+
+    def _entry(self, part: Node, style: str) -> list[str]:
+        if style not in ("params", "tparams", "retval", "exception") or not (
+            table := part.css_first("table")
+        ):
+            return self._blocks([part])
+        return _joined([self._parameter(row) for row in _rows_of(table)])
+
+    def _parameter(self, row: Node) -> str:
+        names, direction, blocks = [], "", []
+        for cell in row.iter():
+            style = style_of(cell)
+            if style == "paramdir":
+                direction = markdown.escaped(text_of(cell).strip("[]").replace(" ", ""))
+            elif style in ("paramname", "paramtype"):
+                names.append(cell.text())
+            else:
+                blocks += self._inside(cell)
+        lead = self._inline.code(" ".join(names)) + (f" ({direction})" if direction else "")
+        return markdown.list_item(_led_by(f"{lead}:" if lead and blocks else lead, blocks))
+
+    _WRITERS: ClassVar[dict[str, Callable[["DescriptionWriter", Node], list[str]]]] = {
+        **dict.fromkeys(_CONTAINERS, _container),
+        **dict.fromkeys(("li", "dd", "dt", "hr"), _inside),
+        **dict.fromkeys(("h1", "h2", "h3", "h4", "h5", "h6"), _heading),
+        "pre": _code,
+        "blockquote": _quotation,
+        "ul": _list,
+        "ol": _list,
+        "table": _table,
+        "dl": _definitions,
+    }
+
+
+def _rows_of(table: Node) -> list[Node]:
+    return [row for part in table.iter() for row in part.iter() if row.tag == "tr"]
+
+
+def _spanned(table: Node, rows: list[list[str]]) -> list[list[str]]:
+    """Markdown has no cell that spans rows or columns, so empty ones keep the others in their columns."""
+    covered: dict[int, int] = {}  # By column, the last row that a cell above reaches.
+    placed: list[list[str]] = []
+    for number, (row, texts) in enumerate(zip(_rows_of(table), rows, strict=True)):
+        line: list[str] = []
+        for cell, text in zip(row.iter(), texts, strict=True):
+            while covered.get(len(line), -1) >= number:
+                line.append("")
+            for column in range(_span(cell, "colspan")):
+                covered[len(line)] = number + _span(cell, "rowspan") - 1
+                line.append("" if column else text)
+        placed.append(line)
+    return placed
+
+
+def _span(cell: Node, name: str) -> int:
+    span = attribute(cell, name)
+    return max(int(span), 1) if span.isdecimal() and len(span) < 3 else 1
+
+
+def _joined(items: list[str]) -> list[str]:
+    return ["\n".join(items)] if items else []
+
+
+def _captioned(caption: str, blocks: list[str]) -> list[str]:
+    return _led_by(f"**{caption}:**", blocks) if caption else blocks
+
+
+def _led_by(lead: str, blocks: list[str]) -> list[str]:
+    """With `lead` in front of the first paragraph, or on a line of its own before any other block."""
+    if not lead or not blocks or _NOT_A_PARAGRAPH.match(blocks[0]):
+        return [lead, *blocks] if lead else blocks
+    return [f"{lead} {blocks[0]}", *blocks[1:]]

@@ -1,0 +1,112 @@
+"""The lines of a page that a diff shows, read as far as they tell."""
+
+import re
+from collections.abc import Iterable
+
+from scraper.doxygen.parser.contents import read_contents
+from scraper.doxygen.parser.descriptions import DescriptionWriter
+from scraper.doxygen.parser.frame import frame_lines, remove_doxygens_own
+from scraper.doxygen.parser.subject import read_subject, subject_by_name
+from scraper.doxygen.parser.tree import TOO_DEEP, parse
+from scraper.errors import UnreadableError
+from scraper.formats.doxygen_marks import generator_version
+from scraper.model.pages import Listing, Page, Section
+
+_MEMBER_PART = re.compile(
+    rb'class="(?:(?P<title>memtitle|memitem")'
+    rb'|(?P<declaration>memproto|memtemplate|mlabels?[-" ]|memname|param(?:type|key)'
+    rb'|paramname">(?:<em|<span|</td><td>\)))|(?P<details>memdoc"))'
+)
+_TABLE_PART = re.compile(rb'<(table|tr|td)\b(?: class="(mem|heading|separator|inherit_header)?)?|</table>')
+_FRAME_PART = re.compile(
+    rb'<(?:head|meta|link|body)\b|id="(?:project|titlearea|top")|class="(?:footer|navelem)'
+)
+# In lines: from a member's anchor to its description, and from there on to the next member's description.
+_SHORTEST_HEADING = 11
+_SHORTEST_SECTION = 16
+
+
+def read_excerpt(path: str, pieces: Iterable[tuple[int, bytes]]) -> Page:
+    """Each piece is the number of its first line in the page, and its bytes.
+
+    Words whose member is out of sight go to the page's `doc`. A declaration whose heading is out of sight
+    has a section without an anchor. Raises `UnreadableError` for what can't be read.
+    """
+    page = subject_by_name(path)
+    page.is_excerpt = True
+    end, ended_in = 0, None
+    for start, lines in pieces:
+        shortest = _SHORTEST_SECTION if ended_in == "declaration" else _SHORTEST_HEADING
+        # A gap too short for a member's heading stays within the member.
+        within = ended_in if page.sections and start - end < shortest else None
+        try:
+            _read_piece(page, lines, within)
+        except RecursionError:
+            raise UnreadableError(TOO_DEEP) from None
+        parts = [found.lastgroup for found in _MEMBER_PART.finditer(lines)]
+        end, ended_in = start + lines.count(b"\n"), parts[-1] if parts else within
+        if ended_in == "title" or lines.rfind(b"<hr/>") > lines.rfind(b'class="mem'):
+            ended_in = None
+    return page
+
+
+def _read_piece(page: Page, lines: bytes, within: str | None) -> None:
+    first = _MEMBER_PART.search(lines)
+    starts_in_declaration = first is not None and first.lastgroup != "title"
+    continued = (
+        page.sections[-1] if within and (within == "declaration" or not starts_in_declaration) else None
+    )
+    root = parse(_open_elements(lines, starts_in_declaration, continued) + lines)
+    page.generator = page.generator or generator_version(lines)
+    if root.css_first("div.headertitle .title"):
+        titled = read_subject(page.path, root)
+        page.kind, page.name, page.title = titled.kind, titled.name, titled.title
+        page.signature, page.labels = titled.signature, titled.labels
+    remove_doxygens_own(root)
+    contents = root.css_first("div.contents")
+    known, listing = len(page.sections), page.listing
+    if contents or not _FRAME_PART.search(lines) or b'class="mem' in lines or b"<!-- contents" in lines:
+        writer = DescriptionWriter(page.path, has_mathjax=False)
+        read_contents(page, root, contents or root.css_first("body") or root, writer, whole=True)
+    else:
+        page.frame += frame_lines(root)
+    if continued and len(page.sections) > known:
+        _extend(continued, page.sections.pop(known))
+    if listing and page.listing and page.listing is not listing:
+        more = page.listing
+        page.listing = Listing(listing.lines + more.lines, listing.numbers + more.numbers, listing.declares)
+        page.listing.declares.update(more.declares)
+
+
+def _open_elements(lines: bytes, starts_in_declaration: bool, continued: Section | None) -> bytes:
+    """The start tags of the elements that the first line is in. Without them HTML drops rows and cells."""
+    if starts_in_declaration:
+        return b'<div class="memitem"><div class="memproto"><table><tr>'
+    opening = b'<div class="memitem"><div class="memdoc">' if continued else b""
+    if lines.startswith((b'<div class="line"', b'<div class="ttc"', b"</div><!-- fragment")):
+        is_body = continued and (continued.defined_at or not continued.doc)
+        return opening + (b'<p class="definition"></p>' if is_body else b"") + b'<div class="fragment">'
+    if lines.startswith(b"<code>#"):
+        return opening + b'<div class="textblock">'
+    table = _TABLE_PART.search(lines)
+    if table and table[1] in (b"tr", b"td"):
+        style = (
+            b"memberdecls"
+            if table[2]
+            else b"fieldtable"
+            if continued and b'"field' in lines
+            else b"directory"
+        )
+        return opening + b'<table class="%b">' % style
+    return opening
+
+
+def _extend(section: Section, more: Section) -> None:
+    section.declaration = f"{section.declaration} {more.declaration}".strip()
+    section.doc = f"{section.doc}\n\n{more.doc}".strip()
+    section.labels += more.labels
+    section.body += more.body
+    section.mentions += more.mentions
+    section.value = section.value or more.value
+    section.defined_at = section.defined_at or more.defined_at
+    section.deprecated = more.deprecated if section.deprecated is None else section.deprecated

@@ -1,0 +1,95 @@
+"""A class's direct bases, as far as its page shows them."""
+
+import re
+from typing import NamedTuple
+
+from scraper.doxygen.parser.tree import Node, attribute, link_of, text_of
+from scraper.model.links import stem_of
+from scraper.model.pages import Page
+from scraper.model.qualified import scope_named_by
+from scraper.model.symbols import BaseClass
+
+_SEPARATOR = re.compile(r"[<>()]|,? and |, ")
+_COORDINATES = re.compile(r"(\d{1,9}),(\d{1,9}),(\d{1,9}),(\d{1,9})")
+
+
+class _Box(NamedTuple):
+    """A class in a diagram. `page` is empty if it has no link."""
+
+    top: int
+    bottom: int
+    page: str
+    name: str
+
+
+def read_bases(page: Page, root: Node, sentences: list[Node]) -> None:
+    """`sentences` are those that stand for a diagram: "Inherits A, and B." and "Inherited by C."."""
+    links = root.css("tr.inherit_header a.el, tr.inherit_header a.elRef")
+    ancestors = {link_of(page.path, link).page: text_of(link) for link in links}
+    diagram = root.css_first(
+        'div.dyncontent :is([usemap$="_map"]:not([src*="graph."]), [src*="__inherit__graph."])'
+    )
+    if sentences:
+        names, page.has_all_bases = _named_in(page.path, sentences, ancestors)
+    elif diagram:
+        names, page.has_all_bases = _drawn_in(page.path, diagram, ancestors)
+    elif ancestors or root.css_first('div.dyncontent img:not([src*="graph."])'):
+        names = (
+            list(ancestors.values())[:1] or None
+        )  # The first is a direct base, unless that has no members.
+    else:
+        names, page.has_all_bases = [], True
+    page.bases = None if names is None else [BaseClass(name) for name in names]
+
+
+def _named_in(path: str, sentences: list[Node], ancestors: dict[str, str]) -> tuple[list[str] | None, bool]:
+    text = text_of(sentences[0])
+    if text.startswith("Inherited by "):
+        return [], True
+    if text.startswith("Inherits "):
+        return _split_names(text.removeprefix("Inherits ").removesuffix(".")), True
+    # In another language, only the links can be told from the words around them.
+    links = sentences[0].css("a")
+    if len(sentences) > 1 or any(link_of(path, link).page in ancestors for link in links):
+        return [text_of(link) for link in links] or None, False
+    return None, False
+
+
+def _split_names(text: str) -> list[str]:
+    names, depth, start = [], 0, 0
+    for found in _SEPARATOR.finditer(text):
+        if found[0] in "<>()":
+            depth += 1 if found[0] in "<(" else -1
+        elif depth == 0:
+            names.append(text[start : found.start()])
+            start = found.end()
+    return [*names, text[start:]]
+
+
+def _drawn_in(path: str, diagram: Node, ancestors: dict[str, str]) -> tuple[list[str] | None, bool]:
+    frame = diagram.parent and diagram.parent.parent
+    boxes = []
+    for area in frame.css('area[shape="rect"]') if frame else []:
+        if corners := _COORDINATES.fullmatch(attribute(area, "coords")):
+            target = link_of(path, area).page if attribute(area, "href") else ""
+            boxes.append(_Box(int(corners[2]), int(corners[4]), target, attribute(area, "alt")))
+    if not boxes:
+        return None, False
+    if "__inherit__graph" in attribute(diagram, "src"):
+        return _in_graphviz_diagram(boxes, ancestors), False
+    # Doxygen's own diagram has no area for the class itself, and lists the row above that first.
+    if boxes[0].page in ancestors or any(box.top == 0 for box in boxes):
+        return [box.name for box in boxes if box.top == boxes[0].top], False
+    return None, False
+
+
+def _in_graphviz_diagram(boxes: list[_Box], ancestors: dict[str, str]) -> list[str] | None:
+    """The class comes first, and its bases are in the row above it. A map has links but no names."""
+    own, *others = boxes
+    above = [box for box in others if box.bottom < own.top]
+    if own.page or any(box.top <= own.bottom and box.bottom >= own.top for box in others):
+        return None  # It is drawn from left to right, or has no area for the class.
+    nearest = max((box.top for box in above), default=0)
+    pages = [box.page for box in above if box.bottom > nearest and box.page]
+    names = [ancestors.get(page) or (scope_named_by(stem_of(page)) or ("", ""))[1] for page in pages]
+    return list(filter(None, names)) or None if above else []

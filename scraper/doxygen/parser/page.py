@@ -1,0 +1,63 @@
+"""One page's bytes to its record."""
+
+import re
+
+from scraper.doxygen.parser.contents import read_contents
+from scraper.doxygen.parser.descriptions import DescriptionWriter
+from scraper.doxygen.parser.frame import frame_lines, remove_doxygens_own
+from scraper.doxygen.parser.subject import read_subject, subject_by_name
+from scraper.doxygen.parser.tree import TOO_DEEP, parse
+from scraper.errors import UnreadableError
+from scraper.formats.doxygen_marks import generator_version, is_doxygen_page
+from scraper.model.filenames import is_generators_own, is_page
+from scraper.model.links import stem_of
+from scraper.model.pages import Page
+
+_SHORT_NAME = re.compile(r"a\d{5,}")
+_END_OF_CONTENTS = b"<!-- contents -->"
+_HEAD_SIZE = 1 << 14
+
+
+def read_page(path: str, content: bytes, *, whole: bool = True) -> Page | None:
+    """None for what is not a page of Doxygen's. Raises `UnreadableError` for one that is cut or damaged.
+
+    Unless `whole`, it leaves out the frame, the bodies of functions, the entries of an index, and all
+    mentions but those of the classes, namespaces, files and groups that the page lists.
+    """
+    if not is_page(path) or is_generators_own(path):
+        return None
+    if not is_doxygen_page(content):
+        if b"</body>" not in content.lower() and _is_doxygens_name(path):
+            raise UnreadableError("it is cut short" if content.strip() else "it is empty")
+        return None
+    if _is_cut(content):
+        raise UnreadableError("it is cut short")
+    if b"\0" in content:
+        raise UnreadableError("it is damaged: it holds NUL bytes")
+    root = parse(content)
+    page = read_subject(path, root)
+    page.generator = generator_version(content)
+    contents = root.css_first("div.contents") or root.css_first("body") or root
+    writer = DescriptionWriter(path, has_mathjax=content.find(b"MathJax", 0, _HEAD_SIZE) >= 0)
+    try:
+        read_contents(page, root, contents, writer, whole)
+    except RecursionError:
+        raise UnreadableError(TOO_DEEP) from None
+    if whole:
+        remove_doxygens_own(root)
+        page.frame = frame_lines(root)
+    return page
+
+
+def _is_doxygens_name(path: str) -> bool:
+    return subject_by_name(path).kind != "prose" or _SHORT_NAME.match(stem_of(path)) is not None
+
+
+def _is_cut(content: bytes) -> bool:
+    """A custom footer may lack `</html>`. Then the contents must end, and the breadcrumbs if they follow."""
+    end = content.rfind(_END_OF_CONTENTS)
+    if content[-256:].rstrip().lower().endswith(b"</html>"):
+        return end < 0 and b"<!--header-->" in content  # A tool closed what was left open.
+    if end < 0 or content.find(b"</html>", end) >= 0:
+        return end < 0
+    return b'id="doc-content"' in content and content.find(b"</ul>", end) < 0

@@ -1,0 +1,155 @@
+"""The details of each member: its declaration, labels, description and body."""
+
+import re
+from collections.abc import Iterator
+
+from scraper.doxygen.parser.descriptions import DescriptionWriter
+from scraper.doxygen.parser.fragments import code_lines
+from scraper.doxygen.parser.tree import (
+    Node,
+    anchor_of,
+    attribute,
+    element_before,
+    labels_in,
+    link_of,
+    mention,
+    squeezed,
+    style_of,
+    text_of,
+)
+from scraper.model.pages import Mention, Section
+
+_OVERLOAD_NUMBER = re.compile(r" ?\[\d++/\d++\]$")
+_CROSS_REFERENCE = re.compile(
+    r"(?:Reimplemented (?:in|from)|Implemented in|Implements|Referenced by|References) "
+)
+_LINE_ANCHOR = re.compile(r"l(\d{1,9})")
+_VALUE_IN_DECLARATION = "\xa0" * 3
+
+
+def read_sections(path: str, root: Node, writer: DescriptionWriter, whole: bool) -> list[Section]:
+    sections = []
+    for item in root.css("div.memitem"):
+        section = Section(*_anchor_and_title(item), "")
+        sections.append(section)
+        for part in item.iter():
+            if style_of(part) == "memproto":
+                _read_declaration(section, part)
+            elif style_of(part) == "memdoc":
+                sections += _read_details(path, section, part, writer, whole)
+    return sections
+
+
+def _anchor_and_title(item: Node) -> tuple[str, str]:
+    before = element_before(item)
+    if not before or style_of(before) != "memtitle":  # Up to Doxygen 1.8.11 there is only an anchor.
+        return anchor_of(before) if before and before.tag == "a" else "", ""
+    permalink = before.first_child
+    title = squeezed(before.text().removeprefix(permalink.text() if permalink else ""))
+    anchor = attribute(permalink and permalink.first_child, "href").partition("#")[2]
+    return anchor, _OVERLOAD_NUMBER.sub("", title).removesuffix("()")
+
+
+def _read_declaration(section: Section, prototype: Node) -> None:
+    section.labels = labels_in(prototype)
+    text = prototype.text().rstrip().removesuffix("".join(section.labels))
+    if text.lstrip().startswith("#define"):
+        text, _, value = text.partition(_VALUE_IN_DECLARATION)
+        section.value = squeezed(value)
+    section.declaration = squeezed(text)
+
+
+def _read_details(
+    path: str, section: Section, details: Node, writer: DescriptionWriter, whole: bool
+) -> list[Section]:
+    """Fills in `section`, and gives the sections of the enum values or fields that it has a table of."""
+    parts = [part for part in details.iter(include_text=True) if not part.is_empty_text_node]
+    if len(parts) > 1 and parts[0].tag == "b" and style_of(parts[1]) == "fragment":  # "Initial value:"
+        section.value = "\n".join(code_lines(parts[1]))
+        del parts[:2]
+    is_virtual = any("virtual" in label for label in section.labels)
+    described, fields = [], list[Section]()
+    for part in parts:
+        style = style_of(part) if part.is_element_node else ""
+        if style == "definition":
+            section.defined_at = defined_at(path, part)
+        if style == "fieldtable":
+            fields += _fields(part, writer)
+        elif style == "fragment" and (section.defined_at or _starts_inside_a_file(part)):
+            section.body += code_lines(part) if whole else []
+        elif style in ("definition", "reference") or _is_cross_reference(part, is_virtual):
+            section.mentions += references(path, part) if whole else []
+        else:
+            described.append(part)
+            if whole and style in ("section", "") and is_list_of_examples(part):
+                section.mentions += references(path, part)
+    section.doc = writer.write(described)
+    section.deprecated = writer.deprecated
+    return fields
+
+
+def _starts_inside_a_file(fragment: Node) -> bool:
+    """Without SOURCE_BROWSER, only its line numbers tell a body from an author's example."""
+    return text_of(fragment.css_first("span.lineno")) not in ("", "1")
+
+
+def _is_cross_reference(node: Node, is_virtual: bool) -> bool:
+    """Whether it is a sentence such as "Implemented in A, and B.", which has no class of its own.
+
+    In other languages its shape tells: links to members under their classes' names, and no space at its end.
+    """
+    if node.tag != "p" or not (opening := node.first_child) or not opening.next:
+        return False
+    text = node.text()
+    if text[-1:].isspace() or not (is_virtual or _CROSS_REFERENCE.fullmatch(opening.text())):
+        return False
+    links = list(node.iter())
+    if not all(style_of(link).startswith("el") and "title" not in link.attributes for link in links):
+        return False
+    if _CROSS_REFERENCE.fullmatch(opening.text()):
+        return True
+    return not _is_followed_by_description(node) and all("#" in attribute(link, "href") for link in links)
+
+
+def _is_followed_by_description(node: Node) -> bool:
+    after = node.next
+    while after and not after.is_element_node:
+        after = after.next
+    if not after or style_of(after) in ("definition", "reference", "dynheader"):
+        return False
+    return after.tag != "p" or after.text()[-1:].isspace() or not after.css_first("a.el")
+
+
+def is_list_of_examples(node: Node) -> bool:
+    return node.tag == "dl" and "examples" in attribute(node, "class")
+
+
+def references(path: str, sentence: Node) -> list[Mention]:
+    """One for each link. "Definition at line 9 of file a.h" gives only the file."""
+    links = sentence.css("a[href]")
+    return [
+        mention("reference", path, link)
+        for link in (links[-1:] if style_of(sentence) == "definition" else links)
+    ]
+
+
+def defined_at(path: str, sentence: Node) -> tuple[str, int]:
+    """The listing, which is empty if there is none, and the line."""
+    places = [link_of(path, link) for link in sentence.css("a[href]")]
+    lines = (line for place in places if (line := _LINE_ANCHOR.fullmatch(place.anchor)))
+    return places[0].page if places else "", next((int(line[1]) for line in lines), 0)
+
+
+def _fields(table: Node, writer: DescriptionWriter) -> Iterator[Section]:
+    """A field's declaration has its type. An enum value's is its name."""
+    for row in (row for part in table.iter() for row in part.iter()):
+        cells = {style_of(cell): cell for cell in row.iter()}
+        if name := cells.get("fieldname"):
+            first = cells.get("fieldtype", name)
+            declaration = text_of(name) if first is name else f"{text_of(first)} {text_of(name)}"
+            anchor = anchor_of(first.css_first("a[id], a[name]"))
+            section = Section(anchor, text_of(name), declaration, is_field=True)
+            if details := cells.get("fielddoc"):
+                section.doc = writer.write(details.iter(include_text=True))
+                section.deprecated = writer.deprecated
+            yield section

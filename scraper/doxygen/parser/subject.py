@@ -1,0 +1,136 @@
+"""What a page is about: its kind and its name, from its title, its breadcrumbs and its file's name."""
+
+import re
+from typing import cast
+
+from scraper.doxygen.parser.tree import Node, labels_in, squeezed, text_of
+from scraper.model.filenames import is_about_source_file, is_folder_page, is_index
+from scraper.model.links import stem_of
+from scraper.model.pages import Page, PageKind
+from scraper.model.qualified import scope_named_by, split_scope, unmangled
+from scraper.model.symbols import CLASS_KINDS
+
+SCOPE_KINDS = CLASS_KINDS | {"concept", "namespace"}
+
+_KIND_BY_WORD: dict[str, PageKind] = {
+    "Class": "class",
+    "Struct": "struct",
+    "Union": "union",
+    "Interface": "interface",
+    "Protocol": "interface",
+    "Exception": "class",
+    "Concept": "concept",
+    "Namespace": "namespace",
+    "Module": "module",
+    "File": "file",
+    "Directory": "folder",
+    "Source File": "listing",
+    "Member List": "index",
+}
+_TITLE_END = re.compile(
+    rf" (?:({'|'.join(_KIND_BY_WORD)})(?: Template)? Reference|(Source File|Member List))$"
+)
+_MEMBER_PAGE = re.compile(r"_g?a[0-9a-f]{32}$")
+_LISTS = (
+    ".directory, .classindex, .qindex, .dirtab, div.contents > ul, div.contents > table, div.textblock > ul"
+)
+
+
+def read_subject(path: str, root: Node) -> Page:
+    """A page with its kind, name, title, signature and labels, and nothing else yet."""
+    heading = root.css_first("div.headertitle .title")
+    window_title = text_of(root.css_first("title"))
+    title = _own_text(heading) if heading else window_title.partition(": ")[2] or window_title
+    kind, title = _kind_and_title(path, title)
+    if _MEMBER_PAGE.search(stem_of(path)) and root.css_first(".navtab"):
+        kind = "member"
+    elif kind == "prose":
+        kind = _kind_by_content(path, root)
+    page = Page(path=path, kind=kind, name=title, title=title)
+    if kind in ("file", "listing", "folder"):
+        page.name = _file_path(title, _breadcrumbs(root), window_title)
+    elif kind in SCOPE_KINDS:
+        page.name = _scope_name(stem_of(path), title, _breadcrumbs(root))
+        page.labels = labels_in(heading) if heading else []
+        page.signature = f"{kind} {split_scope(title)[1]}{' final' if 'final' in page.labels else ''}"
+    return page
+
+
+def subject_by_name(path: str) -> Page:
+    """The same from the file's name alone, for when the title is not at hand."""
+    stem = stem_of(path)
+    named = scope_named_by(stem)
+    name = named[1] if named else stem
+    if is_about_source_file(path):
+        name = unmangled(stem.removesuffix("_source").removesuffix("-example"))
+    kind, title = _kind_and_title(path, name)
+    if kind == "prose" and is_index(path):
+        kind = "index"
+    return Page(path=path, kind=kind, name=name if kind in SCOPE_KINDS else title, title=title)
+
+
+def _own_text(heading: Node) -> str:
+    parts = heading.iter(include_text=True)
+    return squeezed("".join(part.text() for part in parts if not _is_beside_title(part)))
+
+
+def _is_beside_title(node: Node) -> bool:
+    return node.is_element_node and node.attributes.get("class") in ("mlabels", "ingroups")
+
+
+def _kind_and_title(path: str, title: str) -> tuple[PageKind, str]:
+    """An English title says the kind; in other languages the file's name does."""
+    stem = stem_of(path)
+    if stem.startswith("group_"):
+        return "group", title
+    if stem.endswith("-example"):
+        return "example", title
+    if ending := _TITLE_END.search(title):
+        return _KIND_BY_WORD[ending[1] or ending[2]], title[: ending.start()]
+    if stem.endswith("-members"):
+        return "index", title
+    if is_folder_page(path):
+        return "folder", title
+    if is_about_source_file(path):
+        name = unmangled(stem.removesuffix("_source")).rpartition("/")[2]
+        if name in title:
+            return "listing" if stem.endswith("_source") else "file", name
+    if named := scope_named_by(stem):
+        own_name = split_scope(named[1])[1]
+        if found := re.search(rf"(?<![A-Za-z0-9_]){re.escape(own_name)}(?![A-Za-z0-9_])(<.*>)?", title):
+            return cast(PageKind, named[0]), found[0]
+    # With SHORT_NAMES a listing's title is the bare file name.
+    return "listing" if stem.endswith("_source") else "prose", title
+
+
+def _kind_by_content(path: str, root: Node) -> PageKind:
+    """An author's page may have the name of an index, and with SHORT_NAMES no name tells anything."""
+    if root.css_first("dl.reflist, table.directory td.entry"):
+        return "index"
+    if is_index(path) and (root.css_first(_LISTS) or not root.css_first("div.textblock")):
+        return "index"
+    return "group" if root.css_first("table.memberdecls") else "prose"
+
+
+def _breadcrumbs(root: Node) -> list[str]:
+    crumbs = root.css("li.navelem")
+    trail = crumbs[-1].parent if crumbs else None
+    return [text_of(crumb) for crumb in trail.css("li.navelem")] if trail else []
+
+
+def _file_path(title: str, crumbs: list[str], window_title: str) -> str:
+    name = title.rpartition("/")[2]
+    folders = crumbs[:-1] if crumbs and crumbs[-1].rpartition("/")[2] == name else crumbs
+    if folders:
+        return "/".join([*folders, name])
+    return next((word for word in window_title.split() if word.endswith(f"/{name}")), title)
+
+
+def _scope_name(stem: str, title: str, crumbs: list[str]) -> str:
+    """HIDE_SCOPE_NAMES takes the scope out of the title, and a custom footer may lack the breadcrumbs."""
+    if crumbs:
+        return "::".join(crumbs)
+    named = scope_named_by(stem)
+    if named and split_scope(named[1])[1].partition("<")[0] in title:
+        return named[1]
+    return title.partition("<")[0] if title.count("<") == 1 and title.endswith(">") else title

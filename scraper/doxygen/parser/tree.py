@@ -1,0 +1,110 @@
+"""Bytes to a tree of nodes, and the text and links of a node."""
+
+import re
+from collections import Counter
+
+from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborNode as Node
+
+from scraper.errors import UnreadableError
+from scraper.model.links import Link, resolve
+from scraper.model.pages import Mention, MentionKind
+
+__all__ = ["Node"]
+
+TOO_DEEP = "its elements are nested too deeply"
+
+_VOID = rb"(?:area|base|br|col|embed|hr|img|input|link|meta|param|source|track|wbr)\b"
+_SELF_CLOSING = re.compile(rb"/>(?<!<br />)")
+_ELEMENT = re.compile(rb"<(?!%b)([a-z]\w*+)[^<>]*+>" % _VOID)
+# The elements that stay open until their end tag.
+_NESTING = re.compile(rb"<(/?)(?!%b|(?:p|li|d[dt]|t[rdh])\b)([a-z]\w*+)" % _VOID, re.IGNORECASE)
+_DEEPEST = 4000
+_STRETCH = 1 << 15
+
+
+def parse(content: bytes) -> Node:
+    """The root of the tree that a browser would build."""
+    if len(content) > _STRETCH and _may_be_deep(content) and _is_deep(content):
+        raise UnreadableError(TOO_DEEP)
+    root = LexborHTMLParser(_with_end_tags(content), encoding=True).root
+    assert root is not None  # HTML has a tree for any input.
+    return root
+
+
+def _may_be_deep(content: bytes) -> bool:
+    """The parser's time grows with the square of the depth. Counting tags clears most pages at once."""
+    unclosed = 0
+    for start in range(0, len(content), _STRETCH):
+        end = start + _STRETCH
+        unclosed = max(0, unclosed + content.count(b"<", start, end) - 2 * content.count(b"</", start, end))
+        if unclosed > _DEEPEST:
+            return True
+    return False
+
+
+def _is_deep(content: bytes) -> bool:
+    depth, opened = 0, Counter[bytes]()
+    for is_end, name in _NESTING.findall(content):
+        step = -min(opened[name], 1) if is_end else 1
+        opened[name] += step
+        if (depth := depth + step) > _DEEPEST:
+            return True
+    return False
+
+
+def _with_end_tags(content: bytes) -> bytes:
+    """XHTML may write an empty element as `<a/>`, which HTML would leave open."""
+    parts, done, searched = [], 0, 0
+    for closing in _SELF_CLOSING.finditer(content):
+        start = content.rfind(b"<", searched, closing.start())
+        searched = closing.end()
+        if start >= 0 and (element := _ELEMENT.fullmatch(content, start, searched)):
+            parts += [content[done : closing.start()], b"></%b>" % element[1]]
+            done = searched
+    return b"".join([*parts, content[done:]]) if parts else content
+
+
+def squeezed(text: str) -> str:
+    return " ".join(text.split())
+
+
+def text_of(node: Node | None) -> str:
+    """What a browser shows, on one line."""
+    return " ".join(node.text().split()) if node else ""
+
+
+def attribute(node: Node | None, name: str) -> str:
+    return (node.attributes.get(name) or "") if node else ""
+
+
+def style_of(node: Node) -> str:
+    """The first of an element's classes."""
+    return (node.attributes.get("class") or "").partition(" ")[0]
+
+
+def anchor_of(node: Node | None) -> str:
+    return attribute(node, "id") or attribute(node, "name")
+
+
+def element_before(node: Node) -> Node | None:
+    before = node.prev
+    while before and not before.is_element_node:
+        before = before.prev
+    return before
+
+
+def labels_in(node: Node) -> list[str]:
+    """The words that Doxygen sets beside a name, such as `explicit`."""
+    return [label.text() for label in node.css("span.mlabel")]
+
+
+def link_of(path: str, node: Node) -> Link:
+    """Where a link on the page at `path` leads."""
+    return resolve(path, attribute(node, "href"))
+
+
+def mention(kind: MentionKind, path: str, node: Node, text: str | None = None) -> Mention:
+    """What a node repeats from elsewhere. It is about the first thing that it links to."""
+    links = tuple(link_of(path, link) for link in node.css("[href]"))
+    return Mention(kind, text_of(node) if text is None else text, links[0] if links else None, links)

@@ -1,0 +1,54 @@
+"""What the name of a file in a Doxygen site tells about it."""
+
+import re
+from functools import lru_cache
+
+from scraper.model.links import stem_of
+
+PAGE_ENDINGS = (".html", ".xhtml", ".htm")
+
+_COMPANION = re.compile(
+    r"(?:-members|_source|(?:__dep)?__incl|__(?:inherit|coll)__graph|(?<=[0-9a-f]{32})_dep|_g?a[0-9a-f]{32}_i?cgraph)$"
+)
+_INDEX = re.compile(
+    r"(?:functions|globals|namespacemembers|modulemembers)(?:_(?:func|vars|type|enum|eval|rela|defs|prop|evnt))?"
+    r"(?:_(?:.|0x[0-9a-f]++))?|annotated|classes|concepts|examples|files|hierarchy|inherits|modules|namespaces"
+    r"|pages|topics|doxygen_crawl|graph_legend|dir_\d{6}_\d{6}|.*-members"
+)
+_FOLDER = re.compile(r"dir_[0-9a-f]{32}")
+_SOURCE_FILE = re.compile(r"(?<!_)(?:__)*+_8[a-z_]")
+_GENERATORS_OWN = re.compile(
+    r"(?:^|/)(?:search/[\w.]++|(?:doxygen|tabs|navtree)\.css|graph_legend\.\w++"
+    r"|(?:jquery|dynsections|menu|menudata|navtree|resize|svgpan|cookie|clipboard|codefolding|darkmode_toggle)\.js"
+    r"|(?:arrow(?:down|right)|bc_s|bdwn|closed|open|doc|doxygen|folder(?:closed|open)|minus|plus|splitbar"
+    r"|sync_o(?:n|ff)|(?:nav|tab)_[a-z])d?\.(?:png|svg))$"
+)
+
+
+def is_page(path: str) -> bool:
+    return path.endswith(PAGE_ENDINGS)
+
+
+def is_index(path: str) -> bool:
+    """Whether Doxygen gives this name to a file that only lists what other pages say."""
+    return _INDEX.fullmatch(stem_of(path)) is not None if is_page(path) else stem_of(path) == "menudata"
+
+
+def is_folder_page(path: str) -> bool:
+    return _FOLDER.fullmatch(stem_of(path)) is not None
+
+
+def is_about_source_file(path: str) -> bool:
+    """Whether the name is made of a source file's, as `_graph_8hpp_source.html` is."""
+    return _SOURCE_FILE.search(stem_of(path)) is not None
+
+
+def is_generators_own(path: str) -> bool:
+    """Whether it is a style sheet, script or icon that comes with Doxygen."""
+    return _GENERATORS_OWN.search(path) is not None
+
+
+@lru_cache(maxsize=32768)
+def main_stem(path: str) -> str:
+    """The stem of the page that a listing, a member list or a graph belongs to; else the file's own."""
+    return _COMPANION.sub("", stem_of(path))

@@ -1,0 +1,204 @@
+"""Writing text as GitHub's Markdown, and reading the Markdown of descriptions back.
+
+The readers know only what the page parser writes. Its only HTML is `<a id>`, `<br>`, `<sub>` and `<sup>`.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from urllib.parse import quote, unquote
+
+_SPECIAL = re.compile(r"[\\`*\[\]<|~$]|&(?=#?\w++;)|_(?:(?<![^\W_]_)|(?![^\W_]))")
+_BLOCK_START = re.compile(r"^(?:\d{1,9}(?=[.)](?: |$))|(?=[#>+=-]))", re.MULTILINE)
+_BACKTICKS = re.compile(r"`++")
+_UNSAFE_IN_ADDRESS = re.compile(r"[\x00-\x20()<>\\|`\x7f]")
+_EXTERNAL = re.compile(r"[A-Za-z][\w+.-]*+:|/")
+
+_CONTAINERS = re.compile(r"(?: ++|> ?|(?:-|\d{1,9}\.)(?: |$))*+")
+_FENCE = re.compile(r"(`{3,}+)[^`]*+")
+_CODE = r"(?P<ticks>`++)(?P<code>.+?)(?<!`)(?P=ticks)(?!`)"
+_ADDRESS = r"\]\((?P<address>[^()\s]*+)\)"
+_INLINE = re.compile(
+    rf"\\(?P<escaped>.|$)|\$?{_CODE}\$?|(?P<opening>!?\[)|{_ADDRESS}"
+    r'|<a id="(?P<anchor>[^"]*+)"></a>|(?P<space><br>|\|)|</?su[bp]>|\*++|~~'
+)
+_NO_WORDS = re.compile(r"[-|: ]*+")
+_HEADING = re.compile(r"#{1,6} ")
+
+
+def escaped(text: str) -> str:
+    """Text that stays text within a line or a table's cell."""
+    return _SPECIAL.sub(r"\\\g<0>", text) if _SPECIAL.search(text) else text
+
+
+def paragraph(line: str) -> str:
+    """Escaped text that also stays text at the start of a line, where `#`, `-` or `1.` would not."""
+    return _BLOCK_START.sub(r"\g<0>\\", line) if _BLOCK_START.search(line) else line
+
+
+def code_span(text: str, *, in_table: bool = False) -> str:
+    text = " ".join(text.split())
+    ticks = "`" * (_longest_backticks(text) + 1)
+    space = " " if "`" in text else ""
+    span = f"{ticks}{space}{text}{space}{ticks}" if text else ""
+    return span.replace("|", "\\|") if in_table else span
+
+
+def code_block(code: str, language: str = "") -> str:
+    fence = "`" * max(3, _longest_backticks(code) + 1)
+    return f"{fence}{language}\n{code}\n{fence}"
+
+
+def _longest_backticks(text: str) -> int:
+    return max(map(len, _BACKTICKS.findall(text))) if "`" in text else 0
+
+
+def link(label: str, address: str) -> str:
+    """`label` is Markdown already."""
+    return f"[{label}]({_quoted(address)})"
+
+
+def _quoted(address: str) -> str:
+    return _UNSAFE_IN_ADDRESS.sub(lambda found: quote(found[0]), address)
+
+
+def anchor(name: str) -> str:
+    """A place that `#name` leads to."""
+    return f'<a id="{quote(name)}"></a>'
+
+
+def list_item(blocks: Iterable[str], marker: str = "-") -> str:
+    first, *rest = "\n\n".join(blocks).split("\n")
+    indent = " " * (len(marker) + 1)
+    return "\n".join([f"{marker} {first}".rstrip(), *(line and indent + line for line in rest)])
+
+
+def table(rows: list[list[str]]) -> str:
+    """The first row is the heading. Each cell is one line of Markdown."""
+    width = max(map(len, rows))
+    heading = rows[0] + [""] * (width - len(rows[0]))
+    return "\n".join(f"| {' | '.join(row)} |" for row in (heading, ["---"] * width, *rows[1:]))
+
+
+def is_external(address: str) -> bool:
+    """Whether a link leads out of the site."""
+    return _EXTERNAL.match(address) is not None
+
+
+def with_brief(brief: str, details: str) -> str:
+    """A whole description. Doxygen repeats the brief one in the details, unless REPEAT_BRIEF is off."""
+    if not brief or details.startswith(brief) or _letters(details).startswith(_letters(brief)):
+        return details
+    return f"{brief}\n\n{details}" if details else brief
+
+
+def _letters(markdown: str) -> str:
+    return "".join(filter(str.isalnum, plain_text(markdown)))
+
+
+def plain_lines(markdown: str) -> list[str]:
+    """What a reader sees: a line for each paragraph, item, row of a table and line of code.
+
+    Code keeps its indentation. An image, or a link out of the site, is followed by its address.
+    """
+    lines = []
+    for _, line, is_code in _lines(markdown):
+        if is_code:
+            lines.append(line.rstrip())
+        elif not _NO_WORDS.fullmatch(line) and not _FENCE.fullmatch(line):
+            heading = _HEADING.match(line)
+            lines.append(" ".join(_plain(line[heading.end() :] if heading else line).split()))
+    return [line for line in lines if line]
+
+
+def plain_text(markdown: str) -> str:
+    """The same on one line."""
+    return " ".join(" ".join(plain_lines(markdown)).split())
+
+
+def _plain(line: str) -> str:
+    def shown(found: re.Match[str]) -> str:
+        if code := found["code"]:
+            return (code.replace("\\|", "|") if line.startswith("|") else code).strip()
+        return found["escaped"] or (" " if found["space"] else "")
+
+    def with_address(label: str, address: str, is_image: bool) -> str:
+        is_told = (is_image or is_external(address)) and _plain(label) != address.removeprefix("mailto:")
+        return f"{label} ({escaped(address)})" if is_told else label
+
+    return _INLINE.sub(shown, _rewritten(line, with_address))
+
+
+def links(markdown: str) -> list[str]:
+    """The addresses of its links and images, in order."""
+    return _found(markdown, "address")
+
+
+def anchors(markdown: str) -> list[str]:
+    """The places in it that a link can lead to."""
+    return [unquote(name) for name in _found(markdown, "anchor")]
+
+
+def _found(markdown: str, group: str) -> list[str]:
+    prose = (line for _, line, is_code in _lines(markdown) if not is_code)
+    return [found[group] for line in prose for found in _INLINE.finditer(line) if found[group]]
+
+
+def relinked(markdown: str, new_address: Callable[[str], str | None]) -> str:
+    """With each address replaced. A link or an image that is given None leaves only its label."""
+
+    def replaced(label: str, address: str, is_image: bool) -> str:
+        new = new_address(address)
+        return label if new is None else "!" * is_image + link(label, new)
+
+    if "](" not in markdown:
+        return markdown
+    lines = _lines(markdown)
+    return "\n".join(
+        lead + (line if is_code else _rewritten(line, replaced)) for lead, line, is_code in lines
+    )
+
+
+def demoted(markdown: str, levels: int) -> str:
+    """With its headings so many levels lower, to stand under another heading."""
+
+    def lowered(line: str) -> str:
+        heading = _HEADING.match(line)
+        return "#" * min(6 - heading.end() + 1, levels) + line if heading else line
+
+    if "# " not in markdown:
+        return markdown
+    return "\n".join(lead + (line if is_code else lowered(line)) for lead, line, is_code in _lines(markdown))
+
+
+def _rewritten(line: str, rewrite: Callable[[str, str, bool], str]) -> str:
+    """Gives each link's label and address to `rewrite`, and whether it is an image, which a link may hold."""
+    if "](" not in line:
+        return line
+    parts: list[str] = []
+    opened: list[int] = []
+    done = 0
+    for found in _INLINE.finditer(line):
+        if found["opening"]:
+            parts += [line[done : found.start()], found[0]]
+            opened.append(len(parts) - 1)
+            done = found.end()
+        elif found["address"] is not None and opened:
+            start = opened.pop()
+            label = "".join(parts[start + 1 :]) + line[done : found.start()]
+            parts[start:] = [rewrite(label, found["address"], parts[start] == "![")]
+            done = found.end()
+    return "".join(parts) + line[done:]
+
+
+def _lines(markdown: str) -> Iterator[tuple[str, str, bool]]:
+    """Each line: the marks of the lists and quotations that it is in, the rest, and whether it is code."""
+    fence, indent = "", 0
+    for line in markdown.split("\n"):
+        if fence:
+            is_closing = line[indent:] == fence
+            yield line[:indent], line[indent:], not is_closing
+            fence = "" if is_closing else fence
+            continue
+        indent = containers.end() if (containers := _CONTAINERS.match(line)) else 0
+        fence = opening[1] if (opening := _FENCE.fullmatch(line, indent)) else ""
+        yield line[:indent], line[indent:], False
