@@ -42,7 +42,7 @@ def read_subject(path: str, root: Node) -> Page:
     window_title = text_of(root.css_first("title"))
     title = _own_text(heading) if heading else window_title.partition(": ")[2] or window_title
     kind, title = _kind_and_title(path, title)
-    if _MEMBER_PAGE.search(stem_of(path)) and root.css_first(".navtab"):
+    if _MEMBER_PAGE.search(stem_of(path)) and not root.css_first("table.memberdecls"):
         kind = "member"
     elif kind == "prose":
         kind = _kind_by_content(path, root)
