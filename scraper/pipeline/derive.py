@@ -10,8 +10,7 @@ from typing import NamedTuple
 import msgspec
 
 from scraper.config.noise import NoiseSettings, derivation
-from scraper.doxygen.api.pages import PageFacts
-from scraper.doxygen.api.site import collect
+from scraper.doxygen.assembly import PageFacts, assemble
 from scraper.doxygen.noise.placement import Layout, Placement, Traits, lay_out
 from scraper.pipeline.derive_tasks import Arrival, Job, Postponed, decode_outcome, derive_files, place_files
 from scraper.writers.derived import write_file
@@ -23,12 +22,13 @@ _BATCH = 100
 class Derived(NamedTuple):
     """`checksums`: SHA-256 by path below `into`. `failures`: why a raw file was passed through unread.
 
-    `sources` are the rows of `sources.jsonl`.
+    `sources` are the rows of `sources.jsonl`. `unreadable` says by path why what a page declares is unknown.
     """
 
     checksums: dict[str, str]
     failures: dict[str, str]
     sources: list[Placement]
+    unreadable: dict[str, str]
 
 
 class Deriver:
@@ -61,6 +61,7 @@ class Deriver:
         self._traits: dict[str, Traits] = {}
         self._checksums: dict[str, str] = {}
         self._facts: dict[str, int] = {}
+        self._unreadable: dict[str, str] = {}
         self._graphs: dict[str, int] = {}
 
     def add(self, path: str, blob: str) -> None:
@@ -79,7 +80,7 @@ class Deriver:
             while self._running:
                 self._take_next()
             if self._job.datasets and not any(file.from_doxygen for file in self._traits.values()):
-                return Derived({}, {}, [])
+                return Derived({}, {}, [], {})
             derived = self._whole_site(lay_out(self._traits.values(), self._job.settings))
             self._journal.keep()
             return derived
@@ -106,6 +107,8 @@ class Deriver:
                 self._checksums[path] = outcome.checksum
             if outcome.facts:
                 self._facts[path] = number
+            if outcome.unreadable:
+                self._unreadable[path] = outcome.unreadable
             if outcome.graph:
                 self._graphs[path] = number
 
@@ -125,9 +128,13 @@ class Deriver:
         sources = [source for source in layout.sources.values() if source.rule or source.failure]
         checksums: dict[str, str] = {}
         if self._job.datasets:
-            members, includes = collect(self._read_facts())
-            checksums |= self._write_data("members", _lines(members))
+            datasets = assemble(self._read_facts(), self._unreadable)
+            self._unreadable = {page.page: page.unreadable for page in datasets.pages if page.unreadable}
+            includes = sorted(datasets.includes, key=lambda row: (row.file, row.include, row.page))
+            checksums |= self._write_data("members", _lines(datasets.symbols))
             checksums |= self._write_data("includes", _lines(includes))
+            checksums |= self._write_data("files", _lines(datasets.source_files))
+            checksums |= self._write_data("pages", _lines(datasets.pages))
             checksums |= self._write_data("sources", _lines(sources))
         while self._running:
             self._take_next()
@@ -138,7 +145,7 @@ class Deriver:
             )
         checksums |= {f"normalized/{place}": self._checksums[path] for path, place in places.items()}
         failures = {source.path: source.failure for source in sources if source.failure}
-        return Derived(dict(sorted(checksums.items())), failures, sources)
+        return Derived(dict(sorted(checksums.items())), failures, sources, self._unreadable)
 
     def _read_facts(self) -> Iterator[PageFacts]:
         decode = msgspec.msgpack.Decoder(PageFacts).decode

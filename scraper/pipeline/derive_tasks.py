@@ -6,9 +6,10 @@ from typing import NamedTuple
 import msgspec
 
 from scraper.config.noise import NoiseSettings
-from scraper.doxygen.api.pages import read_page
+from scraper.doxygen.assembly import facts_of
 from scraper.doxygen.noise.normalize import may_change, normalize_file
 from scraper.doxygen.noise.placement import Renames, Traits, settled_path, survey
+from scraper.doxygen.parser import read_page
 from scraper.errors import UnreadableError
 from scraper.writers.derived import copy_file, link_if_intact, write_file
 
@@ -27,12 +28,16 @@ class Job(NamedTuple):
 
 
 class Outcome(msgspec.Struct, array_like=True, gc=False):
-    """Of one file. `checksum` is set once it is written; `facts` is msgpack and `graph` a line of JSON."""
+    """Of one file. `checksum` is set once it is written; `facts` is msgpack and `graph` a line of JSON.
+
+    `unreadable` says why a page gave no facts.
+    """
 
     traits: Traits
     checksum: str | None = None
     facts: bytes = b""
     graph: bytes = b""
+    unreadable: str | None = None
 
 
 class Arrival(NamedTuple):
@@ -90,10 +95,10 @@ def _derived(job: Job, path: str) -> Outcome:
     outcome = Outcome(survey(path, content, result, job.settings))
     if job.datasets:
         try:
-            facts = read_page(path, content)
-            outcome.facts = msgspec.msgpack.encode(facts) if facts else b""
+            if page := read_page(path, content, whole=False):
+                outcome.facts = msgspec.msgpack.encode(facts_of(page))
         except UnreadableError as error:
-            outcome.traits = msgspec.structs.replace(outcome.traits, failure=str(error))
+            outcome.unreadable = str(error)
     if place := settled_path(outcome.traits):
         outcome.checksum = write_file(f"{job.normalized}/{place}", [result.content])
         if result.graph and job.datasets:

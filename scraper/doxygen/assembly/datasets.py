@@ -1,0 +1,72 @@
+"""Puts the facts of all pages together. Each nested site is read by itself."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from scraper.doxygen.assembly.bases import with_qualified_bases
+from scraper.doxygen.assembly.definitions import without_repeated_definitions
+from scraper.doxygen.assembly.facts import PageFacts
+from scraper.doxygen.assembly.files import includes_of, source_files_of
+from scraper.doxygen.assembly.listings import completed_from_listings
+from scraper.doxygen.assembly.tables import tabled_symbols
+from scraper.model.links import site_of, stem_of
+from scraper.model.pages import PageKind, PageSummary
+from scraper.model.qualified import scope_named_by
+from scraper.model.sourcefiles import Include, SourceFile
+from scraper.model.symbols import Symbol
+
+ABSENT = "other pages link to it, but it is absent"
+_SCOPE_KINDS: tuple[PageKind, ...] = ("class", "struct", "union", "namespace")
+
+
+class Datasets(NamedTuple):
+    """All are sorted, except that a file's includes are in the order of its source."""
+
+    symbols: list[Symbol]
+    includes: list[Include]
+    source_files: list[SourceFile]
+    pages: list[PageSummary]
+
+
+def assemble(facts: Iterable[PageFacts], unreadable: Mapping[str, str]) -> Datasets:
+    """`unreadable` says by path why a page gave no facts. The order of the pages does not matter."""
+    sites = defaultdict(list)
+    for page in facts:
+        sites[site_of(page.path)].append(page)
+    found = Datasets([], [], [], [])
+    linked: set[str] = set()
+    while sites:
+        pages = sorted(sites.popitem()[1], key=lambda page: page.path)
+        symbols = completed_from_listings(tabled_symbols(pages), pages)
+        found.symbols.extend(set(with_qualified_bases(without_repeated_definitions(symbols))))
+        found.includes.extend(includes_of(pages))
+        found.source_files.extend(source_files_of(pages))
+        found.pages.extend(PageSummary(page.path, page.kind, page.name, page.generator) for page in pages)
+        linked.update(link for page in pages for link in page.links)
+    absent = dict.fromkeys(linked.difference(summary.page for summary in found.pages), ABSENT)
+    found.pages.extend(_unread(path, reason) for path, reason in {**absent, **unreadable}.items())
+    found.symbols.sort(key=_symbol_order)
+    found.includes.sort(key=lambda row: (row.file, row.page))
+    found.source_files.sort(key=lambda row: (row.file, row.page or "", row.listing or ""))
+    found.pages.sort(key=lambda summary: summary.page)
+    return found
+
+
+def _unread(path: str, reason: str) -> PageSummary:
+    """Only its file name tells what such a page is about."""
+    word, name = scope_named_by(stem_of(path)) or ("", "")
+    return PageSummary(path, next((kind for kind in _SCOPE_KINDS if kind == word), None), name, None, reason)
+
+
+def _symbol_order(symbol: Symbol) -> tuple[str, ...]:
+    rest = (
+        symbol.anchor,
+        symbol.kind,
+        symbol.scope,
+        symbol.access,
+        symbol.brief,
+        symbol.file,
+        symbol.template,
+    )
+    return (symbol.name, symbol.signature, symbol.page, *(text or "" for text in rest))

@@ -1,0 +1,60 @@
+"""Makes one symbol of a header's declaration and a source file's definition that Doxygen lists apart."""
+
+from collections import defaultdict
+
+from msgspec.structs import replace
+
+from scraper.cxx.parameters import parameters_in
+from scraper.doxygen.assembly.matching import parameters_text
+from scraper.model.sourcefiles import is_translation_unit
+from scraper.model.symbols import Symbol
+
+
+def without_repeated_definitions(symbols: list[Symbol]) -> list[Symbol]:
+    overloads = defaultdict(list)
+    kept = []
+    for symbol in symbols:
+        is_free = symbol.kind in ("function", "variable") and "static " not in symbol.signature
+        (overloads[symbol.name, symbol.kind] if is_free else kept).append(symbol)
+    for group in overloads.values():
+        kept += _merged(group) if len(group) > 1 else group
+    return kept
+
+
+def _types(symbol: Symbol) -> tuple[str, ...]:
+    return parameters_in(parameters_text(symbol.signature, symbol.name)).types
+
+
+def _merged(group: list[Symbol]) -> list[Symbol]:
+    in_headers = [symbol for symbol in group if symbol.file and not is_translation_unit(symbol.file)]
+    in_sources = [symbol for symbol in group if is_translation_unit(symbol.file)]
+    if not in_headers or not in_sources:
+        return group
+    by_types, by_count = {}, defaultdict(list)
+    for index, symbol in enumerate(in_headers):
+        by_types[_types(symbol)] = index
+    defined = {by_types.get(_types(symbol)) for symbol in in_sources}
+    for index, symbol in enumerate(in_headers):
+        if index not in defined and "inline" not in (symbol.specifiers or ()) and not symbol.template:
+            by_count[len(_types(symbol))].append(index)
+    apart = [symbol for symbol in group if not symbol.file]
+    for definition in in_sources:
+        types = _types(definition)
+        # Through an alias the types look different: then it is the only declaration that is left for it.
+        candidates = [by_types[types]] if types in by_types else by_count[len(types)]
+        if len(candidates) == 1:
+            in_headers[candidates[0]] = _described(in_headers[candidates[0]], definition)
+        else:
+            apart.append(definition)
+    return in_headers + apart
+
+
+def _described(declaration: Symbol, definition: Symbol) -> Symbol:
+    """An author may describe either of the two."""
+    if not declaration.doc and definition.doc:
+        declaration = replace(declaration, brief=definition.brief, doc=definition.doc)
+    return (
+        declaration
+        if declaration.deprecated is not None
+        else replace(declaration, deprecated=definition.deprecated)
+    )

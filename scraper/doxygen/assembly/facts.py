@@ -1,0 +1,112 @@
+"""What the datasets need from one page. The heavy work, reading a source listing, is done here."""
+
+import hashlib
+import re
+
+import msgspec
+from msgspec import Struct
+
+from scraper.cxx.declared import Declared
+from scraper.cxx.outline import outline_of
+from scraper.cxx.source import Code, is_c_family
+from scraper.model.pages import Listing, Page, PageKind, Row
+from scraper.model.qualified import qualified, split_scope
+from scraper.model.symbols import BaseClass
+
+_IDLE_SPACE = re.compile(r" (?:(?<!\w )|(?!\w))")
+
+
+class Details(Struct, array_like=True, gc=False):
+    """What the section of one member, or the head of a class's page, adds to a row of a table."""
+
+    labels: list[str]
+    doc: str
+    deprecated: str | None
+
+
+class ListingFacts(Struct, array_like=True, gc=False):
+    """`lines`, `text` and `code` are as in `SourceFile`, and the lists as in `Outline`."""
+
+    lines: int
+    text: str
+    code: str
+    macros: list[tuple[str, str]] = []
+    includes: list[str] = []
+    declarations: list[Declared] = []
+
+
+class PageFacts(Struct, array_like=True, gc=False):
+    """The fields mean what they do in `Page`.
+
+    `details` is by anchor, with the empty one for the page itself. `links` are pages that must exist.
+    """
+
+    path: str
+    kind: PageKind
+    name: str
+    generator: str | None
+    signature: str
+    template: str | None
+    bases: list[BaseClass] | None
+    header: str | None
+    brief: str | None
+    rows: list[Row]
+    details: dict[str, Details]
+    includes: list[tuple[str, str | None]]
+    links: list[str]
+    listing: ListingFacts | None
+
+
+def facts_of(page: Page) -> PageFacts:
+    details = {part.anchor: Details(part.labels, part.doc, part.deprecated) for part in page.sections}
+    if page.signature:
+        details[""] = Details(page.labels, page.doc, page.deprecated)
+    is_whole = not page.is_excerpt
+    return PageFacts(
+        path=page.path,
+        kind=page.kind,
+        name=page.name,
+        generator=page.generator,
+        signature=page.signature,
+        template=page.template,
+        bases=page.bases,
+        header=page.header,
+        brief=page.brief,
+        rows=page.rows,
+        details=details,
+        includes=page.includes,
+        links=_linked_pages(page) if is_whole else [],
+        listing=_listing_facts(page.name, page.listing) if page.listing and is_whole else None,
+    )
+
+
+def _linked_pages(page: Page) -> list[str]:
+    links = {row.page for row in page.rows} | {link for _, link in page.includes} | {page.header}
+    links |= {
+        mention.target.page for mention in page.mentions if mention.kind == "compound" and mention.target
+    }
+    return sorted(link for link in links if link and link != page.path)
+
+
+def _listing_facts(file: str, listing: Listing) -> ListingFacts:
+    source = "\n".join(listing.lines)
+    lines = max(listing.numbers, default=0)
+    text = _digest(" ".join(source.split()))
+    if not is_c_family(file):  # Its comments are not known, and its indentation may be code.
+        return ListingFacts(lines, text, _digest(*filter(None, map(str.rstrip, listing.lines))))
+    code = Code(source)
+    outline = outline_of(code)
+    declarations = [declared for declared in outline.declarations if _may_have_a_row(declared)]
+    digest = _digest(_IDLE_SPACE.sub("", " ".join(code.text.split())), *code.literals)
+    return ListingFacts(lines, text, digest, outline.macros, outline.includes, declarations)
+
+
+def _may_have_a_row(declared: Declared) -> bool:
+    """A definition outside its class or namespace, such as `Graph::Print() {`, declares nothing new."""
+    if declared.kind in ("function", "variable"):
+        return declared.name == qualified(declared.scope, split_scope(declared.name)[1])
+    return declared.kind != "using"
+
+
+def _digest(*texts: str) -> str:
+    return hashlib.sha256(msgspec.msgpack.encode(texts)).hexdigest()[:16]

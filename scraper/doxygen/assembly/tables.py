@@ -1,0 +1,158 @@
+"""The symbols that a site's summary tables list: each once, under its own scope, with its description."""
+
+import re
+from collections.abc import Iterator
+from typing import cast
+
+from scraper.doxygen.assembly.facts import PageFacts
+from scraper.doxygen.assembly.files import file_paths
+from scraper.model.links import stem_of
+from scraper.model.markdown import escaped, with_brief
+from scraper.model.pages import Row
+from scraper.model.qualified import qualified, scope_named_by, split_scope
+from scraper.model.sourcefiles import is_translation_unit
+from scraper.model.symbols import ACCESSES, CLASS_KINDS, Access, Kind, Symbol
+
+_SCOPE_KINDS = CLASS_KINDS | {"namespace", "concept"}
+_UNNAMED_SCOPE = re.compile(r"::\[(?:struct|union|class)\][^:]*+")
+_SPECIFIERS_BY_LABEL = {
+    "pure virtual": ["pure", "virtual"],
+    "delete": ["deleted"],
+    **{label: [] for label in (*ACCESSES, "friend", "related", "inherited")},
+}
+
+_Place = tuple[str, str, str]
+
+
+def tabled_symbols(pages: list[PageFacts]) -> list[Symbol]:
+    return list(_Tables(pages).symbols())
+
+
+def _place(row: Row) -> _Place:
+    return row.page, row.anchor, row.name
+
+
+def _specifiers(labels: list[str]) -> tuple[str, ...]:
+    return tuple(sorted({word for label in labels for word in _SPECIFIERS_BY_LABEL.get(label, [label])}))
+
+
+def _access(labels: list[str], default: Access) -> Access:
+    return next((access for access in ACCESSES if access in labels), default)
+
+
+class _Tables:
+    def __init__(self, pages: list[PageFacts]) -> None:
+        self.paths = file_paths(pages)
+        self.pages = {page.path: page for page in pages}
+        self.scopes = {page.path: page for page in pages if page.kind in _SCOPE_KINDS}
+        # Headers come first: they declare what a source file only defines.
+        self.files = sorted(
+            (page for page in pages if page.kind == "file"), key=lambda page: is_translation_unit(page.name)
+        )
+        self.listed_by: dict[_Place, tuple[str, Row]] = {}
+        for page in self.files:
+            for row in page.rows:
+                self.listed_by.setdefault(_place(row), (page.name, row))
+        self.taken: set[_Place] = set()
+        self.in_namespaces: set[tuple[str, str]] = set()
+
+    def symbols(self) -> Iterator[Symbol]:
+        for page in self.scopes.values():
+            yield from self._of_scope(page)
+        yield from self._outside_scopes()
+        yield from self._related()
+
+    def _of_scope(self, page: PageFacts) -> Iterator[Symbol]:
+        is_namespace = page.kind == "namespace"
+        file = None if is_namespace else self.paths.get(page.header or "")
+        # The newest Doxygen gives an unnamed struct a page. Its fields belong to the scope around it.
+        name = _UNNAMED_SCOPE.sub("", page.name)
+        if page.signature and not split_scope(page.name)[1].startswith("["):
+            yield self._scope_symbol(page, name, file)
+        for row in page.rows:
+            if row.is_related or (not is_namespace and self._is_borrowed(row, page)):
+                continue
+            self.taken.add(_place(row))
+            if is_namespace:
+                self.in_namespaces.add((row.anchor, row.name))
+            # A scope's own page qualifies nothing but an enum's values and an inline struct's fields.
+            within = (
+                row.within.removeprefix(name).removeprefix("::")
+                if f"{row.within}::".startswith(f"{name}::")
+                else row.within
+            )
+            yield self._symbol(row, qualified(name, within) if within else name, file)
+
+    def _scope_symbol(self, page: PageFacts, name: str, file: str | None) -> Symbol:
+        details = page.details[""]
+        return Symbol(
+            name=name,
+            scope=split_scope(name)[0],
+            kind=cast(Kind, page.kind),
+            signature=page.signature,
+            access=_access(details.labels, "public"),
+            page=page.path,
+            anchor=None,
+            brief=page.brief,
+            file=file,
+            specifiers=None
+            if page.kind == "namespace" and not details.labels
+            else _specifiers(details.labels),
+            bases=None if page.bases is None else tuple(page.bases),
+            template=page.template,
+            deprecated=details.deprecated,
+            doc=details.doc or escaped(page.brief or "") or None,
+        )
+
+    def _is_borrowed(self, row: Row, page: PageFacts) -> bool:
+        """Whether the row leads to another scope's page, or to a member's page that is named after one."""
+        home = row.page.replace(f"_{row.anchor}.", ".")
+        return home != page.path and home in self.scopes
+
+    def _outside_scopes(self) -> Iterator[Symbol]:
+        """What only files and groups list."""
+        for page in [*self.files, *(page for page in self.pages.values() if page.kind == "group")]:
+            for row in page.rows:
+                is_unlinked_copy = row.page == page.path and (row.anchor, row.name) in self.in_namespaces
+                if _place(row) in self.taken or (is_unlinked_copy and row.within):
+                    continue
+                self.taken.add(_place(row))
+                scope = "::".join(filter(None, [self._absent_scope(row), row.within]))
+                yield self._symbol(row, scope, page.name if page.kind == "file" else None)
+
+    def _related(self) -> Iterator[Symbol]:
+        """Free functions that `@relates` moves to a class's page, and that nothing else lists."""
+        for page in self.scopes.values():
+            for row in page.rows:
+                if row.is_related and _place(row) not in self.taken:
+                    yield self._symbol(row, row.within or split_scope(page.name)[0], None)
+
+    def _absent_scope(self, row: Row) -> str:
+        """The namespace of a row that does not name it, when the namespace's page is missing."""
+        named = scope_named_by(stem_of(row.page))
+        if not named or named[0] != "namespace" or row.page in self.paths:
+            return ""
+        return "" if f"{row.within}::".startswith(f"{named[1]}::") else named[1]
+
+    def _symbol(self, row: Row, scope: str, file: str | None) -> Symbol:
+        signature = row.signature
+        if not file and _place(row) in self.listed_by:
+            file, listed = self.listed_by[_place(row)]
+            signature = listed.signature  # A namespace's page may show a function as its definition has it.
+        details = self.pages[row.page].details.get(row.anchor) if row.page in self.pages else None
+        has_none = row.kind in ("define", "enumvalue")
+        return Symbol(
+            name=qualified(scope, row.name),
+            scope=scope,
+            kind=row.kind,
+            signature=signature,
+            access=_access(details.labels, row.access) if details else row.access,
+            page=row.page,
+            anchor=row.anchor or None,
+            brief=row.brief,
+            file=file,
+            specifiers=() if has_none else _specifiers(details.labels) if details else None,
+            deprecated=details.deprecated if details else None,
+            doc=with_brief(row.doc, details.doc if details else "") or None,
+            follows=row.follows,
+        )
