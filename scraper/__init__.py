@@ -21,16 +21,16 @@ if TYPE_CHECKING:
     from scraper.errors import IncompleteError, LocalError, LockedError, ScraperError, SourceError, UsageError
     from scraper.model.changes import Change, Report
     from scraper.model.graphs import Graph
-    from scraper.model.sourcefiles import Include
-    from scraper.model.symbols import Member
+    from scraper.model.sourcefiles import Include, SourceFile
+    from scraper.model.symbols import BaseClass, Member
     from scraper.records import BlameRegion, Manifest
     from scraper.results import FetchResult, InitResult, ReleasesResult, VerifyResult
     from scraper.writers.published import Release
 
 _NAMES_BY_MODULE = {
     "model.changes": ["Change", "Report"],
-    "model.sourcefiles": ["Include"],
-    "model.symbols": ["Member"],
+    "model.sourcefiles": ["Include", "SourceFile"],
+    "model.symbols": ["BaseClass", "Member"],
     "model.graphs": ["Graph"],
     "errors": ["IncompleteError", "LocalError", "LockedError", "ScraperError", "SourceError", "UsageError"],
     "commands.diff": ["diff"],
@@ -47,6 +47,7 @@ _NAMES_BY_MODULE = {
 }
 
 __all__ = [
+    "BaseClass",
     "BlameRegion",
     "Change",
     "FetchResult",
@@ -65,6 +66,7 @@ __all__ = [
     "Report",
     "ScraperError",
     "SourceError",
+    "SourceFile",
     "UsageError",
     "VerifyResult",
     "__version__",

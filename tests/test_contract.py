@@ -55,7 +55,15 @@ def test_stored_records_fit_their_schemas(demo):
     for file in (project / "index.json", project / "23.11/manifest.json"):
         jsonschema.validate(json.loads(file.read_bytes()), schemas.shipped(file.stem))
     datasets = list((project / "23.11/data").iterdir())
-    assert {file.stem for file in datasets} == {"members", "includes", "graphs", "blame", "sources"}
+    assert {file.stem for file in datasets} == {
+        "members",
+        "includes",
+        "files",
+        "pages",
+        "graphs",
+        "blame",
+        "sources",
+    }
     for file in datasets:
         validator = jsonschema.Draft202012Validator(schemas.shipped(file.stem))
         assert {validator.is_valid(json.loads(line)) for line in file.read_bytes().splitlines()} == {True}

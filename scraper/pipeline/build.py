@@ -109,6 +109,12 @@ class Build:
         replaced = swap_in(self.stage.folder, self._slot)
         store.refresh_index(self._slot.project)
         self._warn(manifest, derived.failures if derived else {})
+        if derived and derived.unreadable and manifest.complete:
+            listed = some_of([f"{path}: {why}" for path, why in derived.unreadable.items()], separator="\n  ")
+            pages = counted(len(derived.unreadable), "page")
+            log.warning(
+                "%s: the datasets lack what is declared on %s:\n  %s", self._slot.label, pages, listed
+            )
         return replaced
 
     def abandon(self) -> None:

@@ -18,7 +18,7 @@ from scraper.writers.layout import BLAME, CHECKSUMS, DATA, FILES, MANIFEST
 
 if TYPE_CHECKING:
     from scraper.model.graphs import Graph
-    from scraper.model.sourcefiles import Include
+    from scraper.model.sourcefiles import Include, SourceFile
     from scraper.model.symbols import Symbol
 
 T = TypeVar("T")
@@ -83,6 +83,11 @@ class Release:
         from scraper.model.symbols import Symbol
 
         return self._rows(f"{DATA}/members.jsonl", Symbol)
+
+    def files(self) -> Iterator["SourceFile"]:
+        from scraper.model.sourcefiles import SourceFile
+
+        return self._rows(f"{DATA}/files.jsonl", SourceFile)
 
     def includes(self) -> Iterator["Include"]:
         from scraper.model.sourcefiles import Include

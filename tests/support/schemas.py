@@ -6,6 +6,7 @@ import msgspec
 
 import scraper
 from scraper.doxygen.noise.placement import Placement
+from scraper.model.pages import PageSummary
 from scraper.records import Index
 from scraper.results import Failure
 from tests.support.tools import ROOT
@@ -16,6 +17,8 @@ RECORDS = {
     "index": Index,
     "members": scraper.Member,
     "includes": scraper.Include,
+    "files": scraper.SourceFile,
+    "pages": PageSummary,
     "graphs": scraper.Graph,
     "blame": scraper.BlameRegion,
     "sources": Placement,
