@@ -31,4 +31,6 @@ def frame_lines(root: Node) -> list[str]:
     """The lines of what is left around the contents."""
     for contents in root.css("div.contents"):
         contents.decompose(recursive=False)
-    return list(filter(None, map(squeezed, root.text(separator="\0").split("\0"))))
+    remove_doxygens_own(root)
+    lines = root.text(separator="\0", skip_empty=True).split("\0")
+    return list(filter(None, map(squeezed, lines)))

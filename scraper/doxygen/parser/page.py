@@ -4,7 +4,8 @@ import re
 
 from scraper.doxygen.parser.contents import read_contents
 from scraper.doxygen.parser.descriptions import DescriptionWriter
-from scraper.doxygen.parser.frame import frame_lines, remove_doxygens_own
+from scraper.doxygen.parser.frame import frame_lines
+from scraper.doxygen.parser.shortcuts import essentials
 from scraper.doxygen.parser.subject import read_subject, subject_by_name
 from scraper.doxygen.parser.tree import TOO_DEEP, parse
 from scraper.errors import UnreadableError
@@ -34,7 +35,7 @@ def read_page(path: str, content: bytes, *, whole: bool = True) -> Page | None:
         raise UnreadableError("it is cut short")
     if b"\0" in content:
         raise UnreadableError("it is damaged: it holds NUL bytes")
-    root = parse(content)
+    root = parse(content if whole else essentials(path, content))
     page = read_subject(path, root)
     page.generator = generator_version(content)
     contents = root.css_first("div.contents") or root.css_first("body") or root
@@ -44,7 +45,6 @@ def read_page(path: str, content: bytes, *, whole: bool = True) -> Page | None:
     except RecursionError:
         raise UnreadableError(TOO_DEEP) from None
     if whole:
-        remove_doxygens_own(root)
         page.frame = frame_lines(root)
     return page
 

@@ -12,7 +12,7 @@ from scraper.doxygen.parser.tree import (
     element_before,
     labels_in,
     link_of,
-    mention,
+    links_in,
     squeezed,
     style_of,
     text_of,
@@ -126,16 +126,14 @@ def is_list_of_examples(node: Node) -> bool:
 
 def references(path: str, sentence: Node) -> list[Mention]:
     """One for each link. "Definition at line 9 of file a.h" gives only the file."""
-    links = sentence.css("a[href]")
-    return [
-        mention("reference", path, link)
-        for link in (links[-1:] if style_of(sentence) == "definition" else links)
-    ]
+    links = sentence.css("a[href]")[-1 if style_of(sentence) == "definition" else 0 :]
+    places = [link_of(path, link) for link in links]
+    return [Mention("reference", text_of(link), to, (to,)) for link, to in zip(links, places, strict=True)]
 
 
 def defined_at(path: str, sentence: Node) -> tuple[str, int]:
     """The listing, which is empty if there is none, and the line."""
-    places = [link_of(path, link) for link in sentence.css("a[href]")]
+    places = links_in(path, sentence)
     lines = (line for place in places if (line := _LINE_ANCHOR.fullmatch(place.anchor)))
     return places[0].page if places else "", next((int(line[1]) for line in lines), 0)
 

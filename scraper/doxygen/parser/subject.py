@@ -113,9 +113,13 @@ def _kind_by_content(path: str, root: Node) -> PageKind:
 
 
 def _breadcrumbs(root: Node) -> list[str]:
+    """A theme may show them twice."""
     crumbs = root.css("li.navelem")
-    trail = crumbs[-1].parent if crumbs else None
-    return [text_of(crumb) for crumb in trail.css("li.navelem")] if trail else []
+    return [text_of(crumb) for crumb in crumbs if _parent_id(crumb) == _parent_id(crumbs[-1])]
+
+
+def _parent_id(node: Node) -> int:
+    return node.parent.mem_id if node.parent else 0
 
 
 def _file_path(title: str, crumbs: list[str], window_title: str) -> str:

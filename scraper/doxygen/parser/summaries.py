@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from scraper.doxygen.parser.descriptions import DescriptionWriter
 from scraper.doxygen.parser.signatures import RowReader, inline_struct_rows
-from scraper.doxygen.parser.tree import Node, anchor_of, attribute, mention, squeezed, text_of
+from scraper.doxygen.parser.tree import Node, anchor_of, attribute, link_of, links_in, squeezed, text_of
 from scraper.model.pages import Mention, MentionKind, Page, Row
 
 _NOT_MEMBERS = frozenset(
@@ -83,20 +83,20 @@ class _Tables:
         if not is_inherited and self._section not in _NOT_MEMBERS:
             rows = self._reader.read(cells, anchor, self._section, template)
         if rows is None:
-            self._mention("inherited" if is_inherited else "compound", cells, template)
+            self._mention("inherited" if is_inherited else "compound", row, cells, template)
             return
         for declared in rows:
             declared.group = self._group
         self._described = rows[0] if rows else None
         self._page.rows += rows
 
-    def _mention(self, kind: MentionKind, cells: list[Node], template: str) -> None:
+    def _mention(self, kind: MentionKind, row: Node, cells: list[Node], template: str) -> None:
         """Only some versions put a keyword in front of a namespace, a file or a folder."""
         text = " ".join(map(text_of, cells if kind == "inherited" else cells[-1:]))
-        name = next((part for part in cells[-1].iter() if part.tag in ("a", "b")), cells[-1])
-        about = mention(kind, self._page.path, name).target
-        links = tuple(link for cell in cells for link in mention(kind, self._page.path, cell).links)
-        self._described = Mention(kind, squeezed(template + text), about, links)
+        name = next((part for part in cells[-1].iter() if part.tag in ("a", "b")), None)
+        about = link_of(self._page.path, name) if attribute(name, "href") and name else None
+        links = links_in(self._page.path, row)
+        self._described = Mention(kind, template + text, about, links)
         self._page.mentions.append(self._described)
 
     def _read_brief(self, row: Node) -> None:
@@ -116,6 +116,8 @@ class _Tables:
     def _read_group(self, row: Node) -> None:
         if header := row.css_first("div.groupHeader"):
             self.start_section(self._section, text_of(header))
+        elif self._section == "related" and not self._group:  # "Note that these are not member functions."
+            return
         elif doc := self._writer.write(_contents(row)):
             groups = self._page.member_groups
             if doc not in groups.setdefault(self._group, ""):

@@ -104,7 +104,11 @@ def link_of(path: str, node: Node) -> Link:
     return resolve(path, attribute(node, "href"))
 
 
-def mention(kind: MentionKind, path: str, node: Node, text: str | None = None) -> Mention:
+def links_in(path: str, node: Node) -> tuple[Link, ...]:
+    return tuple([resolve(path, link.attributes["href"] or "") for link in node.css("[href]")])
+
+
+def mention(kind: MentionKind, path: str, node: Node, text: str) -> Mention:
     """What a node repeats from elsewhere. It is about the first thing that it links to."""
-    links = tuple(link_of(path, link) for link in node.css("[href]"))
-    return Mention(kind, text_of(node) if text is None else text, links[0] if links else None, links)
+    links = links_in(path, node)
+    return Mention(kind, text, links[0] if links else None, links)

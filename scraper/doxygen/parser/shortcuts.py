@@ -1,0 +1,32 @@
+"""Cuts out of a page, before it is parsed, what a reading that is not `whole` would pass over.
+
+That is over half of a typical site. Markup that differs from Doxygen's own is left in, which only costs time.
+"""
+
+import re
+
+_END_OF_FRAGMENT = b"</div><!-- fragment -->"
+_TOOLTIP = b'<div class="ttc" '
+_DEFINITION = b'<p class="definition">'
+_BODY = b'</p>\n<div class="fragment">'
+_INHERITED_ROWS = re.compile(
+    rb'(<tr class="inherit_header [^\n]*+\n)(?:<tr class="\w++:[^" ]*+ inherit [^\n]*+(?<=</tr>)\n)++'
+)
+
+
+def essentials(path: str, content: bytes) -> bytes:
+    if "-members." in path:
+        return content.partition(b'<table class="directory">')[0]
+    if b'<tr class="inherit_header ' in content:
+        content = b"".join(_INHERITED_ROWS.split(content))
+    *fragments, rest = content.split(_END_OF_FRAGMENT)
+    return _END_OF_FRAGMENT.join([*map(_without_body_and_tooltips, fragments), rest])
+
+
+def _without_body_and_tooltips(part: bytes) -> bytes:
+    """`part` ends where a block of code does. A body follows the line that says where it is defined."""
+    definition = part.rfind(_DEFINITION)
+    if definition >= 0 and part.startswith(_BODY, body := part.find(b"</p>", definition)):
+        return part[: body + len(_BODY)]
+    tooltips = part.find(_TOOLTIP)
+    return part[:tooltips] if tooltips >= 0 and part.find(b'class="line"', tooltips) < 0 else part
