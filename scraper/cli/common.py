@@ -2,6 +2,7 @@
 
 import functools
 import logging
+import os
 import sys
 from collections.abc import Callable
 from typing import Any
@@ -36,6 +37,10 @@ def show_messages(level: int) -> None:
 
 def is_quiet() -> bool:
     return not logging.getLogger("scraper").isEnabledFor(logging.WARNING)
+
+
+def wants_colour() -> bool:
+    return sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
 
 
 def common_options(command: Command) -> Command:

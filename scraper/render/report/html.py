@@ -4,13 +4,10 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 from math import ceil, sqrt
 
-import jinja2
-from markupsafe import Markup
-
 from scraper.analysis.changes.textdiff import Marked, changed_lines, marked_words
 from scraper.model.changes import FileCounts, Report
+from scraper.render.html import html_page
 from scraper.render.report import chapters
-from scraper.text import counted, printable
 
 _SQUARES = 400
 _ASPECT = 6
@@ -20,22 +17,12 @@ _LINE_STYLES = {"+": "added", "-": "removed", "@": "gap", "\\": "gap"}
 
 
 def as_html(report: Report) -> str:
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("scraper.render"),
-        autoescape=True,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-        undefined=jinja2.StrictUndefined,
-        finalize=lambda value: printable(value) if type(value) is str else value,
-    )
-    environment.filters["number"] = "{:,}".format
     per_square, squares = _squares(report.summary.files)
     rows = min(max(ceil(sqrt(len(squares) / _ASPECT)), 3), 8)
-    return environment.get_template("report.html").render(
+    return html_page(
+        "report",
         report=report,
         words=chapters,
-        counted=counted,
         marked_words=marked_words,
         diff_lines=_diff_lines,
         line_counts=_line_counts,
@@ -44,7 +31,6 @@ def as_html(report: Report) -> str:
         rows=rows,
         columns=max(ceil(len(squares) / rows), rows * _ASPECT),
         most_files=_MOST_FILES,
-        asset=lambda name: Markup(environment.get_template(name).render()),
     )
 
 

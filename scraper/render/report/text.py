@@ -13,51 +13,41 @@ from scraper.render.report.chapters import (
     tallies,
     verdict,
 )
-from scraper.text import counted, printable, some_of
+from scraper.render.terminal import BOLD, CYAN, DIM, GREEN, RED, REVERSE, YELLOW, Pen
+from scraper.text import counted, some_of
 
 _WIDTH = 118
-_BOLD, _DIM, _RED, _GREEN, _YELLOW, _CYAN = "1", "2", "31", "32", "33", "36"
-_COLOURS = {"+": _GREEN, "-": _RED, "~": _YELLOW, ">": _CYAN, "@": _DIM, "\\": _DIM}
+_COLOURS = {"+": GREEN, "-": RED, "~": YELLOW, ">": CYAN, "@": DIM, "\\": DIM}
 _LINES_A_CHAPTER = 3
 _MOST_NOTES = 10
 
 
 def as_text(report: Report, *, full: bool, colour: bool) -> str:
     pen = _Pen(colour)
-    head = [pen.paint(f"{report.old} -> {report.new}: {verdict(report)}", _BOLD), files_sentence(report)]
+    head = [pen.paint(f"{report.old} -> {report.new}: {verdict(report)}", BOLD), files_sentence(report)]
     head += [f"  {subject:<9} {parts}" for subject, _, parts in tallies(report)]
     head += [
-        pen.paint(f"Note: {note}", _YELLOW) for note in report.summary.notes[: None if full else _MOST_NOTES]
+        pen.paint(f"Note: {note}", YELLOW) for note in report.summary.notes[: None if full else _MOST_NOTES]
     ]
-    tail = ["", pen.paint("Unknown", _BOLD)] if report.unknown else []
+    tail = ["", pen.paint("Unknown", BOLD)] if report.unknown else []
     for unknown in report.unknown[: None if full else _MOST_NOTES]:
         tail.append(pen.paint(f"  ? {counted(len(unknown.files), 'file')}: {unknown.reason}"))
         names = unknown.files if full else [some_of(unknown.files, 2)]
-        tail += [pen.paint(f"      {name}", _DIM) for name in names]
+        tail += [pen.paint(f"      {name}", DIM) for name in names]
     found = chapters(report)
     room = MOST_LINES - len(head) - len(tail) - _LINES_A_CHAPTER * len(found) - 2
     printed, is_shortened = fitted(found, pen.entry, None if full else room)
     body = []
     for part in printed:
-        body += ["", pen.paint(f"{part.chapter.title} ({part.chapter.size:,})", _BOLD)]
+        body += ["", pen.paint(f"{part.chapter.title} ({part.chapter.size:,})", BOLD)]
         body += [line for lines in part.entries for line in lines]
-        body += [pen.paint(f"    and {part.hidden:,} more", _DIM)] if part.hidden else []
+        body += [pen.paint(f"    and {part.hidden:,} more", DIM)] if part.hidden else []
     if is_shortened:
-        tail += ["", pen.paint("--full or --format html shows every change, with its text diff.", _DIM)]
+        tail += ["", pen.paint("--full or --format html shows every change, with its text diff.", DIM)]
     return "\n".join([*head, *body, *tail, ""])
 
 
-class _Pen:
-    """Whatever came from a source goes through `paint`, so only the colours here reach the terminal."""
-
-    def __init__(self, colour: bool) -> None:
-        self._colour = colour
-
-    def paint(self, text: str, *codes: str) -> str:
-        text = printable(text).replace("\n", "\\n")
-        style = ";".join(filter(None, codes))
-        return f"\x1b[{style}m{text}\x1b[0m" if self._colour and style and text else text
-
+class _Pen(Pen):
     def entry(self, changes: list[Change], whole: bool) -> list[str]:
         change = changes[0]
         if change.subject == "include":
@@ -73,12 +63,12 @@ class _Pen:
             self.paint(mark, _COLOURS[mark]),
             " ",
             self.paint(lead),
-            self.paint(name, _BOLD),
+            self.paint(name, BOLD),
             self.paint(rest),
         ]
-        lines = ["  " + "".join(parts) + (self.paint(f"  ({note})", _DIM) if note else "")]
+        lines = ["  " + "".join(parts) + (self.paint(f"  ({note})", DIM) if note else "")]
         if whole:
-            lines += [f"    {self.paint(other.name, _BOLD)}" for other in changes[1:]]
+            lines += [f"    {self.paint(other.name, BOLD)}" for other in changes[1:]]
         if is_redeclared(change) and change.old != change.new:
             before, after = marked_words(change.old or "", change.new or "")
             lines += [self._signature("-", before), self._signature("+", after)]
@@ -90,14 +80,14 @@ class _Pen:
 
     def _signature(self, mark: str, pieces: Marked) -> str:
         colour = _COLOURS[mark]
-        words = (self.paint(text, colour, "7" if differs else "") for text, differs in pieces)
+        words = (self.paint(text, colour, REVERSE if differs else "") for text, differs in pieces)
         return f"      {self.paint(mark, colour)} {''.join(words)}"
 
     def _includes(self, changes: list[Change], whole: bool) -> str:
         shown = changes if whole else changes[:4]
         words = [self.paint(f"{MARKS[c.change]}{c.new or c.old}", _COLOURS[MARKS[c.change]]) for c in shown]
         more = [f"and {len(changes) - len(shown):,} more"] if len(shown) < len(changes) else []
-        return f"    {self.paint(changes[0].name, _BOLD)}  {' '.join([*words, *more])}"
+        return f"    {self.paint(changes[0].name, BOLD)}  {' '.join([*words, *more])}"
 
 
 def _cut(text: str, most: int) -> str:

@@ -9,7 +9,7 @@ const sections = [...document.querySelectorAll("section")].map((section) => ({
   })),
 }));
 
-filter.addEventListener("input", () => {
+filter?.addEventListener("input", () => {
   const words = filter.value.toLowerCase().split(/\s+/).filter(Boolean);
   for (const { section, link, entries } of sections) {
     for (const { entry, text } of entries) entry.hidden = !words.every((word) => text.includes(word));
@@ -22,6 +22,6 @@ filter.addEventListener("input", () => {
 document.addEventListener("keydown", (event) => {
   if (event.key === "/" && event.target !== filter) {
     event.preventDefault();
-    filter.focus();
+    filter?.focus();
   }
 });

@@ -1,0 +1,30 @@
+"""A page that needs no other file and makes no request. Every such page extends `templates/page.html`."""
+
+import jinja2
+from markupsafe import Markup
+
+from scraper.text import counted, printable
+
+
+def html_page(name: str, **values: object) -> str:
+    """Fill in `templates/NAME.html`, with `NAME.css` and `NAME.js` inside it. All values are escaped."""
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("scraper.render"),
+        autoescape=True,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        undefined=jinja2.StrictUndefined,
+        finalize=lambda value: printable(value) if type(value) is str else value,
+    )
+    environment.filters["number"] = "{:,}".format
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+
+    def as_it_is(*files: str) -> Markup:
+        assert environment.loader
+        return Markup("".join(environment.loader.get_source(environment, file)[0] for file in files))
+
+    style, script = as_it_is("page.css", f"{name}.css"), as_it_is(f"{name}.js")
+    return environment.get_template(f"{name}.html").render(
+        values, counted=counted, style=style, script=script
+    )
