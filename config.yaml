@@ -11,6 +11,7 @@ projects:
     releases: {folder: "{release}"}
     rolling: latest               # the folder whose history blame and diffs follow
     blame: []                     # globs, as with --blame
+    public: [include/*, delegate/*/include/*]    # the files that are its API
 
   demo:                           # a small C++ library's documentation, recorded: needs no network
     sources: [{cassette: cassettes/demo.warc}]

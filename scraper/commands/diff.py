@@ -2,16 +2,32 @@
 
 import os
 import tempfile
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
-from scraper.config import PathLike, load_project
+from scraper.config import PathLike, Project, load_project
 from scraper.errors import UsageError, local_faults
 from scraper.model.changes import Report
 from scraper.model.site import Site
-from scraper.pipeline.comparison import compare_sites
+from scraper.pipeline.reports import pages_url, report_on
 from scraper.pipeline.sites import SiteOpener, find_site
+from scraper.pipeline.uses import mentioned_names
 from scraper.text import printable
 from scraper.writers.published import Release
+
+
+class _Input(NamedTuple):
+    """OLD or NEW as it was given, what that stands for, and the project that it belongs to."""
+
+    given: str
+    found: Release | Path
+    project: Project
+
+    @property
+    def is_file(self) -> bool:
+        return isinstance(self.found, Path) and not self.found.is_dir()
 
 
 @local_faults()
@@ -20,6 +36,8 @@ def diff(
     new: PathLike | None = None,
     *,
     base: PathLike | None = None,
+    public: str | Iterable[str] = (),
+    uses: PathLike | Iterable[PathLike] = (),
     jobs: int | None = None,
     config: PathLike | None = None,
     project: str | None = None,
@@ -28,36 +46,57 @@ def diff(
     """Compare two fetched releases, two folders or two files. A `str` is tried as a release first.
 
     Without `new`, `old` is a raw diff (`-` is standard input), and `base` may hold the files it applies to.
+    `public` has globs of the files that are the API, and `uses` the sources to narrow the report to.
     """
-    settings = load_project(config, project, output)
-    if new is None:
-        from scraper.pipeline.patch_sites import patch_sides
-
-        with SiteOpener(settings.noise, jobs) as opener:
-            return compare_sites(*patch_sides(os.fspath(old), base, settings, opener), opener)
-    if base is not None:
+    chosen = load_project(config, project, output)
+    if new is not None and base is not None:
         raise UsageError("--base goes with a raw diff, not with OLD and NEW")
-    was, now = find_site(old, settings), find_site(new, settings)
-    if _is_file(was) != _is_file(now):
+    inputs = [] if new is None else [_input(given, chosen, config, output) for given in (old, new)]
+    if inputs and inputs[0].is_file != inputs[1].is_file:
         raise UsageError(f"can't compare {old} with {new}: only one of them is a file")
-    name = now.name if isinstance(now, Path) else ""
-    with SiteOpener(settings.noise, jobs) as opener:
-        return compare_sites(_side(was, old, name, opener), _side(now, new, name, opener), opener)
+    releases = [each for each in inputs if isinstance(each.found, Release)]
+    if releases:
+        chosen = releases[-1].project
+    elif config is None and not chosen.is_named:
+        # These pages may be anyone's, and the default project's `public` would hide their breaks.
+        chosen.settings.public = []
+    chosen.settings.public = ([public] if isinstance(public, str) else list(public)) or chosen.settings.public
+    sources = [uses] if isinstance(uses, str | os.PathLike) else list(uses)
+    mentioned = mentioned_names(sources) if sources else None
+
+    with SiteOpener(chosen.noise, jobs) as opener:
+        if not inputs:
+            from scraper.pipeline.patch_sites import patch_sides
+
+            return report_on(*patch_sides(os.fspath(old), base, chosen, opener), chosen, opener, mentioned)
+        (was, old_url), (now, new_url) = (_opened(each, inputs[1], opener) for each in inputs)
+        report = report_on(was, now, chosen, opener, mentioned)
+    report.old_url, report.new_url = old_url, new_url
+    return report
 
 
-def _is_file(found: Release | Path) -> bool:
-    return isinstance(found, Path) and not found.is_dir()
+def _input(given: PathLike, chosen: Project, config: PathLike | None, output: PathLike | None) -> _Input:
+    name = os.fspath(given)
+    other, slash, release = name.partition("/")
+    if isinstance(given, str) and slash and other and not os.path.lexists(given):
+        with suppress(UsageError):  # It names no project.
+            chosen, given = load_project(config, other, output), release
+    return _Input(name, find_site(given, chosen), chosen)
 
 
-def _side(found: Release | Path, given: PathLike, file_name: str, opener: SiteOpener) -> Site:
-    if isinstance(found, Release):
-        return opener.release(found)
-    label = printable(os.fspath(given))
-    if found.is_dir():
-        return opener.folder(label, found)
+def _opened(source: _Input, new: _Input, opener: SiteOpener) -> tuple[Site, str | None]:
+    """The site, and where its pages can be linked to."""
+    if isinstance(source.found, Release):
+        site = opener.release(source.found)
+        if source.given.startswith(f"{source.project.name}/"):
+            site.name = f"{source.project.name}/{site.name}"
+        return site, pages_url(site, source.found, source.project)
+    if not source.is_file:
+        site = opener.folder(printable(source.given), source.found)
+        return site, pages_url(site, None, source.project)
     # Two files are compared as one file of a site, under the new one's name.
     folder = Path(tempfile.mkdtemp(dir=opener.scratch))
-    (folder / file_name).write_bytes(found.read_bytes())
-    side = opener.folder(label, folder)
-    side.excerpt = True
-    return side
+    (folder / Path(new.given).name).write_bytes(source.found.read_bytes())
+    site = opener.folder(printable(source.given), folder)
+    site.excerpt = True
+    return site, None

@@ -55,7 +55,8 @@ def load_project(
         _anchor_paths(source, file.parent)
     base = Path.cwd() if is_shipped or output is not None else file.parent
     folder = _absolute(base, settings.output if output is None else output) / name
-    return Project(name, folder, settings.projects[name], settings.http, settings.limits)
+    is_named = project is not None or len(names) == 1
+    return Project(name, folder, settings.projects[name], settings.http, settings.limits, is_named)
 
 
 def _anchor_paths(source: SourceSettings, base: Path) -> None:

@@ -98,6 +98,13 @@ class Pin(Struct):
             self.path = _repository_path("path", self.path)
 
 
+class IgnoreSettings(Struct, frozen=True):
+    """The changes to leave out of reports: by the id of their rule, and by globs of their names."""
+
+    rules: tuple[str, ...] = ()
+    names: tuple[str, ...] = ()
+
+
 class ProjectSettings(Struct):
     sources: list[SourceSettings]
     releases: ReleaseRule | None = None
@@ -106,6 +113,9 @@ class ProjectSettings(Struct):
     rolling: str | None = None
     blame: list[str] = []
     noise: NoiseSettings = NoiseSettings()
+    public: list[str] = []
+    ignore: IgnoreSettings = IgnoreSettings()
+    url: str | None = None
 
     def __post_init__(self) -> None:
         if not self.sources:
@@ -116,6 +126,8 @@ class ProjectSettings(Struct):
             raise ValueError(f"branch {self.branch!r} is no name of a git branch")
         if self.rolling is not None:
             self.rolling = _repository_path("rolling", self.rolling)
+        if self.url is not None and not re.fullmatch(r"https?://[^\s?#<>]+", self.url):
+            raise ValueError(f"url must be a folder's address, such as https://docs.example/{PLACEHOLDER}/")
         for name in self.pins:
             if problem := folder_name_problem(name):
                 raise ValueError(f"the pin {name!r} can't name a release: {problem}")
@@ -162,6 +174,8 @@ class Project(Struct, frozen=True):
     settings: ProjectSettings
     http: HttpSettings
     limits: Limits
+    # False where it is merely the default among several.
+    is_named: bool = True
 
     @property
     def noise(self) -> NoiseSettings:

@@ -49,8 +49,9 @@ class FileCounts(Struct):
 
 
 class Summary(Struct):
-    """`breaking` counts changes. `notes` are sentences on what limits the comparison.
+    """`notes` are sentences on what limits the comparison.
 
+    `breaking` and `risky` count public changes, and `left_out` those that `ignore` or `--uses` dropped.
     `noise` has, by the name of a rule, how many of the files that differ that rule accounts for.
     """
 
@@ -58,6 +59,8 @@ class Summary(Struct):
     breaking: int
     notes: list[str]
     noise: dict[str, int] = {}
+    risky: int = 0
+    left_out: int = 0
 
 
 class Unknown(Struct):
@@ -76,3 +79,6 @@ class Report(Struct, kw_only=True):
     summary: Summary
     changes: list[Change]
     unknown: list[Unknown]
+    # What to put before a change's `page` to link to it. A removal's page is on the old side.
+    old_url: str | None = None
+    new_url: str | None = None

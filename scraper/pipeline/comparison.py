@@ -8,20 +8,12 @@ from itertools import islice
 
 from scraper.analysis.changes.compare import PageJob, compare
 from scraper.analysis.changes.pagedelta import PageDelta, page_delta
-from scraper.config.noise import NoiseSettings
 from scraper.model.changes import Report
 from scraper.model.site import Site
 from scraper.pipeline.sites import SiteOpener
-from scraper.writers.published import Release
 
 _BATCH = 16
 _BATCHES_IN_FLIGHT = 16
-
-
-def diff_releases(old: Release, new: Release, settings: NoiseSettings, jobs: int | None = None) -> Report:
-    """Takes no lock and writes in neither. What is not derived under `settings` is derived aside."""
-    with SiteOpener(settings, jobs) as opener:
-        return compare_sites(opener.release(old), opener.release(new), opener)
 
 
 def compare_sites(old: Site, new: Site, opener: SiteOpener) -> Report:

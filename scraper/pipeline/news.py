@@ -5,7 +5,7 @@ from pathlib import Path
 
 from scraper.config import Project
 from scraper.names import version_order
-from scraper.pipeline.comparison import diff_releases
+from scraper.pipeline.reports import diff_releases
 from scraper.pipeline.request import Outcome
 from scraper.render.report import render
 from scraper.writers import store
@@ -21,7 +21,7 @@ def describe_news(project: Project, outcomes: Iterable[Outcome], jobs: int | Non
             folders = [*earlier[-1:], *filter(None, [replaced])]
             old = next(filter(None, map(open_if_readable, reversed(folders))), None)
             if old:
-                report = diff_releases(old, Release(Path(result.folder)), project.noise, jobs)
+                report = diff_releases(old, Release(Path(result.folder)), project, jobs)
                 result.changes = render(report, "markdown")
             else:
                 result.changes = (

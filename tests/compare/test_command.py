@@ -7,8 +7,9 @@ import msgspec
 import pytest
 
 from scraper import Report, diff
+from scraper.config import load_project
 from scraper.config.noise import NoiseSettings
-from scraper.pipeline.comparison import diff_releases
+from scraper.pipeline.reports import diff_releases
 from scraper.writers.published import Release
 from tests.compare.support import built, checked, demo_output, gist
 from tests.support.tools import run
@@ -51,8 +52,10 @@ def test_an_unknown_name_lists_the_releases(output):
 def test_releases_under_other_rules_are_derived_aside(output):
     old, new = (Release(output / "demo" / name) for name in ("23.08", "23.11"))
     before = {path: path.stat().st_mtime_ns for path in (output / "demo").rglob("*")}
-    usual = diff_releases(old, new, NoiseSettings(), jobs=1)
-    stamped = diff_releases(old, new, NoiseSettings(disable=("project-version",)), jobs=1)
+    project = load_project(project="demo", output=output)
+    usual = diff_releases(old, new, project, jobs=1)
+    project.settings.noise = NoiseSettings(disable=("project-version",))
+    stamped = diff_releases(old, new, project, jobs=1)
     assert ("page", "changed", "Header and footer") in set(gist(stamped)) - set(gist(usual))
     assert before == {path: path.stat().st_mtime_ns for path in (output / "demo").rglob("*")}
 

@@ -1,0 +1,57 @@
+"""A comparison as a project's reader wants it: the public API marked, the ignored left out, pages linked."""
+
+from collections.abc import Container
+from urllib.parse import quote
+
+from scraper.analysis.changes.relevance import is_ignored, is_used, mark_public
+from scraper.config import Project
+from scraper.model.changes import Report
+from scraper.model.site import Site
+from scraper.names import PLACEHOLDER
+from scraper.pipeline.comparison import compare_sites
+from scraper.pipeline.sites import SiteOpener, StoredSite
+from scraper.text import counted, matches_any
+from scraper.writers.published import Release
+
+
+def diff_releases(old: Release, new: Release, project: Project, jobs: int | None = None) -> Report:
+    """Takes no lock and writes in neither."""
+    with SiteOpener(project.noise, jobs) as opener:
+        was, now = opener.release(old), opener.release(new)
+        report = report_on(was, now, project, opener)
+    report.old_url, report.new_url = pages_url(was, old, project), pages_url(now, new, project)
+    return report
+
+
+def report_on(
+    old: Site, new: Site, project: Project, opener: SiteOpener, mentioned: Container[str] | None = None
+) -> Report:
+    """With `mentioned`, only the changes that sources with these names could notice."""
+    settings = project.settings
+    report = compare_sites(old, new, opener)
+    summary = report.summary
+    for change in report.changes:
+        mark_public(change, settings.public)
+    kept = [change for change in report.changes if not is_ignored(change, settings.ignore)]
+    if ignored := len(report.changes) - len(kept):
+        summary.notes.append(f"The configuration's ignore leaves out {counted(ignored, 'change')}.")
+    used = kept if mentioned is None else [change for change in kept if is_used(change, mentioned)]
+    if unused := len(kept) - len(used):
+        summary.notes.append(f"--uses leaves out {counted(unused, 'change')} to what is not mentioned.")
+    report.changes, summary.left_out = used, ignored + unused
+    summary.breaking = sum(change.breaking for change in used)
+    summary.risky = sum(change.public and change.level == "risky" for change in used)
+    files = [
+        row.file for site in (old, new) if site.complete and not site.excerpt for row in site.source_files
+    ]
+    if settings.public and files and not any(matches_any(file, settings.public) for file in files):
+        globs = " ".join(settings.public)
+        summary.notes.append(f"Nothing is public: {globs} matches no file. One of them is {min(files)}.")
+    return report
+
+
+def pages_url(site: StoredSite, release: Release | None, project: Project) -> str:
+    """What to put before a page's path to link to it: the project's `url`, else the folder on disk."""
+    if release and project.settings.url:
+        return project.settings.url.replace(PLACEHOLDER, quote(release.manifest.release)).rstrip("/") + "/"
+    return quote(bytes(site.root.absolute())) + "/"
