@@ -1,26 +1,33 @@
 """A documentation site, whether it is a release, a folder or one side of a diff."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 import msgspec
 
 from scraper.model.graphs import Graph
-from scraper.model.pages import PageSummary
+from scraper.model.pages import Page, PageSummary
 from scraper.model.sourcefiles import Include, SourceFile
 from scraper.model.symbols import Symbol
 
 T = TypeVar("T")
+# Gives a page when it is called. It can be pickled, so any process can do the reading.
+PageReader = Callable[[], Page | None]
 
 
 class RawFile(NamedTuple):
-    """A file of `files/`. `place` is its path in `normalized/`, or None, and `digest` is of that copy."""
+    """A file of `files/`. `place` is its path in `normalized/`, or None, and `digest` is of that copy.
+
+    `rule` is the noise rule that gave it another path there, or left it out.
+    """
 
     blob: str
     mode: str
     place: str | None
     digest: str
+    rule: str | None = None
 
 
 class Site(ABC):
@@ -69,6 +76,17 @@ class Site(ABC):
     @abstractmethod
     def read_raw(self, path: str) -> bytes:
         """A file's exact bytes."""
+
+    @abstractmethod
+    def read_page(self, path: str) -> Page | None:
+        """All that a page says; None for a file that is none of Doxygen's pages.
+
+        Raises `UnreadableError` for one that is cut or can't be read.
+        """
+
+    @abstractmethod
+    def normalized_page(self, path: str) -> PageReader:
+        """The reader of a page without its noise."""
 
     @abstractmethod
     def dataset(self, name: str) -> bytes:

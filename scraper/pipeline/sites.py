@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor
 from contextlib import ExitStack, closing
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,7 +14,8 @@ from scraper.config.noise import NoiseSettings, derivation
 from scraper.doxygen.noise.placement import Placement
 from scraper.errors import UsageError
 from scraper.gitobjects import EXECUTABLE, FILE, SYMLINK, blob_id
-from scraper.model.site import RawFile, Site
+from scraper.model.pages import Page
+from scraper.model.site import PageReader, RawFile, Site
 from scraper.pipeline.folders import files_and_links
 from scraper.records import UNSOUND
 from scraper.text import printable, some_of
@@ -48,12 +49,12 @@ class StoredSite(Site):
 
     @cached_property
     def raw_files(self) -> dict[str, RawFile]:
-        places = {row.path: row.normalized for row in self._rows("sources", Placement)}
+        places = {row.path: (row.normalized, row.rule) for row in self._rows("sources", Placement)}
         files = {}
         for path, listed in self._listing.items():
-            place = places.get(path, path)
+            place, rule = places.get(path, (path, None))
             digest = self._derived.hashes.get(f"{NORMALIZED}/{place}", listed.blob)
-            files[path] = RawFile(listed.blob, listed.mode, place, digest)
+            files[path] = RawFile(listed.blob, listed.mode, place, digest, rule)
         return files
 
     def read(self, path: str) -> bytes:
@@ -63,6 +64,14 @@ class StoredSite(Site):
 
     def read_raw(self, path: str) -> bytes:
         return self._listing[path].content or self._exact.read(path)
+
+    def read_page(self, path: str) -> Page | None:
+        return _parsed(path, self.read_raw(path))
+
+    def normalized_page(self, path: str) -> PageReader:
+        place = f"{NORMALIZED}/{self.raw_files[path].place}"
+        folder = CheckedFolder(self._derived.folder, {place: self.raw_files[path].digest})
+        return partial(_stored_page, path, folder, place)
 
     def dataset(self, name: str) -> bytes:
         path = f"{DATA}/{name}.jsonl"
@@ -152,6 +161,16 @@ def find_site(given: PathLike, project: Project) -> Release | Path:
     raise UsageError(
         f"{given} is neither a path nor a fetched release of {project.name} (fetched: {fetched})"
     )
+
+
+def _stored_page(path: str, folder: CheckedFolder, place: str) -> Page | None:
+    return _parsed(path, folder.read(place))
+
+
+def _parsed(path: str, content: bytes) -> Page | None:
+    from scraper.doxygen.parser import read_page
+
+    return read_page(path, content)
 
 
 def _listed(folder: Path) -> Iterator[tuple[str, _Listed]]:
