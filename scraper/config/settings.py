@@ -10,7 +10,7 @@ from msgspec import Meta, Struct
 from scraper.config.limits import Count, Limits
 from scraper.config.noise import NoiseSettings
 from scraper.gitobjects import path_problem
-from scraper.names import DEFAULT_PATTERN, PLACEHOLDER, folder_name_problem, template_pattern
+from scraper.names import COMMIT_PATTERN, DEFAULT_PATTERN, PLACEHOLDER, folder_name_problem, template_pattern
 from scraper.text import without_credentials
 
 Seconds = Annotated[float, Meta(gt=0, le=10**7)]
@@ -65,21 +65,29 @@ class ReleaseRule(Struct):
     folder: str | None = None
     tag: str | None = None
     message: str | None = None
+    tip: str | None = None
     path: str = ""
     pattern: str = DEFAULT_PATTERN
 
     def __post_init__(self) -> None:
-        _one_of(self, "folder", "tag", "message")
+        _one_of(self, "folder", "tag", "message", "tip")
         self.path = _repository_path("path", self.path)
         if self.folder is not None:
             self.folder = _repository_path("folder", self.folder)
-        template = self.folder or self.tag or self.message or ""
+        if self.tip is not None and (problem := folder_name_problem(self.tip)):
+            raise ValueError(f"tip {self.tip!r} can't name a release, as `tip: current` does: {problem}")
+        template = PLACEHOLDER if self.tip else self.folder or self.tag or self.message or ""
         if PLACEHOLDER not in template:
             raise ValueError(f"{template!r} must hold {PLACEHOLDER}")
         try:
             template_pattern(template, self.pattern)
         except re.error as error:
             raise ValueError(f"pattern is no regular expression: {error.msg}") from error
+
+    @property
+    def names(self) -> str:
+        """`pattern`; the default one also takes commit ids, which need not start with a digit."""
+        return f"{self.pattern}|{COMMIT_PATTERN}" if self.pattern == DEFAULT_PATTERN else self.pattern
 
     def path_of(self, release: str) -> str:
         """Where a release's files are in the repository."""

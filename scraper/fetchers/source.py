@@ -39,6 +39,10 @@ class LogEntry(NamedTuple):
     parents: list[str]
     message: str
 
+    @property
+    def subject(self) -> str:
+        return self.message.lstrip().partition("\n")[0][:300]
+
 
 class Destination(Protocol):
     """Where a source puts content. It takes only bytes that hash to the id of a missing file."""

@@ -1,4 +1,7 @@
-"""Answers that can't change, since their questions name object ids. They spare a quiet night's requests."""
+"""Answers that are kept between runs, to spare a quiet night's requests.
+
+A question must name every object id that its answer depends on, so that the answer can never change.
+"""
 
 from collections.abc import Callable
 from functools import cached_property
@@ -18,7 +21,7 @@ class Memo:
 
     def __init__(self, file: Path | None) -> None:
         self._file = file
-        self._has_news = False
+        self._has_changed = False
 
     @cached_property
     def _answers(self) -> dict[str, Answer]:
@@ -31,17 +34,18 @@ class Memo:
         return self._answers.get(question)
 
     def put(self, question: str, answer: Answer) -> None:
-        self._has_news |= self._answers.pop(question, None) != answer
+        self._has_changed |= self._answers.pop(question, None) != answer
         self._answers[question] = answer
 
-    def recall(self, question: str, ask: Callable[[], Answer]) -> Answer:
+    def recall(self, question: str, ask: Callable[[str], Answer], commit: str) -> Answer:
+        """The answer that is known, or else `ask(commit)`."""
         known = self.get(question)
-        answer = ask() if known is None else known
+        answer = ask(commit) if known is None else known
         self.put(question, answer)
         return answer
 
     def save(self) -> None:
-        if self._file and self._has_news:
+        if self._file and self._has_changed:
             self._file.parent.mkdir(parents=True, exist_ok=True)
             disk.replace_file(
                 self._file, msgspec.json.encode(dict(list(self._answers.items())[-_MOST_ANSWERS:]))

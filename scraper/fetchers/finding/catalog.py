@@ -4,13 +4,15 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from scraper.config.settings import ProjectSettings
+from scraper.config.settings import ProjectSettings, ReleaseRule
 from scraper.errors import UsageError
 from scraper.fetchers.faults import BadReplyError
-from scraper.fetchers.finding.finders import HISTORY_DEPTH, Offer, finder_for
+from scraper.fetchers.finding.finders import HISTORY_DEPTH, Finder, MessageFinder, Offer, TagFinder, TipFinder
+from scraper.fetchers.finding.folderfinder import FolderFinder
 from scraper.fetchers.finding.trees import Trees
 from scraper.fetchers.source import Location, Source
 from scraper.gitobjects import is_object_id
+from scraper.names import are_commit_ids, in_release_order
 from scraper.writers.memo import Memo
 
 
@@ -24,26 +26,36 @@ class Catalog:
         self._settings = settings
         self._memo = memo
         self._trees = Trees(source, settings.ref)
-        self._finder = settings.releases and finder_for(settings.releases, self._trees, memo)
+        self._finder = settings.releases and _finder_for(settings.releases, self._trees, memo)
+
+    @property
+    def history_refusal(self) -> str | None:
+        """What the answers so far leave out because the source refuses history; None if nothing."""
+        return self._finder.history_refusal if self._finder else None
 
     def find(self, release: str) -> Offer | None:
         rule = self._settings.releases
         if release in self._settings.pins:
             return self._pinned(release)
-        return (
-            self._finder.find(release)
-            if rule and self._finder and re.fullmatch(rule.pattern, release)
-            else None
-        )
+        may_exist = rule and (rule.tip or re.fullmatch(rule.names, release))
+        return self._finder.find(release) if self._finder and may_exist else None
 
     def offers(self, with_history: bool) -> dict[str, Offer]:
+        """Oldest first."""
+        rule = self._settings.releases
         found = self._finder.offers(with_history) if self._finder else {}
-        return found | {release: self._pinned(release) for release in self._settings.pins}
+        if rule and not rule.tip and not are_commit_ids(found):
+            found = {name: offer for name, offer in found.items() if re.fullmatch(rule.pattern, name)}
+        pinned = {release: self._pinned(release) for release in self._settings.pins}
+        offers = {name: offer for name, offer in pinned.items() if name not in found} | found | pinned
+        return {release: offers[release] for release in in_release_order(offers)}
 
     def why_empty(self) -> str:
         rule = self._settings.releases
         if rule and not rule.tag and self._trees.tip is None:
             return f"it has no branch {self._settings.branch}"
+        if self.history_refusal:
+            return self.history_refusal
         return f"nothing in it fits {rule.folder or rule.tag or rule.message!r}" if rule else "it has no pins"
 
     def known_tree(self, offer: Offer) -> str | None:
@@ -97,3 +109,10 @@ class Catalog:
         pin, rule = self._settings.pins[release], self._settings.releases
         path = pin.path if pin.path is not None else rule.path_of(release) if rule else ""
         return Offer(pin.commit, path, pin.commit, path)
+
+
+def _finder_for(rule: ReleaseRule, trees: Trees, memo: Memo) -> Finder:
+    kind = (
+        FolderFinder if rule.folder else TagFinder if rule.tag else TipFinder if rule.tip else MessageFinder
+    )
+    return kind(rule, trees, memo)

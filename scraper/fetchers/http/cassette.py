@@ -27,7 +27,7 @@ log = logging.getLogger(__name__)
 
 # Only these are kept, and nothing of the request but its URL, so no credential or cookie can be.
 _KEPT_HEADERS = ("content-type", "content-encoding", "x-gitiles-")
-_LASTING_REFUSALS = (400, 403, 404, 410)
+_LASTING_REFUSALS = (400, 401, 403, 404, 410)
 _DAMAGE = (
     ArchiveLoadFailed,
     StatusAndHeadersParserException,
