@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
 Cause = Literal["usage", "incomplete", "source", "locked", "local"]
 
@@ -11,6 +11,10 @@ class ScraperError(Exception):
     """The root of all errors raised on purpose."""
 
     cause: ClassVar[Cause] = "local"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Pickle would call `__init__` with the message, and some subclasses take other arguments.
+        return Exception.__new__, (type(self), *self.args), vars(self)
 
 
 class UsageError(ScraperError):

@@ -33,6 +33,17 @@ class Derivation(Struct, frozen=True):
     settings: dict[str, Any]
 
 
+class Origin(Struct, frozen=True, omit_defaults=True):
+    """Where a release came from, as in its manifest; all None for captures."""
+
+    source: str | None = None
+    commit: str | None = None
+    path: str | None = None
+    tree: str | None = None
+    date: str | None = None
+    odd_modes: dict[str, str] | None = None
+
+
 class Manifest(Struct, frozen=True, kw_only=True):
     """`manifest.json`."""
 
@@ -41,12 +52,16 @@ class Manifest(Struct, frozen=True, kw_only=True):
     release: str
     source: str | None
     commit: str | None
+    # When `commit` was committed, in ISO 8601; null in manifests that version 0.1 wrote.
+    date: str | None = None
     path: str | None
     tree: str | None
     # What `tree` holds beyond the files: folders with no files, and modes such as 040000 or 100664, by path.
     odd_modes: dict[str, str] | None = None
     complete: bool
     derived: Derivation | None
+    # The bytes in `normalized/` and `data/`; null in manifests that version 0.1 wrote.
+    derived_size: int | None = None
     # False once the rules found nothing of Doxygen's to derive from; null if they have not looked.
     doxygen: bool | None = None
     # The globs whose files have rows in blame.jsonl.
@@ -54,6 +69,10 @@ class Manifest(Struct, frozen=True, kw_only=True):
     # For a partial release, the globs of which it has every file in `tree`.
     only: list[str] = []
     files: list[FileRecord]
+
+    @property
+    def origin(self) -> Origin:
+        return Origin(self.source, self.commit, self.path, self.tree, self.date, self.odd_modes)
 
 
 class IndexedRelease(Struct, frozen=True):

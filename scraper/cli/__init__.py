@@ -5,6 +5,7 @@ import logging
 import os
 import signal
 import sys
+from contextlib import suppress
 from itertools import pairwise
 from types import FrameType
 from typing import NoReturn
@@ -48,10 +49,15 @@ def _interrupt(number: int, frame: FrameType | None) -> NoReturn:
 
 
 def _fail(message: str, code: int) -> int:
-    log.error("%s", message)
+    with suppress(OSError):
+        log.error("%s", message)
     words = sys.argv[1:]
     if "--json" in words or "--format=json" in words or ("--format", "json") in pairwise(words):
-        print_json(Failure(format=1, error=printable(without_credentials(message)), exit_code=code))
+        try:
+            print_json(Failure(format=1, error=printable(without_credentials(message)), exit_code=code))
+        except OSError as error:
+            with suppress(OSError):
+                log.error("the result could not be printed: %s", describe_fault(error))
     return code
 
 
@@ -75,13 +81,24 @@ def _run() -> int:
         return _fail(f"internal error: {error!r}; -v shows where", exits.LOCAL_FAULT)
 
 
+def _drop_unwritable_output() -> None:
+    """Python would try to write it once more as it leaves, print a traceback and change the exit code."""
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
 def main() -> NoReturn:
     show_messages(logging.INFO)
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, _interrupt)
     try:
-        sys.exit(_run())
+        code = _run()
     except _Interrupted as interruption:
         code = _fail("interrupted", exits.SIGNALLED + interruption.number)
         # A normal exit would wait for threads that are still reading from a slow server.
         os._exit(code)
+    _drop_unwritable_output()
+    sys.exit(code)

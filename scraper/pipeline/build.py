@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import NamedTuple
 
 import msgspec
 
@@ -15,7 +14,7 @@ from scraper.gitobjects import SYMLINK, Entry
 from scraper.pipeline.derive import Deriver
 from scraper.pipeline.request import Request
 from scraper.pipeline.workers import worker_pool
-from scraper.records import BlameRegion, FileRecord, Manifest, Proof
+from scraper.records import BlameRegion, FileRecord, Manifest, Origin, Proof
 from scraper.text import counted, some_of
 from scraper.writers import disk, store
 from scraper.writers.layout import FILES, Slot
@@ -30,16 +29,6 @@ log = logging.getLogger(__name__)
 
 # Below this, starting processes costs more than they save.
 _FILES_WORTH_WORKERS = 300
-
-
-class Origin(NamedTuple):
-    """Where a release came from; all None for captures."""
-
-    source: str | None = None
-    commit: str | None = None
-    path: str | None = None
-    tree: str | None = None
-    odd_modes: dict[str, str] | None = None
 
 
 class Build:
@@ -97,7 +86,7 @@ class Build:
             format=1,
             project=self._project.name,
             release=self._slot.release,
-            **origin._asdict(),
+            **msgspec.structs.asdict(origin),
             complete=self._slot.complete,
             derived=derivation(self._project.noise) if checksums else None,
             doxygen=bool(checksums) if derived else None,

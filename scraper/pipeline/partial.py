@@ -7,9 +7,9 @@ from typing import NamedTuple
 from scraper.config import Project
 from scraper.errors import UsageError
 from scraper.gitobjects import FILE, SUBMODULE, Entry
-from scraper.pipeline.build import Origin, building
+from scraper.pipeline.build import building
 from scraper.pipeline.request import Request
-from scraper.records import PROOFS_BEST_FIRST, UNSOUND, BlameRegion, FileRecord, Proof
+from scraper.records import PROOFS_BEST_FIRST, UNSOUND, BlameRegion, FileRecord, Origin, Proof
 from scraper.text import some_of
 from scraper.writers import store
 from scraper.writers.damage import intact_blame, manifest_problem

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from scraper.errors import IncompleteError, UnreadableError
-from scraper.pipeline.build import Origin, building
+from scraper.pipeline.build import building
 from scraper.pipeline.request import Request
 from scraper.text import some_of
 from scraper.writers.damage import intact_blame, manifest_problem
@@ -26,7 +26,8 @@ def rebuild(request: Request, slot: Slot, release: Release) -> Counter[str]:
         if build.stage.missing:
             damaged = some_of(sorted(build.stage.missing))
             raise IncompleteError(f"{slot.label} has damaged files ({damaged}); run `verify --repair`")
-        origin = Origin(manifest.source, manifest.commit, manifest.path, manifest.tree, manifest.odd_modes)
         proofs = {file.path: file.proof for file in manifest.files if file.proof != "verified"}
-        build.publish(origin, blame=blame, blame_globs=manifest.blame, only=manifest.only, proofs=proofs)
+        build.publish(
+            manifest.origin, blame=blame, blame_globs=manifest.blame, only=manifest.only, proofs=proofs
+        )
         return build.stage.routes

@@ -19,6 +19,7 @@ from scraper.model.site import PageReader, RawFile, Site
 from scraper.pipeline.folders import files_and_links
 from scraper.records import UNSOUND
 from scraper.text import printable, some_of
+from scraper.writers.held import HeldFolder
 from scraper.writers.layout import CHECKSUMS, DATA, FILES, MANIFEST, NORMALIZED, release_label
 from scraper.writers.published import CheckedFolder, Release
 from scraper.writers.stored import slots_named, stored_slots
@@ -70,7 +71,7 @@ class StoredSite(Site):
 
     def normalized_page(self, path: str) -> PageReader:
         place = f"{NORMALIZED}/{self.raw_files[path].place}"
-        folder = CheckedFolder(self._derived.folder, {place: self.raw_files[path].digest})
+        folder = CheckedFolder(self._derived.held, {place: self.raw_files[path].digest})
         return partial(_stored_page, path, folder, place)
 
     def dataset(self, name: str) -> bytes:
@@ -124,7 +125,13 @@ class SiteOpener(ExitStack):
         if release.listed.hashes and manifest.derived == derivation(self.settings):
             site = StoredSite(name, listing, release.exact, release.listed)
         else:
-            site = self._derived(name, release.exact.folder, listing.items())
+            try:
+                site = self._derived(name, release.exact.folder, _checked(release, listing), release.exact)
+            except OSError:
+                if not release.held.was_replaced():
+                    raise
+            if release.held.was_replaced():  # The workers read by path, so they may have seen both versions.
+                return self.release(Release(release.folder))
         site.complete = manifest.complete
         reason = f"{name} has no sound copy of the file"
         site.unreadable = {file.path: reason for file in manifest.files if file.proof in UNSOUND}
@@ -133,7 +140,9 @@ class SiteOpener(ExitStack):
     def folder(self, name: str, folder: Path) -> StoredSite:
         return self._derived(name, folder, _listed(folder))
 
-    def _derived(self, name: str, root: Path, files: Iterable[tuple[str, _Listed]]) -> StoredSite:
+    def _derived(
+        self, name: str, root: Path, files: Iterable[tuple[str, _Listed]], exact: CheckedFolder | None = None
+    ) -> StoredSite:
         from scraper.pipeline.derive import Deriver
 
         into = Path(tempfile.mkdtemp(dir=self.scratch))
@@ -143,8 +152,12 @@ class SiteOpener(ExitStack):
                 listing[path] = listed
                 if listed.content is None:
                     deriver.add(path, listed.blob)
-            exact = CheckedFolder(root, {path: listed.blob for path, listed in listing.items()}, blob_id)
-            return StoredSite(name, listing, exact, CheckedFolder(into, deriver.finish().checksums))
+            exact = exact or CheckedFolder(
+                HeldFolder(root), {path: listed.blob for path, listed in listing.items()}, blob_id
+            )
+            return StoredSite(
+                name, listing, exact, CheckedFolder(HeldFolder(into), deriver.finish().checksums)
+            )
 
 
 def find_site(given: PathLike, project: Project) -> Release | Path:
@@ -171,6 +184,14 @@ def _parsed(path: str, content: bytes) -> Page | None:
     from scraper.doxygen.parser import read_page
 
     return read_page(path, content)
+
+
+def _checked(release: Release, listing: dict[str, _Listed]) -> Iterator[tuple[str, _Listed]]:
+    """Raises for a damaged file that datasets would be derived from."""
+    for path, listed in listing.items():
+        if listed.content is None and release.manifest.doxygen is not False:
+            release.exact.read(path)
+        yield path, listed
 
 
 def _listed(folder: Path) -> Iterator[tuple[str, _Listed]]:

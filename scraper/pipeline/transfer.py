@@ -11,11 +11,11 @@ from scraper.fetchers.source import Download, Location
 from scraper.gitobjects import LFS_POINTER_SIZES, is_lfs_pointer
 from scraper.names import names_release
 from scraper.pipeline.blame import attribution
-from scraper.pipeline.build import Build, Origin, building
+from scraper.pipeline.build import Build, building
 from scraper.pipeline.diffbase import DiffBase
 from scraper.pipeline.partial import blame_of_unchanged, kept_beside
 from scraper.pipeline.request import Outcome, Request, described
-from scraper.records import FileRecord
+from scraper.records import FileRecord, Origin
 from scraper.text import counted, matches_any, some_of
 from scraper.writers import disk
 from scraper.writers.damage import find_damage
@@ -39,7 +39,8 @@ def transfer(
     kept = {file.entry: file for file in kept_beside(slot, previous, (entry.path for entry in wanted))}
     # Captures, or files of an older tree: they stay, but the release is then no longer this tree's.
     from_elsewhere = {kept[entry].path: kept[entry].proof for entry in kept.keys() - listing}
-    origin = Origin() if from_elsewhere else Origin(catalog.source.name, *location, odd_modes or None)
+    date = catalog.source.read_commit(location.commit).date.isoformat()
+    origin = Origin() if from_elsewhere else Origin(catalog.source.name, *location, date, odd_modes or None)
     before = previous.manifest if previous else None
     is_new = before is None or {file.entry for file in before.files} != {*wanted, *kept}
     same = before if before and before.tree == location.tree else None

@@ -47,12 +47,9 @@ def _leave_with_parent() -> None:
 @contextmanager
 def worker_pool(jobs: int | None) -> Iterator[Executor]:
     jobs = jobs or _cores()
-    if jobs == 1:
-        yield InlineExecutor()
-        return
     # Forking, unlike spawning, does not run the caller's script again. It is safe only without threads,
-    # so a process that has some does the work itself.
-    if threading.active_count() > 1:
+    # so a process that has some does the work itself. So does a worker of a pool, which may not fork.
+    if jobs == 1 or threading.active_count() > 1 or multiprocessing.current_process().daemon:
         yield InlineExecutor()
         return
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("fork"), _start_worker)

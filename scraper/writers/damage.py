@@ -10,34 +10,32 @@ from scraper.records import BlameRegion, FileRecord, Manifest
 from scraper.results import FileProblem
 from scraper.text import encodable
 from scraper.writers import disk
-from scraper.writers.layout import BLAME, CHECKSUMS, DATA, FILES, MANIFEST, NORMALIZED
+from scraper.writers.layout import BLAME, CHECKSUMS, DATA, FILES, MANIFEST
 from scraper.writers.links import creatable_links
 from scraper.writers.published import Release, sha256
 
 
 def looks_whole(release: Release) -> bool:
-    """Every file is there at its size, and every derived file is there."""
-    records = release.manifest.files
-    try:
-        files = os.open(release.folder / FILES, os.O_RDONLY)
-    except OSError:
-        return False
-    try:
-        regular = [record for record in records if record.mode not in (SYMLINK, SUBMODULE)]
-        if any(os.lstat(record.path, dir_fd=files).st_size != record.size for record in regular):
-            return False
-        if any(
-            os.readlink(path, dir_fd=files) != target for path, target in creatable_links(records).items()
-        ):
-            return False
-    except (OSError, ValueError):
-        return False
-    finally:
-        os.close(files)
-    listed = release.listed.hashes
+    """Every file is there at its size, and the derived files add up to theirs."""
+    manifest, listed = release.manifest, release.listed.hashes
+    regular = [record for record in manifest.files if record.mode not in (SYMLINK, SUBMODULE)]
     derived = [path for path in listed if not path.startswith(f"{FILES}/")]
-    present = {f"{top}/{path}" for top in (NORMALIZED, DATA) for path, _ in disk.walk(release.folder / top)}
-    return len(listed) - len(derived) == len(regular) and present.issuperset(derived)
+    files = f"{release.folder}/{FILES}"
+    try:
+        size = disk.total_size(release.folder, derived)
+        for path in derived if manifest.derived_size is None else ():
+            if path.startswith(f"{DATA}/"):  # An older manifest has no size to go by.
+                release.listed.read(path)
+        return (
+            manifest.derived_size in (None, size)
+            and len(listed) == len(regular) + len(derived)
+            and all(os.lstat(f"{files}/{record.path}").st_size == record.size for record in regular)
+            and all(
+                os.readlink(f"{files}/{link}") == to for link, to in creatable_links(manifest.files).items()
+            )
+        )
+    except (OSError, ValueError, UnreadableError):
+        return False
 
 
 def manifest_problem(manifest: Manifest) -> str | None:
@@ -56,7 +54,8 @@ def find_damage(release: Release) -> list[FileProblem]:
         problem = "can't be read" if (release.folder / MANIFEST).exists() else "missing"
     if problem:
         return [FileProblem(MANIFEST, problem)]
-    return sorted(FileProblem(path, reason) for path, reason in _problems(release) if reason)
+    problems = sorted(FileProblem(path, reason) for path, reason in _problems(release) if reason)
+    return problems or ([] if looks_whole(release) else [FileProblem(MANIFEST, "gives another derived_size")])
 
 
 def _problems(release: Release) -> Iterator[tuple[str, str | None]]:

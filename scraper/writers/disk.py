@@ -6,8 +6,8 @@ import shutil
 import stat
 import sys
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -108,15 +108,19 @@ def walk(folder: str | Path, skipped: str = "") -> Iterator[tuple[str, os.DirEnt
             yield prefix + entry.name, entry
 
 
+def total_size(folder: Path, paths: Iterable[str]) -> int:
+    return sum(os.lstat(f"{folder}/{path}").st_size for path in paths)
+
+
 class RegularFile(NamedTuple):
     content: bytes
     is_executable: bool
 
 
-def read_regular(path: str) -> RegularFile | None:
+def read_regular(path: str, folder: int | None = None) -> RegularFile | None:
     """None where it can't be read, or a link, a pipe or a folder has taken the file's place."""
     try:
-        descriptor = os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK)
+        descriptor = os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK, dir_fd=folder)
     except OSError:
         return None
     try:
@@ -157,7 +161,15 @@ def replace_file(path: Path, content: bytes) -> None:
 
 
 def remove(path: str | Path) -> None:
-    if os.path.isdir(path) and not os.path.islink(path):
-        shutil.rmtree(path)
-    elif os.path.lexists(path):
-        os.unlink(path)
+    """Delete a file, or a folder with all in it, read-only folders too. An error names the full path."""
+    if not os.path.isdir(path) or os.path.islink(path):
+        if os.path.lexists(path):
+            os.unlink(path)
+        return
+    shutil.rmtree(path, ignore_errors=True)
+    if os.path.lexists(path):
+        with suppress(PermissionError):
+            os.chmod(path, stat.S_IRWXU)
+        for name in os.listdir(path):
+            remove(os.path.join(path, name))
+        os.rmdir(path)

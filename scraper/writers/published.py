@@ -14,6 +14,7 @@ from scraper.errors import UnreadableError, UsageError
 from scraper.gitobjects import SUBMODULE, SYMLINK, blob_id
 from scraper.records import BlameRegion, Derivation, FileRecord, Manifest
 from scraper.writers.disk import read_regular
+from scraper.writers.held import HeldFolder
 from scraper.writers.layout import BLAME, CHECKSUMS, DATA, FILES, MANIFEST
 
 if TYPE_CHECKING:
@@ -44,32 +45,55 @@ def sha256(content: bytes) -> str:
 
 
 class CheckedFolder(NamedTuple):
-    """A folder, with the hash that each of its files must have."""
+    """The folder `below` within `held`, with the hash that each of its files must have."""
 
-    folder: Path
+    held: HeldFolder
     hashes: Mapping[str, str]
     hash_of: Callable[[bytes], str] = sha256
+    below: str = "."
+
+    @property
+    def folder(self) -> Path:
+        return self.held.path / self.below
 
     def read(self, path: str) -> bytes:
-        found = read_regular(f"{self.folder}/{path}")
-        if found is None or self.hash_of(found.content) != self.hashes.get(path):
+        content = self._find(self.held, path)
+        if content is None and self.held.was_replaced():
+            # The old copy has been deleted by now, but the new one may have the same file.
+            content = self._find(HeldFolder(self.held.path), path)
+            if content is None:
+                raise UnreadableError(f"{self.held.path} has been replaced or removed; open it again")
+        if content is None:
             raise UnreadableError(f"{self.folder / path} is damaged; run `verify --repair`")
-        return found.content
+        return content
+
+    def _find(self, held: HeldFolder, path: str) -> bytes | None:
+        content = held.read(f"{self.below}/{path}")
+        return content if content is not None and self.hash_of(content) == self.hashes.get(path) else None
 
 
 class Release:
-    """A published release folder."""
+    """A published release. It goes on reading the same version while a fetch replaces the folder."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self.held = HeldFolder(folder)
 
     @cached_property
     def manifest(self) -> Manifest:
         try:
-            return _decode_manifest(self.folder, Manifest)
+            return self._decoded(Manifest)
         except UnreadableError:
-            read_summary(self.folder)  # Says so if the cause is a newer format.
+            self.summary()  # Says so if the cause is a newer format.
             raise
+
+    def summary(self) -> Summary:
+        summary = self._decoded(Summary)
+        if summary.format > 1:
+            raise NewerFormatError(
+                f"{self.folder} has format {summary.format}: it needs a newer gitiles-scraper"
+            )
+        return summary
 
     def read(self, path: str) -> bytes:
         """The exact bytes of one file, checked against its blob id."""
@@ -105,13 +129,12 @@ class Release:
     @cached_property
     def exact(self) -> CheckedFolder:
         """`files/`, by the blob ids in the manifest."""
-        return CheckedFolder(self.folder / FILES, {r.path: r.blob for r in self.manifest.files}, blob_id)
+        return CheckedFolder(self.held, {r.path: r.blob for r in self.manifest.files}, blob_id, FILES)
 
     @cached_property
     def listed(self) -> CheckedFolder:
         """All that `SHA256SUMS` lists."""
-        found = read_regular(f"{self.folder}/{CHECKSUMS}")
-        return CheckedFolder(self.folder, _parse_checksums(found.content if found else b""))
+        return CheckedFolder(self.held, _parse_checksums(self._record(CHECKSUMS) or b""))
 
     @cached_property
     def _records(self) -> dict[str, FileRecord]:
@@ -119,24 +142,27 @@ class Release:
 
     def _rows(self, name: str, kind: type[T]) -> Iterator[T]:
         """A dataset's rows; none where the release has no such dataset."""
-        if name in self.listed.hashes or (self.folder / name).exists():
+        if (
+            name in self.listed.hashes
+            or self.held.read(name) is not None
+            or (not self.listed.hashes and self.manifest.derived)
+        ):
             yield from map(msgspec.json.Decoder(kind).decode, io.BytesIO(self.listed.read(name)))
 
+    def _decoded(self, kind: type[T]) -> T:
+        content = self._record(MANIFEST)
+        if content is None:
+            raise UnreadableError(f"{self.folder} has no {MANIFEST} that can be read")
+        try:
+            return msgspec.json.decode(content, type=kind)
+        except (msgspec.DecodeError, UnicodeDecodeError) as error:
+            raise UnreadableError(f"{self.folder / MANIFEST} is damaged: {error}") from error
 
-def _decode_manifest(folder: Path, kind: type[T]) -> T:
-    try:
-        return msgspec.json.decode((folder / MANIFEST).read_bytes(), type=kind)
-    except (FileNotFoundError, NotADirectoryError, IsADirectoryError) as error:
-        raise UnreadableError(f"{folder} has no {MANIFEST}") from error
-    except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        raise UnreadableError(f"{folder / MANIFEST} is damaged: {error}") from error
-
-
-def read_summary(folder: Path) -> Summary:
-    summary = _decode_manifest(folder, Summary)
-    if summary.format > 1:
-        raise NewerFormatError(f"{folder} has format {summary.format}: it needs a newer gitiles-scraper")
-    return summary
+    def _record(self, name: str) -> bytes | None:
+        content = self.held.read(name)
+        if content is None and self.held.was_replaced():
+            raise UnreadableError(f"{self.folder} has been replaced or removed; open it again")
+        return content
 
 
 def open_if_readable(folder: Path) -> Release | None:

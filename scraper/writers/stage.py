@@ -110,13 +110,14 @@ class Stage:
         """Write the links and the records, the manifest last, and sync it all."""
         for path, target in creatable_links(manifest.files).items():
             os.symlink(target, self._place(path))
-        checksums = self._checksums | dict(derived)
+        checksums = dict(derived)
         rows = msgspec.json.Encoder().encode_lines(sorted(blame))
         if rows or manifest.blame:
             (self.folder / BLAME).parent.mkdir(exist_ok=True)
             disk.write_new(self.folder / BLAME, rows)
             checksums[BLAME] = sha256(rows)
-        disk.write_new(self.folder / CHECKSUMS, format_checksums(checksums))
+        disk.write_new(self.folder / CHECKSUMS, format_checksums(self._checksums | checksums))
+        manifest = msgspec.structs.replace(manifest, derived_size=disk.total_size(self.folder, checksums))
         disk.write_new(self.folder / MANIFEST, _one_file_a_line(manifest))
         disk.sync_tree(self.folder)
 

@@ -12,7 +12,7 @@ from scraper.errors import LockedError, UnreadableError, UsageError
 from scraper.records import Index, IndexedRelease
 from scraper.writers import disk, layout
 from scraper.writers.layout import Slot
-from scraper.writers.published import NewerFormatError, Release, Summary, open_if_readable, read_summary
+from scraper.writers.published import NewerFormatError, Release, Summary, open_if_readable
 from scraper.writers.swap import finish_swaps
 
 
@@ -38,7 +38,7 @@ def summaries(project: Path) -> Iterator[tuple[Slot, Summary]]:
     """The releases whose manifests can be read. A copy that a user made under another name is none."""
     for slot in layout.slots(project):
         with suppress(UnreadableError, NewerFormatError):
-            summary = read_summary(slot.folder)
+            summary = Release(slot.folder).summary()
             if summary.release == slot.release:
                 yield slot, summary
 
@@ -74,7 +74,7 @@ def is_ours(slot: Slot) -> bool:
     if slot.folder.is_symlink() or not slot.folder.is_dir():
         return False
     with suppress(UnreadableError):
-        if named := read_summary(slot.folder).release:
+        if named := Release(slot.folder).summary().release:
             return named == slot.release
     names = set(os.listdir(slot.folder))
     return layout.FILES in names and len(names) > 1 and names <= layout.RELEASE_CONTENTS

@@ -2,6 +2,7 @@
 
 import os
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
 from scraper.writers import disk
@@ -47,6 +48,12 @@ def finish_swaps(project: Path) -> None:
     for folder in retired_folders(project):
         if not folder.name.isdecimal() or abs(time.time() - int(folder.name) / 1e9) > _GRACE_SECONDS:
             disk.remove(folder)
+
+
+def moved_folders(project: Path) -> Iterator[Path]:
+    """Where a replaced release may be now, in the order in which it passes through them."""
+    yield from (slot.work(_READY) for slot in slots(project, below=work_folder(project) / _READY))
+    yield from retired_folders(project)
 
 
 def retired_folders(project: Path) -> list[Path]:
