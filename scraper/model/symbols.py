@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from scraper.model.declarations.records import Declaration
+from scraper.model.declarations.declaration import Declaration
 from scraper.model.links import site_of
 from scraper.model.qualified import split_scope
 
@@ -77,7 +77,7 @@ class Symbol(Struct, frozen=True, gc=False):
     @property
     def declaration(self) -> Declaration:
         """The signature in its parts. It is parsed when first asked for."""
-        from scraper.model.declarations.parse import parse_declaration
+        from scraper.model.declarations.signatures import parse_declaration
 
         return parse_declaration(
             self.kind, self.own_name, self.signature, self.template, self.specifiers or ()

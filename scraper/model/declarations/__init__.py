@@ -1,1 +1,1 @@
-"""C and C++ declarations as records: `records` defines them, and `parse` makes them from signatures."""
+"""C and C++ declarations as records, and the parser that makes them from signatures."""

@@ -7,8 +7,8 @@ from cxxheaderparser.errors import CxxParseError
 from cxxheaderparser.simple import ClassScope, parse_string
 from cxxheaderparser.tokfmt import Token
 
-from scraper.model.declarations.records import TYPENAME, Declaration, Parameter, Type
-from scraper.model.declarations.tokens import Tokens, tokens_of
+from scraper.model.declarations.declaration import TYPENAME, Declaration, Parameter, Type
+from scraper.model.declarations.lexing import Tokens, tokens_of
 
 _FLAGS = {"const": "const", "volatile": "volatile", "final": "final", "override": "override"}
 _FLAGS |= {"pure_virtual": "pure", "deleted": "deleted", "default": "default"}

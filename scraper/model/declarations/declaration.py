@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from scraper.model.declarations.tokens import Tokens
+from scraper.model.declarations.lexing import Tokens
 
 Form = Literal["name", "member", "value", "*", "::*", "&", "&&", "[]", "()", "..."]
 

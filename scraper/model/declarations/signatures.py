@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from scraper.model.declarations.cxxheader import read_member
-from scraper.model.declarations.records import TYPENAME, Declaration, Parameter, Type
-from scraper.model.declarations.tokens import Tokens, end_of_brackets, outermost, split_at, tokens_of
+from scraper.model.declarations.declaration import TYPENAME, Declaration, Parameter, Type
+from scraper.model.declarations.lexing import Tokens, end_of_brackets, outermost, split_at, tokens_of
 
 _NAME = "name_"
 _SPECIFIERS = frozenset(
