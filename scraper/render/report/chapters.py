@@ -1,140 +1,129 @@
 """A report in the order in which a person wants to read it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator
-from typing import NamedTuple
+from collections.abc import Hashable
+from typing import Literal, NamedTuple
 
 from scraper.model.changes import Change, Report
 from scraper.model.qualified import split_scope
-from scraper.text import counted
 
-MARKS = {"added": "+", "removed": "-", "changed": "~", "renamed": ">"}
-TITLES = (
-    "Breaking changes",
+# An entry is one change, or several that read as one. The shape says what they have in common.
+Shape = Literal["edit", "includes of a file", "include in files", "folder", "scope"]
+
+# These keep their room when a report is shortened.
+URGENT = ("Breaking changes", "Deprecations", "Removals", "Removed includes", "Risky changes")
+_TITLES = (
+    *URGENT,
+    "Folders",
     "Classes",
     "Changed members",
-    "New and removed members",
+    "New members",
+    "Breaking or risky outside the public API",
     "Text",
-    "Files",
     "Includes",
+    "Files",
     "Graphs",
     "Function bodies",
     "Source listings",
     "Cross-references",
 )
-_BY_DETAIL = {
-    "source": "Source listings",
-    "source file": "Files",
-    "body": "Function bodies",
-    "cross-references": "Cross-references",
-    "entries": "Cross-references",
-    "same words": "Cross-references",
+_TITLE_BY_RULE = {
+    "listing-changed": "Source listings",
+    "source-file-added": "Files",
+    "body-changed": "Function bodies",
+    "cross-references-changed": "Cross-references",
+    "index-changed": "Cross-references",
+    "links-changed": "Cross-references",
 }
+_TITLE_BY_SUBJECT = {
+    "class": "Classes",
+    "include": "Includes",
+    "graph": "Graphs",
+    "page": "Text",
+    "file": "Files",
+}
+# An include that so many files gain or lose is one edit.
+_MANY_FILES = 4
+
+
+class Entry(NamedTuple):
+    shape: Shape
+    changes: list[Change]
 
 
 class Chapter(NamedTuple):
-    """An entry is one change, or several that read as one: a file's includes, or one edit in many classes."""
-
     title: str
-    entries: list[list[Change]]
+    entries: list[Entry]
 
     @property
     def size(self) -> int:
-        return sum(map(len, self.entries))
+        return sum(len(entry.changes) for entry in self.entries)
 
 
 def chapters(report: Report) -> list[Chapter]:
-    grouped: dict[str, dict[Hashable, list[Change]]] = {title: defaultdict(list) for title in TITLES}
-    for change in report.changes:
-        grouped[_title(change)][_entry_key(change)].append(change)
-    found = [Chapter(title, list(entries.values())) for title, entries in grouped.items() if entries]
-    for chapter in found:
-        if chapter.title == "Includes":
-            chapter.entries.sort(key=lambda entry: entry[0].name)
-    return found
+    """Within a chapter, what is public comes first."""
+    single = [change for change in report.changes if not _goes_with_its_folder(change)]
+    includes = Counter((change.old, change.new) for change in single if change.subject == "include")
+    grouped: dict[str, dict[tuple[Shape, Hashable], list[Change]]] = {t: defaultdict(list) for t in _TITLES}
+    for change in sorted(report.changes, key=lambda change: not change.public):
+        if _goes_with_its_folder(change):
+            grouped["Folders"]["folder", change.folder].append(change)
+        else:
+            shape, key = _entry_key(change, includes[change.old, change.new] >= _MANY_FILES)
+            grouped[_title(change)][shape, (key, change.level, change.public)].append(change)
+    return [
+        Chapter(title, [Entry(shape, changes) for (shape, _), changes in entries.items()])
+        for title, entries in grouped.items()
+        if entries
+    ]
+
+
+def by_scope(chapter: Chapter) -> Chapter:
+    """The chapter in fewer entries: one for all the symbols of a scope that went, came or changed."""
+    entries: list[Entry] = []
+    scopes: dict[tuple[str, str], Entry] = {}
+    for entry in chapter.entries:
+        if not is_symbol(entry.changes[0]):
+            entries.append(entry)
+            continue
+        for change in entry.changes:
+            key = split_scope(change.name)[0], change.change
+            if key not in scopes:
+                scopes[key] = Entry("scope", [])
+                entries.append(scopes[key])
+            scopes[key].changes.append(change)
+    return Chapter(chapter.title, entries)
+
+
+def is_symbol(change: Change) -> bool:
+    return change.subject in ("member", "class")
+
+
+def _goes_with_its_folder(change: Change) -> bool:
+    return change.folder is not None and not (change.public and change.level != "safe")
 
 
 def _title(change: Change) -> str:
     if change.breaking:
         return "Breaking changes"
+    if change.rule == "deprecated" and change.public:
+        return "Deprecations"
+    if change.subject == "include" and change.change == "removed":
+        return "Removed includes"
+    if change.level != "safe":
+        return "Risky changes" if change.public else "Breaking or risky outside the public API"
+    if change.change == "removed" and change.subject != "graph":
+        return "Removals"
     if change.subject == "member":
-        return "Changed members" if change.change == "changed" else "New and removed members"
-    if change.subject == "page":
-        return _BY_DETAIL.get(change.detail or "", "Text")
-    return {"class": "Classes", "include": "Includes", "graph": "Graphs", "file": "Files"}[change.subject]
+        return "New members" if change.change == "added" else "Changed members"
+    return _TITLE_BY_RULE.get(change.rule) or _TITLE_BY_SUBJECT[change.subject]
 
 
-def _entry_key(change: Change) -> Hashable:
-    if change.subject == "include":
-        return change.name
+def _entry_key(change: Change, is_in_many_files: bool) -> tuple[Shape, Hashable]:
+    if change.subject == "include" and (change.old or change.new):
+        if is_in_many_files:
+            return "include in files", (change.old, change.new)
+        return "includes of a file", change.name
     if change.subject == "member" and change.change == "changed":
-        return change.old, change.new, change.detail
-    if change.subject == "page" and change.detail in ("description", "body"):
-        # An override inherits its description.
-        return split_scope(change.name)[1], change.detail, change.diff
-    return id(change)
-
-
-def is_redeclared(change: Change) -> bool:
-    return change.subject in ("member", "class") and change.change == "changed"
-
-
-def caption(change: Change) -> tuple[str, str, str]:
-    """What to show of a change: the text before its qualified name, the name, and the text after it."""
-    signature = change.new or change.old
-    if change.subject not in ("member", "class") or change.change == "changed" or not signature:
-        return "", change.name, ""
-    own_name = split_scope(change.name)[1]
-    padded = f" {signature}"
-    start = (
-        max(padded.find(f" {own_name}("), padded.find(f" {own_name} ")) if change.subject == "member" else -1
-    )
-    start = start if start >= 0 else padded.rfind(f" {own_name}")
-    if start < 0:
-        return "", change.name, ""
-    return signature[:start], change.name, signature[start + len(own_name) :]
-
-
-def remark(change: Change) -> str:
-    """The few words after the caption."""
-    words = []
-    if change.change == "renamed":
-        words.append(f"from {change.old}" + (f" to {change.new}" if change.new != change.name else ""))
-    if change.subject not in ("member", "class") or change.change == "changed":
-        words += filter(None, [change.detail])
-    elif (change.detail or "").startswith(("protected", "private")):
-        words.append((change.detail or "").partition(" ")[0])
-    if change.members:
-        words.append(counted(len(change.members), "value" if "enum" in (change.detail or "") else "member"))
-    if change.subject == "graph" or (change.subject == "page" and change.detail in ("entries", "same words")):
-        words.append(f"in {counted(len(change.files), 'file')}")
-    return ", ".join(words)
-
-
-def files_sentence(report: Report) -> str:
-    files = report.summary.files
-    total = files.noise + files.changed + files.unknown
-    if not total:
-        return "No file differs."
-    return (
-        f"{counted(total, 'file')} {'differs' if total == 1 else 'differ'}: {files.noise:,} only in noise, "
-        f"{files.changed:,} really changed, {files.unknown:,} unknown."
-    )
-
-
-def verdict(report: Report) -> str:
-    if not report.changes:
-        return "no change found, but some files are unknown" if report.unknown else "nothing really changed"
-    breaking = report.summary.breaking
-    return counted(len(report.changes), "change") + (f", {breaking:,} breaking" if breaking else "")
-
-
-def tallies(report: Report) -> Iterator[tuple[str, int, str]]:
-    """For each subject that has changes: its noun, their number, and that by verb."""
-    plurals = {"class": "classes"}
-    by_subject: dict[str, Counter[str]] = defaultdict(Counter)
-    for change in report.changes:
-        by_subject[change.subject][change.change] += 1
-    for subject, verbs in by_subject.items():
-        parts = ", ".join(f"{verbs[verb]:,} {verb}" for verb in MARKS if verbs[verb])
-        yield subject if verbs.total() == 1 else plurals.get(subject, f"{subject}s"), verbs.total(), parts
+        return "edit", (split_scope(change.name)[1], change.old, change.new, change.detail)
+    return "edit", id(change)

@@ -7,7 +7,8 @@ from math import ceil, sqrt
 from scraper.analysis.changes.textdiff import Marked, changed_lines, marked_words
 from scraper.model.changes import FileCounts, Report
 from scraper.render.html import html_page
-from scraper.render.report import chapters
+from scraper.render.report import captions
+from scraper.render.report.chapters import chapters
 
 _SQUARES = 400
 _ASPECT = 6
@@ -22,7 +23,8 @@ def as_html(report: Report) -> str:
     return html_page(
         "report",
         report=report,
-        words=chapters,
+        chapters=chapters(report),
+        words=captions,
         marked_words=marked_words,
         diff_lines=_diff_lines,
         line_counts=_line_counts,

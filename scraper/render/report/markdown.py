@@ -1,23 +1,21 @@
 """For release notes and mail. All that came from a source is in code spans, where no markup applies."""
 
 import re
+from functools import partial
 
 from scraper.model.changes import Change, Report
-from scraper.render.report.budget import MOST_LINES, fitted
-from scraper.render.report.chapters import (
-    caption,
-    chapters,
-    files_sentence,
-    is_redeclared,
-    remark,
-    tallies,
-    verdict,
+from scraper.model.markdown import code_block, code_span, escaped, link
+from scraper.render.report.budget import MOST_LINES, fitted, unlisted
+from scraper.render.report.captions import (
+    address, caption, files_sentence, is_redeclared, named_declaration, others_alike, tallies, verdict
 )
-from scraper.text import counted, printable
+from scraper.render.report.chapters import Entry, chapters
+from scraper.text import counted, printable, some_of
 
-_BACKTICKS = re.compile(r"`++")
-_MARKUP = re.compile(r"[\\`*_\[\]<>&|~#!@$]|(?<=\w):(?=//)|(?<=www)\.")
+# In release notes, GitHub would make links of these.
+_AUTOMATIC_LINK = re.compile(r"[#@]|(?<=\w):(?=//)|(?<=www)\.")
 _LINES_A_CHAPTER = 4
+_MOST_PARTS = 40
 
 
 def as_markdown(report: Report, *, full: bool) -> str:
@@ -31,32 +29,44 @@ def as_markdown(report: Report, *, full: bool) -> str:
         shown = unknown.files if full else unknown.files[:2]
         names = ", ".join(map(_code, shown)) + (", ..." if len(shown) < len(unknown.files) else "")
         tail.append(f"- {counted(len(unknown.files), 'file')}: {_prose(unknown.reason)} ({names})")
-    found = chapters(report)
-    room = MOST_LINES - len(head) - len(tail) - _LINES_A_CHAPTER * len(found)
+    room = None if full else MOST_LINES - len(head) - len(tail) - 2
+    printed, _ = fitted(chapters(report), partial(_entry, report), room, _LINES_A_CHAPTER)
     body = []
-    for part in fitted(found, _entry, None if full else room)[0]:
-        body += ["", f"## {part.chapter.title} ({part.chapter.size:,})", ""]
-        body += [line for lines in part.entries for line in lines]
-        body += [f"- and {part.hidden:,} more"] if part.hidden else []
+    for part in printed:
+        if part.entries:
+            body += ["", f"## {part.chapter.title} ({part.chapter.size:,})", ""]
+            body += [line for lines in part.entries for line in lines]
+            body += [f"- and {part.hidden:,} more"] if part.hidden else []
+    body += ["", also] if (also := unlisted(printed)) else []
     return "\n".join([*head, *body, *tail, ""])
 
 
-def _entry(changes: list[Change], whole: bool) -> list[str]:
-    change = changes[0]
-    if change.subject == "include":
-        edits = (f"{'gains' if c.new else 'loses'} {_code(c.new or c.old or '')}" for c in changes)
-        return [f"- {_code(change.name)} {', '.join(edits)}"]
-    names = [_code("".join(caption(each))) for each in (changes if whole else changes[:1])]
-    alike = f" and {len(changes) - len(names):,} more alike" if len(names) < len(changes) else ""
-    note = remark(change)
-    lines = [f"- {change.change.title()} {', '.join(names)}{alike}" + (f": {_prose(note)}" if note else "")]
-    if is_redeclared(change) and change.old != change.new:
+def _entry(report: Report, entry: Entry, whole: bool) -> list[str]:
+    def linked(text: str, change: Change | None) -> str:
+        target = change and address(report, change)
+        return link(_code(text), target) if target else _code(text)
+
+    change, words, others = entry.changes[0], caption(entry), others_alike(entry)
+    is_edit = entry.shape == "edit"
+    line = f"- {words.verb.title()} "
+    line += linked(words.lead + words.name + words.rest, change if is_edit else None)
+    if words.parts:
+        parts = [linked(*part) for part in words.parts]
+        line += f" {some_of(parts, len(parts) if whole else _MOST_PARTS)}"
+    if others:
+        line += "".join(f", {_code(name)}" for name in others) if whole else f" and {len(others):,} more alike"
+    line += f": {_prose(words.remark)}" if words.remark else ""
+    lines = [line + (f" ({change.rule})" if is_edit and change.level != "safe" else "")]
+    if is_redeclared(entry):
         lines += [f"  - was {_code(change.old or '')}", f"  - now {_code(change.new or '')}"]
-    if whole:
+    if whole and entry.shape == "folder":
+        for each in entry.changes:
+            include = f" includes {_code(each.new or each.old or '')}" if each.subject == "include" else ""
+            lines.append(f"  - {linked(''.join(named_declaration(each)), each)}{include}")
+    elif whole:
         lines += [f"  - {_code(member)}" for member in change.members]
-    if whole and change.diff:
-        fence = _fence(change.diff, 3)
-        lines += [f"  {line}" for line in (f"{fence}diff", *printable(change.diff).split("\n"), fence)]
+        if change.diff:
+            lines += [f"  {line}" for line in code_block(printable(change.diff), "diff").split("\n")]
     return lines
 
 
@@ -64,15 +74,9 @@ def _one_line(text: str) -> str:
     return printable(text).replace("\n", "\\n")
 
 
-def _fence(text: str, least: int) -> str:
-    return "`" * max([least, *(len(run) + 1 for run in _BACKTICKS.findall(text))])
-
-
 def _code(text: str) -> str:
-    fence = _fence(text, 1)
-    padding = " " if "`" in text or text != text.strip() or not text else ""
-    return f"{fence}{padding}{_one_line(text)}{padding}{fence}"
+    return code_span(_one_line(text))
 
 
 def _prose(text: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", _one_line(text))
+    return _AUTOMATIC_LINK.sub(r"\\\g<0>", escaped(_one_line(text)))

@@ -1,18 +1,12 @@
 """For a terminal: the summary first, then a line or three a change."""
 
 from scraper.analysis.changes.textdiff import Marked, marked_words
-from scraper.model.changes import Change, Report
-from scraper.render.report.budget import MOST_LINES, fitted
-from scraper.render.report.chapters import (
-    MARKS,
-    caption,
-    chapters,
-    files_sentence,
-    is_redeclared,
-    remark,
-    tallies,
-    verdict,
+from scraper.model.changes import Report
+from scraper.render.report.budget import MOST_LINES, fitted, unlisted
+from scraper.render.report.captions import (
+    MARKS, Caption, caption, files_sentence, is_redeclared, named_declaration, others_alike, tallies, verdict
 )
+from scraper.render.report.chapters import Entry, chapters
 from scraper.render.terminal import BOLD, CYAN, DIM, GREEN, RED, REVERSE, YELLOW, Pen
 from scraper.text import counted, some_of
 
@@ -20,6 +14,8 @@ _WIDTH = 118
 _COLOURS = {"+": GREEN, "-": RED, "~": YELLOW, ">": CYAN, "@": DIM, "\\": DIM}
 _LINES_A_CHAPTER = 3
 _MOST_NOTES = 10
+_MOST_PARTS = 4
+_MOST_LINES_A_SCOPE = 6
 
 
 def as_text(report: Report, *, full: bool, colour: bool) -> str:
@@ -34,60 +30,67 @@ def as_text(report: Report, *, full: bool, colour: bool) -> str:
         tail.append(pen.paint(f"  ? {counted(len(unknown.files), 'file')}: {unknown.reason}"))
         names = unknown.files if full else [some_of(unknown.files, 2)]
         tail += [pen.paint(f"      {name}", DIM) for name in names]
-    found = chapters(report)
-    room = MOST_LINES - len(head) - len(tail) - _LINES_A_CHAPTER * len(found) - 2
-    printed, is_shortened = fitted(found, pen.entry, None if full else room)
+    room = None if full else MOST_LINES - len(head) - len(tail) - 4
+    printed, is_shortened = fitted(chapters(report), pen.entry, room, _LINES_A_CHAPTER)
     body = []
     for part in printed:
-        body += ["", pen.paint(f"{part.chapter.title} ({part.chapter.size:,})", BOLD)]
-        body += [line for lines in part.entries for line in lines]
-        body += [pen.paint(f"    and {part.hidden:,} more", DIM)] if part.hidden else []
+        if part.entries:
+            body += ["", pen.paint(f"{part.chapter.title} ({part.chapter.size:,})", BOLD)]
+            body += [line for lines in part.entries for line in lines]
+            body += [pen.paint(f"    and {part.hidden:,} more", DIM)] if part.hidden else []
+    body += ["", also] if (also := unlisted(printed)) else []
     if is_shortened:
         tail += ["", pen.paint("--full or --format html shows every change, with its text diff.", DIM)]
     return "\n".join([*head, *body, *tail, ""])
 
 
 class _Pen(Pen):
-    def entry(self, changes: list[Change], whole: bool) -> list[str]:
-        change = changes[0]
-        if change.subject == "include":
-            return [self._includes(changes, whole)]
-        mark = MARKS[change.change]
-        lead, name, rest = caption(change)
-        note = remark(change)
-        if len(changes) > 1 and not whole:
-            rest = f" and {len(changes) - 1:,} more alike"
-        elif not whole:
-            rest = _cut(rest, max(_WIDTH - len(lead + name + note) - 6, 12))
-        parts = [
-            self.paint(mark, _COLOURS[mark]),
-            " ",
-            self.paint(lead),
-            self.paint(name, BOLD),
-            self.paint(rest),
-        ]
-        lines = ["  " + "".join(parts) + (self.paint(f"  ({note})", DIM) if note else "")]
-        if whole:
-            lines += [f"    {self.paint(other.name, BOLD)}" for other in changes[1:]]
-        if is_redeclared(change) and change.old != change.new:
+    def entry(self, entry: Entry, whole: bool) -> list[str]:
+        change, words, others = entry.changes[0], caption(entry), others_alike(entry)
+        mark, rest = MARKS[words.verb], words.rest
+        note = f"  ({words.remark})" if words.remark else ""
+        if entry.shape == "edit" and change.level != "safe":
+            note += f"  [{change.rule}]"
+        if others and not whole:
+            rest = f" and {len(others):,} more alike"
+        elif entry.shape == "edit" and not whole:
+            rest = _cut(rest, max(_WIDTH - len(words.lead + words.name + note) - 4, 12))
+        line = f"  {self.paint(mark, _COLOURS[mark])} {self.paint(words.lead)}{self.paint(words.name, BOLD)}"
+        lines = self._with_parts(line + self.paint(rest), words, entry, whole)
+        lines[-1] += self.paint(note, DIM)
+        lines += [f"    {self.paint(name, BOLD)}" for name in others if whole]
+        if is_redeclared(entry):
             before, after = marked_words(change.old or "", change.new or "")
             lines += [self._signature("-", before), self._signature("+", after)]
-        if whole:
+        if whole and entry.shape == "folder":
+            for each in entry.changes:
+                include = f" includes {each.new or each.old}" if each.subject == "include" else ""
+                lines.append(f"      {self.paint(''.join(named_declaration(each)) + include)}")
+        elif whole:
             lines += [f"      {self.paint(member)}" for member in change.members]
             shown = change.diff.split("\n") if change.diff else []
             lines += [f"      {self.paint(line, _COLOURS.get(line[:1], ''))}" for line in shown]
+        return lines
+
+    def _with_parts(self, line: str, words: Caption, entry: Entry, whole: bool) -> list[str]:
+        """The names in a scope run on over a few lines. Other lists are cut short."""
+        is_scope = entry.shape == "scope"
+        lines, width = [line], len(words.name) + 4
+        for place, (text, _) in enumerate(words.parts):
+            is_full = is_scope and width + len(text) >= _WIDTH
+            if is_full and len(lines) < _MOST_LINES_A_SCOPE:
+                lines, width = [*lines, "     "], 5
+            elif is_full or (place == _MOST_PARTS and not whole and not is_scope):
+                lines[-1] += f" and {len(words.parts) - place:,} more"
+                break
+            lines[-1] += f" {self.paint(text, _COLOURS.get(text[:1], '') if not is_scope else '')}"
+            width += len(text) + 1
         return lines
 
     def _signature(self, mark: str, pieces: Marked) -> str:
         colour = _COLOURS[mark]
         words = (self.paint(text, colour, REVERSE if differs else "") for text, differs in pieces)
         return f"      {self.paint(mark, colour)} {''.join(words)}"
-
-    def _includes(self, changes: list[Change], whole: bool) -> str:
-        shown = changes if whole else changes[:4]
-        words = [self.paint(f"{MARKS[c.change]}{c.new or c.old}", _COLOURS[MARKS[c.change]]) for c in shown]
-        more = [f"and {len(changes) - len(shown):,} more"] if len(shown) < len(changes) else []
-        return f"    {self.paint(changes[0].name, BOLD)}  {' '.join([*words, *more])}"
 
 
 def _cut(text: str, most: int) -> str:

@@ -9,10 +9,16 @@ const sections = [...document.querySelectorAll("section")].map((section) => ({
   })),
 }));
 
-filter?.addEventListener("input", () => {
+document.querySelector("nav")?.addEventListener("input", () => {
+  const levels = [...document.querySelectorAll("[name=level]:checked")].map((box) => box.value);
+  const onlyPublic = document.getElementById("public").checked;
+  // What is unknown has no level, and may be anything.
+  const isChosen = (data) => !data.level || (levels.includes(data.level) && (!onlyPublic || "public" in data));
   const words = filter.value.toLowerCase().split(/\s+/).filter(Boolean);
   for (const { section, link, entries } of sections) {
-    for (const { entry, text } of entries) entry.hidden = !words.every((word) => text.includes(word));
+    for (const { entry, text } of entries) {
+      entry.hidden = !isChosen(entry.dataset) || !words.every((word) => text.includes(word));
+    }
     section.hidden = entries.every(({ entry }) => entry.hidden);
     link.classList.toggle("empty", section.hidden);
   }

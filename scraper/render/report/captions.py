@@ -1,0 +1,142 @@
+"""The words for a report and for each of its entries, which all formats share."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+from urllib.parse import quote
+
+from scraper.model.changes import Change, Report, Verb
+from scraper.model.qualified import split_scope
+from scraper.render.report.chapters import Entry, is_symbol
+from scraper.text import counted
+
+MARKS = {"added": "+", "removed": "-", "changed": "~", "renamed": ">"}
+_PLURALS = {"class": "classes"}
+_SPREAD_OVER_FILES = ("index-changed", "links-changed", "frame-changed")
+
+
+class Caption(NamedTuple):
+    """An entry's line: `name` stands out between `lead` and `rest`, and `parts` and `remark` follow.
+
+    `parts` are short texts, each with the change that it stands for.
+    """
+
+    verb: Verb
+    lead: str
+    name: str
+    rest: str
+    parts: list[tuple[str, Change]]
+    remark: str
+
+
+def caption(entry: Entry) -> Caption:
+    changes = entry.changes
+    first = changes[0]
+    match entry.shape:
+        case "includes of a file":
+            parts = [(f"{MARKS[change.change]}{change.new or change.old}", change) for change in changes]
+            return Caption("changed", "", first.name, "", parts, _reach(changes))
+        case "include in files":
+            parts = [(change.name.rpartition("/")[2], change) for change in changes]
+            where = f" in {counted(len(changes), 'file')}:"
+            return Caption(first.change, "#include ", first.new or first.old or "", where, parts, "")
+        case "folder":
+            return Caption(first.change, "", f"{first.folder}/", "", [], _contents(changes))
+        case "scope":
+            scope = split_scope(first.name)[0]
+            overloads: dict[str, list[Change]] = defaultdict(list)
+            for change in changes:
+                overloads[split_scope(change.name)[1]].append(change)
+            parts = [
+                (name + (f" ({len(same)})" if len(same) > 1 else ""), same[0])
+                for name, same in overloads.items()
+            ]
+            return Caption(first.change, "", f"{scope}::", "", parts, "")
+    return Caption(first.change, *named_declaration(first), [], _remark(first))
+
+
+def named_declaration(change: Change) -> tuple[str, str, str]:
+    """A symbol that came or went, as the text before its qualified name, that name, and the text after."""
+    signature = change.new or change.old
+    if not is_symbol(change) or change.change == "changed" or not signature:
+        return "", change.name, ""
+    own_name = re.escape(split_scope(change.name)[1])
+    # A constructor's name stands again among its parameters, and `struct node node` has it twice.
+    for follows in (r"\(", r"\s*(?:[=\[{)]|: |$)", r"(?!\w)"):
+        if found := re.search(rf"(?<![\w:~]){own_name}(?={follows})", signature):
+            return signature[: found.start()], change.name, signature[found.end() :]
+    return "", change.name, ""
+
+
+def others_alike(entry: Entry) -> list[str]:
+    """The names of what had the same edit as the entry's first change."""
+    names = [name for change in entry.changes for name in (change.name, *change.also)]
+    return names[1:] if entry.shape == "edit" else []
+
+
+def is_redeclared(entry: Entry) -> bool:
+    change = entry.changes[0]
+    return entry.shape == "edit" and is_symbol(change) and change.change == "changed" and change.old != change.new
+
+
+def address(report: Report, change: Change) -> str | None:
+    """Where to read about a change."""
+    base = report.old_url if change.change == "removed" else report.new_url
+    return base + quote(change.page, safe="/#") if base and change.page else None
+
+
+def _remark(change: Change) -> str:
+    words = []
+    if change.change == "renamed" and not is_symbol(change):
+        words.append(f"from {change.old}" + (f" to {change.new}" if change.new != change.name else ""))
+    words += filter(None, [change.detail])
+    if change.members:
+        words.append(counted(len(change.members), "value" if change.kind == "enum" else "member"))
+    if change.subject == "graph" or change.rule in _SPREAD_OVER_FILES:
+        words.append(f"in {counted(len(change.files), 'file')}")
+    return ", ".join(words)
+
+
+def _reach(changes: list[Change]) -> str:
+    return ""
+
+
+def _contents(changes: list[Change]) -> str:
+    files = {change.file or change.name for change in changes}
+    subjects = Counter(change.subject for change in changes)
+    listed = (subject for subject in ("class", "member", "include") if subjects[subject])
+    counts = [counted(subjects[subject], subject, _PLURALS.get(subject, "")) for subject in listed]
+    return ", ".join([counted(len(files), "file"), *counts])
+
+
+def files_sentence(report: Report) -> str:
+    files = report.summary.files
+    total = files.noise + files.changed + files.unknown
+    if not total:
+        return "No file differs."
+    return (
+        f"{counted(total, 'file')} {'differs' if total == 1 else 'differ'}: {files.noise:,} only in noise, "
+        f"{files.changed:,} really changed, {files.unknown:,} unknown."
+    )
+
+
+def verdict(report: Report) -> str:
+    summary = report.summary
+    if report.changes:
+        levels = {"breaking": summary.breaking, "risky": summary.risky}
+        counts = (f"{count:,} {level}" for level, count in levels.items() if count)
+        return ", ".join([counted(len(report.changes), "change"), *counts])
+    if report.unknown:
+        return "no change found, but some files are unknown"
+    return "no change but those left out" if summary.left_out else "nothing really changed"
+
+
+def tallies(report: Report) -> Iterator[tuple[str, int, str]]:
+    """For each subject that has changes: its noun, their number, and that by verb."""
+    by_subject: dict[str, Counter[str]] = defaultdict(Counter)
+    for change in report.changes:
+        by_subject[change.subject][change.change] += 1
+    for subject, verbs in by_subject.items():
+        parts = ", ".join(f"{verbs[verb]:,} {verb}" for verb in MARKS if verbs[verb])
+        yield subject if verbs.total() == 1 else _PLURALS.get(subject, f"{subject}s"), verbs.total(), parts
