@@ -38,6 +38,8 @@ class Change(Struct, kw_only=True):
     also: list[str] = []
     rules: list[str] = []
     kind: str | None = None
+    # The folder that came or went as a whole with it, if any.
+    folder: str | None = None
 
 
 class FileCounts(Struct):

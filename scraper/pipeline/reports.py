@@ -3,14 +3,17 @@
 from collections.abc import Container
 from urllib.parse import quote
 
+from scraper.analysis.changes.folders import mark_folders
 from scraper.analysis.changes.relevance import is_ignored, is_used, mark_public
+from scraper.analysis.changes.rules import RULES
 from scraper.config import Project
+from scraper.errors import UsageError
 from scraper.model.changes import Report
 from scraper.model.site import Site
 from scraper.names import PLACEHOLDER
 from scraper.pipeline.comparison import compare_sites
 from scraper.pipeline.sites import SiteOpener, StoredSite
-from scraper.text import counted, matches_any
+from scraper.text import counted, matches_any, suggestion
 from scraper.writers.published import Release
 
 
@@ -28,8 +31,10 @@ def report_on(
 ) -> Report:
     """With `mentioned`, only the changes that sources with these names could notice."""
     settings = project.settings
+    check_ignored_rules(project)
     report = compare_sites(old, new, opener)
     summary = report.summary
+    mark_folders(report.changes, old, new)
     for change in report.changes:
         mark_public(change, settings.public)
     kept = [change for change in report.changes if not is_ignored(change, settings.ignore)]
@@ -48,6 +53,14 @@ def report_on(
         globs = " ".join(settings.public)
         summary.notes.append(f"Nothing is public: {globs} matches no file. One of them is {min(files)}.")
     return report
+
+
+def check_ignored_rules(project: Project) -> None:
+    for rule in project.settings.ignore.rules:
+        if rule not in RULES:
+            raise UsageError(
+                f"{project.name}'s ignore names no rule {rule!r}; {suggestion(rule, list(RULES))}"
+            )
 
 
 def pages_url(site: StoredSite, release: Release | None, project: Project) -> str:

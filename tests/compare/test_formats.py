@@ -22,6 +22,7 @@ AWKWARD = [
     "</script><img src=x.png>{{ 7 * 7 }}",
     "one\n# two",
 ]
+BREAKING = {"breaking": True, "level": "breaking", "rule": "symbol-removed"}
 
 
 def report_of(changes, notes=(), unknown=(), name="1.0"):
@@ -70,14 +71,39 @@ def test_text_stays_text(text):
 @pytest.mark.parametrize("format", ["text", "markdown"])
 def test_a_long_report_keeps_what_breaks(format):
     changes = [Change(subject="page", change="changed", name=f"page{n}", diff="+word") for n in range(500)]
-    changes += [
-        Change(subject="member", change="removed", name=f"gone{n}", breaking=True) for n in range(100)
-    ]
+    changes += [Change(subject="member", change="removed", name=f"gone{n}", **BREAKING) for n in range(100)]
     brief, full = (render(report_of(changes), format, full=full) for full in (False, True))
     assert len(brief.splitlines()) <= 200
     assert brief.count("gone") == 100
     assert f"and {500 - len(re.findall(r'page[0-9]', brief))} more" in brief
     assert full.count("+word") == 500
+
+
+@pytest.mark.parametrize("format", ["text", "markdown"])
+def test_breaks_that_do_not_fit_are_named_by_scope(format):
+    changes = [
+        Change(subject="member", change="removed", name=f"Box{n % 40}::gone{n}", old="void f()", **BREAKING)
+        for n in range(600)
+    ]
+    changes += [Change(subject="file", change="added", name=f"file{n}") for n in range(9)]
+    brief = render(report_of(changes), format)
+    assert len(brief.splitlines()) <= 200
+    assert (brief.count("gone"), brief.count("Box7::")) == (600, 1)
+
+
+@pytest.mark.parametrize(
+    ("name", "signature", "shown"),
+    [
+        ("a::Oven::Oven", "Oven(const Oven &other)", "a::Oven::Oven(const Oven &other)"),
+        ("a::Oven::~Oven", "virtual ~Oven()", "virtual a::Oven::~Oven()"),
+        ("list::node", "struct node * node", "struct node * list::node"),
+        ("a::size", "int size = size_of(size)", "int a::size = size_of(size)"),
+        ("a::B::operator()", "int operator()(int n)", "int a::B::operator()(int n)"),
+    ],
+)
+def test_the_scope_stands_before_the_declared_name(name, signature, shown):
+    change = Change(subject="member", change="added", name=name, new=signature)
+    assert f"  + {shown}\n" in render(report_of([change]), "text")
 
 
 def test_an_unknown_format_is_refused():
@@ -88,7 +114,8 @@ def test_an_unknown_format_is_refused():
 def test_the_report_in_a_browser(tmp_path):
     signatures = {"old": "void print() const", "new": "void print(bool all) const"}
     changes = [
-        Change(subject="member", change="changed", name="Tree::print", breaking=True, **signatures),
+        Change(subject="member", change="changed", name="Tree::print", **BREAKING, **signatures),
+        Change(subject="class", change="removed", name="Fixture", level="breaking", public=False),
         Change(subject="page", change="changed", name="Guide", diff="@@ -1 +1 @@\n-an oak\n+an elm"),
         *everywhere(AWKWARD[4]).changes,
     ]
@@ -105,6 +132,12 @@ def test_the_report_in_a_browser(tmp_path):
         assert page.locator("figcaption b").inner_text() == "904"
         assert page.locator(".squares .unknown").count() == 1
         assert page.locator(".breaking mark").all_inner_texts() == ["bool all"]
+
+        page.uncheck("[value=safe]")
+        assert page.locator(".entry:visible b").all_inner_texts() == ["Tree::print", "Fixture"]
+        page.check("#public")
+        assert page.locator(".entry:visible b").all_inner_texts() == ["Tree::print"]
+        page.check("[value=safe]")
 
         page.fill("#filter", "ELM")
         assert page.locator(".entry:visible b").all_inner_texts() == ["Guide"]

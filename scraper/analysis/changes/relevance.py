@@ -10,7 +10,6 @@ from scraper.model.qualified import split_scope
 from scraper.model.sourcefiles import is_translation_unit
 from scraper.text import matches_any
 
-_FIRST_WORD = re.compile(r"\w+")
 _DECLARED_NAME = re.compile(r"(\w+)\s*(?:[(=\[{]|$)")
 
 
@@ -22,21 +21,25 @@ def is_public(file: str | None, globs: Collection[str]) -> bool:
 
 
 def mark_public(change: Change, globs: Collection[str]) -> None:
-    change.public = is_public(change.file, globs)
+    # The same edit in several files is public if any of them is.
+    files = [change.file, *(change.also if change.file == change.name else ())]
+    change.public = any(is_public(file, globs) for file in files)
     change.breaking &= change.public
 
 
 def is_ignored(change: Change, ignore: IgnoreSettings) -> bool:
-    """A name stands for all that is in its scope too."""
-    return change.rule in ignore.rules or any(
-        fnmatchcase(change.name, glob) or fnmatchcase(change.name, f"{glob}::*") for glob in ignore.names
+    """Only if all its findings are, or all its names. A name stands for what is in its scope too."""
+    globs = [*ignore.names, *(f"{glob}::*" for glob in ignore.names)]
+    return set(change.rules or [change.rule]) <= set(ignore.rules) or all(
+        any(fnmatchcase(name, glob) for glob in globs) for name in (change.name, *change.also)
     )
 
 
 def is_used(change: Change, mentioned: Container[str]) -> bool:
     """Whether sources that mention just these identifiers and header names could notice the change."""
     if change.subject not in ("class", "member"):
-        return change.name.rpartition("/")[2] in mentioned or _own_word(change.name) in mentioned
+        names = (change.name, *change.also)
+        return any(name.rpartition("/")[2] in mentioned or _own_word(name) in mentioned for name in names)
     scope, own_name = split_scope(change.name)
     # Nobody spells out an operator, a method that did not exist, or the fields that braces fill in order.
     is_unspoken = own_name.startswith("operator") or change.change == "added" or change.level == "risky"
@@ -49,9 +52,8 @@ def is_used(change: Change, mentioned: Container[str]) -> bool:
 
 def _own_word(name: str) -> str:
     """`Box` for `a::Box< T >` and for `a::Box::~Box`."""
-    own_name = split_scope(name)[1]
-    found = _FIRST_WORD.search(own_name)
-    return found[0] if found and found[0] != "operator" and " " not in own_name.partition("<")[0] else ""
+    word = split_scope(name)[1].removeprefix("~").partition("<")[0]
+    return word if word.isidentifier() and word != "operator" else ""
 
 
 def _declared(signature: str) -> str:

@@ -77,7 +77,12 @@ def others_alike(entry: Entry) -> list[str]:
 
 def is_redeclared(entry: Entry) -> bool:
     change = entry.changes[0]
-    return entry.shape == "edit" and is_symbol(change) and change.change == "changed" and change.old != change.new
+    return (
+        entry.shape == "edit"
+        and is_symbol(change)
+        and change.change == "changed"
+        and change.old != change.new
+    )
 
 
 def address(report: Report, change: Change) -> str | None:
@@ -104,7 +109,7 @@ def _reach(changes: list[Change]) -> str:
 
 def _contents(changes: list[Change]) -> str:
     files = {change.file or change.name for change in changes}
-    subjects = Counter(change.subject for change in changes)
+    subjects = Counter[str](change.subject for change in changes)
     listed = (subject for subject in ("class", "member", "include") if subjects[subject])
     counts = [counted(subjects[subject], subject, _PLURALS.get(subject, "")) for subject in listed]
     return ", ".join([counted(len(files), "file"), *counts])

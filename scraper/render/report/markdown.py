@@ -7,7 +7,14 @@ from scraper.model.changes import Change, Report
 from scraper.model.markdown import code_block, code_span, escaped, link
 from scraper.render.report.budget import MOST_LINES, fitted, unlisted
 from scraper.render.report.captions import (
-    address, caption, files_sentence, is_redeclared, named_declaration, others_alike, tallies, verdict
+    address,
+    caption,
+    files_sentence,
+    is_redeclared,
+    named_declaration,
+    others_alike,
+    tallies,
+    verdict,
 )
 from scraper.render.report.chapters import Entry, chapters
 from scraper.text import counted, printable, some_of
@@ -54,7 +61,9 @@ def _entry(report: Report, entry: Entry, whole: bool) -> list[str]:
         parts = [linked(*part) for part in words.parts]
         line += f" {some_of(parts, len(parts) if whole else _MOST_PARTS)}"
     if others:
-        line += "".join(f", {_code(name)}" for name in others) if whole else f" and {len(others):,} more alike"
+        line += (
+            "".join(f", {_code(name)}" for name in others) if whole else f" and {len(others):,} more alike"
+        )
     line += f": {_prose(words.remark)}" if words.remark else ""
     lines = [line + (f" ({change.rule})" if is_edit and change.level != "safe" else "")]
     if is_redeclared(entry):

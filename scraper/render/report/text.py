@@ -4,7 +4,15 @@ from scraper.analysis.changes.textdiff import Marked, marked_words
 from scraper.model.changes import Report
 from scraper.render.report.budget import MOST_LINES, fitted, unlisted
 from scraper.render.report.captions import (
-    MARKS, Caption, caption, files_sentence, is_redeclared, named_declaration, others_alike, tallies, verdict
+    MARKS,
+    Caption,
+    caption,
+    files_sentence,
+    is_redeclared,
+    named_declaration,
+    others_alike,
+    tallies,
+    verdict,
 )
 from scraper.render.report.chapters import Entry, chapters
 from scraper.render.terminal import BOLD, CYAN, DIM, GREEN, RED, REVERSE, YELLOW, Pen
