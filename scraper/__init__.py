@@ -12,6 +12,7 @@ from scraper.version import VERSION as __version__
 if TYPE_CHECKING:
     from scraper.commands.diff import diff
     from scraper.commands.fetch import fetch
+    from scraper.commands.includes import includes
     from scraper.commands.init import init
     from scraper.commands.normalize import NormalizeResult, normalize, normalize_folder
     from scraper.commands.open_release import open_release
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from scraper.errors import IncompleteError, LocalError, LockedError, ScraperError, SourceError, UsageError
     from scraper.model.changes import Change, Report
     from scraper.model.graphs import Graph
+    from scraper.model.includes import IncludesResult
     from scraper.model.sourcefiles import Include, SourceFile
     from scraper.model.symbols import BaseClass, Member
     from scraper.records import BlameRegion, Manifest
@@ -35,6 +37,8 @@ _NAMES_BY_MODULE = {
     "errors": ["IncompleteError", "LocalError", "LockedError", "ScraperError", "SourceError", "UsageError"],
     "commands.diff": ["diff"],
     "commands.fetch": ["fetch"],
+    "commands.includes": ["includes"],
+    "model.includes": ["IncludesResult"],
     "commands.init": ["init"],
     "commands.normalize": ["NormalizeResult", "normalize", "normalize_folder"],
     "commands.recover": ["RecoverResult", "recover_captures"],
@@ -53,6 +57,7 @@ __all__ = [
     "FetchResult",
     "Graph",
     "Include",
+    "IncludesResult",
     "IncompleteError",
     "InitResult",
     "LocalError",
@@ -72,6 +77,7 @@ __all__ = [
     "__version__",
     "diff",
     "fetch",
+    "includes",
     "init",
     "list_releases",
     "normalize",

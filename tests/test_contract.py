@@ -38,6 +38,7 @@ def test_the_shipped_schema_is_the_records(name):
         ("recover", "recover output/demo/23.11/files/Chain_8hpp__incl.map --into recovered"),
         ("normalize", "normalize output/demo/23.11/files --into normalized"),
         ("diff", "diff 23.08 23.11"),
+        ("includes-result", "includes 23.11"),
         ("verify", "verify"),
         ("init", "init --config other.yaml"),
         ("failure", "fetch --no-such-flag"),

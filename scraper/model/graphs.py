@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from scraper.model.links import stem_of
+from scraper.model.qualified import file_named_by, scope_named_by
 
 GraphKind = Literal[
     "includes",
@@ -94,6 +95,15 @@ def subject_stem(path: str) -> str:
 def site_link(href: str) -> str | None:
     """A link from the site's root: a map marks those with `$`, and an SVG climbs there."""
     return href.removeprefix("$").removeprefix("../../") or None
+
+
+def name_in_link(href: str) -> str | None:
+    """The file or class that a page's own name spells. A file has folders only if it has a namesake."""
+    if "#" in href:
+        return None
+    stem = stem_of(href)
+    scope = scope_named_by(stem)
+    return file_named_by(stem) or (scope[1] if scope else None)
 
 
 def hierarchy_root(nodes: list[Node], edges: list[Edge]) -> str:

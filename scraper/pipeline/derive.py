@@ -11,7 +11,9 @@ import msgspec
 
 from scraper.config.noise import NoiseSettings, derivation
 from scraper.doxygen.assembly import PageFacts, assemble
+from scraper.doxygen.graphs.whole import whole_graphs
 from scraper.doxygen.noise.placement import Layout, Placement, Traits, lay_out
+from scraper.model.graphs import Graph
 from scraper.pipeline.derive_tasks import Arrival, Job, Postponed, decode_outcome, derive_files, place_files
 from scraper.writers.derived import write_file
 from scraper.writers.journal import Journal
@@ -139,10 +141,9 @@ class Deriver:
         while self._running:
             self._take_next()
         if self._job.datasets:
-            numbers = (self._graphs[path] for path in sorted(layout.graphs, key=places.__getitem__))
-            checksums |= self._write_data(
-                "graphs", (decode_outcome(self._journal.read(number)).graph for number in numbers)
-            )
+            paths = sorted(layout.graphs, key=places.__getitem__)
+            graphs = whole_graphs(lambda: self._read_graphs(paths), datasets)
+            checksums |= self._write_data("graphs", _lines(graphs))
         checksums |= {f"normalized/{place}": self._checksums[path] for path, place in places.items()}
         failures = {source.path: source.failure for source in sources if source.failure}
         return Derived(dict(sorted(checksums.items())), failures, sources, self._unreadable)
@@ -151,6 +152,10 @@ class Deriver:
         decode = msgspec.msgpack.Decoder(PageFacts).decode
         for path in sorted(self._facts):
             yield decode(decode_outcome(self._journal.read(self._facts[path])).facts)
+
+    def _read_graphs(self, paths: list[str]) -> Iterator[Graph]:
+        decode = msgspec.json.Decoder(Graph).decode
+        return (decode(decode_outcome(self._journal.read(self._graphs[path])).graph) for path in paths)
 
     def _write_data(self, name: str, lines: Iterable[bytes]) -> dict[str, str]:
         path = f"data/{name}.jsonl"

@@ -1,5 +1,7 @@
 """Colour for a terminal. Whatever came from a source goes through `Pen.paint`, and so stays text."""
 
+from collections.abc import Sequence
+
 from scraper.text import printable
 
 BOLD, DIM, REVERSE, RED, GREEN, YELLOW, CYAN = "1", "2", "7", "31", "32", "33", "36"
@@ -14,3 +16,15 @@ class Pen:
         text = printable(text).replace("\n", "\\n")
         style = ";".join(filter(None, codes))
         return f"\x1b[{style}m{text}\x1b[0m" if self._colour and style and text else text
+
+
+def table(heads: Sequence[str], rows: Sequence[Sequence[int | str | None]], pen: Pen) -> list[str]:
+    """A line a row, in columns. A column without text is of numbers, and is set to the right."""
+    columns = []
+    for head, cells in zip(heads, zip(*rows, strict=True), strict=True):
+        texts = [head, *(f"{cell:,}" if isinstance(cell, int) else cell or "-" for cell in cells)]
+        pad = str.ljust if any(isinstance(cell, str) for cell in cells) else str.rjust
+        width = max(map(len, texts))
+        columns.append([pad(text, width) for text in texts])
+    first, *rest = ("  " + "  ".join(row).rstrip() for row in zip(*columns, strict=True))
+    return [pen.paint(first, DIM), *map(pen.paint, rest)]

@@ -27,6 +27,7 @@ RECORDS = {
     "recover": scraper.RecoverResult,
     "normalize": scraper.NormalizeResult,
     "diff": scraper.Report,
+    "includes-result": scraper.IncludesResult,
     "verify": scraper.VerifyResult,
     "init": scraper.InitResult,
     "failure": Failure,

@@ -23,22 +23,22 @@ def node_ids(drawing: Drawing) -> list[str]:
 
 def to_dot(drawing: Drawing, ids: list[str]) -> bytes:
     """One line a node and one an edge, so that a line diff shows what was added."""
-    quoted = [_quoted(node_id) for node_id in ids]
+    texts = [quoted(node_id) for node_id in ids]
     nodes = [
         f"  {text}{_node_attributes(appearance, node_id)};\n"
-        for node_id, text, appearance in zip(ids, quoted, drawing.nodes, strict=True)
+        for node_id, text, appearance in zip(ids, texts, drawing.nodes, strict=True)
     ]
     edges = [
-        f"  {quoted[tail]} -> {quoted[head]}{_edge_attributes(appearance)};\n"
+        f"  {texts[tail]} -> {texts[head]}{_edge_attributes(appearance)};\n"
         for tail, head, appearance in drawing.edges
     ]
     # The SVG does not say which nodes a cluster holds, so a cluster is only its label and link.
     clusters = [
         f"  subgraph {{ graph{_node_attributes(appearance, '')}; }}\n" for appearance in drawing.clusters
     ]
-    caption = f"  label={_quoted(chr(10).join(drawing.caption))};\n" if drawing.caption else ""
+    caption = f"  label={quoted(chr(10).join(drawing.caption))};\n" if drawing.caption else ""
     head = (
-        f"digraph {_quoted(drawing.title)} {{\n{caption}  node [shape=box, style=filled, fillcolor=white];\n"
+        f"digraph {quoted(drawing.title)} {{\n{caption}  node [shape=box, style=filled, fillcolor=white];\n"
     )
     return "".join([head, *sorted(clusters), *sorted(nodes), *sorted(edges), "}\n"]).encode()
 
@@ -95,12 +95,12 @@ def _attributes(appearance: Appearance, **more: str) -> str:
         "style": appearance.dashes and ("dotted" if appearance.dashes == "1,5" else "dashed"),
         "comment": appearance.image,
     }
-    text = ", ".join(f"{key}={_quoted(value)}" for key, value in values.items() if value)
+    text = ", ".join(f"{key}={quoted(value)}" for key, value in values.items() if value)
     return f" [{text}]" if text else ""
 
 
 @lru_cache(maxsize=8192)
-def _quoted(text: str) -> str:
+def quoted(text: str) -> str:
     pieces = (text[start : start + _LONGEST_STRING] for start in range(0, len(text) or 1, _LONGEST_STRING))
     escaped = (piece.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") for piece in pieces)
     return " + ".join(f'"{piece}"' for piece in escaped)

@@ -2,12 +2,12 @@
 
 import sys
 from collections import defaultdict
-from collections.abc import Collection
-from functools import lru_cache
+from collections.abc import Collection, Iterable
+from functools import cache, cached_property
 
 from msgspec import structs
 
-from scraper.doxygen.graphs.cuts import Neighbours, cuts, nearest
+from scraper.doxygen.graphs.cuts import Extent, Neighbours, cuts, depths, nearest
 from scraper.model.graphs import UNLINKED, Edge, Graph, Node, subject_stem
 from scraper.model.links import stem_of
 from scraper.model.sourcefiles import Include
@@ -22,41 +22,38 @@ class _Disagreement(Exception):
 
 
 class PageIncludes:
-    """What the pages of one Doxygen site say about includes."""
+    """What the pages of one Doxygen site say about includes.
 
-    def __init__(self) -> None:
-        self._files: dict[str, str] = {}
+    `files` has the source file of each page and listing. `graphs` are all of the site's.
+    """
+
+    def __init__(self, files: dict[str, str], includes: Iterable[Include], graphs: Iterable[Graph]) -> None:
+        self._files = {stem_of(page): file for page, file in files.items()}
+        self._file_at = cache(lambda href: self._files.get(stem_of(href)))
+        self._graphs = graphs
         self._included: dict[str, list[str]] = defaultdict(list)
         self._included_files: dict[str, list[str]] = defaultdict(list)
         self._includers: dict[str, list[str]] = defaultdict(list)
-        self._file_at = lru_cache(None)(lambda href: self._files.get(stem_of(href)))
-
-    def add_page(self, page: str, file: str) -> None:
-        self._files[stem_of(page)] = file
-
-    def add_include(self, row: Include) -> None:
-        included = row.target or _OUTSIDE + row.include
-        if included not in self._included[row.file]:
-            self._included[row.file].append(included)
-            if row.target:
-                self._included_files[row.file].append(row.target)
-                self._includers[row.target].append(row.file)
+        for file, included in dict.fromkeys((r.file, r.target or _OUTSIDE + r.include) for r in includes):
+            self._included[file].append(included)
+            if included[0] != _OUTSIDE:
+                self._included_files[file].append(included)
+                self._includers[included].append(file)
 
     def completed(self, graph: Graph) -> Graph:
         """The graph with all that the pages can add. Where they don't fit it, it says so instead."""
         root = self._files.get(subject_stem(graph.path))
-        nodes = [
-            structs.replace(node, name=root) if root and _is_root(node, graph) else node
-            for node in graph.nodes
-        ]
+        if root and root != graph.root:
+            renamed = [structs.replace(n, name=root) if _is_root(n, graph) else n for n in graph.nodes]
+            graph = structs.replace(graph, nodes=renamed)
         if graph.edges_from == "svg":
-            return structs.replace(graph, nodes=nodes)
+            return graph
         try:
             if root is None:
                 raise _Disagreement(f"the site has no readable page of {graph.root}")
-            return self._from_map(structs.replace(graph, nodes=nodes), root)
+            return self._from_map(graph, root)
         except _Disagreement as disagreement:
-            return structs.replace(graph, nodes=nodes, disagreement=str(disagreement))
+            return structs.replace(graph, disagreement=str(disagreement))
 
     def _from_map(self, graph: Graph, root: str) -> Graph:
         nodes = graph.nodes
@@ -67,27 +64,65 @@ class PageIncludes:
         if root not in ids:
             raise _Disagreement(f"the map does not tell which node is {root}")
         if graph.kind == "includes":
-            neighbours = self._included if others else self._included_files
-            outside = _outside_shown(root, neighbours, ids, len(others))
+            choices = self._outside_shown(root, ids, len(others))
         else:
             _check_includers(root, self._includers, ids, len(others))
-            outside = []
-        names = self._by_includers(graph.edges, ids, others, outside)
-        ids.update(zip(names.values(), names, strict=True))
-        edges = [
+            choices = [[]]
+        fitting = []
+        for outside in choices:
+            placed = self._placed(outside, others, graph.edges, ids)
+            edges = self._edges(ids | placed)
+            if not graph.edges or set(graph.edges) == set(edges):
+                fitting.append((placed, edges))
+        if not fitting:
+            raise _Disagreement("the map has other edges than the pages have includes")
+        if len(fitting) > 1:
+            raise _Disagreement("the graph is cut, and the pages don't tell which unlinked nodes it kept")
+        placed, edges = fitting[0]
+        names = {node: name.removeprefix(_OUTSIDE) for name, node in placed.items()}
+        nodes = [Node(n.id, None, n.href, names[n.id]) if n.id in names else n for n in nodes]
+        origin = graph.edges_from or "includes"
+        return Graph(graph.path, graph.kind, graph.root, nodes, graph.edges or edges, origin)
+
+    def _outside_shown(self, root: str, files: Collection[str], count: int) -> list[list[str]]:
+        """Each choice of `count` outside headers that Doxygen could have drawn with just these files."""
+        neighbours, size = self._included if count else self._included_files, len(files) + count
+        everything = nearest(root, neighbours, sys.maxsize)
+        drawings: Iterable[list[str]] = [everything]
+        if len(everything) > size:
+            # A map that has only links does not tell how many nodes its graph has.
+            drawings = cuts(root, neighbours, size, self._extent if count else self._extent._replace(nodes=0))
+        fitting = {
+            frozenset(shown).difference(files)
+            for shown in drawings
+            if len(shown) == size and {name for name in shown if name[0] != _OUTSIDE} == set(files)
+        }
+        if fitting:
+            return list(map(sorted, fitting))
+        _check_reached(files, everything)
+        _check_shown(files, [name for name in everything if name[0] != _OUTSIDE])
+        listed = counted(len(everything) - len(files), "outside header")
+        raise _Disagreement(f"the map has {counted(count, 'unlinked node')} where the pages have {listed}")
+
+    @cached_property
+    def _extent(self) -> Extent:
+        nodes = depth = 0
+        for graph in self._graphs:
+            if graph.kind == "includes" and (root := self._files.get(subject_stem(graph.path))):
+                known = depths(root, self._included)
+                linked = (known.get(self._file_at(node.href) or "", 0) for node in graph.nodes if node.href)
+                # Some node is at least as deep as the last of that many of the shallowest.
+                by_count = sorted(known.values())[: len(graph.nodes)]
+                nodes, depth = max(nodes, len(graph.nodes)), max([depth, *linked, *by_count])
+        return Extent(nodes, depth)
+
+    def _edges(self, ids: dict[str, str]) -> list[Edge]:
+        return [
             Edge(source, ids[included])
             for file, source in ids.items()
             for included in self._included.get(file, ())
             if included in ids
         ]
-        if graph.edges and set(graph.edges) != set(edges):
-            raise _Disagreement("the map has other edges than the pages have includes")
-        nodes = [
-            Node(node.id, None, node.href, names[node.id][1:]) if node.id in names else node for node in nodes
-        ]
-        return Graph(
-            graph.path, graph.kind, graph.root, nodes, graph.edges or edges, graph.edges_from or "includes"
-        )
 
     def _ids_of_files(self, nodes: list[Node]) -> tuple[dict[str, str], list[str]]:
         """The id of each of the site's files, and the ids of the other nodes."""
@@ -105,50 +140,24 @@ class PageIncludes:
                 others.append(node.id)
         return ids, others
 
-    def _by_includers(
-        self, edges: list[Edge] | None, ids: dict[str, str], others: list[str], outside: list[str]
+    def _placed(
+        self, outside: list[str], others: list[str], edges: list[Edge] | None, ids: dict[str, str]
     ) -> dict[str, str]:
-        """Which outside header each of the `others` is. Nodes with the same edges can swap with no effect."""
-        if not edges:
-            return dict(zip(others, sorted(outside), strict=True))
-        drawn, listed = defaultdict(set), defaultdict(set)
-        for edge in edges:
-            drawn[edge.target].add(edge.source)
-        for file, node in ids.items():
-            for included in self._included.get(file, ()):
-                listed[included].add(node)
-        return dict(
-            zip(
-                sorted(others, key=lambda node: sorted(drawn[node])),
-                sorted(outside, key=lambda name: (sorted(listed[name]), name)),
-                strict=True,
-            )
-        )
+        """The id of each outside header, among `others`. Two with the same edges can swap with no effect."""
+        if edges:
+            drawn, listed = defaultdict(list), defaultdict(list)
+            for edge in edges:
+                drawn[edge.target].append(edge.source)
+            for file, node in ids.items():
+                for included in self._included.get(file, ()):
+                    listed[included].append(node)
+            outside = sorted(outside, key=lambda name: sorted(listed[name]))
+            others = sorted(others, key=lambda node: sorted(drawn[node]))
+        return dict(zip(outside, others, strict=True))
 
 
 def _is_root(node: Node, graph: Graph) -> bool:
     return not node.href and node.name == graph.root
-
-
-def _outside_shown(root: str, neighbours: Neighbours, files: Collection[str], count: int) -> list[str]:
-    """The `count` outside headers of the graph that has just these files."""
-    size = len(files) + count
-    reached = nearest(root, neighbours, size + 1)
-    fitting = {
-        frozenset(shown).difference(files)
-        for shown in ([reached] if len(reached) <= size else cuts(root, neighbours, size))
-        if len(shown) == size and {name for name in shown if name[0] != _OUTSIDE} == set(files)
-    }
-    if len(fitting) > 1:
-        raise _Disagreement("the graph is cut, and the pages don't tell which unlinked nodes it kept")
-    if not fitting:
-        everything = nearest(root, neighbours, sys.maxsize)
-        _check_reached(files, everything)
-        if left_out := [name for name in everything if name[0] != _OUTSIDE and name not in files]:
-            raise _Disagreement(f"the map lacks {some_of(left_out, 3)}, and no cut explains that")
-        listed = counted(len(everything) - len(files), "outside header")
-        raise _Disagreement(f"the map has {counted(count, 'unlinked node')} where the pages have {listed}")
-    return list(fitting.pop())
 
 
 def _check_includers(root: str, includers: Neighbours, files: Collection[str], others: int) -> None:
@@ -156,7 +165,11 @@ def _check_includers(root: str, includers: Neighbours, files: Collection[str], o
     _check_reached(files, nearest(root, includers, len(files), files))
     if others:
         raise _Disagreement(f"the map has {counted(others, 'unlinked node')} that the pages don't have")
-    if left_out := [file for file in includers.get(root, ()) if file not in files]:
+    _check_shown(files, includers.get(root, ()))
+
+
+def _check_shown(files: Collection[str], expected: Iterable[str]) -> None:
+    if left_out := [file for file in expected if file not in files]:
         raise _Disagreement(f"the map lacks {some_of(left_out, 3)}, and no cut explains that")
 
 

@@ -11,6 +11,7 @@ from msgspec import structs
 from scraper.doxygen.graphs.node_ids import unique_ids
 from scraper.errors import UnreadableError
 from scraper.model.graphs import (
+    INCLUDE_KINDS,
     UNLINKED,
     Edge,
     Graph,
@@ -31,6 +32,7 @@ _EDGE_ID = re.compile(r"edge\d++_(Node\d++)_(Node\d++)")
 _INLINE = re.compile(rb'(<map (?:id|name)="[^"<>]*+" (?:id|name)="[^"<>]*+">\s*+)((?:<area [^<>]*+>\s*+)++)')
 _INLINE_GEOMETRY = re.compile(rb' (?:coords|id)="[^"<>]*+"')
 _INLINE_AREA = re.compile(rb"<area [^<>]*+>")
+_FILE_ENDING = re.compile(r"\.[\w+]++$")
 _LONGEST_ID = 300
 
 
@@ -134,6 +136,18 @@ def to_graph(image_map: ImageMap, ids: list[str], path: str, content: bytes) -> 
         # Doxygen writes the base class first.
         root = next(filter(None, map(_href, image_map.nodes)), "")
     return Graph(path, kind, root, nodes, edges, "map" if edges else None)
+
+
+def include_graphs(path: str | None, content: bytes) -> list[Graph]:
+    """The include graph in a map. Only a name tells its direction, so without one it is read both ways."""
+    if not is_map(content):
+        raise UnreadableError("it is no map, and no capture of a whole one")
+    image_map = read_map(content)
+    paths = [path] if path and graph_kind(path) != "other" else ["__incl.map", "__dep__incl.map"]
+    is_named_by_file = len(paths) == 1 or _FILE_ENDING.search(root_of(image_map))
+    if graph_kind(paths[0]) not in INCLUDE_KINDS or not is_named_by_file:
+        raise UnreadableError(f"the map of {root_of(image_map)} is no include graph")
+    return [to_graph(image_map, node_ids(image_map), each, content) for each in paths]
 
 
 def _drawn_from_first_node(content: bytes) -> set[tuple[str, str]]:

@@ -1,0 +1,42 @@
+"""The `includes` command."""
+
+from typing import Any
+
+import click
+
+from scraper.cli import exits
+from scraper.cli.common import common_options, jobs_option, json_option, print_json, wants_colour
+
+
+@click.command("includes")
+@click.argument("site")
+@click.option("--of", metavar="FILE", help="What this file pulls in, at any depth.")
+@click.option("--dependants", metavar="FILE", help="What includes this file, at any depth.")
+@click.option("--why", nargs=2, metavar="FROM TO", help="The shortest chain of includes between the two.")
+@click.option(
+    "--format",
+    "style",
+    type=click.Choice(["text", "json", "dot", "graphml", "html"]),
+    default="text",
+    show_default=True,
+    help="How to print the result.",
+)
+@json_option
+@click.option("--full", is_flag=True, help="In text, show every file and every cycle.")
+@jobs_option
+@common_options
+def command(site: str, style: str, as_json: bool, full: bool, **options: Any) -> int:
+    """Show the include graph of SITE, the costliest header first.
+
+    SITE is a fetched release, a folder of Doxygen's output, or an include map or a capture of one.
+    A FILE may be named by any ending of its path.
+    """
+    from scraper.commands.includes import includes
+    from scraper.render.includes import render
+
+    result = includes(site, **options)
+    if as_json or style == "json":
+        print_json(result)
+    else:
+        click.echo(render(result, style, full=full, colour=wants_colour()).encode(), nl=False)
+    return exits.DONE
