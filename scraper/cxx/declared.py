@@ -1,6 +1,6 @@
 """What a source file declares, as records."""
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
@@ -12,7 +12,7 @@ DeclaredKind = Kind | Literal["using"]
 class Declared(Struct, array_like=True, gc=False):
     """One declaration as the source has it. The fields that `Symbol` has too mean the same.
 
-    The kind `using` is for `using Base::name`. `parameters` is a function's list with what follows it.
+    The kind `using` is for `using Base::name`.
     `annotations` are its attributes, and the macros around it with their arguments. `alias` is the name
     that a `typedef` gives to the class or enum that it defines. `is_conditional` says that it is in a
     branch of `#if` that is not taken while no macro is defined.
@@ -26,7 +26,6 @@ class Declared(Struct, array_like=True, gc=False):
     specifiers: tuple[str, ...] = ()
     bases: tuple[BaseClass, ...] | None = None
     template: str | None = None
-    parameters: str | None = None
     annotations: tuple[str, ...] = ()
     alias: str | None = None
     follows: str | None = None
@@ -34,12 +33,17 @@ class Declared(Struct, array_like=True, gc=False):
     is_conditional: bool = False
 
 
-class Outline(Struct, array_like=True):
-    """`macros` has the name and the replacement of each `#define`.
+class Macro(NamedTuple):
+    """A `#define`. `parameters` is what stands between its brackets."""
 
-    `includes` are the files that are included while no macro is defined, without quotes or brackets.
-    """
+    name: str
+    parameters: str
+    replacement: str
+
+
+class Outline(Struct, array_like=True):
+    """`includes` are the files that are included while no macro is defined, without quotes or brackets."""
 
     declarations: list[Declared]
-    macros: list[tuple[str, str]]
+    macros: list[Macro]
     includes: list[str]

@@ -4,6 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
+from scraper.cxx.declared import Macro
+
 _STRING = r'"(?:[^"\\]++|\\.)*+"'
 _STRINGS = re.compile(rf"(?:{_STRING}\s*+)++")
 _ONE_STRING = re.compile(_STRING)
@@ -18,13 +20,13 @@ _ABOUT_WARNINGS = re.compile(
 
 
 class Deprecations:
-    """Knows the macros of a site, given as pairs of a name and a replacement."""
+    """Knows the macros of a site."""
 
-    def __init__(self, macros: Iterable[tuple[str, str]]) -> None:
+    def __init__(self, macros: Iterable[Macro]) -> None:
         self._messages: dict[str, str] = {}
         self._pragmas: set[str] = set()
         users = defaultdict(list)
-        for name, replacement in macros:
+        for name, _, replacement in macros:
             if "pragma" in replacement.lower():
                 self._pragmas.add(name)
             elif (message := _attribute_message(replacement)) is not None:

@@ -5,7 +5,8 @@ import re
 from scraper.cxx.classes import class_head, default_access, namespace_heads
 from scraper.cxx.declared import Declared, Outline
 from scraper.cxx.source import BRANCH_END, BRANCH_START, Code, without_directives
-from scraper.cxx.statements import declarations_in, enum_values, joined_calls
+from scraper.cxx.spacing import spaced
+from scraper.cxx.statements import declarations_in, enum_values, joined_calls, split_template
 from scraper.cxx.tokens import CLASS_KEYS, TOKEN, append_token, is_macro_name, is_name
 from scraper.model.qualified import qualified, split_scope
 from scraper.model.symbols import ACCESSES, Access
@@ -29,13 +30,12 @@ def outline_of(source: str | Code) -> Outline:
     for declared in declarations:
         declared.name = code.with_literals(qualified(declared.scope, declared.name))
         declared.signature = code.with_literals(declared.signature)
-        declared.parameters = declared.parameters and code.with_literals(declared.parameters)
         declared.template = declared.template and code.with_literals(declared.template)
         declared.annotations = tuple(map(code.with_literals, declared.annotations))
         declared.specifiers = tuple(sorted(set(declared.specifiers)))
     return Outline(
         declarations,
-        [(name, code.with_literals(replacement)) for name, replacement in macros],
+        [macro._replace(replacement=code.with_literals(macro.replacement)) for macro in macros],
         [code.with_literals(include)[1:-1] for include in includes if include.startswith(("<", '"'))],
     )
 
@@ -169,9 +169,9 @@ def _note_order(members: list[Declared]) -> None:
 
 def _plain(tokens: list[str], above: list[str], class_name: str, *, has_body: bool) -> list[Declared]:
     if "friend" in tokens and not any(token[0] == "(" for token in tokens):
-        name = tokens[-1]
-        keys = [token for token in tokens if token in CLASS_KEYS]
-        return [Declared(split_scope(name)[1], "", "friend", " ".join(["friend", *keys, name]))]
+        template, name = split_template(tokens)[0], split_scope(spaced(tokens[-1]))[1]
+        words = [template, "friend", *(token for token in tokens if token in CLASS_KEYS), name]
+        return [Declared(name, "", "friend", " ".join(filter(None, words)), template=template)]
     return declarations_in(tokens, above, class_name, has_body)
 
 

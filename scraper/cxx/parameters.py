@@ -1,10 +1,12 @@
 """Splits a function's parameter list, so that two spellings of one function can be told to be the same."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from scraper.cxx.source import Code
 from scraper.cxx.tokens import BUILT_IN_TYPES, CLASS_KEYS, is_name, split_at, split_at_commas, tokens_of
+from scraper.model.qualified import split_scope
 
 _SCOPE = re.compile(r"\w*+::")
 _WORD = re.compile(r"\w++|[^\s\w]")
@@ -19,6 +21,20 @@ class Parameters(NamedTuple):
     qualifiers: tuple[str, ...]
 
 
+def parameters_text(signature: str, name: str) -> str:
+    """A function's signature from its parameter list on. `name` may be qualified."""
+    own_name = split_scope(name)[1]
+    for opening in (f"{own_name}(", f"({own_name})("):
+        if (start := signature.find(opening)) >= 0:
+            return signature[start + len(opening) - 1 :]
+    return ""
+
+
+def parameters_of(signature: str, name: str) -> Parameters:
+    return parameters_in(parameters_text(signature, name))
+
+
+@lru_cache(maxsize=256)
 def parameters_in(text: str) -> Parameters:
     """`text` starts with the list, as in `(const Graph &graph, int depth=0) const`."""
     first, *rest = tokens_of(Code(text).text.replace(">=", "> =")) or [""]

@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from scraper.cxx.declared import Macro
+
 _ENDINGS = frozenset(
     "h hh hpp hxx h++ cuh inl ipp tpp tcc txx inc c cc cpp cxx c++ cu cl ixx cppm ccm cxxm c++m m mm".split()  # noqa: SIM905
 )
@@ -16,7 +18,7 @@ _COMMENT_OR_LITERAL = re.compile(
 )
 _PLACEHOLDER = re.compile(r'"([0-9]{1,9})"')
 _DIRECTIVE = re.compile(r"\n[ \t]*+#[ \t]*+(\w*+)([^\n]*+)")
-_DEFINITION = re.compile(r"\s*+(\w++)(?:\([^()]*+\))?(.*)")
+_DEFINITION = re.compile(r"\s*+(\w++)(?:\(([^()]*+)\))?(.*)")
 _TRUE_BY_DEFAULT = re.compile(r"\s*+(?:!|1\s*+$)")
 
 # These enclose a branch of `#if` that is not taken while no macro is defined.
@@ -60,7 +62,7 @@ class Preprocessed(NamedTuple):
     """`text` has the branches of each `#if` one after another. The rest is as in `Outline`."""
 
     text: str
-    macros: list[tuple[str, str]]
+    macros: list[Macro]
     includes: list[str]
 
 
@@ -70,7 +72,7 @@ def without_directives(text: str) -> Preprocessed:
     conditions = [[_Branch(True, [first])]]
     for word, argument, following in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
         if word == "define" and (defined := _DEFINITION.match(argument)):
-            macros.append((defined[1], defined[2].strip()))
+            macros.append(Macro(defined[1], (defined[2] or "").strip(), defined[3].strip()))
         elif word in ("include", "import") and all(branches[-1].is_default for branches in conditions):
             includes.append(argument.strip())
         elif word in ("if", "ifdef", "ifndef"):
@@ -89,9 +91,11 @@ def _joined(branches: list[_Branch]) -> str:
     texts = [(branch.is_default, "".join(branch.pieces)) for branch in branches]
     if len(texts) > 1 and not all(_is_whole(text) for _, text in texts):
         return max(texts, key=lambda text: text[0])[1]
+    if not texts[0][0] and texts[0][1].lstrip().startswith((":", ",")):
+        return ""  # Further bases or parameters.
     return "".join(text if is_default else f"{BRANCH_START}{text}{BRANCH_END}" for is_default, text in texts)
 
 
 def _is_whole(text: str) -> bool:
     last = text.rstrip(f" \t\n{BRANCH_START}{BRANCH_END}")[-1:]
-    return last in ";}," and text.count("{") == text.count("}")
+    return (last in ";}," or (last.isupper() and ";" in text)) and text.count("{") == text.count("}")

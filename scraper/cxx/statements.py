@@ -173,7 +173,10 @@ def _declared(tokens: list[str], at: int) -> Declared | None:
     if len(tail) > 1 and is_macro_name(tail[0]) and tail[1].startswith("(("):
         tail = [tail[1][1:-1], *tail[2:]]  # `int f OF((int a))`, from the days before prototypes
     is_function = bool(tail) and tail[0][0] == "(" and not _POINTER.match(name)
-    shown = name if name.startswith("operator") else spaced(name)
+    is_operator = name.startswith("operator") and not name[-1].isalnum()
+    shown = (
+        squeezed(name) if is_operator and not name[9:10].isalpha() else name if is_operator else spaced(name)
+    )
     if name[0] == "(":
         if not (inner := _IN_BRACKETS.search(name)):
             return None
@@ -183,7 +186,8 @@ def _declared(tokens: list[str], at: int) -> Declared | None:
     declared = Declared(shown if tokens[at][0] != "(" else name, "", kind, "")
     before = _read_lead(declared, lead)
     after = _read_function_tail(declared, tail) if is_function else _read_variable_tail(declared, tail)
-    declared.signature = f"{before} {shown}{after}".strip()
+    is_macro_argument = shown[0] == "(" and not _POINTER.match(shown)
+    declared.signature = f"{before}{'' if is_macro_argument else ' '}{shown}{after}".strip()
     return declared
 
 
@@ -210,7 +214,7 @@ def _read_lead(declared: Declared, lead: list[str]) -> str:
             declared.annotations += (word,)
         if word not in _NOT_IN_SIGNATURE and word[0] != '"':
             shown.append(word)
-    return spaced(" ".join(shown))
+    return spaced(" ".join(sorted(shown, key=lambda word: word not in ("static", "virtual"))))
 
 
 def _read_function_tail(declared: Declared, tail: list[str]) -> str:
@@ -218,7 +222,9 @@ def _read_function_tail(declared: Declared, tail: list[str]) -> str:
     words, constraint = split_at(words, "requires")
     shown = [spaced(tail[0])]
     for word in words:
-        if word in _QUALIFIERS or squeezed(word) == "noexcept(true)":
+        if word in ("const", "volatile") and "->" in shown:
+            pass  # It is a part of the return type.
+        elif word in _QUALIFIERS or squeezed(word) == "noexcept(true)":
             declared.specifiers += (word.partition("(")[0],)
         elif is_attribute(word) or ("->" not in shown and is_macro_name(word.partition("(")[0])):
             declared.annotations += (word,)
@@ -231,7 +237,6 @@ def _read_function_tail(declared: Declared, tail: list[str]) -> str:
         text += f"{' ' * text.endswith('const')}={definition[1]}"
     if constraint:
         declared.template = f"requires {spaced(' '.join(constraint[1:]))}"
-    declared.parameters = text
     return text
 
 

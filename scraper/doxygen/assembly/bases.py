@@ -1,29 +1,73 @@
 """Gives each base class the name that it has on the site, however its derived class spells it."""
 
+import re
+
 from msgspec.structs import replace
 
+from scraper.cxx.spacing import spaced
+from scraper.cxx.tokens import is_name, split_at, split_at_commas, tokens_of
 from scraper.model.qualified import qualified, split_scope
-from scraper.model.symbols import CLASS_KINDS, BaseClass, Symbol
+from scraper.model.symbols import CLASS_KINDS, Symbol
+
+_WORD = re.compile(r"\w++")
+_MOST_ALIASES = 8
 
 
 def with_qualified_bases(symbols: list[Symbol]) -> list[Symbol]:
-    types = {symbol.name for symbol in symbols if symbol.kind in CLASS_KINDS or symbol.kind == "typedef"}
-    return [
-        replace(symbol, bases=tuple(_qualified_base(base, symbol, types) for base in symbol.bases))
-        if symbol.bases
-        else symbol
-        for symbol in symbols
+    types = {symbol.name: symbol for symbol in symbols if symbol.kind == "typedef"}
+    types |= {symbol.name: symbol for symbol in symbols if symbol.kind in CLASS_KINDS}
+    return [_with_qualified_bases(symbol, types) if symbol.bases else symbol for symbol in symbols]
+
+
+def _with_qualified_bases(derived: Symbol, types: dict[str, Symbol]) -> Symbol:
+    parameters = _template_parameters(derived)
+    bases = [
+        base if base.name in parameters else replace(base, name=_class_meant(base.name, derived, types))
+        for base in derived.bases or ()
     ]
+    return replace(derived, bases=tuple(bases))
 
 
-def _qualified_base(base: BaseClass, derived: Symbol, types: set[str]) -> BaseClass:
-    """Look the name up as C++ does, from the innermost scope outward."""
-    name, bracket, arguments = base.name.partition("<")
-    if name.startswith("::"):
-        return replace(base, name=base.name[2:])
-    scope = derived.scope
-    while scope:
-        if qualified(scope, name) in types and (bracket or qualified(scope, name) != derived.name):
-            return replace(base, name=qualified(scope, name) + bracket + arguments)
+def _class_meant(written: str, user: Symbol, types: dict[str, Symbol]) -> str:
+    """Through any aliases. A name that the site does not have stays as it is."""
+    for _ in range(_MOST_ALIASES):
+        name, bracket, arguments = written.partition("<")
+        found = _looked_up(name, user, types, is_template=bool(bracket))
+        if not found:
+            return written.removeprefix("::")
+        target = _alias_target(found, arguments[:-1]) if found.kind == "typedef" else None
+        if not target:
+            return found.name + bracket + arguments
+        written, user = target, found
+    return written
+
+
+def _looked_up(name: str, user: Symbol, types: dict[str, Symbol], *, is_template: bool) -> Symbol | None:
+    """As C++ does it, from the innermost scope outward."""
+    scope = "" if name.startswith("::") else user.scope
+    while True:
+        found = types.get(qualified(scope, name.removeprefix("::")))
+        if found and (is_template or found.name != user.name):
+            return found
+        if not scope:
+            return None
         scope = split_scope(scope)[0]
-    return base
+
+
+def _alias_target(alias: Symbol, arguments: str) -> str | None:
+    """The type that it stands for with these template arguments, if that is plainly a name."""
+    before, is_using, target = alias.signature.partition(f"using {alias.own_name} = ")
+    if not is_using:
+        target = before.removeprefix("typedef ").removesuffix(f" {alias.own_name}")
+    values = [spaced(" ".join(part)) for part in split_at_commas(tokens_of(arguments))]
+    parameters = _template_parameters(alias)
+    if len(values) != len(parameters) or len(tokens_of(target)) != 1:
+        return None
+    given = dict(zip(parameters, values, strict=True))
+    return _WORD.sub(lambda word: given.get(word[0], word[0]), target)
+
+
+def _template_parameters(symbol: Symbol) -> list[str]:
+    head = next(iter(tokens_of(symbol.template or "")), "")
+    parts = (split_at(part, "=")[0] for part in split_at_commas(tokens_of(head.partition("<")[2][:-1])))
+    return [part[-1] if part and is_name(part[-1]) else "" for part in parts]

@@ -1,54 +1,35 @@
 """What Doxygen makes of a macro that it did not expand, and the true declarations behind that."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from typing import cast
+
+from msgspec.structs import replace
 
 from scraper.cxx.declared import Declared
-from scraper.cxx.parameters import parameters_in
-from scraper.cxx.source import Code, is_c_family
+from scraper.cxx.parameters import parameters_of, parameters_text
+from scraper.cxx.source import is_c_family
 from scraper.cxx.spacing import squeezed
 from scraper.cxx.tokens import is_macro_name
-from scraper.doxygen.assembly.matching import Listed, parameters_text
+from scraper.doxygen.assembly.matching import Listed
+from scraper.doxygen.assembly.signatures import is_unbalanced, words_before
 from scraper.model.qualified import split_scope
-from scraper.model.symbols import CLASS_KINDS, Symbol
+from scraper.model.symbols import CLASS_KINDS, Kind, Symbol
 
 _WORD = re.compile(r"\w++")
 _CALLED = re.compile(r"(?<![\w~])(~?\w++|operator[^\w(]++)\s*+\(")
 _FORWARD_DECLARATION = re.compile(r"(?:class|struct|union) (\w++) \w++")
-_FROM_EXPANSION = frozenset({"static", "virtual", "constexpr", "const", "friend", "typedef", "template"})
+_WITH_MEMBERS = CLASS_KINDS | {"enum"}
 
 
-def is_unbalanced(signature: str) -> bool:
-    if signature.count("(") == signature.count(")"):
-        return False
-    code = Code(signature).text
-    return code.count("(") != code.count(")")
+def _calls(declared: Declared) -> list[str]:
+    """Its macros that have arguments. They are what Doxygen misreads."""
+    return [text for text in declared.annotations if text[-1] == ")"]
 
 
-def is_garbled(symbol: Symbol, declared: Declared) -> bool:
-    """Whether the table's signature has text that is no part of the declaration, or lacks its end."""
-    if symbol.kind not in ("function", "variable", "typedef", "friend"):
-        return False
-    if symbol.signature == declared.signature:
-        return False
-    if is_unbalanced(symbol.signature):
-        return True
-    shown, written = set(_WORD.findall(symbol.signature)), set(_WORD.findall(declared.signature))
-    if any(word.partition("(")[0] in shown - written for word in declared.annotations):
-        return True
-    shown_lead, written_lead = (_words_before(item.signature, symbol.own_name) for item in (symbol, declared))
-    extra = len(shown_lead) - len(written_lead)
-    has_leftovers = extra > 0 and shown_lead[extra:] == written_lead and not declared.template
-    return has_leftovers and bool(written_lead) and not _FROM_EXPANSION.issuperset(shown_lead[:extra])
-
-
-def _words_before(signature: str, name: str) -> list[str]:
-    return _WORD.findall(f" {signature}".partition(f" {name}")[0])
-
-
-def _macro_calls(declared: Declared) -> list[str]:
-    return [word.partition("(")[0] for word in declared.annotations if word[-1] == ")"]
+def _macro_names(annotations: Iterable[str]) -> list[str]:
+    return [text.partition("(")[0] for text in annotations]
 
 
 class Debris:
@@ -56,23 +37,32 @@ class Debris:
 
     def __init__(self, listed: list[Listed], macros: set[str]) -> None:
         self._macros = macros
-        self._annotations: set[tuple[str, str]] = set()
-        self._parameters: set[tuple[str, str]] = set()
+        # Both hold a scope and a word: a name that can only be debris, and one that a variable can't have.
+        self._no_names: set[tuple[str, str]] = set()
+        self._no_variables: set[tuple[str, str]] = set()
+        self._call_counts: Counter[str] = Counter()
+        self._imported = {entry.declared.name for entry in listed if entry.declared.kind == "using"}
         for _, declared in listed:
             scope = squeezed(declared.scope)
-            self._annotations.update((scope, word.partition("(")[0]) for word in declared.annotations)
-            if declared.parameters and _macro_calls(declared):
-                self._parameters.update((scope, name) for name in parameters_in(declared.parameters).names)
-        self._classes: set[str] = set()
+            words = _macro_names(declared.annotations)
+            if calls := _calls(declared):
+                self._call_counts.update(calls)
+                words += _WORD.findall(" ".join(calls)) if declared.kind == "typedef" else []
+                names = (*parameters_of(declared.signature, declared.name).names, "const")
+                self._no_variables.update((scope, name) for name in names)
+            self._no_names.update((scope, word) for word in words)
+        self._dropped_scopes: set[str] = set()
         self._rows: dict[tuple[str, str], list[Symbol]] = defaultdict(list)
 
     def takes(self, symbol: Symbol) -> bool:
         """Whether this symbol, which no listing declares, is debris. Ask for a class before its members."""
-        if not self._is_debris(symbol):
-            return False
-        if symbol.kind in CLASS_KINDS or symbol.kind == "enum":
-            self._classes.add(symbol.name)
-        self.note(symbol)
+        is_copy = symbol.kind in CLASS_KINDS and symbol.name in self._imported  # of `using other::Name`
+        if not is_copy and symbol.scope not in self._dropped_scopes:
+            if not self._is_debris(symbol):
+                return False
+            self.note(symbol)
+        if symbol.kind in _WITH_MEMBERS:
+            self._dropped_scopes.add(symbol.name)
         return True
 
     def note(self, symbol: Symbol) -> None:
@@ -81,48 +71,65 @@ class Debris:
             self._rows[squeezed(symbol.scope), word].append(symbol)
 
     def _is_debris(self, symbol: Symbol) -> bool:
-        if symbol.scope in self._classes:
-            return True
         if symbol.kind in ("define", "enumvalue", "namespace") or not is_c_family(symbol.file or ""):
             return False
         scope, name = squeezed(symbol.scope), symbol.own_name
-        if (scope, name) in self._annotations or is_unbalanced(symbol.signature):
+        if (scope, name) in self._no_names or is_unbalanced(symbol.signature):
             return True
         if symbol.kind == "variable":
             forward = _FORWARD_DECLARATION.fullmatch(symbol.signature)
-            return (scope, name) in self._parameters or bool(forward and forward[1] in self._macros)
+            return (scope, name) in self._no_variables or bool(forward and forward[1] in self._macros)
         if symbol.kind != "function" or name == split_scope(symbol.scope)[1].partition("<")[0]:
             return False
-        lacks_type = all(map(is_macro_name, _words_before(symbol.signature, name)))
-        return lacks_type and (name in self._macros or is_macro_name(name)) and symbol.signature[0] != "~"
+        before = words_before(symbol.signature, name)
+        is_trailing = bool(symbol.file) and name in self._macros and bool(before)
+        return is_trailing or (not before and (name in self._macros or is_macro_name(name)))
 
-    def lost(self, unmatched: list[Listed]) -> Iterator[tuple[Listed, Symbol, bool]]:
-        """The declarations without a row that the debris stood for.
-
-        With each comes a row of debris, and whether that is its very own, so that it has its description.
-        """
-        classes: dict[str, Symbol] = {}
-        for entry in unmatched:
-            declared, scope = entry.declared, squeezed(entry.declared.scope)
-            row = classes.get(declared.scope)
-            own_row = None
-            if not row and (scope, split_scope(declared.name)[1]) in self._rows:
-                row = own_row = self._own_row(declared)
-            if not row and not declared.is_conditional:
-                is_class = declared.kind in CLASS_KINDS or declared.kind == "enum"
-                words = [word.partition("(")[0] for word in declared.annotations]
-                macros = words if is_class else _macro_calls(declared)
-                row = next((rows[0] for word in macros if (rows := self._rows.get((scope, word)))), None)
-            if row:
-                if declared.kind in CLASS_KINDS or declared.kind == "enum":
-                    classes[declared.name] = row
-                yield entry, row, row is own_row
+    def recovered(self, listed: list[Listed], classes: dict[str, Symbol]) -> Iterator[tuple[Symbol, Listed]]:
+        """Of these declarations, those that the debris stood for. `classes` are the site's, by name."""
+        recovered_scopes: dict[str, Symbol] = {}
+        for entry in listed:
+            declared = entry.declared
+            if declared.kind in ("using", "namespace"):
+                continue
+            own_row = self._own_row(declared)
+            row = own_row or recovered_scopes.get(declared.scope) or self._sign_of(declared, classes)
+            if not row:
+                continue
+            kind = cast(Kind, declared.kind)
+            symbol = Symbol(
+                declared.name, declared.scope, kind, declared.signature, declared.access, row.page, None
+            )
+            # Outside a class, Doxygen makes one member of all that start with the same macro call.
+            is_merged = declared.scope not in classes and any(
+                self._call_counts[c] > 1 for c in _calls(declared)
+            )
+            if own_row and not is_merged:
+                symbol = replace(
+                    symbol, anchor=row.anchor, brief=row.brief, doc=row.doc, deprecated=row.deprecated
+                )
+            if kind in _WITH_MEMBERS:
+                recovered_scopes[declared.name] = row
+            yield symbol, entry
 
     def _own_row(self, declared: Declared) -> Symbol | None:
         """The row that starts as this declaration does. Doxygen cuts it at a comma."""
-        written = squeezed(declared.parameters or "")
-        for row in self._rows[squeezed(declared.scope), split_scope(declared.name)[1]]:
-            shown = squeezed(parameters_text(row.signature, declared.name))
-            if shown and (written.startswith(shown) or (written and shown.startswith(written))):
-                return row
+        rows = self._rows.get((squeezed(declared.scope), split_scope(declared.name)[1]), ())
+        if rows and (_calls(declared) or not declared.is_conditional):
+            written = squeezed(parameters_text(declared.signature, declared.name))
+            for row in rows:
+                shown = squeezed(parameters_text(row.signature, declared.name))
+                if shown and written and (written.startswith(shown) or shown.startswith(written)):
+                    return row
         return None
+
+    def _sign_of(self, declared: Declared, classes: dict[str, Symbol]) -> Symbol | None:
+        """Debris of one of its macros, in its scope. Doxygen leaves none of `using Name MACRO(...) =`."""
+        if declared.is_conditional or not declared.annotations:
+            return None
+        names = _macro_names(declared.annotations if declared.kind in _WITH_MEMBERS else _calls(declared))
+        if names and declared.signature.startswith("using "):
+            return classes.get(declared.scope)
+        return next(
+            (rows[0] for name in names if (rows := self._rows.get((squeezed(declared.scope), name)))), None
+        )

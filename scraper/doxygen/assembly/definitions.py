@@ -1,28 +1,28 @@
 """Makes one symbol of a header's declaration and a source file's definition that Doxygen lists apart."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from scraper.cxx.parameters import parameters_in
-from scraper.doxygen.assembly.matching import parameters_text
+from scraper.cxx.parameters import parameters_of
+from scraper.doxygen.assembly.matching import has_linkage
 from scraper.model.sourcefiles import is_translation_unit
 from scraper.model.symbols import Symbol
 
 
-def without_repeated_definitions(symbols: list[Symbol]) -> list[Symbol]:
+def without_repeated_definitions(symbols: Iterable[Symbol]) -> list[Symbol]:
     overloads = defaultdict(list)
     kept = []
     for symbol in symbols:
-        is_free = symbol.kind in ("function", "variable") and "static " not in symbol.signature
-        (overloads[symbol.name, symbol.kind] if is_free else kept).append(symbol)
+        (overloads[symbol.name, symbol.kind] if has_linkage(symbol) else kept).append(symbol)
     for group in overloads.values():
         kept += _merged(group) if len(group) > 1 else group
     return kept
 
 
 def _types(symbol: Symbol) -> tuple[str, ...]:
-    return parameters_in(parameters_text(symbol.signature, symbol.name)).types
+    return parameters_of(symbol.signature, symbol.name).types
 
 
 def _merged(group: list[Symbol]) -> list[Symbol]:

@@ -6,7 +6,7 @@ import re
 import msgspec
 from msgspec import Struct
 
-from scraper.cxx.declared import Declared
+from scraper.cxx.declared import Declared, Macro
 from scraper.cxx.outline import outline_of
 from scraper.cxx.source import Code, is_c_family
 from scraper.model.pages import Listing, Page, PageKind, Row
@@ -30,7 +30,7 @@ class ListingFacts(Struct, array_like=True, gc=False):
     lines: int
     text: str
     code: str
-    macros: list[tuple[str, str]] = []
+    macros: list[Macro] = []
     includes: list[str] = []
     declarations: list[Declared] = []
 
@@ -103,9 +103,8 @@ def _listing_facts(file: str, listing: Listing) -> ListingFacts:
 
 def _may_have_a_row(declared: Declared) -> bool:
     """A definition outside its class or namespace, such as `Graph::Print() {`, declares nothing new."""
-    if declared.kind in ("function", "variable"):
-        return declared.name == qualified(declared.scope, split_scope(declared.name)[1])
-    return declared.kind != "using"
+    is_in_its_scope = declared.name == qualified(declared.scope, split_scope(declared.name)[1])
+    return is_in_its_scope or declared.kind not in ("function", "variable")
 
 
 def _digest(*texts: str) -> str:

@@ -30,14 +30,14 @@ def includes_of(pages: list[PageFacts]) -> Iterator[Include]:
         by_name[posixpath.basename(path)].append(path)
     for page, listing in _pages_and_listings(pages):
         rows = []
-        if page:
+        if page and page.includes:
             rows = [
                 Include(page.name, text, paths.get(link or ""), page.path) for text, link in page.includes
             ]
         elif listing and listing.listing:
             for text in listing.listing.includes:
                 target = _file_meant(text, listing.name, by_name.get(posixpath.basename(text), []))
-                rows.append(Include(listing.name, text, target, listing.path))
+                rows.append(Include(listing.name, text, target, (page or listing).path))
         yield from dict.fromkeys(rows)
 
 

@@ -1,18 +1,22 @@
 """Finds, for each symbol of the tables, its declaration in the listings."""
 
+import re
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Sequence
 from typing import NamedTuple
 
 from scraper.cxx.declared import Declared
-from scraper.cxx.parameters import Parameters, parameters_in
+from scraper.cxx.parameters import parameters_of
 from scraper.cxx.spacing import squeezed
 from scraper.model.qualified import qualified, split_scope
 from scraper.model.sourcefiles import is_translation_unit
 from scraper.model.symbols import CLASS_KINDS, Symbol
 
-# Doxygen may take a function for a variable, and it gives `interface` for a class.
-_FAMILIES = {"variable": "function", **dict.fromkeys(CLASS_KINDS, "class")}
+# Around a macro, Doxygen takes one of these kinds for another.
+_FAMILIES = {"variable": "function", "typedef": "function", **dict.fromkeys(CLASS_KINDS, "class")}
+_DROPPED_BY_DOXYGEN = re.compile(r"\b(?:typename|struct|class|enum|union) ")
+
+_Likeness = Callable[[Symbol | Declared], Hashable]
 
 
 class Listed(NamedTuple):
@@ -22,37 +26,44 @@ class Listed(NamedTuple):
     declared: Declared
 
 
-def parameters_text(signature: str, name: str) -> str:
-    """A function's signature from its parameter list on. `name` may be qualified."""
-    own_name = split_scope(name)[1]
-    start = signature.find(f"{own_name}(")
-    return signature[start + len(own_name) :] if start >= 0 else ""
+def spelling(item: Symbol | Declared) -> str:
+    """Its signature without the spaces and the words that Doxygen may leave out."""
+    return squeezed(_DROPPED_BY_DOXYGEN.sub("", item.signature))
 
 
-def _parameters(item: Symbol | Declared) -> Parameters:
-    return parameters_in(parameters_text(item.signature, item.name))
+def _is_specialization(item: Symbol | Declared) -> bool:
+    return item.signature.startswith(("template<>", "template "))
+
+
+def _template_and_types(item: Symbol | Declared) -> Hashable:
+    head = item.signature.partition(f" {split_scope(item.name)[1]}(")[0]
+    return squeezed(_DROPPED_BY_DOXYGEN.sub("", head)), _types_and_qualifiers(item)
+
+
+def _types_and_qualifiers(item: Symbol | Declared) -> Hashable:
+    parameters = parameters_of(item.signature, item.name)
+    return _is_specialization(item), parameters.types, parameters.qualifiers
+
+
+def _count(item: Symbol | Declared) -> Hashable:
+    return _is_specialization(item), len(parameters_of(item.signature, item.name).types)
 
 
 # Overloads are paired by the first of these on which they agree.
-_LIKENESSES: tuple[Callable[[Symbol | Declared], Hashable], ...] = (
-    lambda item: squeezed(item.signature),
-    lambda item: squeezed(parameters_text(item.signature, item.name)),
-    lambda item: (_parameters(item).types, _parameters(item).qualifiers),
-    lambda item: _parameters(item).types,
-    lambda item: len(_parameters(item).types),
-)
+_SURE: tuple[_Likeness, ...] = (spelling, _template_and_types, _types_and_qualifiers)
+_LIKELY = (*_SURE, _count)
 
 
 def matches(symbols: list[Symbol], listed: list[Listed]) -> dict[int, Listed]:
     """The declaration of each symbol that has one, by the symbol's index."""
-    by_own_name = defaultdict(list)
+    by_name, by_own_name = defaultdict(list), defaultdict(list)
     for entry in listed:
-        for name in filter(None, (split_scope(entry.declared.name)[1], entry.declared.alias)):
-            by_own_name[squeezed(name), _FAMILIES.get(entry.declared.kind, entry.declared.kind)].append(entry)
-    by_name = defaultdict(list)
-    for (own_name, family), entries in by_own_name.items():
-        for entry in entries:
-            by_name[squeezed(qualified(entry.declared.scope, own_name)), family].append(entry)
+        declared = entry.declared
+        family = _FAMILIES.get(declared.kind, declared.kind)
+        alias = qualified(declared.scope, declared.alias) if declared.alias else declared.name
+        for name in {declared.name, alias}:
+            by_name[squeezed(name), family].append(entry)
+            by_own_name[squeezed(split_scope(name)[1]), family, entry.file].append(entry)
     groups = defaultdict(list)
     for index, symbol in enumerate(symbols):
         groups[squeezed(symbol.name), _FAMILIES.get(symbol.kind, symbol.kind), symbol.file].append(index)
@@ -61,8 +72,8 @@ def matches(symbols: list[Symbol], listed: list[Listed]) -> dict[int, Listed]:
         symbol = symbols[indexes[0]]
         candidates = by_name.get((name, family)) or [
             entry
-            for entry in by_own_name.get((squeezed(symbol.own_name), family), ())
-            if entry.file == file and _is_within(entry.declared.scope, symbol.scope)
+            for entry in by_own_name.get((squeezed(symbol.own_name), family, file or ""), ())
+            if _is_within(entry.declared.scope, symbol.scope)
         ]
         if candidates:
             found |= _in_group({index: symbols[index] for index in indexes}, candidates, file)
@@ -72,47 +83,51 @@ def matches(symbols: list[Symbol], listed: list[Listed]) -> dict[int, Listed]:
 def _is_within(written: str, shown: str) -> bool:
     """Whether the scopes agree but for namespaces that a macro opens or names, or that have no name."""
     remaining = iter(squeezed(shown).split("::"))
-    return all(part in remaining for part in squeezed(written).split("::") if part and not part.isupper())
+    parts = squeezed(written).split("::")
+    return all(part in remaining for part in parts if part and not (part.isupper() and "_" in part))
 
 
 def _in_group(symbols: dict[int, Symbol], candidates: list[Listed], file: str | None) -> dict[int, Listed]:
     """Pair the overloads of one name in one file. A header's declaration goes before a definition."""
     own = [entry for entry in candidates if entry.file == file]
-    in_headers = [entry for entry in candidates if not is_translation_unit(entry.file)]
-    if len(symbols) == 1 and len(candidates) == 1 and (own or not file):
+    if len(symbols) == len(candidates) == 1 and (own or not file):
         return dict.fromkeys(symbols, candidates[0])
+    in_headers = [entry for entry in candidates if not is_translation_unit(entry.file)]
     found: dict[int, Listed] = {}
-    first = next(iter(symbols.values()))
-    if is_translation_unit(file) and first.kind in ("function", "variable"):
-        shared = {index: symbol for index, symbol in symbols.items() if "static " not in symbol.signature}
-        found |= _paired(
-            shared, [entry for entry in in_headers if not entry.declared.has_body], _LIKENESSES[:3]
-        )
-    for entries in (own, in_headers) if file else (in_headers, candidates):
-        left = {index: symbol for index, symbol in symbols.items() if index not in found}
-        if entries is own and len(left) == len(own) == 1:
-            found |= dict.fromkeys(left, own[0])
-        elif entries is own or not is_translation_unit(file):
-            taken = {id(entry) for entry in found.values()}
-            found |= _paired(left, [entry for entry in entries if id(entry) not in taken], _LIKENESSES)
+    if is_translation_unit(file):
+        shared = {index: symbol for index, symbol in symbols.items() if has_linkage(symbol)}
+        _pair(found, shared, [entry for entry in in_headers if not entry.declared.has_body], _SURE)
+        _pair(found, symbols, own, _LIKELY)
+    else:
+        _pair(found, symbols, own or in_headers, _LIKELY)
+        _pair(found, symbols, in_headers if file else candidates, _SURE)
+    if len(symbols) == len(own) == 1 and not found:
+        return dict.fromkeys(symbols, own[0])
     return found
 
 
-def _paired(
+def has_linkage(symbol: Symbol) -> bool:
+    """Whether one file can declare it and another define it."""
+    return symbol.kind in ("function", "variable") and "static " not in symbol.signature
+
+
+def _pair(
+    found: dict[int, Listed],
     symbols: dict[int, Symbol],
     entries: list[Listed],
-    likenesses: Iterable[Callable[[Symbol | Declared], Hashable]],
-) -> dict[int, Listed]:
-    found: dict[int, Listed] = {}
+    likenesses: Sequence[_Likeness],
+) -> None:
+    """Add to `found` those of the symbols and the entries that are alike, and not yet in it."""
     entries = sorted(entries, key=lambda entry: entry.declared.is_conditional)
     for likeness in likenesses:
-        if len(found) == len(symbols) or not entries:
-            break
+        taken = {id(entry) for entry in found.values()}
+        entries = [entry for entry in entries if id(entry) not in taken]
+        left = [index for index in symbols if index not in found]
+        if not left or not entries:
+            return
         waiting = defaultdict(list)
         for entry in reversed(entries):
             waiting[likeness(entry.declared)].append(entry)
-        for index, symbol in symbols.items():
-            if index not in found and (alike := waiting.get(likeness(symbol))):
+        for index in left:
+            if alike := waiting.get(likeness(symbols[index])):
                 found[index] = alike.pop()
-        entries = [entry for alike in waiting.values() for entry in reversed(alike)]
-    return found

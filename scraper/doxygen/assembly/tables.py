@@ -25,7 +25,7 @@ _Place = tuple[str, str, str]
 
 
 def tabled_symbols(pages: list[PageFacts]) -> list[Symbol]:
-    return list(_Tables(pages).symbols())
+    return list(dict.fromkeys(_Tables(pages).symbols()))
 
 
 def _place(row: Row) -> _Place:
