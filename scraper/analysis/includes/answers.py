@@ -14,6 +14,9 @@ from scraper.model.site import Site
 from scraper.model.sourcefiles import is_translation_unit
 from scraper.text import counted, some_of
 
+# Doxygen lists these among the files, but they are pages of the manual.
+_PROSE = (".md", ".markdown", ".dox", ".doc", ".txt")
+
 
 class Question(NamedTuple):
     """At most one is set. With none, the answer is the whole graph."""
@@ -25,7 +28,9 @@ class Question(NamedTuple):
 
 def graph_of(site: Site) -> IncludeGraph:
     """Where Doxygen sites are nested, each file has its site's folder in front."""
-    pages = {file: file.page or file.listing or "" for file in site.source_files}
+    pages = {
+        file: file.page or file.listing or "" for file in site.source_files if not file.file.endswith(_PROSE)
+    }
     are_nested = len({site_of(page) for page in pages.values()}) > 1
 
     def path(file: str, page: str) -> str:
@@ -103,7 +108,7 @@ def _limits(graph: IncludeGraph) -> list[str]:
     else:
         notes.append("Lines outside the site, such as the standard library's, are not counted.")
         if unlisted:
-            notes.append(f"Nor are those of {counted(unlisted, 'file')} without a source listing.")
+            notes.append(f"No source listing tells the length of {counted(unlisted, 'file')}.")
     if not any(map(is_translation_unit, graph.lines)):
         notes.append("No file is a translation unit, so headers are ranked by their dependants.")
     return notes
