@@ -21,7 +21,7 @@ _INLINE = re.compile(
     rf"\\(?P<escaped>.|$)|\$?{_CODE}\$?|(?P<opening>!?\[)|{_ADDRESS}"
     r'|<a id="(?P<anchor>[^"]*+)"></a>|(?P<space><br>|\|)|</?su[bp]>|\*++|~~'
 )
-_NO_WORDS = re.compile(r"[-|: ]*+")
+_UNDER_HEADING = re.compile(r"(?:\| --- )++\|")
 _HEADING = re.compile(r"#{1,6} ")
 
 
@@ -75,8 +75,9 @@ def list_item(blocks: Iterable[str], marker: str = "-") -> str:
 def table(rows: list[list[str]]) -> str:
     """The first row is the heading. Each cell is one line of Markdown."""
     width = max(map(len, rows))
-    heading = rows[0] + [""] * (width - len(rows[0]))
-    return "\n".join(f"| {' | '.join(row)} |" for row in (heading, ["---"] * width, *rows[1:]))
+    heading, *rest = ([f"\\{cell}" if cell == "---" else cell for cell in row] for row in rows)
+    heading += [""] * (width - len(heading))
+    return "\n".join(f"| {' | '.join(row)} |" for row in (heading, ["---"] * width, *rest))
 
 
 def is_external(address: str) -> bool:
@@ -104,7 +105,7 @@ def plain_lines(markdown: str) -> list[str]:
     for _, line, is_code in _lines(markdown):
         if is_code:
             lines.append(line.rstrip())
-        elif not _NO_WORDS.fullmatch(line) and not _FENCE.fullmatch(line):
+        elif not _UNDER_HEADING.fullmatch(line) and not _FENCE.fullmatch(line):
             heading = _HEADING.match(line)
             lines.append(" ".join(_plain(line[heading.end() :] if heading else line).split()))
     return [line for line in lines if line]
@@ -123,7 +124,8 @@ def _plain(line: str) -> str:
 
     def with_address(label: str, address: str, is_image: bool) -> str:
         is_told = (is_image or is_external(address)) and _plain(label) != address.removeprefix("mailto:")
-        return f"{label} ({escaped(address)})" if is_told else label
+        # The asterisks, which are dropped, keep code in the label apart from code beside it.
+        return f"*{label} ({escaped(address)})" if is_told else f"*{label}*"
 
     return _INLINE.sub(shown, _rewritten(line, with_address))
 

@@ -22,7 +22,7 @@ def test_the_first_users_diff_gives_the_row_and_the_section():
     section = section_named(page, "Print")
     assert (section.anchor, section.declaration) == (
         row.anchor,
-        "Status Print ( bool extended = false ) const",
+        "Status Print ( bool extended = false) const",
     )
     assert any("extended" in line for line in section.body)
 

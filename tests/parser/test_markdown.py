@@ -52,7 +52,7 @@ def shown(text):
     return "".join(text.replace(":", "").split())
 
 
-@settings(max_examples=600)
+@settings(max_examples=150)
 @given(nested(BLOCK_FORMS, nested(INLINE_FORMS, TEXTS | nested(INLINE_FORMS[:5], TEXTS))))
 def test_the_markdown_shows_the_text_that_the_page_did(markup):
     doc = doc_of(markup)

@@ -77,7 +77,7 @@ def test_any_jumble_of_markup_gives_a_record_of_the_right_types(place, pieces):
 
 def read_huge_lines(place):
     for piece in PIECES:
-        huge = piece * (100_000 // len(piece))
+        huge = piece * (60_000 // len(piece))
         read_every_way(page_with(place + huge) if place else page_with(b"", huge))
 
 

@@ -68,23 +68,15 @@ Cap"""
 VARIANTS = [
     *((version, {}) for version in VERSIONS),
     ("1.9.4", {"OUTPUT_LANGUAGE": "German"}),
-    ("1.18.0", {"OUTPUT_LANGUAGE": "Japanese", "CREATE_SUBDIRS": "YES"}),
+    ("1.18.0", {"OUTPUT_LANGUAGE": "Japanese", "CREATE_SUBDIRS": "YES", "CREATE_SUBDIRS_LEVEL": "0"}),
     ("1.13.2", {"SHORT_NAMES": "YES", "REPEAT_BRIEF": "NO"}),
     ("1.9.1", {"HTML_FILE_EXTENSION": ".xhtml", "HIDE_COMPOUND_REFERENCE": "YES", "HAVE_DOT": "YES"}),
 ]
 
 
 def without_site_links(doc):
-    return relinked(
-        doc,
-        lambda address: (
-            None
-            if "html" in address
-            else address.rpartition("/p.")[1][1:] + "png"
-            if address.endswith("/p.png")
-            else address
-        ),
-    )
+    """Pages have other names and folders from build to build."""
+    return relinked(doc, lambda to: None if "html" in to else "p.png" if to.endswith("p.png") else to)
 
 
 def description(page, name):
@@ -98,7 +90,8 @@ def test_a_class_is_read_alike_from_every_build(once, version, settings):
     widget = pages["class", "n::W"]
     assert (
         widget.doc
-        == "Widget brief.\n\nLong vector\\<T> a\\|b `co` *em* **b**.\n\n**Template parameters:**\n\n- `T`: type"
+        == "Widget brief.\n\nLong vector\\<T> a\\|b `co` *em* **b**.\n\n"
+        "**Template parameters:**\n\n- `T`: type"
     )
     assert (widget.brief, widget.deprecated) == ("Widget brief.", "Use B instead.")
     assert widget.template.startswith("template<class T>")
@@ -126,13 +119,17 @@ def test_files_listings_and_prose_are_read_alike_from_every_build(once, version,
     file, listing = pages["file", "widget.hpp"], pages["listing", "base.hpp"]
     assert file.doc == "File brief.\n\nFile details."
     assert file.includes == [("vector", None), ("base.hpp", listing.path)]
-    assert listing.listing.lines[-2:] == ["class C {};", "}"]
+    assert listing.listing.lines[3:5] == ["class C {};", "}"]
     assert listing.listing.declares[5].page == pages["class", "n::C"].path
     assert plain_lines(pages["prose", "Page title"].doc) == [
         *("Intro", "Sec", "text n::B", "Sub", "more", "A quotation.", "Back to the part above.")
     ]
     assert section_named(pages["group", "A group"], "MAX").value == "((a)>(b)?(a):(b))"
-    assert plain_lines(pages["example", "ex.txt"].doc) == ["An example.", "int main(){ n::B *b; b->g(); }"]
+    if "SHORT_NAMES" not in settings:  # Else nothing tells an example from an author's page.
+        assert plain_lines(pages["example", "ex.txt"].doc) == [
+            "An example.",
+            "int main(){ n::B *b; b->g(); }",
+        ]
 
 
 @pytest.mark.parametrize("version", ["1.9.1", "1.18.0"])
@@ -166,12 +163,14 @@ def test_bases_are_what_the_page_shows(once, settings, bases, has_all):
 
 def test_an_authors_stray_markup_loses_no_word(tmp_path):
     header = """
-        /** Odd <marquee>moving</marquee>. \\htmlonly <video>fallback</video></div></div> outside \\endhtmlonly */
-        struct A { /** First. \\htmlonly <div><b>open \\endhtmlonly */ void f(); /** See A::f. */ virtual void g(); };
+        /** Odd <marquee>moving</marquee>. \\htmlonly <video>fallback</video></div></div>
+        outside \\endhtmlonly */
+        struct A { /** First. \\htmlonly <div><b>open \\endhtmlonly */ void f();
+            /** See A::f. */ virtual void g(); };
     """
     page = records_of(built(tmp_path, {"a.h": header}))["struct", "A"]
-    assert "moving" in page.doc and "fallback" in page.doc
-    assert "outside" in " ".join([page.doc, *page.frame])
+    assert plain_text(page.doc) == "Odd <marquee>moving</marquee>. fallback outside"
+    assert "See" not in " ".join(page.frame)
     assert [plain_text(section.doc) for section in page.sections] == ["First. open", "See A::f."]
 
 

@@ -25,14 +25,33 @@ _INCLUDE = re.compile(r'# ?(?:include|import) [<"](.*)[>"]')
 _ENTRIES = "table.directory tr, table.dirtab tr, li, dd, dl.reflist > dt, table.classindex td > a"
 
 
+def contents_of(root: Node) -> Node:
+    """An author's stray `</div>` ends the element early. What follows is put back, up to the true end."""
+    contents = root.css_first("div.contents")
+    strays: list[Node] = []
+    node = contents
+    while contents and node:
+        if not node.next:
+            node = node.parent
+        elif (node := node.next).is_comment_node and node.comment_content == "contents":
+            for stray in strays:
+                contents.insert_child(stray)
+                stray.decompose(recursive=False)
+            break
+        else:
+            strays.append(node)
+    return contents or root.css_first("body") or root
+
+
 def read_contents(page: Page, root: Node, contents: Node, writer: DescriptionWriter, whole: bool) -> None:
-    """Adds to `page`. Members are sought under `root`: an author's stray `</div>` ends `contents` early."""
+    """Adds to `page`. `contents` is the part of `root` to read."""
     if page.kind == "listing":
         page.listing = read_listing(page.path, root)
     elif page.kind == "index":
         page.mentions += _entries(page.path, contents) if whole else []
     elif page.kind in ("prose", "example") and not page.is_excerpt:
-        page.doc = writer.write(_without_repeated_brief(contents))
+        parts = list(contents.iter(include_text=True))
+        page.doc = writer.write(_without_repeated_brief(parts) if page.kind == "example" else parts)
         page.deprecated = writer.deprecated
     else:
         page.sections += read_sections(page.path, root, writer, whole)
@@ -44,11 +63,11 @@ def read_contents(page: Page, root: Node, contents: Node, writer: DescriptionWri
         page.mentions += (_area(page.path, area) for area in root.css('area[shape="rect"]'))
 
 
-def _without_repeated_brief(contents: Node) -> list[Node]:
+def _without_repeated_brief(parts: list[Node]) -> list[Node]:
     """The newest versions print an example's brief description twice."""
-    parts = [part for part in contents.iter(include_text=True) if part.tag != "-text" or part.text() != "\n"]
-    is_repeated = len(parts) > 1 and parts[0].tag == "p" and text_of(parts[1]).startswith(text_of(parts[0]))
-    return parts[1:] if is_repeated and not parts[0].css_first("img, a") else parts
+    opening = [part for part in parts[:4] if part.tag == "p"]
+    is_repeated = len(opening) > 1 and text_of(opening[1]).startswith(text_of(opening[0]))
+    return [part for part in parts if part is not opening[0]] if is_repeated else parts
 
 
 def _entries(path: str, contents: Node) -> list[Mention]:

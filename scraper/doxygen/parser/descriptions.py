@@ -29,9 +29,21 @@ _CAPTIONS = {
 # Doxygen's own drawings and headings, and what other modules read.
 _SKIPPED_STYLES = frozenset(
     {"dynheader", "dyncontent", "toc", "ttc", "groupheader", "memberdecls", "memtitle", "memitem"}
-    | {"fieldtable", "definition", "reference", "compoundTemplParams", "navtab", "header", "levels"}
+    | {"footer", "navpath", "definition", "reference", "compoundTemplParams", "navtab", "header", "levels"}
 )
-_CONTAINERS = ("p", "div", "center", "section", "article", "details", "summary", "figure", "figcaption")
+_CONTAINERS = (
+    "p",
+    "div",
+    "center",
+    "section",
+    "article",
+    "details",
+    "summary",
+    "figure",
+    "figcaption",
+    "address",
+)
+_JOINER = "\u200d"  # Some versions begin a quotation with it.
 _NOT_A_PARAGRAPH = re.compile(r"```|[-|>#]|\d++\. ")
 
 
@@ -66,7 +78,7 @@ class DescriptionWriter:
         return self._blocks(node.iter(include_text=True))
 
     def _paragraph(self, nodes: Iterable[Node]) -> list[str]:
-        lines = filter(None, map(squeezed, self._inline.write(nodes).split(LINE_BREAK)))
+        lines = filter(None, map(squeezed, self._inline.write(nodes).lstrip(_JOINER).split(LINE_BREAK)))
         text = "<br>".join(lines) if self._inline.in_table else markdown.paragraph("\\\n".join(lines))
         return [text] if text else []
 

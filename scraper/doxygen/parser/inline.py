@@ -145,7 +145,7 @@ class InlineWriter:
         source = attribute(node, _EMBEDDING[node.tag or ""])
         address = self._address(source)
         # Some versions give the file's name, or a sentence on browsers, where the author gave no words.
-        label = "" if words == source or node.tag != "img" else markdown.escaped(squeezed(words))
+        label = "" if words == source or node.tag == "iframe" else markdown.escaped(squeezed(words))
         return f"!{markdown.link(label, address)}" if address else label
 
 

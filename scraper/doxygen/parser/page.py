@@ -2,7 +2,7 @@
 
 import re
 
-from scraper.doxygen.parser.contents import read_contents
+from scraper.doxygen.parser.contents import contents_of, read_contents
 from scraper.doxygen.parser.descriptions import DescriptionWriter
 from scraper.doxygen.parser.frame import frame_lines
 from scraper.doxygen.parser.shortcuts import essentials
@@ -38,7 +38,7 @@ def read_page(path: str, content: bytes, *, whole: bool = True) -> Page | None:
     root = parse(content if whole else essentials(path, content))
     page = read_subject(path, root)
     page.generator = generator_version(content)
-    contents = root.css_first("div.contents") or root.css_first("body") or root
+    contents = contents_of(root)
     writer = DescriptionWriter(path, has_mathjax=content.find(b"MathJax", 0, _HEAD_SIZE) >= 0)
     try:
         read_contents(page, root, contents, writer, whole)

@@ -31,9 +31,8 @@ _TITLE_END = re.compile(
     rf" (?:({'|'.join(_KIND_BY_WORD)})(?: Template)? Reference|(Source File|Member List))$"
 )
 _MEMBER_PAGE = re.compile(r"_g?a[0-9a-f]{32}$")
-_LISTS = (
-    ".directory, .classindex, .qindex, .dirtab, div.contents > ul, div.contents > table, div.textblock > ul"
-)
+_SHORTENED = re.compile(r".{96,}[0-9a-f]{32}")  # A long name is cut, and ends with a hash.
+_LISTS = ".directory, .classindex, .qindex, .dirtab, div.contents > ul, div.contents > table"
 
 
 def read_subject(path: str, root: Node) -> Page:
@@ -134,6 +133,8 @@ def _scope_name(stem: str, title: str, crumbs: list[str]) -> str:
     """HIDE_SCOPE_NAMES takes the scope out of the title, and a custom footer may lack the breadcrumbs."""
     if crumbs:
         return "::".join(crumbs)
+    if _SHORTENED.fullmatch(stem):
+        return title
     named = scope_named_by(stem)
     if named and split_scope(named[1])[1].partition("<")[0] in title:
         return named[1]
