@@ -5,6 +5,7 @@ import subprocess
 
 import networkx
 import pytest
+from playwright.sync_api import expect
 
 from scraper.analysis.includes.answers import Question, answer
 from scraper.analysis.includes.graph import IncludeGraph
@@ -73,8 +74,9 @@ def test_the_page_in_chromium(tmp_path):
         assert page.locator("tbody td:nth-child(5)").all_inner_texts() == ["51", "1", "1"]
 
         page.click("tbody a")
+        expect(page.locator("#centre b")).to_have_text("low.h")
         page.click("#includers button")
         assert page.locator("#includers .file").count() == page.locator("#inward path").count() == 52
         assert page.locator("#included b").all_inner_texts() == ["low.h", "cmath"]
         page.go_back()
-        page.wait_for_function("document.querySelector('#centre b').textContent == 'top.h'")
+        expect(page.locator("#centre b")).to_have_text("top.h")

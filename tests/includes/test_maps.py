@@ -19,7 +19,7 @@ def files_of(result):
 
 
 def demo_map(demo, name="Chain_8hpp__incl.map"):
-    return (demo["output"] / "demo/23.11/files" / name).read_text()
+    return (demo["output"] / "demo/24.02/files" / name).read_text()
 
 
 @pytest.mark.parametrize("sample", SAMPLES)
@@ -37,8 +37,8 @@ def test_a_release_adds_paths_and_edges_and_says_what_it_lacks(tmp_path, demo):
     capture = tmp_path / "capture.txt"
     capture.write_text(demo_map(demo))
     result = scraper.includes(capture, **demo)
-    whole = scraper.includes("23.11", of="Chain.hpp", **demo)
-    assert (result.map.release, result.map.lacking) == ("23.11", [])
+    whole = scraper.includes("24.02", of="Chain.hpp", **demo)
+    assert (result.map.release, result.map.lacking) == ("24.02", [])
     assert (files_of(result), result.edges, result.outside) == (files_of(whole), whole.edges, whole.outside)
 
     older = {"project": "demo", "output": tmp_path / "output"}
@@ -53,7 +53,7 @@ def test_a_nameless_map_of_includers_is_told_by_the_release(tmp_path, demo):
     capture.write_text(demo_map(demo, "Delay_8hpp__dep__incl.map"))
     assert (
         scraper.includes(capture, **demo).edges
-        == scraper.includes("23.11", dependants="Delay.hpp", **demo).edges
+        == scraper.includes("24.02", dependants="Delay.hpp", **demo).edges
     )
 
 
