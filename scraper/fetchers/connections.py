@@ -1,6 +1,7 @@
 """Opening a project's sources, live, recorded or replayed."""
 
 import hashlib
+import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -41,6 +42,7 @@ class Connections:
         self._closing.callback(lambda: recording.close(self.succeeded))
 
     def open_configured(self, gitiles_only: bool) -> None:
+        self._remove_unused_copies()
         for settings in self._project.settings.sources:
             if settings.gitiles:
                 self.sources.append(self.gitiles(settings))
@@ -73,14 +75,27 @@ class Connections:
         ]
 
     def _git(self, settings: SourceSettings) -> Source:
+        from scraper.fetchers.git.copy import Copy
         from scraper.fetchers.git.repository import GitRepository
 
         project = self._project
-        copy = self._git_copies / hashlib.sha256(settings.name.encode()).hexdigest()[:16]
-        return GitRepository(settings, project.settings.ref, copy, project.http, project.limits, self.pace)
+        copy = Copy(settings, self._git_copies / _copy_name(settings), project.http, self.pace)
+        self._closing.callback(copy.close)
+        return GitRepository(settings.name, copy, project.settings.ref, project.limits)
+
+    def _remove_unused_copies(self) -> None:
+        """Those of sources that are no longer in the configuration."""
+        used = set(map(_copy_name, self._project.settings.sources))
+        for copy in self._git_copies.glob("[0-9a-f]" * 16):
+            if copy.name not in used:
+                shutil.rmtree(copy, ignore_errors=True)
 
     def _http(self, transport: Transport, settings: HttpSettings) -> Http:
         return Http(self._recording.of(transport) if self._recording else transport, settings, self.pace)
+
+
+def _copy_name(source: SourceSettings) -> str:
+    return hashlib.sha256(source.name.encode()).hexdigest()[:16]
 
 
 @contextmanager

@@ -32,18 +32,20 @@ def test_whatever_git_can_fetch(tmp_path, origin, server, kind):
 
 def test_it_fetches_one_commit_and_only_the_blobs_it_needs(tmp_path, origin, server):
     user = Client(tmp_path / "user", {"git": server.git_url})
+    sent = []
+    server.meddle = lambda seen, answer: (sent.append(answer()), sent[-1])[1]
     user.get("1.1", "--only", "page1.txt")
-    (copy,) = (user.folder / ".work/git").iterdir()
-    kinds = git(copy, "cat-file", "--batch-all-objects", "--batch-check=%(objecttype)").split()
-    assert (kinds.count(b"commit"), kinds.count(b"blob")) == (1, 1)
+    packs = [reply.body.partition(b"PACK")[2] for reply in sent if b"PACK" in reply.body]
+    # A commit with its root, a release and a folder in it, for each of two releases; then one blob.
+    assert [int.from_bytes(pack[4:8]) for pack in packs] == [6, 1]
 
 
-def test_an_unchanged_release_is_one_http_request(tmp_path, origin, server):
+def test_an_unchanged_release_is_one_listing_of_branches(tmp_path, origin, server):
     user = Client(tmp_path / "user", {"git": server.git_url})
     user.get("1.1")
     server.seen.clear()
     assert user.get("1.1")["status"] == "unchanged"
-    assert len(server.seen) == 1
+    assert len(server.seen) == 2
     origin.publish("1.1", text_files(100, 1, "third"))
     assert user.get("1.1")["routes"] == {"git": 8, "local": 92}
     shutil.rmtree(user.folder / ".work")

@@ -35,9 +35,11 @@ class FolderFinder(Finder):
     def find(self, release: str) -> Offer | None:
         # This only chooses the cheaper first request, so it may be out of date.
         hint = f"has left {release} {self._subject}"
-        if offer := self._at_tip(needs_history=self._memo.get(hint) is not None).get(release):
+        if self._memo.get(hint) is None and release not in self._at_tip(needs_history=False):
+            self._memo.put(hint, {})
+            self._tip_folders = None
+        if offer := self._at_tip(needs_history=True).get(release):
             return offer
-        self._memo.put(hint, {})
         found = self._from_history(f"departed {release}", lambda tip: self._search_departed(tip, release))
         return self._at_commit(release, found[release]) if found else None
 

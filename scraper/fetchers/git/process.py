@@ -2,12 +2,13 @@
 
 import logging
 import os
+import re
 import selectors
 import signal
 import subprocess
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from scraper.errors import SourceError
@@ -24,6 +25,8 @@ _ENVIRONMENT = {
     "GCM_INTERACTIVE": "never",
     "GIT_LITERAL_PATHSPECS": "1",
     "GIT_NO_REPLACE_OBJECTS": "1",
+    "GIT_DEFAULT_HASH": "sha1",
+    "GIT_DEFAULT_REF_FORMAT": "files",
     "GIT_PROGRESS_DELAY": "0",
     "LC_ALL": "C",
 }
@@ -37,10 +40,19 @@ _CALLERS_REPOSITORY = (
 )
 # Waits for the end of its input, which comes when this process dies, and then kills git's group.
 _LIFELINE = 'read _; kill -s KILL -- "-$0"'
+_TRACE_LINE = re.compile(r"\d\d:\d\d:\d\d\.\d+ ")
+_RETRY_AFTER = re.compile(r"(?im)<= Recv header: retry-after: *(.*)")
+_LONGEST_SILENCE = 3600
+
+# The seconds of silence that end a command: before the server's first answer, and after it.
+Timeouts = tuple[float, float]
 
 
 class GitFailedError(SourceError):
-    """git ended with an error; the message is its own."""
+    """git ended with an error. The message is its first complaint, and `details` has them all."""
+
+    details = ""
+    retry_after = ""
 
 
 class GitProcess:
@@ -54,24 +66,34 @@ class GitProcess:
             environment |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
         ours = {"GIT_DIR": str(repository), "GIT_CONFIG_COUNT": str(first + len(settings))}
         self._environment = environment | _ENVIRONMENT | ours
+        # git says nothing while refs arrive, but for its traces. They also show a server's Retry-After.
+        self._network = {"GIT_ALLOW_PROTOCOL": "file:git:http:https:ssh"}
+        self._network |= {"GIT_TRACE_CURL": "2", "GIT_TRACE_CURL_NO_DATA": "1"}
+        if not settings["remote.origin.url"].startswith(("http://", "https://")):
+            self._network["GIT_TRACE_PACKET"] = "2"
 
-    def output(self, *arguments: str, stdin: bytes = b"", silence: float | None = None) -> bytes:
-        return b"".join(self.stream(*arguments, stdin=stdin, silence=silence))
+    def output(self, *arguments: str, stdin: bytes = b"", timeouts: Timeouts | None = None) -> bytes:
+        return b"".join(self.stream(*arguments, stdin=stdin, timeouts=timeouts))
 
-    def stream(self, *arguments: str, stdin: bytes = b"", silence: float | None = None) -> Iterator[bytes]:
-        """git's output. It may use the network only given `silence`: the longest it may say nothing."""
+    def stream(
+        self, *arguments: str, stdin: bytes = b"", timeouts: Timeouts | None = None
+    ) -> Iterator[bytes]:
+        """git's output. It may use the network only if it is given `timeouts`."""
         log.debug("git %s", " ".join(arguments))
-        protocols = "file:git:http:https:ssh" if silence else "none"
+        silence, later = timeouts or (_LONGEST_SILENCE, _LONGEST_SILENCE)
         complaints = b""
-        with self._started(arguments, stdin, protocols) as process, selectors.DefaultSelector() as selector:
+        with (
+            self._started(arguments, stdin, bool(timeouts)) as process,
+            selectors.DefaultSelector() as selector,
+        ):
             assert process.stdout and process.stderr
             for pipe in (process.stdout, process.stderr):
                 selector.register(pipe, selectors.EVENT_READ)
             while selector.get_map():
-                ready = selector.select(min(silence or 3600, self._pace.time_left()))
+                ready = selector.select(min(silence, self._pace.time_left()))
                 if not ready:
                     self._pace.time_left()
-                    raise StalledError(f"git heard nothing for {silence or 3600:g} s")
+                    raise StalledError(f"git heard nothing for {silence:g} s")
                 for key, _ in ready:
                     chunk = os.read(key.fd, 1 << 18)
                     if not chunk:
@@ -79,14 +101,16 @@ class GitProcess:
                     elif key.fileobj is process.stdout:
                         yield chunk
                     else:
-                        complaints = (complaints + chunk)[-4096:]
+                        complaints = (complaints + chunk)[-(1 << 16) :]
+                        silence = _next_silence(chunk, silence, later)
             if process.wait():
-                raise _failure(complaints)
+                raise _failure(complaints.decode(errors="replace"))
 
     @contextmanager
     def _started(
-        self, arguments: Sequence[str], stdin: bytes, protocols: str
+        self, arguments: Sequence[str], stdin: bytes, uses_network: bool
     ) -> Iterator[subprocess.Popen[bytes]]:
+        network: dict[str, str] = self._network if uses_network else {"GIT_ALLOW_PROTOCOL": "none"}
         with tempfile.TemporaryFile() as given:
             given.write(stdin)
             given.seek(0)
@@ -97,32 +121,48 @@ class GitProcess:
                     stdin=given,
                     stdout=subprocess.PIPE,
                     stderr=subprocess.PIPE,
-                    env=self._environment | {"GIT_ALLOW_PROTOCOL": protocols},
+                    env=self._environment | network,
                     start_new_session=True,
                 )
             except (FileNotFoundError, NotADirectoryError) as error:
                 raise FinalError("the git program is not installed") from error
-        lifeline = subprocess.Popen(
-            ["/bin/sh", "-c", _LIFELINE, str(process.pid)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,
+        with process, ExitStack() as ending:
+            ending.callback(_kill_group, process)
+            if uses_network:  # Any other command ends when its output is no longer read.
+                lifeline = subprocess.Popen(
+                    ["/bin/sh", "-c", _LIFELINE, str(process.pid)],
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.DEVNULL,
+                    stderr=subprocess.DEVNULL,
+                    start_new_session=True,
+                )
+                ending.callback(ending.enter_context(lifeline).kill)
+            yield process
+
+
+def _kill_group(process: subprocess.Popen[bytes]) -> None:
+    if process.returncode is None:
+        with suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+
+
+def _next_silence(trace: bytes, silence: float, later: float) -> float:
+    if b"<= Recv header" in trace:
+        return (
+            _LONGEST_SILENCE  # A body may arrive without a word from git; curl's limit on speed ends a stall.
         )
-        with process, lifeline:
-            try:
-                yield process
-            finally:
-                lifeline.kill()
-                if process.returncode is None:
-                    with suppress(ProcessLookupError):
-                        os.killpg(process.pid, signal.SIGKILL)
+    return max(silence, later) if b"< " in trace else silence
 
 
-def _failure(complaints: bytes) -> Exception:
-    lines = complaints.decode(errors="replace").splitlines()
+def _failure(complaints: str) -> Exception:
+    # The first line may be the end of a trace's, and a trace must not reach a message.
+    lines = complaints.splitlines()[len(complaints) >= 1 << 15 :]
+    lines = [line for line in lines if line and not _TRACE_LINE.search(line)]
     errors = [line for line in lines if line.startswith(("fatal:", "error:"))] or lines[-1:] or ["it failed"]
     message = without_credentials(f"git: {errors[0].removeprefix('fatal: ').removeprefix('error: ')}")
-    if any(words in complaints for words in (b"No space left on device", b"Read-only file system")):
+    error = GitFailedError(message)
+    error.details = "\n".join(lines)
+    error.retry_after = "".join(_RETRY_AFTER.findall(complaints)[-1:])
+    if "No space left on device" in error.details or "Read-only file system" in error.details:
         return OSError(message)
-    return GitFailedError(message)
+    return error

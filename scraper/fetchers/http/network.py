@@ -2,19 +2,25 @@
 
 import logging
 import os
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from urllib.parse import urljoin, urlsplit
 
 import requests
 import urllib3
-from requests.adapters import HTTPAdapter
 
 from scraper.config import HttpSettings
 from scraper.fetchers.credentials import Credentials
-from scraper.fetchers.faults import FinalError, RefusedError, StalledError, TransientError, UnreachableError
+from scraper.fetchers.faults import (
+    FinalError,
+    RefusedError,
+    StalledError,
+    TransientError,
+    UnreachableError,
+    UnsupportedError,
+)
 from scraper.fetchers.http.reply import Reply
+from scraper.fetchers.http.watch import WatchingAdapter
 from scraper.fetchers.pace import Pace
 from scraper.version import USER_AGENT
 
@@ -22,7 +28,6 @@ log = logging.getLogger(__name__)
 
 _CONNECT_SECONDS = 5
 _MOST_REDIRECTS = 8
-_SLOWEST_BYTES_PER_SECOND = 256
 
 
 class _Session(requests.Session):
@@ -38,7 +43,7 @@ class Network:
         self._session = _Session()
         self._session.headers.update({"User-Agent": USER_AGENT, "Accept-Encoding": "gzip"})
         for scheme in ("http://", "https://"):
-            self._session.mount(scheme, HTTPAdapter(pool_maxsize=settings.connections))
+            self._session.mount(scheme, WatchingAdapter(settings, pace))
 
     def close(self) -> None:
         self._session.close()
@@ -82,11 +87,7 @@ class Network:
         return request
 
     def _body(self, response: requests.Response) -> Iterator[bytes]:
-        window = self._settings.timeout
-        waited, received = 0.0, 0
         while True:
-            self._pace.time_left()
-            started = time.monotonic()
             try:
                 chunk = response.raw.read1(1 << 18, decode_content=False)
             except urllib3.exceptions.ReadTimeoutError:
@@ -96,11 +97,6 @@ class Network:
             if not chunk:
                 return
             self._pace.count(size=len(chunk))
-            waited, received = waited + time.monotonic() - started, received + len(chunk)
-            if waited > window:
-                if received < waited * _SLOWEST_BYTES_PER_SECOND:
-                    raise StalledError(f"the reply trickles: {received} bytes in {waited:.1f} s")
-                waited, received = 0.0, 0
             yield chunk
 
 
@@ -116,6 +112,8 @@ def _fault(error: requests.RequestException, timeout: float) -> Exception:
     while cause := causes[-1].__cause__ or causes[-1].__context__:
         causes.append(cause)
     reason = getattr(causes[-1], "strerror", None) or type(causes[-1]).__name__
+    if isinstance(error, requests.exceptions.InvalidSchema) and "SOCKS" in str(error):
+        return UnsupportedError("a SOCKS proxy is set, which needs a package: pip install 'requests[socks]'")
     if isinstance(error, requests.exceptions.ProxyError):
         return UnreachableError(f"can't get through the proxy: {reason}")
     if certificate := next((c for c in causes if hasattr(c, "verify_message")), None):

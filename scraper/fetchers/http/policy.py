@@ -52,6 +52,7 @@ class Http:
             self._has_answered = True
             if reply.status != 200:
                 raise self._refusal(reply)
+            self._pace.note_success(urlsplit(reply.url).netloc)
             return read(reply)
 
     def _refusal(self, reply: Reply) -> Exception:
@@ -66,15 +67,10 @@ class Http:
             return faults.NotFoundError(message)
         if (reply.status < 500 and reply.status not in (408, 429)) or code == "OBJECT_TOO_LARGE":
             return faults.RefusedError(message)
-        wait = retry_after(reply.headers.get("retry-after", ""))
-        if wait > self.settings.max_retry_after:
-            return faults.FinalError(
-                f"{message}: it asks for a pause of {wait:.0f} s, over http.max_retry_after"
-            )
-        self._pace.hold(urlsplit(reply.url).netloc, wait)
+        host, wait = urlsplit(reply.url).netloc, retry_after(reply.headers.get("retry-after", ""))
         if reply.status == 429:
-            return faults.ThrottledError(f"{message}: too many requests; lower http.requests_per_second")
-        return faults.TransientError(message)
+            return self._pace.note_throttling(host, message, wait)
+        return self._pace.note_pause(host, message, wait) or faults.TransientError(message)
 
 
 def retry_after(header: str) -> float:

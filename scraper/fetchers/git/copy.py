@@ -1,0 +1,230 @@
+"""The local copy of a remote repository: fetching into it, reading from it, and keeping it small."""
+
+import os
+import re
+import shutil
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager, suppress
+from functools import cached_property
+from pathlib import Path
+
+from scraper.config import HttpSettings, SourceSettings
+from scraper.fetchers.credentials import token_authorization
+from scraper.fetchers.faults import FinalError, StalledError, TransientError, UnsupportedError
+from scraper.fetchers.git.process import GitFailedError, GitProcess
+from scraper.fetchers.http.policy import retry_after
+from scraper.fetchers.pace import Pace
+from scraper.formats.streams import as_file
+from scraper.version import USER_AGENT
+
+NOT_SHA1 = "it is a SHA-256 repository, and only SHA-1 ids can be proved"
+
+_FETCH = ("fetch", "--progress", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--stdin")
+_NO_BLOBS = "--filter=blob:none"
+_KEPT = "refs/kept/"
+# Every fetch adds a pack. Repacking would keep what was force-pushed away, so the copy starts afresh.
+_MOST_PACKS = 16
+_FIRST_ANSWER_SECONDS = 15
+_THROTTLED = re.compile(r"(?:error:|HTTP) 429|RESOURCE_EXHAUSTED")
+_PASSING_FAULT = re.compile(r"error: (?:408|5\d\d)|RPC failed|early EOF|reset by peer|Empty reply|hung up")
+_NO_ACCESS = re.compile(
+    r"unable to (?:access|connect|look up)|[Cc]ould not read (?:from|User)|Authentication"
+)
+_OTHER_HASH = re.compile(r"mismatched algorithms|object format")
+
+
+class Copy:
+    """A bare repository that is shallow until history is needed, and keeps no blob that it can get again."""
+
+    def __init__(self, source: SourceSettings, folder: Path, http: HttpSettings, pace: Pace) -> None:
+        self._source = source
+        self._folder = folder
+        self._http = http
+        self._pace = pace
+        self._has_answered = False
+        self._with_history: set[str] = set()
+        self._blob_packs: set[Path] = set()
+
+    @property
+    def is_shallow(self) -> bool:
+        return (self._folder / "shallow").exists()
+
+    def local(self, *arguments: str) -> bytes:
+        """What a git command prints, with no network."""
+        with self._discarded_on_failure():
+            return self._git.output(*arguments)
+
+    def resolve(self, revision: str) -> str | None:
+        """The commit that a revision names, if it is here with its tree."""
+        try:
+            names = (f"{revision}^{{commit}}", f"{revision}^{{tree}}")
+            return self._git.output("rev-parse", *names).decode().split()[0]
+        except GitFailedError:
+            return None
+
+    def objects(self, ids: Collection[str], check_size: Callable[[str, int], None]) -> Iterator[bytes]:
+        """Each object's content, in order. `check_size` may raise before one is read."""
+        reader = as_file(self._git.stream("cat-file", "--batch", "--buffer", stdin="\n".join(ids).encode()))
+        with self._discarded_on_failure():
+            for object_id in ids:
+                header = reader.readline().split()
+                if len(header) != 3:
+                    raise GitFailedError(f"git: the object {object_id} is missing")
+                check_size(object_id, int(header[2]))
+                yield reader.read(int(header[2]))
+                reader.read(1)
+
+    def remote(self, *arguments: str, stdin: bytes = b"") -> bytes:
+        """What a git command that talks to the remote prints. Passing faults are tried again."""
+        host, timeout = self._source.name, self._http.timeout
+
+        def attempt() -> bytes:
+            self._pace.wait_turn(host)
+            before = self._size()
+            first = timeout if self._has_answered else min(timeout, _FIRST_ANSWER_SECONDS)
+            try:
+                output = self._git.output(*arguments, stdin=stdin, timeouts=(first, timeout))
+            except GitFailedError as error:
+                raise self._classified(error) from None
+            self._has_answered = True
+            self._pace.note_success(host)
+            self._pace.count(requests=1, size=len(output) + max(0, self._size() - before))
+            return output
+
+        return self._pace.retry(attempt, self._attempts_for)
+
+    def lazily(self, *arguments: str) -> bytes:
+        """What a command prints for which git fetches blobs by itself, if it needs any."""
+        with suppress(GitFailedError):
+            return self._git.output(*arguments, timeouts=(self._http.timeout, self._http.timeout))
+        return self.remote(*arguments)
+
+    def fetch_tip(self, ref: str) -> str | None:
+        """Fetch a ref, and return its commit; None if the remote has no such ref."""
+        with self._discarded_on_failure():
+            try:
+                self._fetch_refs([ref], history=False)
+            except GitFailedError as error:
+                if "couldn't find remote ref" in str(error):
+                    return None
+                raise
+        return self.resolve(_KEPT + ref)
+
+    def fetch(self, refs: list[str], *, history: bool) -> None:
+        """Fetch these refs' commits and trees."""
+        if refs and not (history and self._with_history.issuperset(refs)):
+            with self._discarded_on_failure():
+                self._fetch_refs(refs, history=history)
+            self._with_history.update(refs if history else ())
+
+    def fetch_blobs(self, blobs: Collection[str], refs: list[str]) -> None:
+        """Have these blobs, which `refs` lead to, here until `close`."""
+        here = self.local("cat-file", "--batch-all-objects", "--unordered", "--batch-check=%(objectname)")
+        absent = sorted(set(blobs).difference(here.decode().split()))
+        packs = self._packs()
+        with self._discarded_on_failure():
+            try:
+                if absent:
+                    fetch = ("-c", "fetch.negotiationAlgorithm=noop", *_FETCH, _NO_BLOBS, "origin")
+                    self.remote(*fetch, stdin="\n".join(absent).encode())
+                    self._blob_packs |= self._packs() - packs
+            except GitFailedError as error:
+                if "unadvertised object" not in str(error) and "not our ref" not in str(error):
+                    raise
+                # A server may filter and yet refuse requests for single objects.
+                self._fetch_refs(refs, history=not self.is_shallow, options=("--refetch", "--no-filter"))
+
+    def close(self) -> None:
+        """Drop the blobs that were fetched by id: they are in a release now, where later ones find them."""
+        for pack in self._blob_packs:
+            for suffix in (".idx", ".rev", ".promisor", ".pack"):
+                pack.with_suffix(suffix).unlink(missing_ok=True)
+
+    @cached_property
+    def _git(self) -> GitProcess:
+        git = GitProcess(self._folder, self._settings(), self._pace)
+        if len(self._packs()) > _MOST_PACKS:
+            self._discard()
+        self._folder.mkdir(parents=True, exist_ok=True)
+        # The project's lock is ours, so these are a killed run's.
+        for pattern in ("*.lock", "refs/**/*.lock", "shallow_*", "objects/pack/tmp_*", "objects/pack/*.keep"):
+            for leftover in self._folder.glob(pattern):
+                leftover.unlink()
+        with self._discarded_on_failure():
+            git.output("init", "--bare", "--quiet", "--template=")
+        return git
+
+    def _settings(self) -> dict[str, str]:
+        settings = {
+            "remote.origin.url": self._source.git or "",
+            "remote.origin.promisor": "true",
+            "remote.origin.partialCloneFilter": "blob:none",
+            # The older protocol sends every ref there is before anything else.
+            "protocol.version": "2",
+            "fetch.unpackLimit": "1",
+            "gc.auto": "0",
+            "maintenance.auto": "false",
+            "core.hooksPath": "/dev/null",
+            "credential.interactive": "false",
+            "http.userAgent": f"git/2 {USER_AGENT}",
+            "http.lowSpeedLimit": "1",
+            "http.lowSpeedTime": str(int(self._http.timeout) + 1),
+        }
+        if self._source.cookies:
+            settings["http.cookieFile"] = self._source.cookies
+        if authorization := token_authorization(self._source):
+            # git would send an extra header wherever a redirect led.
+            settings |= {
+                "http.extraHeader": f"Authorization: {authorization}",
+                "http.followRedirects": "false",
+            }
+        return settings
+
+    def _fetch_refs(self, refs: list[str], *, history: bool, options: tuple[str, ...] = (_NO_BLOBS,)) -> None:
+        specs = os.fsencode("".join(f"+{ref}:{_KEPT}{ref}\n" for ref in refs))
+        fetch = (*_FETCH, *options, "--update-shallow", "origin")
+        if history:
+            depth = ["--unshallow"] if self.is_shallow else []
+        else:
+            # A ref that is here gets all its new commits, which show whether it has moved forward.
+            is_new = not (self._folder / _KEPT / refs[0]).exists() or "--refetch" in options
+            depth = ["--depth=1"] if is_new and (self.is_shallow or not self._packs()) else []
+        try:
+            self.remote(*fetch, *depth, stdin=specs)
+        except GitFailedError as error:
+            if "support shallow" not in str(error):
+                raise
+            self.remote(*fetch, stdin=specs)
+
+    def _classified(self, error: GitFailedError) -> Exception:
+        """The error that says what to do next. One that stays a GitFailedError may be the copy's fault."""
+        message, host, pause = str(error), self._source.name, retry_after(error.retry_after)
+        if _THROTTLED.search(error.details):
+            return self._pace.note_throttling(host, message, pause)
+        if _PASSING_FAULT.search(message):
+            return self._pace.note_pause(host, message, pause) or TransientError(message)
+        if _OTHER_HASH.search(message):
+            return UnsupportedError(NOT_SHA1)
+        return FinalError(message) if _NO_ACCESS.search(error.details) else error
+
+    def _attempts_for(self, error: BaseException) -> int:
+        is_passing = isinstance(error, TransientError) and not isinstance(error, StalledError)
+        return self._http.attempts if is_passing else 1
+
+    @contextmanager
+    def _discarded_on_failure(self) -> Iterator[None]:
+        """git can't be asked whether its copy is at fault, so after a failure the next run starts afresh."""
+        try:
+            yield
+        except GitFailedError as error:
+            self._discard()
+            raise FinalError(str(error)) from error
+
+    def _discard(self) -> None:
+        shutil.rmtree(self._folder, ignore_errors=True)
+
+    def _packs(self) -> set[Path]:
+        return set(self._folder.glob("objects/pack/*.pack"))
+
+    def _size(self) -> int:
+        return sum(pack.stat().st_size for pack in self._packs())
