@@ -9,7 +9,10 @@ SOURCES = Path(__file__).with_name("sources")
 VERSIONS = ["1.9.1", "1.9.4", "1.13.2", "1.18.0"]
 SETTINGS = {
     **dict.fromkeys(["SOURCE_BROWSER", "INLINE_SOURCES", "REFERENCES_RELATION", "USE_MATHJAX"], "YES"),
-    "EXAMPLE_PATH": ".", "IMAGE_PATH": ".", "FILE_PATTERNS": "*.hpp *.md", "JAVADOC_AUTOBRIEF": "YES",
+    "EXAMPLE_PATH": ".",
+    "IMAGE_PATH": ".",
+    "FILE_PATTERNS": "*.hpp *.md",
+    "JAVADOC_AUTOBRIEF": "YES",
 }
 
 

@@ -16,7 +16,7 @@ WRITERS = {
     "lxml": lambda page: html.tostring(html.document_fromstring(page).getroottree()),
     "lxml as XML": lambda page: etree.tostring(html.document_fromstring(page), encoding="utf-8"),
     "beautifulsoup4": lambda page: BeautifulSoup(page, "html.parser").encode(),
-    "beautifulsoup4 on lxml": lambda page: BeautifulSoup(page, "lxml").encode(formatter="html5"),
+    "beautifulsoup4 on lxml": lambda page: BeautifulSoup(page, "lxml").encode(formatter="html"),
     "Windows": lambda page: b"\xef\xbb\xbf" + page.replace(b"\n", b"\r\n"),
 }
 

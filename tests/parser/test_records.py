@@ -89,8 +89,7 @@ def test_a_class_is_read_alike_from_every_build(once, version, settings):
     pages = records_of(sample_site(once, version, **settings))
     widget = pages["class", "n::W"]
     assert (
-        widget.doc
-        == "Widget brief.\n\nLong vector\\<T> a\\|b `co` *em* **b**.\n\n"
+        widget.doc == "Widget brief.\n\nLong vector\\<T> a\\|b `co` *em* **b**.\n\n"
         "**Template parameters:**\n\n- `T`: type"
     )
     assert (widget.brief, widget.deprecated) == ("Widget brief.", "Use B instead.")
@@ -179,6 +178,21 @@ def test_an_authors_page_may_have_the_name_of_an_index(tmp_path):
         tmp_path, {"a.h": "/** \\page examples My examples\n Mine.\n - one\n */"}, doxygen_of("1.9.4")
     )
     assert records_of(site)["prose", "My examples"].doc == "Mine.\n\n- one"
+
+
+@pytest.mark.parametrize("version", ["1.9.1", "1.18.0"])
+@pytest.mark.parametrize(
+    ("package", "page", "signature"),
+    [
+        ("libgit2-dev", "errors_8h.html", "enum git_error_code"),
+        ("libuv1-dev", "unix_8h.html", "#define UV_PLATFORM_LOOP_FIELDS"),
+        ("libjsoncpp-dev", "namespaceJson.html", "using IStringStream = std::basic_istringstream<"),
+    ],
+)
+def test_a_row_that_one_version_lists_oddly(version, package, page, signature):
+    rows = read_page(page, (library_site(package, version) / page).read_bytes()).rows
+    [found] = (row.signature for row in rows if row.signature.startswith(signature))
+    assert found == signature or signature.endswith("<")
 
 
 def test_equal_sources_give_equal_words_under_any_doxygen():

@@ -15,7 +15,8 @@ _INLINE_STRUCT = re.compile(r"(struct|union|class) (.+)")
 _FIELD_NAME = re.compile(r"[\w$]++")
 _POINTER_TO = re.compile(r"\((?:\w++::)*+[*&]\)$")
 _ANONYMOUS_NUMBER = re.compile(r"@\d++")
-_MEMBER_ANCHOR = re.compile(r"g?a[0-9a-f]{32}")
+MEMBER_ANCHOR = re.compile(r"g?a[0-9a-f]{32}")
+_COMMENT = re.compile(r"""(?P<text>"(?:[^"\\]|\\.)*+"?|'\\?.')|/\*(?:.*?\*/|.*)|//.*|\\$""")
 _INDENT = "\xa0" * 3
 
 _VARIABLE_SECTIONS = ("attribs", "var-members")
@@ -39,6 +40,7 @@ class RowReader:
     def __init__(self, page: Page) -> None:
         self._path = page.path
         self._labels = {section.anchor: section.labels for section in page.sections}
+        self._values = {section.anchor: section.value for section in page.sections if section.value}
         self._unnamed: list[str] = []  # The keywords of the unnamed structs and unions that are open.
 
     def read(self, cells: list[Node], anchor: str, section: str, template: str) -> list[Row] | None:
@@ -49,7 +51,7 @@ class RowReader:
         name_at = next((place for place, piece in enumerate(head) if piece.href is not None), None)
         href = None if name_at is None else head[name_at].href
         page, anchor = resolve(self._path, href) if href else (self._path, anchor)
-        if not anchor or (href and not section and not _MEMBER_ANCHOR.match(anchor)):
+        if not anchor or (href and not section and not MEMBER_ANCHOR.match(anchor)):
             return None if name_at is not None else []
         access = self._access(section, anchor)
         rows, label = [], ""
@@ -59,6 +61,10 @@ class RowReader:
             kind: Kind = "enum" if is_enum else _kind(section, lead, rest.lstrip())
             if lead == "enum" and "strong" in self._labels.get(anchor, ()):
                 lead = "enum class"  # Doxygen 1.8 says so only in the label.
+            elif kind == "variable" and self._is_friend(anchor, lead, template):
+                kind = "friend"
+            elif lead == "using" and not rest.strip() and anchor in self._values:
+                rest = f"= {self._values[anchor].lstrip().removeprefix('=')}"  # Too long for the row.
             signature = _signature(kind, template, lead, name, rest)
             rows.append(Row(name, within, kind, signature, access, page, anchor, None, section == "related"))
         rows += self._enum_values(values, label, access, (page, anchor))
@@ -74,6 +80,11 @@ class RowReader:
         if lead.startswith("}") and self._unnamed:
             lead = self._unnamed.pop() + lead[1:]
         return lead, rest
+
+    def _is_friend(self, anchor: str, lead: str, template: str) -> bool:
+        """For a befriended class outside the table of friends."""
+        is_class = lead == "class" or (lead == "struct" and bool(template))
+        return is_class or "friend" in self._labels.get(anchor, ())
 
     def _access(self, section: str, anchor: str) -> Access:
         if section[3:4] == "-" and section[:3] in _ACCESS_BY_SECTION:
@@ -160,6 +171,8 @@ def _signature(kind: Kind, template: str, lead: str, name: str, spaced_rest: str
     joined = spaced_rest.startswith("(") if kind == "define" else rest.startswith(("(", "[", ")"))
     if kind == "define" and joined:
         rest = rest[: rest.find(")") + 1]  # Only some versions list a macro's body.
+    elif kind == "define":
+        rest = squeezed(_COMMENT.sub(lambda found: found["text"] or " ", rest))
     elif kind == "friend" and not lead.startswith("friend"):
         lead = f"friend {lead}"
     elif kind != "function" and joined and _POINTER_TO.search(lead):
@@ -174,7 +187,7 @@ def inline_struct_rows(page: Page) -> Iterator[Row]:
     for section in page.sections:
         brief = plain_text(section.doc) or None if struct else None
         declared = _INLINE_STRUCT.fullmatch(section.declaration)
-        if declared and section.anchor and not _MEMBER_ANCHOR.match(section.anchor):
+        if declared and section.anchor and not MEMBER_ANCHOR.match(section.anchor):
             kind, struct = cast(Kind, declared[1]), declared[2]
             within, name = split_scope(struct)
             yield Row(name, within, kind, f"{kind} {name}", "public", page.path, section.anchor)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from scraper.doxygen.parser.descriptions import DescriptionWriter
-from scraper.doxygen.parser.signatures import RowReader, inline_struct_rows
+from scraper.doxygen.parser.signatures import MEMBER_ANCHOR, RowReader, inline_struct_rows
 from scraper.doxygen.parser.tree import Node, anchor_of, attribute, link_of, links_in, squeezed, text_of
 from scraper.model.pages import Mention, MentionKind, Page, Row
 
@@ -80,6 +80,8 @@ class _Tables:
         if not cells:
             return
         rows = None
+        if self._section in _NOT_MEMBERS and MEMBER_ANCHOR.match(anchor):
+            self._section = ""  # Doxygen 1.9.1 may leave out the heading of the table that follows.
         if not is_inherited and self._section not in _NOT_MEMBERS:
             rows = self._reader.read(cells, anchor, self._section, template)
         if rows is None:
