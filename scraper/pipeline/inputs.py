@@ -9,13 +9,13 @@ from typing import IO
 
 from scraper.config import PathLike, Project
 from scraper.doxygen.noise.page_rules import is_doxygen_page
+from scraper.doxygen.parser import inferred_name
 from scraper.errors import UnreadableError
 from scraper.formats.patches.filepatch import FilePatch
 from scraper.formats.streams import chunks_of
 from scraper.recover.capture import ReadSettings
 from scraper.recover.captures import read_capture
 from scraper.recover.findings import Finding
-from scraper.recover.naming import doxygen_name
 
 STANDARD_INPUT = "-"
 _LITTER = {".git", ".DS_Store", "__MACOSX", "Thumbs.db", "desktop.ini"}
@@ -34,7 +34,7 @@ def findings_in(name: str, project: Project, path: str | None = None) -> Iterato
     """The files and patches in one input. `path` is for a file that names none."""
     with _opened(name) as file:
         yield from read_capture(
-            chunks_of(file), ReadSettings(project.limits, path, is_doxygen_page, doxygen_name)
+            chunks_of(file), ReadSettings(project.limits, path, is_doxygen_page, inferred_name)
         )
 
 

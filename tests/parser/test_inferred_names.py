@@ -2,7 +2,7 @@
 
 import pytest
 
-from scraper.recover.naming import doxygen_name
+from scraper.doxygen.parser import inferred_name
 
 
 @pytest.mark.parametrize(
@@ -15,7 +15,7 @@ from scraper.recover.naming import doxygen_name
 )
 def test_an_inferred_name_is_the_real_one(site, name, release, suffix, least):
     files = list(site(name, release).glob(f"*.{suffix}"))
-    inferred = {file.name: doxygen_name(file.read_bytes()) for file in files}
+    inferred = {file.name: inferred_name(file.read_bytes()) for file in files}
     named = {real: guess for real, guess in inferred.items() if guess}
     assert {real: guess for real, guess in named.items() if real != guess} == {}
     assert len(named) >= least * len(files)
