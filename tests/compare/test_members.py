@@ -2,7 +2,7 @@
 
 import pytest
 
-from scraper.analysis.changes.symbols import ONLY_RENAMED
+from scraper.analysis.changes.verdicts import ONLY_RENAMED
 from tests.compare.support import compared
 
 BREAKS, SAFE = True, False

@@ -4,8 +4,7 @@ from collections.abc import Iterable
 
 from scraper.analysis.changes.conventions import Topic, identity, topic
 from scraper.analysis.changes.ledger import Ledger
-from scraper.analysis.changes.listings import Listings
-from scraper.analysis.changes.symbols import member_changes
+from scraper.analysis.changes.symbols import symbol_changes
 from scraper.model.changes import Change, Verb
 from scraper.model.qualified import split_scope
 from scraper.model.sourcefiles import Include
@@ -14,23 +13,11 @@ from scraper.model.symbols import Symbol
 
 def enter_members(ledger: Ledger) -> list[tuple[Symbol, Symbol]]:
     """Returns the old and the new row of each member that is declared otherwise."""
-    old, new = ledger.old.symbols, ledger.new.symbols
-    missing_scopes = {m.name for m in (*old, *new) if not m.anchor and identity(m.page) in ledger.missing}
-    listings = Listings(ledger.old, ledger.new)
-    changes = list(member_changes(old, new, ledger.regenerated))
-    verbs = {(split_scope(change.name)[1], change.change) for change, _, _ in changes}
     redeclared = []
-    for change, was, now in changes:
+    for change, was, now in symbol_changes(ledger.old, ledger.new).changes:
         subject = (now or was)[0]
-        has_moved = {(split_scope(change.name)[1], verb) for verb in ("added", "removed")} <= verbs
         if was and now:
             redeclared.append((was[0], now[0]))
-        elif (
-            identity(subject.page) in ledger.missing
-            or (subject.anchor and subject.scope in missing_scopes)
-            or (ledger.regenerated(subject.page) and not has_moved and listings.show_no_change(subject))
-        ):
-            continue
         entry = ledger.record(change, {row.page for row in (*was, *now)}, apart=topic(subject.page)[0])
         for row in (*was, *now):
             ledger.named[split_scope(row.name)[1].partition(" ")[0]].append(entry)

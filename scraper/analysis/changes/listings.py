@@ -1,77 +1,109 @@
-"""Versions of Doxygen disagree on what is a member. The source listings, which they share, settle it."""
+"""What a site's source listings tell that its other pages don't. A listing is read when first needed."""
 
-import re
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import cached_property
 
-from scraper.analysis.changes.conventions import is_page
-from scraper.analysis.changes.declarations import tokens_of
-from scraper.analysis.changes.outline import lines_of, outline
-from scraper.doxygen.api.markup import decoded
-from scraper.model.links import stem_of
-from scraper.model.qualified import split_scope, unmangled
+from scraper.cxx.declared import Declared
+from scraper.cxx.outline import outline_of
+from scraper.cxx.source import Code, is_c_family
+from scraper.model.declarations.lexing import Tokens, tokens_of
 from scraper.model.site import Site
+from scraper.model.sourcefiles import SourceFile
 from scraper.model.symbols import Symbol
 
-_STATEMENT_END = re.compile(r"[;{}]")
-_ACCESS = re.compile(r"\b(public|protected|private)\s*+:")
-_WORD = re.compile(r"\w++")
 
-# For each name in a file, the statements that have it, each after the access label that is in force.
-_Mentions = dict[str, list[str]]
+class ListedFile:
+    """The code of one C or C++ file."""
 
-
-class Listings:
-    def __init__(self, old: Site, new: Site) -> None:
-        self._sides = old, new
-        self._mentions: dict[str, list[_Mentions]] = {}
-
-    def show_no_change(self, member: Symbol) -> bool:
-        """Whether a member that only one side lists is in the source of both, written the same."""
-        if not member.anchor or not member.file:
-            return False
-        file = member.file.rpartition("/")[2].lower()
-        if file not in self._mentions:
-            self._mentions[file] = [
-                _mentions(side, paths[file]) for side, paths in zip(self._sides, self._paths, strict=True)
-            ]
-        name = split_scope(member.name)[1]
-        was, now = (mentions.get(name, []) for mentions in self._mentions[file])
-        if was and was == now:
-            return True
-        imports = any(" using " in text and text.endswith(f":: {name}") for text in {*was} & {*now})
-        return imports and len(self._scopes[member.signature.replace(" ", "")]) > 1
+    def __init__(self, lines: Iterable[str]) -> None:
+        self._code = Code("\n".join(lines))
 
     @cached_property
-    def _paths(self) -> list[dict[str, list[str]]]:
-        """Each side's listings, by the name of their file."""
-        found: list[dict[str, list[str]]] = [defaultdict(list), defaultdict(list)]
-        for side, paths in zip(self._sides, found, strict=True):
-            for path in sorted(side.raw_files):
-                if "_source." in path and is_page(path):
-                    paths[unmangled(stem_of(path).removesuffix("_source")).rpartition("/")[2].lower()].append(
-                        path
-                    )
+    def _by_own_name(self) -> dict[str, list[Declared]]:
+        found = defaultdict(list)
+        for declared in outline_of(self._code).declarations:
+            found[declared.name.removeprefix(declared.scope).lstrip(":").replace(" ", "")].append(declared)
         return found
 
     @cached_property
-    def _scopes(self) -> dict[str, set[str]]:
-        """`using Base::name;` lists a base's member again, with the same signature."""
-        scopes = defaultdict(set)
-        for side in self._sides:
-            for member in side.symbols:
-                scopes[member.signature.replace(" ", "")].add(member.scope)
-        return scopes
+    def _by_scope(self) -> dict[str, list[Declared]]:
+        found = defaultdict(list)
+        for declarations in self._by_own_name.values():
+            for declared in declarations:
+                found[declared.scope.replace(" ", "")].append(declared)
+        return found
+
+    def declarations_named(self, own_name: str) -> list[Declared]:
+        """In whatever scope."""
+        return self._by_own_name.get(own_name.replace(" ", ""), [])
+
+    def declarations_of(self, symbol: Symbol) -> list[Declared]:
+        """Those with the symbol's qualified name."""
+        named = self.declarations_named(symbol.own_name)
+        return [declared for declared in named if declared.name.replace(" ", "") == symbol.identity[1]]
+
+    def members_of(self, owner: Symbol) -> list[Declared]:
+        return self._by_scope.get(owner.identity[1], [])
+
+    def lines_with(self, word: str) -> list[Tokens]:
+        lines = (line for line in self._code.text.split("\n") if word in line)
+        return [tokens for line in lines if word in (tokens := tokens_of(self._code.with_literals(line)))]
+
+    @cached_property
+    def conditions(self) -> list[Tokens]:
+        """Its `#if` lines and their kin."""
+        return [
+            line for line in self.lines_with("#") if line[1:2] and line[1].startswith(("if", "el", "endif"))
+        ]
 
 
-def _mentions(side: Site, paths: list[str]) -> _Mentions:
-    mentions = defaultdict(list)
-    for path in paths:
-        lines = lines_of(outline(decoded(side.read(path)), is_index=False).main)
-        access = ""
-        for statement in _STATEMENT_END.split("\n".join(line.partition("//")[0] for line in lines)):
-            access = [access, *_ACCESS.findall(statement)][-1]
-            text = " ".join([access, *tokens_of(statement)])
-            for word in set(_WORD.findall(statement)):
-                mentions[word].append(text)
-    return mentions
+class Listings:
+    """The files of one site."""
+
+    def __init__(self, site: Site, files: Iterable[SourceFile]) -> None:
+        self._site = site
+        self.files = {file.file: file for file in files}
+        self._read: dict[str | None, ListedFile | None] = {}
+
+    def code_of(self, path: str | None) -> str | None:
+        """A digest of the file's code, if it has a listing."""
+        return self.files[path].code if path in self.files else None
+
+    def listed(self, path: str | None) -> ListedFile | None:
+        if path not in self._read:
+            page = path and self.code_of(path) and is_c_family(path) and self.files[path].listing
+            read = self._site.read_page(page) if page and page not in self._site.unreadable else None
+            listing = read.listing if read else None
+            self._read[path] = ListedFile(listing.lines) if listing else None
+        return self._read[path]
+
+
+def as_symbol(declared: Declared, beside: Symbol) -> Symbol:
+    """A declaration of a listing as a symbol, on the page and in the file of another."""
+    return Symbol(
+        declared.name,
+        declared.scope,
+        "variable" if declared.kind == "using" else declared.kind,
+        declared.signature,
+        declared.access,
+        beside.page,
+        beside.anchor,
+        file=beside.file,
+        specifiers=declared.specifiers,
+        template=declared.template,
+    )
+
+
+def same_files(old: Iterable[str], new: Iterable[str]) -> dict[str, str]:
+    """Each old path with the new one of that file. Their first folders may be those of the build."""
+    gone, come = set(old), set(new)
+    pairs = {path: path for path in gone & come}
+    for depth in range(max((path.count("/") for path in gone), default=0) + 1, 0, -1):
+        gone, come = gone - pairs.keys(), come - {*pairs.values()}
+        by_ending: dict[tuple[str, ...], tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
+        for side, paths in enumerate((gone, come)):
+            for path in paths:
+                by_ending[tuple(path.split("/")[-depth:])][side].append(path)
+        pairs |= {was[0]: now[0] for was, now in by_ending.values() if len(was) == len(now) == 1}
+    return pairs

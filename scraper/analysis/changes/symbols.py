@@ -1,198 +1,226 @@
-"""Which classes and members were added, removed or declared otherwise."""
+"""Which classes and members were added, removed or declared otherwise, and what that does to callers."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from scraper.analysis.changes.declarations import (
-    Declaration,
-    Difference,
-    Tokens,
-    differences,
-    parse,
-    tokens_of,
-)
-from scraper.doxygen.api.site import SOURCE_ENDINGS
-from scraper.model.changes import Change, Verb
+from scraper.analysis.changes.generator import is_in_unchanged_code, is_written_alike
+from scraper.analysis.changes.overloads import match_overloads
+from scraper.analysis.changes.rules import RULES
+from scraper.analysis.changes.rules.additions import addition_findings
+from scraper.analysis.changes.rules.classes import whole_class_findings
+from scraper.analysis.changes.rules.kept import declaration_findings, place_findings
+from scraper.analysis.changes.rules.removals import listed_like, offered_instead, removal_finding
+from scraper.analysis.changes.rules.scopes import Scopes, inline_namespaces
+from scraper.analysis.changes.rules.sides import Finding, Pair, Sides
+from scraper.analysis.changes.verdicts import SymbolChange, symbol_change
+from scraper.cxx.source import is_c_family
 from scraper.model.links import site_of
+from scraper.model.site import Site
+from scraper.model.sourcefiles import is_translation_unit
 from scraper.model.symbols import CLASS_KINDS, Symbol
-
-ONLY_RENAMED = "only a parameter's name changed"
-_WIDTH = {"private": 0, "protected": 1, "public": 2}
-# Beyond this many changed overloads of one name, pairing them by likeness would be slow and arbitrary.
-_MOST_PAIRS = 10_000
-
-_Key = tuple[str, str]
-_Overload = tuple[Declaration, Symbol]
+from scraper.text import some_of
 
 
-class MemberChange(NamedTuple):
-    """A change with the rows behind it. The first row of a side is the subject, the rest are under it."""
+class SymbolComparison(NamedTuple):
+    """`pairs` has every old symbol that is still there with the new one that it is, changed or not.
 
-    change: Change
-    old: list[Symbol]
-    new: list[Symbol]
+    `notes` are sentences on what limits the verdicts.
+    """
 
-
-def member_changes(
-    old: Iterable[Symbol], new: Iterable[Symbol], regenerated: Callable[[str], bool]
-) -> Iterator[MemberChange]:
-    """`regenerated(page)` says whether another version of Doxygen wrote that page's site."""
-    before, after = _by_name(old), _by_name(new)
-    removed: list[Symbol] = []
-    added: list[Symbol] = []
-    for key in sorted(before.keys() | after.keys()):
-        was, now = before.get(key, []), after.get(key, [])
-        if [(m.signature, m.access) for m in was] == [(m.signature, m.access) for m in now]:
-            continue
-        loosely = regenerated((now or was)[0].page)
-        for old_one, new_one in _pair(_overloads(was, loosely), _overloads(now, loosely)):
-            if old_one and new_one:
-                if change := _changed(old_one, new_one, loosely):
-                    yield MemberChange(change, [old_one[1]], [new_one[1]])
-            elif old_one and not (loosely and _is_among(old_one, now)):
-                removed.append(old_one[1])
-            elif new_one and not (loosely and _is_among(new_one, was)):
-                added.append(new_one[1])
-    yield from (MemberChange(_whole("removed", rows), rows, []) for rows in _under_owners(removed))
-    yield from (MemberChange(_whole("added", rows), [], rows) for rows in _under_owners(added))
+    changes: list[SymbolChange]
+    pairs: list[tuple[Symbol, Symbol]]
+    notes: list[str]
 
 
-def _is_among(overload: _Overload, others: list[Symbol]) -> bool:
-    """One version lists a function's declaration and its definition apart, and another as one."""
-    declaration, member = overload
-    rivals = (parse(other, loosely=True) for other in others if other.kind == member.kind == "function")
-    same = declaration.type, _parameter_types(declaration), declaration.qualifiers
-    return not member.scope and any((r.type, _parameter_types(r), r.qualifiers) == same for r in rivals)
+def symbol_changes(old: Site, new: Site) -> SymbolComparison:
+    """What a page that is cut, unreadable or absent may declare is never added or removed."""
+    by_folder: dict[str, tuple[list[Symbol], list[Symbol]]] = defaultdict(lambda: ([], []))
+    for side, site in enumerate((old, new)):
+        for symbol in site.symbols:
+            by_folder[site_of(symbol.page)][side].append(symbol)
+    changes: list[SymbolChange] = []
+    pairs = []
+    for folder, symbols in sorted(by_folder.items()):
+        comparison = _Comparison(Sides(old, new, folder, *symbols))
+        changes += comparison.changes()
+        pairs += comparison.pairs
+    files = {change.file for change, _, _ in changes if change.file}
+    endings = sorted({f".{file.rpartition('.')[2]}" for file in files if not is_c_family(file)})
+    note = f"The rules are those of C and C++, so the verdicts on {some_of(endings)} files are partial."
+    return SymbolComparison(changes, pairs, [note] if endings else [])
 
 
-def _key(page: str, name: str) -> _Key:
-    return site_of(page), name.replace(" ", "")
+def _form(symbol: Symbol) -> tuple[object, ...]:
+    return symbol.kind, symbol.signature, symbol.access, symbol.specifiers, symbol.bases, symbol.template
 
 
-def _by_name(members: Iterable[Symbol]) -> dict[_Key, list[Symbol]]:
-    named = defaultdict(list)
-    for member in members:
-        if member.kind != "namespace":
-            named[_key(member.page, member.name)].append(member)
-    return named
+class _Comparison:
+    """That of one site."""
+
+    def __init__(self, sides: Sides) -> None:
+        self._sides = sides
+        self.pairs: list[tuple[Symbol, Symbol]] = []
+        self._removed: list[Symbol] = []
+        self._added: list[Symbol] = []
+        self._findings: dict[tuple[Symbol | None, Symbol], list[Finding]] = defaultdict(list)
+
+    def changes(self) -> Iterator[SymbolChange]:
+        sides = self._sides
+        for key in sorted(sides.old.named.keys() | sides.new.named.keys()):
+            self._match(sides.old.named.get(key, []), sides.new.named.get(key, []))
+        for old, new in self.pairs:
+            self._judge_pair(old, new)
+        removed, added = _under_owners(self._removed, sides.old), _under_owners(self._added, sides.new)
+        for new, *_ in added:
+            self._judge_addition(new)
+        self._judge_classes()
+        for (was, now), findings in self._findings.items():
+            if was and findings:
+                yield symbol_change([was], [now], findings, sides)
+        yield from self._deprecations()
+        yield from self._namespaces()
+        for group in removed:
+            yield symbol_change(group, [], [removal_finding(group[0], sides)], sides)
+        for group in added:
+            yield symbol_change([], group, self._findings[None, group[0]] or [Finding("symbol-added")], sides)
+
+    def _match(self, was: list[Symbol], now: list[Symbol]) -> None:
+        sides = self._sides
+        offered = [] if now or self._is_generators(was[0], None) else offered_instead(was[0], sides)
+        for old, new in match_overloads(was, now or offered, sides):
+            if old and new:
+                self.pairs.append((old, new))
+            elif old and not self._is_unknown(old) and not self._is_generators(old, None):
+                self._removed.append(old)
+            elif new and now and not sides.old_gaps.may_hide(new) and not self._is_generators(None, new):
+                self._added.append(new)
+
+    def _is_unknown(self, old: Symbol) -> bool:
+        """Whether a lost page may hold it: its own, or that of a class that now provides it."""
+        gaps, scopes = self._sides.new_gaps, self._sides.new
+        if not gaps.exist:
+            return False
+        scope = scopes.scope_meant_by(self._sides.old.key(old.scope))
+        holders = [ancestor.name for ancestor in scopes.ancestors(scope)]
+        alias = scopes.type_named(scope)
+        holders += [alias.declaration.type.name] if alias and alias.declaration.type else []
+        return gaps.may_hide(old) or any(map(gaps.may_hide_class, holders))
+
+    def _is_generators(self, old: Symbol | None, new: Symbol | None) -> bool:
+        sides = self._sides
+        return is_in_unchanged_code(old, new, sides) or (
+            sides.is_regenerated and is_written_alike(old, new, sides)
+        )
+
+    def _judge_pair(self, old: Symbol, new: Symbol) -> None:
+        sides = self._sides
+        is_same_form = _form(old) == _form(new)
+        if is_same_form and (old.file, old.scope, old.follows) == (new.file, new.scope, new.follows):
+            return
+        if is_in_unchanged_code(old, new, sides):
+            return
+        pair = Pair(old, new, sides)
+        is_uncertain = sides.old_gaps.may_hide(new) or sides.new_gaps.may_hide(old)
+        if is_uncertain and old.signature == new.signature:
+            return
+        found = [] if is_same_form and old.kind != "enumvalue" else declaration_findings(pair)
+        if (
+            found
+            and old.kind != "enumvalue"
+            and not pair.has_other_scope
+            and is_written_alike(old, new, sides)
+        ):
+            words = "the pages show it otherwise, but its source declares it as before"
+            is_grave = not sides.is_regenerated and any(RULES[f.rule].level != "safe" for f in found)
+            found = (
+                [Finding("still-in-listing", words)] if is_grave else [] if sides.is_regenerated else found
+            )
+        if pair.has_other_scope and sides.new.scope_meant_by(sides.old.key(old.scope)) != sides.new.key(
+            new.scope
+        ):
+            is_other_enum = old.kind == "enumvalue" and (sides.old.owner_of(old) or old).kind == "enum"
+            found.append(
+                Finding(
+                    "type-convertible" if is_other_enum else "still-offered", f"now provided by {new.name}"
+                )
+            )
+        if found := [*found, *place_findings(pair)]:
+            self._findings[old, new] += found
+
+    def _judge_addition(self, new: Symbol) -> None:
+        sides = self._sides
+        found = list(addition_findings(new, sides))
+        if found and listed_like(new, sides.old_paths.get(new.file or ""), sides.before):
+            found = []  # Only its documentation is new.
+        self._findings[None, new] += found
+
+    def _judge_classes(self) -> None:
+        sides = self._sides
+        if sides.is_excerpt:
+            return
+        entries = {now: (was, now) for was, now in self._findings}
+        touched = {now.name if now.kind in CLASS_KINDS else now.scope for now in entries}
+        touched |= {new.scope for old, new in self.pairs if old.follows != new.follows}
+        for old, new in self.pairs:
+            if old.kind not in CLASS_KINDS or new.kind not in CLASS_KINDS or is_translation_unit(old.file):
+                continue
+            if sides.has_same_code(old.file) or sides.old_gaps.may_hide(new) or sides.new_gaps.may_hide(old):
+                continue
+            if new.name in touched or _private_forms(old, sides.old) != _private_forms(new, sides.new):
+                for cause, finding in whole_class_findings(Pair(old, new, sides)):
+                    is_own = cause.scope == new.name and cause in entries
+                    self._findings[entries[cause] if is_own else (old, new)].append(finding)
+
+    def _deprecations(self) -> Iterator[SymbolChange]:
+        sides = self._sides
+        for old, new in self.pairs:
+            if (old.deprecated is None) == (new.deprecated is None):
+                continue
+            # A listing or a lost page may be all that tells of it.
+            is_listed = [
+                bool(side.listings.code_of(side.file_of(s)))
+                for side, s in ((sides.old, old), (sides.new, new))
+            ]
+            if sides.old_gaps.may_hide(new) or sides.new_gaps.may_hide(old) or sides.is_excerpt:
+                continue
+            if new.deprecated is None and is_listed != [True, False]:
+                yield symbol_change(
+                    [old], [new], [Finding("deprecation-withdrawn", "no longer deprecated")], sides
+                )
+            elif new.deprecated is not None and is_listed != [False, True]:
+                words = f"now deprecated: {new.deprecated}".removesuffix(": ")
+                yield symbol_change([old], [new], [Finding("deprecated", words)], sides)
+
+    def _namespaces(self) -> Iterator[SymbolChange]:
+        """Pairs them. Only an inline one with another name is a change, as its members show none."""
+        sides = self._sides
+        was, now = (
+            {s.name: s for s in side.symbols if s.kind == "namespace"} for side in (sides.old, sides.new)
+        )
+        self.pairs += [(old, now[name]) for name, old in was.items() if name in now]
+        come = {now[name].scope: now[name] for name in sorted(inline_namespaces(now.values()) - was.keys())}
+        for name in sorted(inline_namespaces(was.values()) - now.keys()):
+            if new := come.get(was[name].scope):
+                self.pairs.append((was[name], new))
+                yield symbol_change(
+                    [was[name]], [new], [Finding("inline-namespace-changed", f"was {name}")], sides
+                )
 
 
-def _overloads(members: list[Symbol], loosely: bool) -> dict[tuple[Declaration, str, str], _Overload]:
-    """The same declaration in several files counts once."""
-    parsed = [(parse(member, loosely=loosely), member) for member in reversed(members)]
-    return {
-        (declaration, member.kind, member.access): (declaration, member) for declaration, member in parsed
-    }
+def _private_forms(owner: Symbol, scopes: Scopes) -> list[tuple[object, ...]]:
+    return [_form(member) for member in scopes.unlisted_members(owner) or ()]
 
 
-def _pair(
-    old: dict[tuple[Declaration, str, str], _Overload], new: dict[tuple[Declaration, str, str], _Overload]
-) -> Iterator[tuple[_Overload | None, _Overload | None]]:
-    """Leave out what is the same, then pair the most alike first."""
-    gone = {place: old[key] for place, key in enumerate(old) if key not in new}
-    come = {place: new[key] for place, key in enumerate(new) if key not in old}
-    candidates = [
-        (-_likeness(was, now), old_place, new_place)
-        for old_place, was in (gone.items() if len(gone) * len(come) <= _MOST_PAIRS else ())
-        for new_place, now in come.items()
-        if _may_be_same(was[1], now[1])
-    ]
-    for _, old_place, new_place in sorted(candidates):
-        if old_place in gone and new_place in come:
-            yield gone.pop(old_place), come.pop(new_place)
-    yield from ((was, None) for was in gone.values())
-    yield from ((None, now) for now in come.values())
-
-
-def _may_be_same(old: Symbol, new: Symbol) -> bool:
-    if (old.kind in CLASS_KINDS) != (new.kind in CLASS_KINDS):
-        return False
-    if old.signature.startswith("template<> ") and new.signature.startswith("template<> "):
-        # A specialisation for other types is another member.
-        return _parameter_types(parse(old)) == _parameter_types(parse(new))
-    return old.file == new.file or not (_is_local(old) and _is_local(new))
-
-
-def _parameter_types(declaration: Declaration) -> list[Tokens]:
-    return [parameter.type for parameter in declaration.parameters or ()]
-
-
-def _likeness(old: _Overload, new: _Overload) -> float:
-    was, now = old[0].parameters or (), new[0].parameters or ()
-    same_types = sum(a.type == b.type for a, b in zip(was, now, strict=False))
-    old_words, new_words = set(tokens_of(old[1].signature)), set(tokens_of(new[1].signature))
-    return (
-        4 * (same_types == len(was) == len(now))
-        + 2 * (same_types == len(was))
-        + 2 * same_types / max(len(was), len(now), 1)
-        + (old[0].qualifiers == new[0].qualifiers)
-        + 2 * len(old_words & new_words) / (len(old_words | new_words) or 1)
-    )
-
-
-def _is_local(member: Symbol) -> bool:
-    """Whether nothing outside its own source file can name it."""
-    in_source = (member.file or "").endswith(SOURCE_ENDINGS)
-    return in_source and (member.kind == "define" or "static" in member.signature.split(" "))
-
-
-def _has_callers(member: Symbol) -> bool:
-    grants_access = member.kind == "friend" and "(" not in member.signature
-    return member.access != "private" and not _is_local(member) and not grants_access
-
-
-def _changed(old: _Overload, new: _Overload, loosely: bool) -> Change | None:
-    (old_declaration, was), (new_declaration, now) = old, new
-    if loosely and was.kind != "enumvalue" and not (old_declaration.value and new_declaration.value):
-        # Versions of Doxygen disagree on which initializers to list.
-        new_declaration = new_declaration._replace(value=old_declaration.value)
-    if was.kind == now.kind or was.kind in CLASS_KINDS:
-        found = list(differences(old_declaration, new_declaration, now.kind))
-    else:
-        found = []
-    if was.kind != now.kind:
-        found.append(Difference(f"now a {now.kind}", {was.kind, now.kind} != {"class", "struct"}))
-    if was.access != now.access:
-        found.append(Difference(f"now {now.access}", _WIDTH[now.access] < _WIDTH[was.access]))
-    if not found:
-        return None
-    detail = "; ".join(dict.fromkeys(difference.words for difference in found))
-    return Change(
-        subject="class" if now.kind in CLASS_KINDS else "member",
-        change="changed",
-        name=now.name,
-        old=was.signature,
-        new=now.signature,
-        breaking=_has_callers(was) and any(difference.breaking for difference in found),
-        detail=ONLY_RENAMED if detail == "parameter renamed" else detail,
-    )
-
-
-def _under_owners(members: list[Symbol]) -> Iterator[list[Symbol]]:
+def _under_owners(symbols: list[Symbol], scopes: Scopes) -> list[list[Symbol]]:
     """A class or an enum that comes or goes takes its members with it. A nested class stands alone."""
-    owners = {_key(m.page, m.name): m for m in members if m.kind in CLASS_KINDS or m.kind == "enum"}
-    groups: dict[Symbol, list[Symbol]] = defaultdict(list)
-    for member in members:
-        owner = member
-        while owner.kind not in CLASS_KINDS and len(owner.scope) < len(owner.name):
-            outer = owners.get(_key(owner.page, owner.scope))
-            if outer is None:
+    groups: dict[Symbol, list[Symbol]] = {}
+    among = set(symbols)
+    for symbol in symbols:
+        head = symbol
+        for owner in scopes.owners_of(symbol):
+            if head.kind in CLASS_KINDS or owner not in among:
                 break
-            owner = outer
-        groups[owner] += [member] if member is not owner else []
-    return ([owner, *under] for owner, under in groups.items())
-
-
-def _whole(verb: Verb, rows: list[Symbol]) -> Change:
-    subject = rows[0]
-    return Change(
-        subject="class" if subject.kind in CLASS_KINDS else "member",
-        change=verb,
-        name=subject.name,
-        old=subject.signature if verb == "removed" else None,
-        new=subject.signature if verb == "added" else None,
-        breaking=verb == "removed" and _has_callers(subject),
-        detail=subject.kind if subject.access == "public" else f"{subject.access} {subject.kind}",
-        members=[row.signature for row in rows[1:]],
-    )
+            head = owner
+        groups.setdefault(head, [head]).extend([symbol] if symbol is not head else [])
+    return list(groups.values())

@@ -48,6 +48,7 @@ _RISKY = {
     "type-convertible": "A variable, an alias or an enum has another type, which converts to the old one.",
     "overload-replaced": "A function is gone, and another one takes its calls.",
     "overload-added": "A new overload may make some calls ambiguous, or take them over.",
+    "parameters-reordered": "Parameters of one type swapped places, so old calls compile and mean otherwise.",
     "noexcept-removed": "A function may now throw.",
     "kind-compatible": "It is another kind of thing that is used the same way, as a macro for a function.",
     "fields-reordered": "An aggregate's fields have other places in a list that initializes it.",

@@ -1,0 +1,50 @@
+"""Tells the differences in symbols that Doxygen made from those that the author did, by the listings."""
+
+from msgspec.structs import replace
+
+from scraper.analysis.changes.listings import ListedFile
+from scraper.analysis.changes.rules.sides import Sides
+from scraper.cxx.declared import Declared
+from scraper.model.symbols import Symbol
+
+
+def _files(old: Symbol | None, new: Symbol | None, sides: Sides) -> set[str | None]:
+    """The old paths of the files that declare either."""
+    files = {sides.old.file_of(old)} if old else set()
+    return files | ({sides.old_paths.get(sides.new.file_of(new) or "")} if new else set())
+
+
+def is_in_unchanged_code(old: Symbol | None, new: Symbol | None, sides: Sides) -> bool:
+    files = _files(old, new, sides)
+    if not any(scopes.file_of(symbol) for scopes, symbol in ((sides.old, old), (sides.new, new)) if symbol):
+        return sides.has_only_same_code
+    return all(map(sides.has_same_code, files - {None} if old else files))
+
+
+def is_written_alike(old: Symbol | None, new: Symbol | None, sides: Sides) -> bool:
+    """Whether the listings of both sides declare the name in the same words, though other code differs."""
+    symbols = [symbol for symbol in (old, new) if symbol]
+    for file in _files(old, new, sides):
+        before = sides.old.listings.listed(file)
+        after = sides.new.listings.listed(sides.new_paths.get(file or ""))
+        if not before or not after or not all(_is_alike(symbol, before, after) for symbol in symbols):
+            return False
+    return True
+
+
+def _is_alike(symbol: Symbol, before: ListedFile, after: ListedFile) -> bool:
+    was, now = before.declarations_of(symbol), after.declarations_of(symbol)
+    if was or now:
+        return _without_order(was) == _without_order(now)
+    # Doxygen has it in another scope than the source, or made it up, or it is a macro.
+    name = symbol.own_name.partition("<")[0].strip(" ~")
+    was, now = before.declarations_named(name), after.declarations_named(name)
+    if was or now:
+        return _without_order(was) == _without_order(now)
+    return before.lines_with(name) == after.lines_with(name) and (
+        symbol.kind != "define" or before.conditions == after.conditions
+    )
+
+
+def _without_order(declarations: list[Declared]) -> list[Declared]:
+    return [replace(declared, follows=None) for declared in declarations]

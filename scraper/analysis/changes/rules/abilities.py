@@ -1,0 +1,147 @@
+"""What can be done with a class, given its members, its bases and what the compiler declares for it."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from scraper.analysis.changes.rules.calls import argument_counts, special_role
+from scraper.analysis.changes.rules.conversions import is_standard_immovable, is_standard_uncopyable
+from scraper.analysis.changes.rules.meaning import Meanings
+from scraper.analysis.changes.rules.scopes import is_constructor
+from scraper.model.declarations.declaration import Type
+from scraper.model.symbols import CLASS_KINDS, Symbol
+
+Ability = Literal["made without arguments", "copied", "moved", "assigned", "move-assigned", "destroyed"]
+ABILITIES: dict[Ability, str] = {
+    "made without arguments": "default-constructor-lost",
+    "copied": "copy-lost",
+    "moved": "copy-lost",
+    "assigned": "copy-lost",
+    "move-assigned": "copy-lost",
+    "destroyed": "destructor-lost",
+}
+_BY_COPYING: dict[Ability, Ability] = {"moved": "copied", "move-assigned": "assigned"}
+_DEEPEST = 6  # of classes within classes
+
+
+class Abilities:
+    """Those of the classes of one side."""
+
+    def __init__(self, meanings: Meanings) -> None:
+        self._meanings = meanings
+        self._scopes = meanings.scopes
+        self._obstacles: dict[tuple[Symbol, Ability, bool], Symbol | None] = {}
+
+    def ability_of(self, member: Symbol) -> Ability | None:
+        """The one that a special member function provides."""
+        if member.kind != "function":
+            return None
+        if member.own_name.startswith("~"):
+            return "destroyed"
+        if not is_constructor(member) and member.own_name != "operator=":
+            return None
+        role = special_role(member, self._meanings.of(member))
+        if not is_constructor(member):
+            return None if not role else "assigned" if role == "copy" else "move-assigned"
+        if role:
+            return "copied" if role == "copy" else "moved"
+        return "made without arguments" if 0 in argument_counts(member.declaration) else None
+
+    def obstacle(
+        self, owner: Symbol, ability: Ability, *, by_derived: bool = False, depth: int = 0
+    ) -> Symbol | None:
+        """The member or the base that keeps users, or derived classes, from doing this; None if they can."""
+        key = owner, ability, by_derived
+        if key not in self._obstacles and depth < _DEEPEST:
+            self._obstacles[key] = None
+            self._obstacles[key] = self._obstacle(owner, ability, by_derived, depth)
+        return self._obstacles.get(key)
+
+    def _obstacle(self, owner: Symbol, ability: Ability, by_derived: bool, depth: int) -> Symbol | None:
+        members = self._scopes.all_members(owner)
+        special = [(found, member) for member in members if (found := self.ability_of(member))]
+        if declared := [member for found, member in special if found == ability]:
+            allowed = ("public", "protected") if by_derived else ("public",)
+            usable = [
+                m for m in declared if m.access in allowed and "deleted" not in m.declaration.specifiers
+            ]
+            if not usable or "default" not in usable[0].declaration.specifiers:
+                return None if usable else declared[0]
+        elif ability == "made without arguments":
+            if constructor := next(filter(is_constructor, members), None):
+                return constructor
+        elif ability in _BY_COPYING:
+            if causes := [member for found, member in special if found != "made without arguments"]:
+                return (
+                    self.obstacle(owner, _BY_COPYING[ability], by_derived=by_derived, depth=depth)
+                    and causes[0]
+                )
+        elif ability != "destroyed" and (
+            moves := [member for found, member in special if found in _BY_COPYING]
+        ):
+            return moves[0]
+        return next(self._parts_in_the_way(owner, members, ability, depth), None)
+
+    def _parts_in_the_way(
+        self, owner: Symbol, members: list[Symbol], ability: Ability, depth: int
+    ) -> Iterator[Symbol]:
+        for field in filter(is_field, members):
+            meant = self._meanings.of(field)
+            is_initialized = ability == "made without arguments" and meant.value
+            if meant.type and not is_initialized and self._prevents(meant.type, ability, depth):
+                yield field
+        for ancestor in self._scopes.ancestors(self._scopes.key_of(owner)):
+            is_direct = ancestor.symbol and ancestor.symbol.own_name in ancestor.through.name
+            if (
+                ancestor.symbol
+                and is_direct
+                and self.obstacle(ancestor.symbol, ability, by_derived=True, depth=depth + 1)
+            ):
+                yield ancestor.symbol
+
+    def _prevents(self, held: Type, ability: Ability, depth: int) -> bool:
+        """Whether a field of this type takes the ability from its class."""
+        is_reference = held.form in ("&", "&&")
+        if ability in ("assigned", "move-assigned") and (held.const or is_reference):
+            return True
+        if ability == "made without arguments" and (is_reference or (held.const and "::" not in held.name)):
+            return True
+        if ability in ("copied", "assigned") and is_standard_uncopyable(held):
+            return True
+        if ability in _BY_COPYING and is_standard_immovable(held):
+            return True
+        found = self._scopes.type_named(held.name[2:]) if held.name.startswith("::") else None
+        return bool(found and found.kind in CLASS_KINDS and self.obstacle(found, ability, depth=depth + 1))
+
+    def pure_functions(self, owner: Symbol) -> dict[tuple[str, int], Symbol]:
+        """What a derived class has to implement, by name and number of parameters."""
+        nearest: dict[tuple[str, int], Symbol] = {}
+        ancestors = (ancestor.symbol for ancestor in self._scopes.ancestors(self._scopes.key_of(owner)))
+        for holder in (owner, *filter(None, ancestors)):
+            functions = [m for m in self._scopes.all_members(holder) if m.kind == "function"]
+            for member in sorted(functions, key=lambda function: not _is_pure(function)):
+                if holder is owner or not member.own_name.startswith("~"):
+                    nearest.setdefault((member.own_name, member.signature.count(",")), member)
+        return {key: member for key, member in nearest.items() if _is_pure(member)}
+
+    def aggregate_obstacle(self, owner: Symbol) -> Symbol | None:
+        """The member that keeps the class from being initialized field by field."""
+        for member in self._scopes.all_members(owner):
+            is_virtual = member.kind == "function" and "virtual" in (
+                *member.signature.split(),
+                *(member.specifiers or ()),
+            )
+            if is_virtual or is_constructor(member) or (is_field(member) and member.access != "public"):
+                return member
+        ancestors = self._scopes.ancestors(self._scopes.key_of(owner))
+        return owner if ancestors else None
+
+
+def is_field(member: Symbol) -> bool:
+    return member.kind == "variable" and "static" not in (
+        *member.signature.split(),
+        *(member.specifiers or ()),
+    )
+
+
+def _is_pure(function: Symbol) -> bool:
+    return "pure" in (function.specifiers or ()) or function.signature.replace(" ", "").endswith("=0")

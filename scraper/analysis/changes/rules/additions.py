@@ -1,0 +1,123 @@
+"""Rules for a symbol that only the new side declares. What it does to its whole class is in `classes`."""
+
+from collections.abc import Iterator
+
+from scraper.analysis.changes.rules.abilities import Abilities
+from scraper.analysis.changes.rules.calls import (
+    are_calls_taken,
+    argument_counts,
+    can_be_overridden,
+    overridden_by,
+    special_role,
+    takes_arguments,
+)
+from scraper.analysis.changes.rules.conversions import Conversions, is_deduced, is_text
+from scraper.analysis.changes.rules.functions import function_findings
+from scraper.analysis.changes.rules.meaning import is_same_type
+from scraper.analysis.changes.rules.sides import Finding, Pair, Sides
+from scraper.analysis.changes.rules.values import insertion_findings
+from scraper.model.declarations.declaration import Type
+from scraper.model.symbols import Symbol
+
+
+def addition_findings(new: Symbol, sides: Sides) -> Iterator[Finding]:
+    if new.kind == "enumvalue" and not sides.is_excerpt:
+        yield from insertion_findings(new, sides)
+    if new.kind == "function":
+        yield from _pure(new, sides)
+        yield from _among_overloads(new, sides)
+    if new.kind in ("function", "variable"):
+        yield from _hiding(new, sides)
+
+
+def _pure(new: Symbol, sides: Sides) -> Iterator[Finding]:
+    owner = sides.old.type_named(sides.new.key(new.scope))
+    is_of_interface = (
+        owner is not None and owner.kind == "interface" and "static" not in new.declaration.specifiers
+    )
+    if "pure" in new.declaration.specifiers or is_of_interface:
+        had = Abilities(sides.before).pure_functions(owner) if owner else {}
+        was_required = (new.own_name, new.signature.count(",")) in had and not sides.old.named.get(
+            sides.new.key_of(new)
+        )
+        if not was_required and not (had and new.own_name.startswith("~")):
+            yield Finding("pure-virtual-added", "derived classes must implement it")
+
+
+def _among_overloads(new: Symbol, sides: Sides) -> Iterator[Finding]:
+    key, conversions = sides.new.key_of(new), Conversions(sides.after)
+    now = sides.after.of(new)
+    if special_role(new, now) or now.template == ():
+        return
+    for old in sides.old.named.get(key, ()):
+        was = sides.before.of(old)
+        if old.kind != "function" or old.access == "private" or "deleted" in was.specifiers:
+            continue
+        is_kept = any(old.signature == other.signature for other in sides.new.named[key])
+        for count in sorted({*argument_counts(was)} & {*argument_counts(now)}):
+            types = [
+                (a.type, b.type) for a, b in zip(was.parameters or (), now.parameters or (), strict=False)
+            ][:count]
+            if "deleted" in now.specifiers:
+                if takes_arguments(was, (now.parameters or ())[:count], conversions) or any(
+                    is_deduced(b.referred) for _, b in types
+                ):
+                    yield Finding("function-deleted", f"it takes calls that went to {old.signature}")
+                    return
+            elif (
+                is_kept
+                and all(_bind_alike(*both) for both in types)
+                and _are_equally_good(Pair(old, new, sides))
+            ):
+                yield Finding("overload-ambiguous", f"calls of {old.signature} are now ambiguous")
+                return
+            elif not all(
+                is_same_type(a.referred.unqualified, b.referred.unqualified) for a, b in types
+            ) and all(_share_arguments(a.referred, b.referred, conversions) for a, b in types):
+                yield Finding("overload-added", f"may compete with {old.signature}")
+                return
+
+
+def _bind_alike(one: Type, other: Type) -> bool:
+    """Whether neither of two parameters is the better for some ordinary argument."""
+    is_by_value = not {one.form, other.form} <= {"&", "&&"}
+    return is_same_type(one, other) or (
+        is_by_value and is_same_type(one.referred.unqualified, other.referred.unqualified)
+    )
+
+
+def _are_equally_good(pair: Pair) -> bool:
+    qualifiers = [{"const", "volatile", "&", "&&"} & meant.specifiers for meant in (pair.was, pair.now)]
+    is_plain = all(meant.template is None and not meant.constraints for meant in (pair.was, pair.now))
+    return is_plain and qualifiers[0] == qualifiers[1]
+
+
+def _share_arguments(one: Type, other: Type, conversions: Conversions) -> bool:
+    """Whether some argument suits both: a number, a null pointer, a literal, or one that converts."""
+    scalars = [given.form == "*" or conversions.is_number(given) for given in (one, other)]
+    if all(scalars) or (is_text(one) and (is_text(other) or other.name == "bool")):
+        return True
+    return conversions.takes(one.unqualified, other.unqualified) or conversions.takes(
+        other.unqualified, one.unqualified
+    )
+
+
+def _hiding(new: Symbol, sides: Sides) -> Iterator[Finding]:
+    scope, key = sides.new.key(new.scope), sides.new.key_of(new)
+    if key in sides.old.named or sides.is_excerpt:
+        return
+    inherited = [old for old in sides.old.inherited_by(scope, new.own_name) if old.access != "private"]
+    if overridden := inherited and new.kind == "function" and overridden_by(new, sides.new):
+        pairs = (Pair(old, new, sides) for old in inherited if old.signature == overridden.signature)
+        is_open = can_be_overridden(overridden, sides.new) and "final" in new.declaration.specifiers
+        yield from (
+            f for pair in pairs if is_open for f in function_findings(pair) if f.rule == "final-added"
+        )
+        inherited = [old for old in inherited if len(inherited) > 1]
+    for old in inherited:
+        if old.kind == new.kind == "variable" or "deleted" in old.declaration.specifiers:
+            continue
+        if not are_calls_taken(old, sides.new.named[key], sides) and not sides.new.has_using(new, new.file):
+            is_told = sides.new.listings.listed(new.file) is not None
+            yield Finding("inherited-member-hidden" if is_told else "not-comparable", f"it hides {old.name}")
+            return

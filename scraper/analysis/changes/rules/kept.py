@@ -1,0 +1,189 @@
+"""The rules for a symbol that both sides have. Those for one kind of symbol are in their own modules."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from scraper.analysis.changes.rules.classes import class_findings
+from scraper.analysis.changes.rules.conversions import Conversions
+from scraper.analysis.changes.rules.functions import function_findings
+from scraper.analysis.changes.rules.meaning import is_same_type
+from scraper.analysis.changes.rules.numbers import plain_spelling
+from scraper.analysis.changes.rules.scopes import TYPE_KINDS, WIDTH
+from scraper.analysis.changes.rules.sides import Finding, Pair
+from scraper.analysis.changes.rules.templates import template_findings
+from scraper.analysis.changes.rules.values import (
+    enum_findings,
+    enum_value_findings,
+    type_findings,
+    value_findings,
+)
+from scraper.model.sourcefiles import is_translation_unit
+from scraper.model.symbols import CLASS_KINDS, Symbol
+
+_Check = Callable[[Pair], Iterator[Finding]]
+_CHECKS: dict[str, tuple[_Check, ...]] = {
+    "function": (function_findings, template_findings),
+    "macro with parameters": (function_findings,),
+    "variable": (type_findings, value_findings, template_findings),
+    "typedef": (type_findings, template_findings),
+    "define": (value_findings,),
+    "enum": (enum_findings,),
+    "enumvalue": (enum_value_findings,),
+    "class": (class_findings, template_findings),
+    "concept": (template_findings,),
+}
+_USED_ALIKE = (
+    {"function", "macro with parameters"},
+    {"variable", "enumvalue", "define"},
+    {"typedef", "define"},
+)
+_HARMLESS_MACRO = re.compile(
+    r"API|EXPORT|DEPRECATED|NODISCARD|UNUSED|INLINE|NORETURN|CONSTEXPR|NOEXCEPT|OVERRIDE"
+)
+_SHOWN_SPECIFIERS = (
+    "static virtual constexpr noexcept explicit override final pure deleted default mutable export"
+)
+
+
+def sort_of(symbol: Symbol) -> str:
+    """Its kind as the rules tell kinds apart."""
+    if symbol.kind == "define" and symbol.declaration.parameters is not None:
+        return "macro with parameters"
+    if symbol.kind == "variable" and "concept" in symbol.signature.split():  # Doxygen before 1.9.2
+        return "concept"
+    if symbol.kind == "friend" and "(" in symbol.signature:
+        return "function"
+    return "class" if symbol.kind in CLASS_KINDS else symbol.kind
+
+
+def declaration_findings(pair: Pair) -> list[Finding]:
+    """All that differs between the two declarations."""
+    was, now = pair.was, pair.now
+    found = [*_access(pair)]
+    if sort_of(pair.old) != sort_of(pair.new):
+        return [*found, *_other_sort(pair)]
+    if was.unparsed or now.unparsed:
+        if plain_spelling(was.unparsed) != plain_spelling(now.unparsed):
+            found.append(Finding("not-comparable", "declared otherwise, in a way that can't be parsed"))
+        return found
+    if pair.old.kind != pair.new.kind and pair.old.kind in CLASS_KINDS:
+        is_alike = {pair.old.kind, pair.new.kind} == {"class", "struct"}
+        found.append(Finding("respelt" if is_alike else "kind-compatible", f"now a {pair.new.kind}"))
+    found += [
+        finding
+        for check in (*_CHECKS.get(sort_of(pair.new), ()), _specifiers, _macros)
+        for finding in check(pair)
+    ]
+    said = " ".join(finding.words for finding in found)
+    for word in _SHOWN_SPECIFIERS.split():
+        if word not in said and (pair.gained(word) or pair.lost(word)) and _is_authors(word, pair):
+            name = "pure virtual" if word == "pure" else word
+            found.append(
+                Finding("specifier-changed", f"{'now' if pair.gained(word) else 'no longer'} {name}")
+            )
+    if not found and not pair.sides.is_regenerated and _is_respelt(pair):
+        found.append(Finding("respelt", "written otherwise, with the same meaning"))
+    return found
+
+
+def _is_authors(word: str, pair: Pair) -> bool:
+    """Doxygen also calls a function virtual that overrides one, if it knows the base."""
+    return word != "virtual" or (word in pair.old.signature.split()) != (word in pair.new.signature.split())
+
+
+def _is_respelt(pair: Pair) -> bool:
+    old, new = (symbol.declaration._replace(specifiers=frozenset()) for symbol in (pair.old, pair.new))
+    return old != new and not pair.has_other_scope
+
+
+def _access(pair: Pair) -> Iterator[Finding]:
+    if pair.old.access != pair.new.access:
+        is_narrower = WIDTH[pair.new.access] < WIDTH[pair.old.access]
+        yield Finding("access-narrowed" if is_narrower else "access-widened", f"now {pair.new.access}")
+
+
+def _specifiers(pair: Pair) -> Iterator[Finding]:
+    is_member = pair.sides.old.owner_of(pair.old) is not None
+    if is_member and pair.lost("static"):
+        yield Finding("static-removed", "no longer static")
+    elif is_member and pair.gained("static"):
+        yield Finding("signature-compatible", "now static")
+    if pair.gained("consteval"):
+        yield Finding("constexpr-removed", "now consteval")
+    elif pair.lost("constexpr") and not _is_constant_anyway(pair):
+        yield Finding("constexpr-removed", "no longer constexpr")
+    if pair.lost("export"):
+        yield Finding("export-removed", "no longer exported")
+
+
+def _is_constant_anyway(pair: Pair) -> bool:
+    now = pair.now
+    if now.parameters is not None or not now.type:
+        return "default" in now.specifiers
+    is_integer = Conversions(pair.sides.after).gives_number(now.type) and now.type.name not in (
+        "float",
+        "double",
+    )
+    return now.type.const and is_integer and bool(now.value)
+
+
+def _macros(pair: Pair) -> Iterator[Finding]:
+    old, new = ({macro[0] for macro in meant.macros} for meant in (pair.was, pair.now))
+    for name in sorted(old ^ new):
+        words = f"{'now' if name in new else 'no longer'} has {name}"
+        if name in pair.sides.old.named or name in pair.sides.new.named or _HARMLESS_MACRO.search(name):
+            yield Finding("specifier-changed", words)
+        elif not pair.sides.is_regenerated:
+            yield Finding("not-comparable", f"{words}, a macro that the pages don't define")
+
+
+def _other_sort(pair: Pair) -> Iterator[Finding]:
+    old, new = sort_of(pair.old), sort_of(pair.new)
+    words = f"now {'an' if new[0] in 'aeiou' else 'a'} {new}"
+    if {old, new} == {"function", "macro with parameters"}:
+        counts = [len(meant.parameters or ()) for meant in (pair.was, pair.now)]
+        fits = counts[0] == counts[1] or any(p.type.form == "..." for p in pair.now.parameters or ())
+        yield Finding("kind-compatible" if fits else "kind-changed", words)
+    elif pair.old.kind in TYPE_KINDS and pair.new.kind in TYPE_KINDS and "typedef" in (old, new):
+        yield _alias_or_type(pair, words)
+    elif {old, new} in _USED_ALIKE or {old, new} < _USED_ALIKE[1] or (new == "define" and pair.now.value):
+        was_settable = old == "variable" and not {"const", "constexpr"} & {*pair.old.signature.split()}
+        yield Finding("kind-changed" if was_settable and new == "enumvalue" else "kind-compatible", words)
+    else:
+        yield Finding("kind-changed", words)
+
+
+def _alias_or_type(pair: Pair, words: str) -> Finding:
+    """A class or an enum became an alias, or the other way round. Its members are judged one by one."""
+    scopes, key = pair.sides.new, pair.sides.new.key_of(pair.new)
+    if pair.new.kind == "typedef":
+        target = scopes.type_named(scopes.behind_aliases(key))
+        if target and target.kind != "typedef":
+            return Finding("still-offered", f"now an alias of {target.name}")
+        return Finding("not-comparable", "now an alias of a type that the pages lack")
+    was = pair.was.type
+    if was and is_same_type(was, was._replace(name=f"::{key}", parts=())) and was.form == "name":
+        if scopes.is_c and was.name == f"::{key}" and pair.sides.old.type_named(key) != pair.old:
+            return Finding("kind-changed", f"{words} only")
+        return Finding("respelt", words)
+    if was and was.name.startswith("::"):
+        return Finding("kind-compatible", words)
+    is_plain_enum = pair.new.kind == "enum" and scopes.is_c
+    return Finding("kind-compatible" if is_plain_enum else "kind-changed", words)
+
+
+def place_findings(pair: Pair) -> Iterator[Finding]:
+    """Whether a caller who includes the old header still gets it."""
+    sides, old, new = pair.sides, pair.old.file, pair.new.file
+    if not old or not new or sides.new_paths.get(old) == new or is_translation_unit(old):
+        return
+    if sides.old.owner_of(pair.old) or sides.has_same_code(old):
+        return
+    same = sides.new_paths.get(old)
+    source = sides.new.listings.listed(same)
+    if source and any(declared.kind == pair.new.kind for declared in source.declarations_of(pair.new)):
+        return
+    if is_translation_unit(new):
+        yield Finding("symbol-removed" if source else "not-comparable", f"now declared only in {new}")
+    elif not same or not sides.now_includes(same, new):
+        yield Finding("header-changed", f"moved to {new}")
