@@ -29,17 +29,18 @@ def _with_qualified_bases(derived: Symbol, types: dict[str, Symbol]) -> Symbol:
 
 
 def _class_meant(written: str, user: Symbol, types: dict[str, Symbol]) -> str:
-    """Through any aliases. A name that the site does not have stays as it is."""
+    """Aliases are followed if they lead to a class of the site. An unknown name stays as it is."""
+    names = []
     for _ in range(_MOST_ALIASES):
         name, bracket, arguments = written.partition("<")
         found = _looked_up(name, user, types, is_template=bool(bracket))
         if not found:
-            return written.removeprefix("::")
-        target = _alias_target(found, arguments[:-1]) if found.kind == "typedef" else None
-        if not target:
-            return found.name + bracket + arguments
-        written, user = target, found
-    return written
+            break
+        names.append(found.name + bracket + arguments)
+        if found.kind != "typedef":
+            return names[-1]
+        written, user = _alias_target(found, arguments[:-1]), found
+    return names[0] if names else written.removeprefix("::")
 
 
 def _looked_up(name: str, user: Symbol, types: dict[str, Symbol], *, is_template: bool) -> Symbol | None:
@@ -54,15 +55,15 @@ def _looked_up(name: str, user: Symbol, types: dict[str, Symbol], *, is_template
         scope = split_scope(scope)[0]
 
 
-def _alias_target(alias: Symbol, arguments: str) -> str | None:
-    """The type that it stands for with these template arguments, if that is plainly a name."""
+def _alias_target(alias: Symbol, arguments: str) -> str:
+    """The type that it stands for with these template arguments; empty unless that is plainly a name."""
     before, is_using, target = alias.signature.partition(f"using {alias.own_name} = ")
     if not is_using:
         target = before.removeprefix("typedef ").removesuffix(f" {alias.own_name}")
     values = [spaced(" ".join(part)) for part in split_at_commas(tokens_of(arguments))]
     parameters = _template_parameters(alias)
     if len(values) != len(parameters) or len(tokens_of(target)) != 1:
-        return None
+        return ""
     given = dict(zip(parameters, values, strict=True))
     return _WORD.sub(lambda word: given.get(word[0], word[0]), target)
 

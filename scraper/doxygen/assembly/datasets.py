@@ -7,8 +7,9 @@ from typing import NamedTuple
 from scraper.doxygen.assembly.bases import with_qualified_bases
 from scraper.doxygen.assembly.definitions import without_repeated_definitions
 from scraper.doxygen.assembly.facts import PageFacts
-from scraper.doxygen.assembly.files import includes_of, source_files_of
+from scraper.doxygen.assembly.files import includes_of, source_files_of, without_build_folder
 from scraper.doxygen.assembly.listings import completed_from_listings
+from scraper.doxygen.assembly.nameless import without_nameless_types
 from scraper.doxygen.assembly.tables import tabled_symbols
 from scraper.model.links import site_of, stem_of
 from scraper.model.pages import PageKind, PageSummary
@@ -37,8 +38,8 @@ def assemble(facts: Iterable[PageFacts], unreadable: Mapping[str, str]) -> Datas
     found = Datasets([], [], [], [])
     linked: set[str] = set()
     while sites:
-        pages = sorted(sites.popitem()[1], key=lambda page: page.path)
-        symbols = completed_from_listings(tabled_symbols(pages), pages)
+        pages = without_build_folder(sorted(sites.popitem()[1], key=lambda page: page.path))
+        symbols = completed_from_listings(without_nameless_types(tabled_symbols(pages)), pages)
         found.symbols.extend(set(with_qualified_bases(without_repeated_definitions(symbols))))
         found.includes.extend(includes_of(pages))
         found.source_files.extend(source_files_of(pages))

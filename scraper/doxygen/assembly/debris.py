@@ -14,7 +14,7 @@ from scraper.cxx.spacing import squeezed
 from scraper.cxx.tokens import is_macro_name
 from scraper.doxygen.assembly.matching import Listed
 from scraper.doxygen.assembly.signatures import is_unbalanced, words_before
-from scraper.model.qualified import split_scope
+from scraper.model.qualified import qualified, split_scope
 from scraper.model.symbols import CLASS_KINDS, Kind, Symbol
 
 _WORD = re.compile(r"\w++")
@@ -32,6 +32,15 @@ def _macro_names(annotations: Iterable[str]) -> list[str]:
     return [text.partition("(")[0] for text in annotations]
 
 
+def _names_without_inline_namespaces(listed: list[Listed]) -> Iterator[str]:
+    inline = {d.name for _, d in listed if d.kind == "namespace" and "inline" in d.specifiers}
+    for _, declared in listed if inline else ():
+        scope = declared.scope
+        while scope in inline:
+            scope = split_scope(scope)[0]
+            yield qualified(scope, split_scope(declared.name)[1])
+
+
 class Debris:
     """Sorts out the symbols that no listing declares, and then says which declarations they stood for."""
 
@@ -41,7 +50,8 @@ class Debris:
         self._no_names: set[tuple[str, str]] = set()
         self._no_variables: set[tuple[str, str]] = set()
         self._call_counts: Counter[str] = Counter()
-        self._imported = {entry.declared.name for entry in listed if entry.declared.kind == "using"}
+        self._imported = {declared.name for _, declared in listed if declared.kind == "using"}
+        self._in_inline_namespaces = set(_names_without_inline_namespaces(listed))
         for _, declared in listed:
             scope = squeezed(declared.scope)
             words = _macro_names(declared.annotations)
@@ -56,8 +66,7 @@ class Debris:
 
     def takes(self, symbol: Symbol) -> bool:
         """Whether this symbol, which no listing declares, is debris. Ask for a class before its members."""
-        is_copy = symbol.kind in CLASS_KINDS and symbol.name in self._imported  # of `using other::Name`
-        if not is_copy and symbol.scope not in self._dropped_scopes:
+        if not self._is_copy(symbol) and symbol.scope not in self._dropped_scopes:
             if not self._is_debris(symbol):
                 return False
             self.note(symbol)
@@ -69,6 +78,11 @@ class Debris:
         """Remember a garbled row as a sign of the declarations that it mentions."""
         for word in {symbol.own_name, *_CALLED.findall(symbol.signature)}:
             self._rows[squeezed(symbol.scope), word].append(symbol)
+
+    def _is_copy(self, symbol: Symbol) -> bool:
+        """Some Doxygens list a symbol again where `using` or an inline namespace makes it visible."""
+        is_imported = symbol.kind in CLASS_KINDS and symbol.name in self._imported
+        return is_imported or symbol.name in self._in_inline_namespaces
 
     def _is_debris(self, symbol: Symbol) -> bool:
         if symbol.kind in ("define", "enumvalue", "namespace") or not is_c_family(symbol.file or ""):

@@ -67,7 +67,7 @@ def facts_of(page: Page) -> PageFacts:
         kind=page.kind,
         name=page.name,
         generator=page.generator,
-        signature=page.signature,
+        signature=page.signature + _concept_definition(page),
         template=page.template,
         bases=page.bases,
         header=page.header,
@@ -78,6 +78,11 @@ def facts_of(page: Page) -> PageFacts:
         links=_linked_pages(page) if is_whole else [],
         listing=_listing_facts(page.name, page.listing) if page.listing and is_whole else None,
     )
+
+
+def _concept_definition(page: Page) -> str:
+    value = (page.definition or "").partition("concept ")[2].partition("=")[2].strip(" ;")
+    return f" = {value}" if value else ""
 
 
 def _linked_pages(page: Page) -> list[str]:

@@ -3,9 +3,40 @@
 import posixpath
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import takewhile
+
+from msgspec.structs import replace
 
 from scraper.doxygen.assembly.facts import PageFacts
 from scraper.model.sourcefiles import Include, SourceFile
+
+_WITH_PATHS = ("file", "listing", "folder")
+# Breadcrumbs don't show that a path is absolute. Its first folder does, or a long way that all files share.
+_SYSTEM_FOLDERS = frozenset(
+    {"", "..", "home", "Users", "root", "tmp", "var", "usr", "opt", "srv", "mnt", "private", "Volumes"}
+    | {"build", "builds", "work", "workspace", "github", "__w"}
+)
+
+
+def without_build_folder(pages: list[PageFacts]) -> list[PageFacts]:
+    """Where the site shows absolute paths, they are made to start below the folder that it was built in."""
+    folders = [page.name.split("/")[:-1] for page in pages if page.kind in ("file", "listing")]
+    common = list(takewhile(lambda names: len(set(names)) == 1, zip(*folders, strict=False)))
+    shared = [names[0] for names in common]
+    if not shared or not (shared[0] in _SYSTEM_FOLDERS or shared[0].endswith(":") or len(shared) > 4):
+        return pages
+    # The paths stay the same when a site of headers gains its sources.
+    if "include" in shared[1:]:
+        shared = shared[: len(shared) - 1 - shared[::-1].index("include")]
+    elif shared[-1] in ("src", "source"):
+        shared.pop()
+    prefix = "/".join(shared) + "/"
+    return [
+        replace(page, name=page.name[len(prefix) :])
+        if page.kind in _WITH_PATHS and f"{page.name}/".startswith(prefix)
+        else page
+        for page in pages
+    ]
 
 
 def file_paths(pages: list[PageFacts]) -> dict[str, str]:

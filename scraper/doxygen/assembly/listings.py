@@ -73,10 +73,14 @@ class _Listings:
                 yield self._completed(symbol, entry)
 
     def _corrected(self, symbol: Symbol, entry: Listed) -> Symbol:
-        """With the signature and the file of the declaration, where the table has it wrong."""
+        """With the file, access and signature of the declaration, where the table has it wrong."""
         file, declared = entry
         if is_translation_unit(symbol.file) and not is_translation_unit(file):
             symbol = replace(symbol, file=file)
+        if (
+            symbol.kind in CLASS_KINDS and declared.access == "protected"
+        ):  # Its own page often lacks the label.
+            symbol = replace(symbol, access=declared.access)
         if is_garbled(symbol, declared):
             self._debris.note(symbol)
             return replace(symbol, kind=cast(Kind, declared.kind), signature=declared.signature)

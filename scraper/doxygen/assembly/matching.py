@@ -15,6 +15,7 @@ from scraper.model.symbols import CLASS_KINDS, Symbol
 # Around a macro, Doxygen takes one of these kinds for another.
 _FAMILIES = {"variable": "function", "typedef": "function", **dict.fromkeys(CLASS_KINDS, "class")}
 _DROPPED_BY_DOXYGEN = re.compile(r"\b(?:typename|struct|class|enum|union) ")
+_TYPEDEF_OF_TAG = re.compile(r"typedef (?:struct|union) (\w++) \w++")
 
 _Likeness = Callable[[Symbol | Declared], Hashable]
 
@@ -57,11 +58,19 @@ _LIKELY = (*_SURE, _count)
 def matches(symbols: list[Symbol], listed: list[Listed]) -> dict[int, Listed]:
     """The declaration of each symbol that has one, by the symbol's index."""
     by_name, by_own_name = defaultdict(list), defaultdict(list)
+    aliases = defaultdict(list)  # With TYPEDEF_HIDES_STRUCT, a struct goes by the name of its typedef.
+    for _, declared in listed:
+        if declared.kind == "typedef" and (tagged := _TYPEDEF_OF_TAG.fullmatch(declared.signature)):
+            aliases[qualified(declared.scope, tagged[1])].append(declared.name)
     for entry in listed:
         declared = entry.declared
         family = _FAMILIES.get(declared.kind, declared.kind)
-        alias = qualified(declared.scope, declared.alias) if declared.alias else declared.name
-        for name in {declared.name, alias}:
+        own_aliases = [qualified(declared.scope, declared.alias)] if declared.alias else []
+        for name in {
+            declared.name,
+            *own_aliases,
+            *(aliases.get(declared.name, ()) if family == "class" else ()),
+        }:
             by_name[squeezed(name), family].append(entry)
             by_own_name[squeezed(split_scope(name)[1]), family, entry.file].append(entry)
     groups = defaultdict(list)

@@ -14,7 +14,7 @@ from scraper.model.sourcefiles import is_translation_unit
 from scraper.model.symbols import ACCESSES, CLASS_KINDS, Access, Kind, Symbol
 
 _SCOPE_KINDS = CLASS_KINDS | {"namespace", "concept"}
-_UNNAMED_SCOPE = re.compile(r"::\[(?:struct|union|class)\][^:]*+")
+_PLAIN_STRUCT = re.compile(r"(?:struct|union) (\w++)")
 _SPECIFIERS_BY_LABEL = {
     "pure virtual": ["pure", "virtual"],
     "delete": ["deleted"],
@@ -65,9 +65,10 @@ class _Tables:
     def _of_scope(self, page: PageFacts) -> Iterator[Symbol]:
         is_namespace = page.kind == "namespace"
         file = None if is_namespace else self.paths.get(page.header or "")
-        # The newest Doxygen gives an unnamed struct a page. Its fields belong to the scope around it.
-        name = _UNNAMED_SCOPE.sub("", page.name)
-        if page.signature and not split_scope(page.name)[1].startswith("["):
+        name = page.name
+        if page.kind in ("struct", "union") and (titled := _PLAIN_STRUCT.fullmatch(page.signature)):
+            name = qualified(split_scope(name)[0], titled[1])  # Older ones name its page after a hidden tag.
+        if page.signature:
             yield self._scope_symbol(page, name, file)
         for row in page.rows:
             if row.is_related or (not is_namespace and self._is_borrowed(row, page)):

@@ -1,0 +1,36 @@
+"""Gives the fields of a nameless struct or union to the scope around it, as most Doxygens do.
+
+The newest calls such a type `Outer::[union].field`. With INLINE_SIMPLE_STRUCTS it is `Outer.field`, or
+`Outer.__unnamed3__` with a number that counts through the whole site.
+"""
+
+import re
+
+from msgspec.structs import replace
+
+from scraper.model.qualified import qualified
+from scraper.model.symbols import CLASS_KINDS, Symbol
+
+_BRACKETED = re.compile(r"(?:^|::)\[(?:struct|union|class)\][^:]*+")
+_INVENTED = re.compile(r"__unnamed\d*+__")
+
+
+def without_nameless_types(symbols: list[Symbol]) -> list[Symbol]:
+    dotted = {s.name for s in symbols if s.kind in CLASS_KINDS and s.anchor and "." in s.own_name}
+    kept = []
+    for symbol in symbols:
+        is_nameless = symbol.name in dotted or (
+            symbol.kind in CLASS_KINDS and symbol.own_name.startswith("[")
+        )
+        if is_nameless or ("__unnamed" in symbol.name and _INVENTED.fullmatch(symbol.own_name)):
+            continue
+        if symbol.scope in dotted or "[" in symbol.scope:
+            scope = (
+                symbol.scope.partition(".")[0] if symbol.scope in dotted else _BRACKETED.sub("", symbol.scope)
+            )
+            symbol = replace(symbol, scope=scope, name=qualified(scope, symbol.own_name))
+        if dotted and "." in symbol.signature:
+            words = symbol.signature.split(" ")
+            symbol = replace(symbol, signature=" ".join(word for word in words if word not in dotted))
+        kept.append(symbol)
+    return kept
