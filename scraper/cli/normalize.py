@@ -1,49 +1,63 @@
 """`normalize INPUT`."""
 
+import logging
+import os
 import sys
-from pathlib import Path
 
 import click
 
+from scraper.cli import exits
 from scraper.cli.common import common_options, jobs_option, json_option, print_json, say
 from scraper.commands.normalize import normalize, normalize_folder
 from scraper.errors import UsageError
+from scraper.formats.addresses import is_url
+from scraper.pipeline.folders import STANDARD_INPUT, read_input
 from scraper.text import counted
+
+log = logging.getLogger(__name__)
 
 
 @click.command("normalize")
-@click.argument("source", metavar="INPUT", type=click.Path(exists=True, allow_dash=True))
-@click.option("--into", metavar="DIR", help="For a folder: where its normalized files go. New or empty.")
+@click.argument("source", metavar="INPUT")
+@click.option("--into", metavar="DIR", help="Where the files go, if there are several. New or empty.")
+@click.option("--base", metavar="DIR", help="A folder with the files that a diff applies to.")
 @jobs_option
 @json_option
 @common_options
 def command(
     source: str,
     into: str | None,
+    base: str | None,
     jobs: int | None,
     as_json: bool,
     config: str | None,
     project: str | None,
     output: str | None,
-) -> None:
-    """Strip Doxygen's and Graphviz's noise.
+) -> int:
+    """Strip Doxygen's and Graphviz's noise from a file, a folder, a capture or a Gitiles URL.
 
     One file, or - for standard input, goes to standard output, so this can be git's textconv.
     Only a folder gets the rules that need the whole site.
     """
-    if source == "-" or not Path(source).is_dir():
-        if into is not None or as_json:
-            raise UsageError("--into and --json are for a folder; one file goes to standard output")
-        name, content = (
-            ("", sys.stdin.buffer.read()) if source == "-" else (source, Path(source).read_bytes())
+    if into is None and (source == STANDARD_INPUT or not os.path.isdir(source)):
+        if as_json:
+            raise UsageError("--json goes with --into; one file goes to standard output")
+        name = "" if source == STANDARD_INPUT or is_url(source) else source
+        content = source if is_url(source) else read_input(source)
+        sys.stdout.buffer.write(
+            normalize(content, name, base=base, config=config, project=project, output=output)
         )
-        sys.stdout.buffer.write(normalize(content, name, config=config, project=project, output=output))
         sys.stdout.buffer.flush()
-        return
+        return exits.DONE
     if not into:
         raise UsageError("a folder needs --into DIR")
-    result = normalize_folder(source, into, jobs=jobs, config=config, project=project, output=output)
+    result = normalize_folder(
+        source, into, base=base, jobs=jobs, config=config, project=project, output=output
+    )
+    for path, reason in result.unrecovered.items():
+        log.error("%s: %s", path, reason)
     if as_json:
         print_json(result)
     else:
         say(f"{into}: {counted(result.files, 'file')} written, {result.left_out:,} left out")
+    return exits.INCOMPLETE if result.unrecovered else exits.DONE

@@ -17,7 +17,7 @@ from scraper.writers.layout import release_label
 
 log = logging.getLogger(__name__)
 
-_FAILURES = {"unusable": exits.USAGE, "incomplete": exits.INCOMPLETE}
+_FAILURES = {"unusable": exits.USAGE, "incomplete": exits.INCOMPLETE, "unreachable": exits.UNREACHABLE}
 _MOST_LISTED = 40
 _MOST_MESSAGES = 10  # of one level about one input
 
@@ -45,10 +45,10 @@ def command(
     project: str | None,
     output: str | None,
 ) -> int:
-    """Turn saved pages, diffs and web archives into exact files.
+    """Turn Gitiles URLs, saved pages, diffs and web archives into exact files.
 
-    An INPUT is a file, a folder, or - for standard input. Without --into or --release, the one file
-    goes to standard output; with --json alone, nothing is written.
+    An INPUT is a URL, a file, a folder, or - for standard input. Without --into or --release, the one
+    file goes to standard output; with --json alone, nothing is written.
     """
     is_streamed = into is None and release is None and not as_json
     result = recover_captures(

@@ -9,7 +9,7 @@ from scraper.config import PathLike, load_project
 from scraper.errors import LocalError, UsageError, describe_fault
 from scraper.gitobjects import path_problem
 from scraper.pipeline.inputs import input_files
-from scraper.pipeline.recovery import collect
+from scraper.pipeline.recovery import Wanted, collect
 from scraper.pipeline.targets import release_paths, to_folder, to_release, to_stream
 from scraper.recover.candidates import Candidate
 from scraper.recover.choice import choose
@@ -34,7 +34,7 @@ def recover_captures(
     project: str | None = None,
     output: PathLike | None = None,
 ) -> RecoverResult:
-    """Recover every file in some captures: files, folders, or `-` for standard input.
+    """Recover every file in some captures: files, folders, Gitiles URLs, or `-` for standard input.
 
     `into` is a folder for them, or an open binary stream for a single file; `release` is a partial
     release to add them to. With neither, nothing is written. An input that gives nothing raises no
@@ -54,19 +54,19 @@ def recover_captures(
     given = [inputs] if isinstance(inputs, str | os.PathLike) else inputs
     root = Path(into) if isinstance(into, str | os.PathLike) else None
     folder = root and LooseFolder(root, force=force)
+    stream = None if isinstance(into, str | os.PathLike) else into
+    wanted = Wanted(side, base, path, one_file=stream is not None, blame=True)
     try:
-        with collect(
-            input_files(given, root and root.resolve()), loaded, base=base, side=side, path=path
-        ) as collected:
+        with collect(input_files(given, root and root.resolve()), loaded, wanted) as collected:
             if release is not None:
                 files = choose(collected, release_paths(collected, loaded, release))
                 files = to_release(collected, files, loaded, release, force=force)
             else:
-                files = choose(collected, lambda path: path)
+                files = choose(collected)
             if folder:
                 files = to_folder(collected, files, folder)
-            elif into is not None and not isinstance(into, str | os.PathLike):
-                to_stream(collected, files, into)
+            elif stream is not None:
+                to_stream(collected, files, stream)
     except BrokenPipeError:
         raise
     except OSError as error:

@@ -52,6 +52,10 @@ class Address(NamedTuple):
         return Place(revision, old, rest.strip("/") if rest or self.view == "archive" else None)
 
 
+def is_url(given: object) -> bool:
+    return isinstance(given, str) and re.match(r"\s*[A-Za-z][A-Za-z0-9+.-]+://", given) is not None
+
+
 def read_address(url: str) -> Address:
     """Any URL gives an address, without its fragment. A login in it stays part of `repository`."""
     try:

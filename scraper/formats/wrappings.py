@@ -1,19 +1,11 @@
-"""What a capture may be wrapped in, recognised and taken off as a stream: compression, UTF-16, base64."""
+"""What saving may have done to a capture's text, recognised and undone: UTF-16, a BOM, base64, CRLF."""
 
 import base64
-import bz2
 import codecs
-import lzma
 import re
-from collections.abc import Callable, Iterable, Iterator
-from functools import partial
-from typing import IO, Any
 
-from scraper.config.limits import Limits
-from scraper.errors import UnreadableError
-from scraper.formats.streams import Stream, as_file, capped, chunks_of, gunzip
+from scraper.formats.streams import Stream
 
-_MOST_LAYERS = 3
 _BASE64 = re.compile(rb"\s*+(?:[A-Za-z0-9+/]{60,}+\r?\n)*+[A-Za-z0-9+/]*+={0,2}\s*+")
 _WIDE = (
     (re.compile(rb"\xff\xfe\0\0|\0\0\xfe\xff"), "utf-32"),
@@ -21,29 +13,6 @@ _WIDE = (
     (re.compile(rb"(?:[\t-~]\0){8}"), "utf-16-le"),
     (re.compile(rb"(?:\0[\t-~]){8}"), "utf-16-be"),
 )
-
-
-def _unpack(open_packed: Callable[[IO[bytes]], Any], chunks: Iterable[bytes]) -> Iterator[bytes]:
-    try:
-        yield from chunks_of(open_packed(as_file(chunks)))
-    except (EOFError, OSError, lzma.LZMAError):
-        raise UnreadableError("the compressed data is cut off or damaged") from None
-
-
-_PACKED: dict[bytes, Callable[[Iterable[bytes]], Iterator[bytes]]] = {
-    rb"\x1f\x8b": gunzip,
-    rb"BZh\d1AY": partial(_unpack, bz2.open),
-    rb"\xfd7zXZ": partial(_unpack, lzma.open),
-}
-
-
-def unpacked(stream: Stream, limits: Limits) -> Stream:
-    """The stream without the compression that its first bytes announce, if any."""
-    for _ in range(_MOST_LAYERS):
-        for sign, unpack in _PACKED.items():
-            if re.match(sign, stream.head):
-                stream = Stream(capped(unpack(stream), "what it unpacks to", limits, "unpacked_size"))
-    return stream
 
 
 def as_utf8(stream: Stream) -> Stream:

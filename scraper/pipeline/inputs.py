@@ -1,24 +1,35 @@
 """The inputs of a command: the files that they stand for, and what each one holds."""
 
+import io
+import logging
 import os
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO
+from typing import NamedTuple
 
 from scraper.config import PathLike, Project
 from scraper.doxygen.noise.page_rules import is_doxygen_page
-from scraper.doxygen.parser import inferred_name
 from scraper.errors import UnreadableError
 from scraper.formats.patches.filepatch import FilePatch
 from scraper.formats.streams import chunks_of
+from scraper.pipeline.folders import STANDARD_INPUT, unopened
 from scraper.recover.capture import ReadSettings
 from scraper.recover.captures import read_capture
-from scraper.recover.findings import Finding
+from scraper.recover.findings import Absent
+from scraper.text import without_credentials
 
-STANDARD_INPUT = "-"
+log = logging.getLogger(__name__)
+
 _LITTER = {".git", ".DS_Store", "__MACOSX", "Thumbs.db", "desktop.ini"}
+
+
+class InMemory(NamedTuple):
+    """An input that has been read already."""
+
+    name: str
+    content: bytes
 
 
 def input_files(inputs: Iterable[PathLike], written_to: Path | None) -> list[str]:
@@ -30,35 +41,46 @@ def input_files(inputs: Iterable[PathLike], written_to: Path | None) -> list[str
     return list(dict.fromkeys(files))
 
 
-def findings_in(name: str, project: Project, path: str | None = None) -> Iterator[Finding]:
-    """The files and patches in one input. `path` is for a file that names none."""
-    with _opened(name) as file:
-        yield from read_capture(
-            chunks_of(file), ReadSettings(project.limits, path, is_doxygen_page, inferred_name)
-        )
+def name_of(given: str | InMemory) -> str:
+    """How messages and results call an input."""
+    return without_credentials(given if isinstance(given, str) else given.name)
+
+
+def read_settings(project: Project, path: str | None = None) -> ReadSettings:
+    return ReadSettings(project.limits, path, is_doxygen_page, _inferred_name)
 
 
 def patches_of(name: str, project: Project) -> Iterator[FilePatch]:
-    """The entries of a diff, in any of its captured forms."""
-    for finding in findings_in(name, project):
-        if not isinstance(finding, FilePatch):
-            raise UnreadableError("it is no diff")
-        yield finding
+    """The entries of a diff, in any of its captured forms. Those that change no file are only logged."""
+    with chunks_in(name) as chunks:
+        for finding in read_capture(chunks, read_settings(project)):
+            if isinstance(finding, Absent):
+                log.warning("%s: %s: %s", name, finding.path, finding.reason)
+            elif isinstance(finding, FilePatch):
+                yield finding
+            else:
+                raise UnreadableError("it is no diff")
 
 
 @contextmanager
-def _opened(name: str) -> Iterator[IO[bytes]]:
-    if name == STANDARD_INPUT:
-        yield sys.stdin.buffer
+def chunks_in(given: str | InMemory) -> Iterator[Iterable[bytes]]:
+    if not isinstance(given, str) or given == STANDARD_INPUT:
+        yield chunks_of(sys.stdin.buffer if isinstance(given, str) else io.BytesIO(given.content))
         return
     try:
-        stream = open(name, "rb")  # noqa: SIM115 - only a failure to open is the input's fault
+        file = open(given, "rb")  # noqa: SIM115 - only a failure to open is the input's fault
     except IsADirectoryError:
         raise UnreadableError("no capture: it is a folder without files") from None
     except OSError as error:
-        raise UnreadableError(f"can't be read: {error.strerror}") from error
-    with stream:
-        yield stream
+        raise UnreadableError(unopened(given, error)) from error
+    with file:
+        yield chunks_of(file)
+
+
+def _inferred_name(content: bytes) -> str | None:
+    from scraper.doxygen.parser import inferred_name  # The page parser is slow to import.
+
+    return inferred_name(content)
 
 
 def _files_below(top: str, written_to: Path | None) -> list[str]:

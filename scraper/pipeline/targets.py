@@ -9,9 +9,10 @@ from scraper.errors import UsageError
 from scraper.gitobjects import EXECUTABLE, FILE, SYMLINK, path_problem
 from scraper.names import LATEST
 from scraper.pipeline.bases import release_folders, without_release_folder
+from scraper.pipeline.recovery import refuse_several
 from scraper.records import UNSOUND
 from scraper.recover.candidates import Candidate, Collected
-from scraper.text import counted, some_of
+from scraper.text import some_of
 from scraper.writers.layout import release_label
 from scraper.writers.loose import LooseFolder
 from scraper.writers.paths import parents
@@ -25,9 +26,7 @@ def saved_name(path: str, proof: str) -> str:
 
 
 def to_stream(collected: Collected, files: list[Candidate], stream: IO[bytes]) -> None:
-    if len(files) > 1:
-        names = some_of([file.path or file.input for file in files], 3)
-        raise UsageError(f"that gives {counted(len(files), 'file')} ({names}); use --into DIR or --release R")
+    refuse_several([file.path or file.input for file in files])
     for file in files:
         # A partial file marks its own gaps, but nothing in a stream could mark a mismatch.
         if file.proof == "mismatch":

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import Protocol
 
-from scraper.formats.streams import Stream
-from scraper.formats.wrappings import as_utf8, unpacked
+from scraper.formats.compression import unpacked
+from scraper.formats.wrappings import as_utf8
 from scraper.recover.capture import Capture, ReadSettings
 from scraper.recover.findings import Finding
 from scraper.recover.kinds import (
@@ -40,7 +40,7 @@ _KINDS: tuple[Kind, ...] = (
 
 
 def recognised(chunks: Iterable[bytes], settings: ReadSettings) -> tuple[Kind, Capture]:
-    capture = Capture(as_utf8(unpacked(Stream(chunks), settings.limits)), settings)
+    capture = Capture(as_utf8(unpacked(chunks, settings.limits)), settings)
     return next(kind for kind in _KINDS if kind.recognises(capture)), capture
 
 

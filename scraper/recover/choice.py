@@ -25,7 +25,8 @@ def prove_by_listings(collected: Collected) -> None:
         place = (candidate.revision or "", candidate.path or "")
         row = rows.get(place)
         if row and row.blob == candidate.blob:
-            candidate.proof, candidate.note, candidate.mode = "verified", None, row.mode or candidate.mode
+            candidate.note = None if candidate.proof in UNSOUND else candidate.note
+            candidate.proof, candidate.mode = "verified", row.mode or candidate.mode
         elif row and candidate.proof != "verified":
             candidate.proof, candidate.stated = "mismatch", row.blob
             candidate.note = f"the archive's listing says that it is blob {row.blob}"
@@ -37,13 +38,15 @@ def prove_by_listings(collected: Collected) -> None:
     for name, row in collected.listed:
         if row.path not in had and collected.blobs.ids(row.blob) == [row.blob]:
             had.add(row.path)
-            collected.candidates.append(Candidate(name, row.path, row.blob, "verified", row.mode))
+            collected.candidates.append(
+                Candidate(name, row.path, row.blob, "verified", row.mode, note=row.note)
+            )
         lacking.add(row.path)
     if lacking := lacking - had:
         log.info("the web archives list %s that they do not hold", counted(len(lacking), "more file"))
 
 
-def choose(collected: Collected, rename: Callable[[str], str]) -> list[Candidate]:
+def choose(collected: Collected, rename: Callable[[str], str] = lambda path: path) -> list[Candidate]:
     """The versions to keep, by path, with unsound ones last. The others are added to what was skipped."""
 
     def skip(candidate: Candidate, why: Why, note: str) -> None:

@@ -1,9 +1,14 @@
 """What reading a capture can yield."""
 
+from collections.abc import Iterable
+
 from msgspec import Struct
 
+from scraper.formats.addresses import Address
 from scraper.formats.patches.filepatch import FilePatch
 from scraper.records import BlameRegion, Proof
+
+NO_CONTENT = "a submodule has no content"
 
 
 class Found(Struct, kw_only=True):
@@ -27,6 +32,7 @@ class Listed(Struct):
     path: str
     blob: str
     mode: str | None
+    note: str | None = None
 
 
 class Blamed(Struct):
@@ -45,4 +51,24 @@ class Missed(Struct):
     stated: str | None = None
 
 
-Finding = Found | Missed | FilePatch | Listed | Blamed
+class Absent(Struct):
+    """A file that an input mentions, but that has no content to recover. That is no failure."""
+
+    path: str | None
+    reason: str
+
+
+class ArchivedReply(Struct, kw_only=True):
+    """A record of a web archive. `body` is as it was sent, and None where another record holds it.
+
+    `headers` have lower-case names. A record and those that repeat it share one of their `keys`.
+    """
+
+    address: Address
+    status: int
+    headers: dict[str, str]
+    keys: list[str]
+    body: Iterable[bytes] | None
+
+
+Finding = Found | Missed | Absent | FilePatch | Listed | Blamed | ArchivedReply

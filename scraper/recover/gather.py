@@ -1,42 +1,80 @@
 """Collect what the inputs hold, within the limits."""
 
 import logging
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-from scraper.config.limits import Limits
-from scraper.errors import LimitError, UnreadableError
+from scraper.errors import LimitError, SourceError, UnreadableError
 from scraper.formats.patches.filepatch import FilePatch
 from scraper.recover.candidates import Collected
-from scraper.recover.findings import Blamed, Finding, Found, Listed, Missed
-from scraper.recover.patchqueue import PatchQueue
+from scraper.recover.capture import ReadSettings
+from scraper.recover.choice import prove_by_listings
+from scraper.recover.crawl import Crawl
+from scraper.recover.findings import Absent, ArchivedReply, Blamed, Finding, Found, Listed, Missed
+from scraper.recover.patchqueue import PatchQueue, StoredBases
+from scraper.recover.spool import Spool, SpooledBlobs
 
 log = logging.getLogger(__name__)
 
 
-def gather(
-    name: str, findings: Iterable[Finding], collected: Collected, patches: PatchQueue, limits: Limits
-) -> None:
-    """Take in one input. If it turns out unreadable, that is noted, and what it gave until then is kept."""
-    log.debug("reading %s", name)
-    files, rows, size_before = 0, 0, collected.size
-    try:
-        for finding in findings:
-            rows += isinstance(finding, Listed)
-            files += not isinstance(finding, Listed)
-            if max(files, rows) > limits.file_count:
-                raise LimitError("the number of its files", "file_count", limits.file_count)
-            match finding:
-                case Found():
-                    patches.offer(collected.add(name, finding))
-                case FilePatch():
-                    patches.take(name, finding)
-                case Missed():
-                    collected.missed.append((name, finding))
-                case Listed():
-                    collected.listed.append((name, finding))
-                case Blamed():
-                    collected.blamed.append(finding)
-            if collected.size - size_before > limits.unpacked_size:
-                raise LimitError("what it gives", "unpacked_size", limits.unpacked_size)
-    except (UnreadableError, LimitError) as error:
-        collected.skip(name, None, "unusable", str(error))
+class Gatherer:
+    """`take` each input's findings while `reading` it, then `finish`."""
+
+    def __init__(self, spool: Spool, bases: StoredBases, side: str, settings: ReadSettings) -> None:
+        self._collected = Collected(SpooledBlobs(spool), settings.path)
+        self._patches = PatchQueue(self._collected, spool, bases, side)
+        self._crawl = Crawl(spool, settings)
+        self._limits = settings.limits
+        self._order: dict[str, int] = {}
+        self._name = ""
+        self._counts: Counter[type] = Counter()
+        self._size_before = 0
+
+    @contextmanager
+    def reading(self, name: str) -> Iterator[None]:
+        """If the input turns out to be unreadable, that is noted, and what it gave until then is kept."""
+        log.debug("reading %s", name)
+        self._order.setdefault(name, len(self._order))
+        self._name, self._counts, self._size_before = name, Counter(), self._collected.size
+        try:
+            yield
+        except (UnreadableError, LimitError) as error:
+            self._collected.skip(name, None, "unusable", str(error))
+        except SourceError as error:
+            self._collected.skip(name, None, "unreachable", str(error))
+
+    def take(self, finding: Finding) -> None:
+        name, collected, limits = self._name, self._collected, self._limits
+        self._counts[type(finding)] += 1
+        if self._counts[type(finding)] > limits.file_count:
+            raise LimitError("the number of its files", "file_count", limits.file_count)
+        match finding:
+            case Found():
+                self._patches.offer(collected.add(name, finding))
+            case FilePatch():
+                self._patches.take(name, finding)
+            case ArchivedReply():
+                self._crawl.add(name, finding)
+            case Missed():
+                collected.missed.append((name, finding))
+            case Absent():
+                collected.skip(name, finding.path, "absent", finding.reason)
+            case Listed():
+                collected.listed.append((name, finding))
+            case Blamed():
+                collected.blamed.append(finding)
+        if collected.size - self._size_before > limits.unpacked_size:
+            raise LimitError("what it gives", "unpacked_size", limits.unpacked_size)
+
+    def finish(self) -> Collected:
+        if archives := self._crawl.inputs():
+            for name in archives:
+                with self.reading(name):
+                    for finding in self._crawl.findings(name):
+                        self.take(finding)
+            # Between equal proofs the earlier input wins, though web archives are read last.
+            self._collected.candidates.sort(key=lambda candidate: self._order[candidate.input])
+        self._patches.finish()
+        prove_by_listings(self._collected)
+        return self._collected

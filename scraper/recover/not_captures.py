@@ -6,6 +6,8 @@ import re
 from scraper.formats.walls import wall_in
 from scraper.formats.wrappings import decoded
 
+RENDERED_MARKDOWN_SIGN = b"Site-Content--markdown"
+RENDERED_MARKDOWN = "Markdown as Gitiles renders it; save its `source` view instead"
 _HTML = re.compile(rb"<(?:!doctype html|html|head|body)\b", re.IGNORECASE)
 _TITLE = re.compile(rb"<title>([^<]{1,200}+)", re.IGNORECASE)
 _ERROR = (
@@ -16,24 +18,25 @@ _ERROR = (
 
 
 def _table(*rows: tuple[bytes, str]) -> list[tuple[re.Pattern[bytes], str]]:
-    return [(re.compile(pattern, re.IGNORECASE), kind) for pattern, kind in rows]
+    return [(re.compile(pattern, re.IGNORECASE | re.MULTILINE), kind) for pattern, kind in rows]
 
 
 _PAGES = _table(
     (rb'<div class="Container ?"><h1>', "a Gitiles error page"),
     (rb"<title>\s{0,9}" + _ERROR, "an error page"),
-    (rb"Site-Content--markdown", "Markdown as Gitiles renders it; save its `source` view instead"),
+    (RENDERED_MARKDOWN_SIGN, RENDERED_MARKDOWN),
     (rb'class="(?:Breadcrumbs|Footer-poweredBy)"', "a Gitiles page that shows neither a file nor a change"),
 )
 _TEXTS = _table(
     (rb"\A\)\]\}'\s", "a JSON reply of Gitiles, which holds no file's content"),
     (rb"\A[0-7]{6} (?:blob|tree|commit) [0-9a-f]{40}\t", "a folder listing"),
+    (rb"^\*\*\* [^\n]*+\n--- [^\n]*+\n\*{15}", "a context diff; make it with `diff -u`"),
     (rb"\Atree [0-9a-f]{40}\n", "a commit object"),
     (rb"\A\s*+(?:" + _ERROR + rb"|(?-i:[A-Z]{3,20}_[A-Z]{3,20}: ))[\s\S]{0,200}\Z", "an error message"),
     (rb"Powered by\sGitiles[\s\S]{0,99}\Z", "a Gitiles page that shows neither a file nor a change"),
     (rb"\A[\s\S]{0,99}\b(?:sign|log) ?in\b[\s\S]{0,300}\bpassword\b[\s\S]{0,300}\Z", "a login page"),
 )
-_ARCHIVE = re.compile(rb"PK\x03\x04|\x28\xb5\x2f\xfd|.{257}ustar[\0 ]", re.DOTALL)
+_ARCHIVE = re.compile(rb"PK\x03\x04|.{257}ustar[\0 ]", re.DOTALL)
 
 
 def is_binary(content: bytes) -> bool:
@@ -52,7 +55,9 @@ def what_it_is_instead(content: bytes, *, named: bool) -> str | None:
         return next((kind for pattern, kind in _TEXTS if pattern.search(content)), None)
     title = _TITLE.search(content)
     titled = f' ("{" ".join(html.unescape(decoded(title[1])).split())}")' if title else ""
-    kind = wall_in(content) or next((kind for pattern, kind in _PAGES if pattern.search(content)), None)
+    kind: str | None = wall_in(content) or next(
+        (kind for pattern, kind in _PAGES if pattern.search(content)), None
+    )
     if kind is None and named:
         return None
     return (kind or "a web page of neither Gitiles nor Doxygen") + titled

@@ -13,7 +13,7 @@ from scraper.gitobjects import SUBMODULE, blob_id
 from scraper.records import UNSOUND
 from scraper.recover.both_sides import Bases, Sides, Stored, find_sides, guess_sides
 from scraper.recover.candidates import Candidate, Collected
-from scraper.recover.findings import Found
+from scraper.recover.findings import NO_CONTENT, Found
 from scraper.recover.known_lines import without_base
 from scraper.recover.series import Step, Timeline
 from scraper.recover.spool import Extent, Spool, SpooledBlobs
@@ -74,17 +74,17 @@ class PatchQueue:
             if patch.is_copy:
                 patch.new_path, patch.new_id, patch.is_copy = None, None, False
         job = _Job(name, self._timeline.place(name, patch), patch)
+        if patch.old_path and patch.new_path and patch.is_rename:
+            self._collected.skip(name, patch.old_path, "absent", f"it is {patch.new_path} on this side")
         if (patch.new_mode or patch.old_mode) == SUBMODULE:
-            self._collected.skip(
-                name, patch.new_path or patch.old_path, "absent", "a submodule has no content"
-            )
+            self._collected.skip(name, patch.new_path or patch.old_path, "absent", NO_CONTENT)
         elif patch.new_path is None:
             self._collected.skip(
                 name, patch.old_path, "absent", f"the diff's {self._side} side does not have it"
             )
         elif (patch.commit and not patch.new_id) or not self._apply(job):
             # Without ids, only the order of its series can tell which version it applies to.
-            extent = self._spool.put(msgspec.msgpack.encode((patch.hunks, patch.forward, patch.backward)))
+            extent = self._spool.put([msgspec.msgpack.encode((patch.hunks, patch.forward, patch.backward))])
             outline = structs.replace(patch, hunks=[], forward=None, backward=None)
             self._waiting[extent] = job._replace(patch=outline)
             self._pending[job.step.series, patch.new_path].append(job.step)

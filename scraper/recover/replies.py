@@ -4,29 +4,30 @@ import re
 from collections.abc import Iterator
 from posixpath import join
 
-from scraper.formats.addresses import Address
+from scraper.formats.addresses import Address, Place
 from scraper.formats.patches.diffnames import unquoted
+from scraper.formats.patches.diffs import read_patches
 from scraper.formats.shapes import JSON_GUARD, Blame, Tree, decode_json
-from scraper.formats.streams import Stream, lines, read_whole, unbase64
+from scraper.formats.streams import lines, read_whole, unbase64
 from scraper.formats.tars import tar_members
-from scraper.formats.wrappings import unpacked
 from scraper.gitobjects import FOLDER, SUBMODULE
 from scraper.recover.capture import Capture
 from scraper.recover.findings import Blamed, Finding, Found, Listed, Missed
 from scraper.recover.kinds import html_page
+from scraper.recover.not_captures import RENDERED_MARKDOWN, RENDERED_MARKDOWN_SIGN
 from scraper.recover.shown import SUBMODULE_PAGE
 
 _TREE_ROW = re.compile(rb"^([0-7]{6}) blob ([0-9a-f]{40})\t(.+)$", re.MULTILINE)
 
 
-def read_reply(address: Address, body: Capture, kind: str | None, mode: str | None) -> Iterator[Finding]:
+def read_reply(
+    address: Address, place: Place, body: Capture, kind: str | None, mode: str | None
+) -> Iterator[Finding]:
     """`kind` and `mode` are the reply's `X-Gitiles-Object-Type` and `X-Gitiles-Path-Mode`."""
-    from scraper.formats.patches.diffs import read_patches
-
-    place, limits = address.place(), body.settings.limits
+    limits = body.settings.limits
     revision, path = f"{address.repository} {place.revision}", place.path or ""
     if address.view == "archive":
-        for name, mode, content in tar_members(unpacked(Stream(body.chunks), limits), bool, limits):
+        for name, mode, content in tar_members(body.chunks, bool, limits):
             yield Found(
                 path=join(path, name), content=content, proof="unverified", mode=mode, revision=revision
             )
@@ -39,6 +40,8 @@ def read_reply(address: Address, body: Capture, kind: str | None, mode: str | No
         for entry in tree.listed():
             if entry.mode not in (FOLDER, SUBMODULE):
                 yield Listed(revision, join(path, entry.path), entry.id, entry.mode)
+    elif body.is_markup and RENDERED_MARKDOWN_SIGN in body.head and not html_page.recognises(body):
+        yield Missed(path, f"the page is {RENDERED_MARKDOWN}")
     elif address.format != "text":
         for finding in html_page.read(body) if html_page.recognises(body) else ():
             if isinstance(finding, Found):

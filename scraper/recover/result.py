@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from scraper.records import BlameRegion, Proof
 
-Why = Literal["unusable", "incomplete", "outranked", "replaced", "absent"]
+Why = Literal["unusable", "incomplete", "outranked", "replaced", "absent", "unreachable"]
 
 
 class RecoveredFile(Struct, kw_only=True):
@@ -22,7 +22,7 @@ class RecoveredFile(Struct, kw_only=True):
 
 
 class SkippedFile(Struct, kw_only=True):
-    """An input, or one file in it, that gave nothing. Only `unusable` and `incomplete` are failures."""
+    """An input, or one file in it, that gave nothing. `why` tells whether that is a failure."""
 
     input: str
     path: str | None

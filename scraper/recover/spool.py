@@ -2,8 +2,10 @@
 
 import io
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from typing import IO, NamedTuple
 
+from scraper.formats.streams import CHUNK
 from scraper.gitobjects import blob_id
 
 _SHORTEST_ID = 4  # git abbreviates no further
@@ -20,14 +22,17 @@ class Spool:
     def __init__(self, file: IO[bytes]) -> None:
         self._file = file
 
-    def put(self, content: bytes) -> Extent:
+    def put(self, chunks: Iterable[bytes]) -> Extent:
         offset = self._file.seek(0, io.SEEK_END)
-        self._file.write(content)
-        return Extent(offset, len(content))
+        return Extent(offset, sum(map(self._file.write, chunks)))
 
     def get(self, extent: Extent) -> bytes:
         self._file.seek(extent.offset)
         return self._file.read(extent.size)
+
+    def chunks(self, extent: Extent) -> Iterator[bytes]:
+        for start in range(0, extent.size, CHUNK):
+            yield self.get(Extent(extent.offset + start, min(CHUNK, extent.size - start)))
 
 
 class SpooledBlobs:
@@ -41,7 +46,7 @@ class SpooledBlobs:
         blob = blob_id(content)
         extents = self._extents[blob[:_SHORTEST_ID]]
         if blob not in extents:
-            extents[blob] = self._spool.put(content)
+            extents[blob] = self._spool.put([content])
         return blob
 
     def ids(self, stated: str) -> list[str]:

@@ -59,7 +59,7 @@ def test_a_rename_can_not_read_outside_the_base(recover, tmp_path, source):
     (tmp_path / "outside/kept").write_bytes(b"kept")
     (tmp_path / "base/link").symlink_to("../outside")
     diff = f"diff --git a/{source} b/x\nsimilarity index 100%\nrename from {source}\nrename to x\n"
-    assert recover(diff.encode(), base="base").skipped[0].why == "incomplete" and not tree()
+    assert recover(diff.encode(), base="base").skipped[-1].why == "incomplete" and not tree()
 
 
 def test_a_file_that_differs_is_replaced_only_by_force(recover):

@@ -10,7 +10,7 @@ from scraper.errors import UnreadableError
 from scraper.formats.shapes import blame_time
 from scraper.gitobjects import blob_id
 from scraper.recover.both_sides import find_sides
-from scraper.recover.findings import Found, Missed
+from scraper.recover.findings import Missed
 from scraper.recover.htmlpages import page_content, page_regions
 from scraper.recover.shown import NotShownError
 from tests.recover.forms import contents, findings, replies, tree, web_archive
@@ -229,9 +229,10 @@ def test_an_empty_200_is_a_mismatch_unless_a_retry_mends_it(recover):
 
 def test_a_cut_web_archive_gives_what_came_before_and_says_so(recover):
     whole = web_archive(r for r in of_release("blob") if "format=TEXT" in r.url and "latest/" in r.url)
+    recover(whole, into="whole")
+    true = contents("whole")
     last = whole.rindex(b"WARC/1.")
     for cut in [*range(len(whole) // 2, len(whole) // 2 + 4), *range(last + 3, len(whole) - 4, 97)]:
         shutil.rmtree("into", ignore_errors=True)
         result = recover(whole[:cut])
-        true = {found.path: found.content for found in findings(whole) if isinstance(found, Found)}
         assert result.skipped and result.files and contents().items() <= true.items()

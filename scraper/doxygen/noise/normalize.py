@@ -4,6 +4,7 @@
 """
 
 import re
+from codecs import BOM_UTF8
 from typing import Literal, NamedTuple
 
 from scraper.config.noise import NoiseSettings
@@ -19,7 +20,7 @@ Format = Literal["page", "map", "svg", "other"]
 _NO_SETTINGS = NoiseSettings()
 _PAGE_SUFFIXES = (".html", ".xhtml", ".htm")
 _MAP_SUFFIXES = (".map", ".cmapx")
-_STAND_IN_NAMES = {"page": "-.html", "map": "-.map", "svg": "-.svg", "other": "-"}
+_SUFFIXES = {"page": ".html", "map": ".map", "svg": ".svg", "other": ""}
 
 
 class Normalized(NamedTuple):
@@ -47,6 +48,27 @@ def file_format(path: str, content: bytes) -> Format:
     return "page" if is_markup and is_doxygen_page(content) else "other"
 
 
+def generated_format(content: bytes) -> Format | None:
+    """What Doxygen or Graphviz wrote this as, by its content alone. Some lines of such a file are none."""
+    if not content[:200].removeprefix(BOM_UTF8).lstrip().startswith(b"<"):
+        return None
+    if is_doxygen_page(content):
+        return "page"
+    kind = file_format("", content)
+    return kind if kind in ("map", "svg") and b"<html" not in content[:2000] else None
+
+
+def is_as_generated(path: str, content: bytes) -> bool:
+    """Whether this is a page or a graph, under a name that says so or under none."""
+    return generated_format(content) == file_format(path, content)
+
+
+def name_for(path: str, content: bytes) -> str:
+    """The path, with a suffix added if its own would hide what the content is."""
+    kind = generated_format(content)
+    return path + _SUFFIXES[kind] if kind and not is_as_generated(path, content) else path
+
+
 def may_change(path: str, settings: NoiseSettings) -> bool:
     """Whether the name alone gives reason to read the file, however large it is."""
     by_pattern = any(matches_any(path, pattern.files) for pattern in settings.patterns)
@@ -61,7 +83,7 @@ def normalize_file(path: str, content: bytes, settings: NoiseSettings = _NO_SETT
     except UnreadableError as error:
         return Normalized(content, failure=str(error))
     for pattern in settings.patterns:
-        if matches_any(path or _STAND_IN_NAMES[kind], pattern.files):
+        if matches_any(path or f"-{_SUFFIXES[kind]}", pattern.files):
             replaced = re.sub(pattern.find.encode(), pattern.replace.encode(), result.content)
             result = result._replace(content=replaced)
     return result

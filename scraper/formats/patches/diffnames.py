@@ -5,7 +5,10 @@ import re
 _QUOTED = re.compile(rb'"((?:[^"\\]|\\.)*+)"')
 _ESCAPE = re.compile(rb"\\([0-3][0-7]{2}|.)")
 _ESCAPED = dict(zip(b"abtnvfr", b"\a\b\t\n\v\f\r", strict=True))
-_STAMP = re.compile(rb" \d{4}-\d\d-\d\d \d\d:\d\d:\d\d[.\d]{0,10}(?: [+-]\d{4})?$")
+_STAMP = re.compile(
+    rb" (?:\d{4}-\d\d-\d\d \d\d:\d\d:\d\d[.\d]{0,10}(?: [+-]\d{4})?"
+    rb"|\((?:nonexistent|working copy|revision \d{1,10})\))$"
+)
 _USUAL_PREFIX = re.compile(r"[abciow12]/")
 _MOST_SPACES = 100
 NO_FILE = "/dev/null"

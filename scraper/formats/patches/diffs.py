@@ -5,63 +5,67 @@ from collections.abc import Iterable, Iterator
 
 from scraper.errors import UnreadableError
 from scraper.formats.patches.binary import read_payload
+from scraper.formats.patches.commits import in_commits
 from scraper.formats.patches.diffnames import NO_FILE, name_and_stamp, split_names, unquoted, without_prefixes
-from scraper.formats.patches.filepatch import HUNK_HEADER, FilePatch, Hunk
-from scraper.formats.patches.hunks import Cursor, drop_overlap, read_hunk, without_colour
+from scraper.formats.patches.filepatch import FilePatch, Hunk
+from scraper.formats.patches.hunks import DAMAGED, Cursor, read_hunks, without_colour
+from scraper.formats.patches.plain import PlainEntries
+from scraper.formats.patches.subversion import index_entry
 from scraper.gitobjects import EMPTY_BLOB
 
 __all__ = ["FilePatch", "Hunk", "read_patches"]
 
 _COMBINED = (b"diff --cc ", b"diff --combined ")
-_STARTS = (b"diff --git ", b"--- ", b"Binary files ", *_COMBINED)
+_STARTS = (b"diff -", b"--- ", b"Index: ")
 _EXTENDED = re.compile(
     rb"(old mode|new mode|deleted file mode|new file mode|(?:rename|copy) (?:from|to)|index"
     rb"|(?:dis)?similarity index|---|\+\+\+) "
 )
 _INDEX = re.compile(rb"([0-9a-f]{4,64})\.\.([0-9a-f]{4,64})(?: ([0-7]{6}))?")
-_COMMIT = re.compile(rb"(?:From|commit) [0-9a-f]{7}")
-_EPOCH = (b"1970-01-01 ", b"1969-12-31 ")
-_DAMAGED = "the diff is cut off or damaged here"
 
 
-def read_patches(lines: Iterable[bytes]) -> Iterator[FilePatch]:
+def read_patches(lines: Iterable[bytes], *, under_message: bool = False) -> Iterator[FilePatch]:
     """Each file's entry, as a stream. `lines` are split on LF alone and keep it.
 
     Text between entries, as in a mail or a log, is passed over. A damaged entry has a `problem`.
+    `under_message` says that a commit's message may come first, with no mail's header to announce it.
     """
-    cursor = Cursor(lines)
-    commit, is_mail = 0, False
+    return in_commits(_entries_and_text(Cursor(lines)), under_message=under_message)
+
+
+def _entries_and_text(cursor: Cursor) -> Iterator[FilePatch | bytes]:
+    plain = PlainEntries()
     while cursor.line:
-        line = without_colour(cursor.line)
-        if not line.startswith(_STARTS):
-            if _COMMIT.match(line):
-                commit, is_mail = commit + 1, line.startswith(b"From")
-            cursor.advance()
+        if not without_colour(cursor.line).startswith(_STARTS):
+            line = without_colour(cursor.take())
+            notice = plain.notice(line)
+            yield from [line] if notice is None else notice
             continue
         cursor.detect_colour_and_crlf()
         first = cursor.take()
         if first.startswith(b"diff --git "):
-            patch = _git_entry(first.removeprefix(b"diff --git "), cursor)
+            yield from _git_entry(first.removeprefix(b"diff --git "), cursor)
         elif first.startswith(_COMBINED):
-            patch = _combined_entry(first, cursor)
+            yield _combined_entry(first, cursor)
         elif first.startswith(b"--- "):
-            patch = _plain_entry(first, cursor)
-        else:
-            patch = _plain_binary_entry(first)
-        if patch:
-            patch.commit, patch.is_mail = commit, is_mail
-            yield patch
+            yield from plain.with_hunks(first, cursor)
+        elif first.startswith(b"Index: "):
+            yield from index_entry(first, cursor)
+        if cursor.passed_empty_lines:
+            yield b""
+        cursor.passed_empty_lines = False
+    yield from plain.on_one_side()
 
 
-def _git_entry(both_names: bytes, cursor: Cursor) -> FilePatch | None:
+def _git_entry(both_names: bytes, cursor: Cursor) -> list[FilePatch]:
     headers: dict[bytes, bytes] = {}
     while (found := _EXTENDED.match(cursor.line)) and found[1] not in headers and b"+++" not in headers:
         headers[found[1]] = cursor.take()[found.end() :]
     if not headers and cursor.line:
-        return None  # prose that mentions a diff
+        return []  # prose that mentions a diff
     if headers.get(b"index", b"").endswith(b" "):  # a terminal has padded the lines
         both_names, headers = both_names.rstrip(), {key: text.rstrip() for key, text in headers.items()}
-    patch = FilePatch(is_copy=b"copy from" in headers)
+    patch = FilePatch(is_copy=b"copy from" in headers, is_rename=b"rename from" in headers)
     _set_paths(patch, both_names, headers)
     _set_ids_and_modes(patch, headers)
     if cursor.line.startswith(b"Binary files "):
@@ -76,10 +80,10 @@ def _git_entry(both_names: bytes, cursor: Cursor) -> FilePatch | None:
         except UnreadableError as error:
             patch.problem = None if patch.forward else str(error)
     else:
-        _read_hunks(patch, cursor)
+        read_hunks(patch, cursor)
         if not patch.hunks and not _needs_no_hunk(patch, headers):
-            patch.problem = _DAMAGED
-    return patch
+            patch.problem = DAMAGED
+    return [patch]
 
 
 def _needs_no_hunk(patch: FilePatch, headers: dict[bytes, bytes]) -> bool:
@@ -119,52 +123,9 @@ def _set_ids_and_modes(patch: FilePatch, headers: dict[bytes, bytes]) -> None:
     patch.old_mode, patch.new_mode = (mode.strip().decode("latin-1") or None for mode in (old, new))
 
 
-def _plain_entry(first: bytes, cursor: Cursor) -> FilePatch | None:
-    if not cursor.line.startswith(b"+++ "):
-        return None
-    (old, old_stamp), (new, new_stamp) = name_and_stamp(first[4:]), name_and_stamp(cursor.take()[4:])
-    patch = FilePatch()
-    _read_hunks(patch, cursor)
-    if not patch.hunks:
-        return None
-    old, new = without_prefixes(old, new, git=False)
-    # `diff -N` dates an absent file to the epoch.
-    added = old == NO_FILE or (old_stamp.startswith(_EPOCH) and not any(hunk.old for hunk in patch.hunks))
-    deleted = new == NO_FILE or (new_stamp.startswith(_EPOCH) and not any(hunk.new for hunk in patch.hunks))
-    patch.old_path = None if added else old
-    patch.new_path = None if deleted and not added else new
-    return patch
-
-
-def _plain_binary_entry(line: bytes) -> FilePatch | None:
-    names = split_names(line.removeprefix(b"Binary files ").removesuffix(b" differ"), b" and ")
-    if not names or not line.endswith(b" differ"):
-        return None
-    old, new = without_prefixes(*names, git=False)
-    return FilePatch(None if old == NO_FILE != new else old, None if new == NO_FILE else new, is_binary=True)
-
-
 def _combined_entry(first: bytes, cursor: Cursor) -> FilePatch:
     path = unquoted(first.split(b" ", 2)[-1])
     while _EXTENDED.match(cursor.line) or cursor.line.startswith((b"@@@", b" ", b"+", b"-", b"mode ")):
         cursor.advance()
     problem = "this is a merge's combined diff, which leaves changes out; take the diff against one parent"
     return FilePatch(path, path, problem=problem)
-
-
-def _read_hunks(patch: FilePatch, cursor: Cursor) -> None:
-    while True:
-        while cursor.line == b"\n":  # a page copied as text has these between its blocks
-            cursor.advance()
-        header = HUNK_HEADER.match(cursor.line)
-        if not header:
-            break
-        cursor.advance()
-        hunk, whole = read_hunk(header, cursor)
-        if patch.hunks:
-            drop_overlap(patch.hunks[-1], hunk)
-        patch.hunks.append(hunk)
-        if not whole:
-            patch.problem = _DAMAGED
-    if cursor.line.startswith(b"@"):
-        patch.problem = _DAMAGED

@@ -52,10 +52,12 @@ class FilePatch(Struct):
     hunks: list[Hunk] = []
     is_binary: bool = False
     is_copy: bool = False
+    is_rename: bool = False
     forward: Payload | None = None
     backward: Payload | None = None
     commit: int = 0  # its commit's place in a series of mails or in a log
     is_mail: bool = False
+    left_out: str | None = None  # why this entry is only to be reported, and changes no file
     problem: str | None = None  # why this entry can't be applied; the entries after it may be sound
 
     def reversed(self) -> "FilePatch":

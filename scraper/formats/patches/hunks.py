@@ -1,4 +1,4 @@
-"""One hunk at a time out of a stream of lines."""
+"""The hunks of one file out of a stream of lines."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -7,8 +7,10 @@ from unidiff.constants import LINE_TYPE_NO_NEWLINE
 from unidiff.errors import UnidiffParseError
 from unidiff.patch import PatchSet
 
-from scraper.formats.patches.filepatch import Hunk
+from scraper.formats.patches.filepatch import HUNK_HEADER, FilePatch, Hunk
 
+DAMAGED = "the diff is cut off or damaged here"
+_SURPLUS = re.compile(rb"(?!--- |-{2,} ?\r?\n)[-+ ]")  # more lines than a hunk's header promises
 _COLOUR = re.compile(rb"\x1b\[[0-9;]{0,40}m")
 _USUAL_CONTEXT = 3
 
@@ -23,6 +25,7 @@ class Cursor:
     def __init__(self, lines: Iterable[bytes]) -> None:
         self._lines = iter(lines)
         self._coloured = self._windows = False
+        self.passed_empty_lines = False  # after the last hunk
         self.advance()
 
     def advance(self) -> None:
@@ -71,7 +74,26 @@ class _OneHunk(PatchSet):
             yield line.decode("latin-1")
 
 
-def read_hunk(header: re.Match[bytes], cursor: Cursor) -> tuple[Hunk, bool]:
+def read_hunks(patch: FilePatch, cursor: Cursor) -> None:
+    while True:
+        cursor.passed_empty_lines = cursor.line == b"\n"
+        while cursor.line == b"\n":  # a page copied as text has these between its blocks
+            cursor.advance()
+        header = HUNK_HEADER.match(cursor.line)
+        if not header:
+            break
+        cursor.advance()
+        hunk, whole = _read_hunk(header, cursor)
+        if patch.hunks:
+            _drop_overlap(patch.hunks[-1], hunk)
+        patch.hunks.append(hunk)
+        if not whole or _SURPLUS.match(cursor.line):
+            patch.problem = DAMAGED
+    if cursor.line.startswith(b"@"):
+        patch.problem = DAMAGED
+
+
+def _read_hunk(header: re.Match[bytes], cursor: Cursor) -> tuple[Hunk, bool]:
     """The hunk under this header, and whether it has all the lines that the header promises."""
     old_start, old_count, new_start, new_count = (int(number or 1) for number in header.groups())
     taken: list[bytes] = []
@@ -100,7 +122,7 @@ def read_hunk(header: re.Match[bytes], cursor: Cursor) -> tuple[Hunk, bool]:
     return hunk, is_balanced and lacking == guessed
 
 
-def drop_overlap(earlier: Hunk, hunk: Hunk) -> None:
+def _drop_overlap(earlier: Hunk, hunk: Hunk) -> None:
     """`git diff -W` can give the same lines as context at the end of one hunk and the start of the next."""
     overlap = earlier.old_start + len(earlier.marks) - earlier.marks.count("+") - hunk.old_start
     if 0 < overlap <= len(earlier.marks) - len(earlier.marks.rstrip(" ")):

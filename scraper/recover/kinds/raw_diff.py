@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 
 from scraper.errors import UnreadableError
-from scraper.formats.patches.filepatch import FilePatch
 from scraper.formats.streams import lines
 from scraper.recover.capture import Capture
+from scraper.recover.findings import Absent, Finding
 from scraper.recover.kinds.bare_file import path_line
 from scraper.recover.not_captures import is_binary
 from scraper.recover.proof import split_lines
@@ -14,7 +14,8 @@ from scraper.recover.proof import split_lines
 _ENTRY = re.compile(
     rb"^~diff --(?:git|cc|combined) [^\n]*+\n~(?:index|new|old|deleted|similarity|dissimilarity|rename|---) "
     rb"|^~--- [^\n]*+\n~\+\+\+ [^\n]*+\s++~@@ -"
-    rb"|\ABinary files [^\n]{1,2000} differ\r?$".replace(b"~", rb"(?:\x1b\[[0-9;]{0,40}m){0,3}+"),
+    rb"|^Index: [^\n]*+\n={60}|\A(?:Binary files|Files) [^\n]{1,2000} differ\r?$"
+    rb"|\AOnly in [^\n:]++: ".replace(b"~", rb"(?:\x1b\[[0-9;]{0,40}m){0,3}+"),
     re.MULTILINE,
 )
 _HUNK_ALONE = re.compile(rb"\s*+@@ -\d[\d,]*+ \+\d[\d,]*+ @@")
@@ -30,7 +31,7 @@ def recognises(capture: Capture) -> bool:
     return before != capture.text_head or (not is_binary(before) and _ENTRY.search(capture.text) is not None)
 
 
-def read(capture: Capture) -> Iterator[FilePatch]:
+def read(capture: Capture) -> Iterator[Finding]:
     if _HUNK_ALONE.match(capture.head):
         return patches_in([b"--- \n", b"+++ \n", *split_lines(capture.text.lstrip())])
     return patches_in(
@@ -44,11 +45,11 @@ def before_diff(capture: Capture) -> bytes:
     return capture.text_head[: entry.start() if entry else None]
 
 
-def patches_in(diff: Iterable[bytes]) -> Iterator[FilePatch]:
+def patches_in(diff: Iterable[bytes], *, under_message: bool = False) -> Iterator[Finding]:
     from scraper.formats.patches.diffs import read_patches
 
     patch = None
-    for patch in read_patches(diff):
-        yield patch
+    for patch in read_patches(diff, under_message=under_message):
+        yield Absent(patch.new_path or patch.old_path, patch.left_out) if patch.left_out else patch
     if patch is None:
         raise UnreadableError("no capture: it seems to be a diff without any file")

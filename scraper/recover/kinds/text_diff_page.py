@@ -24,7 +24,8 @@ def read(capture: Capture) -> Iterable[Finding]:
     # Without a commit message above it, the first header can run on from the breadcrumbs.
     run_on = text.find(b"diff --git ", 0, start or None)
     text = text[start:] if run_on < 0 else text[run_on:]
-    return patches_in(split_lines(b"".join(map(_with_carriage_returns, _BLOCK.split(without_footer(text))))))
+    diff = b"".join(map(_with_carriage_returns, _BLOCK.split(without_footer(text))))
+    return patches_in(split_lines(diff), under_message=True)
 
 
 def _with_carriage_returns(block: bytes) -> bytes:

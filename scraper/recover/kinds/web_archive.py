@@ -1,27 +1,46 @@
 """Web archives from crawlers, and cassettes: known by `WARC/` on their first line."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
-from scraper.errors import LimitError, UnreadableError
-from scraper.formats.addresses import read_address
-from scraper.formats.streams import as_file, capped, chunks_of
-from scraper.recover.capture import Capture, ReadSettings
-from scraper.recover.findings import Finding, Missed
-from scraper.recover.replies import read_reply
+from scraper.errors import UnreadableError
+from scraper.formats.addresses import Address, read_address
+from scraper.formats.streams import as_file, chunks_of
+from scraper.recover.capture import Capture
+from scraper.recover.findings import ArchivedReply
+
+_KEYS = {
+    "response": ("WARC-Payload-Digest", "WARC-Record-ID"),
+    "resource": ("WARC-Payload-Digest", "WARC-Record-ID"),
+    "revisit": ("WARC-Refers-To", "WARC-Payload-Digest"),
+}
 
 
 def recognises(capture: Capture) -> bool:
     return capture.head.startswith((b"WARC/1.", b"WARC/0."))
 
 
-def read(capture: Capture) -> Iterator[Finding]:
-    finding = None
+def read(capture: Capture) -> Iterator[ArchivedReply]:
+    """What the replies hold is read later, in `crawl.py`: one may need another that comes after it."""
     for record in _records(capture):
-        for finding in _read_record(record, capture.settings):
-            yield finding
-    if finding is None:
-        raise UnreadableError("no capture: it is a web archive without a file, diff or page from Gitiles")
+        url = record.rec_headers.get_header("WARC-Target-URI")
+        if record.rec_type in _KEYS and url:
+            with suppress(UnreadableError):  # It is no URL, so none of Gitiles'.
+                yield _reply(read_address(url), record)
+
+
+def _reply(address: Address, record: Any) -> ArchivedReply:
+    http = record.http_headers
+    status = http.get_statuscode() if http else "200"
+    headers = {name.lower(): value for name, value in (http.headers if http else ())}
+    return ArchivedReply(
+        address=address,
+        status=int(status) if status.isdecimal() and len(status) == 3 else 0,
+        headers=headers,
+        keys=list(filter(None, map(record.rec_headers.get_header, _KEYS[record.rec_type]))),
+        body=None if record.rec_type == "revisit" else _body(record, headers),
+    )
 
 
 def _records(capture: Capture) -> Iterator[Any]:
@@ -52,27 +71,10 @@ def _is_cut(record: Any) -> bool:
     return bool(record.raw_stream.limit)
 
 
-def _body(record: Any) -> Iterator[bytes]:
-    yield from chunks_of(record.content_stream())
+def _body(record: Any, headers: dict[str, str]) -> Iterator[bytes]:
+    from warcio.bufferedreaders import ChunkedDataReader
+
+    is_chunked = "chunked" in headers.get("transfer-encoding", "").lower()
+    yield from chunks_of(ChunkedDataReader(record.raw_stream) if is_chunked else record.raw_stream)
     if _is_cut(record) or record.rec_headers.get_header("WARC-Truncated"):
         raise UnreadableError("the web archive holds only the start of this reply")
-
-
-def _read_record(record: Any, settings: ReadSettings) -> Iterator[Finding]:
-    address = read_address(record.rec_headers.get_header("WARC-Target-URI") or "")
-    headers = record.http_headers
-    if address.view not in ("", "show", "blame", "diff", "archive") or record.rec_type not in (
-        "response",
-        "resource",
-    ):
-        return
-    if headers and headers.get_statuscode() != "200":
-        return
-    kind, mode = (
-        headers and headers.get_header(f"X-Gitiles-{name}") for name in ("Object-Type", "Path-Mode")
-    )
-    try:
-        body = Capture(capped(_body(record), "the reply", settings.limits, "unpacked_size"), settings)
-        yield from read_reply(address, body, kind or None, mode or None)
-    except (UnreadableError, LimitError) as error:
-        yield Missed(address.place().path or None, str(error))

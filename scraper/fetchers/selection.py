@@ -1,0 +1,146 @@
+"""The files below a path in one commit, or those that differ between two, and their download.
+
+They come from listings that are proved from the commits. The server's own diff is not used: its ids are
+abbreviated, it lacks binary files, and it may end early without a sign.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from typing import Literal, NamedTuple
+
+from scraper.errors import MissingFilesError, UsageError
+from scraper.fetchers.faults import BadReplyError
+from scraper.fetchers.finding.trees import Trees
+from scraper.fetchers.gitiles.plan import A_FEW
+from scraper.fetchers.source import Download, Location, Source
+from scraper.gitobjects import FOLDER, SUBMODULE, Entry, blob_id
+
+Side = Literal["old", "new"]
+
+# After so many folders, each that is left is listed whole, in one request.
+_MOST_FOLDERS_WALKED = 100
+_UNCOUNTED = 1 << 30
+
+
+class _Part(NamedTuple):
+    """Some of the `total` files below a folder."""
+
+    folder: Location
+    files: list[Entry]
+    total: int
+
+
+class Selection:
+    """Like git, it walks only into the folders that differ, so a small change to a huge tree is cheap."""
+
+    def __init__(self, source: Source, commits: dict[Side, str], path: str) -> None:
+        self._source = source
+        self._parts: dict[Side, list[_Part]] = {"old": [], "new": []}
+        self._walked = 0
+        parent, _, name = path.rpartition("/")
+        trees = Trees(source, "")
+        top = {
+            side: Location(commit, parent, tree)
+            for side, commit in commits.items()
+            if (tree := trees.tree_at(commit, parent))
+        }
+        self.exists = self.is_folder = not name
+        if name:
+            entries = self._entries(top)
+            named = [listed[name] for listed in entries.values() if name in listed]
+            self.exists, self.is_folder = bool(named), any(entry.mode == FOLDER for entry in named)
+            self._add_entries(top, entries, _differing(entries) & {name})
+        else:
+            self._add_folder(top)
+
+    def files(self, side: Side) -> list[Entry]:
+        return [_from_root(part, entry) for part in self._parts[side] for entry in part.files]
+
+    def download(
+        self, side: Side, keep: Callable[[Entry, bytes], None]
+    ) -> Iterator[tuple[Entry, str | None]]:
+        """Call `keep` with each proved file. Yields the others, with the reason, which a submodule lacks."""
+        yield from ((entry, None) for entry in self.files(side) if entry.mode == SUBMODULE)
+        wanted = _Wanted([entry for entry in self.files(side) if entry.mode != SUBMODULE], keep)
+        for part in self._parts[side]:
+            wanted.turn_to(part)
+            # Not an archive of a huge folder for a few hundred of its files.
+            via: Literal["raw"] | None = "raw" if A_FEW < len(wanted.missing) < part.total // 100 else None
+            try:
+                if wanted.missing:
+                    self._source.deliver(Download(part.folder, wanted, wanted, part.total, False, via))
+            except MissingFilesError as error:
+                yield from ((_from_root(part, wanted.missing[p]), why) for p, why in error.reasons.items())
+
+    def _entries(self, folders: dict[Side, Location]) -> dict[Side, dict[str, Entry]]:
+        entries = {}
+        for side, (commit, path, tree) in folders.items():
+            folder = self._source.folder(commit, path)
+            if folder is None or folder.id != tree:
+                raise BadReplyError(f"its listing of {path or 'the root'} is not that of commit {commit}")
+            entries[side] = folder.entries
+        return entries
+
+    def _add_folder(self, folders: dict[Side, Location]) -> None:
+        self._walked += 1
+        if len(folders) == 2 and self._walked <= _MOST_FOLDERS_WALKED:
+            entries = self._entries(folders)
+            if len(names := _differing(entries)) <= A_FEW:
+                self._add_entries(folders, entries, names)
+                return
+        listings = {side: self._source.listing(*folder).files for side, folder in folders.items()}
+        same = set(listings.get("old", ())).intersection(listings.get("new", ()))
+        for side, files in listings.items():
+            self._parts[side].append(_Part(folders[side], [f for f in files if f not in same], len(files)))
+
+    def _add_entries(
+        self, folders: dict[Side, Location], entries: dict[Side, dict[str, Entry]], names: set[str]
+    ) -> None:
+        below: defaultdict[str, dict[Side, Location]] = defaultdict(dict)
+        for side, folder in folders.items():
+            named = [entries[side][name] for name in sorted(names) if name in entries[side]]
+            self._parts[side].append(_Part(folder, [e for e in named if e.mode != FOLDER], _UNCOUNTED))
+            for entry in named:
+                if entry.mode == FOLDER:
+                    below[entry.path][side] = Location(folder.commit, folder.path_of(entry.path), entry.id)
+        for pair in below.values():
+            self._add_folder(pair)
+
+
+def _differing(entries: dict[Side, dict[str, Entry]]) -> set[str]:
+    return {name for name, _ in entries.get("old", {}).items() ^ entries.get("new", {}).items()}
+
+
+def _from_root(part: _Part, entry: Entry) -> Entry:
+    return entry._replace(path=part.folder.path_of(entry.path))
+
+
+class _Wanted:
+    """The `Destination` of one part after another, and a `Base` that has no files. Each blob comes once."""
+
+    def __init__(self, files: list[Entry], keep: Callable[[Entry, bytes], None]) -> None:
+        self._keep = keep
+        self._by_blob: defaultdict[str, list[Entry]] = defaultdict(list)
+        for entry in files:
+            self._by_blob[entry.id].append(entry)
+
+    def turn_to(self, part: _Part) -> None:
+        self._folder = part.folder
+        self.missing = {entry.path: entry for entry in part.files if entry.id in self._by_blob}
+
+    def wanted_blobs(self) -> list[Entry]:
+        return list({entry.id: entry for entry in self.missing.values()}.values())
+
+    def offer(self, content: bytes, route: str) -> bool:
+        entries, prefix = self._by_blob.pop(blob_id(content), []), self._folder.path_of("")
+        for entry in entries:
+            if entry.path.startswith(prefix):
+                self.missing.pop(entry.path.removeprefix(prefix), None)
+            self._keep(entry, content)
+        return bool(entries)
+
+    def span(self) -> tuple[None, Location]:
+        return None, self._folder
+
+    def read(self, path: str) -> bytes:
+        raise UsageError("there is none")

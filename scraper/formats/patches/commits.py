@@ -1,0 +1,77 @@
+"""Which commit each entry of a diff belongs to, in mails or a log, and which ones a message only quotes."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from scraper.formats.patches.filepatch import FilePatch
+
+_MAIL = re.compile(rb"From [0-9a-f]{7}")
+_LOGGED_COMMIT = re.compile(rb"commit [0-9a-f]{7}")
+_DIFFSTAT_END = re.compile(rb" \d+ files? changed")
+_QUOTED = "the commit's message quotes a diff of it, which is no part of the commit"
+_SIGNATURE = b"-- "
+_MOST_LINES = 10_000
+# git puts nothing between a commit's own entries, a copied page empty lines, and a person any words.
+_ANY_LINE = re.compile(rb"\n")
+_PARAGRAPH = re.compile(rb"^\n\S", re.MULTILINE)
+_DASHES = re.compile(rb"^---$", re.MULTILINE)
+
+
+class _Message:
+    """A commit's message, whose end is known only later. Until then its entries are held back.
+
+    An entry is quoted if the text between it and the next one matches `goes_on`.
+    """
+
+    def __init__(self, goes_on: re.Pattern[bytes]) -> None:
+        self.held: list[FilePatch] = []
+        self.is_over = False
+        self._goes_on = goes_on
+        self._text = bytearray()
+        self._has_dashes = False
+        self._lines = 0
+
+    def read(self, item: FilePatch | bytes) -> None:
+        if isinstance(item, FilePatch):
+            self._mark_quoted()
+            self.held.append(item)
+            self._lines += sum(len(hunk.lines) for hunk in item.hunks)
+        elif self._has_dashes and _DIFFSTAT_END.match(item):
+            self._mark_quoted()
+            self.is_over = True
+        else:
+            self._text += item + b"\n"
+            self._has_dashes |= item == b"---"
+        self._lines += 1
+        self.is_over |= item == _SIGNATURE or self._lines > _MOST_LINES
+
+    def _mark_quoted(self) -> None:
+        # What follows a damaged entry may be the rest of it.
+        if self.held and (_DASHES if self.held[-1].problem else self._goes_on).search(self._text):
+            for patch in self.held:
+                patch.left_out = _QUOTED
+        self._text.clear()
+
+
+def in_commits(items: Iterable[FilePatch | bytes], *, under_message: bool) -> Iterator[FilePatch]:
+    """`items` are a diff's entries and the lines between them, without their line ends."""
+    commit, is_mail = 0, False
+    message = _Message(_PARAGRAPH) if under_message else None
+    for item in items:
+        if isinstance(item, FilePatch):
+            item.commit, item.is_mail = commit, is_mail
+        elif _MAIL.match(item) or (message is None and item.startswith(b"Subject: ")):
+            yield from message.held if message else ()
+            # `format-patch` starts a mail with its commit's id; any other was written by hand.
+            is_mail = item.startswith(b"From")
+            commit, message = commit + is_mail, _Message(_ANY_LINE if is_mail else _DASHES)
+        elif message is None and _LOGGED_COMMIT.match(item):
+            commit, is_mail = commit + 1, False
+        if message:
+            message.read(item)
+            if message.is_over:
+                yield from message.held
+                message = None
+        elif isinstance(item, FilePatch):
+            yield item
+    yield from message.held if message else ()
