@@ -11,7 +11,8 @@ from scraper.config import PathLike, Project, load_project
 from scraper.errors import UsageError, local_faults
 from scraper.model.changes import Report
 from scraper.model.site import Site
-from scraper.pipeline.reports import pages_url, report_on
+from scraper.pipeline.page_urls import pages_url
+from scraper.pipeline.reports import report_on
 from scraper.pipeline.sites import SiteOpener, find_site
 from scraper.pipeline.uses import mentioned_names
 from scraper.text import printable
@@ -90,10 +91,10 @@ def _opened(source: _Input, new: _Input, opener: SiteOpener) -> tuple[Site, str 
         site = opener.release(source.found)
         if source.given.startswith(f"{source.project.name}/"):
             site.name = f"{source.project.name}/{site.name}"
-        return site, pages_url(site, source.found, source.project)
+        return site, pages_url(site.root, source.found.manifest.release, source.project)
     if not source.is_file:
         site = opener.folder(printable(source.given), source.found)
-        return site, pages_url(site, None, source.project)
+        return site, pages_url(site.root, None, source.project)
     # Two files are compared as one file of a site, under the new one's name.
     folder = Path(tempfile.mkdtemp(dir=opener.scratch))
     (folder / Path(new.given).name).write_bytes(source.found.read_bytes())

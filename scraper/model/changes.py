@@ -40,6 +40,11 @@ class Change(Struct, kw_only=True):
     kind: str | None = None
     # The folder that came or went as a whole with it, if any.
     folder: str | None = None
+    # For an include: the translation units that compile its file, the files that pull that in, and the
+    # cycle that it closes. The counts are null where only a diff's part of the site is known.
+    reach: int | None = None
+    dependants: int | None = None
+    cycle: list[str] = []
 
 
 class FileCounts(Struct):

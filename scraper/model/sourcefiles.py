@@ -18,6 +18,11 @@ class SourceFile(Struct, frozen=True, gc=False):
     text: str | None = None
     code: str | None = None
 
+    @property
+    def home(self) -> str:
+        """Its page, or else its listing."""
+        return self.page or self.listing or ""
+
 
 class Include(Struct, frozen=True, gc=False):
     """One `#include` in `file`, shown on `page`. `target` is the file it means, if the site has it."""

@@ -69,7 +69,7 @@ class Deriver:
     def add(self, path: str, blob: str) -> None:
         """A proved regular file now lies at `files/path`."""
         key = f"{self._rules} {blob} {path}".encode()
-        self._batch.append(Arrival(path, key, self._journal.earlier(key) if self._may_reuse else None))
+        self._batch.append(Arrival(path, key, self._journal.earlier.get(key) if self._may_reuse else None))
         if len(self._batch) >= _BATCH:
             self._submit_batch()
             while self._running and self._running[0].done():

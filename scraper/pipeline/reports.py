@@ -1,7 +1,6 @@
 """A comparison as a project's reader wants it: the public API marked, the ignored left out, pages linked."""
 
 from collections.abc import Container
-from urllib.parse import quote
 
 from scraper.analysis.changes.folders import mark_folders
 from scraper.analysis.changes.relevance import is_ignored, is_used, mark_public
@@ -10,9 +9,9 @@ from scraper.config import Project
 from scraper.errors import UsageError
 from scraper.model.changes import Report
 from scraper.model.site import Site
-from scraper.names import PLACEHOLDER
 from scraper.pipeline.comparison import compare_sites
-from scraper.pipeline.sites import SiteOpener, StoredSite
+from scraper.pipeline.page_urls import pages_url
+from scraper.pipeline.sites import SiteOpener
 from scraper.text import counted, matches_any, suggestion
 from scraper.writers.published import Release
 
@@ -22,7 +21,8 @@ def diff_releases(old: Release, new: Release, project: Project, jobs: int | None
     with SiteOpener(project.noise, jobs) as opener:
         was, now = opener.release(old), opener.release(new)
         report = report_on(was, now, project, opener)
-    report.old_url, report.new_url = pages_url(was, old, project), pages_url(now, new, project)
+    report.old_url = pages_url(was.root, old.manifest.release, project)
+    report.new_url = pages_url(now.root, new.manifest.release, project)
     return report
 
 
@@ -61,10 +61,3 @@ def check_ignored_rules(project: Project) -> None:
             raise UsageError(
                 f"{project.name}'s ignore names no rule {rule!r}; {suggestion(rule, list(RULES))}"
             )
-
-
-def pages_url(site: StoredSite, release: Release | None, project: Project) -> str:
-    """What to put before a page's path to link to it: the project's `url`, else the folder on disk."""
-    if release and project.settings.url:
-        return project.settings.url.replace(PLACEHOLDER, quote(release.manifest.release)).rstrip("/") + "/"
-    return quote(bytes(site.root.absolute())) + "/"

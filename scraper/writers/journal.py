@@ -1,4 +1,4 @@
-"""What deriving made of each file, kept on disk: for this run's last pass, and for the next run to reuse."""
+"""Records kept on disk, such as what deriving made of each file: for later in this run, and for the next."""
 
 import os
 import sqlite3
@@ -18,30 +18,42 @@ CREATE TABLE records (key BLOB UNIQUE, crc INTEGER, value BLOB);
 """
 
 
+class KeptRecords:
+    """What an earlier run left at `path`. This only reads."""
+
+    def __init__(self, path: Path | None) -> None:
+        self._database: sqlite3.Connection | None = None
+        if path:
+            with suppress(sqlite3.Error):
+                self._database = sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro&immutable=1", uri=True)
+
+    def get(self, key: bytes) -> bytes | None:
+        """The record under this key, unless it is gone or damaged."""
+        with suppress(sqlite3.Error, TypeError):
+            query = "SELECT crc, value FROM records WHERE key = ?"
+            for crc, value in self._database.execute(query, (key,)) if self._database else ():
+                if crc == _crc(key, value):
+                    return bytes(value)
+        return None
+
+    def close(self) -> None:
+        if self._database:
+            self._database.close()
+
+
 class Journal:
     """With a `path`, `keep` leaves the records there. Without one, they are in a temporary file."""
 
     def __init__(self, path: Path | None) -> None:
         self._path = path
         self._new = path and Path(f"{path}.new")
-        self._kept: sqlite3.Connection | None = None
+        self.earlier = KeptRecords(path)
         if path and self._new:
             path.parent.mkdir(parents=True, exist_ok=True)
             self._new.unlink(missing_ok=True)
-            with suppress(sqlite3.Error):
-                self._kept = sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro&immutable=1", uri=True)
         with self._writing():
             self._database = sqlite3.connect(self._new or "")
             self._database.executescript(_SCHEMA)
-
-    def earlier(self, key: bytes) -> bytes | None:
-        """What the last run kept under this key, unless it is gone or damaged."""
-        with suppress(sqlite3.Error, TypeError):
-            query = "SELECT crc, value FROM records WHERE key = ?"
-            for crc, value in self._kept.execute(query, (key,)) if self._kept else ():
-                if crc == _crc(key, value):
-                    return bytes(value)
-        return None
 
     def append(self, key: bytes | None, value: bytes) -> int:
         """Returns the record's number, for `read`. Only a record with a key is offered to the next run."""
@@ -63,8 +75,7 @@ class Journal:
 
     def close(self) -> None:
         self._database.close()
-        if self._kept:
-            self._kept.close()
+        self.earlier.close()
         if self._new:
             self._new.unlink(missing_ok=True)
 

@@ -38,6 +38,7 @@ class Summary(msgspec.Struct, frozen=True):
     release: str = ""
     tree: str | None = None
     derived: Derivation | None = None
+    date: str | None = None
 
 
 def sha256(content: bytes) -> str:

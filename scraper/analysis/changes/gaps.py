@@ -15,15 +15,16 @@ class Gaps:
             present = {stem_of(path) for path in site.raw_files}
             lost |= {page for page in other.pages if stem_of(page) not in present}
         self._stems = {stem_of(page) for page in lost if site_of(page) == folder}
+        self._folder = folder
         self.exist = bool(self._stems)
         summaries = [*site.pages.values(), *other.pages.values()] if lost else []
-        self._names = {s.name.replace(" ", "") for s in summaries if s.name and self._is_lost(s.page, folder)}
+        self._names = {s.name.replace(" ", "") for s in summaries if s.name and self.is_lost(s.page)}
         self._own_names = {split_scope(name)[1] for name in self._names}
         files = other.source_files if lost else []
-        self._files = {file.file for file in files if file.page and self._is_lost(file.page, folder)}
+        self._files = {file.file for file in files if file.page and self.is_lost(file.page)}
 
-    def _is_lost(self, page: str, folder: str) -> bool:
-        return stem_of(page) in self._stems and site_of(page) == folder
+    def is_lost(self, page: str) -> bool:
+        return stem_of(page) in self._stems and site_of(page) == self._folder
 
     def may_hide(self, symbol: Symbol) -> bool:
         """Whether the symbol could be on a page that is lost, if this site had it."""

@@ -62,6 +62,7 @@ _RISKY = {
     "not-comparable": "The pages can't settle it: a declaration can't be parsed, or needs what they lack.",
     "header-removed": "A header is gone.",
     "header-include-removed": "A header dropped an include, on which its users may have relied.",
+    "cycle-added": "A new include closes a cycle, so the order of includes may matter.",
 }
 _SAFE = {
     "symbol-added": "A class, member, concept or macro is new.",
@@ -98,7 +99,7 @@ _SAFE = {
     "file-changed": "A file that is no page changed.",
     "file-renamed": "A file that is no page has another path.",
     "include-added": "A file has a new include.",
-    "include-removed": "A source file dropped an include.",
+    "include-removed": "A source file dropped an include, or a header one that it still gets through another.",
     "graph-added": "A graph is new.",
     "graph-removed": "A graph is gone.",
     "node-added": "A graph has a new node.",
