@@ -11,6 +11,7 @@ _SPECIAL = re.compile(r"[\\`*\[\]<|~$]|&(?=#?\w++;)|_(?:(?<![^\W_]_)|(?![^\W_]))
 _BLOCK_START = re.compile(r"^(?:\d{1,9}(?=[.)](?: |$))|(?=[#>+=-]))", re.MULTILINE)
 _BACKTICKS = re.compile(r"`++")
 _UNSAFE_IN_ADDRESS = re.compile(r"[\x00-\x20()<>\\|`\x7f]")
+_NOT_A_PARAGRAPH = re.compile(r"```[^`\n]*+\n|````|[-|>#]|\d++\. ")
 _EXTERNAL = re.compile(r"[A-Za-z][\w+.-]*+:|/")
 
 _CONTAINERS = re.compile(r"(?: ++|> ?|(?:-|\d{1,9}\.)(?: |$))*+")
@@ -22,7 +23,7 @@ _INLINE = re.compile(
     r'|<a id="(?P<anchor>[^"]*+)"></a>|(?P<space><br>|\|)|</?su[bp]>|\*++|~~'
 )
 _UNDER_HEADING = re.compile(r"(?:\| --- )++\|")
-_HEADING = re.compile(r"#{1,6} ")
+_HEADING = re.compile(r"(#{1,6}) ")
 
 
 def escaped(text: str) -> str:
@@ -70,6 +71,13 @@ def list_item(blocks: Iterable[str], marker: str = "-") -> str:
     first, *rest = "\n\n".join(blocks).split("\n")
     indent = " " * (len(marker) + 1)
     return "\n".join([f"{marker} {first}".rstrip(), *(line and indent + line for line in rest)])
+
+
+def led_by(lead: str, blocks: list[str]) -> list[str]:
+    """With `lead` and a colon in front of the first paragraph, or on a line of its own before another block."""
+    if not blocks or _NOT_A_PARAGRAPH.match(blocks[0]):
+        return [lead, *blocks]
+    return [f"{lead}{' ' if lead.endswith(':**') else ': '}{blocks[0]}", *blocks[1:]]
 
 
 def table(rows: list[list[str]]) -> str:
@@ -160,16 +168,16 @@ def relinked(markdown: str, new_address: Callable[[str], str | None]) -> str:
     )
 
 
-def demoted(markdown: str, levels: int) -> str:
-    """With its headings so many levels lower, to stand under another heading."""
-
-    def lowered(line: str) -> str:
-        heading = _HEADING.match(line)
-        return "#" * min(6 - heading.end() + 1, levels) + line if heading else line
-
+def with_headings_below(markdown: str, level: int) -> str:
+    """With its headings moved, so that they stand right under a heading of this level."""
     if "# " not in markdown:
         return markdown
-    return "\n".join(lead + (line if is_code else lowered(line)) for lead, line, is_code in _lines(markdown))
+    lines = [(lead, line, None if is_code else _HEADING.match(line)) for lead, line, is_code in _lines(markdown)]
+    shift = level + 1 - min((len(heading[1]) for *_, heading in lines if heading), default=0)
+    return "\n".join(
+        lead + ("#" * min(len(heading[1]) + shift, 6) + line.lstrip("#") if heading else line)
+        for lead, line, heading in lines
+    )
 
 
 def _rewritten(line: str, rewrite: Callable[[str, str, bool], str]) -> str:

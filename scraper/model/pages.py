@@ -7,7 +7,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from scraper.model.links import Link
+from scraper.model.links import Link, site_of
 from scraper.model.symbols import Access, BaseClass, Kind
 
 PageKind = Literal[
@@ -121,6 +121,7 @@ class Page(Struct, kw_only=True):
     kind: PageKind
     name: str
     title: str
+    project: str = ""
     generator: str | None = None
     signature: str = ""
     template: str | None = None
@@ -142,3 +143,8 @@ class Page(Struct, kw_only=True):
     mentions: list[Mention] = []
     frame: list[str] = []
     is_excerpt: bool = False
+
+    @property
+    def site(self) -> str:
+        """The folder of the site that it belongs to."""
+        return site_of(self.path)

@@ -69,7 +69,7 @@ VARIANTS = [
     *((version, {}) for version in VERSIONS),
     ("1.9.4", {"OUTPUT_LANGUAGE": "German"}),
     ("1.18.0", {"OUTPUT_LANGUAGE": "Japanese", "CREATE_SUBDIRS": "YES", "CREATE_SUBDIRS_LEVEL": "0"}),
-    ("1.13.2", {"SHORT_NAMES": "YES", "REPEAT_BRIEF": "NO"}),
+    ("1.13.2", {"SHORT_NAMES": "YES", "REPEAT_BRIEF": "NO", "TIMESTAMP": "YES"}),
     ("1.9.1", {"HTML_FILE_EXTENSION": ".xhtml", "HIDE_COMPOUND_REFERENCE": "YES", "HAVE_DOT": "YES"}),
 ]
 

@@ -59,6 +59,8 @@ def read_contents(page: Page, root: Node, contents: Node, writer: DescriptionWri
         if page.kind != "member":
             _Overview(page, whole).read(root, contents, writer)
     if whole:
+        for groups in root.css("div.ingroups"):
+            page.mentions += references(page.path, groups)
         page.mentions += read_tooltips(page.path, root)
         page.mentions += (_area(page.path, area) for area in root.css('area[shape="rect"]'))
 

@@ -1,6 +1,5 @@
 """An author's description as Markdown, block by block, without what Doxygen adds to it."""
 
-import re
 from collections.abc import Callable, Iterable
 from typing import ClassVar
 
@@ -44,7 +43,6 @@ _CONTAINERS = (
     "address",
 )
 _JOINER = "\u200d"  # Some versions begin a quotation with it.
-_NOT_A_PARAGRAPH = re.compile(r"```|[-|>#]|\d++\. ")
 
 
 class DescriptionWriter:
@@ -179,7 +177,7 @@ class DescriptionWriter:
             else:
                 blocks += self._inside(cell)
         lead = self._inline.code(" ".join(names)) + (f" ({direction})" if direction else "")
-        return markdown.list_item(_led_by(f"{lead}:" if lead and blocks else lead, blocks))
+        return markdown.list_item(markdown.led_by(lead, blocks) if lead else blocks)
 
     _WRITERS: ClassVar[dict[str, Callable[["DescriptionWriter", Node], list[str]]]] = {
         **dict.fromkeys(_CONTAINERS, _container),
@@ -224,11 +222,4 @@ def _joined(items: list[str]) -> list[str]:
 
 
 def _captioned(caption: str, blocks: list[str]) -> list[str]:
-    return _led_by(f"**{caption}:**", blocks) if caption else blocks
-
-
-def _led_by(lead: str, blocks: list[str]) -> list[str]:
-    """With `lead` in front of the first paragraph, or on a line of its own before any other block."""
-    if not lead or not blocks or _NOT_A_PARAGRAPH.match(blocks[0]):
-        return [lead, *blocks] if lead else blocks
-    return [f"{lead} {blocks[0]}", *blocks[1:]]
+    return markdown.led_by(f"**{caption}:**", blocks) if caption else blocks

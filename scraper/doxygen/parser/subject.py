@@ -8,9 +8,7 @@ from scraper.model.filenames import is_about_source_file, is_folder_page, is_ind
 from scraper.model.links import stem_of
 from scraper.model.pages import Page, PageKind
 from scraper.model.qualified import scope_named_by, split_scope, unmangled
-from scraper.model.symbols import CLASS_KINDS
-
-SCOPE_KINDS = CLASS_KINDS | {"concept", "namespace"}
+from scraper.model.symbols import SCOPE_KINDS
 
 _KIND_BY_WORD: dict[str, PageKind] = {
     "Class": "class",
@@ -46,6 +44,7 @@ def read_subject(path: str, root: Node) -> Page:
     elif kind == "prose":
         kind = _kind_by_content(path, root)
     page = Page(path=path, kind=kind, name=title, title=title)
+    page.project = window_title.partition(": ")[0] if ": " in window_title else ""
     if kind in ("file", "listing", "folder"):
         page.name = _file_path(title, _breadcrumbs(root), window_title)
     elif kind in SCOPE_KINDS:
