@@ -11,6 +11,7 @@ from scraper.version import VERSION as __version__
 
 if TYPE_CHECKING:
     from scraper.commands.diff import diff
+    from scraper.commands.export import ExportResult, export
     from scraper.commands.fetch import fetch
     from scraper.commands.includes import includes
     from scraper.commands.init import init
@@ -36,6 +37,7 @@ _NAMES_BY_MODULE = {
     "model.graphs": ["Graph"],
     "errors": ["IncompleteError", "LocalError", "LockedError", "ScraperError", "SourceError", "UsageError"],
     "commands.diff": ["diff"],
+    "commands.export": ["ExportResult", "export"],
     "commands.fetch": ["fetch"],
     "commands.includes": ["includes"],
     "model.includes": ["IncludesResult"],
@@ -54,6 +56,7 @@ __all__ = [
     "BaseClass",
     "BlameRegion",
     "Change",
+    "ExportResult",
     "FetchResult",
     "Graph",
     "Include",
@@ -76,6 +79,7 @@ __all__ = [
     "VerifyResult",
     "__version__",
     "diff",
+    "export",
     "fetch",
     "includes",
     "init",

@@ -27,7 +27,7 @@ log = logging.getLogger(__name__)
 
 
 class ExportResult(Struct, frozen=True, kw_only=True):
-    """The export at `into` is of these `sites`, and has so many `files`. Others of the last one were `removed`.
+    """`files` counts what the export at `into` has now, and `removed` what only the one before it had.
 
     `left_out` has the pages that could not be read, and the files that could not be written.
     """
@@ -110,4 +110,6 @@ def _unreadable(kind: ExportKind, site: StoredSite) -> dict[str, str]:
     """The pages whose content this kind of export would have held."""
     used = {None, *_PAGE_KINDS["sources" if kind == "sources" else "markdown"]}
     pages = (page for page in site.pages.values() if page.kind in used)
-    return {page.page: reason for page in pages if (reason := page.unreadable or site.unreadable.get(page.page))}
+    return {
+        page.page: reason for page in pages if (reason := page.unreadable or site.unreadable.get(page.page))
+    }

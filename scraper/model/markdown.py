@@ -74,7 +74,7 @@ def list_item(blocks: Iterable[str], marker: str = "-") -> str:
 
 
 def led_by(lead: str, blocks: list[str]) -> list[str]:
-    """With `lead` and a colon in front of the first paragraph, or on a line of its own before another block."""
+    """With `lead` and a colon in front of a first paragraph, or with `lead` above any other block."""
     if not blocks or _NOT_A_PARAGRAPH.match(blocks[0]):
         return [lead, *blocks]
     return [f"{lead}{' ' if lead.endswith(':**') else ': '}{blocks[0]}", *blocks[1:]]
@@ -172,7 +172,9 @@ def with_headings_below(markdown: str, level: int) -> str:
     """With its headings moved, so that they stand right under a heading of this level."""
     if "# " not in markdown:
         return markdown
-    lines = [(lead, line, None if is_code else _HEADING.match(line)) for lead, line, is_code in _lines(markdown)]
+    lines = [
+        (lead, line, None if is_code else _HEADING.match(line)) for lead, line, is_code in _lines(markdown)
+    ]
     shift = level + 1 - min((len(heading[1]) for *_, heading in lines if heading), default=0)
     return "\n".join(
         lead + ("#" * min(len(heading[1]) + shift, 6) + line.lstrip("#") if heading else line)

@@ -27,6 +27,7 @@ Access = Literal["public", "protected", "private"]
 
 ACCESSES: tuple[Access, ...] = ("public", "protected", "private")
 CLASS_KINDS = frozenset({"class", "struct", "union", "interface"})
+SCOPE_KINDS = CLASS_KINDS | {"concept", "namespace"}  # Each has a page of its own.
 
 # A site's folder, and a qualified name without spaces.
 Identity = tuple[str, str]

@@ -28,6 +28,7 @@ RECORDS = {
     "normalize": scraper.NormalizeResult,
     "diff": scraper.Report,
     "includes-result": scraper.IncludesResult,
+    "export": scraper.ExportResult,
     "verify": scraper.VerifyResult,
     "init": scraper.InitResult,
     "failure": Failure,

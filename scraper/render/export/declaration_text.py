@@ -17,7 +17,7 @@ def _base(base: BaseClass) -> str:
 
 
 def member_declaration(symbol: Symbol, value: str) -> str:
-    """With what Doxygen shows apart from the signature: some specifiers, and a macro's or variable's value."""
+    """With what Doxygen shows apart from the signature: some specifiers, and a long value."""
     signature = _without_template(symbol)
     template = f"{symbol.template}\n" if signature != symbol.signature else ""
     said = signature.partition("(")[0].split()

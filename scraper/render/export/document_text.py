@@ -2,7 +2,7 @@
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from urllib.parse import quote
 
@@ -32,14 +32,16 @@ _ORDER = list(dict.fromkeys(_HEADINGS.values()))
 class DocumentText:
     """`target_of` gives the place among the exported files for an address in the site."""
 
-    def __init__(self, document: Document, documents: Documents, target_of: Callable[[str], Link | None]) -> None:
+    def __init__(
+        self, document: Document, documents: Documents, target_of: Callable[[str], Link | None]
+    ) -> None:
         self._document, self._documents, self._target_of = document, documents, target_of
         self._page = document.page
         self._groups = {Link(row.page, row.anchor): row.group for row in self._page.rows if row.group}
         # An enum holds its values, and a struct that has no file of its own holds its fields.
         holders = {symbol.name for symbol in document.members if symbol.kind in {"enum", *CLASS_KINDS}}
         self._held: dict[str, list[Symbol]] = defaultdict(list)
-        self._members = []
+        self._members: list[Symbol] = []
         for symbol in in_declared_order(document.members):
             is_held = symbol.scope in holders and symbol.kind in ("enumvalue", "variable")
             (self._held[symbol.scope] if is_held else self._members).append(symbol)

@@ -73,7 +73,9 @@ class Documents:
     def _add_pages(self, site: Site, pages: list[Page]) -> None:
         subjects = {s.page: s for s in site.symbols if s.kind in SCOPE_KINDS and not s.anchor}
         for page in pages:
-            self.values.update({Link(page.path, part.anchor): part.value for part in page.sections if part.value})
+            self.values.update(
+                {Link(page.path, part.anchor): part.value for part in page.sections if part.value}
+            )
         # A file may have a listing and no page.
         lone = (file for file in site.source_files if file.listing and not file.page)
         files = [Page(path=file.listing or "", kind="file", name=file.file, title=file.file) for file in lone]

@@ -1,4 +1,4 @@
-"""A site as Markdown: a file for each class, namespace, file, group and page, its pictures, and `llms.txt`."""
+"""A site as Markdown: a file for each class, namespace, file, group and page, and `llms.txt`."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -62,7 +62,7 @@ class _Export:
         documents = self._documents.all
         main = min(documents, key=lambda document: document.path != "index.md", default=None)
         yield f"# {markdown.escaped((main and main.page.project) or 'Documentation')}"
-        yield "> The API reference as Markdown: a file for each page, group, namespace, class and source file."
+        yield "> The API reference, with a file for each page, group, namespace, class and file."
         sections: dict[str, list[Document]] = {folder: [] for folder in FOLDERS.values()}
         for document in sorted(documents, key=lambda document: document is not main):
             sections[FOLDERS[document.page.kind]].append(document)

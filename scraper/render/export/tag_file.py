@@ -73,7 +73,9 @@ class _Compounds:
             _child(compound, "anchor", scope.anchor)
         for base in scope.bases or ():
             protection = "" if base.access == "public" else base.access or ""
-            _child(compound, "base", base.name, protection=protection, virtualness="virtual" * bool(base.virtual))
+            _child(
+                compound, "base", base.name, protection=protection, virtualness="virtual" * bool(base.virtual)
+            )
         self._add_members(compound, self._inside[site_of(scope.page), scope.name])
 
     def _add_page(self, page: Page) -> None:
