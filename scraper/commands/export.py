@@ -103,6 +103,7 @@ def _pages(site: StoredSite, kinds: set[PageKind]) -> Iterator[Page]:
     for path, summary in site.pages.items():
         is_wanted = summary.kind in kinds and not summary.unreadable and path not in site.unreadable
         if is_wanted and (page := read_page(path, site.read_raw(path), whole=False)):
+            page.name = summary.name  # Without the folder that the site was built in.
             yield page
 
 

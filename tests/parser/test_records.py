@@ -185,6 +185,7 @@ def test_an_authors_page_may_have_the_name_of_an_index(tmp_path):
     ("package", "page", "signature"),
     [
         ("libgit2-dev", "errors_8h.html", "enum git_error_code"),
+        ("libgit2-dev", "diff_8h.html", "enum git_diff_flag_t"),
         ("libuv1-dev", "unix_8h.html", "#define UV_PLATFORM_LOOP_FIELDS"),
         ("libjsoncpp-dev", "namespaceJson.html", "using IStringStream = std::basic_istringstream<"),
     ],

@@ -19,6 +19,7 @@ MEMBER_ANCHOR = re.compile(r"g?a[0-9a-f]{32}")
 _COMMENT = re.compile(r"""(?P<text>"(?:[^"\\]|\\.)*+"?|'\\?.')|/\*(?:.*?\*/|.*)|//.*|\\$""")
 _INDENT = "\xa0" * 3
 
+_ENUM_KEYWORDS = ("enum", "enum class", "enum struct")
 _VARIABLE_SECTIONS = ("attribs", "var-members")
 _ACCESS_BY_SECTION: dict[str, Access] = {"pub": "public", "pro": "protected", "pri": "private"}
 
@@ -46,8 +47,9 @@ class RowReader:
     def read(self, cells: list[Node], anchor: str, section: str, template: str) -> list[Row] | None:
         """None if the row lists a class, a namespace or anything else that has its own page."""
         lead, pieces = self._lead_and_rest(cells)
-        is_enum = lead in ("enum", "enum class", "enum struct") and not section.endswith(_VARIABLE_SECTIONS)
-        head, values = _split_at(pieces, "{") if is_enum else (pieces, [])
+        head, values = _split_at(pieces, "{") if lead in _ENUM_KEYWORDS else (pieces, [])
+        # A variable of an unnamed enum's type has the same lead, but no values.
+        is_enum = lead in _ENUM_KEYWORDS and (bool(values) or not section.endswith(_VARIABLE_SECTIONS))
         name_at = next((place for place, piece in enumerate(head) if piece.href is not None), None)
         href = None if name_at is None else head[name_at].href
         page, anchor = resolve(self._path, href) if href else (self._path, anchor)
