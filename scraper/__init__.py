@@ -12,7 +12,7 @@ from scraper.version import VERSION as __version__
 if TYPE_CHECKING:
     from scraper.commands.diff import diff
     from scraper.commands.export import ExportResult, export
-    from scraper.commands.fetch import fetch
+    from scraper.commands.fetch import fetch, fetch_projects
     from scraper.commands.includes import includes
     from scraper.commands.init import init
     from scraper.commands.normalize import NormalizeResult, normalize, normalize_folder
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from scraper.model.sourcefiles import Include, SourceFile
     from scraper.model.symbols import BaseClass, Member
     from scraper.records import BlameRegion, Manifest
-    from scraper.results import FetchResult, InitResult, ReleasesResult, VerifyResult
+    from scraper.results import FetchResult, InitResult, ProjectsResult, ReleasesResult, VerifyResult
     from scraper.writers.published import Release
 
 _NAMES_BY_MODULE = {
@@ -38,7 +38,7 @@ _NAMES_BY_MODULE = {
     "errors": ["IncompleteError", "LocalError", "LockedError", "ScraperError", "SourceError", "UsageError"],
     "commands.diff": ["diff"],
     "commands.export": ["ExportResult", "export"],
-    "commands.fetch": ["fetch"],
+    "commands.fetch": ["fetch", "fetch_projects"],
     "commands.includes": ["includes"],
     "model.includes": ["IncludesResult"],
     "commands.init": ["init"],
@@ -48,7 +48,7 @@ _NAMES_BY_MODULE = {
     "commands.open_release": ["open_release"],
     "commands.verify": ["verify"],
     "records": ["BlameRegion", "Manifest"],
-    "results": ["FetchResult", "InitResult", "ReleasesResult", "VerifyResult"],
+    "results": ["FetchResult", "InitResult", "ProjectsResult", "ReleasesResult", "VerifyResult"],
     "writers.published": ["Release"],
 }
 
@@ -68,6 +68,7 @@ __all__ = [
     "Manifest",
     "Member",
     "NormalizeResult",
+    "ProjectsResult",
     "RecoverResult",
     "Release",
     "ReleasesResult",
@@ -81,6 +82,7 @@ __all__ = [
     "diff",
     "export",
     "fetch",
+    "fetch_projects",
     "includes",
     "init",
     "list_releases",

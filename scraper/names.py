@@ -4,6 +4,8 @@ import re
 from collections.abc import Collection, Iterable
 
 LATEST = "latest"
+# What stands for the release in the result of an `--all` that failed before it knew any.
+ALL = "all"
 DEFAULT_PATTERN = r"v?\d[\w.-]*"
 COMMIT_PATTERN = r"[0-9a-f]{7,40}"
 PLACEHOLDER = "{release}"

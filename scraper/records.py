@@ -75,9 +75,10 @@ class Manifest(Struct, frozen=True, kw_only=True):
         return Origin(self.source, self.commit, self.path, self.tree, self.date, self.odd_modes)
 
 
-class IndexedRelease(Struct, frozen=True):
+class IndexedRelease(Struct, frozen=True, omit_defaults=True):
     release: str
     tree: str
+    withdrawn: bool = False
 
 
 class Index(Struct, frozen=True):

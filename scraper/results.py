@@ -23,11 +23,15 @@ class FileProblem(Struct, frozen=True, order=True):
 
 
 class FetchedRelease(Struct, kw_only=True):
-    """What became of one release. `routes` counts files by the way they came."""
+    """What became of one release. `routes` counts files by the way they came.
+
+    `unproved` counts the captures in a partial release that no full blob id vouches for.
+    """
 
     release: str
     status: Status
     files: int = 0
+    unproved: int = 0
     routes: dict[str, int] = {}
     source: str | None = None
     folder: str | None = None
@@ -38,22 +42,34 @@ class FetchedRelease(Struct, kw_only=True):
 
 
 class FetchResult(Struct, kw_only=True):
+    """`removed`: the releases that `keep` removed. `notices`: what needs a person, each given once."""
+
     format: Literal[1] = 1
     project: str
     releases: list[FetchedRelease]
     requests: int
     bytes: int
+    removed: list[str] = []
+    notices: list[str] = []
+
+
+class ProjectsResult(Struct, kw_only=True):
+    format: Literal[1] = 1
+    projects: list[FetchResult]
 
 
 class KnownRelease(Struct, frozen=True):
     release: str
     sources: list[str]
     on_disk: Literal["complete", "partial"] | None
+    date: str | None = None
+    withdrawn: bool = False
 
 
 class SourceStatus(Struct, frozen=True):
     source: str
     error: str | None
+    last_answered: str | None = None
 
 
 class ReleasesResult(Struct, kw_only=True):

@@ -8,6 +8,7 @@ import click
 from scraper.cli import exits
 from scraper.cli.common import common_options, json_option, print_json
 from scraper.commands.releases import list_releases
+from scraper.results import ReleasesResult
 from scraper.text import printable
 
 log = logging.getLogger(__name__)
@@ -26,11 +27,22 @@ def command(as_json: bool, **options: Any) -> int:
     if as_json:
         print_json(result)
     elif result.releases:
-        rows = [("release", "on disk", "offered by")]
-        rows += [(r.release, r.on_disk or "-", ", ".join(r.sources) or "-") for r in result.releases]
-        width = max(len(row[0]) for row in rows)
-        for name, on_disk, sources in rows:
-            click.echo(printable(f"{name:{width}}  {on_disk:8}  {sources}"))
+        _print_tables(result)
     elif not are_all_down:
         log.warning("no release was found; check `branch` and `releases` in the configuration")
     return exits.UNREACHABLE if are_all_down else exits.DONE
+
+
+def _print_tables(result: ReleasesResult) -> None:
+    rows = [("release", "on disk", "date", "offered by")]
+    for row in result.releases:
+        sources = ", ".join(row.sources) or "-"
+        sources += " (withdrawn)" if row.withdrawn else ""
+        rows.append((row.release, row.on_disk or "-", (row.date or "-")[:10], sources))
+    width = max(len(row[0]) for row in rows)
+    for name, on_disk, date, sources in rows:
+        click.echo(printable(f"{name:{width}}  {on_disk:8}  {date:10}  {sources}"))
+    click.echo(f"\n{'last answered':20}  source")
+    for source in result.sources:
+        when = source.last_answered[:16].replace("T", " ") + " UTC" if source.last_answered else "never"
+        click.echo(printable(f"{when:20}  {source.source}"))

@@ -1,16 +1,19 @@
 """`fetch`: get, prove and publish releases."""
 
-from collections.abc import Iterable
+import logging
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any
 
-from scraper.config import PathLike, load_project
-from scraper.errors import UsageError, local_faults
-from scraper.fetchers.gitiles.plan import ROUTES, Route
-from scraper.names import LATEST
-from scraper.pipeline.request import Progress, Request
-from scraper.pipeline.run import running
-from scraper.results import FetchResult
-from scraper.writers import store
-from scraper.writers.layout import checked_release
+from scraper.config import PathLike, load_project, load_projects
+from scraper.errors import ScraperError, UsageError, local_faults
+from scraper.fetchers.gitiles.plan import Route
+from scraper.names import ALL
+from scraper.pipeline.night import fetching
+from scraper.pipeline.request import Progress, Request, failed
+from scraper.results import FetchResult, ProjectsResult
+
+log = logging.getLogger(__name__)
 
 
 @local_faults()
@@ -36,38 +39,59 @@ def fetch(
 
     Every release is tried. The first failure is then raised, unless `check` is false: see `status`.
     """
-    names = [name if name == LATEST else checked_release(name) for name in as_tuple(releases)]
-    if not names and not all_releases:
-        raise UsageError("name a release with --release (`latest` is the newest), or use --all")
-    if via is not None and via not in ROUTES:
-        raise UsageError(f"there is no route {via!r}; there are {', '.join(ROUTES)}")
-    if record and replay:
-        raise UsageError("--record and --replay exclude each other")
-    chosen = load_project(config, project, output)
-    globs = (*chosen.settings.blame, *as_tuple(blame))
     request = Request(
-        chosen, as_tuple(only), via, globs, files_only, jobs, progress, is_recording=bool(record)
+        load_project(config, project, output),
+        as_tuple(releases),
+        all_releases,
+        as_tuple(only),
+        via,
+        as_tuple(blame),
+        files_only,
+        changes,
+        record,
+        replay,
+        jobs,
+        progress,
     )
-    with store.locked(chosen.folder):
-        with running(request, record=record, replay=replay) as run:
-            if all_releases:
-                run.fetch_all()
-            for name in names:
-                if name == LATEST:
-                    run.fetch_latest()
-                else:
-                    run.fetch(name)
-        if not files_only:
-            run.derive_stale()
-        if changes:
-            from scraper.pipeline.news import describe_news
+    with fetching(request) as (result, errors):
+        if check and errors:
+            raise errors[0]
+        _log_notices(result)
+        return result
 
-            describe_news(chosen, run.outcomes, jobs)
-    if check and run.errors:
-        raise run.errors[0]
-    pace = run.connections.pace
-    results = [outcome.result for outcome in run.outcomes]
-    return FetchResult(project=chosen.name, releases=results, requests=pace.requests, bytes=pace.bytes)
+
+@local_faults()
+def fetch_projects(releases: str | Iterable[str] = (), **options: Any) -> ProjectsResult:
+    """Fetch every project of the configuration, with the options of `fetch`. Failures are in the result."""
+    globs = {name: as_tuple(options.pop(name, ())) for name in ("only", "blame")}
+    with fetching_projects(releases=as_tuple(releases), **globs, **options) as results:
+        for result in results:
+            _log_notices(result)
+        return ProjectsResult(projects=results)
+
+
+@contextmanager
+def fetching_projects(**options: Any) -> Iterator[list[FetchResult]]:
+    """As `fetching`, for every project. One that fails does not stop the others."""
+    if any(options.pop(name, None) for name in ("project", "record", "replay")):
+        raise UsageError("--all-projects excludes --project, --record and --replay")
+    projects = load_projects(options.pop("config", None), options.pop("output", None))
+    with ExitStack() as stack:
+        results = []
+        for request in (Request(project, **options) for project in projects):
+            request.check()
+            try:
+                with local_faults(near=request.project.folder):
+                    results.append(stack.enter_context(fetching(request))[0])
+            except ScraperError as error:
+                rows = [failed(ALL if request.all_releases else request.releases[0], error)]
+                results.append(FetchResult(project=request.project.name, releases=rows, requests=0, bytes=0))
+        yield results
+
+
+def _log_notices(result: FetchResult) -> None:
+    for notice in result.notices:
+        log.warning("%s: %s", result.project, notice)
 
 
 def as_tuple(words: str | Iterable[str]) -> tuple[str, ...]:

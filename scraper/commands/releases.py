@@ -7,11 +7,15 @@ from typing import Literal
 from scraper.config import PathLike, load_project
 from scraper.errors import local_faults
 from scraper.fetchers.connections import connect
-from scraper.names import version_order
+from scraper.fetchers.finding.catalog import Catalog
 from scraper.pipeline.failover import Failover
 from scraper.results import KnownRelease, ReleasesResult, SourceStatus
-from scraper.writers import store
 from scraper.writers.memo import Memo
+from scraper.writers.state import SourceState, now, read_state
+from scraper.writers.stored import summaries
+
+# A date costs a request or two, so the sources are asked for those of the newest releases only.
+_DATED_RELEASES = 20
 
 
 @local_faults()
@@ -24,13 +28,39 @@ def list_releases(
     with tempfile.TemporaryDirectory() as copies, connect(chosen, Path(copies)) as connections:
         failover = Failover(chosen, connections.sources, Memo(None))
         offered = failover.offered(with_history=True)
+        dates = _dates(failover, offered)
+        failover.warn_of_refusals()
     on_disk: dict[str, Literal["complete", "partial"]] = {}
-    for slot, _ in store.summaries(chosen.folder):
+    for slot, summary in summaries(chosen.folder):
         on_disk.setdefault(slot.release, "complete" if slot.complete else "partial")
+        dates[slot.release] = dates.get(slot.release) or summary.date
+    state = read_state(chosen.folder)
+    state.order = list(offered) or state.order
     releases = [
-        KnownRelease(name, [catalog.source.name for catalog in offered.get(name, ())], on_disk.get(name))
-        for name in sorted({*offered, *on_disk}, key=version_order)
+        KnownRelease(
+            name,
+            [catalog.source.name for catalog in offered.get(name, ())],
+            on_disk.get(name),
+            dates.get(name),
+            state.is_withdrawn(name),
+        )
+        for name in state.in_order([*offered, *on_disk], dates)
     ]
-    errors = {catalog: str(error) for catalog, error in failover.down.items()}
-    sources = [SourceStatus(catalog.source.name, errors.get(catalog)) for catalog in failover.catalogs]
+    sources = []
+    for catalog in failover.catalogs:
+        name, error = catalog.source.name, failover.down.get(catalog)
+        last = state.sources.get(name, SourceState()).last_answered if error else now()
+        sources.append(SourceStatus(name, str(error) if error else None, last))
     return ReleasesResult(project=chosen.name, releases=releases, sources=sources)
+
+
+def _dates(failover: Failover, offered: dict[str, list[Catalog]]) -> dict[str, str | None]:
+    dates: dict[str, str | None] = {}
+    offers = {c: c.offers(with_history=True) for c in failover.catalogs if c not in failover.down}
+    for name in list(offered)[: -_DATED_RELEASES - 1 : -1]:
+        for catalog in offered[name]:
+            if catalog in offers and not dates.get(name):
+                dates[name] = failover.date_of(catalog, offers[catalog][name])
+                if dates[name] is None:  # It would refuse the others too.
+                    del offers[catalog]
+    return dates

@@ -18,6 +18,7 @@ __all__ = [
     "ReleaseRule",
     "SourceSettings",
     "load_project",
+    "load_projects",
     "shipped_config",
 ]
 
@@ -37,13 +38,7 @@ def shipped_config() -> Path:
 def load_project(
     config: PathLike | None = None, project: str | None = None, output: PathLike | None = None
 ) -> Project:
-    is_shipped = config is None and not os.path.lexists("config.yaml")
-    file = shipped_config() if is_shipped else Path(os.path.expanduser(config or "config.yaml")).absolute()
-    try:
-        settings = read_yaml(file.read_bytes(), Settings, str(file))
-    except OSError as error:
-        raise UsageError(f"can't read the configuration {file}: {error.strerror}") from error
-
+    file, settings = _read_settings(config)
     names = list(settings.projects)
     name = project or settings.default or (names[0] if len(names) == 1 else None)
     if name is None:
@@ -53,10 +48,30 @@ def load_project(
 
     for source in settings.projects[name].sources:
         _anchor_paths(source, file.parent)
-    base = Path.cwd() if is_shipped or output is not None else file.parent
+    base = Path.cwd() if _is_shipped(config) or output is not None else file.parent
     folder = _absolute(base, settings.output if output is None else output) / name
     is_named = project is not None or len(names) == 1
     return Project(name, folder, settings.projects[name], settings.http, settings.limits, is_named)
+
+
+def load_projects(config: PathLike | None = None, output: PathLike | None = None) -> list[Project]:
+    return [load_project(config, name, output) for name in _read_settings(config)[1].projects]
+
+
+def _is_shipped(config: PathLike | None) -> bool:
+    return config is None and not os.path.lexists("config.yaml")
+
+
+def _read_settings(config: PathLike | None) -> tuple[Path, Settings]:
+    file = (
+        shipped_config()
+        if _is_shipped(config)
+        else Path(os.path.expanduser(config or "config.yaml")).absolute()
+    )
+    try:
+        return file, read_yaml(file.read_bytes(), Settings, str(file))
+    except OSError as error:
+        raise UsageError(f"can't read the configuration {file}: {error.strerror}") from error
 
 
 def _anchor_paths(source: SourceSettings, base: Path) -> None:

@@ -124,6 +124,8 @@ class ProjectSettings(Struct):
     public: list[str] = []
     ignore: IgnoreSettings = IgnoreSettings()
     url: str | None = None
+    keep: Count | None = None
+    stale_after: Annotated[float, Meta(gt=0, le=100_000)] | None = None
 
     def __post_init__(self) -> None:
         if not self.sources:

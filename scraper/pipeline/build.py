@@ -1,10 +1,9 @@
-"""From proved files to a published release: staging, deriving meanwhile, and the swap."""
+"""From proved files to a release that is ready to be published. Each file is derived as it is staged."""
 
 import logging
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from contextlib import closing, contextmanager
-from pathlib import Path
 
 import msgspec
 
@@ -16,14 +15,13 @@ from scraper.pipeline.request import Request
 from scraper.pipeline.workers import worker_pool
 from scraper.records import BlameRegion, FileRecord, Manifest, Origin, Proof
 from scraper.text import counted, some_of
-from scraper.writers import disk, store
-from scraper.writers.layout import FILES, Slot
+from scraper.writers import disk
+from scraper.writers.layout import DERIVED, FILES, Slot
 from scraper.writers.links import creatable_links
 from scraper.writers.local import LocalBlobs
 from scraper.writers.paths import check_paths
 from scraper.writers.published import Release
 from scraper.writers.stage import Stage
-from scraper.writers.swap import swap_in
 
 log = logging.getLogger(__name__)
 
@@ -53,7 +51,7 @@ class Build:
         if not request.files_only:
             is_reusable = self.previous and self.previous.manifest.derived == derivation(project.noise)
             reusable = slot.folder if is_reusable else None
-            cache = slot.work("derived")
+            cache = slot.work(DERIVED)
             cache.parent.mkdir(parents=True, exist_ok=True)
             self._deriver = Deriver(
                 self.stage.folder / FILES, self.stage.folder, project.noise, executor, reusable, cache
@@ -66,7 +64,7 @@ class Build:
             self.stage.link_from(self.previous)
         self.stage.copy_stored(LocalBlobs(self._project, self.previous))
 
-    def publish(
+    def seal(
         self,
         origin: Origin,
         *,
@@ -74,8 +72,8 @@ class Build:
         blame_globs: Iterable[str] = (),
         only: Iterable[str] = (),
         proofs: Mapping[str, Proof],
-    ) -> Path | None:
-        """Returns where the replaced copy is now. Files are `verified` unless `proofs` says less."""
+    ) -> Release:
+        """Finish the release in its stage. Files are `verified` unless `proofs` says less."""
         assert not self.stage.missing
         derived = self._deriver.finish() if self._deriver else None
         checksums = derived.checksums if derived else {}
@@ -94,9 +92,7 @@ class Build:
             only=sorted(only),
             files=[records[path] for path in sorted(records)],
         )
-        self.stage.seal(manifest, checksums, blame)
-        replaced = swap_in(self.stage.folder, self._slot)
-        store.refresh_index(self._slot.project)
+        manifest = self.stage.seal(manifest, checksums, blame)
         self._warn(manifest, derived.failures if derived else {})
         if derived and derived.unreadable and manifest.complete:
             listed = some_of([f"{path}: {why}" for path, why in derived.unreadable.items()], separator="\n  ")
@@ -104,7 +100,7 @@ class Build:
             log.warning(
                 "%s: the datasets lack what is declared on %s:\n  %s", self._slot.label, pages, listed
             )
-        return replaced
+        return Release(self.stage.folder, manifest)
 
     def abandon(self) -> None:
         """There is nothing to publish after all."""

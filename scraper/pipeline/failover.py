@@ -6,11 +6,13 @@ from typing import TypeVar
 
 from scraper.config import Project
 from scraper.errors import IncompleteError, ScraperError, SourceError, UsageError
-from scraper.fetchers.faults import FinalError, NotRecordedError
+from scraper.fetchers.faults import FinalError, LastingError
 from scraper.fetchers.finding.catalog import Catalog, NoFolderError
 from scraper.fetchers.finding.finders import Offer
 from scraper.fetchers.source import Source
-from scraper.names import version_order
+from scraper.gitobjects import is_object_id
+from scraper.names import are_commit_ids, in_release_order
+from scraper.pipeline.precedence import OlderError
 from scraper.text import some_of
 from scraper.writers.memo import Memo
 
@@ -20,59 +22,103 @@ log = logging.getLogger(__name__)
 _DEMO_HINT = "to try the tool with no network, use --project demo with the shipped configuration"
 
 
+class NoSuchReleaseError(UsageError):
+    """Every source answered, and none has the release."""
+
+
 class Failover:
     def __init__(self, project: Project, sources: list[Source], memo: Memo) -> None:
         self._project = project
+        self._memo = memo
         self.catalogs = [Catalog(source, project.settings, memo) for source in sources]
+        self.answered: set[Catalog] = set()
         # A source that is down is asked nothing more in this run.
         self.down: dict[Catalog, SourceError] = {}
+        # What each source that has been asked offers now, without what is only in its history.
+        self.listings: dict[Catalog, dict[str, Offer]] = {}
 
     def offered(self, with_history: bool) -> dict[str, list[Catalog]]:
         """Every release of every source that answers, oldest first."""
-        found: dict[str, list[Catalog]] = {}
-        for catalog in self.catalogs:
-            if catalog not in self.down:
-                try:
-                    for release in catalog.offers(with_history):
-                        found.setdefault(release, []).append(catalog)
-                except SourceError as error:
-                    self.down[catalog] = error
-        return {release: found[release] for release in sorted(found, key=version_order)}
+        found = {c: offers for c in self.catalogs if (offers := self._list(c, with_history))}
+        ranked = list(found)
+        if len(found) > 1 and are_commit_ids([name for offers in found.values() for name in offers]):
+            ranked = self._furthest_ahead_first(found)
+        # Only commit ids keep this order. A name takes its place from the first source that has it.
+        newest_first = dict.fromkeys(name for catalog in ranked for name in reversed(found[catalog]))
+        names = in_release_order(reversed(newest_first))
+        return {name: [catalog for catalog in found if name in found[catalog]] for name in names}
 
-    def serve(self, release: str, use: Callable[[Catalog, Offer], T]) -> T:
-        """What `use` makes of the first source that has the release and delivers it."""
+    def date_of(self, catalog: Catalog, offer: Offer) -> str | None:
+        """When a release was committed: for a folder, its last change. None if the source won't say."""
+        source, rule = catalog.source, self._project.settings.releases
+
+        def ask(revision: str) -> dict[str, str]:
+            if rule and rule.folder:
+                commit = next((entry.id for entry in source.log(revision, offer.path)), None)
+            else:
+                commit = revision if is_object_id(revision) else source.commit(revision)
+            return {"date": source.read_commit(commit).date.isoformat()} if commit else {}
+
+        try:
+            if is_object_id(offer.revision):
+                return self._memo.recall(f"date {offer.revision} {offer.path}", ask, offer.revision).get(
+                    "date"
+                )
+            return ask(offer.revision).get("date")
+        except SourceError:
+            return None
+
+    def serve(
+        self,
+        release: str,
+        use: Callable[[Catalog, Offer], T],
+        *,
+        find: Callable[[Catalog, str], Offer | None] | None = None,
+        is_optional: bool = False,
+    ) -> T:
+        """What `use` makes of the first source that has the release and delivers it.
+
+        One source's word that an optional release has no folder is enough, even if another is down.
+        """
         faults: dict[Catalog, SourceError] = {}
         incomplete: IncompleteError | None = None
+        older: OlderError | None = None
         no_folder: NoFolderError | None = None
         for catalog in self.catalogs:
             if catalog in self.down:
                 continue
             offer = None
             try:
-                if offer := catalog.find(release):
+                offer = (find or self._find)(catalog, release)
+                self.answered.add(catalog)
+                if offer:
                     return use(catalog, offer)
             except NoFolderError as error:
                 no_folder = NoFolderError(f"{catalog.source.name}: {error}")
             except IncompleteError as error:
                 incomplete = error
+            except OlderError as error:
+                older = error
             except SourceError as error:
                 (self.down if offer is None or isinstance(error, FinalError) else faults)[catalog] = error
         if incomplete:
             raise incomplete
-        if faults or self.down:
+        if faults or (self.down and not older and not (no_folder and is_optional)):
             raise self.unreachable(faults)
-        raise no_folder or self.unknown()
+        raise older or no_folder or self.unknown()
 
-    def unknown(self) -> UsageError:
+    def unknown(self) -> NoSuchReleaseError:
+        refusals = [f"{c.source.name}: {c.history_refusal}" for c in self.catalogs if c.history_refusal]
         if releases := list(self.offered(with_history=False)):
-            return UsageError(f"no such release; there are, newest first: {some_of(releases[::-1], 40)}")
+            there = f"no such release; there are, newest first: {some_of(releases[::-1], 40)}"
+            return NoSuchReleaseError("\n  ".join([there, *refusals]))
         reasons = (f"{catalog.source.name}: {catalog.why_empty()}" for catalog in self.catalogs)
-        return UsageError(f"there are no releases ({'; '.join(reasons)})")
+        return NoSuchReleaseError(f"there are no releases ({'; '.join(reasons)})")
 
     def unreachable(self, faults: dict[Catalog, SourceError] | None = None) -> ScraperError:
         errors = self.down | (faults or {})
-        if all(isinstance(error, NotRecordedError) for error in errors.values()):
-            return UsageError("; ".join(map(str, errors.values())))  # Trying later would not help.
+        if all(isinstance(error, LastingError) for error in errors.values()):
+            return UsageError("; ".join(f"{c.source.name}: {error}" for c, error in errors.items()))
         lines = [f"{c.source.name}: {errors.get(c, 'does not have it')}" for c in self.catalogs]
         if len(self.down) == len(self.catalogs) and not any(
             s.cassette for s in self._project.settings.sources
@@ -83,3 +129,33 @@ class Failover:
     def warn_of_down(self) -> None:
         for catalog, error in self.down.items():
             log.warning("went on without %s: %s", catalog.source.name, error)
+
+    def warn_of_refusals(self) -> None:
+        for catalog in self.catalogs:
+            if catalog.history_refusal:
+                log.warning("%s: %s", catalog.source.name, catalog.history_refusal)
+
+    def _list(self, catalog: Catalog, with_history: bool) -> dict[str, Offer]:
+        if catalog not in self.down:
+            try:
+                self.listings[catalog] = catalog.offers(with_history=False)
+                self.answered.add(catalog)
+                return catalog.offers(with_history=True) if with_history else self.listings[catalog]
+            except SourceError as error:
+                self.down[catalog] = error
+        return {}
+
+    def _find(self, catalog: Catalog, release: str) -> Offer | None:
+        settings = self._project.settings
+        # The request that finds a folder or a tag lists them all. Messages would take the whole log.
+        if settings.releases and not settings.releases.message and release not in settings.pins:
+            self.listings[catalog] = catalog.offers(with_history=False)
+        return catalog.find(release)
+
+    def _furthest_ahead_first(self, found: dict[Catalog, dict[str, Offer]]) -> list[Catalog]:
+        """By whether a source has the others' newest releases, or else by the date of its own newest."""
+        newest = {catalog: next(reversed(offers)) for catalog, offers in found.items()}
+        has_all = {catalog: found[catalog].keys() >= set(newest.values()) for catalog in found}
+        if any(has_all.values()):
+            return sorted(found, key=has_all.__getitem__, reverse=True)
+        return sorted(found, key=lambda c: self.date_of(c, found[c][newest[c]]) or "", reverse=True)

@@ -1,29 +1,69 @@
-"""`fetch --changes`: what a newly published release changes."""
+"""`fetch --changes`: what a release changes. It is worked out before the release is published."""
 
-from collections.abc import Iterable
-from pathlib import Path
+import logging
+from collections.abc import Callable
+from functools import partial
 
-from scraper.config import Project
-from scraper.names import version_order
+from scraper.errors import ScraperError, local_faults
+from scraper.model.markdown import code_span, escaped
+from scraper.pipeline.failover import Failover
+from scraper.pipeline.repair import repair
 from scraper.pipeline.reports import diff_releases
-from scraper.pipeline.request import Outcome
+from scraper.pipeline.request import Request
 from scraper.render.report import render
-from scraper.writers import store
+from scraper.text import counted, some_of
+from scraper.writers.damage import UNLISTED, find_damage
+from scraper.writers.layout import Slot
 from scraper.writers.published import Release, open_if_readable
+from scraper.writers.store import Store
+
+log = logging.getLogger(__name__)
 
 
-def describe_news(project: Project, outcomes: Iterable[Outcome], jobs: int | None) -> None:
-    """Give each result that brought new content its `changes`."""
-    complete = [slot for slot, _ in store.summaries(project.folder) if slot.complete]
-    for result, is_new, replaced in outcomes:
-        if is_new and result.folder:
-            earlier = [s.folder for s in complete if version_order(s.release) < version_order(result.release)]
-            folders = [*earlier[-1:], *filter(None, [replaced])]
-            old = next(filter(None, map(open_if_readable, reversed(folders))), None)
-            if old:
-                report = diff_releases(old, Release(Path(result.folder)), project, jobs)
-                result.changes = render(report, "markdown")
-            else:
-                result.changes = (
-                    f"Published `{result.release}`. No earlier release is on disk to compare it with.\n"
-                )
+def prepare_news(
+    request: Request, store: Store, failover: Failover, slot: Slot, date: str
+) -> Callable[[Release], str]:
+    """Chooses what the coming release is compared with, and mends that. Returns the comparison."""
+    base = slot if slot in store.releases else _release_before(store, slot.release, date)
+    if base and any(problem.reason != UNLISTED for problem in find_damage(Release(base.folder))):
+        log.warning("%s is damaged, and is repaired to compare %s with it", base.label, slot.release)
+        try:
+            with local_faults():
+                repair(request.project, store, base, request.jobs, lambda: failover)
+        except ScraperError as error:
+            log.warning("%s could not be repaired: %s", base.label, error)
+    return partial(_compare, request, base)
+
+
+def _release_before(store: Store, release: str, date: str) -> Slot | None:
+    names = store.state.in_order([*(slot.release for slot in store.slots()), release], {release: date})
+    earlier = names[: names.index(release)]
+    return Slot(store.project, earlier[-1]) if earlier else None
+
+
+def _compare(request: Request, base: Slot | None, new: Release) -> str:
+    published = f"Published {code_span(new.manifest.release)}."
+    if base is None:
+        return f"{published} No earlier release is on disk to compare it with.\n"
+    try:
+        return render(diff_releases(Release(base.folder), new, request.project, request.jobs), "markdown")
+    except Exception as error:  # Whatever is wrong with the comparison must not hold the release back.
+        log.debug("where it happened:", exc_info=True)
+        text = f"{published} It could not be compared with {code_span(base.label)}: {escaped(str(error))}\n"
+        old = open_if_readable(base.folder)
+        return text + (_changed_files(old, new) if old else "")
+
+
+def _changed_files(old: Release, new: Release) -> str:
+    """What the manifests alone can tell."""
+    was, now = old.exact.hashes, new.exact.hashes
+    paths_by_verb = {
+        "added": now.keys() - was.keys(),
+        "removed": was.keys() - now.keys(),
+        "changed": {path for path in now if was.get(path, now[path]) != now[path]},
+    }
+    return "".join(
+        f"\n- {counted(len(paths), 'file')} {verb}: {some_of([code_span(path) for path in sorted(paths)])}\n"
+        for verb, paths in paths_by_verb.items()
+        if paths
+    )

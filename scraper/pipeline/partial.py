@@ -11,11 +11,12 @@ from scraper.pipeline.build import building
 from scraper.pipeline.request import Request
 from scraper.records import PROOFS_BEST_FIRST, UNSOUND, BlameRegion, FileRecord, Origin, Proof
 from scraper.text import some_of
-from scraper.writers import store
 from scraper.writers.damage import intact_blame, manifest_problem
 from scraper.writers.layout import Slot, checked_release
 from scraper.writers.paths import folders_of, parents
 from scraper.writers.published import Release, proved_content
+from scraper.writers.store import locked
+from scraper.writers.stored import is_ours, open_to_replace
 
 log = logging.getLogger(__name__)
 
@@ -34,7 +35,7 @@ def kept_beside(slot: Slot, earlier: Release | None, paths: Iterable[str]) -> li
     """The files of a partial release that are still sound and are not in the way of these paths."""
     if slot.complete:
         return []
-    if manifest_problem(earlier.manifest) if earlier else store.is_ours(slot):
+    if manifest_problem(earlier.manifest) if earlier else is_ours(slot):
         # Its captures may be the only copy, so it is not simply replaced.
         raise UsageError(f"the manifest of {slot.folder} is damaged; move that folder away")
     return _sound(earlier, _beside(earlier.manifest.files, paths)) if earlier else []
@@ -77,8 +78,8 @@ def add_to_partial(
     A different file with the same proof is replaced only with `force`; a better-proved one never is.
     """
     slot = Slot(project.folder, checked_release(release), complete=False)
-    with store.locked(project.folder):
-        earlier = store.open_to_replace(slot)
+    with locked(project.folder) as store:
+        earlier = open_to_replace(slot)
         there = {file.path: file for file in kept_beside(slot, earlier, ())}
         folders = {parent: file for file in there.values() for parent in parents(file.path)}
         refused: dict[str, Proof] = {}
@@ -110,7 +111,8 @@ def add_to_partial(
                     if file.path in build.stage.missing:
                         build.stage.offer(file.read(), "capture")
                 proofs = {file.path: file.proof for file in merged}
-                build.publish(Origin(), blame=[*old_regions, *regions], proofs=proofs)
+                staged = build.seal(Origin(), blame=[*old_regions, *regions], proofs=proofs)
+            store.publish(slot, staged)
         return refused
 
 

@@ -1,18 +1,20 @@
 """Building a published release again from what is on disk, with no network."""
 
-from collections import Counter
-
 from scraper.errors import IncompleteError, UnreadableError
 from scraper.pipeline.build import building
-from scraper.pipeline.request import Request
+from scraper.pipeline.request import Request, described
+from scraper.results import FetchedRelease
 from scraper.text import some_of
 from scraper.writers.damage import intact_blame, manifest_problem
 from scraper.writers.layout import Slot
 from scraper.writers.published import Release
+from scraper.writers.store import Store
 
 
-def rebuild(request: Request, slot: Slot, release: Release) -> Counter[str]:
-    """Returns the files by route. Raises IncompleteError where the disk no longer has all it takes."""
+def rebuild(
+    request: Request, store: Store, slot: Slot, release: Release, source: str | None = None
+) -> FetchedRelease:
+    """Raises IncompleteError where the disk no longer has all it takes."""
     try:
         manifest = release.manifest
     except UnreadableError as error:
@@ -27,7 +29,8 @@ def rebuild(request: Request, slot: Slot, release: Release) -> Counter[str]:
             damaged = some_of(sorted(build.stage.missing))
             raise IncompleteError(f"{slot.label} has damaged files ({damaged}); run `verify --repair`")
         proofs = {file.path: file.proof for file in manifest.files if file.proof != "verified"}
-        build.publish(
+        staged = build.seal(
             manifest.origin, blame=blame, blame_globs=manifest.blame, only=manifest.only, proofs=proofs
         )
-        return build.stage.routes
+    store.publish(slot, staged)
+    return described(slot, "rederived", manifest, build.stage.routes, source)

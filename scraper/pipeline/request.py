@@ -1,63 +1,82 @@
-"""What a fetch was asked to do, and what came of it for one release."""
+"""What a fetch was asked to do, and the rows that say what came of it."""
 
 from collections.abc import Callable, Mapping
-from pathlib import Path
 from typing import NamedTuple
 
-from scraper.config import Project
+from scraper.config import PathLike, Project
 from scraper.config.noise import derivation
-from scraper.fetchers.gitiles.plan import Route
+from scraper.errors import MissingFilesError, ScraperError, UsageError
+from scraper.fetchers.gitiles.plan import ROUTES, Route
+from scraper.names import LATEST
 from scraper.records import Manifest
-from scraper.results import FetchedRelease, Status
-from scraper.writers.layout import Slot
+from scraper.results import FetchedRelease, FileProblem, Status
+from scraper.writers.layout import Slot, checked_release
 
 Progress = Callable[[str, int, int], None]
 
 
 class Request(NamedTuple):
-    """`is_recording`: download even what is on disk. `is_repair`: build even what looks whole."""
+    """The options of `fetch`."""
 
     project: Project
+    releases: tuple[str, ...] = ()
+    all_releases: bool = False
     only: tuple[str, ...] = ()
     via: Route | None = None
     blame: tuple[str, ...] = ()
     files_only: bool = False
+    changes: bool = False
+    record: PathLike | None = None
+    replay: PathLike | None = None
     jobs: int | None = None
     progress: Progress | None = None
-    is_recording: bool = False
-    is_repair: bool = False
+
+    def check(self) -> None:
+        for name in self.releases:
+            if name != LATEST:
+                checked_release(name)
+        if not self.releases and not self.all_releases:
+            raise UsageError("name a release with --release (`latest` is the newest), or use --all")
+        if self.via is not None and self.via not in ROUTES:
+            raise UsageError(f"there is no route {self.via!r}; there are {', '.join(ROUTES)}")
+        if self.record and self.replay:
+            raise UsageError("--record and --replay exclude each other")
+
+    @property
+    def blame_globs(self) -> set[str]:
+        return {*self.project.settings.blame, *self.blame}
 
     def slot(self, release: str) -> Slot:
         return Slot(self.project.folder, release, complete=not self.only)
 
     def may_be_met_by(self, manifest: Manifest) -> bool:
         """Whether that release is all that is asked for, should its tree be the source's."""
-        if self.is_recording or self.is_repair or (self.only and self.via) or manifest.tree is None:
+        if self.record or (self.only and self.via) or manifest.tree is None:
             return False
-        return set(self.only) <= set(manifest.only) and set(self.blame) <= set(manifest.blame)
+        return set(self.only) <= set(manifest.only) and self.blame_globs <= set(manifest.blame)
 
     def needs_deriving(self, manifest: Manifest) -> bool:
         is_current = manifest.derived == derivation(self.project.noise) or manifest.doxygen is False
         return not self.files_only and not is_current
 
 
-class Outcome(NamedTuple):
-    """`is_new`: other content than before. `replaced`: where the copy that it replaced is now."""
-
-    result: FetchedRelease
-    is_new: bool = False
-    replaced: Path | None = None
-
-
 def described(
-    slot: Slot, status: Status, files: int, routes: Mapping[str, int], source: str | None = None
+    slot: Slot, status: Status, manifest: Manifest, routes: Mapping[str, int], source: str | None
 ) -> FetchedRelease:
-    by_route = dict(sorted(routes.items()))
     return FetchedRelease(
         release=slot.release,
         status=status,
-        files=files,
-        routes=by_route,
+        files=len(manifest.files),
+        unproved=sum(file.proof != "verified" for file in manifest.files),
+        routes=dict(sorted(routes.items())),
         source=source,
         folder=str(slot.folder),
+    )
+
+
+def failed(release: str, error: ScraperError) -> FetchedRelease:
+    reasons = error.reasons if isinstance(error, MissingFilesError) else {}
+    missing = sorted(FileProblem(path, reason) for path, reason in reasons.items())
+    return FetchedRelease(
+        release=release, status="failed", error=str(error), cause=error.cause, missing=missing
     )

@@ -1,89 +1,166 @@
-"""One pass over a project's sources, in which each release succeeds or fails on its own."""
+"""One night of one project: which releases to fetch, each of which succeeds or fails on its own."""
 
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
-from scraper.config import PathLike
 from scraper.config.noise import derivation
-from scraper.errors import MissingFilesError, ScraperError, UsageError, local_faults
-from scraper.fetchers.connections import Connections, connect
+from scraper.errors import ScraperError, UsageError, local_faults
 from scraper.fetchers.finding.catalog import NoFolderError
-from scraper.names import LATEST, version_order
+from scraper.names import ALL, LATEST, are_commit_ids
 from scraper.pipeline.failover import Failover
-from scraper.pipeline.request import Outcome, Request, described
-from scraper.pipeline.update import update
-from scraper.results import FetchedRelease, FileProblem
-from scraper.writers import store
-from scraper.writers.layout import work_folder
-from scraper.writers.memo import Memo
+from scraper.pipeline.keeping import remove_surplus
+from scraper.pipeline.request import Request, failed
+from scraper.pipeline.update import Update
+from scraper.pipeline.watch import watch_age, watch_sources
+from scraper.pipeline.withdrawals import Withdrawals
+from scraper.results import FetchedRelease
+from scraper.text import some_of
 from scraper.writers.published import Release
+from scraper.writers.state import News
+from scraper.writers.store import Store
+from scraper.writers.tidy import delete_leftovers
 
 log = logging.getLogger(__name__)
 
 
 class Run:
-    """The project's lock is the caller's to hold."""
-
-    def __init__(self, request: Request, connections: Connections, failover: Failover) -> None:
-        self.connections = connections
-        self.outcomes: list[Outcome] = []
+    def __init__(self, request: Request, store: Store, failover: Failover) -> None:
+        self.results: list[FetchedRelease] = []
         self.errors: list[ScraperError] = []
+        self.removed: list[str] = []
         self._request = request
         self._project = request.project
+        self._store = store
+        self._state = store.state
         self._failover = failover
+        self._has_listed = False
 
-    def fetch(self, release: str, *, is_optional: bool = False) -> bool:
-        """False if the release is optional and has no folder, as a tag from before the docs began."""
-        if all(outcome.result.release != release for outcome in self.outcomes):
-            with self._failing_alone(release):
-                try:
-                    served = self._failover.serve(
-                        release, lambda c, offer: update(self._request, c, release, offer)
-                    )
-                except NoFolderError as error:
-                    if not is_optional or release in self._project.settings.pins:
-                        raise
+    def fetch_releases(self) -> None:
+        """All that needs the sources."""
+        request = self._request
+        for name in request.releases:
+            self._state.release(request.slot(name).label).is_removable = False
+        if request.all_releases:
+            with self._failing_alone(ALL):
+                self._fetch_newest(self._project.settings.keep, with_history=True)
+        for name in request.releases:
+            with self._failing_alone(name):
+                self._fetch_newest(1, with_history=False) if name == LATEST else self._fetch(name)
+        if not request.replay:  # A cassette does not speak for the live sources.
+            if not self._has_listed:
+                Withdrawals(self._project, self._store, self._failover).review()
+            brought_news = {result.source for result in self.results if result.status == "published"}
+            watch_sources(self._project, self._store, self._failover, brought_news, bool(self.errors))
+            if not brought_news:
+                watch_age(self._project, self._store)
+
+    def finish(self) -> None:
+        """All that needs only the disk."""
+        asked = {self._request.slot(result.release): result for result in self.results}
+        if self._has_listed:
+            self.removed = remove_surplus(self._store, self._project.settings.keep, spared=asked)
+        if not self._request.files_only:
+            self._derive_stale()
+        unfinished = [slot for slot, result in asked.items() if result.status == "failed"]
+        self._store.forget_absent()
+        delete_leftovers(self._project.folder, self._state, self._store.releases, unfinished)
+        self._store.save()
+
+    def _fetch(self, release: str, *, is_optional: bool = False) -> None:
+        if all(result.release != release for result in self.results):
+            update = Update(self._request, self._store, self._failover, release)
+            self.results.append(update.run(is_optional))
+
+    def _fetch_newest(self, count: int | None, with_history: bool) -> None:
+        """So many of the newest releases that have a folder, or all. They are fetched oldest first."""
+        offered = self._candidates(count, with_history)
+        if self._request.changes and self._state.announced is None:
+            self._state.announced = self._not_after_latest(offered) if self._store.latest else offered
+        remaining, held = list(offered), 0
+        no_folder: dict[str, NoFolderError] = {}
+        while remaining and held != count:
+            cut = max(0, len(remaining) - (count - held)) if count else 0
+            remaining, turn = remaining[:cut], remaining[cut:]
+            for release in turn:
+                if error := self._fetch_unnamed(release):
                     log.info("%s is left out: %s", release, error)
-                    return False
-                self.outcomes.append(served)
-        return True
+                    no_folder[release] = error
+                else:
+                    held += 1
+        if not held:
+            raise UsageError("no release has a folder at the configured path")
+        newest = offered[-1]
+        notice = f"the newest release, {newest}, is left out: {no_folder.get(newest)}; check `releases`"
+        self._state.say_once("no folder", newest if newest in no_folder else None, notice)
+        if self._request.changes and not self.errors:
+            self._announce_passed_over(offered, remaining)
 
-    def fetch_all(self) -> None:
-        with self._failing_alone("all"):
-            if not sum(self.fetch(release, is_optional=True) for release in self._offered(with_history=True)):
-                raise UsageError("no release has a folder at the configured path")
+    def _candidates(self, count: int | None, with_history: bool) -> list[str]:
+        """Oldest first. With a `count`, a withdrawn release takes no place from one that is offered."""
+        failover, state = self._failover, self._state
+        offered = list(failover.offered(with_history=False))
+        state.order = offered if are_commit_ids(offered) else state.order
+        if not self._request.replay:
+            Withdrawals(self._project, self._store, failover).review()
+        current = [release for release in offered if not state.is_withdrawn(release)] or offered
+        if with_history and (count is None or len(current) < count):
+            with_departed = list(failover.offered(with_history=True))
+            is_cut = count is not None and current and current[-1] in with_departed
+            current = with_departed[: with_departed.index(current[-1]) + 1] if is_cut else with_departed
+        if not current:
+            raise failover.unreachable() if failover.down else failover.unknown()
+        if failover.down and not with_history and self._is_disk_ahead(current):
+            raise failover.unreachable()
+        self._has_listed = True
+        return current
 
-    def fetch_latest(self) -> None:
-        with self._failing_alone(LATEST):
-            offered = self._offered(with_history=False)
-            index = store.read_index(self._project.folder)
-            if (
-                self._failover.down
-                and index
-                and version_order(index.latest or "") > version_order(offered[-1])
-            ):
-                raise self._failover.unreachable()  # Those that answer are behind what is on disk.
-            if not any(self.fetch(release, is_optional=True) for release in reversed(offered)):
-                raise UsageError("no release has a folder at the configured path")
+    def _is_disk_ahead(self, offered: list[str]) -> bool:
+        latest = self._store.latest
+        if latest is None or latest in offered or self._state.is_withdrawn(latest):
+            return False
+        return self._not_after_latest(offered) == offered
 
-    def derive_stale(self) -> None:
+    def _not_after_latest(self, offered: list[str]) -> list[str]:
+        latest, dates = self._store.latest or "", {}
+        if latest not in offered and are_commit_ids(offered):
+            catalog, offers = next(pair for pair in self._failover.listings.items() if offered[-1] in pair[1])
+            dates[offered[-1]] = self._failover.date_of(catalog, offers[offered[-1]])
+        ordered = self._state.in_order([*offered, latest], dates)
+        return [release for release in ordered[: ordered.index(latest) + 1] if release in offered]
+
+    def _fetch_unnamed(self, release: str) -> NoFolderError | None:
+        """Returns the error if the release has no folder, as a tag from before the documentation began."""
+        slot, is_optional = self._request.slot(release), release not in self._project.settings.pins
+        if slot not in self._store.releases and release not in self._request.releases:
+            self._state.release(slot.label).is_removable = True
+        with self._failing_alone(release):
+            try:
+                self._fetch(release, is_optional=is_optional)
+            except NoFolderError as error:
+                if is_optional:
+                    return error
+                raise
+        return None
+
+    def _announce_passed_over(self, offered: list[str], unfetched: list[str]) -> None:
+        announced = self._state.announced or []
+        known = {*announced, *(slot.release for slot in self._store.releases), *self._request.releases}
+        if passed := [f"`{release}`" for release in unfetched if release not in known]:
+            text = f"Also released, and not fetched: {some_of(passed[::-1], 40)}.\n"
+            self._state.news.append(News(self.results[-1].release, text))
+        elsewhere = {release for source in self._state.sources.values() for release in source.offers}
+        self._state.announced = sorted({*offered, *elsewhere.intersection(announced)})
+
+    def _derive_stale(self) -> None:
         """Bring every release on disk to the current rules, so that any two can be compared."""
         current = derivation(self._project.noise)
-        for slot, summary in list(store.summaries(self._project.folder)):
-            if summary.derived not in (None, current):
+        for slot, summary in list(self._store.releases.items()):
+            if summary and summary.derived not in (None, current):
                 from scraper.pipeline.rebuild import rebuild
 
                 with self._failing_alone(slot.release):
-                    routes = rebuild(self._request, slot, Release(slot.folder))
-                    self.outcomes.append(Outcome(described(slot, "rederived", routes.total(), routes)))
-
-    def _offered(self, with_history: bool) -> list[str]:
-        releases = list(self._failover.offered(with_history))
-        if not releases:
-            raise self._failover.unreachable() if self._failover.down else self._failover.unknown()
-        return releases
+                    self.results.append(rebuild(self._request, self._store, slot, Release(slot.folder)))
 
     @contextmanager
     def _failing_alone(self, release: str) -> Iterator[None]:
@@ -92,34 +169,5 @@ class Run:
             with local_faults(near=self._project.folder):
                 yield
         except ScraperError as error:
-            reasons = error.reasons if isinstance(error, MissingFilesError) else {}
-            missing = sorted(FileProblem(path, reason) for path, reason in reasons.items())
-            failed = FetchedRelease(
-                release=release, status="failed", error=str(error), cause=error.cause, missing=missing
-            )
             self.errors.append(error)
-            self.outcomes.append(Outcome(failed))
-
-
-@contextmanager
-def running(
-    request: Request, *, record: PathLike | None = None, replay: PathLike | None = None
-) -> Iterator[Run]:
-    project = request.project
-    work = work_folder(project.folder)
-    # A cassette must hold every reply that its replay needs, and must not speak for the live source.
-    memo = Memo(None if record or replay else work / "memo.json")
-    with connect(
-        project,
-        work / "git",
-        record=Path(record) if record else None,
-        replay=Path(replay) if replay else None,
-        gitiles_only=request.via is not None,
-    ) as connections:
-        failover = Failover(project, connections.sources, memo)
-        run = Run(request, connections, failover)
-        yield run
-        connections.succeeded = not run.errors
-        if not run.errors:
-            failover.warn_of_down()
-            memo.save()
+            self.results.append(failed(release, error))

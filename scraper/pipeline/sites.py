@@ -187,9 +187,9 @@ def _parsed(path: str, content: bytes) -> Page | None:
 
 
 def _checked(release: Release, listing: dict[str, _Listed]) -> Iterator[tuple[str, _Listed]]:
-    """Raises for a damaged file that datasets would be derived from."""
+    """Raises for a damaged file, since deriving trusts what it reads."""
     for path, listed in listing.items():
-        if listed.content is None and release.manifest.doxygen is not False:
+        if listed.content is None:
             release.exact.read(path)
         yield path, listed
 

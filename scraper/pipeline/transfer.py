@@ -1,7 +1,7 @@
 """One release from one source: list, reuse, download, prove, publish."""
 
 import logging
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from scraper.doxygen.noise.stamps import stated_version
 from scraper.errors import UsageError
@@ -14,22 +14,36 @@ from scraper.pipeline.blame import attribution
 from scraper.pipeline.build import Build, building
 from scraper.pipeline.diffbase import DiffBase
 from scraper.pipeline.partial import blame_of_unchanged, kept_beside
-from scraper.pipeline.request import Outcome, Request, described
+from scraper.pipeline.request import Request, described
 from scraper.records import FileRecord, Origin
+from scraper.results import FetchedRelease
 from scraper.text import counted, matches_any, some_of
 from scraper.writers import disk
 from scraper.writers.damage import find_damage
 from scraper.writers.layout import Slot
 from scraper.writers.published import Release, proved_content
 from scraper.writers.stage import LOCAL
+from scraper.writers.state import Pending
+from scraper.writers.store import Store
 
 log = logging.getLogger(__name__)
 
 
 def transfer(
-    request: Request, catalog: Catalog, slot: Slot, location: Location, previous: Release | None
-) -> Outcome:
-    """`previous` is the copy that is in the slot now."""
+    request: Request,
+    store: Store,
+    catalog: Catalog,
+    slot: Slot,
+    location: Location,
+    previous: Release | None,
+    *,
+    origin: Origin | None = None,
+    announce: Callable[[Release], Pending] | None = None,
+) -> FetchedRelease:
+    """`previous` is the copy that is in the slot now. `origin` is recorded in place of the true one.
+
+    `announce` is given new content before it is published, and returns what is to be said of it.
+    """
     listing, odd_modes = catalog.source.listing(*location)
     wanted = [entry for entry in listing if not request.only or matches_any(entry.path, request.only)]
     if request.only and not wanted:
@@ -40,13 +54,13 @@ def transfer(
     # Captures, or files of an older tree: they stay, but the release is then no longer this tree's.
     from_elsewhere = {kept[entry].path: kept[entry].proof for entry in kept.keys() - listing}
     date = catalog.source.read_commit(location.commit).date.isoformat()
-    origin = Origin() if from_elsewhere else Origin(catalog.source.name, *location, date, odd_modes or None)
+    origin = origin or Origin(catalog.source.name, *location, date, odd_modes or None)
     before = previous.manifest if previous else None
     is_new = before is None or {file.entry for file in before.files} != {*wanted, *kept}
     same = before if before and before.tree == location.tree else None
     only = {*request.only, *(same.only if same else ())}
-    globs = {*request.blame, *(before.blame if before else ())}
-    known = blame_of_unchanged(previous, [*kept, *(wanted if same and not request.is_recording else ())])
+    globs = {*request.blame_globs, *(before.blame if before else ())}
+    known = blame_of_unchanged(previous, [*kept, *(wanted if same and not request.record else ())])
 
     with building(request, slot, previous, [*wanted, *kept]) as build:
         stage, base = build.stage, DiffBase(slot, catalog, location)
@@ -69,19 +83,23 @@ def transfer(
             and not find_damage(previous)
         ):
             build.abandon()
-            return Outcome(
-                described(slot, "unchanged", len(stage.records), stage.routes, catalog.source.name)
-            )
-        replaced = build.publish(origin, blame=blame, blame_globs=globs, only=only, proofs=from_elsewhere)
+            return described(slot, "unchanged", previous.manifest, stage.routes, catalog.source.name)
+        staged = build.seal(
+            Origin() if from_elsewhere else origin,
+            blame=blame,
+            blame_globs=globs,
+            only=only,
+            proofs=from_elsewhere,
+        )
+    store.publish(slot, staged, announce(staged) if announce and is_new else None)
     _check_stated_version(slot, stage.records)
     _check_for_lfs(slot, stage.records.values())
-    result = described(slot, "published", len(stage.records), stage.routes, catalog.source.name)
-    return Outcome(result, is_new, replaced)
+    return described(slot, "published", staged.manifest, stage.routes, catalog.source.name)
 
 
 def _take_from_disk(request: Request, build: Build, base: DiffBase, kept: Iterable[FileRecord]) -> None:
     """All that is there; but `--via` and `--record` take only what their download will not bring."""
-    if not request.via and not request.is_recording:
+    if not request.via and not request.record:
         build.reuse()
         return
     build.stage.clear()

@@ -1,39 +1,127 @@
-"""Bringing one release up to date from one source, doing as little as that takes."""
+"""Bringing one release up to date, doing as little as that takes."""
 
+import logging
 from contextlib import suppress
+from functools import cache, partial
 
-from scraper.errors import IncompleteError
+from scraper.errors import IncompleteError, ScraperError
 from scraper.fetchers.finding.catalog import Catalog
 from scraper.fetchers.finding.finders import Offer
 from scraper.fetchers.source import Location
-from scraper.pipeline.request import Outcome, Request, described
-from scraper.writers import store
+from scraper.pipeline.failover import Failover
+from scraper.pipeline.precedence import OlderError, check_replacement
+from scraper.pipeline.request import Request, described
+from scraper.pipeline.withdrawals import Withdrawals
+from scraper.results import FetchedRelease
 from scraper.writers.damage import looks_whole
+from scraper.writers.published import Release
+from scraper.writers.state import Pending
+from scraper.writers.store import Store
+from scraper.writers.stored import open_to_replace
+
+log = logging.getLogger(__name__)
 
 
-def update(request: Request, catalog: Catalog, release: str, offer: Offer) -> Outcome:
-    slot = request.slot(release)
-    published = store.open_to_replace(slot)
-    manifest = published.manifest if published else None
-    location: Location | None = None
+class Update:
+    """Its imports are local wherever a night with nothing new can do without them."""
 
-    source = catalog.source.name
-    tree = catalog.known_tree(offer)
-    if published and manifest and request.may_be_met_by(manifest):
-        if tree is None and (manifest.commit or "").startswith(offer.anchor) and manifest.path == offer.path:
-            tree = manifest.tree
-        if tree is None:
-            location = catalog.locate(offer)
-            tree = location.tree
-        if tree == manifest.tree and looks_whole(published):
-            if not request.needs_deriving(manifest):
-                return Outcome(described(slot, "unchanged", len(manifest.files), {}, source))
-            from scraper.pipeline.rebuild import rebuild
+    def __init__(self, request: Request, store: Store, failover: Failover, release: str) -> None:
+        self._request = request
+        self._store = store
+        self._failover = failover
+        self._slot = request.slot(release)
+        self._known = store.state.release(self._slot.label)
+        self._is_pinned = release in request.project.settings.pins
+        self._published = open_to_replace(self._slot)
 
-            with suppress(IncompleteError):  # Damage that sizes don't show; the source can mend it.
-                routes = rebuild(request, slot, published)
-                return Outcome(described(slot, "rederived", len(manifest.files), routes, source))
+    def run(self, is_optional: bool) -> FetchedRelease:
+        release = self._slot.release
+        try:
+            return self._failover.serve(release, self._from_first, is_optional=is_optional)
+        except OlderError as error:
+            self._known.older_trees.clear()  # With no source to confirm the copy, each is judged anew.
+            result = self._keep(self._known.origin.source)
+            if result is None:
+                raise
+            if not self._known.was_older_said:
+                self._known.was_older_said = True
+                self._store.state.notices.append(f"{release} is kept as it is: {error}")
+            return result
 
-    from scraper.pipeline.transfer import transfer  # All that a quiet night can do without.
+    def _from_first(self, catalog: Catalog, offer: Offer) -> FetchedRelease:
+        """From the first source that has the release; but one that is frozen must not hide a correction."""
+        result = self._from(catalog, offer)
+        self._known.was_older_said = False
+        catalogs = self._failover.catalogs
+        for later in catalogs[catalogs.index(catalog) + 1 :]:
+            other = self._failover.listings.get(later, {}).get(self._slot.release)
+            if other and result.status == "unchanged" and later not in self._failover.down:
+                try:
+                    if self._is_correction(catalog, offer, later, other):
+                        result = self._from(later, other)
+                except ScraperError as error:
+                    log.warning("%s: went on without %s: %s", self._slot.label, later.source.name, error)
+        return result
 
-    return transfer(request, catalog, slot, location or catalog.locate(offer), published)
+    def _is_correction(self, first: Catalog, offer: Offer, later: Catalog, other: Offer) -> bool:
+        tree = self._known_tree(later, other) or later.locate(other).tree
+        if tree in (self._known.origin.tree, self._known.older_trees.get(later.source.name)):
+            return False
+        if later.source.is_ancestor(first.locate(offer).commit, later.locate(other).commit):
+            return True
+        self._known.older_trees[later.source.name] = tree
+        return False
+
+    def _from(self, catalog: Catalog, offer: Offer) -> FetchedRelease:
+        source, origin = catalog.source, self._known.origin
+        is_own = source.name == origin.source and not self._request.replay
+        locate = cache(partial(catalog.locate, offer))
+        tree = self._known_tree(catalog, offer) or locate().tree
+        if tree == origin.tree and (result := self._keep(source.name)):
+            return result
+        if not is_own and not self._is_pinned and tree == self._known.older_trees.get(source.name):
+            raise OlderError(source, origin)
+        if self._is_pinned:
+            return self._transfer(catalog, locate(), Pending())
+        pending = check_replacement(self._slot.label, self._known, source, locate(), is_own)
+        return self._transfer(catalog, locate(), pending)
+
+    def _known_tree(self, catalog: Catalog, offer: Offer) -> str | None:
+        origin = self._known.origin
+        is_same_place = (origin.commit or "").startswith(offer.anchor) and origin.path == offer.path
+        return catalog.known_tree(offer) or (origin.tree if is_same_place else None)
+
+    def _keep(self, source: str | None) -> FetchedRelease | None:
+        """The copy on disk, derived again if need be. None if it is damaged or not all that is asked for."""
+        request, published = self._request, self._published
+        if not published or not request.may_be_met_by(published.manifest) or not looks_whole(published):
+            return None
+        if published.manifest.tree != self._known.origin.tree:
+            return None
+        if not request.needs_deriving(published.manifest):
+            return described(self._slot, "unchanged", published.manifest, {}, source)
+        from scraper.pipeline.rebuild import rebuild
+
+        with suppress(IncompleteError):  # Damage that sizes don't show; a source can mend it.
+            return rebuild(request, self._store, self._slot, published, source)
+        return None
+
+    def _transfer(self, catalog: Catalog, location: Location, pending: Pending) -> FetchedRelease:
+        from scraper.pipeline.transfer import transfer
+
+        request, store, slot = self._request, self._store, self._slot
+        compare_with = None
+        if request.changes and location.tree != self._known.origin.tree:
+            from scraper.pipeline.news import prepare_news
+
+            date = catalog.source.read_commit(location.commit).date.isoformat()
+            compare_with = prepare_news(request, store, self._failover, slot, date)
+            self._published = open_to_replace(slot)
+        if slot.complete and slot not in store.releases and not request.replay:
+            Withdrawals(request.project, store, self._failover).note_if_departed(slot.release, catalog)
+
+        def announce(staged: Release) -> Pending:
+            pending.news = compare_with(staged) if compare_with else None
+            return pending
+
+        return transfer(request, store, catalog, slot, location, self._published, announce=announce)

@@ -14,6 +14,8 @@ from scraper.writers.layout import BLAME, CHECKSUMS, DATA, FILES, MANIFEST
 from scraper.writers.links import creatable_links
 from scraper.writers.published import Release, sha256
 
+UNLISTED = "not part of the release"
+
 
 def looks_whole(release: Release) -> bool:
     """Every file is there at its size, and the derived files add up to theirs."""
@@ -89,7 +91,7 @@ def _problems(release: Release) -> Iterator[tuple[str, str | None]]:
         yield CHECKSUMS, "is missing or disagrees with the manifest"
     for path in present - checksums.keys():
         if not is_list_wrong or path.startswith(f"{FILES}/"):
-            yield (encodable(path), "not part of the release")
+            yield (encodable(path), UNLISTED)
 
 
 def _link_problem(link: Path, target: str) -> str | None:

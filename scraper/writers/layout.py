@@ -14,6 +14,9 @@ MANIFEST = "manifest.json"
 CHECKSUMS = "SHA256SUMS"
 BLAME = f"{DATA}/blame.jsonl"
 RELEASE_CONTENTS = frozenset({FILES, NORMALIZED, DATA, MANIFEST, CHECKSUMS})
+# Folders in `.work/`.
+STAGE = "stage"
+DERIVED = "derived"
 _PARTIAL = "partial"
 
 
@@ -54,6 +57,10 @@ def work_folder(project: Path) -> Path:
 
 def index_file(project: Path) -> Path:
     return project / "index.json"
+
+
+def state_file(project: Path) -> Path:
+    return project / ".state.json"
 
 
 def latest_link(project: Path) -> Path:

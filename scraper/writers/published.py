@@ -36,6 +36,10 @@ class Summary(msgspec.Struct, frozen=True):
 
     format: int
     release: str = ""
+    source: str | None = None
+    commit: str | None = None
+    date: str | None = None
+    path: str | None = None
     tree: str | None = None
     derived: Derivation | None = None
     date: str | None = None
@@ -76,9 +80,11 @@ class CheckedFolder(NamedTuple):
 class Release:
     """A published release. It goes on reading the same version while a fetch replaces the folder."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, manifest: Manifest | None = None) -> None:
         self.folder = folder
         self.held = HeldFolder(folder)
+        if manifest:
+            self.manifest = manifest
 
     @cached_property
     def manifest(self) -> Manifest:
@@ -87,6 +93,9 @@ class Release:
         except UnreadableError:
             self.summary()  # Says so if the cause is a newer format.
             raise
+
+    def manifest_hash(self) -> str:
+        return sha256(self._record(MANIFEST) or b"")
 
     def summary(self) -> Summary:
         summary = self._decoded(Summary)

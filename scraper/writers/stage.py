@@ -12,7 +12,7 @@ from scraper.errors import LimitError
 from scraper.gitobjects import EXECUTABLE, SUBMODULE, SYMLINK, Entry, blob_id
 from scraper.records import BlameRegion, FileRecord, Manifest
 from scraper.writers import disk
-from scraper.writers.layout import BLAME, CHECKSUMS, FILES, MANIFEST, Slot
+from scraper.writers.layout import BLAME, CHECKSUMS, FILES, MANIFEST, STAGE, Slot
 from scraper.writers.links import creatable_links
 from scraper.writers.local import LocalBlobs
 from scraper.writers.paths import folders_of
@@ -25,7 +25,7 @@ class Stage:
     """`on_file` is called with each file once it is in place."""
 
     def __init__(self, slot: Slot, limits: Limits, on_file: Callable[[FileRecord], None]) -> None:
-        self.folder = slot.work("stage")
+        self.folder = slot.work(STAGE)
         self.missing: dict[str, Entry] = {}
         self.records: dict[str, FileRecord] = {}
         self.routes: Counter[str] = Counter()
@@ -106,8 +106,8 @@ class Stage:
             if not self.missing:
                 return
 
-    def seal(self, manifest: Manifest, derived: Mapping[str, str], blame: Iterable[BlameRegion]) -> None:
-        """Write the links and the records, the manifest last, and sync it all."""
+    def seal(self, manifest: Manifest, derived: Mapping[str, str], blame: Iterable[BlameRegion]) -> Manifest:
+        """Write the links and the records, and sync it all. Returns the manifest, which is written last."""
         for path, target in creatable_links(manifest.files).items():
             os.symlink(target, self._place(path))
         checksums = dict(derived)
@@ -120,6 +120,7 @@ class Stage:
         manifest = msgspec.structs.replace(manifest, derived_size=disk.total_size(self.folder, checksums))
         disk.write_new(self.folder / MANIFEST, _one_file_a_line(manifest))
         disk.sync_tree(self.folder)
+        return manifest
 
     def _place(self, path: str) -> str:
         parent = path.rpartition("/")[0]

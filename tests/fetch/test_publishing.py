@@ -116,14 +116,6 @@ def test_fetch_mends_what_is_gone(tmp_path, monkeypatch, path):
     assert on_disk(folder) == whole
 
 
-def test_a_release_that_is_gone_is_damage(client):
-    client.fetch("--all")
-    shutil.rmtree(client.folder / "1.0")
-    assert client.run("verify").returncode == 1
-    assert client.run("verify", "--repair").returncode == 0
-    assert len(client.files("1.0")) == 100
-
-
 def test_repairing_a_partial_release(client):
     client.get("1.0", "--only", "page1*")
     flip(client.folder / "partial/1.0/files/page1.txt")

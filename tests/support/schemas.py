@@ -23,6 +23,7 @@ RECORDS = {
     "blame": scraper.BlameRegion,
     "sources": Placement,
     "fetch": scraper.FetchResult,
+    "projects": scraper.ProjectsResult,
     "releases": scraper.ReleasesResult,
     "recover": scraper.RecoverResult,
     "normalize": scraper.NormalizeResult,

@@ -33,6 +33,11 @@ class Catalog:
         """What the answers so far leave out because the source refuses history; None if nothing."""
         return self._finder.history_refusal if self._finder else None
 
+    @property
+    def tip(self) -> str | None:
+        """The commit that the branch is at."""
+        return self._trees.tip
+
     def find(self, release: str) -> Offer | None:
         rule = self._settings.releases
         if release in self._settings.pins:

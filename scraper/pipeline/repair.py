@@ -1,0 +1,56 @@
+"""Giving a damaged release back the tree that it was published with, whatever the sources offer now."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from scraper.config import Project
+from scraper.errors import IncompleteError
+from scraper.fetchers.finding.catalog import Catalog, NoFolderError
+from scraper.fetchers.finding.finders import Offer
+from scraper.pipeline.failover import Failover, NoSuchReleaseError
+from scraper.pipeline.rebuild import rebuild
+from scraper.pipeline.request import Request
+from scraper.pipeline.transfer import transfer
+from scraper.writers.damage import manifest_problem
+from scraper.writers.layout import Slot
+from scraper.writers.published import Release
+from scraper.writers.store import Store
+from scraper.writers.stored import open_to_replace
+
+
+def repair(
+    project: Project, store: Store, slot: Slot, jobs: int | None, sources: Callable[[], Failover]
+) -> None:
+    """`sources` is called only if the disk no longer has all it takes."""
+    release = open_to_replace(slot)
+    manifest = release.manifest if release else None
+    files_only = manifest is not None and manifest.doxygen is None
+    only = tuple(manifest.only) if manifest else ()
+    request = Request(project, only=only, files_only=files_only, jobs=jobs)
+    with suppress(IncompleteError):
+        rebuild(request, store, slot, release or Release(slot.folder))
+        return
+    sound = manifest.origin if manifest and not manifest_problem(manifest) else None
+    origin = sound or store.origin(slot)
+    if not slot.complete and not (only and origin.tree):
+        raise IncompleteError("it holds captures, which no source can mend; recover them again")
+
+    def find(catalog: Catalog, name: str) -> Offer | None:
+        """At the commit that it came from, else wherever the source has the same tree now."""
+        offers = [catalog.find(name)]
+        if origin.commit and origin.path is not None and catalog.source.commit(origin.commit):
+            offers.insert(0, Offer(origin.commit, origin.path, origin.commit, origin.path))
+        for offer in filter(None, offers):
+            with suppress(NoFolderError):
+                if catalog.locate(offer).tree == origin.tree:
+                    return offer
+        return None
+
+    def restore(catalog: Catalog, offer: Offer) -> None:
+        transfer(request, store, catalog, slot, catalog.locate(offer), release, origin=sound)
+
+    try:
+        sources().serve(slot.release, restore, find=find)
+    except NoSuchReleaseError:
+        advice = "delete its folder and fetch it again to get what is offered now"
+        raise IncompleteError(f"no source has its tree, {origin.tree}, any more; {advice}") from None

@@ -1,0 +1,56 @@
+"""Trouble that fails no run and yet needs a person: a source that stays down, a project with nothing new."""
+
+from collections.abc import Collection
+from datetime import UTC, datetime, timedelta
+
+from scraper.config import Project
+from scraper.pipeline.failover import Failover
+from scraper.writers.layout import Slot
+from scraper.writers.state import SourceState, now
+from scraper.writers.store import Store
+
+# A source that is not known to be ahead of the others may miss one run fewer than this in silence.
+_MISSED_RUNS = 3
+
+
+def watch_sources(
+    project: Project, store: Store, failover: Failover, brought_news: Collection[str | None], has_failed: bool
+) -> None:
+    """Record who answered. `brought_news` are the sources that this run published from."""
+    state = store.state
+    names = [catalog.source.name for catalog in failover.catalogs]
+    for position, (name, catalog) in enumerate(zip(names, failover.catalogs, strict=True)):
+        source = state.sources.setdefault(name, SourceState())
+        if catalog in failover.down:
+            source.runs_missed += 1
+            source.is_taken_over |= any(later in brought_news for later in names[position + 1 :])
+            is_missed = source.runs_missed >= _MISSED_RUNS or _is_ahead(store, failover, name, position)
+            if is_missed and not source.is_taken_over and not has_failed:
+                last = source.last_answered or "never"
+                notice = (
+                    f"{name} is down (last answered: {last}), and may have news: {failover.down[catalog]}"
+                )
+                state.say_once(f"down {name}", name, notice)
+        elif catalog in failover.answered:
+            source.last_answered = now()
+            source.runs_missed, source.is_taken_over = 0, False
+            state.say_once(f"down {name}", None)
+    for name in state.sources.keys() - {*names, *(source.name for source in project.settings.sources)}:
+        del state.sources[name]
+
+
+def watch_age(project: Project, store: Store) -> None:
+    """Says when the newest commit on disk is older than `stale_after`."""
+    days = project.settings.stale_after
+    newest = max(filter(None, (store.origin(slot).date for slot in store.releases)), default=None)
+    if days and newest and (datetime.now(UTC) - timedelta(days)).isoformat() > newest:
+        notice = f"nothing new since {newest[:10]}, which is over stale_after ({days:g} days)"
+        store.state.say_once("stale", newest, notice)
+
+
+def _is_ahead(store: Store, failover: Failover, name: str, position: int) -> bool:
+    """Whether the newest release came from this source because the others lacked it, or still lack it."""
+    if store.latest is None or store.origin(Slot(store.project, store.latest)).source != name:
+        return False
+    listings = failover.listings.values()
+    return position > 0 or (bool(listings) and all(store.latest not in offers for offers in listings))
