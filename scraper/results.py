@@ -70,6 +70,8 @@ class SourceStatus(Struct, frozen=True):
     source: str
     error: str | None
     last_answered: str | None = None
+    # What is missing from the list because the source refuses to show its history.
+    left_out: str | None = None
 
 
 class ReleasesResult(Struct, kw_only=True):

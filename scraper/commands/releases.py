@@ -29,7 +29,6 @@ def list_releases(
         failover = Failover(chosen, connections.sources, Memo(None))
         offered = failover.offered(with_history=True)
         dates = _dates(failover, offered)
-        failover.warn_of_refusals()
     on_disk: dict[str, Literal["complete", "partial"]] = {}
     for slot, summary in summaries(chosen.folder):
         on_disk.setdefault(slot.release, "complete" if slot.complete else "partial")
@@ -50,7 +49,7 @@ def list_releases(
     for catalog in failover.catalogs:
         name, error = catalog.source.name, failover.down.get(catalog)
         last = state.sources.get(name, SourceState()).last_answered if error else now()
-        sources.append(SourceStatus(name, str(error) if error else None, last))
+        sources.append(SourceStatus(name, str(error) if error else None, last, catalog.history_refusal))
     return ReleasesResult(project=chosen.name, releases=releases, sources=sources)
 
 

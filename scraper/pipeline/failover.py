@@ -130,27 +130,23 @@ class Failover:
         for catalog, error in self.down.items():
             log.warning("went on without %s: %s", catalog.source.name, error)
 
-    def warn_of_refusals(self) -> None:
-        for catalog in self.catalogs:
-            if catalog.history_refusal:
-                log.warning("%s: %s", catalog.source.name, catalog.history_refusal)
-
     def _list(self, catalog: Catalog, with_history: bool) -> dict[str, Offer]:
         if catalog not in self.down:
             try:
-                self.listings[catalog] = catalog.offers(with_history=False)
+                offers = catalog.offers(with_history)
+                self.listings[catalog] = catalog.offers(with_history=False) if with_history else offers
                 self.answered.add(catalog)
-                return catalog.offers(with_history=True) if with_history else self.listings[catalog]
+                return offers
             except SourceError as error:
                 self.down[catalog] = error
         return {}
 
     def _find(self, catalog: Catalog, release: str) -> Offer | None:
-        settings = self._project.settings
+        settings, offer = self._project.settings, catalog.find(release)
         # The request that finds a folder or a tag lists them all. Messages would take the whole log.
         if settings.releases and not settings.releases.message and release not in settings.pins:
             self.listings[catalog] = catalog.offers(with_history=False)
-        return catalog.find(release)
+        return offer
 
     def _furthest_ahead_first(self, found: dict[Catalog, dict[str, Offer]]) -> list[Catalog]:
         """By whether a source has the others' newest releases, or else by the date of its own newest."""

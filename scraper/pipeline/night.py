@@ -26,7 +26,6 @@ def fetching(request: Request) -> Iterator[tuple[FetchResult, list[ScraperError]
             connections.succeeded = not run.errors
             if not run.errors:
                 failover.warn_of_down()
-                failover.warn_of_refusals()
         run.finish()
         if request.changes:
             _add_news(run.results, store)

@@ -99,13 +99,13 @@ class Run:
     def _candidates(self, count: int | None, with_history: bool) -> list[str]:
         """Oldest first. With a `count`, a withdrawn release takes no place from one that is offered."""
         failover, state = self._failover, self._state
+        with_departed = list(failover.offered(with_history))
         offered = list(failover.offered(with_history=False))
         state.order = offered if are_commit_ids(offered) else state.order
         if not self._request.replay:
             Withdrawals(self._project, self._store, failover).review()
         current = [release for release in offered if not state.is_withdrawn(release)] or offered
         if with_history and (count is None or len(current) < count):
-            with_departed = list(failover.offered(with_history=True))
             is_cut = count is not None and current and current[-1] in with_departed
             current = with_departed[: with_departed.index(current[-1]) + 1] if is_cut else with_departed
         if not current:

@@ -35,6 +35,8 @@ def watch_sources(
             source.last_answered = now()
             source.runs_missed, source.is_taken_over = 0, False
             state.say_once(f"down {name}", None)
+            if catalog.history_refusal:
+                state.say_once(f"history {name}", name, f"{name}: {catalog.history_refusal}")
     for name in state.sources.keys() - {*names, *(source.name for source in project.settings.sources)}:
         del state.sources[name]
 

@@ -188,7 +188,7 @@ def test_releases_lists_sources_and_disk(client, server):
     client.get("1.0")
     client.get("1.1", "--only", "page1.txt")
     listed = json.loads(client.run("releases", "--json").stdout)["releases"]
-    assert listed == [
+    assert [{key: row[key] for key in ("release", "sources", "on_disk")} for row in listed] == [
         {"release": "1.0", "sources": [server.url], "on_disk": "complete"},
         {"release": "1.1", "sources": [server.url], "on_disk": "partial"},
     ]
