@@ -103,3 +103,5 @@ class InitResult(Struct, kw_only=True):
     format: Literal[1] = 1
     config: str
     project: str
+    # True if the file was there already, and the project was added to it.
+    added: bool = False

@@ -15,10 +15,16 @@ from scraper.commands.init import init
 @json_option
 @common_options
 def command(as_json: bool, **options: Any) -> int:
-    """Write a commented config.yaml; from the URL of any Gitiles page, for that repository."""
+    """Write a commented config.yaml; from the URL of any Gitiles page, for that repository.
+
+    If the configuration exists, the repository is added to it as another project.
+    """
     result = init(**options)
     if as_json:
         print_json(result)
+    elif result.added:
+        name = result.project
+        say(f"Added the project {name} to {result.config}. `releases --project {name}` shows what it finds.")
     else:
         say(f"Wrote {result.config} for the project {result.project}. `releases` shows what it finds.")
     return exits.DONE

@@ -3,14 +3,19 @@
 import json
 import os
 import re
+import shutil
+import tempfile
+import textwrap
 from pathlib import Path
 from urllib.parse import unquote
 
 from scraper.config import PathLike, shipped_config
+from scraper.config.addition import with_project
 from scraper.config.settings import Settings
 from scraper.config.yamlfile import read_yaml
 from scraper.errors import UsageError, local_faults
 from scraper.fetchers.finding.guess import guess_project
+from scraper.names import folder_name_problem
 from scraper.results import InitResult
 from scraper.writers import disk
 
@@ -20,16 +25,18 @@ output: {output}
 default: {name}
 
 projects:
-  {name}:
-    sources:                      # tried in order; a `git:` URL, path or bundle may follow
-      - gitiles: {url}
-    branch: {branch}
-    # One rule finds the releases: folder, tag or message. `path` is where the files are.
-    releases: {{{rule}}}
-    {rolling:29} # the folder whose history blame and diffs follow
-    blame: []                     # globs, as with --blame
-
+{entry}
 http: {{requests_per_second: 4, connections: 4, attempts: 6, timeout: 60}}
+"""
+_ENTRY = """\
+{name}:
+  sources:                      # tried in order; a `git:` URL, path or bundle may follow
+    - gitiles: {url}
+  branch: {branch}
+  # One rule finds the releases: folder, tag, message or tip. `path` is where the files are.
+  releases: {{{rule}}}
+  {rolling:29} # the folder whose history blame and diffs follow
+  blame: []                     # globs, as with --blame
 """
 
 
@@ -42,18 +49,41 @@ def init(
     project: str | None = None,
     output: PathLike | None = None,
 ) -> InitResult:
-    """Write the file `config`, by default `./config.yaml`. `project` and `output` go into it."""
+    """Write the file `config`, by default `./config.yaml`. `project` and `output` go into it.
+
+    If the file exists, the project at `url` is added to it.
+    """
     file = Path(config or "config.yaml").expanduser().absolute()
     if os.path.lexists(file) and not force:
-        raise UsageError(f"{file} exists; use --force to replace it, or --config for another name")
+        if url is None or output is not None:
+            raise UsageError(
+                f"{file} exists; give a URL, without --output, to add a project to it, "
+                "use --force to replace it, or --config for another name"
+            )
+        return _add(file, *_from_url(url, project))
     folder = _quoted(os.fspath(output or "output"))
-    text = _from_url(url, project, folder) if url else _from_shipped(project, folder)
+    if url:
+        name, entry = _from_url(url, project)
+        text = _TEMPLATE.format(output=folder, name=_quoted(name), entry=textwrap.indent(entry, "  "))
+    else:
+        text = _from_shipped(project, folder)
     settings = read_yaml(text.encode(), Settings, "the new configuration")
     if settings.default not in settings.projects:
         raise UsageError(f"the shipped configuration has no project {project!r}; give a URL to add one")
     file.parent.mkdir(parents=True, exist_ok=True)
     disk.replace_file(file, text.encode())
     return InitResult(config=str(file), project=settings.default)
+
+
+def _add(file: Path, name: str, entry: str) -> InitResult:
+    content, target = with_project(file.read_bytes(), name, entry, str(file)), file.resolve()
+    # The file may hold a password, so its new copy is at no time readable by more users.
+    with tempfile.TemporaryDirectory(dir=target.parent, prefix=f".{target.name}.") as private:
+        aside = Path(private, target.name)
+        disk.replace_file(aside, content)
+        shutil.copymode(target, aside)
+        aside.replace(target)
+    return InitResult(config=str(file), project=name, added=True)
 
 
 def _quoted(text: str) -> str:
@@ -68,11 +98,13 @@ def _from_shipped(project: str | None, output: str) -> str:
     return re.sub(r"(?m)(?<=^default: ).*", lambda found: _quoted(project or found[0]), text)
 
 
-def _from_url(url: str, project: str | None, output: str) -> str:
+def _from_url(url: str, project: str | None) -> tuple[str, str]:
+    """The project's name, and its entry under `projects`."""
     repository, guess = guess_project(url)
     name = project or re.sub(r"[^\w.-]", "-", unquote(repository.rpartition("/")[2]).removesuffix(".git"))
-    return _TEMPLATE.format(
-        output=output,
+    if problem := folder_name_problem(name):
+        raise UsageError(f"{name!r} can't name a project: {problem}; choose a name with --project")
+    return name, _ENTRY.format(
         name=_quoted(name),
         url=_quoted(repository),
         branch=_quoted(guess.branch),

@@ -28,6 +28,11 @@ def server(origin):
         yield server
 
 
+@pytest.fixture(params=["gitiles", "git"])
+def source(request, server):
+    return server.url if request.param == "gitiles" else {"git": server.git_url}
+
+
 @pytest.fixture
 def client(tmp_path, server):
     return Client(tmp_path / "user", server.url)

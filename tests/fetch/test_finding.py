@@ -12,11 +12,6 @@ from tests.support.origin import Client, Origin, closed_port, in_git, text_files
 from tests.support.tools import git
 
 
-@pytest.fixture(params=["gitiles", "git"])
-def source(request, server):
-    return server.url if request.param == "gitiles" else {"git": server.git_url}
-
-
 def names(result):
     return [row["release"] for row in result["releases"]]
 

@@ -2,10 +2,11 @@ import os
 import shutil
 import socket
 import subprocess
+import time
 
 import pytest
 
-from tests.support.gitiles import Answer
+from tests.support.gitiles import Answer, StandIn
 from tests.support.origin import Client, in_git, text_files
 from tests.support.tools import git, program
 
@@ -113,3 +114,67 @@ def test_without_the_git_program(tmp_path, origin):
 def test_via_needs_gitiles(tmp_path, origin):
     user = Client(tmp_path / "user", {"git": str(origin.path)})
     assert "need a Gitiles source" in user.fetch("--release", "1.0", "--via", "raw", code=2)["error"]
+
+
+def test_gits_default_hash_does_not_matter(tmp_path, server, monkeypatch):
+    monkeypatch.setenv("GIT_DEFAULT_HASH", "sha256")
+    assert Client(tmp_path / "user", {"git": server.git_url}).call("1.0").releases[0].files == 100
+
+
+@pytest.mark.parametrize("branch", ["gh-pages", None])
+def test_a_sha256_repository_is_named(tmp_path, branch):
+    git(tmp_path, "init", "--object-format=sha256", "--initial-branch=gh-pages", "new")
+    git(tmp_path / "new", "commit", "--allow-empty", "-m", "Docs")
+    (row,) = Client(tmp_path / "user", {"git": "../new"}, branch=branch).call("1.0").releases
+    assert (row.cause, "SHA-256" in row.error, "try later" in row.error) == ("usage", True, False)
+
+
+@pytest.mark.parametrize("branch", ["gh-pages", None, "refs/changes/01/1/1"])
+def test_the_refs_of_reviews_are_not_listed(tmp_path, origin, server, branch):
+    names = sorted(f"refs/changes/{number % 100:02}/{number}/1" for number in range(5000))
+    (origin.path / "packed-refs").write_text("".join(f"{origin.commits[1]} {name}\n" for name in names))
+    sent = []
+    server.meddle = lambda seen, answer: (sent.append(answer()), sent[-1])[1]
+    user = Client(tmp_path / "user", {"git": server.git_url}, branch=branch)
+    assert [row.status for row in user.call(all_releases=True).releases] == ["published"] * 2
+    assert not any(b"refs/changes/02/" in reply.body for reply in sent)
+
+
+def test_refs_that_keep_arriving_are_waited_for(tmp_path, server):
+    def slowly(body):
+        for start in range(0, len(body), len(body) // 8):
+            time.sleep(0.3)
+            yield body[start : start + len(body) // 8]
+
+    def old_and_slow(seen, answer):
+        seen.headers.pop("git-protocol", None)
+        reply = answer()
+        reply.body = slowly(reply.body) if len(server.seen) == 1 else reply.body
+        return reply
+
+    server.meddle = old_and_slow
+    assert (
+        Client(tmp_path / "user", {"git": server.git_url}, http={"timeout": 2}).call("1.0").releases[0].files
+    )
+
+
+@pytest.mark.parametrize("filters", [True, False])
+def test_the_local_copy_stays_small(tmp_path, origin, server, filters):
+    server.git_settings = server.git_settings if filters else {}
+    user = Client(tmp_path / "user", {"git": str(origin.path)})
+    user.call("1.1")
+    user.configure({"git": server.git_url})
+    for night in range(22):
+        origin.commit({"1.1/page0.txt": b"%d" % night})
+        assert user.call("1.1", files_only=True).releases[0].status == "published"
+        assert len(list(user.folder.glob(".work/git/*/objects/pack/*.pack"))) <= 17
+    (copy,) = (user.folder / ".work/git").iterdir()
+    assert (b"blob" in git(copy, "cat-file", "--batch-all-objects", "--batch-check")) != filters
+
+
+def test_an_outage_does_not_cost_the_local_copy(tmp_path, origin):
+    with StandIn(origin.path) as server:
+        user = Client(tmp_path / "user", {"git": server.git_url}, branch=None)
+        user.call("1.0")
+    assert user.call("1.1").releases[0].cause == "source"
+    assert list(user.folder.glob(".work/git/*/objects/pack/*.pack"))

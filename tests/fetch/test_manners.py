@@ -1,10 +1,12 @@
 """Logins, pacing, retries and walls."""
 
 import base64
+import socket
 import ssl
 import subprocess
 import threading
 import time
+from contextlib import suppress
 from email.utils import formatdate
 
 import pytest
@@ -262,6 +264,90 @@ def test_one_rate_and_one_pause_for_all_threads(clock):
     assert [turn_in_a_thread(pacer, clock, "a") for _ in range(3)] == [0, 0.25, 0.5]
     pacer.hold("a", 30)
     assert [turn_in_a_thread(pacer, clock, host) for host in "baa"] == [0.75, 30.5, 30.75]
+
+
+@pytest.fixture
+def waits(clock, monkeypatch):
+    """Runs in this process wait by the clock, and so not at all."""
+
+    def sleep(pacer, seconds):
+        pacer.time_left()
+        clock.now += seconds
+
+    monkeypatch.setattr(pace.Pace, "sleep", sleep)
+
+
+@pytest.mark.parametrize("header", [{}, {"Retry-After": "1"}])
+def test_a_quota_of_minutes_is_waited_out(tmp_path, server, source, clock, waits, header):
+    refusal = Answer(status=429, headers=header)
+    server.meddle = lambda seen, answer: refusal if clock.now < 1300 else answer()
+    user = Client(tmp_path / "user", source, http={"backoff": HttpSettings().backoff})
+    assert user.call("1.0").releases[0].files == 100
+
+
+def test_a_quota_is_not_waited_out_past_the_deadline(tmp_path, server, source, clock, waits):
+    server.meddle = lambda seen, answer: Answer(status=429)
+    error = (
+        Client(tmp_path / "user", source, http={"backoff": 0.5, "deadline": 100})
+        .call("1.0")
+        .releases[0]
+        .error
+    )
+    assert ("429" in error, "deadline" in error, clock.now <= 1100) == (True, True, True)
+
+
+def test_git_honours_retry_after(tmp_path, server, clock, waits):
+    refusal = Answer(status=429, headers={"Retry-After": "200"})
+    server.meddle = lambda seen, answer: refusal if len(server.seen) == 1 else answer()
+    assert Client(tmp_path / "user", {"git": server.git_url}).call("1.0").releases[0].files == 100
+    assert clock.now == 1200
+
+
+def test_a_429_holds_every_thread_and_counts_once(clock):
+    pacer = paced(clock, requests_per_second=0)
+    for pause in (12, 24):
+        started = clock.now - 1000
+        for _ in range(4):
+            pacer.note_throttling("a", "HTTP 429", 0)
+        assert turn_in_a_thread(pacer, clock, "a") == started + pause
+    pacer.note_success("a")
+    pacer.note_throttling("a", "HTTP 429", 0)
+    assert turn_in_a_thread(pacer, clock, "a") == 12 + 24 + 12
+
+
+@pytest.mark.parametrize(
+    "start", [b"HTTP/1.1 200 OK\r\nX-Slow: ", b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n"]
+)
+@pytest.mark.parametrize(
+    ("http", "words"), [({"timeout": 0.5, "attempts": 1}, "trickles"), ({"deadline": 1}, "deadline")]
+)
+def test_headers_and_chunk_sizes_that_trickle(tmp_path, start, http, words):
+    def trickle():
+        with listener.accept()[0] as connection, suppress(OSError):
+            connection.sendall(start)
+            for _ in range(400):
+                time.sleep(0.02)
+                connection.sendall(b"0")
+
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        threading.Thread(target=trickle, daemon=True).start()
+        user = Client(tmp_path / "user", f"http://127.0.0.1:{listener.getsockname()[1]}/site", http=http)
+        assert words in user.call("1.0").releases[0].error
+
+
+def test_cloudflares_passive_script_is_no_wall_but_its_challenge_is(client, server):
+    page = b'<html>Busy<script src="/cdn-cgi/challenge-platform/scripts/jsd/main.js"></script></html>'
+    server.meddle = lambda seen, answer: Answer(page, status=503) if len(server.seen) == 1 else answer()
+    assert client.call("1.0").releases[0].files == 100
+    server.meddle = lambda seen, answer: Answer(page, status=403, headers={"cf-mitigated": "challenge"})
+    assert "bot wall" in client.call("1.0").releases[0].error
+
+
+def test_a_socks_proxy_without_its_package_is_named(tmp_path, client):
+    (tmp_path / "socks.py").write_text("raise ImportError")
+    proxy = {"http_proxy": closed_port().replace("http", "socks5"), "no_proxy": "", "NO_PROXY": ""}
+    error = client.get("1.0", code=2, env=proxy, cwd=tmp_path)["error"]
+    assert ("requests[socks]" in error, "try later" in error) == (True, False)
 
 
 def test_the_deadline(clock):

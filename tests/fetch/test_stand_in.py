@@ -20,7 +20,9 @@ PATH = r"[^?;%]*(?:%(?!41)[0-9A-F]{2}[^?;%]*)*"
 KINDS = {
     "refs": r"\+refs[\w/-]*\?format=JSON",
     "log": rf"\+log/{REVISION}(?:/(?!.*renamed){PATH})?\?format=JSON(?:&follow=0|&n=[1-9]|&s={ID})*",
-    "commit": rf"\+/{ID}\?format=TEXT",
+    "range": rf"\+log/{ID}\.\.{ID}\?format=JSON",
+    "commit": rf"\+/(?:{REVISION}|refs/tags/v23\.11|44f712f)\?format=TEXT",
+    "commit's JSON": rf"\+/(?:{REVISION}|refs/tags/v23\.11)\?format=JSON",
     "listing": rf"\+/{REVISION}/{PATH}\?format=JSON(?:&recursive=1)?",
     "diff": rf"(?:\+/{ID}(?:\.\.{ID}|%5E%21)|\+diff/{ID})/{PATH}\?format=TEXT",
     "raw": rf"\+(?:show)?/{ID}/{PATH}\.\w+\?format=TEXT",
@@ -64,7 +66,7 @@ def meaning(kind, body):
     if kind in ("commit", "raw"):
         return body
     document = json.loads(body.removeprefix(b")]}'\n"))
-    unused = ("previous", "repo", "url", "revision")
+    unused = ("previous", "repo", "url", "revision", "tree_diff")
     return {key: value for key, value in document.items() if key not in unused}
 
 

@@ -17,35 +17,20 @@ from tests.support.tools import git
 
 
 def plant(origin, rows):
-    """Release 6.0 with entries that git's own tools would refuse to make: (mode, name, object id)."""
-
-    def tree(entries):
-        raw = b"".join(b"%b %b\0%b" % (mode, name, bytes.fromhex(oid)) for mode, name, oid in entries)
-        return (
-            git(origin.path, "hash-object", "-w", "-t", "tree", "--literally", "--stdin", stdin=raw)
-            .decode()
-            .strip()
-        )
-
-    def blob(content):
-        return git(origin.path, "hash-object", "-w", "--stdin", stdin=content).decode().strip()
-
-    inner = tree([(b"100644", b"planted", blob(b"x"))])
-    release = tree([(mode, name, inner if mode == b"40000" else blob(b"../../..")) for mode, name in rows])
-    commit = (
-        git(origin.path, "commit-tree", "-m", "Strange", tree([(b"40000", b"6.0", release)])).decode().strip()
-    )
-    git(origin.path, "update-ref", "refs/heads/gh-pages", commit)
+    """Release 6.0 with entries that git's own tools would refuse to make: (mode, name)."""
+    inner = origin.tree(("100644", "planted", b"x"))
+    release = origin.tree(*((mode, name, inner if mode == "40000" else b"../../..") for mode, name in rows))
+    origin.commit_tree(origin.tree(("40000", "6.0", release)))
 
 
 @pytest.mark.parametrize("source", ["gitiles", "git"])
 @pytest.mark.parametrize(
     "rows",
     [
-        [(b"40000", b"..")],
-        [(b"40000", b".git")],
-        [(b"40000", b".GIT ")],
-        [(b"120000", b"a"), (b"40000", b"a")],
+        [("40000", "..")],
+        [("40000", ".git")],
+        [("40000", ".GIT ")],
+        [("120000", "a"), ("40000", "a")],
     ],
 )
 def test_paths_that_git_forbids(tmp_path, client, server, origin, rows, source):

@@ -7,6 +7,7 @@ import subprocess
 
 import yaml
 
+import scraper
 from scraper.gitobjects import blob_id
 from tests.support.tools import git, program, run
 
@@ -41,6 +42,26 @@ class Origin:
         git(self.path, "fast-import", "--quiet", "--force", stdin=b"".join(script))
         self.commits.append(git(self.path, "rev-parse", "gh-pages").decode().strip())
         return self.commits[-1]
+
+    def tree(self, *rows):
+        """A tree object exactly as given, whatever git's own tools would make: (mode, name, id or bytes)."""
+        raw = b""
+        for mode, name, target in rows:
+            object_id = self._store("blob", target) if isinstance(target, bytes) else target
+            raw += b"%b %b\0%b" % (mode.encode(), os.fsencode(name), bytes.fromhex(object_id))
+        return self._store("tree", raw)
+
+    def commit_tree(self, tree):
+        """Make this tree the branch's only commit."""
+        self.commits.append(git(self.path, "commit-tree", "-m", "Planted", tree).decode().strip())
+        git(self.path, "update-ref", "refs/heads/gh-pages", self.commits[-1])
+
+    def _store(self, kind, raw):
+        return (
+            git(self.path, "hash-object", "-w", "-t", kind, "--literally", "--stdin", stdin=raw)
+            .decode()
+            .strip()
+        )
 
     def publish(self, release, files):
         """As Arm NN does: a folder for the release, and the same under `latest`."""
@@ -117,6 +138,10 @@ class Client:
         done = self.run("fetch", "--json", *arguments, **options)
         assert done.returncode == code, done.stderr.decode()
         return json.loads(done.stdout)
+
+    def call(self, *releases, **options):
+        """The result of a fetch in this process, which is much cheaper than starting one."""
+        return scraper.fetch(releases, config=self.config, check=False, **options)
 
     def get(self, release, *arguments, **options):
         """That release's row of the result."""

@@ -2,25 +2,29 @@
 
 import logging
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from itertools import islice
-from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import unquote, urlsplit
 
-from scraper.config import HttpSettings, Limits, Project, ReleaseRule, SourceSettings
-from scraper.config.settings import ProjectSettings
+from scraper.config import HttpSettings, Limits, SourceSettings
 from scraper.errors import SourceError, UsageError
-from scraper.fetchers.connections import connect
+from scraper.fetchers.connections import open_gitiles
+from scraper.fetchers.faults import HistoryRefusedError
+from scraper.fetchers.finding.finders import HISTORY_DEPTH
+from scraper.fetchers.finding.survey import Survey, joined
 from scraper.fetchers.gitiles.client import Gitiles
-from scraper.gitobjects import FOLDER
-from scraper.names import LATEST, PLACEHOLDER
+from scraper.fetchers.source import LogEntry
+from scraper.formats.addresses import Address, read_address, ref_named
+from scraper.names import COMMIT_PATTERN, LATEST, PLACEHOLDER, version_order
 
 log = logging.getLogger(__name__)
 
+# Unlike the default pattern, this takes no `404` or `3rdparty`.
+_DOTTED = r"v?\d+\.\d[\w.-]*"
 _VERSIONED = re.compile(r"(\D*)\d+\.\d[\w.-]*")
-_PAGES_BRANCH = "gh-pages"
+_NAME_IN_SUBJECT = re.compile(rf"{_DOTTED}(?<![.-])|\b(?=\d*[a-f])(?=[a-f]*\d){COMMIT_PATTERN}\b")
+_PAGES_BRANCH = "refs/heads/gh-pages"
 
 
 class Guess(NamedTuple):
@@ -32,90 +36,103 @@ class Guess(NamedTuple):
 def guess_project(url: str) -> tuple[str, Guess]:
     """The repository's URL, and the likeliest way to find its releases. The server is asked if it answers."""
     try:
-        parts = urlsplit(url.strip())
-        path, *rest = re.split(r"/(?:\+|%2[Bb])([a-z]*)(?:/|$)", parts.path, maxsplit=1)
-        source = SourceSettings(gitiles=f"{parts.scheme}://{parts.netloc}{path}")
-    except ValueError as error:
+        address = read_address(url)
+        source = SourceSettings(gitiles=address.repository)
+    except (ValueError, UsageError) as error:
         raise UsageError(f"that is not the URL of a Gitiles page: {error}") from error
-    if not path.strip("/"):
+    if address.repository.count("/") < 3:
         raise UsageError("that URL names no repository; paste that of a repository or of a page in it")
-    view, target = rest or ("", "")
-    target = (
-        "" if view == "refs" else re.sub(r"\.(tar(\.\w+)?|tgz)$", "", target) if view == "archive" else target
-    )
-    segments = unquote(target).strip("/").split("/")
-
-    settings = ProjectSettings([source], ReleaseRule(folder=PLACEHOLDER))
-    with connect(
-        Project("", Path(), settings, HttpSettings(attempts=2, timeout=15), Limits()), Path()
-    ) as connections:
-        (gitiles,) = connections.sources
-        assert isinstance(gitiles, Gitiles)
+    with open_gitiles(source, HttpSettings(attempts=2, timeout=15), Limits()) as gitiles:
         try:
-            return source.name, _guess(segments, gitiles.refs(), gitiles)
+            return source.name, _guess(address, _branches_and_tags(gitiles), gitiles)
         except SourceError as error:
             log.warning(
                 "%s: %s\n  so `branch` and `releases` are guessed from the URL alone", source.name, error
             )
-            return source.name, _guess(segments, {}, None)
+            return source.name, _guess(address, {}, None)
 
 
-def _guess(segments: list[str], refs: dict[str, str], gitiles: Gitiles | None) -> Guess:
-    ref, segments = _split_revision(segments, refs)
-    tags = [name.removeprefix("refs/tags/") for name in refs if name.startswith("refs/tags/")]
-    is_branch = ref.startswith("refs/heads/")
-    default = _PAGES_BRANCH if f"refs/heads/{_PAGES_BRANCH}" in refs or not refs else "HEAD"
-    branch = ref.removeprefix("refs/heads/") if is_branch else default
-    revision = ref or (branch if branch == "HEAD" else f"refs/heads/{branch}")
-    if segments and (
-        gitiles.folder(revision, "/".join(segments)) is None
-        if gitiles
-        else re.search(r"\.[a-z]\w*$", segments[-1])
-    ):
-        segments = segments[:-1]  # It names a file.
+def _branches_and_tags(gitiles: Gitiles) -> dict[str, str]:
+    """Not all refs: a Gerrit has one for each patch set."""
+    kinds = ("/heads", "/tags")
+    return {f"refs{kind}/{name}": commit for kind in kinds for name, commit in gitiles.refs(kind).items()}
 
-    for depth in range(len(segments) + 1):
-        folder = gitiles.folder(revision, "/".join(segments[:depth])) if gitiles else None
-        entries = folder.entries if folder else {}
-        names = [name for name, entry in entries.items() if entry.mode == FOLDER]
-        here = segments[depth : depth + 1]
-        # The URL leads into a release's folder or the rolling one, or ends where those are.
-        template = _template(here) or (_template(names) if here in ([], [LATEST]) else None)
-        if template is None and here == [LATEST] and gitiles is None:
-            template = PLACEHOLDER
-        if template:
-            above, below = segments[:depth], segments[depth + 1 :]
-            rolling = "/".join([*above, LATEST, *below]) if LATEST in (*entries, *here) else None
-            return Guess(branch, {"folder": "/".join([*above, template, *below])}, rolling)
 
-    path = "/".join(segments)
-    template = _template([ref.removeprefix("refs/tags/")]) if ref.startswith("refs/tags/") else None
-    if template is None and gitiles:
-        tagged = {refs[f"refs/tags/{tag}"] for tag in tags}
-        commits = list(islice(gitiles.log(revision), 100))
-        subjects = [commit.message.partition("\n")[0] for commit in commits]
+def _guess(address: Address, refs: dict[str, str], gitiles: Gitiles | None) -> Guess:
+    named, path = _revision_and_path(address, refs)
+    default = _PAGES_BRANCH if _PAGES_BRANCH in refs or not refs else "HEAD"
+    ref = named if named.startswith("refs/heads/") else default
+    branch = ref.removeprefix("refs/heads/")
+    survey = Survey(gitiles, named or ref)
+    if survey.is_file(path):
+        path = path.rpartition("/")[0]
+    if guess := _by_folder(survey, branch, path):
+        return guess
+
+    tags = {name.removeprefix("refs/tags/"): refs[name] for name in refs if name.startswith("refs/tags/")}
+    site = path or survey.site_below("") or ""
+    if named.startswith("refs/tags/") and (template := _template([named.removeprefix("refs/tags/")])):
+        return Guess(branch, {"tag": template, "path": site})
+    if gitiles is None:
+        log.warning("the URL shows no releases: check `releases`")
+        return Guess(branch, {"tag": f"v{PLACEHOLDER}", "path": site})
+
+    commits = _recent_commits(gitiles, named or ref)
+    has_own_tags = not set(tags.values()).isdisjoint(commit.id for commit in commits)
+    if not has_own_tags and (message := _message_template([commit.subject for commit in commits])):
+        return Guess(branch, {"message": message, "path": site})
+    if template := _template(tags):
+        tagged_site = path or Survey(gitiles, f"refs/tags/{_newest(template, tags)}").site_below("")
         # Tags may belong to another branch, as a project's code tags do beside its pages.
-        if tagged.isdisjoint(commit.id for commit in commits) and (message := _message_template(subjects)):
-            return Guess(branch, {"message": message, "path": path})
-    template = template or _template(tags)
-    if template is None:
-        log.warning("no releases were seen by folder, tag or message: check `releases`")
-    return Guess(branch, {"tag": template or f"v{PLACEHOLDER}", "path": path})
+        if has_own_tags or ref != _PAGES_BRANCH or (tagged_site is not None and tagged_site == site):
+            return Guess(branch, {"tag": template, "path": tagged_site or site})
+    log.warning("no releases were seen by folder, tag or message, so the branch's tip is the one release")
+    return Guess(branch, {"tip": "current", "path": site})
 
 
-def _split_revision(segments: list[str], refs: dict[str, str]) -> tuple[str, list[str]]:
-    """Nothing marks where a URL's revision ends: like Gitiles, take the shortest that is a ref."""
-    for length in range(1, len(segments) + 1):
-        name = re.split(r"[\^~]", "/".join(segments[:length]).rpartition("..")[2])[0]
-        for ref in (name, f"refs/tags/{name}", f"refs/heads/{name}"):
-            if ref in refs:
-                return ref, segments[length:]
-    if segments[0] == "refs":
-        return "/".join(segments[:3]), segments[3:]
-    name = re.split(r"[\^~]", segments[0].rpartition("..")[2])[0]
-    if not name or name == "HEAD" or re.fullmatch(r"[0-9a-f]{7,40}", name):
-        return name, segments[1:]
-    return f"refs/{'tags' if _VERSIONED.fullmatch(name) else 'heads'}/{name}", segments[1:]
+def _revision_and_path(address: Address, refs: dict[str, str]) -> tuple[str, str]:
+    """The revision is a full ref name, a commit id, `HEAD`, or empty where the URL has none."""
+    if address.view == "refs" or not address.target:
+        return "", ""
+    revision, _, path = address.place(refs)
+    name = re.split(r"[\^~]", revision)[0]
+    if not name.startswith("refs/") and name != "HEAD" and not re.fullmatch(COMMIT_PATTERN, name):
+        name = f"refs/{'tags' if _VERSIONED.fullmatch(name) else 'heads'}/{name}"
+    return ref_named(revision, refs) or name, path or ""
+
+
+def _by_folder(survey: Survey, branch: str, path: str) -> Guess | None:
+    """The URL leads into a release's folder or the rolling one, or ends at or above where those are."""
+    parts = path.split("/") if path else []
+    for depth, name in enumerate(parts):
+        above, below = "/".join(parts[:depth]), "/".join(parts[depth + 1 :])
+        template = _template([name]) or (_template(survey.folders_in(above)) if name == LATEST else None)
+        if template or (name == LATEST and survey.is_blind):
+            return _folder_rule(survey, branch, above, template or PLACEHOLDER, name, below)
+    for above in survey.folders_from(path):
+        names = survey.folders_in(above)
+        if template := _template(names):
+            newest = _newest(template, names)
+            # Further down, versions also name the folders of libraries that a site uses.
+            if above == path or survey.site_below(joined(above, newest)) is not None:
+                return _folder_rule(survey, branch, above, template, newest, "")
+    return None
+
+
+def _folder_rule(survey: Survey, branch: str, above: str, template: str, example: str, below: str) -> Guess:
+    below = below or survey.site_below(joined(above, example)) or ""
+    has_rolling = LATEST in (example, *survey.folders_in(above))
+    rule = {"folder": joined(above, template, below), "pattern": _DOTTED}
+    return Guess(branch, rule, joined(above, LATEST, below) if has_rolling else None)
+
+
+def _recent_commits(gitiles: Gitiles, revision: str) -> list[LogEntry]:
+    try:
+        return list(islice(gitiles.log(revision), HISTORY_DEPTH))
+    except HistoryRefusedError as error:
+        log.warning("%s: only its last commit was looked at, as %s", gitiles.name, error)
+        tip = gitiles.read_commit(revision)
+        return [LogEntry(tip.id, tip.parents, tip.message)]
 
 
 def _template(names: Iterable[str]) -> str | None:
@@ -124,9 +141,17 @@ def _template(names: Iterable[str]) -> str | None:
     return prefixes.most_common(1)[0][0] + PLACEHOLDER if prefixes else None
 
 
-def _message_template(subjects: Iterable[str]) -> str | None:
-    marked = (
-        re.subn(r"v?\d+\.\d[\w.-]*(?<![.-])", PLACEHOLDER, subject[:300], count=1) for subject in subjects
-    )
-    templates = Counter(template for template, found in marked if found)
-    return templates.most_common(1)[0][0] if templates else None
+def _newest(template: str, names: Iterable[str]) -> str:
+    return max((name for name in names if _template([name]) == template), key=version_order)
+
+
+def _message_template(subjects: list[str]) -> str | None:
+    """The words around a subject's first version or commit id, up to a second, that name most releases."""
+    releases = defaultdict(set)
+    for subject in subjects:
+        if found := _NAME_IN_SUBJECT.search(subject):
+            after = _NAME_IN_SUBJECT.split(subject[found.end() :])[0].rstrip()
+            releases[subject[: found.start()] + PLACEHOLDER + after].add(found[0])
+    best = max(releases, key=lambda template: len(releases[template]), default=None)
+    # One among many commits is more likely the version of some library.
+    return best if best and (len(releases[best]) > 1 or len(subjects) < 5) else None

@@ -1,6 +1,7 @@
 """The stand-in's HTTP side, on loopback."""
 
 import os
+import re
 import socket
 import struct
 import subprocess
@@ -16,6 +17,18 @@ from tests.support.gitiles.repository import Repository
 class Seen(NamedTuple):
     url: str
     headers: dict
+
+
+class SignIn(NamedTuple):
+    """URLs that match `views` get `status`, unless they are under /a/ and carry this `authorization`."""
+
+    views: str
+    status: int = 403
+    authorization: str | None = None
+
+
+LOGS_OF_A_PATH = r"/\+log/.*&follow=0"
+ALL_HISTORY = r"/\+(log|blame)/"
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -68,6 +81,7 @@ class StandIn:
     """Serves Gitiles at `url`, and real `git http-backend` at `git_url`.
 
     A test may set `meddle(seen, answer)`: `answer()` gives the true Answer, and `answer(url)` another URL's.
+    `sign_in_for = SignIn(...)` refuses history as googlesource.com is reported to.
     Raising ConnectionError there resets the connection.
     """
 
@@ -76,6 +90,7 @@ class StandIn:
         self.views = Views(self.repository, root)
         self.seen = []
         self.meddle = lambda seen, answer: answer()
+        self.sign_in_for = None
         self.git_settings = {"uploadpack.allowFilter": "true"}
         self._server = ThreadingHTTPServer((host, 0), _Handler)
         self._server.stand_in = self
@@ -94,7 +109,15 @@ class StandIn:
         self.repository.close()
 
     def answer(self, url, headers=None, body=b""):
-        return self._git_backend(url, headers, body) if url.startswith("/git/") else self.views.answer(url)
+        if url.startswith("/git/"):
+            return self._git_backend(url, headers, body)
+        if rule := self.sign_in_for:
+            if url.startswith("/a/"):
+                is_known = rule.authorization and headers.get("authorization") == rule.authorization
+                return self.views.answer(url.removeprefix("/a")) if is_known else Answer(status=403)
+            if re.search(rule.views, url):
+                return Answer(b"<html>Please sign in to view history.</html>", status=rule.status)
+        return self.views.answer(url)
 
     def _git_backend(self, url, headers, body):
         path, _, query = url.removeprefix("/git").partition("?")
