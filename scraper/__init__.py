@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from scraper.commands.diff import diff
     from scraper.commands.export import ExportResult, export
     from scraper.commands.fetch import fetch, fetch_projects
+    from scraper.commands.history import history
     from scraper.commands.includes import includes
     from scraper.commands.init import init
     from scraper.commands.normalize import NormalizeResult, normalize, normalize_folder
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from scraper.errors import IncompleteError, LocalError, LockedError, ScraperError, SourceError, UsageError
     from scraper.model.changes import Change, Report
     from scraper.model.graphs import Graph
+    from scraper.model.history import HistoryResult
     from scraper.model.includes import IncludesResult
     from scraper.model.sourcefiles import Include, SourceFile
     from scraper.model.symbols import BaseClass, Member
@@ -39,6 +41,9 @@ _NAMES_BY_MODULE = {
     "commands.diff": ["diff"],
     "commands.export": ["ExportResult", "export"],
     "commands.fetch": ["fetch", "fetch_projects"],
+    "commands.fetch": ["fetch"],
+    "commands.history": ["history"],
+    "model.history": ["HistoryResult"],
     "commands.includes": ["includes"],
     "model.includes": ["IncludesResult"],
     "commands.init": ["init"],
@@ -59,6 +64,7 @@ __all__ = [
     "ExportResult",
     "FetchResult",
     "Graph",
+    "HistoryResult",
     "Include",
     "IncludesResult",
     "IncompleteError",
@@ -83,6 +89,7 @@ __all__ = [
     "export",
     "fetch",
     "fetch_projects",
+    "history",
     "includes",
     "init",
     "list_releases",

@@ -40,6 +40,7 @@ def test_the_shipped_schema_is_the_records(name):
         ("diff", "diff 23.08 23.11"),
         ("includes-result", "includes 23.11"),
         ("export", "export tags --into brook.tag"),
+        ("history", "history Chain"),
         ("verify", "verify"),
         ("init", "init --config other.yaml"),
         ("failure", "fetch --no-such-flag"),

@@ -19,7 +19,18 @@ from scraper.results import Failure
 from scraper.text import printable, without_credentials
 from scraper.version import VERSION
 
-COMMANDS = ("fetch", "releases", "recover", "normalize", "diff", "includes", "export", "verify", "init")
+COMMANDS = (
+    "fetch",
+    "releases",
+    "recover",
+    "normalize",
+    "diff",
+    "includes",
+    "history",
+    "export",
+    "verify",
+    "init",
+)
 log = logging.getLogger(__name__)
 
 

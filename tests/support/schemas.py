@@ -30,6 +30,7 @@ RECORDS = {
     "diff": scraper.Report,
     "includes-result": scraper.IncludesResult,
     "export": scraper.ExportResult,
+    "history": scraper.HistoryResult,
     "verify": scraper.VerifyResult,
     "init": scraper.InitResult,
     "failure": Failure,

@@ -28,9 +28,7 @@ class Question(NamedTuple):
 
 def graph_of(site: Site) -> IncludeGraph:
     """Where Doxygen sites are nested, each file has its site's folder in front."""
-    pages = {
-        file: file.page or file.listing or "" for file in site.source_files if not file.file.endswith(_PROSE)
-    }
+    pages = {file: file.home for file in site.source_files if not file.file.endswith(_PROSE)}
     are_nested = len({site_of(page) for page in pages.values()}) > 1
 
     def path(file: str, page: str) -> str:

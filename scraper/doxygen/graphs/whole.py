@@ -29,7 +29,7 @@ def whole_graphs(read_graphs: Callable[[], Iterable[Graph]], datasets: Datasets)
         files = {
             page: file.file
             for file in datasets.source_files
-            if (file.page or file.listing) not in unreadable
+            if file.home not in unreadable
             for page in (file.page, file.listing)
             if page and site_of(page) == site
         }

@@ -1,0 +1,1 @@
+"""Symbols, files and includes, followed from release to release."""

@@ -1,0 +1,93 @@
+"""What a release shows and what changed since another, in one form for symbols, files and includes."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from scraper.analysis.changes.rules import RULES
+from scraper.analysis.changes.symbols import symbol_changes
+from scraper.analysis.includes.changes import include_changes
+from scraper.model.changes import Change, Verb
+from scraper.model.site import Site
+from scraper.model.sourcefiles import Include, SourceFile, is_translation_unit
+from scraper.model.symbols import Symbol
+
+
+class Sighting(NamedTuple):
+    """One thing in one release. `page` has any anchor, and `deprecated` is the message."""
+
+    name: str
+    kind: str
+    signature: str
+    page: str
+    file: str | None
+    deprecated: str | None = None
+
+
+class Step(NamedTuple):
+    """A change, and what it is about on each side. The first is the subject, and the rest are in it."""
+
+    change: Change
+    old: list[Sighting]
+    new: list[Sighting]
+
+
+class Steps(NamedTuple):
+    """`pairs` has each thing that is still there, changed or not, as it was and as it is."""
+
+    changes: list[Step]
+    pairs: list[tuple[Sighting, Sighting]]
+
+
+def sightings(site: Site) -> Iterator[Sighting]:
+    yield from map(_of_symbol, site.symbols)
+    yield from map(_of_file, site.source_files)
+    yield from map(_of_include, site.includes)
+
+
+def steps(old: Site, new: Site) -> Steps:
+    """By the same functions as `diff`."""
+    symbols, includes = symbol_changes(old, new), include_changes(old, new)
+    changes = [
+        Step(c, list(map(_of_symbol, was)), list(map(_of_symbol, now))) for c, was, now in symbols.changes
+    ]
+    pairs = [(_of_symbol(was), _of_symbol(now)) for was, now in symbols.pairs]
+    for change, row in includes.changes:
+        seen = [_of_include(row)]
+        changes.append(Step(change, [], seen) if change.new else Step(change, seen, []))
+    paths = {was.file: now.file for was, now in includes.files if was and now}
+    kept = {(row.file, row.include): row for row in new.includes}
+    for row in old.includes:
+        if same := kept.get((paths.get(row.file, ""), row.include)):
+            pairs.append((_of_include(row), _of_include(same)))
+    for was, now in includes.files:
+        if was and now:
+            pairs.append((_of_file(was), _of_file(now)))
+        if not was or not now or was.file != now.file:
+            changes.append(_file_step(was, now))
+    return Steps(changes, pairs)
+
+
+def _file_step(was: SourceFile | None, now: SourceFile | None) -> Step:
+    old, new = ([_of_file(file)] if file else [] for file in (was, now))
+    path = (old or new)[0].name
+    verb: Verb = "renamed" if was and now else "removed" if was else "added"
+    rule = "page-renamed" if was and now else f"source-file-{verb}"
+    if not now and not is_translation_unit(path):
+        rule = "header-removed"
+    change = Change(subject="page", change=verb, name=path, file=path, rule=rule, level=RULES[rule].level)
+    if was and now:
+        change.old, change.new = was.file, now.file
+    return Step(change, old, new)
+
+
+def _of_symbol(symbol: Symbol) -> Sighting:
+    page = f"{symbol.page}#{symbol.anchor}" if symbol.anchor else symbol.page
+    return Sighting(symbol.name, symbol.kind, symbol.signature, page, symbol.file, symbol.deprecated)
+
+
+def _of_file(file: SourceFile) -> Sighting:
+    return Sighting(file.file, "file", "", file.home, file.file)
+
+
+def _of_include(row: Include) -> Sighting:
+    return Sighting(row.file, "include", f"#include {row.include}", row.page, row.file)

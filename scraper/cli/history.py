@@ -1,0 +1,39 @@
+"""The `history` command."""
+
+from typing import Any
+
+import click
+
+from scraper.cli import exits
+from scraper.cli.common import common_options, jobs_option, json_option, print_json, wants_colour
+
+
+@click.command("history")
+@click.argument("name", required=False)
+@click.option(
+    "--format",
+    "style",
+    type=click.Choice(["text", "json", "markdown", "html"]),
+    default="text",
+    show_default=True,
+    help="How to print the result.",
+)
+@json_option
+@click.option("--full", is_flag=True, help="In text and Markdown, show every member of a large scope.")
+@jobs_option
+@common_options
+def command(name: str | None, style: str, as_json: bool, full: bool, **options: Any) -> int:
+    """Follow NAME through the fetched releases. Without NAME, show the releases themselves.
+
+    NAME is a symbol, a scope or a file. It may be given without its scope or folders, or as a glob.
+    """
+    from scraper.commands.history import history
+    from scraper.render.history import render
+
+    style = "json" if as_json else style
+    result = history("*" if name is None and style == "html" else name, **options)
+    if style == "json":
+        print_json(result)
+    else:
+        click.echo(render(result, style, full=full, colour=wants_colour()).encode(), nl=False)
+    return exits.DONE

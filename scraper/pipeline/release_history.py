@@ -1,0 +1,57 @@
+"""Follows everything through a project's releases, starting from what an earlier run kept."""
+
+import logging
+from collections import Counter
+from collections.abc import Iterator
+from functools import lru_cache
+
+from scraper.analysis.history.timelines import NextRelease
+from scraper.config import Project
+from scraper.model.changes import Change
+from scraper.model.history import HistoryResult, ReleaseFigures
+from scraper.model.site import Site
+from scraper.pipeline.reports import check_ignored_rules
+from scraper.pipeline.sites import SiteOpener
+from scraper.records import Manifest
+from scraper.writers.layout import Slot
+from scraper.writers.published import Release
+
+log = logging.getLogger(__name__)
+
+
+def extended(
+    history: HistoryResult, slots: list[Slot], project: Project, jobs: int | None
+) -> Iterator[HistoryResult]:
+    """Gives `history` again after adding each of the releases that it lacks. It has the first of `slots`."""
+    check_ignored_rules(project)
+    releases = {slot.release: slot.folder for slot in slots}
+    with SiteOpener(project.noise, jobs) as opener:
+
+        @lru_cache(maxsize=3)
+        def opened(name: str) -> tuple[Manifest, Site]:
+            release = Release(releases[name])
+            return release.manifest, opener.release(release)
+
+        for slot in slots[len(history.releases) :]:
+            log.debug("following everything into %s", slot.release)
+            manifest, site = opened(slot.release)
+            previous = history.releases[-1].release if history.releases else None
+            following = NextRelease(history.symbols, site, project.settings.public, project.settings.ignore)
+            changes = following.add(previous, lambda name: opened(name)[1])
+            history.symbols.sort(key=lambda timeline: (timeline.name, timeline.signature))
+            history.releases.append(_figures(manifest, site, changes if previous else None))
+            yield history
+
+
+def _figures(manifest: Manifest, site: Site, changes: list[Change] | None) -> ReleaseFigures:
+    generators = Counter(page.generator for page in site.pages.values() if page.generator)
+    generator = max(generators, key=generators.__getitem__, default=None)
+    size = sum(file.size for file in manifest.files)
+    row = ReleaseFigures(site.name, None, generator, len(manifest.files), size, len(site.symbols))
+    row.unreadable = sorted(page.page for page in site.pages.values() if page.unreadable)
+    if changes is not None:
+        changes = [change for change in changes if change.subject in ("class", "member")]
+        counts = Counter("deprecated" if change.rule == "deprecated" else change.change for change in changes)
+        row.added, row.changed, row.removed = counts["added"], counts["changed"], counts["removed"]
+        row.deprecated, row.breaking = counts["deprecated"], sum(change.breaking for change in changes)
+    return row
