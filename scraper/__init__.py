@@ -41,7 +41,6 @@ _NAMES_BY_MODULE = {
     "commands.diff": ["diff"],
     "commands.export": ["ExportResult", "export"],
     "commands.fetch": ["fetch", "fetch_projects"],
-    "commands.fetch": ["fetch"],
     "commands.history": ["history"],
     "model.history": ["HistoryResult"],
     "commands.includes": ["includes"],

@@ -1,6 +1,7 @@
 """Follows everything through a project's releases, starting from what an earlier run kept."""
 
 import logging
+import time
 from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
@@ -17,6 +18,7 @@ from scraper.writers.layout import Slot
 from scraper.writers.published import Release
 
 log = logging.getLogger(__name__)
+_QUIET_SECONDS = 3
 
 
 def extended(
@@ -24,6 +26,7 @@ def extended(
 ) -> Iterator[HistoryResult]:
     """Gives `history` again after adding each of the releases that it lacks. It has the first of `slots`."""
     check_ignored_rules(project)
+    start = time.monotonic()
     releases = {slot.release: slot.folder for slot in slots}
     with SiteOpener(project.noise, jobs) as opener:
 
@@ -33,7 +36,8 @@ def extended(
             return release.manifest, opener.release(release)
 
         for slot in slots[len(history.releases) :]:
-            log.debug("following everything into %s", slot.release)
+            is_slow = time.monotonic() - start > _QUIET_SECONDS
+            log.log(logging.INFO if is_slow else logging.DEBUG, "adding %s to the history", slot.release)
             manifest, site = opened(slot.release)
             previous = history.releases[-1].release if history.releases else None
             following = NextRelease(history.symbols, site, project.settings.public, project.settings.ignore)
