@@ -37,7 +37,8 @@ def command(style: str, as_json: bool, full: bool, fail_on: str, **options: Any)
     """Say what really changed between OLD and NEW.
 
     They are two fetched releases (PROJECT/RELEASE for another project's), two folders or two files.
-    Without NEW, OLD is a raw diff, or - to read one.
+    Without NEW, OLD is a raw diff, or - to read one. A file, a folder, a diff or a commit may be a
+    Gitiles URL.
     """
     from scraper.commands.diff import diff
     from scraper.render.report import render

@@ -29,7 +29,7 @@ def command(site: str, style: str, as_json: bool, full: bool, **options: Any) ->
     """Show the include graph of SITE, the costliest header first.
 
     SITE is a fetched release, a folder of Doxygen's output, or an include map or a capture of one.
-    A FILE may be named by any ending of its path.
+    A map or a folder may be a Gitiles URL. A FILE may be named by any ending of its path.
     """
     from scraper.commands.includes import includes
     from scraper.render.includes import render

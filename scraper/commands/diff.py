@@ -9,13 +9,15 @@ from typing import NamedTuple
 
 from scraper.config import PathLike, Project, load_project
 from scraper.errors import UsageError, local_faults
+from scraper.formats.addresses import is_url
 from scraper.model.changes import Report
 from scraper.model.site import Site
+from scraper.pipeline.downloads import Downloaded, download, download_diff
 from scraper.pipeline.page_urls import pages_url
 from scraper.pipeline.reports import report_on
 from scraper.pipeline.sites import SiteOpener, find_site
 from scraper.pipeline.uses import mentioned_names
-from scraper.text import printable
+from scraper.text import printable, without_credentials
 from scraper.writers.published import Release
 
 
@@ -23,11 +25,13 @@ class _Input(NamedTuple):
     """OLD or NEW as it was given, what that stands for, and the project that it belongs to."""
 
     given: str
-    found: Release | Path
+    found: Release | Path | Downloaded | None  # None for a URL, until it is downloaded
     project: Project
 
     @property
     def is_file(self) -> bool:
+        if isinstance(self.found, Downloaded):
+            return self.found.file is not None
         return isinstance(self.found, Path) and not self.found.is_dir()
 
 
@@ -47,14 +51,13 @@ def diff(
     """Compare two fetched releases, two folders or two files. A `str` is tried as a release first.
 
     Without `new`, `old` is a raw diff (`-` is standard input), and `base` may hold the files it applies to.
+    A file, a folder or the diff may be a Gitiles URL, and so may a commit in place of the diff.
     `public` has globs of the files that are the API, and `uses` the sources to narrow the report to.
     """
     chosen = load_project(config, project, output)
     if new is not None and base is not None:
         raise UsageError("--base goes with a raw diff, not with OLD and NEW")
     inputs = [] if new is None else [_input(given, chosen, config, output) for given in (old, new)]
-    if inputs and inputs[0].is_file != inputs[1].is_file:
-        raise UsageError(f"can't compare {old} with {new}: only one of them is a file")
     releases = [each for each in inputs if isinstance(each.found, Release)]
     if releases:
         chosen = releases[-1].project
@@ -66,10 +69,18 @@ def diff(
     mentioned = mentioned_names(sources) if sources else None
 
     with SiteOpener(chosen.noise, jobs) as opener:
+        if not inputs and is_url(old):
+            before, after = map(opener.downloaded, download_diff(os.fspath(old), chosen, opener.scratch))
+            before.excerpt = after.excerpt = True
+            return report_on(before, after, chosen, opener, mentioned)
         if not inputs:
             from scraper.pipeline.patch_sites import patch_sides
 
             return report_on(*patch_sides(os.fspath(old), base, chosen, opener), chosen, opener, mentioned)
+        inputs = [_downloaded(each, opener) for each in inputs]
+        if inputs[0].is_file != inputs[1].is_file:
+            names = " with ".join(each.given for each in inputs)
+            raise UsageError(f"can't compare {without_credentials(names)}: only one of them is a file")
         (was, old_url), (now, new_url) = (_opened(each, inputs[1], opener) for each in inputs)
         report = report_on(was, now, chosen, opener, mentioned)
     report.old_url, report.new_url = old_url, new_url
@@ -78,11 +89,18 @@ def diff(
 
 def _input(given: PathLike, chosen: Project, config: PathLike | None, output: PathLike | None) -> _Input:
     name = os.fspath(given)
+    if is_url(given):
+        return _Input(name, None, chosen)
     other, slash, release = name.partition("/")
     if isinstance(given, str) and slash and other and not os.path.lexists(given):
         with suppress(UsageError):  # It names no project.
             chosen, given = load_project(config, other, output), release
     return _Input(name, find_site(given, chosen), chosen)
+
+
+def _downloaded(source: _Input, opener: SiteOpener) -> _Input:
+    found = source.found or download(source.given, source.project, opener.scratch)
+    return source._replace(found=found)
 
 
 def _opened(source: _Input, new: _Input, opener: SiteOpener) -> tuple[Site, str | None]:
@@ -92,12 +110,17 @@ def _opened(source: _Input, new: _Input, opener: SiteOpener) -> tuple[Site, str 
         if source.given.startswith(f"{source.project.name}/"):
             site.name = f"{source.project.name}/{site.name}"
         return site, pages_url(site.root, source.found.manifest.release, source.project)
+    found = source.found
+    assert found
     if not source.is_file:
-        site = opener.folder(printable(source.given), source.found)
+        if isinstance(found, Downloaded):
+            return opener.downloaded(found), None
+        site = opener.folder(printable(source.given), found)
         return site, pages_url(site.root, None, source.project)
     # Two files are compared as one file of a site, under the new one's name.
     folder = Path(tempfile.mkdtemp(dir=opener.scratch))
-    (folder / Path(new.given).name).write_bytes(source.found.read_bytes())
-    site = opener.folder(printable(source.given), folder)
+    name = Path((isinstance(new.found, Downloaded) and new.found.file) or new.given).name
+    (folder / name).write_bytes(found.content() if isinstance(found, Downloaded) else found.read_bytes())
+    site = opener.folder(printable(without_credentials(source.given)), folder)
     site.excerpt = True
     return site, None

@@ -1,17 +1,18 @@
 """`includes`: the include graph of a site or of one map, and the answers to questions about it."""
 
-import io
 import os
 from collections.abc import Iterator
-from pathlib import Path
 
 from scraper.analysis.includes.answers import Question, answer_for_site
 from scraper.config import PathLike, Project, load_project
 from scraper.errors import UnreadableError, UsageError, local_faults
+from scraper.formats.addresses import is_url
+from scraper.gitobjects import blob_id
 from scraper.model.includes import IncludesResult
 from scraper.model.site import Site
+from scraper.pipeline.downloads import download
 from scraper.pipeline.sites import SiteOpener, find_site
-from scraper.text import printable
+from scraper.text import printable, without_credentials
 from scraper.writers.published import Release, open_if_readable
 from scraper.writers.stored import stored_slots
 
@@ -30,6 +31,7 @@ def includes(
 ) -> IncludesResult:
     """The include graph of a fetched release, a folder of Doxygen's output, or a map or a capture of one.
 
+    A map or a folder may be a Gitiles URL.
     Ask at most one question. A file may be named by any ending of its path.
     """
     question = Question(of, dependants, why)
@@ -37,32 +39,33 @@ def includes(
         raise UsageError("give only one of --of, --dependants and --why")
     settings = load_project(config, project, output)
     with SiteOpener(settings.noise, jobs) as opener:
-        if not _is_capture(site, settings):
-            return answer_for_site(opener.open(site, settings), question)
+        found = _find(site, settings, opener)
+        if isinstance(found, Site):
+            return answer_for_site(found, question)
         from scraper.analysis.includes.lone_map import answer_for_map
-        from scraper.commands.recover import recover_captures
         from scraper.doxygen.graphs.maps import include_graphs
 
-        name, content = printable(os.fspath(site)), io.BytesIO()
-        recovered = recover_captures(site, into=content, config=config, project=project, output=output)
-        if not recovered.files:
-            raise UnreadableError(f"{name}: {recovered.skipped[0].note}")
-        file = recovered.files[0]
+        name, (path, content) = printable(without_credentials(os.fspath(site))), found
         try:
-            readings = include_graphs(file.path, content.getvalue())
+            readings = include_graphs(path, content)
         except UnreadableError as error:
             raise UnreadableError(f"{name}: {error}") from error
-        return answer_for_map(readings, name, _releases(settings, opener, file.blob), question)
+        return answer_for_map(readings, name, _releases(settings, opener, blob_id(content)), question)
 
 
-def _is_capture(site: PathLike, project: Project) -> bool:
-    if site == "-":
-        return True
-    found = find_site(site, project)
-    return isinstance(found, Path) and not found.is_dir()
+def _find(site: PathLike, project: Project, opener: SiteOpener) -> Site | tuple[str | None, bytes]:
+    """The site, or else the path and content of one file."""
+    if is_url(site):
+        files = download(os.fspath(site), project, opener.scratch)
+        return (files.file, files.content()) if files.file else opener.downloaded(files)
+    if site != "-" and (isinstance(found := find_site(site, project), Release) or found.is_dir()):
+        return opener.open(site, project)
+    from scraper.pipeline.recovery import recovered_file
+
+    return recovered_file(os.fspath(site), project)[:2]
 
 
-def _releases(project: Project, opener: SiteOpener, blob: str | None) -> Iterator[Site]:
+def _releases(project: Project, opener: SiteOpener, blob: str) -> Iterator[Site]:
     """Those that hold this very map first, and otherwise the newest first."""
 
     def rank(release: Release) -> tuple[bool, bool]:

@@ -34,9 +34,9 @@ class Pasted:
     def __init__(self, gitiles: Gitiles, address: Address) -> None:
         self._gitiles = gitiles
         self._is_blame = address.view == "blame"
-        place, self._commits = _resolved(gitiles, address)
+        place, self.commits = _resolved(gitiles, address)
         self.path = place.path or ""
-        self._selection = Selection(gitiles, self._commits, self.path)
+        self._selection = Selection(gitiles, self.commits, self.path)
         if not self._selection.exists:
             raise UnreadableError(f"there is no {self.path} in {place.revision}")
         is_diff = place.old is not None or place.path is None or address.view == "diff"
@@ -68,7 +68,7 @@ class Pasted:
 
     def _regions(self) -> list[BlameRegion]:
         try:
-            return self._gitiles.blame(self._commits["new"], self.path, self.path)
+            return self._gitiles.blame(self.commits["new"], self.path, self.path)
         except (faults.RefusedError, faults.BadReplyError) as error:
             log.warning("%s: its blame is left out: %s", self.path, error)
             return []

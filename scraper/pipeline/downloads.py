@@ -1,34 +1,68 @@
 """What a URL names, downloaded into a scratch folder for a command that works on folders."""
 
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
 from scraper.config import Project
-from scraper.errors import LimitError, SourceError, UnreadableError, UsageError
-from scraper.fetchers.pasted import Pasted, open_url
-from scraper.fetchers.selection import Side
+from scraper.errors import IncompleteError, LimitError, SourceError, UnreadableError, UsageError
 from scraper.gitobjects import SUBMODULE, SYMLINK, Entry
 from scraper.recover.findings import Finding, Found, Missed
-from scraper.text import encodable, without_credentials
+from scraper.text import printable, without_credentials
 from scraper.writers.loose import LooseFolder
 
+if TYPE_CHECKING:
+    from scraper.fetchers.pasted import Pasted
+    from scraper.fetchers.selection import Side
 
-class Downloaded(NamedTuple):
-    """Only regular files are in the folder: `targets` has what a link or a submodule points to.
 
-    `entries` are all that the listings name, and `missing` says why one of them could not be had.
+@dataclass
+class Downloaded:
+    """A folder's files have their paths within it. A diff's, or a single `file`, have the repository's.
+
+    Only regular files are on disk: `targets` has what a link or a submodule points to. `entries` are all
+    that the listings name, and `missing` says why one of them could not be had.
     """
 
+    name: str
+    folder: Path
     entries: list[Entry]
-    targets: dict[str, bytes]
-    missing: dict[str, str]
+    file: str | None
+    targets: dict[str, bytes] = field(default_factory=dict)
+    missing: dict[str, str] = field(default_factory=dict)
+
+    def content(self) -> bytes:
+        """That of the single file."""
+        assert self.file
+        if self.missing:
+            raise IncompleteError(f"{self.name}: {self.missing[self.file]}")
+        return self.targets.get(self.file) or (self.folder / self.file).read_bytes()
+
+
+def download(url: str, project: Project, scratch: Path, *, diffs_too: bool = False) -> Downloaded:
+    """A file or a folder; with `diffs_too`, also the new side of a diff or a commit."""
+    with _opened(url, project) as pasted:
+        if pasted.kind == "diff" and not diffs_too:
+            raise UnreadableError("it is a diff or a commit; a commit's whole tree is /+/REVISION/")
+        return _side(printable(without_credentials(url)), pasted, "new", project, scratch)
+
+
+def download_diff(url: str, project: Project, scratch: Path) -> tuple[Downloaded, Downloaded]:
+    """The files that a diff or a commit changes, before and after."""
+    with _opened(url, project) as pasted:
+        if pasted.kind != "diff":
+            raise UnreadableError(f"it is a {pasted.kind}; give a diff or a commit, or both OLD and NEW")
+        old, new = (pasted.commits.get(side, "nothing")[:10] for side in ("old", "new"))
+        return _side(old, pasted, "old", project, scratch), _side(new, pasted, "new", project, scratch)
 
 
 @contextmanager
-def naming_url(url: str, project: Project) -> Iterator[Pasted]:
-    """`open_url`, with the URL at the start of any error's message."""
+def _opened(url: str, project: Project) -> Iterator["Pasted"]:
+    from scraper.fetchers.pasted import open_url
+
     try:
         with open_url(url, project) as pasted:
             yield pasted
@@ -37,34 +71,30 @@ def naming_url(url: str, project: Project) -> Iterator[Pasted]:
         raise kind(f"{without_credentials(url)}: {error}") from error
 
 
-def download(pasted: Pasted, side: Side, into: Path, project: Project, file_name: str = "") -> Downloaded:
-    """A diff's files get their paths in the repository, and a folder's their paths within it.
-
-    A single file gets `file_name`, or else its own.
-    """
-
-    folder, size = LooseFolder(into, force=False), 0
-
-    def place(path: str) -> str:
-        if pasted.kind == "file":
-            return file_name or path.rpartition("/")[2]
-        return encodable(path.removeprefix(f"{pasted.path}/") if pasted.kind == "folder" else path)
+def _side(name: str, pasted: "Pasted", side: "Side", project: Project, scratch: Path) -> Downloaded:
+    prefix = f"{pasted.path}/" if pasted.kind == "folder" else ""
+    entries = [entry._replace(path=entry.path.removeprefix(prefix)) for entry in pasted.files(side)]
+    file = pasted.path if pasted.kind == "file" else None
+    result = Downloaded(name, Path(tempfile.mkdtemp(dir=scratch)), entries, file)
+    result.targets = {entry.path: entry.id.encode() for entry in entries if entry.mode == SUBMODULE}
+    folder, size = LooseFolder(result.folder, force=False), 0
 
     def take(finding: Finding) -> None:
         nonlocal size
+        if not isinstance(finding, Found | Missed):
+            return
+        path = (finding.path or "").removeprefix(prefix)
         if isinstance(finding, Missed):
-            result.missing[place(finding.path or "")] = finding.reason
-        elif isinstance(finding, Found) and finding.mode == SYMLINK:
-            result.targets[place(finding.path or "")] = finding.content
-        elif isinstance(finding, Found):
-            if (size := size + len(finding.content)) > project.limits.unpacked_size:
-                raise LimitError("what the URL gives", "unpacked_size", project.limits.unpacked_size)
+            result.missing[path] = finding.reason
+        elif finding.mode == SYMLINK:
+            result.targets[path] = finding.content
+        elif (size := size + len(finding.content)) > project.limits.unpacked_size:
+            raise LimitError("what the URL gives", "unpacked_size", project.limits.unpacked_size)
+        else:
             try:
-                folder.write(place(finding.path or ""), finding.content, finding.mode)
+                folder.write(path, finding.content, finding.mode)
             except UsageError as error:
-                result.missing[place(finding.path or "")] = f"it can't be written: {error}"
+                result.missing[path] = f"it can't be written: {error}"
 
-    entries = [entry._replace(path=place(entry.path)) for entry in pasted.files(side)]
-    result = Downloaded(entries, {e.path: e.id.encode() for e in entries if e.mode == SUBMODULE}, {})
     pasted.read(side, take)
     return result

@@ -15,6 +15,7 @@ from scraper.formats.addresses import is_url
 from scraper.formats.patches.filepatch import FilePatch
 from scraper.formats.streams import CHUNK
 from scraper.gitobjects import SYMLINK
+from scraper.pipeline.downloads import download
 from scraper.pipeline.folders import STANDARD_INPUT, files_and_links, read_input
 from scraper.pipeline.inputs import InMemory, chunks_in, read_settings
 from scraper.pipeline.recovery import FAILURES, Wanted, collect
@@ -48,10 +49,8 @@ def exact_files(name: str, project: Project, base: PathLike | None) -> Iterator[
     with tempfile.TemporaryDirectory(prefix="gitiles-scraper-") as scratch:
         work = Path(scratch)
         if is_url(name):
-            from scraper.pipeline.downloads import download, naming_url
-
-            with naming_url(name, project) as pasted:
-                unrecovered = download(pasted, "new", work, project).missing
+            downloaded = download(name, project, work, diffs_too=True)
+            work, unrecovered = downloaded.folder, downloaded.missing
         elif is_folder:
             for path in set(paths).difference(captures):
                 (work / path).parent.mkdir(parents=True, exist_ok=True)

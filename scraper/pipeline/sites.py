@@ -16,6 +16,7 @@ from scraper.errors import UsageError
 from scraper.gitobjects import EXECUTABLE, FILE, SYMLINK, blob_id
 from scraper.model.pages import Page
 from scraper.model.site import PageReader, RawFile, Site
+from scraper.pipeline.downloads import Downloaded
 from scraper.pipeline.folders import files_and_links
 from scraper.records import UNSOUND
 from scraper.text import printable, some_of
@@ -139,6 +140,16 @@ class SiteOpener(ExitStack):
 
     def folder(self, name: str, folder: Path) -> StoredSite:
         return self._derived(name, folder, _listed(folder))
+
+    def downloaded(self, files: Downloaded) -> StoredSite:
+        listing = {
+            path: _Listed(blob, mode, files.targets[path] + b"\n" if path in files.targets else None)
+            for path, mode, blob in files.entries
+            if path not in files.missing
+        }
+        site = self._derived(files.name, files.folder, listing.items())
+        site.unreadable = dict(files.missing)
+        return site
 
     def _derived(
         self, name: str, root: Path, files: Iterable[tuple[str, _Listed]], exact: CheckedFolder | None = None
