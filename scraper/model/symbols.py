@@ -6,7 +6,6 @@ from msgspec import Struct
 
 from scraper.model.declarations.declaration import Declaration
 from scraper.model.links import site_of
-from scraper.model.qualified import split_scope
 
 Kind = Literal[
     "function",
@@ -73,7 +72,7 @@ class Symbol(Struct, frozen=True, gc=False):
     @property
     def own_name(self) -> str:
         """The name without its scope."""
-        return split_scope(self.name)[1]
+        return self.name[len(self.scope) :].removeprefix("::") if self.scope else self.name
 
     @property
     def declaration(self) -> Declaration:

@@ -64,7 +64,9 @@ def compiler_errors(edits, side, *, with_uses=True):
         source += f'#line 1 "{edit.name}.h"\n{edit.header(side)}{use}\n'
     compiler, *flags = COMPILERS[language]
     command = [program(compiler), *flags, "-fsyntax-only", "-Wno-deprecated-declarations", "-"]
-    result = subprocess.run(command, input=source, capture_output=True, text=True, env={"PATH": "/usr/bin:/bin"})
+    result = subprocess.run(
+        command, input=source, capture_output=True, text=True, env={"PATH": "/usr/bin:/bin"}
+    )
     found = set(re.findall(r"^(\w+)\.h:\d+:\d+: +(?:error|required from)", result.stderr, re.MULTILINE))
     assert bool(found) == bool(result.returncode), result.stderr
     return found

@@ -11,14 +11,14 @@ from scraper.model.symbols import Symbol
 def _files(old: Symbol | None, new: Symbol | None, sides: Sides) -> set[str | None]:
     """The old paths of the files that declare either."""
     files = {sides.old.file_of(old)} if old else set()
-    return files | ({sides.old_paths.get(sides.new.file_of(new) or "")} if new else set())
+    return files | ({sides.files.old_path(sides.new.file_of(new))} if new else set())
 
 
 def is_in_unchanged_code(old: Symbol | None, new: Symbol | None, sides: Sides) -> bool:
     files = _files(old, new, sides)
     if not any(scopes.file_of(symbol) for scopes, symbol in ((sides.old, old), (sides.new, new)) if symbol):
-        return sides.has_only_same_code
-    return all(map(sides.has_same_code, files - {None} if old else files))
+        return sides.files.have_only_same_code
+    return all(map(sides.files.has_same_code, files - {None} if old else files))
 
 
 def is_written_alike(old: Symbol | None, new: Symbol | None, sides: Sides) -> bool:
@@ -26,7 +26,7 @@ def is_written_alike(old: Symbol | None, new: Symbol | None, sides: Sides) -> bo
     symbols = [symbol for symbol in (old, new) if symbol]
     for file in _files(old, new, sides):
         before = sides.old.listings.listed(file)
-        after = sides.new.listings.listed(sides.new_paths.get(file or ""))
+        after = sides.files.new_listing(file)
         if not before or not after or not all(_is_alike(symbol, before, after) for symbol in symbols):
             return False
     return True

@@ -73,7 +73,8 @@ class _Comparison:
             self._judge_pair(old, new)
         removed, added = _under_owners(self._removed, sides.old), _under_owners(self._added, sides.new)
         for new, *_ in added:
-            self._judge_addition(new)
+            if not is_translation_unit(new.file):
+                self._judge_addition(new)
         self._judge_classes()
         for (was, now), findings in self._findings.items():
             if was and findings:
@@ -151,7 +152,7 @@ class _Comparison:
     def _judge_addition(self, new: Symbol) -> None:
         sides = self._sides
         found = list(addition_findings(new, sides))
-        if found and listed_like(new, sides.old_paths.get(new.file or ""), sides.before):
+        if found and listed_like(new, sides.files.old_path(new.file), sides.before):
             found = []  # Only its documentation is new.
         self._findings[None, new] += found
 
@@ -165,7 +166,11 @@ class _Comparison:
         for old, new in self.pairs:
             if old.kind not in CLASS_KINDS or new.kind not in CLASS_KINDS or is_translation_unit(old.file):
                 continue
-            if sides.has_same_code(old.file) or sides.old_gaps.may_hide(new) or sides.new_gaps.may_hide(old):
+            if (
+                sides.files.has_same_code(old.file)
+                or sides.old_gaps.may_hide(new)
+                or sides.new_gaps.may_hide(old)
+            ):
                 continue
             if new.name in touched or _private_forms(old, sides.old) != _private_forms(new, sides.new):
                 for cause, finding in whole_class_findings(Pair(old, new, sides)):

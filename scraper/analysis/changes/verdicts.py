@@ -85,7 +85,7 @@ def _for_callers(finding: Finding, subject: Symbol, scopes: Scopes, *, is_new: b
     is_hidden = any(map(_is_hidden, owners, [*owners[1:], None]))
     if not is_hidden and not is_new and finding.rule not in _ON_OTHERS:
         is_hidden = _is_hidden(subject, next(iter(owners), None)) and not can_be_overridden(subject, scopes)
-        is_hidden |= "deleted" in subject.declaration.specifiers
+        is_hidden |= "delete" in subject.signature and "deleted" in subject.declaration.specifiers
         is_hidden |= subject.kind == "friend" and "(" not in subject.signature
     return finding._replace(rule="not-for-callers") if is_hidden else finding
 

@@ -32,7 +32,7 @@ def _member(holder: ClassScope) -> Declaration:
         return Declaration(_type(member.type))
     specifiers = {word for flag, word in _FLAGS.items() if getattr(member, flag)}
     specifiers.update(filter(None, [member.ref_qualifier, _noexcept(member.noexcept)]))
-    if member.throw and not member.throw.tokens:
+    if member.throw is not None and _value(member.throw) in ((), ("(", ")")):
         specifiers.add("noexcept")
     template = member.template if isinstance(member.template, cxx.TemplateDecl) else None
     return Declaration(

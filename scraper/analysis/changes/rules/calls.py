@@ -52,14 +52,17 @@ def _shape(function: Symbol) -> tuple[int, bool]:
 
 
 def is_virtual(symbol: Symbol, scopes: Scopes) -> bool:
-    is_marked = {"virtual", "override", "pure", "final"} & symbol.declaration.specifiers
-    return symbol.kind == "function" and bool(is_marked or overridden_by(symbol, scopes))
+    marks = {"virtual", "override", "pure", "final"}
+    return symbol.kind == "function" and bool(
+        marks & symbol.declaration.specifiers or overridden_by(symbol, scopes)
+    )
 
 
 def can_be_overridden(symbol: Symbol, scopes: Scopes) -> bool:
     owner = scopes.owner_of(symbol)
-    is_final = any("final" in part.declaration.specifiers for part in filter(None, (symbol, owner)))
-    return not is_final and is_virtual(symbol, scopes)
+    if not owner or not is_virtual(symbol, scopes):
+        return False
+    return "final" not in symbol.declaration.specifiers | owner.declaration.specifiers
 
 
 def takes_arguments(function: Declaration, given: tuple[Parameter, ...], conversions: Conversions) -> bool:

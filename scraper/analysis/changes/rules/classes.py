@@ -1,5 +1,6 @@
 """Rules for a class that both sides have: its bases, and what its members together allow."""
 
+import re
 from collections.abc import Iterator
 
 from scraper.analysis.changes.rules.abilities import ABILITIES, Abilities, is_field
@@ -9,6 +10,9 @@ from scraper.analysis.changes.rules.scopes import WIDTH, Ancestor, Scopes, class
 from scraper.analysis.changes.rules.sides import Finding, Pair
 from scraper.model.declarations.signatures import parse_type
 from scraper.model.symbols import CLASS_KINDS, Symbol
+
+# These only give type names or forbid copies.
+_HELPER_BASE = re.compile(r"^std::(?:iterator|unary_function|binary_function)$|(?i:non_?copyable)$")
 
 # A finding on a class, with the new member that caused it, or else the class.
 Caused = tuple[Symbol, Finding]
@@ -60,6 +64,8 @@ def _base_removed(was: Ancestor, come: list[Ancestor], pair: Pair) -> Finding:
     words = f"no longer derives from {was.through.name}"
     if was.access == "private":
         return Finding("not-for-callers", f"{words}, a private base")
+    if _HELPER_BASE.search(was.name):
+        return Finding("base-changed", f"{words}, to which callers seldom convert")
     if unknown := [now.name for now in come if now.symbol is None or now.symbol.bases is None]:
         if was.name == "std::exception" and any(name.startswith("std::") for name in unknown):
             return Finding("base-added", f"{words} directly")

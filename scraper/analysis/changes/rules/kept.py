@@ -175,15 +175,14 @@ def _alias_or_type(pair: Pair, words: str) -> Finding:
 def place_findings(pair: Pair) -> Iterator[Finding]:
     """Whether a caller who includes the old header still gets it."""
     sides, old, new = pair.sides, pair.old.file, pair.new.file
-    if not old or not new or sides.new_paths.get(old) == new or is_translation_unit(old):
+    if not old or not new or sides.files.new_path(old) == new or is_translation_unit(old):
         return
-    if sides.old.owner_of(pair.old) or sides.has_same_code(old):
+    if sides.old.owner_of(pair.old) or sides.files.has_same_code(old):
         return
-    same = sides.new_paths.get(old)
-    source = sides.new.listings.listed(same)
+    source = sides.files.new_listing(old)
     if source and any(declared.kind == pair.new.kind for declared in source.declarations_of(pair.new)):
         return
     if is_translation_unit(new):
         yield Finding("symbol-removed" if source else "not-comparable", f"now declared only in {new}")
-    elif not same or not sides.now_includes(same, new):
+    elif not sides.files.now_includes(old, new):
         yield Finding("header-changed", f"moved to {new}")

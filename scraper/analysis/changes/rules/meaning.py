@@ -107,7 +107,7 @@ class Meanings:
         elif written.form == "name" and first and first in placeholders:
             name = placeholders[first] + separator + rest
         elif written.form == "name" and name:
-            key = self.scopes.find(name, scope)
+            key = self.scopes.find(name, scope) or self.scopes.find_undocumented(name, where)
             if not self.scopes.type_named(key or "") and (
                 number := self.numbers.of_expression((name,), scope)
             ):

@@ -15,6 +15,7 @@ from scraper.analysis.changes.rules.scopes import WIDTH, Scopes, class_name, is_
 from scraper.analysis.changes.rules.sides import Finding, Sides
 from scraper.model.declarations.declaration import Parameter, Type
 from scraper.model.qualified import qualified, split_scope
+from scraper.model.sourcefiles import is_translation_unit
 from scraper.model.symbols import CLASS_KINDS, Symbol
 
 _INCLUDE_GUARD = re.compile(r"#define \w*_(?:H|HH|HPP|HXX|INCLUDED)_*+(?: 1)?")
@@ -35,21 +36,16 @@ def offered_instead(old: Symbol, sides: Sides) -> list[Symbol]:
     owner = sides.old.owner_of(old)
     if not found and old.kind == "enumvalue" and owner and "strong" not in owner.declaration.specifiers:
         return sides.new.offered_by(sides.old.key(owner.scope), name) if owner.kind == "enum" else []
-    return found or (_friends_named(name, sides.new) if old.kind == "function" and not owner else [])
+    return found or (sides.new.friends.get(name, []) if old.kind == "function" and not owner else [])
 
 
 def _namespace_of(symbol: Symbol, scopes: Scopes) -> str:
     return scopes.key([symbol, *scopes.owners_of(symbol)][-1].scope)
 
 
-def _friends_named(name: str, scopes: Scopes) -> list[Symbol]:
-    ending = f"::{name}"
-    return [
-        s for s in scopes.symbols if s.kind == "friend" and s.name.endswith(ending) and "(" in s.signature
-    ]
-
-
 def removal_finding(old: Symbol, sides: Sides) -> Finding:
+    if is_translation_unit(sides.old.file_of(old)):
+        return Finding("source-file-only")
     if old.kind == "define" and _INCLUDE_GUARD.fullmatch(old.signature):
         return Finding("not-for-callers", "an include guard")
     found = _in_listing(old, sides)
@@ -66,7 +62,15 @@ def removal_finding(old: Symbol, sides: Sides) -> Finding:
         and sides.new.type_named(sides.old.key_of(old))
     ):
         found = Finding("still-offered", "the type itself has this name")
-    return found or Finding("symbol-removed")
+    return found or undocumented_finding(old, sides) or Finding("symbol-removed")
+
+
+def undocumented_finding(old: Symbol, sides: Sides) -> Finding | None:
+    """Whether it may only have left the documentation, for a header that the new site includes and lacks."""
+    file = sides.old.file_of(old)
+    header = sides.files.undocumented_successor(file) if file and not sides.old.owner_of(old) else None
+    words = f"it may be in {header}, which is still included but is not documented"
+    return Finding("not-comparable", words) if header else None
 
 
 def listed_like(symbol: Symbol, file: str | None, meanings: Meanings) -> Symbol | None:
@@ -82,7 +86,7 @@ def listed_like(symbol: Symbol, file: str | None, meanings: Meanings) -> Symbol 
 
 
 def _in_listing(old: Symbol, sides: Sides) -> Finding | None:
-    file = sides.new_paths.get(sides.old.file_of(old) or "")
+    file = sides.files.new_path(sides.old.file_of(old))
     if found := listed_like(old, file, sides.after):
         if WIDTH[found.access] < WIDTH[old.access]:
             return Finding("access-narrowed", f"now {found.access}")
@@ -125,9 +129,11 @@ def _by_compiler(old: Symbol, sides: Sides) -> Finding | None:
 def _by_other_function(old: Symbol, sides: Sides) -> Finding | None:
     scope = sides.new.scope_meant_by(sides.old.key(old.scope))
     overloads = sides.new.declared_in(scope, old.own_name) or offered_instead(old, sides)
-    if not can_be_overridden(old, sides.old) and are_calls_taken(old, overloads, sides):
+    if overloads and not can_be_overridden(old, sides.old) and are_calls_taken(old, overloads, sides):
         return Finding("overload-replaced", "another overload takes its calls")
     unknown = [ancestor.name for ancestor in sides.new.ancestors(scope) if ancestor.symbol is None]
+    # The standard library names all its functions in lower case.
+    unknown = [name for name in unknown if old.own_name.islower() or not name.startswith("std::")]
     if unknown and not overloads and not is_constructor(old):
         if "override" in old.declaration.specifiers:
             return Finding("still-offered", f"it overrode a function of {unknown[0]}")

@@ -16,6 +16,7 @@ WIDTH: dict[Access, int] = {"private": 0, "protected": 1, "public": 2}
 TYPE_KINDS = CLASS_KINDS | {"enum", "typedef"}
 
 _WORD = re.compile(r"\w++")
+_NEVER_DECLARED = re.compile(r"std::|(?:void|bool|char|short|int|long|float|double|unsigned|typename|auto)\b")
 _DEEPEST = 16  # of aliases of aliases
 
 
@@ -57,6 +58,7 @@ class Scopes:
                 self._spellings[symbol.name.replace(" ", "")] = _with_numbered_parameters(symbol)
         self._scope_keys = {"": ""}
         self._ancestors: dict[str, list[Ancestor]] = {}
+        self._undocumented: dict[str, Symbol] = {}
         self.named: dict[str, list[Symbol]] = defaultdict(list)
         self.members: dict[str, list[Symbol]] = defaultdict(list)
         for symbol in symbols:
@@ -85,7 +87,20 @@ class Scopes:
     def type_named(self, key: str) -> Symbol | None:
         """A class or an enum rather than an alias of the same name, as C has them."""
         found = [symbol for symbol in self.named.get(key, ()) if symbol.kind in TYPE_KINDS]
-        return min(found, key=lambda symbol: symbol.kind == "typedef", default=None)
+        return min(found, key=lambda symbol: symbol.kind == "typedef", default=self._undocumented.get(key))
+
+    def find_undocumented(self, name: str, where: Symbol) -> str | None:
+        """The key of an enum or an alias that no page shows, but the listing of the symbol's file does."""
+        source = None if _NEVER_DECLARED.match(name) else self.listings.listed(self.file_of(where))
+        found = source.declarations_named(name.rpartition("::")[2]) if source else []
+        if len(found) != 1 or found[0].kind not in ("enum", "typedef"):
+            return None
+        symbol = as_symbol(found[0], where)
+        key = self.key_of(symbol)
+        if not f"::{key}".endswith(f"::{name}") or not where.name.startswith(symbol.scope):
+            return None
+        self._undocumented[key] = symbol
+        return key
 
     def owner_of(self, symbol: Symbol) -> Symbol | None:
         """The class or the enum that declares it."""
@@ -111,6 +126,15 @@ class Scopes:
                 for value in self.members.get(self.key_of(enum), ()):
                     found[qualified(self.key(enum.scope), value.own_name)].append(value)
         return found
+
+    @cached_property
+    def friends(self) -> dict[str, list[Symbol]]:
+        """The functions that classes declare as friends, by their own names."""
+        found = defaultdict(list)
+        for symbol in self.symbols:
+            if symbol.kind == "friend" and "(" in symbol.signature:
+                found[symbol.own_name].append(symbol)
+        return dict(found)
 
     @cached_property
     def _namespaces(self) -> set[str]:

@@ -1,13 +1,13 @@
 """What the rules are given, and what they give."""
 
-from collections import defaultdict
 from functools import cached_property
 from typing import NamedTuple
 
 from scraper.analysis.changes.gaps import Gaps
-from scraper.analysis.changes.listings import Listings, same_files
+from scraper.analysis.changes.listings import Listings
 from scraper.analysis.changes.rules.meaning import Meanings
 from scraper.analysis.changes.rules.scopes import Scopes, inline_namespaces
+from scraper.analysis.changes.rules.source_pairs import SourcePairs
 from scraper.model.declarations.declaration import Declaration
 from scraper.model.links import site_of
 from scraper.model.site import Site
@@ -33,12 +33,12 @@ class Sides:
             for site in (old, new)
         )
         inline = [inline_namespaces(was), inline_namespaces(now)]
-        for side, other, gaps in ((0, 1, self.old_gaps), (1, 0, self.new_gaps)):
-            # Only a listing says that a namespace is inline.
-            told = {s.name for s in (was, now)[side] if s.kind == "namespace" and s.specifiers is not None}
-            inline[side] |= {name for name in inline[other] if name not in told or gaps.may_hide_class(name)}
+        # Only a listing says that a namespace is inline.
+        if self.new_gaps.exist or not any(file.code for file in new_listings.files.values()):
+            inline[1] |= inline[0]
         self.old = Scopes(was, inline[0] | inline[1], old_listings)
         self.new = Scopes(now, inline[1], new_listings)
+        self.files = SourcePairs(self.old, self.new, old, new)
         self.after = Meanings(self.new)
         self.before = Meanings(self.old, self.after)
 
@@ -50,46 +50,6 @@ class Sides:
             for site in self._sites
         )
         return old != new
-
-    @cached_property
-    def new_paths(self) -> dict[str, str]:
-        """For each old source file that is still there, its path on the new side."""
-        old, new = (
-            {*side.listings.files, *(symbol.file for symbol in side.symbols if symbol.file)}
-            for side in (self.old, self.new)
-        )
-        return same_files(old, new)
-
-    @cached_property
-    def old_paths(self) -> dict[str, str]:
-        return {new: old for old, new in self.new_paths.items()}
-
-    def has_same_code(self, old_path: str | None) -> bool:
-        """Whether both sides have the file's listing, with the same code."""
-        code = self.old.listings.code_of(old_path)
-        return code is not None and code == self.new.listings.code_of(self.new_paths.get(old_path or ""))
-
-    @cached_property
-    def has_only_same_code(self) -> bool:
-        """Whether that is so for every file that either side has a listing of."""
-        old, new = ([f.file for f in side.listings.files.values() if f.code] for side in (self.old, self.new))
-        return len(old) == len(new) > 0 and all(map(self.has_same_code, old))
-
-    @cached_property
-    def _new_includes(self) -> dict[str, set[str]]:
-        found = defaultdict(set)
-        for include in self._sites[1].includes:
-            if include.target:
-                found[include.file].add(include.target)
-        return found
-
-    def now_includes(self, file: str, target: str) -> bool:
-        """At any depth."""
-        reached, last = {file}, {file}
-        while last and target not in reached:
-            last = {included for path in last for included in self._new_includes.get(path, ())} - reached
-            reached |= last
-        return target in reached
 
 
 class Pair:

@@ -54,7 +54,7 @@ _RISKY = {
     "fields-reordered": "An aggregate's fields have other places in a list that initializes it.",
     "enum-renumbered": "An insertion or a removal gives other numbers to the values after it.",
     "enum-sentinel-changed": "A value that marks an enum's end, such as `Last` or `COUNT`, has moved.",
-    "base-changed": "A base is now virtual or no longer so, or has other template arguments.",
+    "base-changed": "A base is virtual or no longer so, has other arguments, or was only a helper.",
     "specialization-removed": "A specialization is gone, and its template takes over.",
     "constraint-changed": "A constraint is written otherwise, and may ask more.",
     "header-changed": "It moved to a header that the old one does not include.",

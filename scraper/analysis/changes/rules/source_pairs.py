@@ -1,0 +1,95 @@
+"""Which source file of the old side is which of the new, and what they include."""
+
+import posixpath
+from collections import defaultdict
+from functools import cached_property
+
+from scraper.analysis.changes.listings import ListedFile, same_files
+from scraper.analysis.changes.rules.scopes import Scopes
+from scraper.model.site import Site
+
+
+class SourcePairs:
+    """Files are named by their old paths, unless a parameter says otherwise."""
+
+    def __init__(self, old: Scopes, new: Scopes, old_site: Site, new_site: Site) -> None:
+        self._old, self._new = old, new
+        self._old_site, self._new_site = old_site, new_site
+        paths = ({*side.listings.files, *(s.file for s in side.symbols if s.file)} for side in (old, new))
+        self._new_paths = same_files(*paths)
+        self._old_paths = {now: was for was, now in self._new_paths.items()}
+
+    def new_path(self, file: str | None) -> str | None:
+        return self._new_paths.get(file or "")
+
+    def old_path(self, new_path: str | None) -> str | None:
+        return self._old_paths.get(new_path or "")
+
+    def new_listing(self, file: str | None) -> ListedFile | None:
+        return self._new.listings.listed(self.new_path(file))
+
+    def has_same_code(self, file: str | None) -> bool:
+        """Whether both sides have the file's listing, with the same code."""
+        code = self._old.listings.code_of(file)
+        return code is not None and code == self._new.listings.code_of(self.new_path(file))
+
+    @cached_property
+    def have_only_same_code(self) -> bool:
+        """Whether that is so for every file that either side has a listing of."""
+        old, new = (
+            [f.file for f in side.listings.files.values() if f.code] for side in (self._old, self._new)
+        )
+        return len(old) == len(new) > 0 and all(map(self.has_same_code, old))
+
+    @cached_property
+    def _included(self) -> dict[str | None, set[str | None]]:
+        found: dict[str | None, set[str | None]] = defaultdict(set)
+        for include in self._new_site.includes:
+            found[include.file].add(include.target)
+        return found
+
+    def now_includes(self, file: str, new_path: str) -> bool:
+        """At any depth."""
+        reached = last = {self.new_path(file)}
+        while last and new_path not in reached:
+            last = {included for path in last for included in self._included.get(path, ())} - reached
+            reached = reached | last
+        return new_path in reached
+
+    @cached_property
+    def _lacked(self) -> dict[str, set[str | None]]:
+        """The headers that the new side includes and lacks, unlike the old side, with the files that do so."""
+        before = {include.include for include in self._old_site.includes if not include.target}
+        found = defaultdict(set)
+        for include in self._new_site.includes:
+            if not include.target and include.include not in before:
+                found[include.include].add(self.old_path(include.file))
+        return found
+
+    @cached_property
+    def _includers(self) -> dict[str | None, set[str]]:
+        found = defaultdict(set)
+        for include in self._old_site.includes:
+            found[include.target].add(include.file)
+        return found
+
+    def undocumented_successor(self, file: str) -> str | None:
+        """A header of the project that may have what this one had, and that the site no longer shows.
+
+        It is the file itself, one from its folder if that is gone too, or one included in its place.
+        """
+        is_gone, folder = self.new_path(file) is None, posixpath.dirname(file)
+        users = self._includers.get(file, set()) if is_gone else {file}
+        for header, includers in sorted(self._lacked.items(), key=lambda item: not file.endswith(item[0])):
+            above = posixpath.dirname(header)
+            if is_gone and f"/{file}".endswith(f"/{header}"):
+                return header
+            if above and is_gone and f"/{folder}".endswith(f"/{above}") and folder not in self._kept_folders:
+                return header
+            if above and header.partition("/")[0] in folder.split("/") and users & includers:
+                return header
+        return None
+
+    @cached_property
+    def _kept_folders(self) -> set[str]:
+        return set(map(posixpath.dirname, self._new_paths))
