@@ -68,7 +68,8 @@ def anchor(name: str) -> str:
 
 
 def list_item(blocks: Iterable[str], marker: str = "-") -> str:
-    first, *rest = "\n\n".join(blocks).split("\n")
+    text = "".join(("\n" if block.startswith(("- ", "1. ")) else "\n\n") + block for block in blocks)
+    first, *rest = text.lstrip("\n").split("\n")
     indent = " " * (len(marker) + 1)
     return "\n".join([f"{marker} {first}".rstrip(), *(line and indent + line for line in rest)])
 
@@ -77,6 +78,8 @@ def led_by(lead: str, blocks: list[str]) -> list[str]:
     """With `lead` and a colon in front of a first paragraph, or with `lead` above any other block."""
     if not blocks or _NOT_A_PARAGRAPH.match(blocks[0]):
         return [lead, *blocks]
+    if blocks[0].startswith("\\- "):  # The author's own dash stands for the colon.
+        return [f"{lead} {blocks[0][1:]}", *blocks[1:]]
     return [f"{lead}{' ' if lead.endswith(':**') else ': '}{blocks[0]}", *blocks[1:]]
 
 
@@ -145,7 +148,15 @@ def links(markdown: str) -> list[str]:
 
 def anchors(markdown: str) -> list[str]:
     """The places in it that a link can lead to."""
-    return [unquote(name) for name in _found(markdown, "anchor")]
+    return [unquote(name) for name in _found(markdown, "anchor")] if "<a " in markdown else []
+
+
+def heading_anchors(markdown: str) -> list[str]:
+    """The anchors that GitHub, and most other readers, make of its headings."""
+    if "# " not in markdown:
+        return []
+    headings = (line for _, line, is_code in _lines(markdown) if not is_code and _HEADING.match(line))
+    return [re.sub(r"[^\w -]", "", plain_text(line).lower()).replace(" ", "-") for line in headings]
 
 
 def _found(markdown: str, group: str) -> list[str]:

@@ -17,7 +17,6 @@ b_1
 ```
 
 - one
-
   - two
 
 1. first

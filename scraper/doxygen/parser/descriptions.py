@@ -1,5 +1,6 @@
 """An author's description as Markdown, block by block, without what Doxygen adds to it."""
 
+import re
 from collections.abc import Callable, Iterable
 from typing import ClassVar
 
@@ -42,6 +43,7 @@ _CONTAINERS = (
     "figcaption",
     "address",
 )
+_SPACE_AFTER_ANCHOR = re.compile(r'^(<a id="[^"]*+"></a>) ')
 _JOINER = "\u200d"  # Some versions begin a quotation with it.
 
 
@@ -102,7 +104,7 @@ class DescriptionWriter:
         return [markdown.code_block(code, language)] if code.strip() else []
 
     def _heading(self, node: Node) -> list[str]:
-        title = self._line(node)
+        title = _SPACE_AFTER_ANCHOR.sub(r"\1", self._line(node))
         if not title or self._inline.in_table:
             return [title] if title else []
         title = title[:-1] + "\\#" if title.endswith("#") else title

@@ -60,8 +60,16 @@ class DocumentText:
             yield "## Includes"
             yield "\n".join(f"- {self._file_link(row.include, row.target)}" for row in includes)
         yield from self._listed_pages()
-        elsewhere = [s for s in declared if self._documents.places[s].page != self._document.path]
-        yield from self._sections(elsewhere)
+        yield from self._sections(self._documented_elsewhere(declared))
+
+    def _documented_elsewhere(self, declared: list[Symbol]) -> list[Symbol]:
+        """With what else the page lists, such as a group's classes or a class's related functions."""
+        page, documents = self._page, self._documents
+        rows = (Link(row.page, row.anchor) for row in page.rows if row.kind != "enumvalue")
+        listed = map(documents.symbol_at, [*rows, *(mention.target for mention in page.mentions)])
+        symbols = {*declared, *filter(None, listed)}
+        elsewhere = (symbol for symbol in symbols if documents.places[symbol].page != self._document.path)
+        return sorted(elsewhere, key=lambda symbol: (symbol.name, symbol.signature, documents.places[symbol]))
 
     def _introduction(self, subject: Symbol) -> Iterator[str]:
         page = self._page
@@ -74,12 +82,12 @@ class DocumentText:
             yield f"Derives from {', '.join(self._base_link(subject, base) for base in subject.bases)}."
 
     def _listed_pages(self) -> Iterator[str]:
-        """A group's or a folder's subgroups, files and classes, which no symbol's scope tells."""
+        """A group's or a folder's subgroups and files."""
         entries = set()
         for mention in self._page.mentions if self._page.kind in ("group", "folder", "module") else ():
             name, _, brief = mention.text.partition("\n")
             target = self._documents.target(mention.target) if mention.target else None
-            if not target or target.page != self._document.path:
+            if target and target.page != self._document.path and not self._documents.symbol_at(mention.target):
                 entries.add((name, _entry(self._link(markdown.escaped(name), target), brief)))
         if entries:
             yield "## Contents"

@@ -52,6 +52,7 @@ class Documents:
         self._targets: dict[Link, Link] = {}
         self._by_page: dict[str, Document] = {}
         self._by_name: dict[tuple[str, bool, str], Document] = {}  # By site, whether it is a file, and name.
+        self._symbols = {Link(symbol.page, symbol.anchor or ""): symbol for symbol in reversed(site.symbols)}
         self._add_pages(site, pages)
         for symbol in site.symbols:
             if symbol not in self.places:
@@ -63,6 +64,10 @@ class Documents:
         """Where a link within the site leads; to the file as a whole if its anchor is not there."""
         document = self._by_page.get(_MEMBER_PAGE.sub("", link.page))
         return self._targets.get(link) or (Link(document.path) if document else None)
+
+    def symbol_at(self, link: Link | None) -> Symbol | None:
+        symbol = self._symbols.get(link) if link else None
+        return symbol if symbol and (symbol.anchor or symbol.kind in SCOPE_KINDS) else None
 
     def of_file(self, site: str, file: str | None) -> Document | None:
         return self._by_name.get((site, True, file or ""))
@@ -122,7 +127,7 @@ class Documents:
         page, names = document.page, UniqueNames()
         docs = [(page.path, page.doc), *((symbol.page, symbol.doc or "") for symbol in document.members)]
         for path, doc in docs:
-            for anchor in markdown.anchors(doc) if "<a " in doc else ():
+            for anchor in markdown.anchors(doc) + markdown.heading_anchors(doc):
                 self._targets[Link(path, anchor)] = Link(document.path, anchor)
                 names.take(anchor)
         for symbol in document.members:
