@@ -63,6 +63,8 @@ def export(
     """Write a fetched release, by default the latest, or a folder of Doxygen's output as `kind`."""
     if kind not in get_args(ExportKind):
         raise UsageError(f"{kind} is no kind of export; there are {', '.join(get_args(ExportKind))}")
+    if into == "":  # As an unset shell variable gives. It would mean the current folder.
+        raise UsageError("--into is empty")
     settings = load_project(config, project, output)
     with SiteOpener(settings.noise, jobs) as opener:
         opened = opener.open(LATEST if site is None else site, settings)

@@ -121,10 +121,10 @@ def test_a_cut_page_is_named_and_the_rest_is_written(sites, tmp_path):
     assert (tmp_path / "md/classes/B.md").exists()
 
 
-def test_wrong_input_is_named(sites, tmp_path):
+def test_wrong_input_is_named(sites, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     (tmp_path / "empty").mkdir()
     (tmp_path / "file").write_text("")
-    (sites[1] / "a_8h_source.html").unlink()
     for kind, site, into, message in [
         ("pdf", sites[0], "x", "no kind of export"),
         ("tags", tmp_path / "empty", "x", "no pages of Doxygen's"),
@@ -134,7 +134,7 @@ def test_wrong_input_is_named(sites, tmp_path):
         ("tags", sites[0], "empty", "is a folder"),
     ]:
         with pytest.raises(scraper.UsageError, match=message):
-            export(kind, site, into and tmp_path / into)
+            export(kind, site, into)
     bare = built(tmp_path, {"a.h": "struct A {};"}, VERBATIM_HEADERS="NO")
     with pytest.raises(scraper.UsageError, match="no source listings"):
         export("sources", bare, tmp_path / "x")
@@ -143,9 +143,11 @@ def test_wrong_input_is_named(sites, tmp_path):
 def test_the_manuals_recipes(tmp_path):
     program("doxygen")
     scraper.fetch(all_releases=True, project="demo", output=tmp_path / "output")
-    markdown, tags, sources = (shell(f"set -e\n{recipe}", tmp_path) for recipe in blocks("docs/export.md", "sh"))
+    markdown, tags, sources = (
+        shell(f"set -e\n{recipe}", tmp_path) for recipe in blocks("docs/export.md", "sh")
+    )
     assert [done.returncode for done in (markdown, tags, sources)] == [0, 0, 0]
-    assert "+void Reset(" in markdown.stdout.replace("virtual ", "")
+    assert "+Smooth(std::size_t width, Edge edge)" in markdown.stdout
     assert "Delay.hpp" in sources.stdout and "dropped comments" in sources.stdout
     release = scraper.open_release("23.11", project="demo", output=tmp_path / "output")
     [reset] = (member for member in release.members() if member.name == "brook::Delay::Reset")

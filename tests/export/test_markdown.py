@@ -26,13 +26,19 @@ GENERATED = re.compile(r"(?:Reimplemented|Implemented|Implements) ")
 
 def exported(site, into):
     assert scraper.export("markdown", site, into=into, jobs=1).left_out == []
-    texts = {path: content.decode() for path, content in contents(into).items() if path.endswith((".md", "llms.txt"))}
+    texts = {
+        path: content.decode()
+        for path, content in contents(into).items()
+        if path.endswith((".md", "llms.txt"))
+    }
     return {path: LexborHTMLParser(READER.render(text)) for path, text in texts.items()}
 
 
 def anchors_in(page):
     headings = (heading.text().lower() for heading in page.css("h1, h2, h3, h4, h5, h6"))
-    return {node.id for node in page.css("[id]")} | {re.sub(r"[^\w -]", "", text).replace(" ", "-") for text in headings}
+    return {node.id for node in page.css("[id]")} | {
+        re.sub(r"[^\w -]", "", text).replace(" ", "-") for text in headings
+    }
 
 
 def broken_links(pages, folder):
@@ -67,9 +73,14 @@ def check_export(folder, into):
     with SiteOpener(NoiseSettings(), 1) as opener:
         site = opener.folder("site", folder)
         members = [symbol for symbol in site.symbols if symbol.kind not in ("namespace", "concept")]
-        described = [page.page for page in site.pages.values() if page.kind not in ("index", "listing", "folder")]
+        described = [
+            page.page for page in site.pages.values() if page.kind not in ("index", "listing", "folder")
+        ]
     assert len(members) > 15
-    tails = (member.signature.replace(" ", "").removeprefix((member.template or "").replace(" ", "")) for member in members)
+    tails = (
+        member.signature.replace(" ", "").removeprefix((member.template or "").replace(" ", ""))
+        for member in members
+    )
     assert [tail for tail in tails if tail not in code] == []
     shown = words(text)
     lost = {(path, word) for path in described for word in words_of_descriptions(folder / path) - shown}
@@ -121,4 +132,9 @@ def test_equal_content_gives_equal_bytes_and_text_stays_text(tmp_path):
     assert "Holds a vector<T>, a | b and a lone ` tick." in pages["classes/Box.md"].text()
     assert b"[Other::Find()](Other.md#find)" in was["classes/Box.md"]
     assert b"**Deprecated:** Use Seek." in was["classes/Other.md"]
-    assert [link.text() for link in pages["llms.txt"].css("a")] == ["My Project Documentation", "Box", "Other", "a.h"]
+    assert [link.text() for link in pages["llms.txt"].css("a")] == [
+        "My Project Documentation",
+        "Box",
+        "Other",
+        "a.h",
+    ]

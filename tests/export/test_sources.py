@@ -15,7 +15,10 @@ def test_with_its_comments_kept_the_input_comes_back(tmp_path, library, version)
     headers = library_headers(library)
     site = build(headers, tmp_path, doxygen_of(version), STRIP_CODE_COMMENTS="NO")
     scraper.export("sources", site, into=tmp_path / "code", jobs=1)
-    ours, theirs = ({path: text.split() for path, text in contents(folder).items()} for folder in (tmp_path / "code", headers))
+    ours, theirs = (
+        {path: text.split() for path, text in contents(folder).items()}
+        for folder in (tmp_path / "code", headers)
+    )
     assert ours == theirs
 
 

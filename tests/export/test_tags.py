@@ -11,8 +11,11 @@ from tests.parser.samples import sample_site
 from tests.support.doxygen import built, doxygen_of, library_site
 
 QUICK = [("libtclap-dev", "1.9.1"), ("libyaml-dev", "1.13.2"), ("libjsoncpp-dev", "1.18.0")]
-LIBRARIES = "libjsoncpp-dev libleveldb-dev libpugixml-dev libre2-dev libtclap-dev libtinyxml2-dev libuv1-dev libyaml-cpp-dev libyaml-dev rapidjson-dev"
-ALL = [(library, version) for library in LIBRARIES.split() for version in ("1.9.1", "1.13.2", "1.18.0")]
+LIBRARIES = [
+    *("libarmnn-dev", "libjsoncpp-dev", "libleveldb-dev", "libpugixml-dev", "libre2-dev", "libtclap-dev"),
+    *("libtinyxml2-dev", "libuv1-dev", "libyaml-cpp-dev", "libyaml-dev", "rapidjson-dev"),
+]
+ALL = [(library, version) for library in LIBRARIES for version in ("1.9.1", "1.13.2", "1.18.0")]
 
 
 def members(tag_file):
@@ -21,13 +24,19 @@ def members(tag_file):
     found = {(value.text, value.get("file"), value.get("anchor"), "") for value in tree.iter("enumvalue")}
     for member in tree.iter("member"):
         parameters = member.findtext("arglist") if member.get("kind") == "function" else ""
-        found.add((member.findtext("name"), member.findtext("anchorfile"), member.findtext("anchor"), parameters))
+        found.add(
+            (member.findtext("name"), member.findtext("anchorfile"), member.findtext("anchor"), parameters)
+        )
     return {tuple("".join(part.split()) for part in member) for member in found}
 
 
 def anchors_of(site):
     pages = site.glob("*.html")
-    return {(page.name, anchor) for page in pages for anchor in re.findall(r' (?:id|name)="([^"]+)"', page.read_text())}
+    return {
+        (page.name, anchor)
+        for page in pages
+        for anchor in re.findall(r' (?:id|name)="([^"]+)"', page.read_text())
+    }
 
 
 @pytest.mark.parametrize(("library", "version"), ALL if os.environ.get("ALL_LIBRARIES") else QUICK)
@@ -35,7 +44,11 @@ def test_it_has_the_members_of_doxygens_own(tmp_path, library, version):
     site = library_site(library, version)
     scraper.export("tags", site, into=tmp_path / "our.tag", jobs=1)
     ours, anchors = members(tmp_path / "our.tag"), anchors_of(site)
-    shown = {member for member in members(site.parent / "tags.xml") if member[1:3] in anchors and "@" not in member[0]}
+    shown = {
+        member
+        for member in members(site.parent / "tags.xml")
+        if member[1:3] in anchors and "@" not in member[0]
+    }
     print(library, version, len(shown & ours), "of", len(shown), sorted(shown - ours)[:4])
     assert len(shown & ours) >= 0.99 * len(shown) > 100
 
@@ -47,7 +60,9 @@ def test_another_project_links_through_it(once, tmp_path, version):
     names = ["n::W", "n::B::g()", "n::W::k", "n::W::E", "S::x", "MAX", "base.hpp", "grp", "pg", "sub"]
     comment = " , ".join(f"\\ref {name}" for name in names)
     header = f"/** {comment} */ struct User : n::B {{}};"
-    user = built(tmp_path, {"user.h": header}, doxygen_of(version), TAGFILES=f"{tmp_path}/our.tag=https://docs.example")
+    user = built(
+        tmp_path, {"user.h": header}, doxygen_of(version), TAGFILES=f"{tmp_path}/our.tag=https://docs.example"
+    )
     description = (user / "structUser.html").read_text().partition('"textblock"')[2].partition("</div>")[0]
     links = re.findall(r'href="https://docs.example/([^"#]+)#?([^"]*)"', description)
     assert len(links) == len(names)

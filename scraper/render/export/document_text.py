@@ -87,7 +87,11 @@ class DocumentText:
         for mention in self._page.mentions if self._page.kind in ("group", "folder", "module") else ():
             name, _, brief = mention.text.partition("\n")
             target = self._documents.target(mention.target) if mention.target else None
-            if target and target.page != self._document.path and not self._documents.symbol_at(mention.target):
+            if (
+                target
+                and target.page != self._document.path
+                and not self._documents.symbol_at(mention.target)
+            ):
                 entries.add((name, _entry(self._link(markdown.escaped(name), target), brief)))
         if entries:
             yield "## Contents"
