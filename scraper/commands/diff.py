@@ -1,7 +1,6 @@
 """`diff`: what really changed between two releases, two folders or two files, or in a raw diff."""
 
 import os
-import tempfile
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -76,7 +75,7 @@ def diff(
         if not inputs:
             from scraper.pipeline.patch_sites import patch_sides
 
-            return report_on(*patch_sides(os.fspath(old), base, chosen, opener), chosen, opener, mentioned)
+            return report_on(*patch_sides(os.fspath(old), base, chosen), chosen, opener, mentioned)
         inputs = [_downloaded(each, opener) for each in inputs]
         if inputs[0].is_file != inputs[1].is_file:
             names = " with ".join(each.given for each in inputs)
@@ -117,10 +116,9 @@ def _opened(source: _Input, new: _Input, opener: SiteOpener) -> tuple[Site, str 
             return opener.downloaded(found), None
         site = opener.folder(printable(source.given), found)
         return site, pages_url(site.root, None, source.project)
+    from scraper.pipeline.memory_site import MemoryFile, MemorySite
+
     # Two files are compared as one file of a site, under the new one's name.
-    folder = Path(tempfile.mkdtemp(dir=opener.scratch))
     name = Path((isinstance(new.found, Downloaded) and new.found.file) or new.given).name
-    (folder / name).write_bytes(found.content() if isinstance(found, Downloaded) else found.read_bytes())
-    site = opener.folder(printable(without_credentials(source.given)), folder)
-    site.excerpt = True
-    return site, None
+    file = MemoryFile(found.content() if isinstance(found, Downloaded) else found.read_bytes())
+    return MemorySite(printable(without_credentials(source.given)), {name: file}, opener.settings), None

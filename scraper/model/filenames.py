@@ -8,7 +8,7 @@ from scraper.model.links import stem_of
 PAGE_ENDINGS = (".html", ".xhtml", ".htm")
 
 _COMPANION = re.compile(
-    r"(?:-members|_source|(?:__dep)?__incl|__(?:inherit|coll)__graph|(?<=[0-9a-f]{32})_dep|_g?a[0-9a-f]{32}_i?cgraph)$"
+    r"(?:-members|_source|(?:__dep)?__incl|__(?:inherit|coll)__graph|(?<=[0-9a-f]{32})_dep|_g?a[0-9a-f]{32}(?:_i?cgraph)?)$"
 )
 _INDEX = re.compile(
     r"(?:functions|globals|namespacemembers|modulemembers)(?:_(?:func|vars|type|enum|eval|rela|defs|prop|evnt))?"
@@ -50,5 +50,5 @@ def is_generators_own(path: str) -> bool:
 
 @lru_cache(maxsize=32768)
 def main_stem(path: str) -> str:
-    """The stem of the page that a listing, a member list or a graph belongs to; else the file's own."""
+    """The stem of the page that a listing, a member's page or list, or a graph belongs to; else its own."""
     return _COMPANION.sub("", stem_of(path))

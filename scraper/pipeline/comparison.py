@@ -1,36 +1,28 @@
-"""Runs the comparison of two sites, with its pages spread over the workers."""
+"""Runs the comparison of two sites."""
 
-from collections import deque
-from collections.abc import Iterable, Iterator
-from concurrent.futures import Future
-from functools import partial
-from itertools import islice
-
-from scraper.analysis.changes.compare import PageJob, compare
-from scraper.analysis.changes.pagedelta import PageDelta, page_delta
+from scraper.analysis.changes.compare import compare
+from scraper.doxygen.noise.responsible import responsible_rule
 from scraper.model.changes import Report
+from scraper.model.links import site_of
 from scraper.model.site import Site
 from scraper.pipeline.sites import SiteOpener
 
-_BATCH = 16
-_BATCHES_IN_FLIGHT = 16
+_STAMP_RULES = ("project-version", "build-date", "generator-version")
 
 
 def compare_sites(old: Site, new: Site, opener: SiteOpener) -> Report:
-    return compare(old, new, partial(_deltas, opener))
+    stamps: dict[str, str] = {}
 
+    def noise_rule(was: str, now: str) -> str:
+        """A stamp that differs on one page of a site does so on all, so the others need not be read."""
+        is_page = now in new.pages
+        if is_page and site_of(now) in stamps:
+            return stamps[site_of(now)]
+        if now.endswith(".map") and not opener.settings.patterns:
+            return "maps"
+        rule = responsible_rule(now, old.read_raw(was), new.read_raw(now), opener.settings)
+        if is_page and rule in _STAMP_RULES:
+            stamps[site_of(now)] = rule
+        return rule
 
-def _deltas(opener: SiteOpener, jobs: Iterable[PageJob]) -> Iterator[PageDelta]:
-    """Only so many pages are in memory at once."""
-    waiting = iter(jobs)
-    running: deque[Future[list[PageDelta]]] = deque()
-    while batch := list(islice(waiting, _BATCH)):
-        running.append(opener.executor.submit(_batch_of_deltas, batch))
-        if len(running) > _BATCHES_IN_FLIGHT:
-            yield from running.popleft().result()
-    while running:
-        yield from running.popleft().result()
-
-
-def _batch_of_deltas(jobs: list[PageJob]) -> list[PageDelta]:
-    return [page_delta(*job) for job in jobs]
+    return compare(old, new, opener.executor, noise_rule)

@@ -1,47 +1,59 @@
 """A raw diff as the two sides of a comparison."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from msgspec import structs
 
-from scraper.analysis.changes.excerpts import excerpts
 from scraper.config import PathLike, Project
 from scraper.errors import UnreadableError
+from scraper.formats.doxygen_marks import has_doxygen_markup
 from scraper.formats.patches.filepatch import FilePatch
 from scraper.gitobjects import FILE, path_problem
+from scraper.model.filenames import is_page
+from scraper.model.graphs import graph_kind
+from scraper.model.links import stem_of
 from scraper.model.site import Site
 from scraper.pipeline.bases import DiskBases
 from scraper.pipeline.inputs import patches_of
-from scraper.pipeline.sites import SiteOpener
+from scraper.pipeline.memory_site import GAP, MemoryFile, MemorySite
 from scraper.recover.both_sides import find_sides, guess_sides
 
+_INDEX_SCRIPT = re.compile(rb"""^\s*+(?:\[ ?["']|"[^"]*+":\[|"[^"]*+html[^"]*+",?$)""", re.MULTILINE)
+_FURTHEST_LINE = 1_000_000
 
-def patch_sides(name: str, base: PathLike | None, project: Project, opener: SiteOpener) -> tuple[Site, Site]:
+
+def patch_sides(name: str, base: PathLike | None, project: Project) -> tuple[Site, Site]:
     """Each file whole where the diff, `base` or a fetched release holds it, and else as far as it shows."""
     bases = DiskBases(project, base)
     patches = list(_read(name, project))
     are_folders = _compares_two_folders(patches)
-    old, new = _Folder(opener.scratch / "old"), _Folder(opener.scratch / "new")
-    doubts = {}
+    old: dict[str, MemoryFile] = {}
+    new: dict[str, MemoryFile] = {}
+    unreadable = {}
     for patch in patches:
         was, now = (_inner(path, are_folders) for path in (patch.old_path, patch.new_path))
         try:
-            before, after = _contents(patch, bases, project.limits.file_size)
-            if was in new.modes and not new.holds(was, before):
+            for problem in filter(None, map(path_problem, filter(None, (was, now)))):
+                raise UnreadableError(f"the path is refused: {problem}")
+            before, after = _versions(patch, bases, project.limits.file_size)
+            if was in new and new[was].content != before.content:
                 raise UnreadableError("the diff changes the file more than once; give --base")
-            if was and was not in new.modes:
-                old.write(was, before, patch.old_mode)
-                if patch.is_copy:
-                    new.write(was, before, patch.old_mode)
-            elif was and was != now and not patch.is_copy:
-                new.remove(was)
-            if now:
-                new.write(now, after, patch.new_mode)
         except UnreadableError as error:
-            doubts[now or was or name] = str(error)
-    sides = old.side(f"before {Path(name).name}", opener), new.side("after", opener)
-    sides[1].unreadable = doubts
+            unreadable[now or was or name] = str(error)
+            continue
+        if was and was not in new:
+            old[was] = new[was] = before
+        if was and not patch.is_copy:
+            del new[was]
+        if now:
+            new[now] = after
+    sides = (
+        MemorySite(f"before {Path(name).name}", old, project.noise),
+        MemorySite("after", new, project.noise),
+    )
+    sides[1].unreadable = unreadable
     return sides
 
 
@@ -74,42 +86,54 @@ def _inner(path: str | None, are_folders: bool) -> str | None:
     return (path.partition("/")[2] or path) if are_folders else path
 
 
-def _contents(patch: FilePatch, bases: DiskBases, most_bytes: int) -> tuple[bytes, bytes]:
+def _versions(patch: FilePatch, bases: DiskBases, most_bytes: int) -> tuple[MemoryFile, MemoryFile]:
     sides = find_sides(patch, bases, most_bytes) or guess_sides(patch)
     if sides and sides.proof == "mismatch":
         raise UnreadableError(sides.note or "the diff does not give the file that it names")
-    return (sides.old, sides.new) if sides and sides.old is not None else excerpts(patch)
+    old, new = (
+        (MemoryFile(sides.old), MemoryFile(sides.new)) if sides and sides.old is not None else _shown(patch)
+    )
+    return old._replace(mode=patch.old_mode or FILE), new._replace(mode=patch.new_mode or FILE)
 
 
-class _Folder:
-    """Links and submodules are written as plain files, and get their modes back in the side."""
+def _shown(patch: FilePatch) -> tuple[MemoryFile, MemoryFile]:
+    """The lines that the diff shows. Raises `UnreadableError` where they do not tell what changed."""
+    if patch.problem:
+        raise UnreadableError(patch.problem)
+    path = patch.new_path or patch.old_path or ""
+    if not patch.hunks:
+        # All that is known is whether the content differs. The NUL keeps this from being shown as text.
+        same = f"\0{patch.old_path}".encode(errors="replace")
+        return MemoryFile(same), MemoryFile(same + b"\0" if patch.is_binary else same)
+    lines = b"".join(line for hunk in patch.hunks for line in hunk.lines)
+    is_graph = path.endswith((".svg", ".map")) and (graph_kind(path) != "other" or b'class="node"' in lines)
+    is_index = path.endswith(".js") and (stem_of(path) == "searchdata" or _INDEX_SCRIPT.search(lines))
+    if is_page(path) and has_doxygen_markup(lines):
+        old_side = _page_excerpt
+    elif path.endswith(".map") and b"<area " in lines and b' id="edge' not in lines:
+        old_side = _map_excerpt
+    elif is_graph or is_index:
+        raise UnreadableError("the diff shows only part of a graph or an index; give --base")
+    else:
+        old_side = _text_excerpt
+    return old_side(patch), old_side(patch.reversed())
 
-    def __init__(self, root: Path) -> None:
-        root.mkdir()
-        self._root = root
-        self.modes: dict[str | None, str] = {}
 
-    def holds(self, path: str | None, content: bytes) -> bool:
-        return (self._root / (path or "")).read_bytes() == content
+def _page_excerpt(patch: FilePatch) -> MemoryFile:
+    content = GAP.join(b"".join(hunk.old) for hunk in patch.hunks)
+    return MemoryFile(content, starts=tuple(hunk.old_start + 1 for hunk in patch.hunks))
 
-    def write(self, path: str, content: bytes, mode: str | None) -> None:
-        if problem := path_problem(path):
-            raise UnreadableError(f"the path is refused: {problem}")
-        try:
-            (self._root / path).parent.mkdir(parents=True, exist_ok=True)
-            (self._root / path).write_bytes(content)
-        except (FileExistsError, IsADirectoryError, NotADirectoryError) as error:
-            raise UnreadableError("the diff has both a file and a folder of this name") from error
-        self.modes[path] = mode or FILE
 
-    def remove(self, path: str) -> None:
-        (self._root / path).unlink()
-        del self.modes[path]
+def _map_excerpt(patch: FilePatch) -> MemoryFile:
+    """An area that no hunk shows is on both sides, so those that are shown tell what came and went."""
+    areas = (line for hunk in patch.hunks for line in hunk.old if line.startswith(b"<area "))
+    return MemoryFile(b"".join([b'<map id="" name="">\n', *areas, b"</map>\n"]))
 
-    def side(self, name: str, opener: SiteOpener) -> Site:
-        side = opener.folder(name, self._root)
-        side.raw_files.update(
-            {path: file._replace(mode=self.modes[path]) for path, file in side.raw_files.items()}
-        )
-        side.excerpt = True
-        return side
+
+def _text_excerpt(patch: FilePatch) -> MemoryFile:
+    """Empty lines fill the gaps, so that line numbers stay true."""
+    lines: list[bytes] = []
+    for hunk in patch.hunks:
+        lines += [b"\n"] * (min(hunk.old_start, _FURTHEST_LINE) - len(lines))
+        lines += hunk.old
+    return MemoryFile(b"".join(lines))

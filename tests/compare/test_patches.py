@@ -16,9 +16,7 @@ SOURCE = "/// A.\nstruct A {\n/// Runs.\nint run(%s);\n" + "".join(f"int v{n};\n
 
 def test_the_whole_map_sample_is_two_nodes():
     report = diff(shared("samples/diff-whole-map.txt"), jobs=1)
-    assert gist(report) == [
-        ("graph", "added", f"_{name}_layer_8hpp.html") for name in ("broadcast_to", "fused")
-    ]
+    assert gist(report) == [("graph", "added", "BroadcastToLayer.hpp"), ("graph", "added", "FusedLayer.hpp")]
     assert report.unknown == []
 
 

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import msgspec
 
-from scraper.analysis.changes.conventions import Topic, identity
 from scraper.analysis.changes.textdiff import squeezed
+from scraper.analysis.changes.topics import Place, Topic, plain_name, topic
 from scraper.model.changes import Verb
 from scraper.model.graphs import Graph, Node
-from scraper.model.links import stem_of
+from scraper.model.links import site_of, stem_of
 from scraper.model.site import Site
 
 _DRAWINGS = (".map", ".cmapx", ".dot", ".svg")
@@ -26,13 +26,12 @@ class Graphs:
     def __init__(self, side: Site) -> None:
         self._decode = msgspec.json.Decoder(Graph).decode
         path_of = msgspec.json.Decoder(_Path).decode
-        self._rows = {identity(path_of(row).path): row for row in side.dataset("graphs").splitlines()}
+        self._rows = {plain_name(path_of(row).path): row for row in side.dataset("graphs").splitlines()}
         places = ((path, file.place) for path, file in side.raw_files.items())
-        drawings = ((path, identity(place)) for path, place in places if place and place.endswith(_DRAWINGS))
+        drawings = (
+            (path, plain_name(place)) for path, place in places if place and place.endswith(_DRAWINGS)
+        )
         self._names: dict[str | None, Topic] = {path: name for path, name in drawings if name in self._rows}
-
-    def __bool__(self) -> bool:
-        return bool(self._rows)
 
     def name_of(self, path: str | None) -> Topic | None:
         """The graph that a raw map or SVG belongs to."""
@@ -42,7 +41,7 @@ class Graphs:
         return self._decode(self._rows[name]) if name in self._rows else None
 
     def lacks_edges(self, name: Topic | None) -> bool:
-        return name in self._rows and self._rows[name].endswith(b'"edges":null}')
+        return name in self._rows and b'"edges":null' in self._rows[name]
 
 
 class GraphDelta(NamedTuple):
@@ -73,6 +72,12 @@ def graph_delta(old: Graph, new: Graph) -> GraphDelta:
                 if source not in unsteady and target not in unsteady
             )
     return delta
+
+
+def node_place(graph: Graph, node: Node) -> Place:
+    """Where the node links to; one without a link stands for what the graph is about."""
+    page, _, anchor = (node.href or graph.path).partition("#")
+    return (site_of(graph.path), topic(page)[1]), anchor
 
 
 @lru_cache(maxsize=16384)

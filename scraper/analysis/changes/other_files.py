@@ -1,67 +1,77 @@
-"""Enters the files that are neither pages nor graphs."""
+"""Records the files that are neither pages nor graphs."""
 
 import re
 
-from scraper.analysis.changes.attribution import INDEXES
-from scraper.analysis.changes.conventions import is_generators_own, is_index, topic
-from scraper.analysis.changes.ledger import Ledger
+from scraper.analysis.changes.findings import Findings
 from scraper.analysis.changes.pairing import Pair
+from scraper.analysis.changes.repeats import index_change
 from scraper.analysis.changes.textdiff import changed_lines, unified
+from scraper.analysis.changes.topics import topic
 from scraper.model.changes import Change, Verb
 from scraper.model.graphs import graph_kind
-from scraper.model.links import resolve
-from scraper.model.qualified import scope_named_by
+from scraper.model.links import resolve, stem_of
 from scraper.model.site import Site
+from scraper.model.symbols import CLASS_KINDS
 
 UNREADABLE_PICTURE = "the diagram is a picture, and the links on it do not show what changed"
 _MENU_LINK = re.compile(r'url:"([^"]*+)"')
 _MOST_TEXT_BYTES = 8 << 20
 
 
-def enter_file(ledger: Ledger, pair: Pair) -> None:
-    if ledger.regenerated(pair.path) and is_generators_own(pair.path):
-        return
-    if ledger.new.is_doxygen and _is_diagram(pair.path):
-        _enter_diagram(ledger, pair)
-        return
+def record_files(findings: Findings, pairs: list[Pair]) -> None:
+    pages = (*findings.old.pages.values(), *findings.new.pages.values())
+    classes = {topic(page.page) for page in pages if page.kind in CLASS_KINDS}
+    for pair in pairs:
+        # Without Graphviz, a class's diagram is named like its page.
+        is_drawn = topic(pair.path) in classes or graph_kind(pair.path) != "other"
+        if findings.new.is_doxygen and is_drawn and pair.path.endswith((".png", ".gif", ".jpg")):
+            _record_diagram(findings, pair)
+        else:
+            _record_file(findings, pair)
+
+
+def _record_file(findings: Findings, pair: Pair) -> None:
     verb: Verb = "changed" if pair.old and pair.new else "added" if pair.new else "removed"
-    change = Change(subject="file", change=verb, name=pair.path)
-    was, now = ledger.old.raw_files.get(pair.old or ""), ledger.new.raw_files.get(pair.new or "")
+    change = Change(subject="file", change=verb, name=pair.path, page=pair.path)
+    was, now = findings.old.raw_files.get(pair.old or ""), findings.new.raw_files.get(pair.new or "")
     if was and now and was.place != now.place:
         change.change, change.old, change.new = "renamed", pair.old, pair.new
     details = [f"mode {was.mode} to {now.mode}"] if was and now and was.mode != now.mode else []
     if not was or not now or was.digest != now.digest:
-        old, new = _lines(ledger.old, pair.old), _lines(ledger.new, pair.new)
+        old, new = _lines(findings.old, pair.old), _lines(findings.new, pair.new)
         if old is None or new is None:
             details.append("binary or very large")
         else:
             change.diff = unified(old, new) or None
-    change.detail = "; ".join(details) or None
-    if ledger.new.is_doxygen and is_index(pair.path) and change.diff:
+    change.rule, change.detail = f"file-{change.change}", "; ".join(details) or None
+    if findings.new.is_doxygen and stem_of(pair.path) == "menudata" and change.diff:
         # The menu has an entry for each page and letter of the indexes.
         links = (link for line in changed_lines(change.diff) for link in _MENU_LINK.findall(line))
-        if not ledger.explain(pair, ledger.shown_in({resolve(pair.path, link)[0] for link in links})):
-            ledger.gather("page", INDEXES, "entries", change.diff, pair.paths)
+        if not findings.put_down_to(
+            findings.shown_in({resolve(pair.path, link).page for link in links}), pair
+        ):
+            findings.gather(index_change(), change.diff, pair.paths)
     else:
-        ledger.record(change, pair.paths)
+        findings.record(change, pair.paths)
 
 
-def _is_diagram(path: str) -> bool:
-    is_named = scope_named_by(topic(path)[1]) is not None or graph_kind(path) != "other"
-    return is_named and path.endswith((".png", ".gif", ".jpg"))
-
-
-def _enter_diagram(ledger: Ledger, pair: Pair) -> None:
-    about = topic(pair.path)
-    if ledger.explain(pair, ledger.came_or_went.get(about, ())):
+def _record_diagram(findings: Findings, pair: Pair) -> None:
+    about, causes = topic(pair.path), findings.causes
+    shown = [
+        change
+        for table in (causes.whole, causes.inheritance, causes.drawn)
+        for change in table.get(about, ())
+    ]
+    if findings.put_down_to(shown, pair) or findings.regenerated(pair.path):
         return
-    if not pair.old or not pair.new:
+    if pair.old and pair.new:
+        findings.mark_unknown(pair.paths, UNREADABLE_PICTURE)
+    else:
+        verb: Verb = "added" if pair.new else "removed"
         change = Change(
-            subject="graph", change="added" if pair.new else "removed", name="Diagrams", detail="pictures"
+            subject="graph", change=verb, rule=f"graph-{verb}", name="Diagrams", detail="pictures"
         )
-        ledger.record(change, pair.paths)
-    elif not ledger.explain(pair, ledger.drawn.get(about, ())):
-        ledger.doubt(pair.paths, UNREADABLE_PICTURE)
+        findings.record(change, pair.paths)
 
 
 def _lines(side: Site, path: str | None) -> list[str] | None:

@@ -1,183 +1,138 @@
-"""How two versions of one page differ. It needs nothing but their bytes, so any process can work it out."""
+"""How two versions of one page differ. It needs nothing but the two, so any process can work it out."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import pairwise
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from scraper.analysis.changes.outline import Item, Role, Section, details, lines_of, links_in, outline
-from scraper.analysis.changes.textdiff import squeezed, unified
-from scraper.doxygen.api.markup import decoded, text_of
-
-Part = Literal["frame", "main", "prototype", "description", "body"]
-
-_MOST_PAIRS = 10_000
-_TITLED = re.compile(r'href="([^"<>]*+)" title="([^"<>]*+)"')
+from scraper.analysis.changes.textdiff import code_diff, squeezed
+from scraper.model.links import Link, stem_of
+from scraper.model.markdown import escaped, links, plain_lines
+from scraper.model.pages import Mention, Page, Section
+from scraper.model.site import PageReader
 
 
-class Edit(NamedTuple):
-    """The page's own words changed, or else (`is_markup`) only what is around them. Anchors are the new.
+class Repeat(NamedTuple):
+    """Something that the page repeats from elsewhere came, went or changed.
 
-    `links` are those that only one side has, and `retitled` those whose tooltip changed.
+    `kind` is that of a mention, or `row`, `include` or `link`. `old` and `new` are its words, `targets`
+    what it is about, and `links` those of its links that only one side has.
     """
 
-    part: Part
-    anchor: str
-    title: str
-    diff: str
-    is_markup: bool = False
-    links: tuple[str, ...] = ()
-    retitled: tuple[str, ...] = ()
-
-
-class Restated(NamedTuple):
-    """An item came, went or changed. `links` are those that only one side has, `shared` the others.
-
-    `anchor` and `title` are of the section that holds it, if any.
-    """
-
-    role: Role
-    key: str
-    links: tuple[str, ...]
+    kind: str
     old: list[str]
     new: list[str]
-    anchor: str = ""
-    title: str = ""
-    shared: tuple[str, ...] = ()
+    targets: set[Link]
+    links: set[Link]
 
 
 class PageDelta(NamedTuple):
-    edits: list[Edit]
-    restated: list[Restated]
+    """`frame` and `listing` are diffs. The next three have a value for each side.
+
+    `texts` are the words that belong to no member, and `groups` those of the author's groups of members,
+    in Markdown. `sections` are those that the other side lacks. A page `is_reordered` if it lists the
+    same things in another order.
+    """
+
+    frame: str
+    listing: str
+    texts: tuple[str, str]
+    groups: tuple[str, str]
+    sections: tuple[list[Section], list[Section]]
+    repeats: list[Repeat]
+    is_reordered: bool
 
 
-def page_delta(old: bytes, new: bytes, is_index: bool, regenerated: bool) -> PageDelta:
-    """Where another Doxygen `regenerated` the page, only its words count: no markup, links or spacing."""
-    was, now = (outline(decoded(page), is_index=is_index) for page in (old, new))
-    delta = _Delta(regenerated)
-    if old and new:
-        delta.compare("frame", was.frame, now.frame)
-    delta.compare("main", was.main, now.main)
-    for old_section, new_section in _paired(was.sections, now.sections):
-        delta.compare_sections(old_section, new_section)
-    delta.compare_items(was.items, now.items)
-    return PageDelta(delta.edits, delta.restated)
+class _Item(NamedTuple):
+    kind: str
+    text: str
+    target: Link | None
+    links: tuple[Link, ...] = ()
 
 
-def _paired(old: list[Section], new: list[Section]) -> Iterator[tuple[Section | None, Section | None]]:
-    """An anchor is a hash of the declaration, so sections that lost theirs are paired by likeness."""
-    same = set(old) & set(new)
-    by_title: dict[str, tuple[list[Section], list[Section]]] = defaultdict(lambda: ([], []))
-    for side, sections in enumerate((old, new)):
-        for section in sections:
-            if section not in same:
-                by_title[squeezed(section.title)][side].append(section)
-    for gone, come in by_title.values():
-        if len(gone) * len(come) > _MOST_PAIRS:
-            gone.sort()
-            come.sort()
-        elif gone and come and len(gone) + len(come) > 2:
-            yield from _most_alike(gone, come)
-        while gone or come:
-            yield gone.pop() if gone else None, come.pop() if come else None
-
-
-def _most_alike(gone: list[Section], come: list[Section]) -> Iterator[tuple[Section, Section]]:
-    """Takes the pairs out of the two lists."""
-    words = {s: set(text_of(s.markup.partition('class="memdoc"')[0]).split()) for s in (*gone, *come)}
-    ranked = sorted(
-        (was.anchor != now.anchor, len(words[was] ^ words[now]), abs(old_place - new_place), was, now)
-        for old_place, was in enumerate(gone)
-        for new_place, now in enumerate(come)
+def page_delta(read_old: PageReader | None, read_new: PageReader | None, regenerated: bool) -> PageDelta:
+    """A side without a reader lacks the page. Of a `regenerated` page only the words count."""
+    empty = Page(path="", kind="index", name="", title="")
+    old, new = ((read and read()) or empty for read in (read_old, read_new))
+    was, now = list(_items(old)), list(_items(new))
+    old_code, new_code = (page.listing.lines if page.listing else [] for page in (old, new))
+    return PageDelta(
+        frame=code_diff(old.frame, new.frame, regenerated) if read_old and read_new else "",
+        listing=code_diff(old_code, new_code, regenerated),
+        texts=(_own_text(old), _own_text(new)),
+        groups=(_member_groups(old), _member_groups(new)),
+        sections=(_lacking(old.sections, new.sections), _lacking(new.sections, old.sections)),
+        repeats=[*_repeats(was, now, regenerated), *_relinked(old.doc, new.doc, regenerated)],
+        is_reordered=was != now and Counter(was) == Counter(now),
     )
-    for *_, was, now in ranked:
-        if was in gone and now in come:
-            gone.remove(was)
-            come.remove(now)
-            yield was, now
 
 
-def _only_one_has(old: str, new: str) -> tuple[str, ...]:
-    was, now = Counter(links_in(old)), Counter(links_in(new))
-    return tuple((now - was) + (was - now))
+def section_repeats(old: Section, new: Section, regenerated: bool) -> list[Repeat]:
+    """The cross-references of a member, and the links in its description."""
+    was, now = (list(map(_mentioned, section.mentions)) for section in (old, new))
+    return [*_repeats(was, now, regenerated), *_relinked(old.doc, new.doc, regenerated)]
 
 
-def _alike_in_all_versions(lines: list[str]) -> list[str]:
-    """Some call a specialisation a template, and some print the brief description twice."""
-    lines = [line.replace(" Template Reference", " Reference") for line in lines]
-    return [line for line, after in pairwise([*lines, ""]) if len(line) < 20 or not after.startswith(line)]
+def _own_text(page: Page) -> str:
+    has_title = page.kind in ("prose", "group") and not page.is_excerpt
+    return f"{escaped(page.title)}\n\n{page.doc}" if has_title else page.doc
 
 
-def _retitled(old: str, new: str) -> tuple[str, ...]:
-    return tuple(sorted({href for href, _ in set(_TITLED.findall(old)) ^ set(_TITLED.findall(new))}))
+def _member_groups(page: Page) -> str:
+    titles = sorted({row.group for row in page.rows if row.group} | page.member_groups.keys())
+    return "\n\n".join(f"{escaped(title)}\n\n{page.member_groups.get(title, '')}" for title in titles)
 
 
-class _Delta:
-    def __init__(self, regenerated: bool) -> None:
-        self.regenerated = regenerated
-        self.edits: list[Edit] = []
-        self.restated: list[Restated] = []
+def _lacking(sections: list[Section], others: list[Section]) -> list[Section]:
+    by_anchor = defaultdict(list)
+    for other in others:
+        by_anchor[other.anchor].append(other)
+    return [section for section in sections if section not in by_anchor[section.anchor]]
 
-    def compare(self, part: Part, old: str, new: str, anchor: str = "", title: str = "") -> None:
-        if old == new:
-            return
-        was, now = lines_of(old), lines_of(new)
-        if part == "prototype":
-            was, now = [" ".join(was)], [" ".join(now)]
-        if self.regenerated:
-            was, now = _alike_in_all_versions(was), _alike_in_all_versions(now)
-        if self.regenerated and squeezed("".join(was)) == squeezed("".join(now)):
-            return
-        if diff := unified(was, now, ignore_spaces=self.regenerated):
-            self.edits.append(Edit(part, anchor, title, diff))
-        elif diff := unified(*(list(filter(None, markup.split("\n"))) for markup in (old, new))):
-            self.edits.append(
-                Edit(part, anchor, title, diff, True, _only_one_has(old, new), _retitled(old, new))
-            )
 
-    def compare_sections(self, old: Section | None, new: Section | None) -> None:
-        if old and new:
-            was, now = details(old), details(new)
-            if not self.regenerated:
-                self.compare("prototype", was.prototype, now.prototype, new.anchor, new.title)
-            self.compare("description", was.description, now.description, new.anchor, new.title)
-            self.compare("body", was.body, now.body, new.anchor, new.title)
-            self.compare_items(was.references, now.references, new.anchor, new.title)
-        elif lone := old or new:
-            parts = details(lone)
-            lines = lines_of(parts.description + parts.body)
-            # Versions differ on whether a brief description alone earns a section.
-            if len(lines) > 1 or not self.regenerated:
-                lines = [text_of(parts.prototype) or lone.title, *lines]
-                sides = (lines, []) if old else ([], lines)
-                self.restated.append(
-                    Restated("section", f"#{lone.anchor}", (), *sides, lone.anchor, lone.title)
-                )
+def _items(page: Page) -> Iterator[_Item]:
+    for row in page.rows:
+        access = "" if row.access == "public" else f"{row.access} "
+        yield _Item("row", f"{access}{row.signature}\n{row.brief or ''}", Link(row.page, row.anchor))
+    for include, target in page.includes:
+        yield _Item("include", f"#include {include}", Link(target) if target else None)
+    yield from map(_mentioned, page.mentions)
 
-    def compare_items(self, old: list[Item], new: list[Item], anchor: str = "", title: str = "") -> None:
-        if old == new:
-            return
-        was, now = self._counted(old), self._counted(new)
-        by_key: dict[tuple[Role, str], list[str]] = defaultdict(lambda: ["", ""])
-        for side, (items, surplus) in enumerate(((old, was - now), (new, now - was))):
-            for item in items:
-                if surplus[identity := self._identity(item)] > 0:
-                    surplus[identity] -= 1
-                    by_key[item.role, item.key][side] += item.markup + "\n"
-        for (role, key), (gone, come) in by_key.items():
-            before, after = (
-                markup.splitlines() if role == "area" else lines_of(markup) for markup in (gone, come)
-            )
-            shared = tuple(sorted(set(links_in(gone)) & set(links_in(come))))
-            self.restated.append(
-                Restated(role, key, _only_one_has(gone, come), before, after, anchor, title, shared)
-            )
 
-    def _counted(self, items: list[Item]) -> Counter[str]:
-        return Counter(map(self._identity, items))
+def _mentioned(mention: Mention) -> _Item:
+    return _Item(mention.kind, mention.text, mention.target, mention.links)
 
-    def _identity(self, item: Item) -> str:
-        if not self.regenerated:
-            return item.markup
-        return item.key.rpartition(".")[0] if item.role == "area" else squeezed(text_of(item.markup))
+
+def _repeats(old: list[_Item], new: list[_Item], regenerated: bool) -> Iterator[Repeat]:
+    """What differs is grouped by its target, unless it has only another target for the same words."""
+    was, now = Counter(old), Counter(new)
+    gone, come = was - now, now - was
+    kept_words = {_words(item) for item in gone} & {_words(item) for item in come}
+    groups: dict[object, tuple[list[_Item], list[_Item]]] = defaultdict(lambda: ([], []))
+    for side, items in enumerate((gone, come)):
+        for item in items:
+            if _words(item) not in kept_words:
+                groups[item.kind, item.target or item.text][side].append(item)
+            elif not regenerated:
+                groups[_words(item)][side].append(item)
+    for before, after in groups.values():
+        old_links, new_links = (
+            {link for item in items for link in (item.target, *item.links) if link}
+            for items in (before, after)
+        )
+        old_lines, new_lines = (
+            [line for item in items for line in item.text.splitlines() if line] for items in (before, after)
+        )
+        targets = {item.target for item in (*before, *after) if item.target}
+        yield Repeat((before or after)[0].kind, old_lines, new_lines, targets, old_links ^ new_links)
+
+
+def _words(item: _Item) -> tuple[str, str]:
+    """An area of a map may have no words, and is then known by its target."""
+    return item.kind, squeezed(item.text) or stem_of(item.target.page if item.target else "")
+
+
+def _relinked(old: str, new: str, regenerated: bool) -> Iterator[Repeat]:
+    """Doxygen turns a name into a link as soon as something of that name is documented."""
+    if old != new and not regenerated and plain_lines(old) == plain_lines(new):
+        moved = {Link(*address.split("#", 1)) for address in {*links(old)} ^ {*links(new)}}
+        yield Repeat("link", [], [], moved, moved)

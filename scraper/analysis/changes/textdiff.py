@@ -10,6 +10,7 @@ MOST_LINES = 5000
 _MOST_PAIRS = 100_000_000
 _MOST_WORDS = 600
 _WORD = re.compile(r"\w++|\s++|.", re.DOTALL)
+_CHANGED_RUN = re.compile(r"(?:^-.*+\n?)++|(?:^\+.*+\n?)++", re.MULTILINE)
 
 Marked = list[tuple[str, bool]]
 
@@ -34,6 +35,17 @@ def unified(old: Sequence[str], new: Sequence[str], *, ignore_spaces: bool = Fal
         groups = [[*group] for group in SequenceMatcher(None, was, now).get_grouped_opcodes(CONTEXT)]
     lines = [line for group in groups for line in _hunk(group, old, new, skip)]
     return capped(lines)
+
+
+def code_diff(old: list[str], new: list[str], regenerated: bool) -> str:
+    """Versions of Doxygen differ in their spaces, and in what they leave of a documentation comment."""
+    if not regenerated:
+        return unified(old, new)
+    if squeezed("".join(old)) == squeezed("".join(new)):
+        return ""
+    diff = unified(*([line for line in side if line.strip()] for side in (old, new)), ignore_spaces=True)
+    runs = _CHANGED_RUN.findall(diff)
+    return "" if all(run.rstrip().endswith("*/") and "/*" not in run for run in runs) else diff
 
 
 def capped(lines: list[str]) -> str:

@@ -1,124 +1,106 @@
-"""Enters what pages say otherwise in their own words: descriptions, bodies, listings and prose."""
+"""Records the pages that came, went or were renamed, and what pages say otherwise in their own words."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Mapping
 
-from scraper.analysis.changes.conventions import Topic, topic
-from scraper.analysis.changes.ledger import Ledger
-from scraper.analysis.changes.outline import lines_of, outline
-from scraper.analysis.changes.pagedelta import Edit, PageDelta
+from scraper.analysis.changes.descriptions import Descriptions
+from scraper.analysis.changes.findings import Findings
+from scraper.analysis.changes.generators import OTHER_DOXYGEN, is_prose_file
+from scraper.analysis.changes.members import MemberChanges
+from scraper.analysis.changes.pagedelta import PageDelta
 from scraper.analysis.changes.pairing import Pair
-from scraper.analysis.changes.textdiff import squeezed, unified
-from scraper.doxygen.api.headings import Heading, read_heading
-from scraper.doxygen.api.markup import decoded
+from scraper.analysis.changes.textdiff import unified
+from scraper.analysis.changes.topics import topic
 from scraper.model.changes import Change, Verb
-from scraper.model.links import site_of, stem_of
-from scraper.model.qualified import qualified
-from scraper.model.site import Site
-from scraper.model.symbols import Symbol
+from scraper.model.links import site_of
+from scraper.model.markdown import plain_lines
+from scraper.model.pages import PageSummary
+from scraper.model.sourcefiles import is_translation_unit
 
-SOURCE = "source"
-_NOUNS = {"file": "source file", "source": "source file", "other": "page"}
-_PART_WORDS = {"prototype": "attributes", "description": "description", "body": "body"}
-
-
-class PageChanges:
-    def __init__(self, ledger: Ledger) -> None:
-        self._ledger = ledger
-        members = (*ledger.old.symbols, *ledger.new.symbols)
-        self._names = {(topic(m.page), m.anchor): m.name for m in members}
-        self._reworded: set[tuple[Topic, str]] = set()
-
-    def heading(self, pair: Pair) -> Heading:
-        side = self._ledger.new if pair.new else self._ledger.old
-        heading = read_heading(pair.path, side.read(pair.path))
-        return heading._replace(name=heading.name or pair.path)
-
-    def member_name(self, pair: Pair, anchor: str, title: str) -> str:
-        if name := self._names.get((topic(pair.path), anchor)):
-            return name
-        heading = self.heading(pair)
-        if not title:
-            return heading.name
-        return qualified(heading.name if heading.kind not in ("file", "group", "other") else "", title)
-
-    def enter_lone(self, pairs: list[Pair]) -> None:
-        """Pages that only one side has. A file's page and its listing are one entry."""
-        for pair in sorted(pairs, key=lambda pair: len(pair.path)):
-            about = topic(pair.path)
-            if self._ledger.explain(pair, self._ledger.came_or_went.get(about, ())):
-                continue
-            verb: Verb = "added" if pair.new else "removed"
-            heading = self.heading(pair)
-            change = Change(subject="page", change=verb, name=heading.name)
-            change.detail = _NOUNS.get(heading.kind, heading.kind)
-            if heading.kind in ("other", "group"):
-                lines = _own_words(self._ledger.new if pair.new else self._ledger.old, pair.path)
-                change.diff = (unified([], lines) if pair.new else unified(lines, [])) or None
-            entry = self._ledger.record(change, pair.paths, apart=about)
-            self._ledger.came_or_went[about].append(entry)
-
-    def enter_renamed(self, pairs: list[Pair]) -> None:
-        """A file's page and its listing are one entry."""
-        ledger = self._ledger
-        for pair in sorted(pairs, key=lambda pair: len(pair.path)):
-            if ledger.explain(pair, ledger.came_or_went.get(topic(pair.path), ())):
-                continue
-            name = self.heading(pair).name
-            change = Change(subject="page", change="renamed", name=name, old=pair.old, new=pair.new)
-            entry = ledger.record(change, pair.paths)
-            for path in pair.paths:
-                ledger.came_or_went[topic(path)].append(entry)
-
-    def enter_edits(self, pair: Pair, delta: PageDelta) -> None:
-        ledger, about = self._ledger, topic(pair.path)
-        by_member: dict[tuple[str, str], list[Edit]] = defaultdict(list)
-        for edit in delta.edits:
-            if edit.is_markup:
-                continue
-            if edit.part == "frame":
-                ledger.gather("page", "Header and footer", "text", edit.diff, pair.paths)
-            elif edit.part == "main":
-                heading = self.heading(pair)
-                detail = {"source": SOURCE, "other": "text"}.get(heading.kind, "description")
-                change = Change(
-                    subject="page", change="changed", name=heading.name, detail=detail, diff=edit.diff
-                )
-                ledger.described[about].append(ledger.record(change, pair.paths))
-            elif edit.part != "prototype" or not ledger.explain(
-                pair, ledger.at_anchor.get((about, edit.anchor), ())
-            ):
-                by_member[edit.anchor, edit.title].append(edit)
-        for (anchor, title), edits in by_member.items():
-            detail = " and ".join(dict.fromkeys(_PART_WORDS[edit.part] for edit in edits))
-            diff = "\n".join(edit.diff for edit in edits)
-            name = self.member_name(pair, anchor, title)
-            change = Change(subject="page", change="changed", name=name, detail=detail, diff=diff)
-            ledger.at_anchor[about, anchor].append(ledger.record(change, pair.paths))
-            if any(edit.part == "description" for edit in edits):
-                self._reworded.add((about, anchor))
-
-    def enter_briefs(self, redeclared: Iterable[tuple[Symbol, Symbol]]) -> None:
-        """A member with only a brief description may have no section in which to see it change."""
-        ledger = self._ledger
-        before = {_same(member): member for member in ledger.old.symbols if member.anchor}
-        kept = ((before[key], m) for m in ledger.new.symbols if (key := _same(m)) in before)
-        for was, now in (*kept, *redeclared):
-            if was.brief == now.brief or not now.anchor:
-                continue
-            place = topic(now.page), now.anchor
-            if place in self._reworded or squeezed(was.brief or "") == squeezed(now.brief or ""):
-                continue
-            if ledger.regenerated(now.page) and not (was.brief and now.brief):
-                continue  # versions differ on which descriptions are inherited
-            diff = unified(*([brief] if brief else [] for brief in (was.brief, now.brief)))
-            change = Change(subject="page", change="changed", name=now.name, detail="description", diff=diff)
-            ledger.at_anchor[place].append(ledger.record(change, [was.page, now.page]))
+_SOURCE_KINDS = ("file", "listing")
+_AUTHORS_KINDS = ("prose", "group", "example")
 
 
-def _same(member: Symbol) -> tuple[str, str, str, str]:
-    return site_of(member.page), stem_of(member.page), member.name, member.signature.replace(" ", "")
+def summary_of(findings: Findings, pair: Pair) -> PageSummary:
+    return (findings.new if pair.new else findings.old).pages[pair.path]
 
 
-def _own_words(side: Site, path: str) -> list[str]:
-    return lines_of(outline(decoded(side.read(path)), is_index=False).main)
+def record_renamed(findings: Findings, pairs: list[Pair]) -> None:
+    """A file's page and its listing are one record, and so are all that another Doxygen names otherwise."""
+    for pair in sorted(pairs, key=lambda pair: len(pair.path)):
+        page, rule = summary_of(findings, pair), findings.regenerated(pair.path)
+        if findings.put_down_to(findings.causes.whole.get(topic(pair.path), ()), pair):
+            continue
+        if page.kind in ("index", "folder") or rule not in (None, OTHER_DOXYGEN):
+            continue
+        change = _change("renamed", "page-renamed", page)
+        change.old, change.new = pair
+        change = (findings.record_edit if rule else findings.record)(change, pair.paths)
+        for path in pair.paths:
+            findings.causes.whole[topic(path)].append(change)
+
+
+def record_lone(findings: Findings, deltas: Mapping[Pair, PageDelta], pairs: list[Pair]) -> None:
+    """Pages that only one side has. A file's page and its listing are one record."""
+    old_files, new_files = (
+        {(site_of(row.page or row.listing or ""), row.file) for row in side.source_files}
+        for side in (findings.old, findings.new)
+    )
+    for pair in sorted(pairs, key=lambda pair: len(pair.path)):
+        page, about = summary_of(findings, pair), topic(pair.path)
+        if findings.put_down_to(findings.causes.whole.get(about, ()), pair):
+            continue
+        verb: Verb = "added" if pair.new else "removed"
+        others = old_files if pair.new else new_files
+        is_new_file = page.kind in _SOURCE_KINDS and (about[0], page.name) not in others
+        is_authors = page.kind in _AUTHORS_KINDS or (is_new_file and not is_prose_file(page.name))
+        if findings.regenerated(pair.path) and not is_authors:
+            continue
+        if is_new_file:
+            is_lost_header = pair.old and not (is_translation_unit(page.name) or is_prose_file(page.name))
+            change = _change(
+                verb, "header-removed" if is_lost_header else f"source-file-{verb}", page, "source file"
+            )
+        else:
+            change = _change(verb, f"page-{verb}", page, "page" if page.kind == "prose" else page.kind)
+        if page.kind in _AUTHORS_KINDS:
+            change.diff = unified(*map(plain_lines, deltas[pair].texts)) or None
+        findings.causes.whole[about].append(findings.record(change, pair.paths, apart=about))
+
+
+def record_texts(
+    findings: Findings, members: MemberChanges, descriptions: Descriptions, pair: Pair, delta: PageDelta
+) -> None:
+    """The page's frame, its listing and the words that belong to no member."""
+    page, about, causes = summary_of(findings, pair), topic(pair.path), findings.causes
+    if delta.frame:
+        frame = Change(
+            subject="page", change="changed", rule="frame-changed", name="Header and footer", detail="text"
+        )
+        findings.gather(frame, delta.frame, pair.paths)
+    if delta.listing:
+        change = _change("changed", "listing-changed", page, "source", delta.listing)
+        causes.listings[page.name].append(findings.record_edit(change, pair.paths))
+    diffs = [
+        ""
+        if members.has_compared((about, ""), pair.path)
+        else descriptions.diff(pair.path, page.name if page.kind == "file" else None, *delta.texts),
+        # Versions of Doxygen differ on which pages show a group of members.
+        descriptions.diff(pair.path, None, *delta.groups, may_move=True),
+    ]
+    if any(diffs):
+        detail = "text" if page.kind == "prose" else "description"
+        change = _change("changed", f"{detail}-changed", page, detail, "\n".join(filter(None, diffs)))
+        causes.described[about].append(findings.record_edit(change, pair.paths))
+
+
+def _change(verb: Verb, rule: str, page: PageSummary, detail: str | None = None, diff: str = "") -> Change:
+    return Change(
+        subject="page",
+        change=verb,
+        rule=rule,
+        name=page.name or page.page,
+        detail=detail,
+        diff=diff or None,
+        file=page.name if page.kind in _SOURCE_KINDS else None,
+        page=page.page,
+    )

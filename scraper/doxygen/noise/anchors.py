@@ -16,6 +16,7 @@ _COUNTED_LINK = re.compile(
 )
 _SECTION = re.compile(rb' id="dynsection-\d++[a-z-]*+"')
 _ANONYMOUS_NAME = re.compile(rb"@(?:(?<=::@)|(?<=>@)|(?<=enum @)|(?<=union @)|(?<=struct @))\d++(?=[<: ])")
+_INLINE_UNNAMED = re.compile(rb"(\.__unnamed)\d++(?=__)")
 _BLOCK_STARTS = (b"<div", b"<td", b"<h", b"<p", b"<li", b"<dd")
 _DECLARATIONS = (
     b'<div class="ttname"',
@@ -54,6 +55,8 @@ def without_anonymous_numbers(body: bytes) -> bytes:
         block = max(body.rfind(start, near, name.start()) for start in _BLOCK_STARTS)
         return b"@" if block >= 0 and body.startswith(_DECLARATIONS, block) else name[0]
 
+    if b".__unnamed" in body:  # Its name under INLINE_SIMPLE_STRUCTS.
+        body = _INLINE_UNNAMED.sub(lambda name: name[1], body)
     return _ANONYMOUS_NAME.sub(without_number, body) if b"@" in body else body
 
 

@@ -1,0 +1,34 @@
+"""The changes found so far, by what they are about, so that other differences can be put down to them."""
+
+from collections import defaultdict
+
+from scraper.analysis.changes.topics import Place, Topic
+from scraper.model.changes import Change
+
+
+class Causes:
+    def __init__(self) -> None:
+        # Any change of one member: by where it is documented, and by its unqualified name.
+        self.at: dict[Place, list[Change]] = defaultdict(list)
+        self.named: dict[str, list[Change]] = defaultdict(list)
+        # The page, or the class that it documents, was added, removed or renamed.
+        self.whole: dict[Topic, list[Change]] = defaultdict(list)
+        # The page's own description or declaration changed.
+        self.described: dict[Topic, list[Change]] = defaultdict(list)
+        # A class gained or lost bases: under that class, and under those bases and theirs.
+        self.inheritance: dict[Topic, list[Change]] = defaultdict(list)
+        self.fields: dict[Topic, list[Change]] = defaultdict(list)
+        self.includes_from: dict[Topic, list[Change]] = defaultdict(list)
+        self.includes_of: dict[Topic, list[Change]] = defaultdict(list)
+        # What changed one of the page's graphs.
+        self.drawn: dict[Topic, list[Change]] = defaultdict(list)
+        # The listing of a source file changed, by the file's path.
+        self.listings: dict[str | None, list[Change]] = defaultdict(list)
+
+    def of_link(self, target: Place) -> list[Change]:
+        """The changes for which a link to the target may have come or gone."""
+        return self.at.get(target) or self.whole.get(target[0]) or []
+
+    def of_brief(self, target: Place) -> list[Change]:
+        """The changes that may have given the target another brief description."""
+        return self.at.get(target) or self.described.get(target[0]) or []

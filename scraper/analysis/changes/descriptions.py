@@ -1,0 +1,87 @@
+"""Tells an author's edit of a description from what another Doxygen makes of the same comment."""
+
+import re
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import product
+
+from scraper.analysis.changes.findings import Findings
+from scraper.analysis.changes.generators import UneditedSources
+from scraper.analysis.changes.pagedelta import PageDelta
+from scraper.analysis.changes.textdiff import unified
+from scraper.model.markdown import plain_lines
+from scraper.model.qualified import unmangled
+from scraper.model.symbols import Symbol
+
+_SENTENCE_END = re.compile(r"[.!?](?:\s|$)")
+# Versions differ on which of these signs are markup, and on which they turn into typographic ones.
+_MARKUP = re.compile(r"(?m:^> )|</?(?:em|b|tt|code)>|[.*#`'\"‘’“”{}\\–—]++|--++|\s")  # noqa: RUF001
+_GROUP_LINK = re.compile(r"\[[^\[\]]*+\]\([^()]*?\bgroup__(\w++)\.\w++\)")
+_FEW_WORDS = 6
+
+
+class Descriptions:
+    def __init__(self, findings: Findings, unedited: UneditedSources, deltas: Iterable[PageDelta]) -> None:
+        self._findings = findings
+        self._unedited = unedited
+        self._deltas = list(deltas)
+
+    def diff(self, page: str, file: str | None, old: str, new: str, *, may_move: bool = False) -> str:
+        """Of two descriptions in Markdown, from the source `file`; empty where the author wrote the same.
+
+        Versions give a stray or a shared comment to different members. So in an unedited file, or for what
+        `may_move` anyway, a paragraph does not count if the other side has it somewhere else.
+        """
+        was, now = plain_lines(old), plain_lines(new)
+        if was == now or not self._findings.regenerated(page):
+            return unified(was, now)
+        old_lines, new_lines = _lines_by_name(old), _lines_by_name(new)
+        if same_words(was, now) or same_words(old_lines, new_lines):
+            return ""
+        gone, come = _lacking(old_lines, _bare(new_lines)), _lacking(new_lines, _bare(old_lines))
+        if not (may_move or self._unedited.same_lines(page, file)) or _is_small_rewording(gone, come):
+            return unified(was, now, ignore_spaces=True)
+        growth = abs(len(gone) - len(come))
+        gone, come = _lacking(gone, self._site_texts[1]), _lacking(come, self._site_texts[0])
+        # An author can't add or remove several paragraphs and leave every file its number of lines.
+        is_dropped = growth > 1 and not (gone and come) and self._unedited.same_lines(page, None)
+        return "" if is_dropped else unified(gone, come)
+
+    @cached_property
+    def _site_texts(self) -> list[str]:
+        """For each side, all its descriptions as one text."""
+        texts = [set(map(description_of, site.symbols)) for site in (self._findings.old, self._findings.new)]
+        for side, delta in product((0, 1), self._deltas):
+            texts[side].update(
+                [delta.texts[side], delta.groups[side]], (part.doc for part in delta.sections[side])
+            )
+        return [_bare(line for text in side for line in _lines_by_name(text)) for side in texts]
+
+
+def description_of(symbol: Symbol) -> str:
+    return symbol.doc or symbol.brief or ""
+
+
+def same_words(old: list[str], new: list[str]) -> bool:
+    """Whether two texts have the same sentences, in any order and however they are broken into lines."""
+    was, now = ({_bare([part]) for line in side for part in _SENTENCE_END.split(line)} for side in (old, new))
+    return _bare(old) == _bare(new) or was | {""} == now | {""}
+
+
+def _lines_by_name(markdown: str) -> list[str]:
+    """Some versions show the title of a group where the author wrote its name."""
+    return plain_lines(_GROUP_LINK.sub(lambda link: unmangled(link[1]), markdown))
+
+
+def _is_small_rewording(gone: list[str], come: list[str]) -> bool:
+    """Such an edit may well give a sentence that another member has too."""
+    old_words, new_words = (set(" ".join(lines).split()) for lines in (gone, come))
+    return bool(gone) == bool(come) and len(old_words ^ new_words) <= _FEW_WORDS
+
+
+def _lacking(lines: list[str], bare_text: str) -> list[str]:
+    return [line for line in lines if _bare([line]) not in bare_text]
+
+
+def _bare(lines: Iterable[str]) -> str:
+    return _MARKUP.sub("", "\n".join(lines))

@@ -1,0 +1,123 @@
+"""Records what differs in the details of members, beyond their declarations: above all, their bodies."""
+
+from collections.abc import Callable, Hashable
+from typing import NamedTuple
+
+from scraper.analysis.changes.descriptions import Descriptions
+from scraper.analysis.changes.findings import Findings
+from scraper.analysis.changes.generators import UneditedSources
+from scraper.analysis.changes.members import MemberChanges, address
+from scraper.analysis.changes.pagedelta import PageDelta, Repeat, section_repeats
+from scraper.analysis.changes.pairing import Pair, matched
+from scraper.analysis.changes.textdiff import code_diff, squeezed, unified
+from scraper.analysis.changes.topics import Place, topic
+from scraper.analysis.changes.wording import summary_of
+from scraper.model.changes import Change
+from scraper.model.links import Link
+from scraper.model.markdown import plain_lines
+from scraper.model.pages import Section
+from scraper.model.qualified import qualified
+from scraper.model.symbols import CLASS_KINDS
+
+
+class Located(NamedTuple):
+    """A section, and the page that has it."""
+
+    pair: Pair
+    path: str
+    section: Section
+
+    @property
+    def place(self) -> Place:
+        return topic(self.path), self.section.anchor
+
+
+class SectionChanges:
+    def __init__(
+        self,
+        findings: Findings,
+        members: MemberChanges,
+        unedited: UneditedSources,
+        descriptions: Descriptions,
+    ) -> None:
+        self._findings = findings
+        self._members = members
+        self._unedited = unedited
+        self._descriptions = descriptions
+
+    def record(self, deltas: dict[Pair, PageDelta]) -> list[tuple[Located, list[Repeat]]]:
+        """Gives what is left to account for: the sections on one side only, and the cross-references."""
+        old, new = (
+            [
+                Located(pair, pair[side] or "", section)
+                for pair, delta in deltas.items()
+                for section in delta.sections[side]
+            ]
+            for side in (0, 1)
+        )
+        new_places = self._members.new_places
+        keys: list[Callable[[int, Located], Hashable]] = [
+            lambda side, at: at.place if side else new_places.get(at.place, at.place),
+            lambda _, at: (at.place[0], squeezed(at.section.declaration)),
+            lambda _, at: (at.place[0], squeezed(at.section.title)),
+        ]
+        left = []
+        for was, now in matched(old, new, keys):
+            if was and now:
+                left.append((now, self._compare(was, now)))
+            elif lone := was or now:
+                section, own = lone.section, {Link(lone.path, lone.section.anchor)}
+                lines = [section.declaration or section.title, *plain_lines(section.doc), *section.body]
+                left.append((lone, [Repeat("section", lines if was else [], lines if now else [], own, own)]))
+        return left
+
+    def _compare(self, was: Located, now: Located) -> list[Repeat]:
+        findings, members, old, new = self._findings, self._members, was.section, now.section
+        regenerated = bool(findings.regenerated(now.path))
+        causes = findings.causes.at.get(now.place) or findings.causes.named.get(new.title, [])
+        if _heading(old) != _heading(new) and not regenerated:
+            for pair in (was.pair, now.pair):
+                findings.put_down_to(causes, pair)
+            if not causes:
+                self._record(
+                    "attributes", unified(_heading(old), _heading(new), ignore_spaces=True), was, now
+                )
+        if old.doc != new.doc and not members.has_compared(now.place, now.path):
+            # It may be no symbol: Doxygen pools the comments of all that an unknown macro declares.
+            diff = self._descriptions.diff(now.path, None, old.doc, new.doc, may_move=True)
+            self._record("description", diff, was, now)
+        if old.body != new.body and not self._unedited.same_code(now.path, self._defining_file(now)):
+            self._record("body", code_diff(old.body, new.body, regenerated), was, now)
+        return section_repeats(old, new, regenerated)
+
+    def _defining_file(self, at: Located) -> str | None:
+        listing = self._findings.new.pages.get(at.section.defined_at[0]) if at.section.defined_at else None
+        return listing.name if listing else None
+
+    def _record(self, part: str, diff: str, was: Located, now: Located) -> None:
+        if diff:
+            change = self.change_of(now, f"{part}-changed", part)
+            change.diff = diff
+            change = self._findings.record_edit(change, [*was.pair.paths, *now.pair.paths])
+            for place in {was.place, now.place}:
+                self._findings.causes.at[place].append(change)
+
+    def change_of(self, at: Located, rule: str, detail: str) -> Change:
+        """A change that is named after the section's member."""
+        symbol, page = self._members.by_place.get(at.place), summary_of(self._findings, at.pair)
+        scope = page.name if page.kind in (*CLASS_KINDS, "namespace") else ""
+        name = qualified(scope, at.section.title) if at.section.title else page.name
+        return Change(
+            subject="page",
+            change="changed",
+            rule=rule,
+            name=symbol.name if symbol and at.section.anchor else name,
+            detail=detail,
+            file=(rule == "body-changed" and self._defining_file(at)) or (symbol.file if symbol else None),
+            page=address(Link(at.path, at.section.anchor)),
+        )
+
+
+def _heading(section: Section) -> list[str]:
+    deprecation = [] if section.deprecated is None else [f"Deprecated: {section.deprecated}"]
+    return [section.declaration, *section.labels, *section.value.splitlines(), *deprecation]

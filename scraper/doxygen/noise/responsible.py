@@ -1,0 +1,31 @@
+"""Names the noise rule that takes away the difference between two versions of a file."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from scraper.config.noise import RULE_NAMES, NoiseSettings
+from scraper.doxygen.noise.normalize import normalize_file
+from scraper.doxygen.noise.numbered import linked_stems
+
+
+def responsible_rule(path: str, old: bytes, new: bytes, settings: NoiseSettings) -> str:
+    """The first rule without which they would differ. They must be the same in `normalized/`."""
+
+    def differ(under: NoiseSettings) -> bool:
+        return normalize_file(path, old, under).content != normalize_file(path, new, under).content
+
+    if differ(settings):  # It takes a rule that needs the whole site.
+        return "numbered-files" if linked_stems(path, new) else "anonymous-names"
+    return next((rule for rule, without in _fewer_rules(settings) if differ(without)), RULE_NAMES[0])
+
+
+def _fewer_rules(settings: NoiseSettings) -> Iterator[tuple[str, NoiseSettings]]:
+    """Switch off one more rule at each step, so that of two that do the same work one is found."""
+    for rule in RULE_NAMES:
+        settings = replace(settings, disable=(*settings.disable, rule))
+        yield rule, settings
+    while settings.patterns:
+        first, *rest = settings.patterns
+        settings = replace(settings, patterns=tuple(rest))
+        yield first.name, settings
