@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: demo test lint survival bench cassette schemas
+.PHONY: demo test lint survival accuracy bench cassette schemas
 
 demo: .venv/installed
 	$(BIN)/python -m scraper fetch --release 23.11 --project demo
@@ -22,6 +22,10 @@ lint: .venv/installed-dev
 # The chaos and kill tests at full length: 500 faulty runs, and 100 kills for each kind of source.
 survival: .venv/installed-dev
 	CHAOS_RUNS=500 KILLS=100 $(BIN)/python -m pytest -q -s tests/fetch/test_survival.py
+
+# The datasets against Doxygen's XML, on every library and Doxygen. It needs DEBIAN_HEADERS and MORE_DOXYGENS.
+accuracy: .venv/installed-dev
+	ALL_LIBRARIES=1 $(BIN)/python -m pytest -q -s tests/api/test_accuracy.py
 
 bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks $(ROWS)

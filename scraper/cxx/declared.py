@@ -12,10 +12,9 @@ DeclaredKind = Kind | Literal["using"]
 class Declared(Struct, array_like=True, gc=False):
     """One declaration as the source has it. The fields that `Symbol` has too mean the same.
 
-    The kind `using` is for `using Base::name`.
-    `annotations` are its attributes, and the macros around it with their arguments. `alias` is the name
-    that a `typedef` gives to the class or enum that it defines. `is_conditional` says that it is in a
-    branch of `#if` that is not taken while no macro is defined.
+    The kind `using` is for `using Base::name`. `annotations` are its attributes, and the macros around it
+    with their arguments. `is_conditional` says that it is in a branch of `#if` that is not taken while no
+    macro is defined.
     """
 
     name: str
@@ -27,7 +26,6 @@ class Declared(Struct, array_like=True, gc=False):
     bases: tuple[BaseClass, ...] | None = None
     template: str | None = None
     annotations: tuple[str, ...] = ()
-    alias: str | None = None
     follows: str | None = None
     has_body: bool = False
     is_conditional: bool = False

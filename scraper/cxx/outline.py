@@ -144,11 +144,9 @@ class _Reader:
         names = declarations_in(lead + tokens, [], "", has_body=False) if tokens else []
         for declared in names:
             declared.signature = declared.signature.replace(" Type", f" {head.name}".rstrip(), 1)
-        if is_typedef and names:
-            head.alias = names[0].name
-            if not head.name:
-                head.name, head.signature = head.alias, f"{head.kind} {head.alias}"
-                head.annotations += names.pop(0).annotations
+        if is_typedef and names and not head.name:
+            head.name, head.signature = names[0].name, f"{head.kind} {names[0].name}"
+            head.annotations += names.pop(0).annotations
         elif not names:
             head.annotations += tuple(joined_calls(tokens))
         own = [head, *names] if head.name else names

@@ -24,9 +24,9 @@ _BEFORE_A_NAME = (
     "|struct|class|void|bool|int"
 )
 TOKEN = re.compile(
-    rf"(?:{_BEFORE_A_NAME})\b"
+    rf'(?:{_BEFORE_A_NAME})\b|(?:u8|[uUL])?R?"\d++"\w*+'
     rf"|(?:::\s*+)?(?:{_OPERATOR}|(?:~\s*+)?[^\W\d][\w$]*+(?:\s*+{_ANGLES})?(?:\s*+::)?)"
-    rf'|{_ROUND}|{_SQUARE}|"\d++"|\d[\w.]*+|->|&&|\|\||\.\.\.|<<|>>|[=!<>]=|\S'
+    rf"|{_ROUND}|{_SQUARE}|\d[\w.]*+|->|&&|\|\||\.\.\.|<<|>>|[=!<>]=|\S"
 )
 _MACRO_NAME = re.compile(r"_*+[A-Z][A-Z0-9_]++|__\w++|\w*?_deprecated\w*+")
 

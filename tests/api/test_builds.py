@@ -1,14 +1,18 @@
-"""Members and includes of sites that real Doxygen builds here, under the settings that change its pages."""
+"""The datasets of sites that real Doxygen builds here, under the settings that change its pages."""
 
-import pickle
 import random
 import shutil
 
+import lxml.html
+import msgspec
 import pytest
+from bs4 import BeautifulSoup
 
-from scraper.doxygen.api.pages import read_page
-from scraper.doxygen.api.site import collect
-from tests.api.sites import LIBRARY, Truth, key, read_site, squeezed
+from scraper.cxx.spacing import squeezed
+from scraper.doxygen.assembly import PageFacts, assemble
+from tests.api.judge import scores
+from tests.api.sites import LIBRARY, read_facts, read_site
+from tests.api.xml_truth import Truth
 from tests.support.doxygen import DOXYGENS, build
 
 
@@ -28,15 +32,15 @@ def declarations(members):
 
 def test_every_member_and_include_of_the_xml_is_found(plain):
     truth = Truth(plain.with_name("xml"), plain)
-    members, includes = read_site(plain)
-    wanted = {entry for entries in truth.members.values() for entry in entries if "[" not in entry[0]}
-    assert len(wanted) > 35
-    assert wanted - set(map(key, members)) == set()
-    assert {(row.file, row.include, row.target) for row in includes} == truth.includes
+    datasets = read_site(plain)
+    found = scores(truth, datasets, plain)
+    assert found["members"].agreed > 55
+    assert {aspect: score.missed for aspect, score in found.items() if score.missed} == {}
+    assert {(row.file, row.include, row.target) for row in datasets.includes} == truth.includes
 
 
 def test_each_member_is_there_once_under_its_own_scope(plain):
-    members, _ = read_site(plain)
+    members = read_site(plain).symbols
     assert len(set(declarations(members))) == len(members)
     assert {m.name for m in members if m.scope == "geo::Circle"} == {
         "geo::Circle::area",
@@ -74,7 +78,7 @@ def test_a_row_is_written_alike_by_every_doxygen(plain, name, scope, kind, acces
 
 
 def test_a_row_leads_to_its_description(plain):
-    members, _ = read_site(plain)
+    members = read_site(plain).symbols
     area = next(member for member in members if member.name == "geo::Shape::area")
     assert (area.brief, area.file) == ("The area of a vector<T>.", "include/shapes/shape.hpp")
     assert all(f'"{m.anchor}"' in (plain / m.page).read_text() for m in members if m.anchor)
@@ -97,8 +101,8 @@ def test_a_row_leads_to_its_description(plain):
     ids=lambda settings: "+".join(f"{name}={value}" for name, value in settings.items()),
 )
 def test_settings_do_not_change_the_rows(plain, doxygen, tmp_path, settings):
-    members, includes = read_site(build(LIBRARY, tmp_path, doxygen, **settings))
-    usual_members, usual_includes = read_site(plain)
+    members, includes, *_ = read_site(build(LIBRARY, tmp_path, doxygen, **settings))
+    usual_members, usual_includes, *_ = read_site(plain)
     assert declarations(members) == declarations(usual_members)
     assert [(i.file, i.include, i.target) for i in includes] == [
         (i.file, i.include, i.target) for i in usual_includes
@@ -114,19 +118,19 @@ def test_a_custom_header_and_footer_without_breadcrumbs(plain, doxygen, tmp_path
 
 
 def test_a_page_for_each_member(plain, doxygen, tmp_path):
-    members, _ = read_site(build(LIBRARY, tmp_path, doxygen, SEPARATE_MEMBER_PAGES="YES"))
+    members, *_ = read_site(build(LIBRARY, tmp_path, doxygen, SEPARATE_MEMBER_PAGES="YES"))
     assert [(m.name, m.signature) for m in members] == [(m.name, m.signature) for m in read_site(plain)[0]]
 
 
 def test_structs_documented_inline_have_their_fields(doxygen, tmp_path):
-    members, _ = read_site(build(LIBRARY, tmp_path, doxygen, INLINE_SIMPLE_STRUCTS="YES"))
+    members, *_ = read_site(build(LIBRARY, tmp_path, doxygen, INLINE_SIMPLE_STRUCTS="YES"))
     found = {(m.name, m.kind, m.signature) for m in members}
     assert ("geo::Shape::Corner", "struct", "struct Corner") in found
     assert ("geo::Shape::Corner::label", "variable", "char label[8]") in found
 
 
 def test_undocumented_members_are_rows_too(doxygen, tmp_path):
-    members, _ = read_site(build(LIBRARY, tmp_path, doxygen, EXTRACT_ALL="NO"))
+    members, *_ = read_site(build(LIBRARY, tmp_path, doxygen, EXTRACT_ALL="NO"))
     assert [m.signature for m in members if m.name == "geo::Shape::operator()"] == [
         "int operator()(int at) const"
     ]
@@ -136,7 +140,7 @@ def test_undocumented_members_are_rows_too(doxygen, tmp_path):
 def test_nested_sites_each_have_their_rows(plain, tmp_path):
     for folder in ("one", "two/api"):
         shutil.copytree(plain, tmp_path / folder)
-    members, includes = read_site(tmp_path)
+    members, includes, *_ = read_site(tmp_path)
     for folder in ("one/", "two/api/"):
         assert declarations(m for m in members if m.page.startswith(folder)) == declarations(
             read_site(plain)[0]
@@ -145,6 +149,50 @@ def test_nested_sites_each_have_their_rows(plain, tmp_path):
 
 
 def test_the_order_of_pages_does_not_matter(plain):
-    facts = list(filter(None, (read_page(page.name, page.read_bytes()) for page in plain.glob("*.html"))))
+    facts, _ = read_facts(plain)
     random.Random(1).shuffle(facts)
-    assert collect(pickle.loads(pickle.dumps(facts))) == read_site(plain)
+    stored = msgspec.msgpack.decode(msgspec.msgpack.encode(facts), type=list[PageFacts])
+    assert assemble(stored, {}) == read_site(plain)
+
+
+@pytest.mark.parametrize(
+    "rewritten",
+    [
+        lambda page: lxml.html.tostring(lxml.html.fromstring(page).getroottree()),
+        lambda page: BeautifulSoup(page, "html.parser").encode(),
+        lambda page: BeautifulSoup(page, "lxml").encode(formatter="html5"),
+    ],
+    ids=["lxml", "beautifulsoup4", "beautifulsoup4-html5"],
+)
+def test_pages_that_a_tool_wrote_again_give_the_same_datasets(plain, tmp_path, rewritten):
+    for page in plain.glob("*.html"):
+        (tmp_path / page.name).write_bytes(rewritten(page.read_bytes()))
+        assert (tmp_path / page.name).read_bytes() != page.read_bytes()
+    assert read_site(tmp_path) == read_site(plain)
+
+
+def test_every_doxygen_gives_the_same_symbols_and_files(plain, once):
+    usual = read_site(once("api-library", lambda folder: build(LIBRARY, folder)) / "html")
+    found = read_site(plain)
+    assert sorted(map(without_place, found.symbols)) == sorted(map(without_place, usual.symbols))
+    assert found.source_files == usual.source_files
+    assert all(row.code for row in found.source_files if row.file.startswith("include/"))
+
+
+def without_place(symbol):
+    shown = msgspec.structs.replace(symbol, page="", anchor=None, doc=None)
+    return squeezed(repr(shown))
+
+
+def test_a_page_that_is_cut_or_absent_is_unknown(plain, tmp_path):
+    shutil.copytree(plain, tmp_path, dirs_exist_ok=True)
+    circle, canvas = tmp_path / "classgeo_1_1Circle.html", tmp_path / "classCanvas.html"
+    circle.write_bytes(circle.read_bytes().partition(b"scale")[0])
+    canvas.unlink()
+    datasets = read_site(tmp_path)
+    assert [(row.page, row.kind, row.name, row.unreadable) for row in datasets.pages if row.unreadable] == [
+        (canvas.name, "class", "Canvas", "other pages link to it, but it is absent"),
+        (circle.name, "class", "geo::Circle", "it is cut short"),
+    ]
+    assert not [symbol for symbol in datasets.symbols if symbol.name.startswith(("geo::Circle", "Canvas"))]
+    assert not any(row.unreadable for row in read_site(plain).pages)

@@ -3,8 +3,11 @@
 import pytest
 
 from scraper.commands.diff import diff
+from scraper.cxx.parameters import parameters_text
+from scraper.cxx.spacing import squeezed
 from scraper.render.report import render
-from tests.api.sites import armnn_truth, parameters, squeezed
+from tests.api.sites import armnn_truth
+from tests.api.xml_truth import CLASSES, key_of
 from tests.compare.support import checked, differing_files, gist, total
 from tests.support.tools import run, shared
 
@@ -18,7 +21,7 @@ def test_armnn_agrees_with_the_xml(site, once):
     was, now = (armnn_truth(site, once, release) for release in ("23.08", "23.11"))
 
     classes = {squeezed(c.name) for c in report.changes if c.subject == "class"}
-    assert classes == {name for name, _ in was.classes ^ now.classes}
+    assert classes == {key[0] for key in was.entries.keys() ^ now.entries.keys() if key[1] in CLASSES}
     assert len(classes) == 17
 
     includes = {(c.change, c.name, c.new or c.old) for c in report.changes if c.subject == "include"}
@@ -31,16 +34,12 @@ def test_armnn_agrees_with_the_xml(site, once):
     members = [change for change in report.changes if change.subject == "member"]
     owners = (*classes, *(squeezed(change.name) for change in members if change.members))
     old_keys, new_keys = (
-        {(key[0], key[3]) for kind in ("class", "namespace", "file") for key in truth.members[kind]}
-        for truth in (was, now)
+        {(key[0], key[3]) for key in truth.entries if key[1] not in CLASSES} for truth in (was, now)
     )
     values = [change for change in members if change.detail == "value changed"]
     for side, expected in (("old", old_keys - new_keys), ("new", new_keys - old_keys)):
         reported = {
-            (
-                squeezed(c.name),
-                parameters(text, c.name) if c.change == "changed" or c.detail == "function" else "",
-            )
+            key_of(c.name, c.kind, "", parameters_text(text, c.name))[::3]
             for c in members
             if c not in values and (text := getattr(c, side))
         }

@@ -65,7 +65,7 @@ def _alias_target(alias: Symbol, arguments: str) -> str:
     if len(values) != len(parameters) or len(tokens_of(target)) != 1:
         return ""
     given = dict(zip(parameters, values, strict=True))
-    return _WORD.sub(lambda word: given.get(word[0], word[0]), target)
+    return spaced(_WORD.sub(lambda word: given.get(word[0], word[0]), target))
 
 
 def _template_parameters(symbol: Symbol) -> list[str]:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import cast
 
 from msgspec.structs import replace
@@ -19,7 +19,7 @@ from scraper.model.symbols import CLASS_KINDS, Kind, Symbol
 
 _WORD = re.compile(r"\w++")
 _CALLED = re.compile(r"(?<![\w~])(~?\w++|operator[^\w(]++)\s*+\(")
-_FORWARD_DECLARATION = re.compile(r"(?:class|struct|union) (\w++) \w++")
+_FORWARD_DECLARATION = re.compile(r"(class|struct|union) (\w++) \w++")
 _WITH_MEMBERS = CLASS_KINDS | {"enum"}
 
 
@@ -64,6 +64,11 @@ class Debris:
         self._dropped_scopes: set[str] = set()
         self._rows: dict[tuple[str, str], list[Symbol]] = defaultdict(list)
 
+    def is_forward_declaration(self, symbol: Symbol) -> bool:
+        """`class EXPORT Name;` reads as a variable, unless one knows the macro."""
+        found = _FORWARD_DECLARATION.fullmatch(symbol.signature) if symbol.kind == "variable" else None
+        return bool(found and (found[2] in self._macros or (found[1] == "class" and is_macro_name(found[2]))))
+
     def takes(self, symbol: Symbol) -> bool:
         """Whether this symbol, which no listing declares, is debris. Ask for a class before its members."""
         if not self._is_copy(symbol) and symbol.scope not in self._dropped_scopes:
@@ -85,46 +90,44 @@ class Debris:
         return is_imported or symbol.name in self._in_inline_namespaces
 
     def _is_debris(self, symbol: Symbol) -> bool:
-        if symbol.kind in ("define", "enumvalue", "namespace") or not is_c_family(symbol.file or ""):
+        if symbol.kind in ("define", "namespace") or not is_c_family(symbol.file or ""):
             return False
         scope, name = squeezed(symbol.scope), symbol.own_name
-        if (scope, name) in self._no_names or is_unbalanced(symbol.signature):
+        if (scope, name) in self._no_names or (
+            symbol.kind != "enumvalue" and is_unbalanced(symbol.signature)
+        ):
             return True
         if symbol.kind == "variable":
-            forward = _FORWARD_DECLARATION.fullmatch(symbol.signature)
-            return (scope, name) in self._no_variables or bool(forward and forward[1] in self._macros)
+            return (scope, name) in self._no_variables
         if symbol.kind != "function" or name == split_scope(symbol.scope)[1].partition("<")[0]:
             return False
         before = words_before(symbol.signature, name)
         is_trailing = bool(symbol.file) and name in self._macros and bool(before)
         return is_trailing or (not before and (name in self._macros or is_macro_name(name)))
 
-    def recovered(self, listed: list[Listed], classes: dict[str, Symbol]) -> Iterator[tuple[Symbol, Listed]]:
-        """Of these declarations, those that the debris stood for. `classes` are the site's, by name."""
+    def recovered(
+        self, listed: list[Listed], is_lost: Callable[[Listed], bool], classes: dict[str, Symbol]
+    ) -> Iterator[tuple[Symbol, Listed]]:
+        """Of the declarations without a row, those that a macro hid. `classes` are the site's, by name."""
         recovered_scopes: dict[str, Symbol] = {}
+        before: Declared | None = None
         for entry in listed:
-            declared = entry.declared
-            if declared.kind in ("using", "namespace"):
+            declared, previous, before = entry.declared, before, None
+            if declared.kind in ("using", "namespace") or not is_lost(entry):
                 continue
             own_row = self._own_row(declared)
-            row = own_row or recovered_scopes.get(declared.scope) or self._sign_of(declared, classes)
-            if not row:
-                continue
-            kind = cast(Kind, declared.kind)
-            symbol = Symbol(
-                declared.name, declared.scope, kind, declared.signature, declared.access, row.page, None
+            row = (
+                own_row or recovered_scopes.get(declared.scope) or self._sign_of(declared, previous, classes)
             )
-            # Outside a class, Doxygen makes one member of all that start with the same macro call.
-            is_merged = declared.scope not in classes and any(
-                self._call_counts[c] > 1 for c in _calls(declared)
-            )
-            if own_row and not is_merged:
-                symbol = replace(
-                    symbol, anchor=row.anchor, brief=row.brief, doc=row.doc, deprecated=row.deprecated
+            if row:
+                before = declared
+                if declared.kind in _WITH_MEMBERS:
+                    recovered_scopes[declared.name] = row
+                # Outside a class, Doxygen makes one member of all that start with the same macro call.
+                is_merged = declared.scope not in classes and any(
+                    self._call_counts[c] > 1 for c in _calls(declared)
                 )
-            if kind in _WITH_MEMBERS:
-                recovered_scopes[declared.name] = row
-            yield symbol, entry
+                yield _symbol_of(declared, row, is_described=bool(own_row) and not is_merged), entry
 
     def _own_row(self, declared: Declared) -> Symbol | None:
         """The row that starts as this declaration does. Doxygen cuts it at a comma."""
@@ -137,13 +140,25 @@ class Debris:
                     return row
         return None
 
-    def _sign_of(self, declared: Declared, classes: dict[str, Symbol]) -> Symbol | None:
-        """Debris of one of its macros, in its scope. Doxygen leaves none of `using Name MACRO(...) =`."""
-        if declared.is_conditional or not declared.annotations:
+    def _sign_of(
+        self, declared: Declared, previous: Declared | None, classes: dict[str, Symbol]
+    ) -> Symbol | None:
+        """Debris of one of its macros. In a class Doxygen may leave none, and swallow the next member too."""
+        if declared.is_conditional:
             return None
+        is_swallowed = previous and previous.scope == declared.scope and _calls(previous)
+        if declared.scope in classes and (_calls(declared) or is_swallowed):
+            return classes[declared.scope]
         names = _macro_names(declared.annotations if declared.kind in _WITH_MEMBERS else _calls(declared))
-        if names and declared.signature.startswith("using "):
-            return classes.get(declared.scope)
         return next(
             (rows[0] for name in names if (rows := self._rows.get((squeezed(declared.scope), name)))), None
         )
+
+
+def _symbol_of(declared: Declared, row: Symbol, *, is_described: bool) -> Symbol:
+    """It is put on the page of that row. With `is_described`, the row's description is its own."""
+    kind = cast(Kind, declared.kind)
+    symbol = Symbol(declared.name, declared.scope, kind, declared.signature, declared.access, row.page, None)
+    if is_described:
+        return replace(symbol, anchor=row.anchor, brief=row.brief, doc=row.doc, deprecated=row.deprecated)
+    return symbol

@@ -28,8 +28,6 @@ def without_build_folder(pages: list[PageFacts]) -> list[PageFacts]:
     # The paths stay the same when a site of headers gains its sources.
     if "include" in shared[1:]:
         shared = shared[: len(shared) - 1 - shared[::-1].index("include")]
-    elif shared[-1] in ("src", "source"):
-        shared.pop()
     prefix = "/".join(shared) + "/"
     return [
         replace(page, name=page.name[len(prefix) :])

@@ -49,21 +49,25 @@ class _Listings:
         found = matches(self._symbols, self._listed)
         unlisted_debris = []
         for index, symbol in enumerate(self._symbols):
+            if self._debris.is_forward_declaration(symbol):
+                continue
             if index in found:
                 yield self._completed(self._corrected(symbol, found[index]), found[index])
             elif not self._debris.takes(symbol):
                 yield self._without_listing(symbol)
             elif symbol.file not in self._files:
                 unlisted_debris += _read_again(symbol)
+        yield from self._recovered(found, unlisted_debris)
+
+    def _recovered(self, found: dict[int, Listed], unlisted_debris: list[Listed]) -> Iterator[Symbol]:
         shows_private = any(symbol.access == "private" for symbol in self._symbols)
         classes = {symbol.name: symbol for symbol in self._symbols if symbol.kind in CLASS_KINDS}
         taken = {id(entry) for entry in found.values()}
-        left = [
-            e
-            for e in self._listed
-            if id(e) not in taken and (shows_private or e.declared.access != "private")
-        ]
-        recovered = list(self._debris.recovered(left + unlisted_debris, classes))
+
+        def is_lost(entry: Listed) -> bool:
+            return id(entry) not in taken and (shows_private or entry.declared.access != "private")
+
+        recovered = list(self._debris.recovered(self._listed + unlisted_debris, is_lost, classes))
         # A declaration can be repeated, as in two branches of `#if`, or as a prototype and a definition.
         names = {symbol.name for symbol, _ in recovered}
         known = {_sameness(entry.declared) for entry in found.values() if entry.declared.name in names}

@@ -15,7 +15,7 @@ from scraper.model.symbols import CLASS_KINDS, Symbol
 # Around a macro, Doxygen takes one of these kinds for another.
 _FAMILIES = {"variable": "function", "typedef": "function", **dict.fromkeys(CLASS_KINDS, "class")}
 _DROPPED_BY_DOXYGEN = re.compile(r"\b(?:typename|struct|class|enum|union) ")
-_TYPEDEF_OF_TAG = re.compile(r"typedef (?:struct|union) (\w++) \w++")
+_TYPEDEF_OF_TAG = re.compile(r"typedef (?:struct|union|enum) (\w++) \w++")
 
 _Likeness = Callable[[Symbol | Declared], Hashable]
 
@@ -58,21 +58,15 @@ _LIKELY = (*_SURE, _count)
 def matches(symbols: list[Symbol], listed: list[Listed]) -> dict[int, Listed]:
     """The declaration of each symbol that has one, by the symbol's index."""
     by_name, by_own_name = defaultdict(list), defaultdict(list)
-    aliases = defaultdict(list)  # With TYPEDEF_HIDES_STRUCT, a struct goes by the name of its typedef.
-    for _, declared in listed:
-        if declared.kind == "typedef" and (tagged := _TYPEDEF_OF_TAG.fullmatch(declared.signature)):
-            aliases[qualified(declared.scope, tagged[1])].append(declared.name)
+    aliases = _typedef_names(listed)
     for entry in listed:
         declared = entry.declared
         family = _FAMILIES.get(declared.kind, declared.kind)
-        own_aliases = [qualified(declared.scope, declared.alias)] if declared.alias else []
-        for name in {
-            declared.name,
-            *own_aliases,
-            *(aliases.get(declared.name, ()) if family == "class" else ()),
-        }:
+        own_name = split_scope(declared.name)[1]
+        names = {declared.name, *(qualified(scope, own_name) for scope in aliases.get(declared.scope, ()))}
+        for name in names.union(aliases.get(declared.name, ()) if declared.has_body else ()):
             by_name[squeezed(name), family].append(entry)
-            by_own_name[squeezed(split_scope(name)[1]), family, entry.file].append(entry)
+        by_own_name[squeezed(own_name), family, entry.file].append(entry)
     groups = defaultdict(list)
     for index, symbol in enumerate(symbols):
         groups[squeezed(symbol.name), _FAMILIES.get(symbol.kind, symbol.kind), symbol.file].append(index)
@@ -87,6 +81,15 @@ def matches(symbols: list[Symbol], listed: list[Listed]) -> dict[int, Listed]:
         if candidates:
             found |= _in_group({index: symbols[index] for index in indexes}, candidates, file)
     return found
+
+
+def _typedef_names(listed: list[Listed]) -> dict[str, list[str]]:
+    """By a struct's or an enum's own name, its typedefs. With TYPEDEF_HIDES_STRUCT it goes by one of them."""
+    names = defaultdict(list)
+    for _, declared in listed:
+        if declared.kind == "typedef" and (tagged := _TYPEDEF_OF_TAG.fullmatch(declared.signature)):
+            names[qualified(declared.scope, tagged[1])].append(declared.name)
+    return names
 
 
 def _is_within(written: str, shown: str) -> bool:

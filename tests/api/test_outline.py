@@ -1,0 +1,176 @@
+"""The reader of C and C++ text, by itself."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from scraper.cxx.declared import Macro
+from scraper.cxx.deprecation import Deprecations
+from scraper.cxx.outline import outline_of
+from scraper.cxx.parameters import parameters_in
+
+
+def declared(source):
+    return [f"{d.kind} {d.name}: {d.signature}" for d in outline_of(source).declarations]
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("int a = 1, *b, c[2];", ["variable a: int a = 1", "variable b: int * b", "variable c: int c[2]"]),
+        ("void (*on_heat)(int);", ["variable on_heat: void (*on_heat)(int)"]),
+        ("BOOL\nopen(void);", ["function open: BOOL open(void)"]),
+        ("BEGIN_DECLS\nint f();\nEND_DECLS\n", ["function f: int f()"]),
+        ("int inflate OF((int flush));", ["function inflate: int inflate(int flush)"]),
+        ("const Text KEY_LOST(int key) { return {}; }", ["function KEY_LOST: const Text KEY_LOST(int key)"]),
+        ("struct point origin(void) { int hidden; }", ["function origin: struct point origin(void)"]),
+        ("bool operator <(A a, A b);", ["function operator<: bool operator<(A a, A b)"]),
+        ("auto f() -> const char *;", ["function f: auto f() -> const char *"]),
+        ("class A; struct B; enum class C : int; template class D<int>;", []),
+        ('TEST_CASE("a") { int hidden; } REGISTER(b); static_assert(1 < 2, "c");', []),
+        ('const char *s = "};//"; // int no;\n/* int nor; */', ['variable s: const char * s = "};//"']),
+        (
+            'auto r = R"x(}")x"; char c = \'{\';',
+            ['variable r: auto r = R"x(}")x"', "variable c: char c = '{'"],
+        ),
+        (
+            "#if A\nvoid f(int) {\n#else\nvoid f() {\n#endif\n}\nint n;",
+            ["function f: void f()", "variable n: int n"],
+        ),
+        ("#if A\nint a;\n#else\nint b;\n#endif", ["variable a: int a", "variable b: int b"]),
+        ("enum { A = 1 << 2, B = -1 };", ["enumvalue A: A = 1 << 2", "enumvalue B: B = -1"]),
+        ("typedef struct { int x; } P;", ["struct P: struct P", "variable P::x: int x"]),
+        ("template <class T> concept C = true;", ["concept C: template<class T> concept C = true"]),
+        ('extern "C" { int f(); } }} int n;', ["function f: int f()", "variable n: int n"]),
+        (
+            "struct A { A() : a{1}, b(2) {} int a{3}; operator const char *(); };",
+            [
+                *("struct A: struct A", "function A::A: A()", "variable A::a: int a{3}"),
+                "function A::operator const char *: operator const char *()",
+            ],
+        ),
+    ],
+)
+def test_what_a_source_declares(source, expected):
+    assert declared(source) == expected
+
+
+def test_access_and_specifiers():
+    source = """export namespace a::inline b { class C final { C(); virtual void f() const = 0;
+        protected slots: explicit(false) C(int) noexcept {} public: static constexpr int n = 1; }; }"""
+    assert [(d.name, d.access, " ".join(d.specifiers)) for d in outline_of(source).declarations] == [
+        ("a", "public", "export"),
+        ("a::b", "public", "export inline"),
+        ("a::b::C", "public", "export final"),
+        ("a::b::C::C", "private", ""),
+        ("a::b::C::f", "private", "const pure virtual"),
+        ("a::b::C::C", "protected", "inline noexcept"),
+        ("a::b::C::n", "public", "constexpr static"),
+    ]
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "template <class T> requires A<T> && (B<T>) void f(T);",
+        "template <class T> void f(T) requires A<T> && (B<T>) {}",
+    ],
+)
+def test_a_constraint_is_part_of_the_template_wherever_it_stands(source):
+    (function,) = outline_of(source).declarations
+    assert function.template.replace(" ", "") == "template<classT>requiresA<T>&&(B<T>)"
+
+
+@pytest.mark.parametrize(
+    ("annotation", "message"),
+    [
+        ("[[gnu::deprecated]]", ""),
+        ('[[nodiscard("not deprecated")]]', None),
+        ('__declspec(deprecated("a" "b"))', "ab"),
+        ('OLD("1.2", "Go on")', "Go on"),
+        ("OLDER", "Fixed"),
+        ("LIB_DEPRECATED_FOR(other)", ""),
+        ("LIB_DISABLE_DEPRECATED_WARNINGS", None),
+        ("LIB_API", None),
+    ],
+)
+def test_what_deprecates(annotation, message):
+    macros = [Macro("OLD", "v, m", "[[deprecated(m)]]"), Macro("OLDER", "", 'OLD("2", "Fixed")')]
+    assert Deprecations(macros).message([annotation]) == message
+
+
+def test_two_spellings_of_a_parameter_list():
+    same = parameters_in("(const std::string &name, const int n = f(1, 2), struct P *) const")
+    assert same == parameters_in("(string const &name, int n, P *) const override")
+    assert same.types != parameters_in("(string &name, int n, P *)").types
+
+
+PIECES = [
+    *(
+        "(",
+        ")",
+        "{",
+        "}",
+        "<",
+        ">",
+        "[",
+        "]",
+        "[[",
+        ";",
+        ":",
+        "::",
+        ",",
+        "=",
+        "*",
+        "~",
+        '"',
+        "'",
+        "\n",
+        "/*",
+        "\\",
+    ),
+    *(
+        "a",
+        "A_B",
+        "a<",
+        "a::",
+        "a(",
+        "A_B(",
+        "A_B\n",
+        "x{}",
+        "int ",
+        "class ",
+        "enum ",
+        "namespace ",
+        "template<",
+    ),
+    *(
+        "operator",
+        "friend ",
+        "using ",
+        "typedef ",
+        "requires ",
+        "concept ",
+        "public:",
+        'R"(',
+        "\x01",
+        "explicit(",
+    ),
+    *(
+        "\n#if a\n",
+        "\n#else\n",
+        "\n#endif\n",
+        "\n#define a",
+        "\n#include ",
+        "struct a{",
+        "namespace a{",
+        '"7"',
+    ),
+]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=30))
+def test_any_jumble_is_read(pieces):
+    for found in outline_of("".join(pieces)).declarations:
+        assert found.name.startswith(found.scope)
+        parameters_in(found.signature)
