@@ -2,6 +2,9 @@
 
 import random
 
+from scraper.model.graphs import INCLUDE_KINDS
+from scraper.model.links import stem_of
+
 STANDARD = ["vector", "string", "map", "cmath", "memory", "utility", "array", "set", "list", "deque"]
 GRAPHS = {"HAVE_DOT": "YES", "DOT_IMAGE_FORMAT": "svg", "DOT_CLEANUP": "NO", "DIRECTORY_GRAPH": "NO"}
 
@@ -21,6 +24,10 @@ def library(seed, headers=24, sources=8):
         lines += [f"extern int v{at}_{line};" for line in range(dice.randrange(1, 40))]
         files[path] = "\n".join([f"#ifndef GUARD_{at}", f"#define GUARD_{at}", *lines, "#endif", ""])
     return files
+
+
+def include_graphs(graphs):
+    return {stem_of(graph.path): graph for graph in graphs if graph.kind in INCLUDE_KINDS}
 
 
 def named(graph):

@@ -7,9 +7,7 @@ import msgspec
 import pytest
 
 import scraper
-from scraper.model.graphs import INCLUDE_KINDS
-from scraper.model.links import stem_of
-from tests.includes.libraries import GRAPHS, library, named
+from tests.includes.libraries import GRAPHS, include_graphs, library, named
 from tests.support.doxygen import built, doxygen_of
 from tests.support.tools import program
 
@@ -19,10 +17,6 @@ SMALL = {
     "lib/low.h": "#include <map>\n",
     "lib/other.h": "int other;\n",
 }
-
-
-def include_graphs(site):
-    return {stem_of(graph.path): graph for graph in site.graphs if graph.kind in INCLUDE_KINDS}
 
 
 @pytest.fixture(scope="module")
@@ -44,7 +38,7 @@ def test_a_map_gets_the_names_and_edges_of_its_svg(tmp_path, opened, without_svg
     program("dot")
     files = library(seed=3, headers=12, sources=2)
     pages = built(tmp_path, files, doxygen_of(version), **GRAPHS, **settings)
-    drawn, mapped = include_graphs(opened(pages)), include_graphs(opened(without_svgs(pages)))
+    drawn, mapped = include_graphs(opened(pages).graphs), include_graphs(opened(without_svgs(pages)).graphs)
     assert len(drawn) > 15
     assert {stem: named(graph) for stem, graph in mapped.items()} == {
         stem: named(graph) for stem, graph in drawn.items()
@@ -73,7 +67,7 @@ def test_a_map_gets_the_names_and_edges_of_its_svg(tmp_path, opened, without_svg
 def test_a_map_that_the_pages_contradict_says_so(small, opened, without_svgs, file, find, replace, said):
     damaged = without_svgs(small) / file
     damaged.write_text(re.sub(find, replace, damaged.read_text()))
-    graph = include_graphs(opened(damaged.parent))["top_8h__incl"]
+    graph = include_graphs(opened(damaged.parent).graphs)["top_8h__incl"]
     assert (graph.edges, graph.edges_from) == (None, None)
     assert re.search(said, graph.disagreement)
     assert {node.name for node in graph.nodes if not node.href} == {"lib/top.h", None}
@@ -82,7 +76,7 @@ def test_a_map_that_the_pages_contradict_says_so(small, opened, without_svgs, fi
 def test_an_old_map_of_links_alone_gains_its_root(small, opened, without_svgs):
     old = without_svgs(small) / "top_8h__incl.map"
     old.write_text(re.sub(r"<area (?!.*href).*\n", "", old.read_text()))
-    assert named(include_graphs(opened(old.parent))["top_8h__incl"]) == (
+    assert named(include_graphs(opened(old.parent).graphs)["top_8h__incl"]) == (
         ["lib/low.h", "lib/mid.h", "lib/top.h"],
         [("lib/mid.h", "lib/low.h"), ("lib/top.h", "lib/mid.h")],
     )
@@ -128,10 +122,22 @@ def test_a_zoomable_svg_is_a_graph_like_the_others(tmp_path, opened, version):
     pages = built(tmp_path, files, doxygen_of(version), **settings)
     assert b"zoomable" in (pages / "all_8h__incl.svg").read_bytes()
     site = opened(pages)
-    (graph,) = include_graphs(site).values()
+    (graph,) = include_graphs(site.graphs).values()
     assert (graph.path, graph.edges_from) == ("all_8h__incl.dot", "svg")
     assert named(graph)[1] == [("all.h", part) for part in parts]
     assert site.raw_files["all_8h__incl_org.svg"].place is None
+
+
+@pytest.mark.parametrize("release", ["0.15.0", "0.15.3", "0.18.0", "0.19.0"])
+def test_libfrankas_maps_get_their_own_edges_back(site, opened, without_svgs, release):
+    pages = site("libfranka", release)
+    bare = without_svgs(pages)
+    for file in bare.glob("*incl.map"):
+        file.write_text(re.sub(r'<area shape="poly".*\n', "", file.read_text()))
+    told, derived = include_graphs(opened(pages).graphs), include_graphs(opened(bare).graphs)
+    assert len(told) >= 30
+    assert {(told[stem].edges_from, derived[stem].edges_from) for stem in told} == {("map", "includes")}
+    assert [named(graph) for graph in derived.values()] == [named(graph) for graph in told.values()]
 
 
 def test_a_row_of_the_first_version_still_loads():

@@ -21,7 +21,7 @@ def as_html(result: HistoryResult) -> str:
             quote(timeline.page, safe="/#"),
             number[timeline.last],
             [
-                lines.setdefault((number[entry.release], *map(printable, entry[1:])), len(lines))
+                lines.setdefault((number[entry.release], *map(printable, entry[1:-1]), entry[-1]), len(lines))
                 for entry in entries(timeline, releases)
             ],
         )

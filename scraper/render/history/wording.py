@@ -22,6 +22,7 @@ class Entry(NamedTuple):
     remark: str = ""
     old: str = ""
     new: str = ""
+    is_own_event: bool = False
 
 
 def release_rows(result: HistoryResult) -> list[tuple[int | str | None, ...]]:
@@ -68,7 +69,7 @@ def _entry(event: Event, timeline: Timeline) -> Entry:
     old, new = event.old or "", event.new or ""
     if old == new or timeline.kind == "include" or (not (old and new) and timeline.signature in (old, new)):
         old = new = ""
-    return Entry(event.release, what, level, ", ".join(filter(None, remarks)), old, new)
+    return Entry(event.release, what, level, ", ".join(filter(None, remarks)), old, new, not event.within)
 
 
 def chosen(result: HistoryResult, *, full: bool) -> tuple[list[Timeline], str]:

@@ -3,7 +3,7 @@ const data = JSON.parse(byId("data").textContent);
 const AT_A_TIME = 60;
 const STATES = ["present", "unknown", "unlisted"];
 
-const lines = data.lines.map(([release, what, level, remark, before, after]) => ({ release, what, level, remark, before, after }));
+const lines = data.lines.map(([release, what, level, remark, before, after, isOwn]) => ({ release, what, level, remark, before, after, isOwn }));
 const symbols = data.symbols.map(([name, signature, page, last, own]) => ({
   name, signature, page, last,
   lines: own.map((at) => lines[at]),
@@ -11,7 +11,6 @@ const symbols = data.symbols.map(([name, signature, page, last, own]) => ({
   text: `${name} ${signature}`.toLowerCase(),
 }));
 const isEvent = (line) => !STATES.includes(line.what);
-const isOwnEvent = (line) => isEvent(line) && !line.remark.startsWith("with ");
 
 function element(tag, properties, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
@@ -64,7 +63,7 @@ function draw(most = AT_A_TIME) {
   // The very name first, then matches in the name; with no words, the latest events.
   const rank = ({ lowerName, lines }) => (words.length
     ? 2 * `::${lowerName.replaceAll("/", "::")}`.endsWith(`::${words.at(-1)}`) + words.every((word) => lowerName.includes(word))
-    : lines.findLast((line) => isOwnEvent(line) && isWanted(line))?.release ?? -1);
+    : lines.findLast((line) => line.isOwn && isWanted(line))?.release ?? -1);
   const found = symbols
     .filter((symbol) => words.every((word) => symbol.text.includes(word)))
     .filter((symbol) => (!event && chosenRelease === null) || symbol.lines.some(isWanted))
