@@ -54,18 +54,22 @@ def source_files_of(pages: list[PageFacts]) -> Iterator[SourceFile]:
 def includes_of(pages: list[PageFacts]) -> Iterator[Include]:
     """As a file's page has them, or else as its listing does."""
     paths = file_paths(pages)
+    documented = {page.name for page in pages if page.kind == "file"}
     by_name = defaultdict(list)
     for path in set(paths.values()):
         by_name[posixpath.basename(path)].append(path)
     for page, listing in _pages_and_listings(pages):
         rows = []
         if page and page.includes:
-            rows = [
-                Include(page.name, text, paths.get(link or ""), page.path) for text, link in page.includes
-            ]
+            for text, link in page.includes:
+                target = paths.get(link or "")
+                # A page does not link to a file that has only a listing.
+                if not link and (meant := _file_meant(text, page.name, by_name[posixpath.basename(text)])):
+                    target = None if meant in documented else meant
+                rows.append(Include(page.name, text, target, page.path))
         elif listing and listing.listing:
             for text in listing.listing.includes:
-                target = _file_meant(text, listing.name, by_name.get(posixpath.basename(text), []))
+                target = _file_meant(text, listing.name, by_name[posixpath.basename(text)])
                 rows.append(Include(listing.name, text, target, (page or listing).path))
         yield from dict.fromkeys(rows)
 
