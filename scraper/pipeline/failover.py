@@ -48,6 +48,9 @@ class Failover:
         names = in_release_order(reversed(newest_first))
         return {name: [catalog for catalog in found if name in found[catalog]] for name in names}
 
+    def has_asked_all(self) -> bool:
+        return all(catalog in self.answered or catalog in self.down for catalog in self.catalogs)
+
     def date_of(self, catalog: Catalog, offer: Offer) -> str | None:
         """When a release was committed: for a folder, its last change. None if the source won't say."""
         source, rule = catalog.source, self._project.settings.releases

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable
 from functools import partial
+from urllib.parse import quote
 
 from scraper.errors import ScraperError, local_faults
 from scraper.model.markdown import code_span, escaped
@@ -32,7 +33,7 @@ def prepare_news(
                 repair(request.project, store, base, request.jobs, lambda: failover)
         except ScraperError as error:
             log.warning("%s could not be repaired: %s", base.label, error)
-    return partial(_compare, request, base)
+    return partial(_compare, request, base, slot)
 
 
 def _release_before(store: Store, release: str, date: str) -> Slot | None:
@@ -41,12 +42,17 @@ def _release_before(store: Store, release: str, date: str) -> Slot | None:
     return Slot(store.project, earlier[-1]) if earlier else None
 
 
-def _compare(request: Request, base: Slot | None, new: Release) -> str:
+def _compare(request: Request, base: Slot | None, slot: Slot, new: Release) -> str:
     published = f"Published {code_span(new.manifest.release)}."
     if base is None:
         return f"{published} No earlier release is on disk to compare it with.\n"
     try:
-        return render(diff_releases(Release(base.folder), new, request.project, request.jobs), "markdown")
+        report = diff_releases(Release(base.folder), new, request.project, request.jobs)
+        # Links to the disk must lead to where the release will be.
+        report.new_url = report.new_url and report.new_url.replace(
+            quote(bytes(new.folder)), quote(bytes(slot.folder))
+        )
+        return render(report, "markdown")
     except Exception as error:  # Whatever is wrong with the comparison must not hold the release back.
         log.debug("where it happened:", exc_info=True)
         text = f"{published} It could not be compared with {code_span(base.label)}: {escaped(str(error))}\n"

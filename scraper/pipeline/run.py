@@ -49,7 +49,7 @@ class Run:
                 self._fetch_newest(1, with_history=False) if name == LATEST else self._fetch(name)
         if not request.replay:  # A cassette does not speak for the live sources.
             if not self._has_listed:
-                Withdrawals(self._project, self._store, self._failover).review()
+                Withdrawals(self._project, self._store, self._failover).review([])
             brought_news = {result.source for result in self.results if result.status == "published"}
             watch_sources(self._project, self._store, self._failover, brought_news, bool(self.errors))
             if not brought_news:
@@ -103,7 +103,7 @@ class Run:
         offered = list(failover.offered(with_history=False))
         state.order = offered if are_commit_ids(offered) else state.order
         if not self._request.replay:
-            Withdrawals(self._project, self._store, failover).review()
+            Withdrawals(self._project, self._store, failover).review(offered)
         current = [release for release in offered if not state.is_withdrawn(release)] or offered
         if with_history and (count is None or len(current) < count):
             is_cut = count is not None and current and current[-1] in with_departed

@@ -1,6 +1,7 @@
-"""Releases that the sources no longer offer. The folder stays, and `latest` passes over it.
+"""Releases that upstream no longer offers. The folder stays, and `latest` passes over it.
 
-A source that lags also lacks a release, so its absence counts only at a source that is known to have had it.
+A source that lags may lack a release, or still have it. So its absence counts only at a source that has had
+it or has got past it, and its presence only at a source that is further on than that one.
 """
 
 from contextlib import suppress
@@ -12,79 +13,95 @@ from scraper.names import are_commit_ids
 from scraper.pipeline.failover import Failover
 from scraper.pipeline.precedence import is_ahead, is_later
 from scraper.records import Origin
-from scraper.writers.state import ReleaseState, SourceState
+from scraper.writers.state import SourceState
 from scraper.writers.store import Store
 
 
 class Withdrawals:
+    """It asks the sources nothing more unless what they offer has changed, or `latest` is on none's list."""
+
     def __init__(self, project: Project, store: Store, failover: Failover) -> None:
         self._store = store
         self._state = store.state
         self._failover = failover
+        self._listings = failover.listings
         self._rule = project.settings.releases
 
-    def review(self) -> None:
-        """Compare what is on disk with what the sources that have been asked offer now."""
+    def review(self, offered: list[str]) -> None:
+        """Judge the releases on disk, and those among the `offered` that would become `latest`."""
         on_disk = [slot.release for slot in self._store.slots()]
-        for release in dict.fromkeys([*on_disk, *filter(self._state.is_withdrawn, self._state.releases)]):
-            with suppress(SourceError):  # The next run looks again.
-                self._review(release, self._state.release(release))
-        for catalog, offers in self._failover.listings.items():
+        ordered = self._state.in_order([*on_disk, *offered])
+        newer = ordered[ordered.index(self._store.latest) + 1 :] if self._store.latest else []
+        withdrawn = filter(self._state.is_withdrawn, self._state.releases)
+        for release in dict.fromkeys([*on_disk, *newer, *withdrawn]):
+            with suppress(SourceError):
+                notice = self._review(release)
+                if notice and release in on_disk:
+                    self._state.notices.append(notice)
+        for catalog, offers in self._listings.items():
             self._state.sources.setdefault(catalog.source.name, SourceState()).offers = list(offers)
         self._store.save()
 
     def note_if_departed(self, release: str, catalog: Catalog) -> None:
         """A release that is fetched out of a source's history was withdrawn before, which is no news."""
-        if catalog in self._failover.listings and not self._offering(release):
+        if catalog in self._listings and not self._offering(release):
             self._state.release(release).withdrawn = self._tip(catalog)
 
-    def _review(self, release: str, known: ReleaseState) -> None:
-        offering = self._offering(release)
+    def _review(self, release: str) -> str | None:
+        known = self._state.release(release)
         if known.withdrawn:
-            if again := next((c for c in offering if self._offers_again(c, known, known.withdrawn)), None):
-                known.withdrawn = None
-                self._state.notices.append(f"{release} is offered again by {again.source.name}")
-        elif not offering:
-            witness = next((c for c in list(self._failover.listings) if self._has_dropped(c, release)), None)
-            if witness and release not in self._failover.offered(with_history=False):
-                tip = self._tip(witness)
-                if tip.commit and known.origin.commit:
-                    is_rewritten = witness.source.is_ancestor(known.origin.commit, tip.commit) is False
-                    known.abandoned = known.origin if is_rewritten else known.abandoned
-                known.withdrawn = tip
-                self._state.notices.append(
-                    f"{release} was withdrawn from {witness.source.name}; its folder is kept"
-                )
-
-    def _offering(self, release: str) -> list[Catalog]:
-        return [catalog for catalog, offers in self._failover.listings.items() if release in offers]
+            for catalog in self._offering(release):
+                is_own = catalog.source.name == known.withdrawn.source
+                has_changed = list(self._listings[catalog]) != self._offered_before(catalog)
+                if is_own or (
+                    has_changed and self._is_past(catalog, release, known.withdrawn, known.abandoned)
+                ):
+                    known.withdrawn = None
+                    return f"{release} is offered again by {catalog.source.name}"
+            return None
+        witness = next(
+            (catalog for catalog in list(self._listings) if self._has_dropped(catalog, release)), None
+        )
+        if witness is None:
+            return None
+        self._failover.offered(with_history=False)  # Those that have not been asked yet have a say.
+        tip, last_seen = self._tip(witness), self._last_seen(release)
+        is_rewritten = (
+            tip.commit and last_seen.commit and not witness.source.is_ancestor(last_seen.commit, tip.commit)
+        )
+        abandoned = last_seen if is_rewritten else known.abandoned
+        if any(self._is_past(catalog, release, tip, abandoned) for catalog in self._offering(release)):
+            return None
+        known.withdrawn, known.abandoned = tip, abandoned
+        return f"{release} was withdrawn from {witness.source.name}; its folder is kept"
 
     def _has_dropped(self, catalog: Catalog, release: str) -> bool:
-        source, origin = catalog.source, self._state.release(release).origin
-        offers = self._failover.listings[catalog]
+        source, origin, offers = catalog.source, self._state.release(release).origin, self._listings[catalog]
         # A source that offers nothing has been emptied or moved, which says nothing of any one release.
-        if not offers or self._is_superseded(catalog, release):
+        if not offers or release in offers or self._is_merely_unlisted(catalog, release):
             return False
-        if source.name == origin.source:
+        offering = self._offering(release)
+        if source.name == origin.source and not offering:
             return True
-        had_it = release in self._state.sources.get(source.name, SourceState()).offers
-        if self._rule is None or self._rule.tag:
-            return had_it
-        # Asking costs requests, so a source that never had it is asked only when it alone can free `latest`.
-        is_origin_silent = all(other.source.name != origin.source for other in self._failover.answered)
-        has_asked_all = len(self._failover.answered | self._failover.down.keys()) == len(
-            self._failover.catalogs
-        )
-        if not had_it and not (release == self._store.latest and is_origin_silent and has_asked_all):
+        if release in self._offered_before(catalog):
+            tip = None if source.name == origin.source else self._tip(catalog).commit
+            return tip is None or is_later(source, tip, origin)
+        if offering:
+            is_worth_asking = any(release not in self._offered_before(other) for other in offering)
+        else:
+            is_worth_asking = release == self._store.latest and self._failover.has_asked_all()
+        if not is_worth_asking:
             return False
-        tip = self._tip(catalog).commit
-        if tip is None or origin.commit is None:
+        now, last_seen = self._tip(catalog), self._last_seen(release)
+        if not now.commit or not last_seen.commit:
             return False
-        return is_later(source, tip, origin) if had_it else bool(source.is_ancestor(origin.commit, tip))
+        # The dates spare most questions about ancestry, which can cost a git source its whole history.
+        may_be_later = not offering or (now.date or "") >= (last_seen.date or "")
+        return may_be_later and bool(source.is_ancestor(last_seen.commit, now.commit))
 
-    def _is_superseded(self, catalog: Catalog, release: str) -> bool:
+    def _is_merely_unlisted(self, catalog: Catalog, release: str) -> bool:
         """A site that is deployed as one commit drops each release with the next, and withdraws nothing."""
-        offers = self._failover.listings[catalog]
+        offers = self._listings[catalog]
         if not are_commit_ids([release, *offers]):
             return bool(self._rule and self._rule.message and catalog.history_refusal)
         if release != self._store.latest:
@@ -92,11 +109,23 @@ class Withdrawals:
         date = self._failover.date_of(catalog, next(reversed(offers.values())))
         return date is None or date >= (self._state.release(release).origin.date or "")
 
-    def _offers_again(self, catalog: Catalog, known: ReleaseState, withdrawn: Origin) -> bool:
-        if catalog.source.name == withdrawn.source or withdrawn.commit is None:
-            return True
+    def _is_past(self, catalog: Catalog, release: str, withdrawal: Origin, abandoned: Origin | None) -> bool:
+        """Whether a source that offers the release has seen its withdrawal, and so offers it anew."""
         tip = self._tip(catalog).commit
-        return tip is not None and is_ahead(catalog.source, tip, withdrawn, known.abandoned)
+        if tip is None or withdrawal.commit is None:
+            return release not in self._offered_before(catalog)
+        return is_ahead(catalog.source, tip, withdrawal, abandoned)
+
+    def _offering(self, release: str) -> list[Catalog]:
+        return [catalog for catalog, offers in self._listings.items() if release in offers]
+
+    def _offered_before(self, catalog: Catalog) -> list[str]:
+        return self._state.sources.get(catalog.source.name, SourceState()).offers
+
+    def _last_seen(self, release: str) -> Origin:
+        """A commit that has the release."""
+        origin, offering = self._state.release(release).origin, self._offering(release)
+        return self._tip(offering[0]) if offering and not origin.commit else origin
 
     def _tip(self, catalog: Catalog) -> Origin:
         """Where the source's branch is. Tags come and go without a commit."""

@@ -176,6 +176,29 @@ def test_a_lagging_mirror_neither_withdraws_nor_brings_back(user, upstream, way)
     assert latest(user) == "1.0"
 
 
+@pytest.mark.parametrize("rule", [{"folder": "{release}"}, {"tag": "v{release}", "path": "latest"}])
+def test_a_frozen_source_does_not_hold_latest_on_a_withdrawn_release(user, upstream, rule):
+    user.configure(upstream.second.url, upstream.first.url, releases=rule)
+    git(upstream.origin.path, "tag", "v1.0", "gh-pages")
+    git(upstream.origin.path, "tag", "v25.0", upstream.publish("25.0", "mistyped"))
+    upstream.catch_up()
+    fetch(user)
+    upstream.withdraw("25.0")
+    git(upstream.origin.path, "tag", "-d", "v25.0")
+    assert "withdrawn" in fetch(user).notices[0]
+    fetch(user)
+    assert (fetch(user).requests, latest(user)) == (2, "1.0")
+
+
+def test_a_mirror_that_lags_brings_no_release_that_is_withdrawn_by_now(user, upstream):
+    fetch(user)
+    upstream.publish("25.0", "mistyped")
+    upstream.catch_up()
+    upstream.withdraw("25.0")
+    assert (fetch(user).notices, latest(user)) == ([], "1.0")
+    assert fetch(user).requests == 2
+
+
 def test_a_withdrawal_is_seen_though_the_source_of_the_release_is_gone(user, upstream):
     upstream.publish("25.0", "mistyped")
     fetch(user)

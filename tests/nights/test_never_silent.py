@@ -69,7 +69,8 @@ def test_news_that_could_not_be_printed_is_still_owed(user):
 def test_news_after_a_damaged_release(demo, path):
     scraper.fetch("23.08", project="demo")
     (demo / "23.08" / path).write_bytes(b"")
-    assert "brook::Delay" in scraper.fetch("23.11", changes=True, project="demo").releases[0].changes
+    printed = scraper.fetch("23.11", changes=True, project="demo").releases[0].changes
+    assert "brook::Delay" in printed and ".work" not in printed
 
 
 def test_news_after_a_release_that_cannot_be_mended(user, upstream):
