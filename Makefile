@@ -23,9 +23,9 @@ lint: .venv/installed-dev
 survival: .venv/installed-dev
 	CHAOS_RUNS=500 KILLS=100 $(BIN)/python -m pytest -q -s tests/fetch/test_survival.py
 
-# The datasets against Doxygen's XML, on every library and Doxygen. It needs DEBIAN_HEADERS and MORE_DOXYGENS.
+# The datasets and tag files against Doxygen's own, on every library. It needs DEBIAN_HEADERS and MORE_DOXYGENS.
 accuracy: .venv/installed-dev
-	ALL_LIBRARIES=1 $(BIN)/python -m pytest -q -s tests/api/test_accuracy.py
+	ALL_LIBRARIES=1 $(BIN)/python -m pytest -q -s tests/api/test_accuracy.py tests/export/test_tags.py
 
 bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks $(ROWS)

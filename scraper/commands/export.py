@@ -41,14 +41,6 @@ class ExportResult(Struct, frozen=True, kw_only=True):
     left_out: list[FileProblem]
 
 
-# The kinds of page that each export reads, beside the datasets.
-_PAGE_KINDS: dict[ExportKind, set[PageKind]] = {
-    "markdown": set(get_args(PageKind)) - {"listing", "index"},
-    "tags": {"group", "prose", "example"},
-    "sources": {"listing"},
-}
-
-
 @local_faults()
 def export(
     kind: ExportKind,
@@ -95,10 +87,15 @@ def _check(kind: ExportKind, site: StoredSite, into: Path, project: Project) -> 
 
 
 def _write(kind: ExportKind, site: StoredSite, into: Path) -> Written:
-    pages = _pages(site, _PAGE_KINDS[kind])
+    pages = _pages(site, _page_kinds(kind))
     if kind == "tags":
         return write_file(into, tag_file(site, pages), MARK.encode())
     return write_folder(into, kind, source_files(pages) if kind == "sources" else markdown_files(site, pages))
+
+
+def _page_kinds(kind: ExportKind) -> set[PageKind]:
+    """The pages that an export reads, beside the datasets."""
+    return {"listing"} if kind == "sources" else set(get_args(PageKind)) - {"listing", "index"}
 
 
 def _pages(site: StoredSite, kinds: set[PageKind]) -> Iterator[Page]:
@@ -111,7 +108,7 @@ def _pages(site: StoredSite, kinds: set[PageKind]) -> Iterator[Page]:
 
 def _unreadable(kind: ExportKind, site: StoredSite) -> dict[str, str]:
     """The pages whose content this kind of export would have held."""
-    used = {None, *_PAGE_KINDS["sources" if kind == "sources" else "markdown"]}
+    used = {None, *_page_kinds(kind)}
     pages = (page for page in site.pages.values() if page.kind in used)
     return {
         page.page: reason for page in pages if (reason := page.unreadable or site.unreadable.get(page.page))

@@ -19,15 +19,18 @@ ALL = [(library, version) for library in LIBRARIES for version in ("1.9.1", "1.1
 
 
 def members(tag_file):
-    """Each member's name and place, and a function's parameters."""
+    """A function's parameters, by each member's name and place."""
     tree = etree.parse(tag_file, etree.XMLParser(recover=True))
-    found = {(value.text, value.get("file"), value.get("anchor"), "") for value in tree.iter("enumvalue")}
+    found = {(value.text, value.get("file"), value.get("anchor")): "" for value in tree.iter("enumvalue")}
     for member in tree.iter("member"):
-        parameters = member.findtext("arglist") if member.get("kind") == "function" else ""
-        found.add(
-            (member.findtext("name"), member.findtext("anchorfile"), member.findtext("anchor"), parameters)
+        name, page, anchor, rest = (
+            member.findtext(part).replace(" ", "") for part in ("name", "anchorfile", "anchor", "arglist")
         )
-    return {tuple("".join(part.split()) for part in member) for member in found}
+        # Doxygen 1.9.1 lists a template's member again for each use, and drops `throw()`.
+        found.setdefault(
+            (name, page, anchor), rest.partition(")")[0] if member.get("kind") == "function" else ""
+        )
+    return found
 
 
 def anchors_of(site):
@@ -44,13 +47,12 @@ def test_it_has_the_members_of_doxygens_own(tmp_path, library, version):
     site = library_site(library, version)
     scraper.export("tags", site, into=tmp_path / "our.tag", jobs=1)
     ours, anchors = members(tmp_path / "our.tag"), anchors_of(site)
-    shown = {
-        member
-        for member in members(site.parent / "tags.xml")
-        if member[1:3] in anchors and "@" not in member[0]
-    }
-    print(library, version, len(shown & ours), "of", len(shown), sorted(shown - ours)[:4])
-    assert len(shown & ours) >= 0.99 * len(shown) > 100
+    theirs = members(site.parent / "tags.xml")
+    shown = {member for member in theirs if member[1:] in anchors and "@" not in member[0]}
+    found = shown & ours.keys()
+    print(library, version, len(found), "of", len(shown), sorted(shown - found)[:3])
+    assert len(found) >= 0.99 * len(shown) > 100
+    assert sum(ours[member] == theirs[member] for member in found) >= 0.98 * len(found)
 
 
 @pytest.mark.parametrize("version", ["1.9.1", "1.18.0"])

@@ -2,15 +2,17 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from typing import cast
 from xml.etree.ElementTree import Comment, Element, SubElement, indent, tostring
 
 from scraper.model import markdown
 from scraper.model.links import site_of, stem_of
 from scraper.model.pages import Page
-from scraper.model.qualified import unmangled
+from scraper.model.qualified import qualified, split_scope, unmangled
 from scraper.model.site import Site
-from scraper.model.symbols import CLASS_KINDS, SCOPE_KINDS, Symbol
+from scraper.model.sourcefiles import SourceFile
+from scraper.model.symbols import CLASS_KINDS, SCOPE_KINDS, Kind, Symbol
 from scraper.render.export.declaration_text import around_name
 
 MARK = "Written by gitiles-scraper export"
@@ -19,10 +21,11 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def tag_file(site: Site, pages: Iterable[Page]) -> bytes:
-    """`pages` are the groups, the examples and the author's own pages."""
+    """`pages` are all of the site's but its listings and indexes."""
     root = Element("tagfile")
     root.append(Comment(f" {MARK} "))
-    _Compounds(site, root).add_all(pages)
+    pages = list(pages)
+    _Compounds(root, [*site.symbols, *_other_names(site, pages)]).add_all(site.source_files, pages)
     indent(root)
     text = _NOT_IN_XML.sub("", tostring(root, encoding="unicode"))
     return f"<?xml version='1.0' encoding='UTF-8' standalone='yes' ?>\n{text}\n".encode()
@@ -34,36 +37,71 @@ def _child(parent: Element, tag: str, text: str = "", **attributes: str) -> Elem
     return child
 
 
+def _other_names(site: Site, pages: list[Page]) -> Iterator[Symbol]:
+    """What the pages list under a name that is no symbol's, such as one that `using` brings into a scope."""
+    names = {symbol.identity for symbol in site.symbols}
+    places = {(symbol.page, symbol.anchor) for symbol in site.symbols}
+    for page in pages:
+        scope, file = (page.name, None) if page.kind in SCOPE_KINDS else ("", page.name)
+        if page.kind not in {"file", *SCOPE_KINDS} or "[" in scope:  # `[union].a` is a label, not a name.
+            continue
+        listed = []
+        if scope:
+            listed.append(
+                Symbol(scope, split_scope(scope)[0], cast(Kind, page.kind), "", "public", page.path, None)
+            )
+        for row in page.rows:
+            within = (
+                split_scope(row.within)[1]
+                if scope and row.kind == "enumvalue"
+                else ""
+                if scope
+                else row.within
+            )
+            inner = qualified(scope, within) if within else scope
+            if row.page == page.path:
+                name = qualified(inner, row.name)
+                listed.append(
+                    Symbol(name, inner, row.kind, row.signature, row.access, row.page, row.anchor, file=file)
+                )
+        yield from (s for s in listed if s.identity not in names and (s.page, s.anchor) not in places)
+
+
 class _Compounds:
-    def __init__(self, site: Site, root: Element) -> None:
-        self._site, self._root = site, root
+    def __init__(self, root: Element, symbols: list[Symbol]) -> None:
+        self._root = root
+        self._scopes = [symbol for symbol in symbols if symbol.kind in SCOPE_KINDS]
         self._inside: dict[tuple[str, str], list[Symbol]] = defaultdict(list)
+        self._in_file: dict[tuple[str, str | None], list[Symbol]] = defaultdict(list)
         self._on_page: dict[str, list[Symbol]] = defaultdict(list)
-        for symbol in site.symbols:
-            self._inside[site_of(symbol.page), symbol.scope].append(symbol)
+        holders = {(site_of(s.page), s.name) for s in symbols if s.kind in {"enum", *SCOPE_KINDS}}
+        subjects = {scope.page: scope.name for scope in self._scopes if not scope.anchor}
+        for symbol in symbols:
+            site = site_of(symbol.page)
             self._on_page[symbol.page].append(symbol)
+            if (site, symbol.scope) in holders:
+                self._inside[site, symbol.scope].append(symbol)
+            elif symbol.anchor and symbol.page in subjects:  # Such as a friend from another namespace.
+                self._inside[site, subjects[symbol.page]].append(symbol)
+            else:
+                self._in_file[site, symbol.file].append(symbol)
 
-    def add_all(self, pages: Iterable[Page]) -> None:
-        self._add_files()
-        for symbol in self._site.symbols:
-            if symbol.kind in SCOPE_KINDS:
-                self._add_scope(symbol)
+    def add_all(self, files: list[SourceFile], pages: list[Page]) -> None:
+        for file in files:
+            if path := file.page or file.listing:
+                self._add_file(file.file, path)
+        for scope in self._scopes:
+            self._add_scope(scope)
         for page in pages:
-            self._add_page(page)
+            if page.kind in ("group", "prose", "example"):
+                self._add_page(page)
 
-    def _add_files(self) -> None:
-        """A file has what it declares outside any class or namespace."""
-        by_file = defaultdict(list)
-        for symbol in self._site.symbols:
-            if not symbol.scope:
-                by_file[site_of(symbol.page), symbol.file].append(symbol)
-        for file in self._site.source_files:
-            if page := file.page or file.listing:
-                folder, slash, name = file.file.rpartition("/")
-                compound = _child(self._root, "compound", kind="file")
-                for tag, text in (("name", name), ("path", folder + slash), ("filename", page)):
-                    _child(compound, tag, text)
-                self._add_members(compound, by_file[site_of(page), file.file])
+    def _add_file(self, file: str, page: str) -> None:
+        folder, slash, name = file.rpartition("/")
+        compound = _child(self._root, "compound", kind="file")
+        for tag, text in (("name", name), ("path", folder + slash), ("filename", page)):
+            _child(compound, tag, text)
+        self._add_members(compound, self._in_file[site_of(page), file])
 
     def _add_scope(self, scope: Symbol) -> None:
         compound = _child(self._root, "compound", kind=scope.kind)
@@ -76,7 +114,7 @@ class _Compounds:
             _child(
                 compound, "base", base.name, protection=protection, virtualness="virtual" * bool(base.virtual)
             )
-        self._add_members(compound, self._inside[site_of(scope.page), scope.name])
+        self._add_members(compound, self._inside[site_of(scope.page), scope.name], scope.name)
 
     def _add_page(self, page: Page) -> None:
         stem, is_group = stem_of(page.path), page.kind == "group"
@@ -90,14 +128,15 @@ class _Compounds:
         for anchor in markdown.anchors(page.doc):
             _child(compound, "docanchor", anchor, file=page.path)
 
-    def _add_members(self, compound: Element, symbols: Iterable[Symbol]) -> None:
+    def _add_members(self, compound: Element, symbols: Iterable[Symbol], scope: str = "") -> None:
         for symbol in symbols:
             if symbol.kind in ("namespace", "concept"):
                 _child(compound, symbol.kind, symbol.name)
             elif symbol.kind in SCOPE_KINDS:
                 _child(compound, "class", symbol.name, kind=symbol.kind)
             elif symbol.anchor:
-                member = _add_member(compound, symbol)
+                name = symbol.name.removeprefix(f"{scope}::") if symbol.kind == "friend" else symbol.own_name
+                member = _add_member(compound, symbol, name)
                 if symbol.kind == "enum":
                     self._add_values(compound, member, symbol)
 
@@ -106,13 +145,13 @@ class _Compounds:
         for value in self._inside[site_of(enum.page), enum.name]:
             if value.kind != "enumvalue" or not value.anchor:
                 continue
-            if "strong" in (enum.specifiers or ()):
+            if enum.signature.startswith(("enum class ", "enum struct ")):
                 _child(member, "enumvalue", value.own_name, file=value.page, anchor=value.anchor)
             else:
-                _add_member(compound, value)
+                _add_member(compound, value, value.own_name)
 
 
-def _add_member(compound: Element, symbol: Symbol) -> Element:
+def _add_member(compound: Element, symbol: Symbol, name: str) -> Element:
     specifiers = symbol.specifiers or ()
     member = _child(
         compound,
@@ -123,7 +162,7 @@ def _add_member(compound: Element, symbol: Symbol) -> Element:
         static="yes" if "static" in specifiers else "",
     )
     lead, arguments = around_name(symbol)
-    texts = (lead, symbol.own_name, symbol.page, symbol.anchor or "", arguments)
+    texts = (lead, name, symbol.page, symbol.anchor or "", arguments)
     for tag, text in zip(("type", "name", "anchorfile", "anchor", "arglist"), texts, strict=True):
         _child(member, tag, text)
     return member
