@@ -6,6 +6,7 @@ breadcrumbs in other replies tell where the revision in an address ends.
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from scraper.errors import LimitError, UnreadableError
@@ -67,12 +68,7 @@ class Crawl:
 
     def findings(self, name: str) -> Iterator[Finding]:
         """What one archive holds. Call it once all have been added."""
-        finding = None
-        for reply in self._replies[name]:
-            for finding in self._read(reply):
-                yield finding
-        if finding is None:
-            raise UnreadableError("no capture: it is a web archive without a file, diff or page from Gitiles")
+        return chain.from_iterable(map(self._read, self._replies[name]))
 
     def _keep(self, reply: ArchivedReply, chunks: Iterable[bytes]) -> _Body:
         body = _Body(self._spool.put(chunks), reply.headers.get("content-encoding", ""))

@@ -12,6 +12,7 @@ from scraper.recover.capture import ReadSettings
 from scraper.recover.choice import prove_by_listings
 from scraper.recover.crawl import Crawl
 from scraper.recover.findings import Absent, ArchivedReply, Blamed, Finding, Found, Listed, Missed
+from scraper.recover.kinds.web_archive import EMPTY_ARCHIVE
 from scraper.recover.patchqueue import PatchQueue, StoredBases
 from scraper.recover.spool import Spool, SpooledBlobs
 
@@ -67,14 +68,22 @@ class Gatherer:
         if collected.size - self._size_before > limits.unpacked_size:
             raise LimitError("what it gives", "unpacked_size", limits.unpacked_size)
 
-    def finish(self) -> Collected:
-        if archives := self._crawl.inputs():
-            for name in archives:
-                with self.reading(name):
-                    for finding in self._crawl.findings(name):
-                        self.take(finding)
+    def _read_archives(self) -> None:
+        archives, empty = self._crawl.inputs(), []
+        for name in archives:
+            with self.reading(name):
+                for finding in self._crawl.findings(name):
+                    self.take(finding)
+                empty += [] if self._counts else [name]
+        for name in empty:
+            # Beside others, it may have served them with its refs.
+            self._collected.skip(name, None, "unusable" if empty == archives else "absent", EMPTY_ARCHIVE)
+        if archives:
             # Between equal proofs the earlier input wins, though web archives are read last.
             self._collected.candidates.sort(key=lambda candidate: self._order[candidate.input])
+
+    def finish(self) -> Collected:
+        self._read_archives()
         self._patches.finish()
         prove_by_listings(self._collected)
         return self._collected

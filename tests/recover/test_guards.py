@@ -5,6 +5,7 @@ import gzip
 import json
 import zlib
 from contextlib import suppress
+from itertools import product
 
 import msgspec
 import pytest
@@ -14,6 +15,7 @@ from scraper.formats.patches.binary import apply_payload
 from scraper.formats.patches.filepatch import Payload
 from scraper.recover.findings import Found
 from tests.recover.forms import addition, blame_html, blame_text, contents, findings, tree
+from tests.support.cpu import within_cpu_limit
 
 LINK = "120000"
 
@@ -113,6 +115,7 @@ STARTS = {
     "text": blame_text("a\n", {1: "Docs Bot"}, "") + b"\n",
     "header": b"diff --git ",
     "names": b"diff --git a/x b/x\nindex 1111111..2222222\n--- ",
+    "mail": b"From 0123abc\n" + addition("x", b"a\n") + b"File ",
 }
 PIECES = [
     b"<div><a></a>x",
@@ -127,13 +130,18 @@ PIECES = [
     b"/ . ",
     b"0123abc 2024-",
     b"QUJD",
+    b"a is a b while file ",
+    b"\nOnly in a: b",
+    b"\n*** a",
 ]
 
 
-@pytest.mark.parametrize("start", STARTS.values(), ids=STARTS)
-def test_a_huge_line_is_read_or_refused(start):
-    """A pattern worse than linear would not finish."""
-    for piece in PIECES:
+def test_a_huge_line_is_read_or_refused_in_linear_time():
+    within_cpu_limit(120, read_huge_lines)
+
+
+def read_huge_lines():
+    for start, piece in product(STARTS.values(), PIECES):
         with suppress(UnreadableError):
             for found in findings(start + piece * (300_000 // len(piece)) + b"\n+++ b/x\n"):
                 assert not isinstance(found, Found) or found.proof != "verified" or found.content == b"a\n"

@@ -101,6 +101,7 @@ REFUSED = {
 }
 CASES = "quoted-path space-in-name no-prefix crlf latin1-bytes form-feed final-newline-trimmed colour-codes"
 CASES += " binary-patch empty-files blank-context-stripped mode-and-symlink"
+CASES += " svn-nonexistent"
 
 
 @pytest.mark.parametrize("name", CASES.split())
@@ -117,6 +118,13 @@ def test_diff_case(recover, tmp_path, name, side, start, goal):
     before = tree(case / start)
     assert tree() == {path: file for path, file in tree(case / goal).items() if before.get(path) != file}
     assert {row.why for row in result.skipped} <= {"absent"}
+
+
+def test_the_diff_that_a_message_quotes_is_reported_and_not_applied(recover):
+    case = shared("diff-cases/diff-in-commit-message")
+    result = recover((case / "change.diff").read_bytes(), base=case / "base")
+    assert tree() == tree(case / "expected")
+    assert [(row.path, row.why) for row in result.skipped] == [("timer.cfg", "absent")]
 
 
 @pytest.mark.parametrize("name", REFUSED)

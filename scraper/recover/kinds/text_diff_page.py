@@ -37,4 +37,6 @@ def _with_carriage_returns(block: bytes) -> bytes:
     marks = [line[:1] for line in body.split(b"\n")]
     if marks.count(b" ") + marks.count(b"-") != int(header[2] or 1) or b"\n\n" not in body.rstrip(b"\n"):
         return block
+    if not set(marks) <= {b"", b" ", b"+", b"-", b"\\"}:
+        return block  # It is in the commit's message, which goes on.
     return first + b"\n" + body.replace(b"\n\n", b"\r\n")

@@ -10,6 +10,7 @@ from scraper.formats.streams import as_file, chunks_of
 from scraper.recover.capture import Capture
 from scraper.recover.findings import ArchivedReply
 
+EMPTY_ARCHIVE = "no capture: it is a web archive without a file, diff or page from Gitiles"
 _KEYS = {
     "response": ("WARC-Payload-Digest", "WARC-Record-ID"),
     "resource": ("WARC-Payload-Digest", "WARC-Record-ID"),
@@ -23,11 +24,15 @@ def recognises(capture: Capture) -> bool:
 
 def read(capture: Capture) -> Iterator[ArchivedReply]:
     """What the replies hold is read later, in `crawl.py`: one may need another that comes after it."""
+    reply = None
     for record in _records(capture):
         url = record.rec_headers.get_header("WARC-Target-URI")
         if record.rec_type in _KEYS and url:
             with suppress(UnreadableError):  # It is no URL, so none of Gitiles'.
-                yield _reply(read_address(url), record)
+                reply = _reply(read_address(url), record)
+                yield reply
+    if reply is None:
+        raise UnreadableError(EMPTY_ARCHIVE)
 
 
 def _reply(address: Address, record: Any) -> ArchivedReply:
