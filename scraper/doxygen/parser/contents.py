@@ -2,6 +2,8 @@
 
 import re
 
+from msgspec.structs import replace
+
 from scraper.doxygen.parser.descriptions import DescriptionWriter
 from scraper.doxygen.parser.fragments import code_lines, read_listing, read_tooltips
 from scraper.doxygen.parser.inheritance import read_bases
@@ -75,9 +77,13 @@ def _without_repeated_brief(parts: list[Node]) -> list[Node]:
 def _entries(path: str, contents: Node) -> list[Mention]:
     for icon in contents.css("span.icona, span.arrow"):
         icon.decompose(recursive=False)
-    return [
-        mention("entry", path, entry, squeezed(entry.text(separator=" "))) for entry in contents.css(_ENTRIES)
-    ]
+    entries: list[Mention] = []
+    for node in contents.css(_ENTRIES):
+        entry = mention("entry", path, node, squeezed(node.text(separator=" ")))
+        # In a list such as Todo, the text is about the member that the line above it names.
+        is_remark = entries and node.tag == "dd" and node.parent and style_of(node.parent) == "reflist"
+        entries.append(replace(entry, target=entries[-1].target) if is_remark else entry)
+    return entries
 
 
 def _area(path: str, area: Node) -> Mention:

@@ -2,11 +2,12 @@
 
 import re
 
-from scraper.doxygen.parser.tree import Node, squeezed
+from scraper.doxygen.parser.tree import Node, attribute, squeezed
+from scraper.model.filenames import is_generators_own
 
 _DOXYGENS_OWN = (
     "head, script, style, div.header, #main-nav, #main-nav-mobile, #side-nav, #page-nav, li.navelem,"
-    " [id^=navrow], [id^=MSearch], #SRIndex, .SRStatus, div.summary"
+    " [id^=navrow], [id^=MSearch], #SRIndex, .SRStatus, div.summary, div.ttc"
 )
 _GENERATED = re.compile(r"Generated\b.{0,300}?\bby\s*+$", re.DOTALL)
 _VERSION = re.compile(r"^\s*+\d++(?:\.\d++)++(?: \(\w++\*?\))?")
@@ -37,9 +38,12 @@ def _sentence_before(link: Node) -> Node | None:
 
 
 def frame_lines(root: Node) -> list[str]:
-    """The lines of what is left around the contents."""
+    """The lines of what is left around the contents, and the names of its pictures."""
     for contents in root.css("div.contents"):
         contents.decompose(recursive=False)
     remove_doxygens_own(root)
+    for image in root.css("img[src]"):
+        name = attribute(image, "src").rpartition("/")[2]
+        image.replace_with(" " if is_generators_own(name) else name)
     lines = root.text(separator="\0", skip_empty=True).split("\0")
     return list(filter(None, map(squeezed, lines)))
