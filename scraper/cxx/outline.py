@@ -65,8 +65,9 @@ class _Reader:
             if end == ":":
                 access = next((word for word in ACCESSES if word in tokens[-2:]), "public")
                 continue
+            inner: list[Declared] = []
             if end == ";":
-                own, inner = _plain(tokens, above, class_name, has_body=False), []
+                own = _plain(tokens, above, class_name, has_body=False)
             else:
                 own, inner = self._braced(tokens, above, class_name, depth)
             for declared in own:

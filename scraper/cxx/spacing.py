@@ -2,18 +2,27 @@
 
 import re
 
+_REPLACEMENTS = (
+    *((f"{mark} ", mark) for mark in ("(", "[", "~", "::", "=", ",")),
+    *((f" {mark}", mark) for mark in "()[]=,"),
+    (",", ", "),
+)
+# A rule's pattern can only match where its mark is. Each starts with a literal, which keeps it quick.
 _RULES = [
-    (re.compile(pattern), replacement)
-    for pattern, replacement in (
-        (r"(?<=[(\[~]) | (?=[)\],(\[])|(?<=::) |(?<=[\w>]) (?=::)(?<!const )| (?==)|(?<==) ", ""),
-        (r",(?! )", ", "),
-        (r"^([-+!]) |(?<=[=(,])([-+!]) ", r"\1\2"),
-        (r"(?<![< ]) ?<(?![<=]) ?", "< "),
-        (r"(?<![-> )])>(?!=)", " >"),
-        (r"< >", "<>"),
-        (r"(?<=[\w>)])(?=[*&])", " "),
-        (r"(?<=[*&]) (?=[\w*&])", ""),
-        (r"(?<=[>)])(?=\w)", " "),
+    (mark, re.compile(pattern), replacement)
+    for mark, pattern, replacement in (
+        ("- ", r"-(?<![^=(]-) ", "-"),
+        ("! ", r"! ", "!"),
+        (" <", r" <(?![<=])", "<"),
+        ("<", r"<(?<!<<)(?![<=]) ?", "< "),
+        (">", r">(?<![-> )]>)(?!=)", " >"),
+        ("< >", r"< >", "<>"),
+        (">", r">(?=\w)", "> "),
+        (")", r"\)(?=\w)", ") "),
+        ("*", r"\*(?<=[\w>)]\*)", " *"),
+        ("&", r"&(?<=[\w>)]&)", " &"),
+        ("* ", r"\* (?=[\w*&])", "*"),
+        ("& ", r"& (?=[\w*&])", "&"),
     )
 ]
 
@@ -21,8 +30,12 @@ _RULES = [
 def spaced(code: str) -> str:
     """`const std::vector<int>& all = {}` is `const std::vector< int > &all={}`."""
     code = " ".join(code.split())
-    if not code.replace(" ", "").isidentifier():
-        for pattern, replacement in _RULES:
+    if code.replace(" ", "").isidentifier():
+        return code
+    for old, new in _REPLACEMENTS:
+        code = code.replace(old, new)
+    for mark, pattern, replacement in _RULES:
+        if mark in code:
             code = pattern.sub(replacement, code)
     return code
 

@@ -14,6 +14,7 @@ from scraper.cxx.tokens import (
     split_at_commas,
     tokens_of,
 )
+from scraper.model.qualified import split_scope
 
 _SPECIFIERS = frozenset(
     {"static", "inline", "virtual", "explicit", "constexpr", "consteval", "constinit", "mutable", "extern"}
@@ -112,8 +113,8 @@ def _declarators(tokens: list[str], above: list[str], class_name: str) -> list[D
     first, *others = split_at_commas(head) or [[]]
     (others[-1] if others else first).extend(rest)
     at = _name_index(split_at(first, "=", ":", "->", "requires")[0], class_name, bool(above))
-    if at is None:
-        return []
+    if at is None or ("::" in first[at] and is_name(first[at]) and split_scope(first[at])[0]):
+        return []  # A definition outside its class or namespace, as of `Graph::Print`, declares nothing new.
     if at == 0 and above and not _needs_no_type(first[0], class_name):
         first, at = [above[-1], *first], 1
     found = [_declared(first, at)]

@@ -21,7 +21,8 @@ from tests.api.xml_truth import SPECIFIERS, base_key, key_of
 MACRO = r"[A-Z][A-Z0-9]*_[A-Z0-9_]+"
 # A call before any parameter list, or a macro beside a class's name.
 MISREAD = re.compile(
-    rf"^[^(=]*\b{MACRO} ?\(|^\s*template ?<.*\b{MACRO} ?\(\(|\b(struct|class) (\w+ {MACRO} ?[:{{]|{MACRO} \w+;)"
+    rf"^[^(=]*\b{MACRO} ?\(|^\s*template ?<.*\b{MACRO} ?\(\("
+    rf"|\b(struct|class) (\w+ {MACRO} ?[:{{]|{MACRO} \w+;)"
 )
 COMMENT_OR_DIRECTIVE = re.compile(r"//.*|/\*(?s:.*?)\*/|^\s*#(?:.*\\\n)*.*", re.MULTILINE)
 STRING = re.compile(r'"(?:[^"\\\n]|\\.)*"')

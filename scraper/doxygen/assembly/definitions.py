@@ -12,8 +12,8 @@ from scraper.model.symbols import Symbol
 
 
 def without_repeated_definitions(symbols: Iterable[Symbol]) -> list[Symbol]:
-    overloads = defaultdict(list)
-    kept = []
+    overloads: dict[tuple[str, str], list[Symbol]] = defaultdict(list)
+    kept: list[Symbol] = []
     for symbol in symbols:
         (overloads[symbol.name, symbol.kind] if has_linkage(symbol) else kept).append(symbol)
     for group in overloads.values():

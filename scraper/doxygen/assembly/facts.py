@@ -10,7 +10,6 @@ from scraper.cxx.declared import Declared, Macro
 from scraper.cxx.outline import outline_of
 from scraper.cxx.source import Code, is_c_family
 from scraper.model.pages import Listing, Page, PageKind, Row
-from scraper.model.qualified import qualified, split_scope
 from scraper.model.symbols import BaseClass
 
 _IDLE_SPACE = re.compile(r" (?:(?<!\w )|(?!\w))")
@@ -101,15 +100,8 @@ def _listing_facts(file: str, listing: Listing) -> ListingFacts:
         return ListingFacts(lines, text, _digest(*filter(None, map(str.rstrip, listing.lines))))
     code = Code(source)
     outline = outline_of(code)
-    declarations = [declared for declared in outline.declarations if _may_have_a_row(declared)]
     digest = _digest(_IDLE_SPACE.sub("", " ".join(code.text.split())), *code.literals)
-    return ListingFacts(lines, text, digest, outline.macros, outline.includes, declarations)
-
-
-def _may_have_a_row(declared: Declared) -> bool:
-    """A definition outside its class or namespace, such as `Graph::Print() {`, declares nothing new."""
-    is_in_its_scope = declared.name == qualified(declared.scope, split_scope(declared.name)[1])
-    return is_in_its_scope or declared.kind not in ("function", "variable")
+    return ListingFacts(lines, text, digest, outline.macros, outline.includes, outline.declarations)
 
 
 def _digest(*texts: str) -> str:

@@ -85,6 +85,8 @@ class _Listings:
             symbol.kind in CLASS_KINDS and declared.access == "protected"
         ):  # Its own page often lacks the label.
             symbol = replace(symbol, access=declared.access)
+        if symbol.signature == declared.signature:
+            return symbol
         if is_garbled(symbol, declared):
             self._debris.note(symbol)
             return replace(symbol, kind=cast(Kind, declared.kind), signature=declared.signature)
@@ -141,8 +143,8 @@ def _read_again(symbol: Symbol) -> list[Listed]:
     if is_unbalanced(symbol.signature):
         return []
     holder = split_scope(symbol.scope)[1].partition("<")[0] or "_"  # It tells a constructor by its name.
-    _, *found = outline_of(f"struct {holder} {{ {symbol.signature}; }};").declarations or [None]
-    for declared in filter(None, found):
+    found = outline_of(f"struct {holder} {{ {symbol.signature}; }};").declarations[1:]
+    for declared in found:
         declared.name = qualified(symbol.scope, declared.name.removeprefix(f"{holder}::"))
         declared.scope, declared.access, declared.follows = symbol.scope, symbol.access, None
-    return [Listed(symbol.file or "", declared) for declared in found if declared]
+    return [Listed(symbol.file or "", declared) for declared in found]

@@ -29,7 +29,7 @@ def words_before(signature: str, name: str) -> list[str]:
 
 def is_garbled(symbol: Symbol, declared: Declared) -> bool:
     """Whether the table's signature has text that is no part of the declaration, or lacks a part of it."""
-    if symbol.kind not in TYPED_KINDS or symbol.signature == declared.signature:
+    if symbol.kind not in TYPED_KINDS:
         return False
     if is_unbalanced(symbol.signature):
         return True
@@ -58,7 +58,8 @@ def is_better_listed(symbol: Symbol, declared: Declared) -> bool:
 
 def type_wrappers(macros: Iterable[Macro]) -> set[str]:
     """The macros that always end in their one argument, as `#define API(type) extern type` does."""
-    wrappers, others = set(), set()
+    wrappers: set[str] = set()
+    others: set[str] = set()
     for name, parameter, replacement in macros:
         (wrappers if parameter and replacement.split()[-1:] == [parameter] else others).add(name)
     return wrappers - others
