@@ -11,7 +11,7 @@ _SOURCES_NOTE = "These are Doxygen's listings: it may have dropped comments and 
 
 
 @click.command("export")
-@click.argument("kind", type=click.Choice(["markdown", "tags", "sources"]))
+@click.argument("kind", type=click.Choice(["sqlite", "markdown", "tags", "sources"]))
 @click.argument("site", required=False)
 @click.option("--into", metavar="PATH", required=True, help="The folder to fill, or the file to write.")
 @json_option
@@ -24,6 +24,7 @@ def command(kind: Any, site: str | None, as_json: bool, **options: Any) -> int:
     An export replaces only what an export wrote.
 
     \b
+    sqlite    A database with full-text search, by default of every release.
     markdown  A file for each class, namespace, file, group and page, and llms.txt.
     tags      A Doxygen tag file, for links from other documentation.
     sources   Each source listing as a file at its path.
@@ -35,6 +36,7 @@ def command(kind: Any, site: str | None, as_json: bool, **options: Any) -> int:
         print_json(result)
     else:
         counts = [f"{result.files:,} file{'s' * (result.files != 1)}"]
+        counts += [f"{len(result.added):,} added"] * (kind == "sqlite")
         counts += [f"{result.removed:,} removed"] * bool(result.removed)
         counts += [f"{len(result.left_out):,} left out"] * bool(result.left_out)
         say(f"{result.into}: {', '.join(result.sites)} as {kind} ({', '.join(counts)})")

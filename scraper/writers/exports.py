@@ -29,6 +29,13 @@ class Written(NamedTuple):
     refused: dict[str, str]
 
 
+def check_outside(into: Path, *folders: Path) -> None:
+    """A file in a release would be damage to `verify`, and one in a site would become part of it."""
+    for folder in folders:
+        if into.resolve().is_relative_to(folder.resolve()):
+            raise UsageError(f"--into {into} is inside {folder}, which must stay as it is")
+
+
 def write_folder(root: Path, kind: str, files: dict[str, bytes]) -> Written:
     """Makes `root` hold these files in place of those of the last export of this kind.
 

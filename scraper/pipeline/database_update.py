@@ -1,0 +1,92 @@
+"""Brings the database of `export sqlite` up to date: only what is new is read and compared."""
+
+import logging
+from functools import lru_cache
+from pathlib import Path
+
+from scraper.config import PathLike, Project
+from scraper.errors import UsageError
+from scraper.pipeline.reports import report_on
+from scraper.pipeline.sites import SiteOpener, StoredSite, find_site
+from scraper.writers.database import Exported, Inputs, replacing
+from scraper.writers.database_tables import ReleaseRow, Tables
+from scraper.writers.exports import check_outside
+from scraper.writers.published import Release, Summary
+
+log = logging.getLogger(__name__)
+
+
+def write_releases(
+    releases: list[tuple[Inputs, Path]], into: Path, project: Project, jobs: int | None
+) -> Exported:
+    """`releases` are oldest first, each with its folder."""
+    names = [inputs.release for inputs, _ in releases]
+    summaries = [Release(folder).summary() for _, folder in releases]
+    added = []
+    with SiteOpener(project.noise, jobs) as opener:
+        opener.executor  # noqa: B018 - The workers start first, so that none inherits the database's lock.
+
+        @lru_cache(maxsize=2)
+        def opened(index: int) -> StoredSite:
+            return opener.release(Release(releases[index][1]))
+
+        with replacing(into) as database:
+            tables = Tables(database)
+            stored = {inputs.release: inputs for inputs in tables.inputs()}
+            gone = stored.keys() - set(names)
+            for name in gone:
+                tables.drop(name)
+            for index, (inputs, _) in enumerate(releases):
+                was = stored.get(inputs.release, Inputs("", "", ""))
+                if was.changes != inputs.changes:
+                    log.info("adding %s to %s", inputs.release, into)
+                    changes = (
+                        report_on(opened(index - 1), opened(index), project, opener).changes if index else []
+                    )
+                    if was.rows != inputs.rows:
+                        tables.drop(inputs.release)
+                        tables.add(inputs.release, opened(index))
+                        added.append(inputs.release)
+                    tables.set_changes(inputs.release, changes)
+            tables.set_releases(
+                [_row(inputs, names[:at], summaries[at], project) for at, (inputs, _) in enumerate(releases)]
+            )
+            _check_has_pages(tables, project.name)
+    return Exported(names, added, len(gone))
+
+
+def write_site(given: PathLike, into: Path, project: Project, jobs: int | None) -> Exported:
+    found = find_site(given, project)
+    summary = found.summary() if isinstance(found, Release) else None
+    with SiteOpener(project.noise, jobs) as opener:
+        check_outside(into, found.folder if isinstance(found, Release) else found)
+        site = opener.open(given, project)
+        with replacing(into) as database:
+            tables = Tables(database)
+            stored = {inputs.release for inputs in tables.inputs()}
+            for name in stored:
+                tables.drop(name)
+            tables.add(site.name, site)
+            tables.set_releases([_row(Inputs(site.name, "", ""), [], summary, project)])
+            _check_has_pages(tables, site.name)
+    return Exported([site.name], [site.name], len(stored - {site.name}))
+
+
+def _row(inputs: Inputs, earlier: list[str], summary: Summary | None, project: Project) -> ReleaseRow:
+    """A folder has no summary."""
+    return ReleaseRow(
+        release=inputs.release,
+        position=len(earlier) + 1,
+        previous=earlier[-1] if earlier else None,
+        project=project.name if summary else None,
+        date=summary.date if summary else None,
+        commit_id=summary.commit if summary else None,
+        tree=summary.tree if summary else None,
+        rows_digest=inputs.rows,
+        changes_digest=inputs.changes,
+    )
+
+
+def _check_has_pages(tables: Tables, name: str) -> None:
+    if not tables.has_pages():
+        raise UsageError(f"{name} has no pages of Doxygen's to export")
