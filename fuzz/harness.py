@@ -21,7 +21,7 @@ with atheris.instrument_imports(include=["scraper", "unidiff", "warcio"]):
 __all__ = ["apply", "both_sides", "captures", "diffs", "htmlpages", "known_lines"]
 
 LIMITS = Limits(file_size=1 << 20, file_count=1000, unpacked_size=1 << 22)
-SETTINGS = ReadSettings(LIMITS, None, lambda content: False, lambda content: None)
+SETTINGS = ReadSettings(LIMITS, None, lambda content: None)
 
 
 def check_kind(kind: captures.Kind, data: bytes) -> None:

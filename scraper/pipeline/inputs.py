@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from scraper.config import PathLike, Project
-from scraper.doxygen.noise.page_rules import is_doxygen_page
 from scraper.errors import UnreadableError
 from scraper.formats.patches.filepatch import FilePatch
 from scraper.formats.streams import chunks_of
@@ -47,7 +46,7 @@ def name_of(given: str | InMemory) -> str:
 
 
 def read_settings(project: Project, path: str | None = None) -> ReadSettings:
-    return ReadSettings(project.limits, path, is_doxygen_page, _inferred_name)
+    return ReadSettings(project.limits, path, _inferred_name)
 
 
 def patches_of(name: str, project: Project) -> Iterator[FilePatch]:

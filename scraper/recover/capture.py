@@ -10,11 +10,10 @@ from scraper.formats.wrappings import with_unix_line_ends
 
 
 class ReadSettings(NamedTuple):
-    """`path` is for a file that names none. The two functions bring what is known about Doxygen's files."""
+    """`path` is for a file that names none. `inferred_name` tells Doxygen's name for some content."""
 
     limits: Limits
     path: str | None
-    is_doxygen_page: Callable[[bytes], bool]
     inferred_name: Callable[[bytes], str | None]
 
 

@@ -5,7 +5,7 @@ import pytest
 from scraper.doxygen.parser import read_page
 from scraper.model.markdown import plain_lines, plain_text, relinked, with_brief
 from tests.parser.samples import VERSIONS, pages_of, records_of, sample_site, section_named
-from tests.support.doxygen import built, doxygen_of, library_site
+from tests.support.doxygen import built, library_site
 
 CONSTRUCTOR = """\
 Do it.
@@ -172,11 +172,11 @@ def test_an_authors_stray_markup_loses_no_word(tmp_path):
     assert [plain_text(section.doc) for section in page.sections] == ["First. open", "See A::f."]
 
 
-def test_an_authors_page_may_have_the_name_of_an_index(tmp_path):
-    site = built(
-        tmp_path, {"a.h": "/** \\page examples My examples\n Mine.\n - one\n */"}, doxygen_of("1.9.4")
-    )
-    assert records_of(site)["prose", "My examples"].doc == "Mine.\n\n- one"
+@pytest.mark.parametrize("name", ["examples", "team-members", "from_source", "structure", "group_theory"])
+def test_an_authors_page_may_have_any_name_and_title(tmp_path, name):
+    comment = f"/** \\page {name} Config File Reference\n Ask docs@example.com now.\n - one\n */"
+    page = records_of(built(tmp_path, {"a.h": comment}))["prose", "Config File Reference"]
+    assert page.doc == "Ask docs@example.com now.\n\n- one"
 
 
 @pytest.mark.parametrize("version", ["1.9.1", "1.18.0"])

@@ -16,7 +16,6 @@ from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
 from scraper.config import Limits
-from scraper.doxygen.noise.page_rules import is_doxygen_page
 from scraper.gitobjects import blob_id
 from scraper.recover.capture import ReadSettings
 from scraper.recover.captures import read_capture
@@ -72,7 +71,7 @@ def web_archive(recorded, packed=False):
 
 
 def findings(capture, path=None):
-    return list(read_capture([capture], ReadSettings(Limits(), path, is_doxygen_page, lambda content: None)))
+    return list(read_capture([capture], ReadSettings(Limits(), path, lambda content: None)))
 
 
 def rows_of(content, authors):

@@ -10,8 +10,9 @@ from typing import Literal, NamedTuple
 from scraper.config.noise import NoiseSettings
 from scraper.doxygen.graphs import dot, maps, svg
 from scraper.doxygen.noise import stamps
-from scraper.doxygen.noise.page_rules import is_doxygen_page, normalize_page
+from scraper.doxygen.noise.page_rules import normalize_page
 from scraper.errors import UnreadableError
+from scraper.formats.doxygen_marks import is_doxygen_page
 from scraper.model.graphs import Graph, graph_kind
 from scraper.text import matches_any
 

@@ -22,8 +22,6 @@ class _Kind(Flag):
     ANY = LISTING | INDEX | PROSE
 
 
-_SIGNATURE = re.compile(rb'content="Doxygen|<!-- [^<>]{0,40} Doxygen[ \d.]{0,20} -->')
-_HEAD_SIZE = 1 << 16
 _CONTENTS = b'<div class="contents">'
 _LISTING = re.compile(rb'\s*+<a href="[^"<>]*+">[^<]*+</a><div class="fragment">')
 _INDEX_MARKS = (
@@ -121,13 +119,6 @@ _RULES_BY_KIND = {
     kind: [(name, edit) for name, kinds, edit in _BODY_RULES if kind & kinds]
     for kind in (_Kind.LISTING, _Kind.PROSE, _Kind.ANY)
 }
-
-
-def is_doxygen_page(content: bytes) -> bool:
-    return (
-        content.find(b"<!-- end header part -->", 0, _HEAD_SIZE) >= 0
-        or _SIGNATURE.search(content, 0, _HEAD_SIZE) is not None
-    )
 
 
 def normalize_page(page: bytes, disabled: Container[str] = ()) -> bytes:

@@ -59,7 +59,7 @@ def _read_piece(page: Page, lines: bytes, within: str | None) -> None:
     root = parse(_open_elements(lines, starts_in_declaration, continued) + lines)
     page.generator = page.generator or generator_version(lines)
     if root.css_first("div.headertitle .title"):
-        titled = read_subject(page.path, root)
+        titled = read_subject(page.path, root, lines)
         page.kind, page.name, page.title = titled.kind, titled.name, titled.title
         page.signature, page.labels = titled.signature, titled.labels
     remove_doxygens_own(root)

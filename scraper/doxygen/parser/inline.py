@@ -131,8 +131,8 @@ class InlineWriter:
     def _address(self, href: str) -> str:
         """From the site's root. A link to a line of a listing leads to the listing."""
         href = href.strip()
-        if not href or markdown.is_external(href):
-            return "" if _ACTIVE_ADDRESS.match(href) else href
+        if href in ("", "#") or markdown.is_external(href):
+            return "" if href == "#" or _ACTIVE_ADDRESS.match(href) else href
         page, anchor = resolve(self.path, href)
         if not anchor or re.fullmatch(r"l\d{5,}|autotoc_md\d*", anchor):
             return quote(page, safe="/%?=&+,@~") if ":" in page else page

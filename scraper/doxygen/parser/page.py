@@ -36,7 +36,7 @@ def read_page(path: str, content: bytes, *, whole: bool = True) -> Page | None:
     if b"\0" in content:
         raise UnreadableError("it is damaged: it holds NUL bytes")
     root = parse(content if whole else essentials(path, content))
-    page = read_subject(path, root)
+    page = read_subject(path, root, content)
     page.generator = generator_version(content)
     contents = contents_of(root)
     writer = DescriptionWriter(path, has_mathjax=content.find(b"MathJax", 0, _HEAD_SIZE) >= 0)

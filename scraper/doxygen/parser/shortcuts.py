@@ -15,8 +15,8 @@ _INHERITED_ROWS = re.compile(
 
 
 def essentials(path: str, content: bytes) -> bytes:
-    if "-members." in path:
-        return content.partition(b'<table class="directory">')[0]
+    if "-members." in path and (entry := content.find(b'<td class="entry">')) >= 0:
+        return content[: entry + len(b'<td class="entry">')]
     if b'<tr class="inherit_header ' in content:
         content = b"".join(_INHERITED_ROWS.split(content))
     *fragments, rest = content.split(_END_OF_FRAGMENT)

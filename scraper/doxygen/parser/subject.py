@@ -29,16 +29,18 @@ _TITLE_END = re.compile(
     rf" (?:({'|'.join(_KIND_BY_WORD)})(?: Template)? Reference|(Source File|Member List))$"
 )
 _MEMBER_PAGE = re.compile(r"_g?a[0-9a-f]{32}$")
+_AUTHORS_PAGE = b"<!-- PageDoc -->"
 _SHORTENED = re.compile(r".{96,}[0-9a-f]{32}")  # A long name is cut, and ends with a hash.
 _LISTS = ".directory, .classindex, .qindex, .dirtab, div.contents > ul, div.contents > table"
 
 
-def read_subject(path: str, root: Node) -> Page:
+def read_subject(path: str, root: Node, content: bytes) -> Page:
     """A page with its kind, name, title, signature and labels, and nothing else yet."""
     heading = root.css_first("div.headertitle .title")
     window_title = text_of(root.css_first("title"))
     title = _own_text(heading) if heading else window_title.partition(": ")[2] or window_title
-    kind, title = _kind_and_title(path, title)
+    # An author's page may have any name, and a title such as "Config File Reference".
+    kind, title = ("prose", title) if _AUTHORS_PAGE in content else _kind_and_title(path, title)
     if _MEMBER_PAGE.search(stem_of(path)) and not root.css_first("table.memberdecls"):
         kind = "member"
     elif kind == "prose":
@@ -79,14 +81,12 @@ def _is_beside_title(node: Node) -> bool:
 def _kind_and_title(path: str, title: str) -> tuple[PageKind, str]:
     """An English title says the kind; in other languages the file's name does."""
     stem = stem_of(path)
-    if stem.startswith("group_"):
+    if stem.startswith("group__"):
         return "group", title
     if stem.endswith("-example"):
         return "example", title
     if ending := _TITLE_END.search(title):
         return _KIND_BY_WORD[ending[1] or ending[2]], title[: ending.start()]
-    if stem.endswith("-members"):
-        return "index", title
     if is_folder_page(path):
         return "folder", title
     if is_about_source_file(path):

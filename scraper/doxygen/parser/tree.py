@@ -27,6 +27,7 @@ def parse(content: bytes) -> Node:
     """The root of the tree that a browser would build."""
     if len(content) > _STRETCH and _may_be_deep(content) and _is_deep(content):
         raise UnreadableError(TOO_DEEP)
+    content = content.replace(b".nosp@m.", b"")  # Doxygen hides this within e-mail addresses.
     root = LexborHTMLParser(_with_end_tags(content), encoding=True).root
     assert root is not None  # HTML has a tree for any input.
     return root

@@ -3,6 +3,7 @@
 import re
 
 from scraper.errors import UnreadableError
+from scraper.formats.doxygen_marks import is_doxygen_page
 from scraper.formats.wrappings import decoded
 from scraper.recover.capture import Capture
 from scraper.recover.findings import Found
@@ -23,7 +24,7 @@ def read(capture: Capture, *, exact: bool = False) -> list[Found]:
     path, content = settings.path, capture.content
     if not exact:
         path, content = path_line(capture.text) or (path, capture.text)
-    is_doxygens = settings.is_doxygen_page(content)
+    is_doxygens = is_doxygen_page(content)
     if not is_doxygens and (what := what_it_is_instead(content, named=path is not None)):
         raise UnreadableError(f"no capture: it seems to be {what}")
     inferred = settings.inferred_name(content) if path is None else None

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import cast
 from xml.etree.ElementTree import Comment, Element, SubElement, indent, tostring
 
@@ -41,30 +42,25 @@ def _other_names(site: Site, pages: list[Page]) -> Iterator[Symbol]:
     """What the pages list under a name that is no symbol's, such as one that `using` brings into a scope."""
     names = {symbol.identity for symbol in site.symbols}
     places = {(symbol.page, symbol.anchor) for symbol in site.symbols}
-    for page in pages:
-        scope, file = (page.name, None) if page.kind in SCOPE_KINDS else ("", page.name)
-        if page.kind not in {"file", *SCOPE_KINDS} or "[" in scope:  # `[union].a` is a label, not a name.
-            continue
-        listed = []
-        if scope:
-            listed.append(
-                Symbol(scope, split_scope(scope)[0], cast(Kind, page.kind), "", "public", page.path, None)
-            )
-        for row in page.rows:
-            within = (
-                split_scope(row.within)[1]
-                if scope and row.kind == "enumvalue"
-                else ""
-                if scope
-                else row.within
-            )
-            inner = qualified(scope, within) if within else scope
-            if row.page == page.path:
-                name = qualified(inner, row.name)
-                listed.append(
-                    Symbol(name, inner, row.kind, row.signature, row.access, row.page, row.anchor, file=file)
-                )
-        yield from (s for s in listed if s.identity not in names and (s.page, s.anchor) not in places)
+    # `[union].a` is Doxygen's label for what has no name.
+    named = (page for page in pages if page.kind in {"file", *SCOPE_KINDS} and "[" not in page.name)
+    for symbol in chain.from_iterable(map(_documented_on, named)):
+        if symbol.identity not in names and (symbol.page, symbol.anchor) not in places:
+            yield symbol
+
+
+def _documented_on(page: Page) -> Iterator[Symbol]:
+    outer, file = ("", page.name) if page.kind == "file" else (page.name, None)
+    if outer:
+        yield Symbol(outer, split_scope(outer)[0], cast(Kind, page.kind), "", "public", page.path, None)
+    anchors = {section.anchor for section in page.sections}
+    for row in page.rows:
+        # A scope's own page qualifies nothing but an enum's values.
+        within = row.within if file else split_scope(row.within)[1] if row.kind == "enumvalue" else ""
+        scope = qualified(outer, within) if within else outer
+        if row.page == page.path or row.anchor in anchors:
+            name = qualified(scope, row.name)
+            yield Symbol(name, scope, row.kind, row.signature, row.access, page.path, row.anchor, file=file)
 
 
 class _Compounds:
