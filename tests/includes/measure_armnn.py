@@ -77,7 +77,7 @@ def test_diff_puts_graphs_down_to_includes_and_the_farthest_first(armnn):
     )
     (cmath,) = (c for c in includes if (c.name, c.new) == ("include/armnn/Utils.hpp", "cmath"))
     assert cmath.reach == 405
-    assert "_mean_layer_8cpp__incl.md5" in cmath.files
+    assert "_mean_layer_8cpp__incl.map" in cmath.files
 
 
 def test_histories(armnn):

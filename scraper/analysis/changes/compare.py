@@ -82,7 +82,7 @@ def _record_documentation(
     descriptions = Descriptions(findings, unedited, deltas.values())
     members = MemberChanges(findings, descriptions)
     members.record(declared)
-    record_includes(findings, {topic(pair.paths[0]): topic(pair.path) for pair in renamed}, unedited)
+    record_includes(findings)
     record_renamed(findings, renamed)
     record_lone(findings, deltas, lone)
     whole = findings.causes.whole

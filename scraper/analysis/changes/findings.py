@@ -116,6 +116,8 @@ class Findings:
         )
 
 
-def _order(change: Change) -> tuple[int, int, str, str, str, str, str]:
+def _order(change: Change) -> tuple[int | str, ...]:
+    """Of the includes, those that reach farthest come first."""
     texts = (change.old or "", change.new or "", change.detail or "", change.diff or "")
-    return _SUBJECT_ORDER.index(change.subject), _VERB_ORDER.index(change.change), change.name, *texts
+    reach = -(change.reach or 0), -(change.dependants or 0)
+    return _SUBJECT_ORDER.index(change.subject), *reach, _VERB_ORDER.index(change.change), change.name, *texts

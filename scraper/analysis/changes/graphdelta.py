@@ -16,17 +16,22 @@ from scraper.model.site import Site
 _DRAWINGS = (".map", ".cmapx", ".dot", ".svg")
 
 
-class _Path(msgspec.Struct):
-    path: str
+class _Link(msgspec.Struct, gc=False):
+    href: str | None
+
+
+class _Links(msgspec.Struct):
+    nodes: list[_Link]
 
 
 class Graphs:
     """The rows of `graphs.jsonl`, decoded only when asked for."""
 
     def __init__(self, side: Site) -> None:
-        self._decode = msgspec.json.Decoder(Graph).decode
-        path_of = msgspec.json.Decoder(_Path).decode
-        self._rows = {plain_name(path_of(row).path): row for row in side.dataset("graphs").splitlines()}
+        rows = side.dataset("graphs").split(b"\n")[:-1]
+        # The path is a row's first field.
+        paths = (msgspec.json.decode(row[len(b'{"path":') : row.index(b',"kind":')]) for row in rows)
+        self._rows = dict(zip(map(plain_name, paths), rows, strict=True))
         places = ((path, file.place) for path, file in side.raw_files.items())
         drawings = (
             (path, plain_name(place)) for path, place in places if place and place.endswith(_DRAWINGS)
@@ -37,11 +42,20 @@ class Graphs:
         """The graph that a raw map or SVG belongs to."""
         return self._names.get(path)
 
+    def row(self, name: Topic | None) -> bytes:
+        """Empty if the side has no such graph."""
+        return self._rows.get(name, b"") if name else b""
+
     def get(self, name: Topic | None) -> Graph | None:
-        return self._decode(self._rows[name]) if name in self._rows else None
+        return msgspec.json.decode(self._rows[name], type=Graph) if name in self._rows else None
+
+    def linked(self, name: Topic | None) -> set[str]:
+        """The links of its nodes, which are far quicker to read than its edges."""
+        nodes = msgspec.json.decode(self._rows[name], type=_Links).nodes if name in self._rows else ()
+        return {node.href for node in nodes if node.href}
 
     def lacks_edges(self, name: Topic | None) -> bool:
-        return name in self._rows and b'"edges":null' in self._rows[name]
+        return b'"edges":null' in self.row(name)
 
 
 class GraphDelta(NamedTuple):
@@ -52,8 +66,8 @@ class GraphDelta(NamedTuple):
 
 
 def graph_delta(old: Graph, new: Graph) -> GraphDelta:
-    labelled = all(any(node.label for node in graph.nodes) for graph in (old, new))
-    names = {node: node_identity(node) if labelled or node.href else "" for node in (*old.nodes, *new.nodes)}
+    are_named = all(node.name or node.href for node in (*old.nodes, *new.nodes))
+    names = {node: node_identity(node) if are_named or node.href else "" for node in (*old.nodes, *new.nodes)}
     old_names, new_names = ({node.id: names[node] for node in graph.nodes} for graph in (old, new))
     nodes = {name: node for node, name in names.items()}
     was, now = Counter(old_names.values()), Counter(new_names.values())
@@ -84,6 +98,6 @@ def node_place(graph: Graph, node: Node) -> Place:
 def node_identity(node: Node) -> str:
     """A label may be wrapped or qualified otherwise, and a map has none; a link is steadier."""
     if not node.href:
-        return f" {squeezed(node.label or '')}"
+        return f" {squeezed(node.name or '')}"
     target, _, anchor = node.href.partition("#")
     return f"{stem_of(target)}#{anchor}"

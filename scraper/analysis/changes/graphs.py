@@ -10,7 +10,7 @@ from scraper.analysis.changes.graphdelta import GraphDelta, Graphs, graph_delta,
 from scraper.analysis.changes.pairing import Pair
 from scraper.analysis.changes.topics import Topic, topic
 from scraper.model.changes import Change, Verb
-from scraper.model.graphs import INCLUDE_KINDS, Graph, Node
+from scraper.model.graphs import INCLUDE_KINDS, Graph, GraphKind, Node, graph_kind
 from scraper.model.links import site_of
 
 NO_EDGES = "the graph's checksum changed, and its edges cannot be read"
@@ -48,7 +48,10 @@ class GraphChanges:
         quiet = (pair for pair in same if self._new.name_of(pair.new) not in seen)
         for pair in chain(quiet, *(versions.pairs for versions in unsettled)):
             was, now = self._old.name_of(pair.old), self._new.name_of(pair.new)
-            if was and now and (self._old.lacks_edges(was) or self._new.lacks_edges(now)):
+            # A map that has the same nodes may stand for other edges.
+            if not was or not now or self._record_includes(_Versions(was, now, [pair])):
+                continue
+            if self._old.lacks_edges(was) or self._new.lacks_edges(now):
                 self._check_checksums(pair)
 
     def _paired(self, differing: list[Pair]) -> Iterator[_Versions]:
@@ -90,9 +93,25 @@ class GraphChanges:
             copies = (f"{stem}.{ending}" for stem in (old_stem, new_stem) for ending in _COPIES)
             findings.mark_unknown([*pair.paths, *copies], NO_EDGES)
 
+    def _record_includes(self, versions: _Versions) -> bool:
+        """Put an include graph down to the changed includes of the files that it shows, if there are any."""
+        findings, path = self._findings, versions.pairs[0].path
+        kind = graph_kind(path)
+        if kind not in INCLUDE_KINDS or self._old.row(versions.old) == self._new.row(versions.new):
+            return False
+        links = self._old.linked(versions.old) | self._new.linked(versions.new)
+        about = topic(path)
+        causes = self._among(kind, {about, *((about[0], topic(link)[1]) for link in links)})
+        for pair in versions.pairs:
+            findings.put_down_to(causes, pair)
+        findings.causes.drawn[about] += causes
+        return bool(causes)
+
     def _record(self, versions: _Versions) -> bool:
         """Whether anything was found."""
         findings = self._findings
+        if versions.old and versions.new and self._record_includes(versions):
+            return True
         old, new = self._old.get(versions.old), self._new.get(versions.new)
         graph = new or old
         if not graph:
@@ -110,7 +129,7 @@ class GraphChanges:
                 causes = (
                     self._in_folders(graph.root)
                     if graph.kind == "folders"
-                    else self._among(graph, graph.nodes)
+                    else self._among(graph.kind, _topics(graph, graph.nodes))
                 )
                 if not causes:
                     self._lone["added" if new else "removed", graph.kind].append((graph.root, versions.pairs))
@@ -122,20 +141,18 @@ class GraphChanges:
     def _causes(self, old: Graph, new: Graph, is_redrawn: bool) -> list[Change]:
         if old.nodes == new.nodes and old.edges == new.edges:
             return []
-        causes = self._among(new, {*old.nodes, *new.nodes}) if new.kind in INCLUDE_KINDS else []
-        if causes and not is_redrawn:
-            return causes
         delta = graph_delta(old, new)
         touched = [*(node for _, node in delta.nodes), *(edge[1] for edge in delta.edges)]
         if not touched:
             return []
+        causes = []
         if new.kind == "folders":
             causes = self._in_folders(*{node.label or new.root for node in touched})
         elif new.kind not in INCLUDE_KINDS:
             causes = self._of_classes(new, {*old.nodes, *new.nodes}, touched)
         return causes if causes or is_redrawn else self._listed(new, delta)
 
-    def _among(self, graph: Graph, nodes: Iterable[Node]) -> list[Change]:
+    def _among(self, kind: GraphKind, shown: set[Topic]) -> list[Change]:
         """A graph is made of its nodes' includes, bases or fields, so a change to those is one to it."""
         causes = self._findings.causes
         tables = {
@@ -144,8 +161,7 @@ class GraphChanges:
             "inheritance": [causes.inheritance],
             "hierarchy": [causes.inheritance],
             "collaboration": [causes.inheritance, causes.fields],
-        }.get(graph.kind, [])
-        shown = {topic(graph.path), *(node_place(graph, node)[0] for node in nodes)}
+        }.get(kind, [])
         return [
             change
             for table in (causes.whole, *tables)
@@ -155,7 +171,9 @@ class GraphChanges:
 
     def _of_classes(self, graph: Graph, nodes: set[Node], touched: list[Node]) -> list[Change]:
         own = [cause for node in touched for cause in self._findings.causes.of_link(node_place(graph, node))]
-        return own + self._among(graph, nodes if graph.kind == "collaboration" else touched)
+        return own + self._among(
+            graph.kind, _topics(graph, nodes if graph.kind == "collaboration" else touched)
+        )
 
     def _in_folders(self, *folders: str) -> list[Change]:
         """A folder graph counts the includes between folders."""
@@ -203,8 +221,12 @@ def _change(verb: Verb, part: str, name: str, detail: str) -> Change:
     return Change(subject="graph", change=verb, rule=f"{part}-{verb}", name=name, detail=detail)
 
 
+def _topics(graph: Graph, nodes: Iterable[Node]) -> set[Topic]:
+    return {topic(graph.path), *(node_place(graph, node)[0] for node in nodes)}
+
+
 def _name(node: Node) -> str | None:
-    return node.name or node.label or node.href
+    return node.name or node.href
 
 
 def _shown(graph: Graph) -> set[str]:

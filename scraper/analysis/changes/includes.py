@@ -1,45 +1,141 @@
-"""Records the includes that came and went."""
+"""The includes that came and went between two sites, and how far each reaches."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
 
 from scraper.analysis.changes.findings import Findings
-from scraper.analysis.changes.generators import UneditedSources
-from scraper.analysis.changes.topics import Topic, plain_name, topic
-from scraper.model.changes import Change, Verb
-from scraper.model.sourcefiles import Include, is_translation_unit
+from scraper.analysis.changes.gaps import Gaps
+from scraper.analysis.changes.listings import same_files
+from scraper.analysis.changes.rules import RULES
+from scraper.analysis.changes.topics import topic
+from scraper.analysis.includes.graph import IncludeGraph
+from scraper.model.changes import Change
+from scraper.model.links import site_of
+from scraper.model.site import Site
+from scraper.model.sourcefiles import Include, SourceFile, is_translation_unit
 
 
-def record_includes(findings: Findings, renamed: dict[Topic, Topic], unedited: UneditedSources) -> None:
-    """A file is known by the topic of its page. `renamed` has the new topics by the old."""
+class IncludeChange(NamedTuple):
+    """`row` is the new side's for an addition, and the old side's for a removal."""
 
-    def keyed(includes: Iterable[Include]) -> dict[tuple[Topic, str], Include]:
-        rows = ((topic(row.page), row) for row in includes)
-        return {(renamed.get(about, about), row.include): row for about, row in rows}
+    change: Change
+    row: Include
 
-    old, new = keyed(findings.old.includes), keyed(findings.new.includes)
-    files = (*findings.old.source_files, *findings.new.source_files)
-    topics = {row.file: topic(row.page or row.listing or "") for row in files}
-    kept = {topic(row.page or row.listing or "") for row in findings.new.source_files}
-    for key in sorted(old.keys() ^ new.keys()):
-        row = new.get(key) or old[key]
-        if not {key[0], plain_name(row.page)}.isdisjoint(findings.missing) or unedited.same_code(
-            row.page, row.file
-        ):
-            continue
-        verb: Verb = "added" if key in new else "removed"
-        change = Change(
-            subject="include",
-            change=verb,
-            rule=f"include-{verb}",
-            name=row.file,
-            file=row.file,
-            page=row.page,
-        )
-        # The includes of a header that is gone say nothing more.
-        if key in old and not is_translation_unit(row.file) and key[0] in kept:
-            change.rule = "header-include-removed"
-        change.old, change.new = (None, row.include) if key in new else (row.include, None)
-        change = findings.record(change, [row.page], apart=key)
-        findings.causes.includes_from[key[0]].append(change)
-        if row.target in topics:
-            findings.causes.includes_of[topics[row.target]].append(change)
+
+class IncludeComparison(NamedTuple):
+    """`files` has each source file's two versions, with None where it came or went.
+
+    A file whose page a side lacks or can't read is in neither list.
+    """
+
+    changes: list[IncludeChange]
+    files: list[tuple[SourceFile | None, SourceFile | None]]
+
+
+class _Side:
+    """One version of the Doxygen site in one folder."""
+
+    def __init__(self, site: Site, folder: str) -> None:
+        self.files = {file.file: file for file in site.source_files if site_of(file.home) == folder}
+        self.includes: dict[str, dict[str, Include]] = {path: {} for path in self.files}
+        for row in site.includes:
+            if site_of(row.page) == folder:
+                self.includes.setdefault(row.file, {})[row.include] = row
+        self.pages = site.pages
+        self.is_excerpt = site.excerpt
+
+    @cached_property
+    def graph(self) -> IncludeGraph:
+        rows = (row for rows in self.includes.values() for row in rows.values())
+        return IncludeGraph(rows, dict.fromkeys(self.files))
+
+
+def record_includes(findings: Findings) -> None:
+    """Record each change, and note it as a cause under both of its files."""
+    causes = findings.causes
+    topics = defaultdict(set)
+    for file in (*findings.old.source_files, *findings.new.source_files):
+        topics[site_of(file.home), file.file].add(topic(file.home))
+    for change, row in include_changes(findings.old, findings.new).changes:
+        site = site_of(row.page)
+        change = findings.record(change, [row.page], apart=site)
+        for about in topics[site, row.file]:
+            causes.includes_from[about].append(change)
+        for about in topics[site, row.target or ""]:
+            causes.includes_of[about].append(change)
+
+
+def include_changes(old: Site, new: Site) -> IncludeComparison:
+    result = IncludeComparison([], [])
+    for folder in sorted({site_of(file.home) for file in (*old.source_files, *new.source_files)}):
+        before, after = _Side(old, folder), _Side(new, folder)
+        gaps = Gaps(old, new, folder), Gaps(new, old, folder)
+        for was, now in _paired(before, after):
+            if not any(side.is_lost(file.home) for side in gaps for file in (was, now) if file):
+                result.files.append((was, now))
+                result.changes.extend(_of_file(was, now, before, after))
+    return result
+
+
+def _paired(before: _Side, after: _Side) -> Iterator[tuple[SourceFile | None, SourceFile | None]]:
+    paths = same_files(before.files, after.files)
+    yield from ((file, after.files.get(paths.get(path, ""))) for path, file in before.files.items())
+    yield from ((None, after.files[path]) for path in sorted(after.files.keys() - paths.values()))
+
+
+def _of_file(
+    was: SourceFile | None, now: SourceFile | None, before: _Side, after: _Side
+) -> Iterator[IncludeChange]:
+    old, new = before.includes[was.file] if was else {}, after.includes[now.file] if now else {}
+    if old.keys() == new.keys():
+        return
+    if was and now and was.code and was.code == now.code:
+        # Versions of Doxygen judge an `#if` differently, and a listing shows what a page leaves out.
+        ways = {(side.pages[f.home].generator, bool(f.page)) for side, f in ((before, was), (after, now))}
+        if len(ways) > 1:
+            return
+    for name in sorted(old.keys() - new.keys()):
+        row = old[name]
+        is_lost = now and not is_translation_unit(row.file) and not _still_reaches(now.file, row, after)
+        yield _change(row, "header-include-removed" if is_lost else "include-removed", before, old=name)
+    for name in sorted(new.keys() - old.keys()):
+        row = new[name]
+        cycle = after.graph.cycle_through(row.file, row.target) if row.target else []
+        found = _change(row, "cycle-added" if cycle else "include-added", after, new=name)
+        if cycle:
+            found.change.cycle = cycle
+            found.change.detail = "closes the cycle " + " -> ".join([*cycle, row.file])
+        yield found
+
+
+def _still_reaches(file: str, row: Include, side: _Side) -> bool:
+    """Whether those who include the file get the same header as before, by another include."""
+    reached = {file, *side.graph.dependencies(file)}
+    return (
+        row.target in reached
+        if row.target
+        else not reached.isdisjoint(side.graph.outside.get(row.include, ()))
+    )
+
+
+def _change(
+    row: Include, rule: str, side: _Side, old: str | None = None, new: str | None = None
+) -> IncludeChange:
+    change = Change(
+        subject="include",
+        change="added" if new else "removed",
+        name=row.file,
+        old=old,
+        new=new,
+        rule=rule,
+        level=RULES[rule].level,
+        file=row.file,
+        page=row.page,
+    )
+    if not side.is_excerpt:
+        dependants = side.graph.dependants(row.file)
+        change.dependants = len(dependants)
+        change.reach = sum(map(is_translation_unit, [row.file, *dependants]))
+    return IncludeChange(change, row)

@@ -99,7 +99,7 @@ _SAFE = {
     "file-changed": "A file that is no page changed.",
     "file-renamed": "A file that is no page has another path.",
     "include-added": "A file has a new include.",
-    "include-removed": "A source file dropped an include, or a header one that it still gets through another.",
+    "include-removed": "A source file dropped an include, or a header one that another still brings in.",
     "graph-added": "A graph is new.",
     "graph-removed": "A graph is gone.",
     "node-added": "A graph has a new node.",
