@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 from msgspec import Meta, Struct
 
+from scraper.config.ignore import IgnoreSettings
 from scraper.config.limits import Count, Limits
 from scraper.config.noise import NoiseSettings
 from scraper.gitobjects import path_problem
@@ -104,13 +105,6 @@ class Pin(Struct):
             raise ValueError(f"commit {self.commit!r} is not a commit id of 4 to 40 hex digits")
         if self.path is not None:
             self.path = _repository_path("path", self.path)
-
-
-class IgnoreSettings(Struct, frozen=True):
-    """The changes to leave out of reports: by the id of their rule, and by globs of their names."""
-
-    rules: tuple[str, ...] = ()
-    names: tuple[str, ...] = ()
 
 
 class ProjectSettings(Struct):

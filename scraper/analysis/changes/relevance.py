@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Container
 from fnmatch import fnmatchcase
 
-from scraper.config.settings import IgnoreSettings
+from scraper.config.ignore import IgnoreSettings
 from scraper.model.changes import Change
 from scraper.model.qualified import split_scope
 from scraper.model.sourcefiles import is_translation_unit

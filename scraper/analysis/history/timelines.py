@@ -7,7 +7,7 @@ from functools import cache
 from scraper.analysis.changes.gaps import Gaps
 from scraper.analysis.changes.relevance import is_ignored, mark_public
 from scraper.analysis.history.sightings import Sighting, Step, Steps, sightings, steps
-from scraper.config.settings import IgnoreSettings
+from scraper.config.ignore import IgnoreSettings
 from scraper.model.changes import Change
 from scraper.model.history import Event, Timeline
 from scraper.model.links import site_of

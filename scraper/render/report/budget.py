@@ -37,10 +37,11 @@ def fitted(
     def excess() -> int:
         return sum(heading + sum(map(len, part.entries)) for part in parts if part.entries) - (room or 0)
 
-    def trim(places: list[int], fewest: int) -> None:
+    def trim(places: list[int], fewest: int, keep_public: bool = False) -> None:
         for place in places:
-            over, entries = excess(), parts[place].entries
-            while over > 0 and len(entries) > fewest:
+            over, (chapter, entries) = excess(), parts[place]
+            public = sum(entry.changes[0].public for entry in chapter.entries) if keep_public else 0
+            while over > 0 and len(entries) > max(fewest, public):
                 over -= len(entries.pop())
 
     parts = [printed(chapter, whole=True) for chapter in chapters]
@@ -51,9 +52,11 @@ def fitted(
     urgent = [place for place, chapter in last_first if chapter.title in URGENT]
     others = [place for place, chapter in last_first if chapter.title not in URGENT]
     trim(others, _FEW_ENTRIES)
+    trim(urgent, _FEW_ENTRIES, keep_public=True)
     for place in urgent:
         if excess() > 0:
             parts[place] = printed(by_scope(chapters[place]))
+            trim([place], _FEW_ENTRIES, keep_public=True)
     trim(others, 0)
     trim(urgent, _FEW_ENTRIES)
     trim(urgent, 1)

@@ -40,7 +40,7 @@ def caption(entry: Entry) -> Caption:
         case "include in files":
             parts = [(change.name.rpartition("/")[2], change) for change in changes]
             where = f" in {counted(len(changes), 'file')}:"
-            return Caption(first.change, "#include ", first.new or first.old or "", where, parts, "")
+            return Caption(first.change, "#include ", first.new or first.old or "", where, parts, _reach(changes))
         case "folder":
             return Caption(first.change, "", f"{first.folder}/", "", [], _contents(changes))
         case "scope":
@@ -52,7 +52,7 @@ def caption(entry: Entry) -> Caption:
                 (name + (f" ({len(same)})" if len(same) > 1 else ""), same[0])
                 for name, same in overloads.items()
             ]
-            return Caption(first.change, "", f"{scope}::", "", parts, "")
+            return Caption(first.change, "", f"{scope}::" if scope else "(global)", "", parts, "")
     return Caption(first.change, *named_declaration(first), [], _remark(first))
 
 
@@ -104,7 +104,12 @@ def _remark(change: Change) -> str:
 
 
 def _reach(changes: list[Change]) -> str:
-    return ""
+    """How far the farthest of these changes of includes reaches, and any cycle that they close."""
+    sources = max(change.reach or 0 for change in changes)
+    files = max(change.dependants or 0 for change in changes)
+    reach = f"reaches {counted(sources, 'source') if sources else counted(files, 'file')}"
+    # That a source file's own include reaches it goes without saying.
+    return ", ".join([reach] * bool(files) + [c.detail for c in changes if c.cycle and c.detail])
 
 
 def _contents(changes: list[Change]) -> str:

@@ -11,7 +11,7 @@ from scraper.model.qualified import split_scope
 Shape = Literal["edit", "includes of a file", "include in files", "folder", "scope"]
 
 # These keep their room when a report is shortened.
-URGENT = ("Breaking changes", "Deprecations", "Removals", "Removed includes", "Risky changes")
+URGENT = ("Breaking changes", "Deprecations", "Removals", "Risky changes", "Removed includes")
 _TITLES = (
     *URGENT,
     "Folders",
@@ -62,14 +62,15 @@ class Chapter(NamedTuple):
 
 def chapters(report: Report) -> list[Chapter]:
     """Within a chapter, what is public comes first."""
-    single = [change for change in report.changes if not _goes_with_its_folder(change)]
-    includes = Counter((change.old, change.new) for change in single if change.subject == "include")
+    includes = [c for c in report.changes if c.subject == "include" and not _goes_with_its_folder(c)]
+    alike = Counter((change.old, change.new, change.level, change.public) for change in includes)
     grouped: dict[str, dict[tuple[Shape, Hashable], list[Change]]] = {t: defaultdict(list) for t in _TITLES}
     for change in sorted(report.changes, key=lambda change: not change.public):
         if _goes_with_its_folder(change):
             grouped["Folders"]["folder", change.folder].append(change)
         else:
-            shape, key = _entry_key(change, includes[change.old, change.new] >= _MANY_FILES)
+            files = alike[change.old, change.new, change.level, change.public]
+            shape, key = _entry_key(change, files >= _MANY_FILES)
             grouped[_title(change)][shape, (key, change.level, change.public)].append(change)
     return [
         Chapter(title, [Entry(shape, changes) for (shape, _), changes in entries.items()])
@@ -81,13 +82,13 @@ def chapters(report: Report) -> list[Chapter]:
 def by_scope(chapter: Chapter) -> Chapter:
     """The chapter in fewer entries: one for all the symbols of a scope that went, came or changed."""
     entries: list[Entry] = []
-    scopes: dict[tuple[str, str], Entry] = {}
+    scopes: dict[tuple[str, str, bool], Entry] = {}
     for entry in chapter.entries:
         if not is_symbol(entry.changes[0]):
             entries.append(entry)
             continue
         for change in entry.changes:
-            key = split_scope(change.name)[0], change.change
+            key = split_scope(change.name)[0], change.change, change.public
             if key not in scopes:
                 scopes[key] = Entry("scope", [])
                 entries.append(scopes[key])
@@ -120,7 +121,7 @@ def _title(change: Change) -> str:
 
 
 def _entry_key(change: Change, is_in_many_files: bool) -> tuple[Shape, Hashable]:
-    if change.subject == "include" and (change.old or change.new):
+    if change.subject == "include":
         if is_in_many_files:
             return "include in files", (change.old, change.new)
         return "includes of a file", change.name

@@ -22,8 +22,8 @@ _WIDTH = 118
 _COLOURS = {"+": GREEN, "-": RED, "~": YELLOW, ">": CYAN, "@": DIM, "\\": DIM}
 _LINES_A_CHAPTER = 3
 _MOST_NOTES = 10
-_MOST_PARTS = 4
-_MOST_LINES_A_SCOPE = 6
+_FEWEST_PARTS = 2
+_MOST_LINES_A_SCOPE = 8
 
 
 def as_text(report: Report, *, full: bool, colour: bool) -> str:
@@ -83,12 +83,12 @@ class _Pen(Pen):
     def _with_parts(self, line: str, words: Caption, entry: Entry, whole: bool) -> list[str]:
         """The names in a scope run on over a few lines. Other lists are cut short."""
         is_scope = entry.shape == "scope"
-        lines, width = [line], len(words.name) + 4
+        lines, width = [line], len(words.lead + words.name + words.rest) + 4
         for place, (text, _) in enumerate(words.parts):
-            is_full = is_scope and width + len(text) >= _WIDTH
-            if is_full and len(lines) < _MOST_LINES_A_SCOPE:
+            is_full = width + len(text) >= _WIDTH and not whole
+            if is_full and is_scope and len(lines) < _MOST_LINES_A_SCOPE:
                 lines, width = [*lines, "     "], 5
-            elif is_full or (place == _MOST_PARTS and not whole and not is_scope):
+            elif is_full and place >= _FEWEST_PARTS:
                 lines[-1] += f" and {len(words.parts) - place:,} more"
                 break
             lines[-1] += f" {self.paint(text, _COLOURS.get(text[:1], '') if not is_scope else '')}"
