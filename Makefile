@@ -2,13 +2,15 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: demo test lint survival accuracy bench cassette schemas
+.PHONY: demo test lint survival armnn accuracy bench cassette schemas
 
 demo: .venv/installed
 	$(BIN)/python -m scraper fetch --release 23.11 --project demo
 	$(BIN)/python -m scraper fetch --release 23.08 --project demo -q
 	@# diff exits 1 when something really changed.
 	$(BIN)/python -m scraper diff 23.08 23.11 --project demo || [ $$? = 1 ]
+	$(BIN)/python -m scraper history Chain::Print --project demo
+	$(BIN)/python -m scraper includes 23.11 --project demo
 
 test: .venv/installed-dev
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal -q
@@ -26,6 +28,10 @@ survival: .venv/installed-dev
 # The datasets and tag files against Doxygen's own, on every library. It needs DEBIAN_HEADERS and MORE_DOXYGENS.
 accuracy: .venv/installed-dev
 	ALL_LIBRARIES=1 $(BIN)/python -m pytest -q -s tests/api/test_accuracy.py tests/export/test_tags.py
+
+# Whole graphs, includes and history on seven releases of Arm NN, from the reference data.
+armnn: .venv/installed-dev
+	$(BIN)/python -m pytest -q -s tests/includes/measure_armnn.py
 
 bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks $(ROWS)

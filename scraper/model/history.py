@@ -56,11 +56,11 @@ class Timeline(Struct, gc=False):
 
 
 class ReleaseFigures(Struct):
-    """`date` is its commit's, `generator` is Doxygen's version, and `size` is in bytes.
+    """`date` is its commit's, and `built` the day that its main page states. `size` is in bytes.
 
-    `added` to `breaking` count changes to classes and members since the release before,
-    and are null for the oldest. `url` is what to put before a page's path to link to it. `unreadable` are
-    the pages that it lacks or that can't be read.
+    `generator` is Doxygen's version. `added` to `breaking` count changes to classes and members since the
+    release before, and are null for the oldest. `url` is what to put before a page's path to link to it.
+    `unreadable` are the pages that it lacks or that can't be read.
     """
 
     release: str
@@ -74,6 +74,7 @@ class ReleaseFigures(Struct):
     deprecated: int | None = None
     removed: int | None = None
     breaking: int | None = None
+    built: str | None = None
     url: str = ""
     unreadable: list[str] = []
 

@@ -8,8 +8,10 @@ from functools import lru_cache
 
 from scraper.analysis.history.timelines import NextRelease
 from scraper.config import Project
+from scraper.doxygen.noise.stamps import stated_day
 from scraper.model.changes import Change
 from scraper.model.history import HistoryResult, ReleaseFigures
+from scraper.model.links import stem_of
 from scraper.model.site import Site
 from scraper.pipeline.reports import check_ignored_rules
 from scraper.pipeline.sites import SiteOpener
@@ -52,6 +54,8 @@ def _figures(manifest: Manifest, site: Site, changes: list[Change] | None) -> Re
     generator = max(generators, key=generators.__getitem__, default=None)
     size = sum(file.size for file in manifest.files)
     row = ReleaseFigures(site.name, None, generator, len(manifest.files), size, len(site.symbols))
+    main_pages = (path for path in site.pages if stem_of(path) == "index" and path in site.raw_files)
+    row.built = next(filter(None, (stated_day(site.read_raw(path)) for path in main_pages)), None)
     row.unreadable = sorted(page.page for page in site.pages.values() if page.unreadable)
     if changes is not None:
         changes = [change for change in changes if change.subject in ("class", "member")]

@@ -148,6 +148,13 @@ def test_the_releases_themselves(client):
     assert (result["symbols"], result["releases"][-1]["date"][:10]) == ([], "2023-11-18")
 
 
+def test_releases_that_one_commit_holds_have_the_days_that_their_pages_state(tmp_path):
+    scraper.fetch(["23.08", "23.11"], project="demo", output=tmp_path, jobs=1)
+    result = scraper.history(project="demo", output=tmp_path, jobs=1)
+    assert [row.built for row in result.releases] == ["2023-08-21", "2023-11-20"]
+    assert "23.08    2023-08-21  1.9.4" in render(result, "text")
+
+
 def test_a_near_miss_gets_suggestions_and_an_empty_output_advice(client, tmp_path):
     with pytest.raises(scraper.UsageError, match="did you mean lib::Door::Slam"):
         history(client, "slamm")

@@ -36,6 +36,15 @@ def stated_version(page: bytes) -> str | None:
     return " ".join(text.split()) or None
 
 
+def stated_day(page: bytes) -> str | None:
+    """The day on which a page's footer says, in English, that it was built: `2023-11-22`."""
+    found = _DATE.search(split_page(page)[2])
+    if not found:
+        return None
+    _, month, day, year = found[0].decode().split()[:4]
+    return f"{year}-{'JanFebMarAprMayJunJulAugSepOctNovDec'.index(month) // 3 + 1:02}-{day:0>2}"
+
+
 def split_page(page: bytes) -> tuple[bytes, bytes, bytes]:
     """Header, body and footer. Only the body has what authors wrote, and no stamp is sought there."""
     start = 0

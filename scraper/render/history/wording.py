@@ -7,7 +7,7 @@ from scraper.model.history import Event, HistoryResult, Timeline
 from scraper.text import counted, some_of
 
 RELEASE_HEADS = (
-    *("release", "commit date", "Doxygen", "files", "MB", "symbols"),
+    *("release", "date", "Doxygen", "files", "MB", "symbols"),
     *("added", "changed", "deprecated", "removed", "breaking"),
 )
 _MOST_TIMELINES = 40
@@ -28,7 +28,13 @@ class Entry(NamedTuple):
 def release_rows(result: HistoryResult) -> list[tuple[int | str | None, ...]]:
     return [
         (
-            *(row.release, row.date and row.date[:10], row.generator, row.files, -(-row.size // 10**6)),
+            *(
+                row.release,
+                row.built or (row.date and row.date[:10]),
+                row.generator,
+                row.files,
+                -(-row.size // 10**6),
+            ),
             *(row.symbols, row.added, row.changed, row.deprecated, row.removed, row.breaking),
         )
         for row in result.releases
