@@ -1,3 +1,4 @@
+import json
 import shutil
 import subprocess
 import sys
@@ -86,3 +87,17 @@ def test_the_demo_runs_anywhere(tmp_path):
     unknown = run("fetch", "--project", "demo", "--release", "9.9", cwd=tmp_path)
     assert unknown.returncode == 2
     assert b"24.02, 23.11, 23.08" in unknown.stderr
+
+
+@pytest.mark.parametrize(
+    "case", ["all-folders", "departed", "default-branch", "blame", "tags", "messages", "pin"]
+)
+def test_cassettes_of_the_first_version_replay(tmp_path, case):
+    """Version 0.1 recorded them, with requests that are no longer made. Never regenerate them."""
+    subprocess.run(["tar", "xzf", ROOT / "tests/stored/cassettes-0.1.tar.gz"], cwd=tmp_path, check=True)
+    recorded = json.loads((tmp_path / "cases.json").read_bytes())[case]
+    user = Client(tmp_path, {"cassette": f"{case}.warc"}, **recorded["settings"])
+    for status in ("published", "unchanged"):
+        rows = user.fetch(*recorded["arguments"])["releases"]
+        assert {row["status"] for row in rows} == {status}
+        assert {row["release"]: user.manifest(row["release"])["tree"] for row in rows} == recorded["trees"]

@@ -117,8 +117,8 @@ class Copy:
                 self._fetch_refs(refs, history=history)
             self._with_history.update(refs if history else ())
 
-    def fetch_blobs(self, blobs: Collection[str], refs: list[str]) -> None:
-        """Have these blobs, which `refs` lead to, here until `close`."""
+    def fetch_blobs(self, blobs: Collection[str], tip_of: Callable[[str], str | None]) -> None:
+        """Have these blobs here until `close`. `tip_of` tells which refs the remote still has."""
         here = self.local("cat-file", "--batch-all-objects", "--unordered", "--batch-check=%(objectname)")
         absent = sorted(set(blobs).difference(here.decode().split()))
         packs = self._packs()
@@ -132,6 +132,8 @@ class Copy:
                 if "unadvertised object" not in str(error) and "not our ref" not in str(error):
                     raise
                 # A server may filter and yet refuse requests for single objects.
+                kept = os.fsdecode(self.local("for-each-ref", "--format=%(refname:lstrip=2)")).split()
+                refs = list(filter(tip_of, kept))
                 self._fetch_refs(refs, history=not self.is_shallow, options=("--refetch", "--no-filter"))
 
     def close(self) -> None:
@@ -187,7 +189,7 @@ class Copy:
             depth = ["--unshallow"] if self.is_shallow else []
         else:
             # A ref that is here gets all its new commits, which show whether it has moved forward.
-            is_new = not (self._folder / _KEPT / refs[0]).exists() or "--refetch" in options
+            is_new = "--refetch" in options or not (self._folder / _KEPT / refs[0]).exists()
             depth = ["--depth=1"] if is_new and (self.is_shallow or not self._packs()) else []
         try:
             self.remote(*fetch, *depth, stdin=specs)

@@ -65,12 +65,16 @@ class GitProcess:
         for number, (key, value) in enumerate(settings.items(), first):
             environment |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
         ours = {"GIT_DIR": str(repository), "GIT_CONFIG_COUNT": str(first + len(settings))}
-        self._environment = environment | _ENVIRONMENT | ours
+        environment |= _ENVIRONMENT | ours
+        self._offline = environment | {"GIT_ALLOW_PROTOCOL": "none", "GIT_NO_LAZY_FETCH": "1"}
+        self._online = environment | {
+            "GIT_ALLOW_PROTOCOL": "file:git:http:https:ssh",
+            "GIT_NO_LAZY_FETCH": "0",
+        }
         # git says nothing while refs arrive, but for its traces. They also show a server's Retry-After.
-        self._network = {"GIT_ALLOW_PROTOCOL": "file:git:http:https:ssh"}
-        self._network |= {"GIT_TRACE_CURL": "2", "GIT_TRACE_CURL_NO_DATA": "1"}
+        self._online |= {"GIT_TRACE_CURL": "2", "GIT_TRACE_CURL_NO_DATA": "1"}
         if not settings["remote.origin.url"].startswith(("http://", "https://")):
-            self._network["GIT_TRACE_PACKET"] = "2"
+            self._online["GIT_TRACE_PACKET"] = "2"
 
     def output(self, *arguments: str, stdin: bytes = b"", timeouts: Timeouts | None = None) -> bytes:
         return b"".join(self.stream(*arguments, stdin=stdin, timeouts=timeouts))
@@ -110,7 +114,6 @@ class GitProcess:
     def _started(
         self, arguments: Sequence[str], stdin: bytes, uses_network: bool
     ) -> Iterator[subprocess.Popen[bytes]]:
-        network: dict[str, str] = self._network if uses_network else {"GIT_ALLOW_PROTOCOL": "none"}
         with tempfile.TemporaryFile() as given:
             given.write(stdin)
             given.seek(0)
@@ -121,7 +124,7 @@ class GitProcess:
                     stdin=given,
                     stdout=subprocess.PIPE,
                     stderr=subprocess.PIPE,
-                    env=self._environment | network,
+                    env=self._online if uses_network else self._offline,
                     start_new_session=True,
                 )
             except (FileNotFoundError, NotADirectoryError) as error:

@@ -95,7 +95,7 @@ class GitRepository:
                 raise LimitError(f"the blob {blob}", "file_size", self._limits.file_size)
 
         blobs = [entry.id for entry in download.into.wanted_blobs()]
-        self._copy.fetch_blobs(blobs, self._refs_in_use())
+        self._copy.fetch_blobs(blobs, self.tip)
         for content in self._copy.objects(blobs, check_size):
             download.into.offer(content, "git")
         if download.into.missing:
