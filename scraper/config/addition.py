@@ -20,20 +20,18 @@ def with_project(content: bytes, name: str, entry: str, file: str) -> bytes:
         )
     encoding = yaml.reader.Reader(content).encoding or "utf-8"
     text = content.decode(encoding)
-    root = yaml.compose(text, Loader=yaml.SafeLoader)
     line_end = "\r\n" if "\r\n" in text else "\n"
 
     def inserted(text: str, mapping: yaml.MappingNode, addition: str) -> str:
         position, addition = (_in_flow if mapping.flow_style else _in_block)(text, mapping, addition)
         return text[:position] + addition.replace("\n", line_end) + text[position:]
 
-    projects = next((value for key, value in root.value if key.value == "projects"), root)
+    projects = next((value for key, value in _root(text).value if key.value == "projects"), _root(text))
     text = inserted(text, projects, entry)
     if before.default is None and len(before.projects) == 1:
         # The only project was the default, and commands that name none must go on meaning it.
         before.default = next(iter(before.projects))
-        root = yaml.compose(text, Loader=yaml.SafeLoader)
-        text = inserted(text, root, f'default: "{before.default}"\n')
+        text = inserted(text, _root(text), f'default: "{before.default}"\n')
 
     before.projects |= read_yaml(entry.encode(), dict[str, ProjectSettings], "the new project")
     try:
@@ -44,6 +42,12 @@ def with_project(content: bytes, name: str, entry: str, file: str) -> bytes:
     raise UsageError(
         f"{file} is laid out in a way that `init` can't add to; put this under `projects`:\n{entry}"
     )
+
+
+def _root(text: str) -> yaml.MappingNode:
+    root = yaml.compose(text, Loader=yaml.SafeLoader)
+    assert isinstance(root, yaml.MappingNode)  # It has been read as a configuration.
+    return root
 
 
 def _in_block(text: str, mapping: yaml.MappingNode, addition: str) -> tuple[int, str]:

@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from scraper.errors import UnreadableError
-from scraper.gitobjects import Entry, is_object_id, tree_id
+from scraper.gitobjects import Entry, is_object_id
 from scraper.records import BlameRegion
 
 T = TypeVar("T")
@@ -57,13 +57,6 @@ class Tree(Struct):
 
     def listed(self) -> list[Entry]:
         return [Entry(entry.name, f"{entry.mode:o}", checked_id(entry.id)) for entry in self.entries]
-
-    def proved(self, tree: str) -> list[Entry]:
-        """The entries, once they are known to make up the tree with this id."""
-        entries = self.listed()
-        if tree_id(entries) != tree:
-            raise UnreadableError(f"the listing does not rebuild to the tree {tree[:40]}")
-        return entries
 
 
 class LogEntry(Struct):

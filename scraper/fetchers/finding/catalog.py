@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 
 from scraper.config.settings import ProjectSettings, ReleaseRule
 from scraper.errors import UsageError
-from scraper.fetchers.faults import BadReplyError
+from scraper.fetchers.faults import BadReplyError, NotRecordedError
 from scraper.fetchers.finding.finders import HISTORY_DEPTH, Finder, MessageFinder, Offer, TagFinder, TipFinder
 from scraper.fetchers.finding.folderfinder import FolderFinder
 from scraper.fetchers.finding.trees import Trees
@@ -35,8 +36,10 @@ class Catalog:
 
     @property
     def tip(self) -> str | None:
-        """The commit that the branch is at."""
-        return self._trees.tip
+        """The commit that the branch is at; None also if a cassette's recording never asked."""
+        with suppress(NotRecordedError):
+            return self._trees.tip
+        return None
 
     def find(self, release: str) -> Offer | None:
         rule = self._settings.releases
@@ -117,7 +120,5 @@ class Catalog:
 
 
 def _finder_for(rule: ReleaseRule, trees: Trees, memo: Memo) -> Finder:
-    kind = (
-        FolderFinder if rule.folder else TagFinder if rule.tag else TipFinder if rule.tip else MessageFinder
-    )
-    return kind(rule, trees, memo)
+    kinds = (rule.folder, FolderFinder), (rule.tag, TagFinder), (rule.tip, TipFinder)
+    return next((kind for key, kind in kinds if key), MessageFinder)(rule, trees, memo)
