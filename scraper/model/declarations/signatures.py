@@ -19,6 +19,8 @@ _SPECIFIERS = frozenset(
 )
 _OF_C = {"_Bool": "bool", "register": "", "__restrict": "", "__restrict__": "", "restrict": ""}
 _MACRO = re.compile(r"_*+[A-Z][A-Z\d_]*+|__\w++")
+# As in `int *__RESTRICT p` and `void (CALLBACK *f)(int)`.
+_POINTER_MACRO = re.compile(r"(?<=\* )_*+[A-Z][A-Z_]++(?= [a-z_])|(?<=\( )[A-Z_]++(?= \* \w++ \) \()")
 _NO_TYPE = re.compile(r"API|EXPORT|CALL|DECL|INLINE|CONSTEXPR|EXTERN|PUBLIC|^__|^C$")
 _MOST_MACROS = 6
 _MOST_TOKENS = 2_000
@@ -37,7 +39,7 @@ def parse_declaration(
     else:
         if template and tokens[:1] != ("template",):
             tokens = tokens_of(template) + tokens
-        cleaned = tuple(filter(None, (_OF_C.get(token, token) for token in tokens)))
+        cleaned = tokens_of(_POINTER_MACRO.sub("", " ".join(_OF_C.get(token, token) for token in tokens)))
         parsed = _templated(kind, tokens_of(name), cleaned) if len(tokens) < _MOST_TOKENS else None
         found = parsed or Declaration(specifiers=_SPECIFIERS.intersection(tokens), unparsed=tokens)
     told = set(specifiers) - {"const", "volatile", "noexcept"}  # These may be a type's, or conditional.

@@ -63,7 +63,9 @@ def declaration_findings(pair: Pair) -> list[Finding]:
     if sort_of(pair.old) != sort_of(pair.new):
         return [*found, *_other_sort(pair)]
     if was.unparsed or now.unparsed:
-        if plain_spelling(was.unparsed) != plain_spelling(now.unparsed):
+        # Versions of Doxygen put the name of a pointer to a function in different places.
+        order = sorted if pair.sides.is_regenerated else list
+        if order(plain_spelling(was.unparsed)) != order(plain_spelling(now.unparsed)):
             found.append(Finding("not-comparable", "declared otherwise, in a way that can't be parsed"))
         return found
     if pair.old.kind != pair.new.kind and pair.old.kind in CLASS_KINDS:

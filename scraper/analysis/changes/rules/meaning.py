@@ -103,7 +103,7 @@ class Meanings:
         if written.form == "value":
             tokens = tuple(placeholders.get(token, token) for token in tokens_of(name))
             number = self.numbers.of_expression(tokens, scope)
-            name = " ".join(tokens) if number is None else str(number)
+            name = "".join(tokens) if number is None else str(number)
         elif written.form == "name" and first and first in placeholders:
             name = placeholders[first] + separator + rest
         elif written.form == "name" and name:

@@ -58,7 +58,7 @@ class SourcePairs:
 
     @cached_property
     def _lacked(self) -> dict[str, set[str | None]]:
-        """The headers that the new side includes and lacks, unlike the old side, with the files that do so."""
+        """The headers that the new side includes and lacks, unlike the old side, with their includers."""
         before = {include.include for include in self._old_site.includes if not include.target}
         found = defaultdict(set)
         for include in self._new_site.includes:
