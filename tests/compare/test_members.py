@@ -1,4 +1,4 @@
-"""Declarations before and after, each in a class of its own, as real Doxygen lists them."""
+"""The words in which a report describes an edit. The verdicts are tested in tests/rules/."""
 
 import pytest
 
@@ -6,16 +6,17 @@ from scraper.analysis.changes.verdicts import ONLY_RENAMED
 from tests.compare.support import compared
 
 BREAKS, SAFE = True, False
+CONVERTS = "parameter type changed, and the old arguments convert"
 CASES = [
     ("void f(int a);", "void f(int b);", [("changed", SAFE, ONLY_RENAMED)]),
     ("void f(int a);", "void f(int);", [("changed", SAFE, ONLY_RENAMED)]),
-    ("void f(unsigned a);", "void f(unsigned long);", [("changed", BREAKS, "parameter type changed")]),
+    ("void f(unsigned a);", "void f(unsigned long);", [("changed", SAFE, CONVERTS)]),
     ("void f(const A);", "void f(const B);", [("changed", BREAKS, "parameter type changed")]),
     ("void f(a::B);", "void f(a::C);", [("changed", BREAKS, "parameter type changed")]),
     ("void f(int (*g)(int));", "void f(int (*h)(int));", [("changed", SAFE, ONLY_RENAMED)]),
     ("void f(int a[3]);", "void f(int b[3]);", [("changed", SAFE, ONLY_RENAMED)]),
     ("void f(M<A, B> a);", "void f(M<A, B> b);", [("changed", SAFE, ONLY_RENAMED)]),
-    ("void f(int a);", "void f(const int a);", [("changed", SAFE, "const on a parameter passed by value")]),
+    ("void f(int a);", "void f(const int a);", [("changed", SAFE, "written otherwise, with the same meaning")]),
     ("void f(const int* a);", "void f(int* a);", [("changed", BREAKS, "parameter type changed")]),
     ("void f();", "void f(int a);", [("changed", BREAKS, "new parameter without a default")]),
     ("void f();", 'void f(S a = ",)");', [("changed", SAFE, "new parameter with a default")]),
@@ -23,8 +24,8 @@ CASES = [
     ("void f(int a);", "void f();", [("changed", BREAKS, "parameter removed")]),
     ("void f(int a = 1);", "void f(int a);", [("changed", BREAKS, "default removed")]),
     ("void f(int a = 1);", "void f(int a = 2);", [("changed", SAFE, "default changed")]),
-    ("int f();", "long f();", [("changed", BREAKS, "return type changed")]),
-    ("int f() const;", "int f();", [("changed", BREAKS, "qualifiers changed")]),
+    ("int f();", "S f();", [("changed", BREAKS, "return type changed")]),
+    ("int f() const;", "int f();", [("changed", BREAKS, "no longer const")]),
     ("int f();", "int f() const;", [("changed", SAFE, "now const")]),
     ("int f();", "int f() noexcept;", [("changed", SAFE, "now noexcept")]),
     ("static int f();", "int f();", [("changed", BREAKS, "no longer static")]),
@@ -32,18 +33,18 @@ CASES = [
     ("int f();", "int f() = delete;", [("changed", BREAKS, "now deleted")]),
     ("int f();", "protected: int f();", [("changed", BREAKS, "now protected")]),
     ("protected: int f();", "int f();", [("changed", SAFE, "now public")]),
-    ("int f();", "private: int f();", [("removed", BREAKS, "function")]),
-    ("int v;", "long v;", [("changed", BREAKS, "type changed")]),
+    ("int f();", "private: int f();", [("removed", BREAKS, "now private; was not deprecated")]),
+    ("int v;", "S v;", [("changed", BREAKS, "type changed")]),
     ("int v = 1;", "int v = 2;", [("changed", SAFE, "value changed")]),
     ("int v;", "int v();", [("changed", BREAKS, "now a function")]),
-    ("using T = int;", "using T = long;", [("changed", BREAKS, "type changed")]),
-    ("enum E { A = 1 };", "enum E { A = 2 };", [("changed", BREAKS, "value changed")]),
-    ("enum E { A };", "enum E { A, B };", [("added", SAFE, "enumvalue")]),
-    ("int v;", "int v; enum E { A, B };", [("added", SAFE, "enum")]),
+    ("using T = int;", "using T = S;", [("changed", BREAKS, "type changed")]),
+    ("enum E { A = 1 };", "enum E { A = 2 };", [("changed", BREAKS, "value changed from 1 to 2")]),
+    ("enum E { A };", "enum E { A, B };", [("added", SAFE, None)]),
+    ("int v;", "int v; enum E { A, B };", [("added", SAFE, None)]),
     ("int operator()(int a);", "int operator()(int b);", [("changed", SAFE, ONLY_RENAMED)]),
-    ("bool operator<(int a);", "bool operator<(long a);", [("changed", BREAKS, "parameter type changed")]),
-    ("void f(int a);", "void f(int a); void f(char a);", [("added", SAFE, "function")]),
-    ("void f(int a); void f(char a);", "void f(char a);", [("removed", BREAKS, "function")]),
+    ("bool operator<(int a);", "bool operator<(S a);", [("changed", BREAKS, "parameter type changed")]),
+    ("void f(int a);", "void f(int a); void f(char a);", [("added", SAFE, "may compete with void f(int a)")]),
+    ("void f(int a); void f(S a);", "void f(S a);", [("removed", BREAKS, "was not deprecated")]),
     (
         "void f(int a); void f(char c); void f(S s);",
         "void f(S s); void f(char c, int n = 0); void f(int b);",

@@ -1,5 +1,6 @@
 """The reference cases with a known verdict, through the whole of `diff`."""
 
+import functools
 import json
 import shutil
 import subprocess
@@ -15,7 +16,7 @@ LISTED = SHARED / "change-cases/cases.json"
 CASES = {case["case"]: case for case in json.loads(LISTED.read_text())} if LISTED.exists() else {}
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def sites(once):
     def built(name):
         source = shared(f"change-cases/{name}")
@@ -33,9 +34,9 @@ def sites(once):
     return built
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def report(sites):
-    return lambda name: checked(diff(*sites(name), jobs=1))
+    return functools.cache(lambda name: checked(diff(*sites(name), jobs=1)))
 
 
 def symbols(report):
@@ -74,7 +75,9 @@ def test_a_case_gets_its_rules(report, name, expected):
 
 def test_a_constraint_is_no_return_type(report):
     changes = [change for change in report("requires-added").changes if change.subject == "member"]
-    assert [(c.name, c.rules) for c in changes] == [(name, ["constraint-added"]) for name in ("load", "unload")]
+    assert [(c.name, c.rules) for c in changes] == [
+        (name, ["constraint-added"]) for name in ("load", "unload")
+    ]
 
 
 def test_a_garbled_neighbour_has_not_changed(report):
@@ -85,7 +88,7 @@ def test_verdicts_on_another_language_are_called_partial(report):
     found = report("interface-hidden-title")
     names = [(name.replace(".", "::"), rule) for name, rule in sorted(symbols(found))]
     assert names == [("Shop::IPriced::Price", "parameter-added"), ("Shop::IPriced::Tax", "symbol-removed")]
-    assert any("verdicts on .cs files are partial" in note for note in found.summary.notes)
+    assert any("other languages are partial" in note for note in found.summary.notes)
 
 
 def test_a_record_is_named_after_its_member(report):

@@ -32,11 +32,12 @@ class Gaps:
             return False
         if stem_of(symbol.page) in self._stems or symbol.identity[1] in self._names:
             return True
+        return symbol.kind not in CLASS_KINDS and self.has_scope_of(symbol)
+
+    def has_scope_of(self, symbol: Symbol) -> bool:
+        """Whether the page is lost that lists the members of its class, its namespace or its file."""
         scope = split_scope(symbol.scope)[0] if symbol.kind == "enumvalue" else symbol.scope
-        if (
-            symbol.kind not in CLASS_KINDS
-            and {scope.replace(" ", ""), symbol.scope.replace(" ", "")} & self._names
-        ):
+        if {scope.replace(" ", ""), symbol.scope.replace(" ", "")} & self._names:
             return True
         return not scope and symbol.file in self._files
 

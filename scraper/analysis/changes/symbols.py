@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from scraper.analysis.changes.generator import is_in_unchanged_code, is_written_alike
 from scraper.analysis.changes.overloads import match_overloads
 from scraper.analysis.changes.rules import RULES
 from scraper.analysis.changes.rules.additions import addition_findings
@@ -13,13 +12,15 @@ from scraper.analysis.changes.rules.kept import declaration_findings, place_find
 from scraper.analysis.changes.rules.removals import listed_like, offered_instead, removal_finding
 from scraper.analysis.changes.rules.scopes import Scopes, inline_namespaces
 from scraper.analysis.changes.rules.sides import Finding, Pair, Sides
+from scraper.analysis.changes.same_source import is_in_unchanged_code, is_written_alike
 from scraper.analysis.changes.verdicts import SymbolChange, symbol_change
 from scraper.cxx.source import is_c_family
 from scraper.model.links import site_of
 from scraper.model.site import Site
 from scraper.model.sourcefiles import is_translation_unit
 from scraper.model.symbols import CLASS_KINDS, Symbol
-from scraper.text import some_of
+
+_PARTIAL = "The rules are those of C and C++, so the verdicts on code in other languages are partial."
 
 
 class SymbolComparison(NamedTuple):
@@ -44,11 +45,15 @@ def symbol_changes(old: Site, new: Site) -> SymbolComparison:
     for folder, symbols in sorted(by_folder.items()):
         comparison = _Comparison(Sides(old, new, folder, *symbols))
         changes += comparison.changes()
-        pairs += comparison.pairs
-    files = {change.file for change, _, _ in changes if change.file}
-    endings = sorted({f".{file.rpartition('.')[2]}" for file in files if not is_c_family(file)})
-    note = f"The rules are those of C and C++, so the verdicts on {some_of(endings)} files are partial."
-    return SymbolComparison(changes, pairs, [note] if endings else [])
+        pairs += comparison.pairs()
+    is_partial = bool(changes) and any(map(_is_of_another_language, (*old.symbols, *new.symbols)))
+    return SymbolComparison(changes, pairs, [_PARTIAL] if is_partial else [])
+
+
+def _is_of_another_language(symbol: Symbol) -> bool:
+    return symbol.kind == "interface" or (
+        symbol.kind in CLASS_KINDS | {"function"} and not is_c_family(symbol.file or "")
+    )
 
 
 def _form(symbol: Symbol) -> tuple[object, ...]:
@@ -60,16 +65,31 @@ class _Comparison:
 
     def __init__(self, sides: Sides) -> None:
         self._sides = sides
-        self.pairs: list[tuple[Symbol, Symbol]] = []
+        self._pairs: list[tuple[Symbol, Symbol]] = []
+        self._repeats: dict[Symbol, list[Symbol]] = {}
         self._removed: list[Symbol] = []
         self._added: list[Symbol] = []
         self._findings: dict[tuple[Symbol | None, Symbol], list[Finding]] = defaultdict(list)
 
     def changes(self) -> Iterator[SymbolChange]:
+        for change, old, new in self._changes():
+            yield SymbolChange(change, self._with_repeats(old), self._with_repeats(new))
+
+    def pairs(self) -> Iterator[tuple[Symbol, Symbol]]:
+        """Call it after `changes`."""
+        for pair in self._pairs:
+            yield pair
+            repeats = [self._repeats.get(symbol, []) for symbol in pair] if self._repeats else [[], []]
+            yield from zip(repeats[0], [*repeats[1], *pair[1:] * len(repeats[0])], strict=False)
+
+    def _with_repeats(self, symbols: list[Symbol]) -> list[Symbol]:
+        return symbols + [repeat for symbol in symbols for repeat in self._repeats.get(symbol, ())]
+
+    def _changes(self) -> Iterator[SymbolChange]:
         sides = self._sides
         for key in sorted(sides.old.named.keys() | sides.new.named.keys()):
             self._match(sides.old.named.get(key, []), sides.new.named.get(key, []))
-        for old, new in self.pairs:
+        for old, new in self._pairs:
             self._judge_pair(old, new)
         removed, added = _under_owners(self._removed, sides.old), _under_owners(self._added, sides.new)
         for new, *_ in added:
@@ -89,13 +109,23 @@ class _Comparison:
     def _match(self, was: list[Symbol], now: list[Symbol]) -> None:
         sides = self._sides
         offered = [] if now or self._is_generators(was[0], None) else offered_instead(was[0], sides)
-        for old, new in match_overloads(was, now or offered, sides):
+        for old, new in match_overloads(self._distinct(was), self._distinct(now) or offered, sides):
             if old and new:
-                self.pairs.append((old, new))
+                self._pairs.append((old, new))
             elif old and not self._is_unknown(old) and not self._is_generators(old, None):
                 self._removed.append(old)
             elif new and now and not sides.old_gaps.may_hide(new) and not self._is_generators(None, new):
                 self._added.append(new)
+
+    def _distinct(self, symbols: list[Symbol]) -> list[Symbol]:
+        """A declaration that several pages list counts once."""
+        if len(symbols) < 2:
+            return symbols
+        groups = defaultdict(list)
+        for symbol in sorted(symbols, key=lambda symbol: -len(symbol.scope)):
+            groups[_form(symbol), symbol.file].append(symbol)
+        self._repeats |= {first: rest for first, *rest in groups.values() if rest}
+        return [first for first, *_ in groups.values()]
 
     def _is_unknown(self, old: Symbol) -> bool:
         """Whether a lost page may hold it: its own, or that of a class that now provides it."""
@@ -106,7 +136,20 @@ class _Comparison:
         holders = [ancestor.name for ancestor in scopes.ancestors(scope)]
         alias = scopes.type_named(scope)
         holders += [alias.declaration.type.name] if alias and alias.declaration.type else []
-        return gaps.may_hide(old) or any(map(gaps.may_hide_class, holders))
+        classes = [s for s in (old, *self._sides.old.owners_of(old)) if s.kind in CLASS_KINDS]
+        return (
+            gaps.may_hide(old)
+            or any(map(gaps.may_hide_class, holders))
+            or any(map(self._may_be_alias, classes))
+        )
+
+    def _may_be_alias(self, old: Symbol) -> bool:
+        """Whether a class that is gone may now be an alias, on the lost page of the scope around it."""
+        sides = self._sides
+        if sides.old.key_of(old) in sides.new.named or not sides.new_gaps.has_scope_of(old):
+            return False
+        source = sides.files.new_listing(old.file)
+        return bool(source.declarations_of(old) if source else sides.files.new_path(old.file))
 
     def _is_generators(self, old: Symbol | None, new: Symbol | None) -> bool:
         sides = self._sides
@@ -162,8 +205,8 @@ class _Comparison:
             return
         entries = {now: (was, now) for was, now in self._findings}
         touched = {now.name if now.kind in CLASS_KINDS else now.scope for now in entries}
-        touched |= {new.scope for old, new in self.pairs if old.follows != new.follows}
-        for old, new in self.pairs:
+        touched |= {new.scope for old, new in self._pairs if old.follows != new.follows}
+        for old, new in self._pairs:
             if old.kind not in CLASS_KINDS or new.kind not in CLASS_KINDS or is_translation_unit(old.file):
                 continue
             if (
@@ -179,7 +222,7 @@ class _Comparison:
 
     def _deprecations(self) -> Iterator[SymbolChange]:
         sides = self._sides
-        for old, new in self.pairs:
+        for old, new in self._pairs:
             if (old.deprecated is None) == (new.deprecated is None):
                 continue
             # A listing or a lost page may be all that tells of it.
@@ -203,11 +246,11 @@ class _Comparison:
         was, now = (
             {s.name: s for s in side.symbols if s.kind == "namespace"} for side in (sides.old, sides.new)
         )
-        self.pairs += [(old, now[name]) for name, old in was.items() if name in now]
+        self._pairs += [(old, now[name]) for name, old in was.items() if name in now]
         come = {now[name].scope: now[name] for name in sorted(inline_namespaces(now.values()) - was.keys())}
         for name in sorted(inline_namespaces(was.values()) - now.keys()):
             if new := come.get(was[name].scope):
-                self.pairs.append((was[name], new))
+                self._pairs.append((was[name], new))
                 yield symbol_change(
                     [was[name]], [new], [Finding("inline-namespace-changed", f"was {name}")], sides
                 )

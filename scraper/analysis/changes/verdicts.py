@@ -42,7 +42,7 @@ def symbol_change(
     words = list(dict.fromkeys(finding.words for finding in findings if finding.words))
     if not new and (advice := _deprecation(subject, scopes)) is not None:
         words.append(f"was deprecated: {advice}".removesuffix(": "))
-    elif not new and findings[0].rule == "symbol-removed":
+    elif not new and RULES[findings[0].rule].level == "breaking":
         words.append("was not deprecated")
     level = RULES[findings[0].rule].level
     change = Change(

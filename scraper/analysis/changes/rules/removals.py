@@ -87,7 +87,7 @@ def listed_like(symbol: Symbol, file: str | None, meanings: Meanings) -> Symbol 
 
 def _in_listing(old: Symbol, sides: Sides) -> Finding | None:
     file = sides.files.new_path(sides.old.file_of(old))
-    if found := listed_like(old, file, sides.after):
+    if sides.old.key_of(old) == sides.new.key_of(old) and (found := listed_like(old, file, sides.after)):
         if WIDTH[found.access] < WIDTH[old.access]:
             return Finding("access-narrowed", f"now {found.access}")
         return Finding("still-in-listing", f"the pages lost it, but {file} still declares it")

@@ -1,5 +1,6 @@
 """What the rules are given, and what they give."""
 
+from collections import Counter
 from functools import cached_property
 from typing import NamedTuple
 
@@ -46,10 +47,11 @@ class Sides:
     def is_regenerated(self) -> bool:
         """Whether another version of Doxygen wrote the new side."""
         old, new = (
-            {page.generator for page in site.pages.values() if site_of(page.page) == self._folder} - {None}
+            Counter(page.generator for page in site.pages.values() if site_of(page.page) == self._folder)
             for site in self._sites
         )
-        return old != new
+        # Pages of an older build may be left over.
+        return max(old, key=old.__getitem__, default=None) != max(new, key=new.__getitem__, default=None)
 
 
 class Pair:

@@ -24,6 +24,8 @@ def is_in_unchanged_code(old: Symbol | None, new: Symbol | None, sides: Sides) -
 def is_written_alike(old: Symbol | None, new: Symbol | None, sides: Sides) -> bool:
     """Whether the listings of both sides declare the name in the same words, though other code differs."""
     symbols = [symbol for symbol in (old, new) if symbol]
+    if any(sides.old.key_of(symbol) != sides.new.key_of(symbol) for symbol in symbols):
+        return False  # A namespace around it is no longer inline.
     for file in _files(old, new, sides):
         before = sides.old.listings.listed(file)
         after = sides.files.new_listing(file)
