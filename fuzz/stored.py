@@ -1,4 +1,4 @@
-"""What is read back from disk: an input is a cassette, a manifest and a list of checksums at once."""
+"""What is read back from disk: an input is a cassette, a manifest, a list of checksums and a state."""
 
 import logging
 import tempfile
@@ -12,6 +12,7 @@ with atheris.instrument_imports(include=["scraper", "warcio"]):
     from scraper.fetchers.pace import Pace
     from scraper.writers.damage import find_damage, looks_whole
     from scraper.writers.published import Release, open_if_readable
+    from scraper.writers.state import read_state
 
 from harness import fuzz
 
@@ -21,11 +22,13 @@ logging.disable()
 
 
 def read(data: bytes) -> None:
-    for name in ("manifest.json", "SHA256SUMS"):
+    for name in ("manifest.json", "SHA256SUMS", ".state.json"):
         (FOLDER / name).write_bytes(data)
     find_damage(Release(FOLDER))
     if release := open_if_readable(FOLDER):
         looks_whole(release)
+    state = read_state(FOLDER)
+    state.in_order([*state.releases, *state.order])
     cassette = Cassette(FOLDER / "SHA256SUMS", Pace(HttpSettings()))
     for repository in cassette.repositories():
         with cassette.open(f"{repository}/+/refs/heads/gh-pages/?format=JSON") as reply:

@@ -12,6 +12,7 @@ from scraper.pipeline.failover import Failover
 from scraper.pipeline.precedence import OlderError, check_replacement
 from scraper.pipeline.request import Request, described
 from scraper.pipeline.withdrawals import Withdrawals
+from scraper.records import Origin
 from scraper.results import FetchedRelease
 from scraper.writers.damage import looks_whole
 from scraper.writers.published import Release
@@ -120,8 +121,21 @@ class Update:
         if slot.complete and slot not in store.releases and not request.replay:
             Withdrawals(request.project, store, self._failover).note_if_departed(slot.release, catalog)
 
+        # A source that lags may mend the release, but must not make it look older.
+        before = self._published.manifest.origin if self._published else Origin()
+        keeps_origin = before.tree == location.tree and before.date and before.source != catalog.source.name
+
         def announce(staged: Release) -> Pending:
             pending.news = compare_with(staged) if compare_with else None
             return pending
 
-        return transfer(request, store, catalog, slot, location, self._published, announce=announce)
+        return transfer(
+            request,
+            store,
+            catalog,
+            slot,
+            location,
+            self._published,
+            origin=before if keeps_origin else None,
+            announce=announce,
+        )

@@ -61,6 +61,18 @@ def test_a_lagging_mirror_does_not_mend_with_older_content(user, upstream):
     assert edition(user, "1.0") == "corrected"
 
 
+def test_mending_from_a_lagging_mirror_keeps_the_later_commit(user, upstream):
+    between = upstream.publish("1.0", "mistake")
+    upstream.publish("1.0", "first")
+    fetch(user)
+    (user.folder / "1.0/files/first.txt").unlink()
+    upstream.set_down(upstream.first)
+    assert fetch(user).releases[0].status == "published"
+    upstream.catch_up(between)
+    fetch(user)
+    assert edition(user, "1.0") == "first"
+
+
 def test_a_frozen_first_source_neither_hides_nor_undoes_a_correction(tmp_path, upstream):
     user = Client(tmp_path / "user", upstream.second.url, upstream.first.url)
     fetch(user)
