@@ -68,11 +68,10 @@ class Connections:
         if not cassette.repositories():
             raise UsageError(f"the cassette {file} holds no reply from Gitiles")
         http = self._http(cassette, msgspec.structs.replace(self._project.http, backoff=0))
-        # Where the recording went on under the login prefix, so must the replay.
-        self.sources += [
-            Gitiles(url if keep_names else f"cassette:{file.name}", url, http, self._project.limits, True)
-            for url in cassette.repositories()
-        ]
+        for url in cassette.repositories():
+            name = url if keep_names else f"cassette:{file.name}"
+            # Where the recording went on under the login prefix, so must the replay.
+            self.sources.append(Gitiles(name, url, http, self._project.limits, can_log_in=True))
 
     def _git(self, settings: SourceSettings) -> Source:
         from scraper.fetchers.git.copy import Copy

@@ -19,6 +19,11 @@ class UnsupportedError(LastingError, FinalError):
     """This source can't be used as it is set up."""
 
 
+class OtherHashError(UnsupportedError):
+    def __init__(self, reason: str = "it is a SHA-256 repository, and only SHA-1 ids can be proved") -> None:
+        super().__init__(reason)
+
+
 class UnprovableError(LastingError):
     """What the source shows of a tree is not enough to prove it."""
 

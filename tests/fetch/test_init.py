@@ -93,7 +93,7 @@ LAYOUTS = [
     f"projects: {{old: {OLD}}} # all\n",
     f"{{projects: {{old: {OLD},}}}}",
     f"---\nprojects:\n  old: &old {OLD}\n  copy: *old\n...\n",
-    "projects:\n  old:\n    sources: {git: a}\n    releases:\n      message: >-\n        For {release}\noutput: o\n",
+    "projects:\n  old:\n    sources: {git: a}\n    releases:\n      message: >-\n        {release}\nhttp:",
 ]
 
 

@@ -50,6 +50,12 @@ def test_what_gitiles_can_never_prove_says_so_and_git_proves_it(client, server, 
     assert client.call("6.0").releases[0].source == server.git_url
 
 
+def test_sha256_ids_from_gitiles_are_named(client, server):
+    server.meddle = lambda seen, answer: Answer(b')]}\'\n{"id": "%b"}' % (b"ab" * 32), "application/json")
+    (row,) = client.call("1.0").releases
+    assert (row.cause, "SHA-256" in row.error) == ("usage", True)
+
+
 def test_a_tag_on_a_tree_or_blob_is_passed_over(tmp_path, origin, source):
     git(origin.path, "tag", "v1.1", "gh-pages")
     git(origin.path, "tag", "-a", "-m", "A tree", "v2.6.11", "gh-pages:1.0")

@@ -10,14 +10,12 @@ from pathlib import Path
 
 from scraper.config import HttpSettings, SourceSettings
 from scraper.fetchers.credentials import token_authorization
-from scraper.fetchers.faults import FinalError, StalledError, TransientError, UnsupportedError
+from scraper.fetchers.faults import FinalError, OtherHashError, StalledError, TransientError
 from scraper.fetchers.git.process import GitFailedError, GitProcess
 from scraper.fetchers.http.policy import retry_after
 from scraper.fetchers.pace import Pace
 from scraper.formats.streams import as_file
 from scraper.version import USER_AGENT
-
-NOT_SHA1 = "it is a SHA-256 repository, and only SHA-1 ids can be proved"
 
 _FETCH = ("fetch", "--progress", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--stdin")
 _NO_BLOBS = "--filter=blob:none"
@@ -206,7 +204,7 @@ class Copy:
         if _PASSING_FAULT.search(message):
             return self._pace.note_pause(host, message, pause) or TransientError(message)
         if _OTHER_HASH.search(message):
-            return UnsupportedError(NOT_SHA1)
+            return OtherHashError()
         return FinalError(message) if _NO_ACCESS.search(error.details) else error
 
     def _attempts_for(self, error: BaseException) -> int:

@@ -67,10 +67,7 @@ class GitProcess:
         ours = {"GIT_DIR": str(repository), "GIT_CONFIG_COUNT": str(first + len(settings))}
         environment |= _ENVIRONMENT | ours
         self._offline = environment | {"GIT_ALLOW_PROTOCOL": "none", "GIT_NO_LAZY_FETCH": "1"}
-        self._online = environment | {
-            "GIT_ALLOW_PROTOCOL": "file:git:http:https:ssh",
-            "GIT_NO_LAZY_FETCH": "0",
-        }
+        self._online = environment | {"GIT_ALLOW_PROTOCOL": "file:git:http:https:ssh"}
         # git says nothing while refs arrive, but for its traces. They also show a server's Retry-After.
         self._online |= {"GIT_TRACE_CURL": "2", "GIT_TRACE_CURL_NO_DATA": "1"}
         if not settings["remote.origin.url"].startswith(("http://", "https://")):

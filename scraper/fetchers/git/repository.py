@@ -6,8 +6,8 @@ from datetime import datetime
 
 from scraper.config import Limits
 from scraper.errors import LimitError, MissingFilesError
-from scraper.fetchers.faults import NotFoundError, UnsupportedError
-from scraper.fetchers.git.copy import NOT_SHA1, Copy
+from scraper.fetchers.faults import NotFoundError, OtherHashError
+from scraper.fetchers.git.copy import Copy
 from scraper.fetchers.git.treereader import TreeReader
 from scraper.fetchers.source import Download, Folder, Listing, LogEntry
 from scraper.gitobjects import FOLDER, Commit, is_object_id, read_commit
@@ -122,7 +122,7 @@ class GitRepository:
             text = self._copy.remote("ls-remote", f"--{kind}", "origin").decode(errors="surrogateescape")
             rows = [line.partition("\t") for line in text.split("\n")[:-1]]
             if not all(is_object_id(target) for target, _, _ in rows):
-                raise UnsupportedError(NOT_SHA1)
+                raise OtherHashError
             self._listed[kind] = {ref.removesuffix("^{}"): target for target, _, ref in rows}
         return self._listed[kind]
 

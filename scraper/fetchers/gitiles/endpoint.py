@@ -1,13 +1,14 @@
 """Requests to one Gitiles repository: its URL, the login prefix, and the forms that replies come in."""
 
 import logging
+import re
 from collections.abc import Callable, Iterator
 from typing import TypeVar
 from urllib.parse import urlsplit
 
 from scraper.config import Limits
 from scraper.errors import LimitError, UnreadableError
-from scraper.fetchers.faults import ForbiddenError, LoginError, NotFoundError, RefusedError
+from scraper.fetchers.faults import ForbiddenError, LoginError, NotFoundError, OtherHashError, RefusedError
 from scraper.fetchers.http.policy import Http
 from scraper.fetchers.http.refusals import refuse_wall
 from scraper.fetchers.http.reply import Reply
@@ -18,6 +19,7 @@ R = TypeVar("R")
 log = logging.getLogger(__name__)
 
 _LONGEST_JSON = 1 << 30
+_SHA256_ID = re.compile(rb'"(?:id|value|commit)": *"[0-9a-f]{64}"')
 # Hosts keep these for those who have signed in, and say so with 403 as well as with 401.
 _HISTORY_VIEWS = ("+log/", "+blame/")
 
@@ -63,6 +65,8 @@ class Endpoint:
                     raise RefusedError("its JSON does not end")
                 if is_release and (files := files + chunk.count(b'"mode":')) > self._limits.file_count:
                     raise LimitError("the release", "file_count", self._limits.file_count)
+            if _SHA256_ID.search(body, 0, 1000):
+                raise OtherHashError
             return use(shapes.decode_json(body, shape))
 
         return self.get(view, read)
