@@ -12,13 +12,14 @@ import atheris
 with atheris.instrument_imports(include=["scraper", "unidiff", "warcio"]):
     from scraper.config import Limits
     from scraper.errors import ScraperError
+    from scraper.formats import addresses
     from scraper.formats.patches import diffs
     from scraper.gitobjects import blob_id
-    from scraper.recover import apply, both_sides, captures, htmlpages, known_lines
+    from scraper.recover import apply, both_sides, captures, gather, htmlpages, known_lines
     from scraper.recover.capture import Capture, ReadSettings
     from scraper.recover.findings import Found
 
-__all__ = ["apply", "both_sides", "captures", "diffs", "htmlpages", "known_lines"]
+__all__ = ["addresses", "apply", "both_sides", "captures", "diffs", "gather", "htmlpages", "known_lines"]
 
 LIMITS = Limits(file_size=1 << 20, file_count=1000, unpacked_size=1 << 22)
 SETTINGS = ReadSettings(LIMITS, None, lambda content: None)

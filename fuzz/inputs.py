@@ -1,4 +1,4 @@
-"""Telling inputs apart: wrappings, bare files, web archives and the replies in them."""
+"""Telling inputs apart: their wrappings, and which kind of capture each is."""
 
 from harness import SETTINGS, captures, check_proofs, fuzz
 

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 from msgspec import structs
 
 from scraper.config import Project, SourceSettings
-from scraper.errors import UnreadableError
+from scraper.errors import SourceError, UnreadableError
 from scraper.fetchers import faults
 from scraper.fetchers.connections import open_gitiles
 from scraper.fetchers.gitiles.client import Gitiles
@@ -22,14 +22,18 @@ from scraper.recover.findings import NO_CONTENT, Absent, Finding, Found, Missed
 
 log = logging.getLogger(__name__)
 
-_VIEWS = ("", "show", "doc", "blame", "diff", "archive")
+_CHANGE_NUMBER = re.compile(r"\d{1,9}(?:/.*)?")
 _WHAT_WORKS = (
     "give the URL of a Gitiles file, blame, diff, commit or folder, such as https://HOST/REPO/+/main/PATH"
 )
 
 
+class _NoRepositoryError(UnreadableError):
+    """The URL's start is no repository of Gitiles."""
+
+
 class Pasted:
-    """A commit's URL is the diff against its first parent. Revisions are looked up once, here."""
+    """What one URL names, with its revisions fixed as `commits`. A commit stands for its diff."""
 
     def __init__(self, gitiles: Gitiles, address: Address) -> None:
         self._gitiles = gitiles
@@ -69,7 +73,7 @@ class Pasted:
     def _regions(self) -> list[BlameRegion]:
         try:
             return self._gitiles.blame(self.commits["new"], self.path, self.path)
-        except (faults.RefusedError, faults.BadReplyError) as error:
+        except SourceError as error:
             log.warning("%s: its blame is left out: %s", self.path, error)
             return []
 
@@ -78,9 +82,11 @@ class Pasted:
 def open_url(url: str, project: Project) -> Iterator[Pasted]:
     """Raises UnreadableError for a URL that names nothing, and SourceError if the server fails."""
     address = read_address(url)
-    if address.view not in _VIEWS or not address.target:
+    if not address.may_show_files:
         what = f"Gitiles' +{address.view} view holds no file" if address.view else "it names no revision"
         raise UnreadableError(f"{what}; {_WHAT_WORKS}")
+    if "/c/" in address.repository and _CHANGE_NUMBER.fullmatch(address.target):
+        raise UnreadableError(f"it is a change in Gerrit, not its commit in Gitiles; {_WHAT_WORKS}")
     with ExitStack() as closing:
 
         def opened(repository: str) -> Pasted:
@@ -98,10 +104,6 @@ def open_url(url: str, project: Project) -> Iterator[Pasted]:
             except (faults.LoginError, _NoRepositoryError):
                 raise error from None
         yield pasted
-
-
-class _NoRepositoryError(UnreadableError):
-    pass
 
 
 def _source(repository: str, project: Project) -> SourceSettings:

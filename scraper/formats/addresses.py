@@ -37,6 +37,10 @@ class Address(NamedTuple):
     target: str
     format: str
 
+    @property
+    def may_show_files(self) -> bool:
+        return self.view in ("", "show", "doc", "blame", "diff", "archive") and bool(self.target)
+
     def place(self, refs: Container[str] = ()) -> Place:
         """Nothing marks where a revision ends, so this takes the repository's full ref names.
 

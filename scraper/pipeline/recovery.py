@@ -67,7 +67,8 @@ def recovered_file(given: str | InMemory, project: Project, base: PathLike | Non
                 raise FAILURES[row.why](": ".join(filter(None, (name, row.path, row.note))))
         refuse_several([file.path or name for file in files])
         if not files:
-            raise UnreadableError(f"{name}: {collected.skipped[0].path}: {collected.skipped[0].note}")
+            notes = [f"{row.path}: {row.note}" for row in collected.skipped]
+            raise UnreadableError(f"{name}: {some_of(notes, 3, '; ') or 'it holds no file'}")
         [file] = files
         if file.proof in UNSOUND:
             advice = "; give --base DIR, fetch its release, or give the diff's URL" * (

@@ -4,6 +4,7 @@ A revisit record has its body in another record, perhaps in another archive. And
 breadcrumbs in other replies tell where the revision in an address ends.
 """
 
+import logging
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import chain
@@ -19,7 +20,8 @@ from scraper.recover.replies import read_reply
 from scraper.recover.revisions import could_be_longer, revisions_in
 from scraper.recover.spool import Extent, Spool
 
-_VIEWS_WITH_FILES = ("", "show", "doc", "blame", "diff", "archive")
+log = logging.getLogger(__name__)
+
 _ELSEWHERE = "the web archive only refers to an earlier one for it; give that archive too"
 
 
@@ -43,6 +45,7 @@ class Crawl:
         self._settings = settings
         self._replies: dict[str, list[_Waiting]] = {}
         self._bodies: dict[str, _Body] = {}
+        self._guessed: set[str] = set()
         self._answered: set[Address] = set()
         self._revisions: defaultdict[str, set[str]] = defaultdict(set)
 
@@ -59,7 +62,7 @@ class Crawl:
                 body = self._keep(reply, reply.body)
             except (UnreadableError, LimitError) as error:
                 body = str(error)
-        if address.view in _VIEWS_WITH_FILES:
+        if address.may_show_files:
             kind, mode = (reply.headers.get(f"x-gitiles-{key}") for key in ("object-type", "path-mode"))
             waiting.append(_Waiting(address, kind, mode, body))
 
@@ -94,15 +97,20 @@ class Crawl:
             if _request(address) not in self._answered:
                 yield Missed(place.path or None, body)
             return
-        is_guess = place.path and could_be_longer(place.revision) and not ref_named(place.revision, known)
+        is_guess = could_be_longer(place.revision) and not ref_named(place.revision, known)
         try:
             for finding in read_reply(address, place, self._opened(body), reply.kind, reply.mode):
                 if is_guess and isinstance(finding, Found | Listed):
-                    guess = f"the path is a guess: no reply tells whether the revision is {place.revision}"
-                    finding.note = finding.note or guess
+                    finding.note = finding.note or self._guess_note(place.revision)
                 yield finding
         except (UnreadableError, LimitError) as error:
             yield Missed(place.path or None, str(error))
+
+    def _guess_note(self, revision: str) -> str:
+        if revision not in self._guessed:
+            self._guessed.add(revision)
+            log.warning("paths are wrong if a branch's name goes on after %s; crawl +refs too", revision)
+        return f"the path is a guess: no reply tells whether the revision is {revision}"
 
 
 def _request(address: Address) -> Address:

@@ -23,6 +23,8 @@ def could_be_longer(revision: str) -> bool:
 
 
 def revisions_in(address: Address, body: Capture) -> Iterator[str]:
+    if address.may_show_files and not (place := address.place()).path:
+        yield place.revision  # Nothing comes after it.
     if body.is_markup:
         yield from _in_page(address, body)
     elif address.view == "refs" and body.head.startswith(JSON_GUARD):

@@ -227,7 +227,12 @@ def test_limits(server, limit):
 
 @pytest.mark.parametrize("command", ["recover", "normalize", "diff", "includes"])
 def test_any_other_url_is_told_what_would_work_and_is_not_asked(server, command):
-    for url in (f"{server.url}/+log/main", server.url, "ftp://127.0.0.1/repo/+/main/x"):
+    for url in (
+        f"{server.url}/+log/main",
+        server.url,
+        f"{server.origin}/c/ml/armnn/+/12345/2",
+        "ftp://127.0.0.1/repo/+/main/x",
+    ):
         done = run(command, url)
         assert done.returncode == 2 and b"give the URL of a Gitiles file, blame, diff" in done.stderr
     assert not server.seen

@@ -1,5 +1,6 @@
 """Web archives from crawlers, and cassettes: known by `WARC/` on their first line."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
@@ -53,6 +54,7 @@ def _records(capture: Capture) -> Iterator[Any]:
     from warcio.exceptions import ArchiveLoadFailed
     from warcio.statusandheaders import StatusAndHeadersParserException
 
+    logging.getLogger("warcio").setLevel(logging.ERROR)  # Its warnings would print the archive's own text.
     try:
         records = ArchiveIterator(as_file(capture.chunks))
         records.INC_RECORD = ""  # a warning that it would print by itself
