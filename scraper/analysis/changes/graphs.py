@@ -132,7 +132,9 @@ class GraphChanges:
                     else self._among(graph.kind, _topics(graph, graph.nodes))
                 )
                 if not causes:
-                    self._lone["added" if new else "removed", graph.kind].append((graph.root, versions.pairs))
+                    self._lone["added" if new else "removed", graph.kind].append(
+                        (_title(graph), versions.pairs)
+                    )
         for pair in versions.pairs:
             findings.put_down_to(causes, pair)
         findings.causes.drawn[about] += causes
@@ -223,6 +225,14 @@ def _change(verb: Verb, part: str, name: str, detail: str) -> Change:
 
 def _topics(graph: Graph, nodes: Iterable[Node]) -> set[Topic]:
     return {topic(graph.path), *(node_place(graph, node)[0] for node in nodes)}
+
+
+def _title(graph: Graph) -> str:
+    """A hierarchy's root is only the id of a node, which may have no name."""
+    if graph.kind != "hierarchy":
+        return graph.root
+    nodes = sorted(graph.nodes, key=lambda node: node.id != graph.root)
+    return next(filter(None, map(_name, nodes)), graph.root)
 
 
 def _name(node: Node) -> str | None:

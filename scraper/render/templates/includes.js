@@ -33,7 +33,8 @@ function fileElement(node, arrange) {
   return element(isFile ? "a" : "span", properties, ...arrange(name, folder));
 }
 
-let chosen = graph.about[0] ?? 0;
+const first = graph.about[0] ?? 0;
+let chosen = first;
 
 function drawNeighbours(areAllShown = false) {
   const [, lines, , dependants, sources, added] = graph.files[chosen];
@@ -116,7 +117,7 @@ function drawTable(most = MOST_ROWS) {
 function follow() {
   const node = Number(location.hash.match(/^#file-(\d+)$/)?.[1]);
   if (byId("chosen").hidden) return;
-  if (node in graph.files) chosen = node;
+  if (node in graph.files || !location.hash) chosen = location.hash ? node : first;
   drawNeighbours();
   drawChain();
   if (node in graph.files) byId("chosen").scrollIntoView({ block: "nearest" });
