@@ -149,7 +149,7 @@ class GraphChanges:
             return []
         causes = []
         if new.kind == "folders":
-            causes = self._in_folders(*{node.label or new.root for node in touched})
+            causes = self._in_folders(*{node.name or new.root for node in touched})
         elif new.kind not in INCLUDE_KINDS:
             causes = self._of_classes(new, {*old.nodes, *new.nodes}, touched)
         return causes if causes or is_redrawn else self._listed(new, delta)
@@ -204,6 +204,9 @@ class GraphChanges:
         causes = [
             cause for node in graph.nodes for cause in findings.causes.of_brief(node_place(graph, node))
         ]
+        if graph.kind == "folders":
+            # A map has the counts of includes only as tooltips.
+            causes += self._in_folders(*filter(None, map(_name, graph.nodes)))
         for pair in () if causes else versions.pairs:
             if not pair.old or not pair.new:
                 findings.mark_unknown(pair.paths, ONE_DRAWING)
