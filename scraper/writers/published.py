@@ -42,7 +42,6 @@ class Summary(msgspec.Struct, frozen=True):
     path: str | None = None
     tree: str | None = None
     derived: Derivation | None = None
-    date: str | None = None
 
 
 def sha256(content: bytes) -> str:
