@@ -101,7 +101,7 @@ def name_in_link(href: str) -> str | None:
     """The file or class that a page's own name spells. A file has folders only if it has a namesake."""
     if "#" in href:
         return None
-    stem = stem_of(href)
+    stem = stem_of(href.rpartition("$")[2])
     scope = scope_named_by(stem)
     return file_named_by(stem) or (scope[1] if scope else None)
 

@@ -82,6 +82,19 @@ def test_an_old_map_of_links_alone_gains_its_root(small, opened, without_svgs):
     )
 
 
+def test_a_header_of_another_project_keeps_its_own_node(tmp_path, opened, without_svgs):
+    program("dot")
+    built(tmp_path / "other", {"zoo/zebra.h": ""}, doxygen_of("1.9.4"), GENERATE_TAGFILE=tmp_path / "zoo.tag")
+    files = {"a.h": "#include <zoo/zebra.h>\n#include <array>\n"}
+    tags = f"{tmp_path}/zoo.tag=https://zoo.example.com"
+    pages = built(tmp_path, files, doxygen_of("1.9.4"), TAGFILES=tags, **GRAPHS)
+    drawn, mapped = (
+        include_graphs(opened(each).graphs)["a_8h__incl"] for each in (pages, without_svgs(pages))
+    )
+    assert named(drawn) == named(mapped)
+    assert [node.name for node in mapped.nodes if node.href] == ["zoo/zebra.h"]
+
+
 def test_nested_sites_keep_their_own_includes(small, tmp_path, opened, without_svgs):
     other = built(
         tmp_path / "other", SMALL | {"lib/mid.h": '#include "other.h"\n'}, doxygen_of("1.9.4"), **GRAPHS

@@ -34,9 +34,12 @@ class PageIncludes:
         self._included: dict[str, list[str]] = defaultdict(list)
         self._included_files: dict[str, list[str]] = defaultdict(list)
         self._includers: dict[str, list[str]] = defaultdict(list)
+        self._outside: set[str] = set()
         for file, included in dict.fromkeys((r.file, r.target or _OUTSIDE + r.include) for r in includes):
             self._included[file].append(included)
-            if included[0] != _OUTSIDE:
+            if included[0] == _OUTSIDE:
+                self._outside.add(included)
+            else:
                 self._included_files[file].append(included)
                 self._includers[included].append(file)
 
@@ -79,23 +82,26 @@ class PageIncludes:
         if len(fitting) > 1:
             raise _Disagreement("the graph is cut, and the pages don't tell which unlinked nodes it kept")
         placed, edges = fitting[0]
-        names = {node: name.removeprefix(_OUTSIDE) for name, node in placed.items()}
+        names = {node: name[1:] for name, node in (ids | placed).items() if name[0] == _OUTSIDE}
         nodes = [Node(n.id, None, n.href, names[n.id]) if n.id in names else n for n in nodes]
         origin = graph.edges_from or "includes"
         return Graph(graph.path, graph.kind, graph.root, nodes, graph.edges or edges, origin)
 
     def _outside_shown(self, root: str, files: Collection[str], count: int) -> list[list[str]]:
         """Each choice of `count` outside headers that Doxygen could have drawn with just these files."""
-        neighbours, size = self._included if count else self._included_files, len(files) + count
+        # An old map has only the nodes with links, and so does not tell how many its graph has.
+        has_outside = count or not self._outside.isdisjoint(files)
+        neighbours, size = self._included if has_outside else self._included_files, len(files) + count
         everything = nearest(root, neighbours, sys.maxsize)
         drawings: Iterable[list[str]] = [everything]
         if len(everything) > size:
-            # A map that has only links does not tell how many nodes its graph has.
             drawings = cuts(root, neighbours, size, self._extent if count else self._extent._replace(nodes=0))
         fitting = {
-            frozenset(shown).difference(files)
+            rest
             for shown in drawings
-            if len(shown) == size and {name for name in shown if name[0] != _OUTSIDE} == set(files)
+            if len(shown) == size
+            and self._outside.issuperset(rest := frozenset(shown).difference(files))
+            and len(rest) == count
         }
         if fitting:
             return list(map(sorted, fitting))
@@ -125,20 +131,28 @@ class PageIncludes:
         ]
 
     def _ids_of_files(self, nodes: list[Node]) -> tuple[dict[str, str], list[str]]:
-        """The id of each of the site's files, and the ids of the other nodes."""
+        """The id of each file that the map names, and the ids of its other nodes."""
         ids, others = {}, []
         for node in nodes:
             file = self._file_at(node.href) if node.href else node.name
+            # A link into another project's site has its tag file's name and a `$` in front.
+            if node.href and "$" in node.href:
+                file = self._outside_named(node.name or node.href)
             if file in ids:
                 raise _Disagreement(f"two nodes of the map are {file}")
             if file:
                 ids[file] = node.id
-            # A link through a tag file has the tag file's name and a `$` in front.
-            elif node.href and "$" not in node.href:
+            elif node.href:
                 raise _Disagreement(f"the site has no readable page of {node.name or node.href}")
             else:
                 others.append(node.id)
         return ids, others
+
+    def _outside_named(self, name: str) -> str:
+        found = {each for each in self._outside if f"/{each[1:]}".endswith(f"/{name}")}
+        if len(found) != 1:
+            raise _Disagreement(f"the pages don't tell which include is {name} of another project")
+        return found.pop()
 
     def _placed(
         self, outside: list[str], others: list[str], edges: list[Edge] | None, ids: dict[str, str]
