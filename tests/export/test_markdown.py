@@ -58,7 +58,7 @@ def words(text):
 
 
 def words_of_descriptions(file):
-    page = LexborHTMLParser(file.read_bytes())
+    page = LexborHTMLParser(file.read_bytes().replace(b".nosp@m.", b""))
     generated = [node for node in page.css("div.memdoc > p") if GENERATED.match(node.text())]
     for node in page.css(DOXYGENS_OWN) + generated + page.css("td.mdescRight > a:not([class])"):
         node.decompose(recursive=False)
@@ -110,8 +110,8 @@ def test_so_has_a_published_site(site, tmp_path, release):
     check_export(site(*release), tmp_path)
 
 
-def test_so_has_a_library(tmp_path):
-    check_export(library_site("libtclap-dev", "1.18.0"), tmp_path)
+def test_so_has_a_library_with_unnamed_structs(tmp_path):
+    check_export(library_site("libyaml-dev", "1.18.0"), tmp_path)
 
 
 HEADER = """%s

@@ -6,13 +6,16 @@ Files and anchors are named after what they document, so a new Doxygen or a new 
 import posixpath
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 
 from scraper.model import markdown
 from scraper.model.links import Link, site_of, stem_of
 from scraper.model.pages import Page, PageKind
 from scraper.model.site import Site
 from scraper.model.symbols import CLASS_KINDS, SCOPE_KINDS, Symbol
+from scraper.render.export.page_symbols import symbols_on
 from scraper.render.export.unique_names import UniqueNames
 
 FOLDERS: dict[PageKind, str] = {
@@ -52,9 +55,10 @@ class Documents:
         self._targets: dict[Link, Link] = {}
         self._by_page: dict[str, Document] = {}
         self._by_name: dict[tuple[str, bool, str], Document] = {}  # By site, whether it is a file, and name.
-        self._symbols = {Link(symbol.page, symbol.anchor or ""): symbol for symbol in reversed(site.symbols)}
-        self._add_pages(site, pages)
-        for symbol in site.symbols:
+        symbols = [*site.symbols, *_with_descriptions_of_their_own(site, pages)]
+        self._symbols = {Link(symbol.page, symbol.anchor or ""): symbol for symbol in reversed(symbols)}
+        self._add_pages(site, pages, symbols)
+        for symbol in symbols:
             if symbol not in self.places:
                 self._home_of(symbol).members.append(symbol)
         for document in self.all:
@@ -75,8 +79,8 @@ class Documents:
     def of_scope(self, site: str, name: str) -> Document | None:
         return self._by_name.get((site, False, name))
 
-    def _add_pages(self, site: Site, pages: list[Page]) -> None:
-        subjects = {s.page: s for s in site.symbols if s.kind in SCOPE_KINDS and not s.anchor}
+    def _add_pages(self, site: Site, pages: list[Page], symbols: list[Symbol]) -> None:
+        subjects = {s.page: s for s in symbols if s.kind in SCOPE_KINDS and not s.anchor}
         for page in pages:
             self.values.update(
                 {Link(page.path, part.anchor): part.value for part in page.sections if part.value}
@@ -134,6 +138,22 @@ class Documents:
             place = self.places[symbol] = Link(document.path, names.take(_anchor_name(symbol)))
             if symbol.anchor:
                 self._targets.setdefault(Link(symbol.page, symbol.anchor), place)
+
+
+def _with_descriptions_of_their_own(site: Site, pages: list[Page]) -> Iterator[Symbol]:
+    """What the pages describe in words that no symbol has, so that none of the author's are lost."""
+    known = {symbol.doc for symbol in site.symbols}
+    at_place = {(symbol.page, symbol.anchor): symbol.doc or "" for symbol in site.symbols}
+    for symbol in chain.from_iterable(map(symbols_on, pages)):
+        place = symbol.page, symbol.anchor
+        is_subject = not symbol.anchor and place in at_place  # Its file has the page's own description.
+        if (
+            symbol.doc
+            and symbol.doc not in known
+            and symbol.doc not in at_place.get(place, "")
+            and not is_subject
+        ):
+            yield symbol
 
 
 def _file_name(name: str) -> str:

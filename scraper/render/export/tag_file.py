@@ -4,17 +4,17 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import chain
-from typing import cast
 from xml.etree.ElementTree import Comment, Element, SubElement, indent, tostring
 
 from scraper.model import markdown
 from scraper.model.links import site_of, stem_of
 from scraper.model.pages import Page
-from scraper.model.qualified import qualified, split_scope, unmangled
+from scraper.model.qualified import unmangled
 from scraper.model.site import Site
 from scraper.model.sourcefiles import SourceFile
-from scraper.model.symbols import CLASS_KINDS, SCOPE_KINDS, Kind, Symbol
+from scraper.model.symbols import CLASS_KINDS, SCOPE_KINDS, Symbol
 from scraper.render.export.declaration_text import around_name
+from scraper.render.export.page_symbols import symbols_on
 
 MARK = "Written by gitiles-scraper export"
 
@@ -44,23 +44,9 @@ def _other_names(site: Site, pages: list[Page]) -> Iterator[Symbol]:
     places = {(symbol.page, symbol.anchor) for symbol in site.symbols}
     # `[union].a` is Doxygen's label for what has no name.
     named = (page for page in pages if page.kind in {"file", *SCOPE_KINDS} and "[" not in page.name)
-    for symbol in chain.from_iterable(map(_documented_on, named)):
+    for symbol in chain.from_iterable(map(symbols_on, named)):
         if symbol.identity not in names and (symbol.page, symbol.anchor) not in places:
             yield symbol
-
-
-def _documented_on(page: Page) -> Iterator[Symbol]:
-    outer, file = ("", page.name) if page.kind == "file" else (page.name, None)
-    if outer:
-        yield Symbol(outer, split_scope(outer)[0], cast(Kind, page.kind), "", "public", page.path, None)
-    anchors = {section.anchor for section in page.sections}
-    for row in page.rows:
-        # A scope's own page qualifies nothing but an enum's values.
-        within = row.within if file else split_scope(row.within)[1] if row.kind == "enumvalue" else ""
-        scope = qualified(outer, within) if within else outer
-        if row.page == page.path or row.anchor in anchors:
-            name = qualified(scope, row.name)
-            yield Symbol(name, scope, row.kind, row.signature, row.access, page.path, row.anchor, file=file)
 
 
 class _Compounds:
