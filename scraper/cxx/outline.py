@@ -6,8 +6,9 @@ from scraper.cxx.classes import class_head, default_access, namespace_heads
 from scraper.cxx.declared import Declared, Outline
 from scraper.cxx.source import BRANCH_END, BRANCH_START, Code, without_directives
 from scraper.cxx.spacing import spaced
-from scraper.cxx.statements import declarations_in, enum_values, joined_calls, split_template
-from scraper.cxx.tokens import CLASS_KEYS, TOKEN, append_token, is_macro_name, is_name
+from scraper.cxx.statements import declarations_in, enum_values
+from scraper.cxx.templates import split_template
+from scraper.cxx.tokens import CLASS_KEYS, TOKEN, append_token, is_macro_name, is_name, joined_calls
 from scraper.model.qualified import qualified, split_scope
 from scraper.model.symbols import ACCESSES, Access
 
@@ -141,6 +142,7 @@ class _Reader:
         tokens, _, end = self._statement("")
         if end != ";":  # A macro stands for the semicolon, or for more.
             self.position, tokens = start, []
+        # What follows the body is read as if a type's name stood in its place.
         lead = ["typedef"] * is_typedef + [head.kind, "Type"]
         names = declarations_in(lead + tokens, [], "", has_body=False) if tokens else []
         for declared in names:

@@ -3,60 +3,26 @@
 import re
 
 from scraper.cxx.declared import Declared, DeclaredKind
+from scraper.cxx.naming import QUALIFIERS, SPECIFIERS, is_pointer, is_word, name_index, needs_no_type
 from scraper.cxx.spacing import spaced, squeezed
+from scraper.cxx.templates import split_template
 from scraper.cxx.tokens import (
     BUILT_IN_TYPES,
-    CLASS_KEYS,
     is_attribute,
     is_macro_name,
     is_name,
+    joined_calls,
     split_at,
     split_at_commas,
     tokens_of,
 )
 from scraper.model.qualified import split_scope
 
-_SPECIFIERS = frozenset(
-    {"static", "inline", "virtual", "explicit", "constexpr", "consteval", "constinit", "mutable", "extern"}
-    | {"export", "thread_local"}
-)
 _NOT_IN_SIGNATURE = frozenset({"inline", "explicit", "extern", "mutable", "export"})
-_QUALIFIERS = frozenset({"const", "volatile", "noexcept", "override", "final"})
-_NO_TYPE = _SPECIFIERS | CLASS_KEYS | {"const", "volatile", "typename", "typedef", "friend", "register"}
 _DEFINITIONS = {"0": "pure", "delete": "deleted", "default": "default"}
-_POINTER = re.compile(r"\(\s*+(?:\w++\s++)?(?:[\w<>]++\s*+::\s*+)*+[*&^]")
 _IN_BRACKETS = re.compile(r"(\w++)\s*+[)\[(]")
-_TEMPLATE = re.compile(r"template\b")
 _OPERATOR = re.compile(r"(?:^|::)operator$")
-
-
-def split_template(tokens: list[str]) -> tuple[str | None, list[str]]:
-    """The `template<...>` with its `requires` clause, and the other tokens."""
-    heads = [token for token in tokens if token[-1] == ">" and _TEMPLATE.match(token)]
-    if not heads:
-        return None, tokens
-    template = f"template<{spaced(heads[-1].partition('<')[2][:-1])}>"
-    before, after = split_at(tokens, heads[-1])
-    end = 1
-    while end < len(after) and after[end] in ("requires", "&&", "||", "!"):
-        end += 1
-        while after[end : end + 1] in (["requires"], ["!"]):
-            end += 1
-        end += 2 if after[end + 1 : end + 2] and after[end + 1][0] == "{" else 1
-    if end > 1:
-        template += f" requires {spaced(' '.join(after[2:end]))}"
-    return template, [token for token in before if token not in heads] + after[end:]
-
-
-def joined_calls(tokens: list[str]) -> list[str]:
-    """The tokens, with each macro and its arguments as one."""
-    joined: list[str] = []
-    for token in tokens:
-        if token[0] == "(" and joined and is_macro_name(joined[-1]):
-            joined[-1] += token
-        else:
-            joined.append(token)
-    return joined
+_OPERATOR_SIGN = re.compile(r"operator\s*+[^\w\s]")
 
 
 def declarations_in(tokens: list[str], above: list[str], class_name: str, has_body: bool) -> list[Declared]:
@@ -112,110 +78,60 @@ def _declarators(tokens: list[str], above: list[str], class_name: str) -> list[D
     head, rest = split_at(tokens, ":", "->", "requires")
     first, *others = split_at_commas(head) or [[]]
     (others[-1] if others else first).extend(rest)
-    at = _name_index(split_at(first, "=", ":", "->", "requires")[0], class_name, bool(above))
+    at = name_index(split_at(first, "=", ":", "->", "requires")[0], class_name, may_lack_type=bool(above))
     if at is None or ("::" in first[at] and is_name(first[at]) and split_scope(first[at])[0]):
         return []  # A definition outside its class or namespace, as of `Graph::Print`, declares nothing new.
-    if at == 0 and above and not _needs_no_type(first[0], class_name):
+    if at == 0 and above and not needs_no_type(first[0], class_name):
         first, at = [above[-1], *first], 1
-    found = [_declared(first, at)]
+    found = [_declared(first, at, class_name)]
     shared = split_at(first[:at], "*", "&")[0]
     for other in others:
-        if (at := _name_index(split_at(shared + other, "=", ":")[0], class_name, False)) is not None:
-            found.append(_declared(shared + other, at))
+        if (at := name_index(split_at(shared + other, "=", ":")[0], class_name, may_lack_type=False)) is not None:
+            found.append(_declared(shared + other, at, class_name))
     return [declared for declared in found if declared]
 
 
-def _needs_no_type(name: str, class_name: str) -> bool:
-    """Whether it names a constructor, a destructor or a conversion."""
-    *scopes, own = (part.partition("<")[0].strip() for part in name.split("::"))
-    return (
-        own == class_name or own.startswith(("~", "operator ")) or scopes[-1:] == [own] or "operator " in name
-    )
-
-
-def _name_index(head: list[str], class_name: str, may_lack_type: bool) -> int | None:
-    """Which token holds the declared name. None for a forward declaration, or a macro by itself."""
-    words: list[int] = []  # those that may be a type or the name
-    macro_calls: list[int] = []
-    for at, token in enumerate(head):
-        following = head[at + 1] if at + 1 < len(head) else " "
-        if token[0] == "(":
-            is_wrapped = following[0] == "(" and token[1:-1].strip().isidentifier()
-            if words and (is_wrapped or (_POINTER.match(token) and at - 1 not in macro_calls)):
-                return at
-        elif not is_name(token) or token in _NO_TYPE or is_attribute(token) or token.startswith("explicit("):
-            continue
-        elif following[0] != "(" or token in BUILT_IN_TYPES or _opens_declarator(head, at + 1):
-            words.append(at)
-        elif _needs_no_type(token, class_name):
-            return at
-        elif is_macro_name(token):
-            macro_calls.append(at)
-        else:
-            return at if words or macro_calls or may_lack_type else None
-    plain = [at for at in words if not is_macro_name(head[at]) and head[at] not in _QUALIFIERS]
-    if plain and head[plain[-1]] not in BUILT_IN_TYPES and (len(plain) > 1 or head[plain[-1] - 1] == "*"):
-        return plain[-1]
-    if typed := [at for at in macro_calls if words and words[0] < at]:
-        return typed[0]
-    is_typed = len(words) > 1 or macro_calls or may_lack_type
-    if not words or not is_typed or head[words[-1]] in BUILT_IN_TYPES or head[words[-1] - 1] in CLASS_KEYS:
-        return None
-    return words[-1]
-
-
-def _opens_declarator(head: list[str], at: int) -> bool:
-    """Whether these brackets hold the name, as in `Result (*callback)(int)`."""
-    return at + 1 < len(head) and head[at + 1][0] in "([" and not is_attribute(head[at + 1])
-
-
-def _declared(tokens: list[str], at: int) -> Declared | None:
-    lead, name, tail = joined_calls(tokens[:at]), tokens[at], tokens[at + 1 :]
+def _declared(tokens: list[str], at: int, class_name: str) -> Declared | None:
+    lead, shown, tail = joined_calls(tokens[:at]), _spaced_name(tokens[at]), tokens[at + 1 :]
     if len(tail) > 1 and is_macro_name(tail[0]) and tail[1].startswith("(("):
         tail = [tail[1][1:-1], *tail[2:]]  # `int f OF((int a))`, from the days before prototypes
-    is_function = bool(tail) and tail[0][0] == "(" and not _POINTER.match(name)
-    is_operator = name.startswith("operator") and not name[-1].isalnum()
-    shown = (
-        squeezed(name) if is_operator and not name[9:10].isalpha() else name if is_operator else spaced(name)
-    )
-    if name[0] == "(":
-        if not (inner := _IN_BRACKETS.search(name)):
+    name, gap = shown, " "
+    if shown[0] == "(":
+        if not (inner := _IN_BRACKETS.search(shown)):
             return None
-        name = inner[1]
+        name, gap = inner[1], " " if is_pointer(shown) else ""
+    is_function = bool(tail) and tail[0][0] == "(" and not is_pointer(shown)
     kind: DeclaredKind = "function" if is_function else "variable"
-    kind = "typedef" if "typedef" in lead else "friend" if "friend" in lead else kind
-    declared = Declared(shown if tokens[at][0] != "(" else name, "", kind, "")
-    before = _read_lead(declared, lead)
+    declared = Declared(name, "", "typedef" if "typedef" in lead else "friend" if "friend" in lead else kind, "")
+    before = _read_lead(declared, lead, class_name)
     after = _read_function_tail(declared, tail) if is_function else _read_variable_tail(declared, tail)
-    is_macro_argument = shown[0] == "(" and not _POINTER.match(shown)
-    declared.signature = f"{before}{'' if is_macro_argument else ' '}{shown}{after}".strip()
+    declared.signature = f"{before}{gap}{shown}{after}".strip()
     return declared
 
 
-def _read_lead(declared: Declared, lead: list[str]) -> str:
-    """Take specifiers and annotations from the words before the name, and give what the signature shows."""
-    names = [word for word in lead if is_name(word) and word not in _NO_TYPE and not is_attribute(word)]
-    names = [word for word in names if not word.startswith("explicit(")]
-    types = [word for word in names if not is_macro_name(word.partition("(")[0])]
-    if not types and not _needs_no_type(declared.name, declared.name if "explicit" in lead else ""):
-        types = [word for word in names if '"' not in word][-1:]
+def _spaced_name(name: str) -> str:
+    return squeezed(name) if _OPERATOR_SIGN.match(name) else spaced(name)
+
+
+def _read_lead(declared: Declared, lead: list[str], class_name: str) -> str:
+    """Take specifiers and annotations from what stands before the name, and give what the signature shows."""
+    words = list(filter(is_word, lead))
+    types = [word for word in words if not is_macro_name(word.partition("(")[0])]
+    if not types and not needs_no_type(declared.name, class_name):
+        types = [word for word in words if '"' not in word]
     shown = []
-    for word in lead:
-        if word in _SPECIFIERS:
-            declared.specifiers += (word,)
-        elif word.startswith("explicit("):
-            declared.specifiers += ("explicit",) * (squeezed(word) == "explicit(true)")
-            declared.annotations += (word,)
-            continue
-        elif is_attribute(word) or (word in names and word not in BUILT_IN_TYPES and word not in types[-1:]):
-            declared.annotations += (word,)
-            if word[-1] in ")]":
-                continue
-        elif word[-1] == ")" and is_macro_name(word.partition("(")[0]):
-            declared.annotations += (word,)
-        if word not in _NOT_IN_SIGNATURE and word[0] != '"':
-            shown.append(word)
-    return spaced(" ".join(sorted(shown, key=lambda word: word not in ("static", "virtual"))))
+    for token in lead:
+        is_condition = token.startswith("explicit(")
+        is_macro = token in words and token not in BUILT_IN_TYPES and token not in types[-1:]
+        is_macro_as_type = token in types[-1:] and is_macro_name(token.partition("(")[0]) and token[-1] == ")"
+        is_annotation = is_condition or is_macro or is_attribute(token)
+        if token in SPECIFIERS or (is_condition and squeezed(token) == "explicit(true)"):
+            declared.specifiers += (token.partition("(")[0],)
+        if is_annotation or is_macro_as_type:
+            declared.annotations += (token,)
+        if not (is_annotation and token[-1] in ")]") and token not in _NOT_IN_SIGNATURE and token[0] != '"':
+            shown.append(token)
+    return spaced(" ".join(sorted(shown, key=lambda token: token not in ("static", "virtual"))))
 
 
 def _read_function_tail(declared: Declared, tail: list[str]) -> str:
@@ -225,7 +141,7 @@ def _read_function_tail(declared: Declared, tail: list[str]) -> str:
     for word in words:
         if word in ("const", "volatile") and "->" in shown:
             pass  # It is a part of the return type.
-        elif word in _QUALIFIERS or squeezed(word) == "noexcept(true)":
+        elif word in QUALIFIERS or squeezed(word) == "noexcept(true)":
             declared.specifiers += (word.partition("(")[0],)
         elif is_attribute(word) or ("->" not in shown and is_macro_name(word.partition("(")[0])):
             declared.annotations += (word,)
@@ -253,9 +169,12 @@ def enum_values(body: str) -> list[Declared]:
     """The values between an enum's braces."""
     values = []
     for tokens in split_at_commas(tokens_of(body)):
-        head, value = split_at(tokens, "=")
-        if head and is_name(head[0]):
-            signature = f"{head[0]} = {spaced(' '.join(value[1:]))}" if value else head[0]
-            values.append(Declared(head[0], "", "enumvalue", signature))
-            values[-1].annotations = tuple(joined_calls(head[1:]))
+        head, value = split_at(joined_calls(tokens), "=")
+        names = [word for word in head if word.isidentifier()]
+        if names:
+            # A macro before it may stand for more values, and one after it for an attribute.
+            name = next((word for word in names if not is_macro_name(word)), names[0])
+            signature = f"{name} = {spaced(' '.join(value[1:]))}" if value else name
+            annotations = tuple(word for word in head if word != name)
+            values.append(Declared(name, "", "enumvalue", signature, annotations=annotations))
     return values

@@ -70,6 +70,17 @@ def is_attribute(token: str) -> bool:
     return token.startswith("[[") or (token[-1] == ")" and token.partition("(")[0] in _ATTRIBUTE_WORDS)
 
 
+def joined_calls(tokens: list[str]) -> list[str]:
+    """The tokens, with each macro and its arguments as one."""
+    joined: list[str] = []
+    for token in tokens:
+        if token[0] == "(" and joined and is_macro_name(joined[-1]):
+            joined[-1] += token
+        else:
+            joined.append(token)
+    return joined
+
+
 def split_at_commas(tokens: list[str]) -> list[list[str]]:
     parts: list[list[str]] = [[]]
     depth = 0

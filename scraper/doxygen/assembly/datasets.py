@@ -4,8 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-import msgspec
-
 from scraper.doxygen.assembly.bases import with_qualified_bases
 from scraper.doxygen.assembly.definitions import without_repeated_definitions
 from scraper.doxygen.assembly.facts import PageFacts
@@ -21,7 +19,6 @@ from scraper.model.symbols import Symbol
 
 ABSENT = "other pages link to it, but it is absent"
 _SCOPE_KINDS: tuple[PageKind, ...] = ("class", "struct", "union", "namespace")
-_decode = msgspec.msgpack.Decoder(PageFacts).decode
 
 
 class Datasets(NamedTuple):
@@ -36,12 +33,17 @@ class Datasets(NamedTuple):
 def assemble(facts: Iterable[PageFacts], unreadable: Mapping[str, str]) -> Datasets:
     """`unreadable` says by path why a page gave no facts. The order of the pages does not matter."""
     sites = defaultdict(list)
-    for page in facts:  # They wait encoded, which takes a quarter of the memory.
-        sites[site_of(page.path)].append(msgspec.msgpack.encode(page))
+    for page in facts:
+        sites[site_of(page.path)].append(page)
+    return assemble_sites(sites.values(), unreadable)
+
+
+def assemble_sites(sites: Iterable[Iterable[PageFacts]], unreadable: Mapping[str, str]) -> Datasets:
+    """The same for pages that come site by site, so that only one site's facts are held at a time."""
     found = Datasets([], [], [], [])
     linked: set[str] = set()
-    while sites:
-        pages = without_build_folder(sorted(map(_decode, sites.popitem()[1]), key=lambda page: page.path))
+    for site in sites:
+        pages = without_build_folder(sorted(site, key=lambda page: page.path))
         symbols = completed_from_listings(without_nameless_types(tabled_symbols(pages)), pages)
         found.symbols.extend(set(with_qualified_bases(without_repeated_definitions(symbols))))
         found.includes.extend(includes_of(pages))

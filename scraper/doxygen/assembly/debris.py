@@ -54,7 +54,7 @@ class Debris:
         self._in_inline_namespaces = set(_names_without_inline_namespaces(listed))
         for _, declared in listed:
             scope = squeezed(declared.scope)
-            words = _macro_names(declared.annotations)
+            words = [word for word in _macro_names(declared.annotations) if word in macros or is_macro_name(word)]
             if calls := _calls(declared):
                 self._call_counts.update(calls)
                 words += _WORD.findall(" ".join(calls)) if declared.kind == "typedef" else []
@@ -63,6 +63,9 @@ class Debris:
             self._no_names.update((scope, word) for word in words)
         self._dropped_scopes: set[str] = set()
         self._rows: dict[tuple[str, str], list[Symbol]] = defaultdict(list)
+
+    def is_macro_in(self, scope: str, name: str) -> bool:
+        return (squeezed(scope), name) in self._no_names
 
     def is_forward_declaration(self, symbol: Symbol) -> bool:
         """`class EXPORT Name;` reads as a variable, unless one knows the macro."""
@@ -93,6 +96,8 @@ class Debris:
         if symbol.kind in ("define", "namespace") or not is_c_family(symbol.file or ""):
             return False
         scope, name = squeezed(symbol.scope), symbol.own_name
+        if symbol.kind == "enumvalue":
+            return (scope, name) in self._no_names and (name in self._macros or "(" in symbol.signature)
         if (scope, name) in self._no_names or (
             symbol.kind != "enumvalue" and is_unbalanced(symbol.signature)
         ):

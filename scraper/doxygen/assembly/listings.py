@@ -101,6 +101,8 @@ class _Listings:
             marks = [text for text in declared.annotations if self._deprecations.message([text]) is not None]
             signature = " ".join(word for word in signature.split(" ") if word not in marks)
             signature = unwrapped(signature, declared, self._wrappers)
+        # The table's order of an enum's values comes first: it has those that a macro stands for.
+        has_order = symbol.follows is not None and not self._debris.is_macro_in(symbol.scope, symbol.follows)
         return replace(
             symbol,
             signature=signature,
@@ -109,7 +111,7 @@ class _Listings:
             bases=declared.bases if symbol.kind in CLASS_KINDS else None,
             template=declared.template,
             deprecated=symbol.deprecated or (symbol.deprecated if message is None else message),
-            follows=symbol.follows if declared.follows is None else declared.follows,
+            follows=symbol.follows if has_order else declared.follows,
         )
 
     def _without_listing(self, symbol: Symbol) -> Symbol:
