@@ -5,7 +5,15 @@ from typing import cast
 from scraper.cxx.declared import Declared
 from scraper.cxx.spacing import spaced
 from scraper.cxx.templates import split_template
-from scraper.cxx.tokens import CLASS_KEYS, is_attribute, is_macro_name, is_name, joined_calls, split_at, split_at_commas
+from scraper.cxx.tokens import (
+    CLASS_KEYS,
+    is_attribute,
+    is_macro_name,
+    is_name,
+    joined_calls,
+    split_at,
+    split_at_commas,
+)
 from scraper.model.symbols import ACCESSES, Access, BaseClass, Kind
 
 

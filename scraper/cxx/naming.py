@@ -15,7 +15,12 @@ _POINTER = re.compile(r"\(\s*+(?:\w++\s++)?(?:[\w<>]++\s*+::\s*+)*+[*&^]")
 
 def is_word(token: str) -> bool:
     """Whether it can be a type, a macro or the declared name."""
-    return is_name(token) and token not in _KEYWORDS and not is_attribute(token) and not token.startswith("explicit(")
+    return (
+        is_name(token)
+        and token not in _KEYWORDS
+        and not is_attribute(token)
+        and not token.startswith("explicit(")
+    )
 
 
 def is_pointer(token: str) -> bool:
@@ -57,7 +62,9 @@ def _holds_the_name(head: list[str], at: int) -> bool:
     return at + 1 < len(head) and head[at + 1][0] in "([" and not is_attribute(head[at + 1])
 
 
-def _index_among_macros(head: list[str], words: list[int], macro_calls: list[int], may_lack_type: bool) -> int | None:
+def _index_among_macros(
+    head: list[str], words: list[int], macro_calls: list[int], may_lack_type: bool
+) -> int | None:
     """For a variable, or for a function whose name is written as macros are."""
     plain = [at for at in words if not is_macro_name(head[at]) and head[at] not in QUALIFIERS]
     if plain and head[plain[-1]] not in BUILT_IN_TYPES and (len(plain) > 1 or head[plain[-1] - 1] == "*"):

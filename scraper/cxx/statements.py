@@ -86,7 +86,9 @@ def _declarators(tokens: list[str], above: list[str], class_name: str) -> list[D
     found = [_declared(first, at, class_name)]
     shared = split_at(first[:at], "*", "&")[0]
     for other in others:
-        if (at := name_index(split_at(shared + other, "=", ":")[0], class_name, may_lack_type=False)) is not None:
+        if (
+            at := name_index(split_at(shared + other, "=", ":")[0], class_name, may_lack_type=False)
+        ) is not None:
             found.append(_declared(shared + other, at, class_name))
     return [declared for declared in found if declared]
 
@@ -102,7 +104,9 @@ def _declared(tokens: list[str], at: int, class_name: str) -> Declared | None:
         name, gap = inner[1], " " if is_pointer(shown) else ""
     is_function = bool(tail) and tail[0][0] == "(" and not is_pointer(shown)
     kind: DeclaredKind = "function" if is_function else "variable"
-    declared = Declared(name, "", "typedef" if "typedef" in lead else "friend" if "friend" in lead else kind, "")
+    declared = Declared(
+        name, "", "typedef" if "typedef" in lead else "friend" if "friend" in lead else kind, ""
+    )
     before = _read_lead(declared, lead, class_name)
     after = _read_function_tail(declared, tail) if is_function else _read_variable_tail(declared, tail)
     declared.signature = f"{before}{gap}{shown}{after}".strip()

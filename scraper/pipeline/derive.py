@@ -4,16 +4,18 @@ import hashlib
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor, Future, wait
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
 
 from scraper.config.noise import NoiseSettings, derivation
-from scraper.doxygen.assembly import PageFacts, assemble
+from scraper.doxygen.assembly import PageFacts, assemble_sites
 from scraper.doxygen.graphs.whole import whole_graphs
 from scraper.doxygen.noise.placement import Layout, Placement, Traits, lay_out
 from scraper.model.graphs import Graph
+from scraper.model.links import site_of
 from scraper.pipeline.derive_tasks import Arrival, Job, Postponed, decode_outcome, derive_files, place_files
 from scraper.writers.derived import write_file
 from scraper.writers.journal import Journal
@@ -130,7 +132,7 @@ class Deriver:
         sources = [source for source in layout.sources.values() if source.rule or source.failure]
         checksums: dict[str, str] = {}
         if self._job.datasets:
-            datasets = assemble(self._read_facts(), self._unreadable)
+            datasets = assemble_sites(self._read_facts(), self._unreadable)
             self._unreadable = {page.page: page.unreadable for page in datasets.pages if page.unreadable}
             includes = sorted(datasets.includes, key=lambda row: (row.file, row.include, row.page))
             checksums |= self._write_data("members", _lines(datasets.symbols))
@@ -148,10 +150,11 @@ class Deriver:
         failures = {source.path: source.failure for source in sources if source.failure}
         return Derived(dict(sorted(checksums.items())), failures, sources, self._unreadable)
 
-    def _read_facts(self) -> Iterator[PageFacts]:
+    def _read_facts(self) -> Iterator[list[PageFacts]]:
+        """One nested site after another."""
         decode = msgspec.msgpack.Decoder(PageFacts).decode
-        for path in sorted(self._facts):
-            yield decode(decode_outcome(self._journal.read(self._facts[path])).facts)
+        for _, paths in groupby(sorted(self._facts, key=site_of), site_of):
+            yield [decode(decode_outcome(self._journal.read(self._facts[path])).facts) for path in paths]
 
     def _read_graphs(self, paths: list[str]) -> Iterator[Graph]:
         decode = msgspec.json.Decoder(Graph).decode

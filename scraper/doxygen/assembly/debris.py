@@ -54,7 +54,9 @@ class Debris:
         self._in_inline_namespaces = set(_names_without_inline_namespaces(listed))
         for _, declared in listed:
             scope = squeezed(declared.scope)
-            words = [word for word in _macro_names(declared.annotations) if word in macros or is_macro_name(word)]
+            words = [
+                word for word in _macro_names(declared.annotations) if word in macros or is_macro_name(word)
+            ]
             if calls := _calls(declared):
                 self._call_counts.update(calls)
                 words += _WORD.findall(" ".join(calls)) if declared.kind == "typedef" else []
@@ -98,9 +100,7 @@ class Debris:
         scope, name = squeezed(symbol.scope), symbol.own_name
         if symbol.kind == "enumvalue":
             return (scope, name) in self._no_names and (name in self._macros or "(" in symbol.signature)
-        if (scope, name) in self._no_names or (
-            symbol.kind != "enumvalue" and is_unbalanced(symbol.signature)
-        ):
+        if (scope, name) in self._no_names or is_unbalanced(symbol.signature):
             return True
         if symbol.kind == "variable":
             return (scope, name) in self._no_variables
