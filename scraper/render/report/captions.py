@@ -40,7 +40,9 @@ def caption(entry: Entry) -> Caption:
         case "include in files":
             parts = [(change.name.rpartition("/")[2], change) for change in changes]
             where = f" in {counted(len(changes), 'file')}:"
-            return Caption(first.change, "#include ", first.new or first.old or "", where, parts, _reach(changes))
+            return Caption(
+                first.change, "#include ", first.new or first.old or "", where, parts, _reach(changes)
+            )
         case "folder":
             return Caption(first.change, "", f"{first.folder}/", "", [], _contents(changes))
         case "scope":
