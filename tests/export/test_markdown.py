@@ -114,6 +114,11 @@ def test_so_has_a_library_with_unnamed_structs(tmp_path):
     check_export(library_site("libyaml-dev", "1.18.0"), tmp_path)
 
 
+def test_an_enum_without_a_name_keeps_its_description(tmp_path):
+    site = built(tmp_path, {"a.h": "struct A { /** Limits. */ enum { most = 3 }; };"})
+    assert "Limits." in exported(site, tmp_path / "md")["classes/A.md"].text()
+
+
 HEADER = """%s
 /** Holds a vector<T>, a | b and a lone ` tick. See Other::Find(). */
 struct Box { /** Gets it. */ int operator[](int i); /** Twice. */ void f(int); /** Once. */ void f(); };

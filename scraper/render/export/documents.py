@@ -15,7 +15,7 @@ from scraper.model.links import Link, site_of, stem_of
 from scraper.model.pages import Page, PageKind
 from scraper.model.site import Site
 from scraper.model.symbols import CLASS_KINDS, SCOPE_KINDS, Symbol
-from scraper.render.export.page_symbols import symbols_on
+from scraper.render.export.page_symbols import sections_without_rows, symbols_on
 from scraper.render.export.unique_names import UniqueNames
 
 FOLDERS: dict[PageKind, str] = {
@@ -144,7 +144,7 @@ def _with_descriptions_of_their_own(site: Site, pages: list[Page]) -> Iterator[S
     """What the pages describe in words that no symbol has, so that none of the author's are lost."""
     known = {symbol.doc for symbol in site.symbols}
     at_place = {(symbol.page, symbol.anchor): symbol.doc or "" for symbol in site.symbols}
-    for symbol in chain.from_iterable(map(symbols_on, pages)):
+    for symbol in chain(*map(symbols_on, pages), *map(sections_without_rows, pages)):
         place = symbol.page, symbol.anchor
         is_subject = not symbol.anchor and place in at_place  # Its file has the page's own description.
         if (

@@ -36,3 +36,14 @@ def symbols_on(page: Page) -> Iterator[Symbol]:
         yield Symbol(
             name, scope, row.kind, row.signature, row.access, page.path, row.anchor, file=file, doc=doc
         )
+
+
+def sections_without_rows(page: Page) -> Iterator[Symbol]:
+    """Such as that of an enum without a name."""
+    scope = page.name if page.kind in SCOPE_KINDS else ""
+    listed = {row.anchor for row in page.rows}
+    for section in page.sections:
+        if section.anchor not in listed and "inherited" not in section.labels and not section.is_field:
+            kind: Kind = "enum" if "enum" in section.declaration.split() else "function"
+            name, place = qualified(scope, section.title), (page.path, section.anchor)
+            yield Symbol(name, scope, kind, section.declaration, "public", *place, doc=section.doc)
