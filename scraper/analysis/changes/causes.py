@@ -22,6 +22,7 @@ class Causes:
         self.includes_of: dict[Topic, list[Change]] = defaultdict(list)
         # What changed one of the page's graphs.
         self.drawn: dict[Topic, list[Change]] = defaultdict(list)
+        self.frame: list[Change] = []
         # The listing of a source file changed, by the file's path.
         self.listings: dict[str | None, list[Change]] = defaultdict(list)
 

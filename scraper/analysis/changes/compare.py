@@ -5,7 +5,7 @@ from concurrent.futures import Executor
 
 from scraper.analysis.changes.descriptions import Descriptions
 from scraper.analysis.changes.findings import Findings
-from scraper.analysis.changes.generators import UneditedSources, move_build_folder, note_generators
+from scraper.analysis.changes.generators import UneditedSources, note_generators
 from scraper.analysis.changes.graphs import GraphChanges
 from scraper.analysis.changes.includes import record_includes
 from scraper.analysis.changes.members import MemberChanges
@@ -29,7 +29,6 @@ _SUMMARY_KINDS = ("index", "folder", "member")
 
 def compare(old: Site, new: Site, executor: Executor, noise_rule: Callable[[str, str], str]) -> Report:
     """`noise_rule` is given the paths of two files that are the same once normalized, and names the rule."""
-    move_build_folder(old, new)
     findings = Findings(old, new)
     pairs = pair_files(old, new)
     note_generators(findings, pairs)
@@ -86,7 +85,7 @@ def _record_documentation(
     record_renamed(findings, renamed)
     record_lone(findings, deltas, lone)
     whole = findings.causes.whole
-    for pair in {*lone, *(p for p in pages if len(p.paths) == 1 and topic(p.path) in whole)}:
+    for pair in {*lone, *(p for p in pages if len(p.paths) == 1 and whole.get(topic(p.path)))}:
         findings.put_down_to(whole.get(topic(pair.path), ()), pair)
         deltas.pop(pair, None)
     for pair, delta in deltas.items():

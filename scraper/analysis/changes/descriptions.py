@@ -33,7 +33,7 @@ class Descriptions:
         `may_move` anyway, a paragraph does not count if the other side has it somewhere else.
         """
         was, now = plain_lines(old), plain_lines(new)
-        if was == now or not self._findings.regenerated(page):
+        if was == now or not (may_move or self._findings.regenerated(page)):
             return unified(was, now)
         old_lines, new_lines = _lines_by_name(old), _lines_by_name(new)
         if same_words(was, now) or same_words(old_lines, new_lines):

@@ -8,6 +8,7 @@ from scraper.analysis.changes.repeats import index_change
 from scraper.analysis.changes.textdiff import changed_lines, unified
 from scraper.analysis.changes.topics import topic
 from scraper.model.changes import Change, Verb
+from scraper.model.filenames import is_generators_own, is_page
 from scraper.model.graphs import graph_kind
 from scraper.model.links import resolve, stem_of
 from scraper.model.site import Site
@@ -26,8 +27,16 @@ def record_files(findings: Findings, pairs: list[Pair]) -> None:
         is_drawn = topic(pair.path) in classes or graph_kind(pair.path) != "other"
         if findings.new.is_doxygen and is_drawn and pair.path.endswith((".png", ".gif", ".jpg")):
             _record_diagram(findings, pair)
+        elif _is_doxygens_page(findings, pair) and is_generators_own(pair.path) and findings.causes.frame:
+            findings.put_down_to(findings.causes.frame, pair)
         else:
             _record_file(findings, pair)
+
+
+def _is_doxygens_page(findings: Findings, pair: Pair) -> bool:
+    """Such as the legend of the graphs. Its markup would tell a reader nothing."""
+    is_own = findings.new.is_doxygen and is_page(pair.path) and is_generators_own(pair.path)
+    return is_own or pair.old in findings.old.pages or pair.new in findings.new.pages
 
 
 def _record_file(findings: Findings, pair: Pair) -> None:
@@ -41,7 +50,7 @@ def _record_file(findings: Findings, pair: Pair) -> None:
         old, new = _lines(findings.old, pair.old), _lines(findings.new, pair.new)
         if old is None or new is None:
             details.append("binary or very large")
-        else:
+        elif not _is_doxygens_page(findings, pair):
             change.diff = unified(old, new) or None
     change.rule, change.detail = f"file-{change.change}", "; ".join(details) or None
     if findings.new.is_doxygen and stem_of(pair.path) == "menudata" and change.diff:

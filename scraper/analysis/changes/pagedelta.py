@@ -1,5 +1,6 @@
 """How two versions of one page differ. It needs nothing but the two, so any process can work it out."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -9,6 +10,8 @@ from scraper.model.links import Link, stem_of
 from scraper.model.markdown import escaped, links, plain_lines
 from scraper.model.pages import Mention, Page, Section
 from scraper.model.site import PageReader
+
+_NAME = re.compile(r"\w++")
 
 
 class Repeat(NamedTuple):
@@ -30,7 +33,7 @@ class PageDelta(NamedTuple):
 
     `texts` are the words that belong to no member, and `groups` those of the author's groups of members,
     in Markdown. `sections` are those that the other side lacks. A page `is_reordered` if it lists the
-    same things in another order.
+    same things in another order. `names` are those in its code, if that is the same on both sides.
     """
 
     frame: str
@@ -40,6 +43,7 @@ class PageDelta(NamedTuple):
     sections: tuple[list[Section], list[Section]]
     repeats: list[Repeat]
     is_reordered: bool
+    names: set[str]
 
 
 class _Item(NamedTuple):
@@ -63,6 +67,7 @@ def page_delta(read_old: PageReader | None, read_new: PageReader | None, regener
         sections=(_lacking(old.sections, new.sections), _lacking(new.sections, old.sections)),
         repeats=[*_repeats(was, now, regenerated), *_relinked(old.doc, new.doc, regenerated)],
         is_reordered=was != now and Counter(was) == Counter(now),
+        names=_names(new) if not regenerated and (old.rows, old_code) == (new.rows, new_code) else set(),
     )
 
 
@@ -80,6 +85,11 @@ def _own_text(page: Page) -> str:
 def _member_groups(page: Page) -> str:
     titles = sorted({row.group for row in page.rows if row.group} | page.member_groups.keys())
     return "\n\n".join(f"{escaped(title)}\n\n{page.member_groups.get(title, '')}" for title in titles)
+
+
+def _names(page: Page) -> set[str]:
+    code = [*(row.signature for row in page.rows), *(page.listing.lines if page.listing else ())]
+    return set(_NAME.findall(" ".join(code)))
 
 
 def _lacking(sections: list[Section], others: list[Section]) -> list[Section]:

@@ -1,5 +1,7 @@
 """Puts what a page repeats from elsewhere down to the change behind it. What has none is recorded itself."""
 
+import re
+from collections import Counter
 from collections.abc import Iterator
 
 from scraper.analysis.changes.findings import Findings
@@ -11,9 +13,13 @@ from scraper.analysis.changes.textdiff import squeezed, unified
 from scraper.analysis.changes.topics import place, plain_name, topic
 from scraper.analysis.changes.wording import summary_of
 from scraper.model.changes import Change
+from scraper.model.links import Link
 
-ENTRY_ORDER = "entry-order"
+INDEX_LAYOUT = "index-layout"
 HASHED_ANCHORS = "hashed-anchors"
+# The anchor of an enum's value begins with the enum's own.
+_ENUM_VALUE = re.compile(r"^g??(g?a[0-9a-f]{32})a[0-9a-f]{32}$")
+_NAME = re.compile(r"~?\w++")
 
 
 def index_change() -> Change:
@@ -36,26 +42,40 @@ class Repeats:
     def account_for(
         self, deltas: dict[Pair, PageDelta], in_sections: list[tuple[Located, list[Repeat]]]
     ) -> None:
+        findings = self._findings
+        indexes = {pair for pair in deltas if summary_of(findings, pair).kind == "index"}
+        lone = {Link(pair.path) for pair in indexes if len(pair.paths) == 1}
+        entries = [repeat for pair in indexes for repeat in deltas[pair].repeats]
+        gone = {line for entry in entries for line in entry.old if line not in entry.new}
+        moved = gone & {line for entry in entries for line in entry.new if line not in entry.old}
         for section, repeats in in_sections:
             for repeat in repeats:
                 self._account_for(section.pair, repeat, section)
         for pair, delta in deltas.items():
             for repeat in delta.repeats:
-                self._account_for(pair, repeat, None)
-        accounted = self._findings.changed_or_unknown() | self._reanchored
+                lines = {*repeat.old, *repeat.new}
+                if pair not in indexes or not ((lines and lines <= moved) or repeat.targets & lone):
+                    self._account_for(pair, repeat, None)
+        accounted = findings.changed_or_unknown() | self._reanchored
         for pair, delta in deltas.items():
-            if pair.path not in accounted and not self._findings.regenerated(pair.path):
-                self._account_for_markup(pair, delta)
+            if pair.path in accounted or findings.regenerated(pair.path):
+                continue
+            # An index that grows is split by letter, and each of its pages links to the others.
+            if pair in indexes and (delta.is_reordered or moved or lone):
+                findings.mark_noise(pair.paths, INDEX_LAYOUT)
+            elif not findings.put_down_to(self._causes_of_markup(pair, delta), pair):
+                for repeat in delta.repeats or [Repeat("link", [], [], set(), set())]:
+                    self._record(pair, repeat, None)
 
     def _account_for(self, pair: Pair, repeat: Repeat, within: Located | None) -> None:
         """`within` is the section that has it."""
         findings = self._findings
-        if findings.put_down_to(self._causes(pair, repeat, within), pair):
+        if findings.put_down_to(list(self._causes(pair, repeat, within)) or self._by_name(repeat), pair):
             return
         pages = (plain_name(link.page) for link in (*repeat.targets, *repeat.links))
         if reason := next(filter(None, map(findings.missing.get, pages)), None):
             findings.mark_unknown(pair.paths, reason)
-        elif self._has_other_anchors(repeat):
+        elif _has_only_other_anchors(repeat):
             findings.mark_noise(pair.paths, HASHED_ANCHORS)
             self._reanchored.add(pair.path)
         elif findings.regenerated(pair.path) or repeat.kind == "tooltip":  # Tooltips follow from links.
@@ -63,23 +83,21 @@ class Repeats:
         elif not findings.put_down_to(self._edited_sources(repeat, within), pair):
             self._record(pair, repeat, within)
 
-    def _has_other_anchors(self, repeat: Repeat) -> bool:
-        """Whether the same words lead to the same members, whose anchors are hashes of some counter."""
-        places, new_places = set(map(place, repeat.links)), self._members.new_places
-        moves = [
-            (old, new) for old in places if (new := new_places.get(old, old)) != old and new[0] == old[0]
-        ]
-        return repeat.old == repeat.new and bool(moves) and places == {end for move in moves for end in move}
+    def _causes_of_markup(self, pair: Pair, delta: PageDelta) -> list[Change]:
+        """A diagram on the page changed, or a name in its code became a link or leads elsewhere."""
+        causes, about = self._findings.causes, topic(pair.path)
+        named = (
+            change for name in sorted(delta.names & causes.named.keys()) for change in causes.named[name]
+        )
+        return [*causes.drawn.get(about, ()), *causes.inheritance.get(about, ())] or list(named)
 
-    def _account_for_markup(self, pair: Pair, delta: PageDelta) -> None:
-        """The page differs, but in nothing that has been recorded so far."""
-        findings, about = self._findings, topic(pair.path)
-        drawn = [*findings.causes.drawn.get(about, ()), *findings.causes.inheritance.get(about, ())]
-        if delta.is_reordered and summary_of(findings, pair).kind == "index":
-            findings.mark_noise(pair.paths, ENTRY_ORDER)
-        elif not findings.put_down_to(drawn, pair):
-            for repeat in delta.repeats or [Repeat("link", [], [], set(), set())]:
-                self._record(pair, repeat, None)
+    def _by_name(self, repeat: Repeat) -> list[Change]:
+        """For what has no link to its member: an undocumented one, a definition, or an entry of an index."""
+        if repeat.kind not in ("row", "inherited", "entry", "section") or not (repeat.old or repeat.new):
+            return []
+        before, is_function, _ = (repeat.new or repeat.old)[0].partition("(")
+        names = _NAME.findall(before)[-1 if is_function else 0 :]
+        return [change for name in names for change in self._findings.causes.named.get(name, ())]
 
     def _causes(self, pair: Pair, repeat: Repeat, within: Located | None) -> Iterator[Change]:
         causes, about = self._findings.causes, topic(pair.path)
@@ -88,6 +106,7 @@ class Repeats:
         for link in repeat.targets | repeat.links if is_relinked else repeat.targets:
             target = place(link)
             yield from causes.of_link(target)
+            yield from causes.at.get((target[0], _ENUM_VALUE.sub(r"\1", target[1])), ())
             # A member that moved into a new group.
             yield from causes.of_link(self._members.new_places.get(target, target))
             if is_reworded or repeat.kind in ("reference", "link"):
@@ -102,10 +121,6 @@ class Repeats:
             yield from causes.includes_from.get(about, ())
         elif repeat.kind == "area" or (repeat.kind == "reference" and _names_an_instance(repeat)):
             yield from causes.drawn.get(about, ())
-        elif repeat.kind in ("entry", "section"):
-            # An index may link to a member's page without its anchor.
-            name = within.section.title if within else (repeat.old or repeat.new or [""])[0]
-            yield from causes.named.get(name.partition(" ")[0].partition("(")[0], ())
         if within and repeat.kind == "reference":
             yield from causes.at.get(within.place, ())
 
@@ -130,6 +145,13 @@ class Repeats:
         else:
             change = index_change()
         self._findings.gather(change, diff, pair.paths)
+
+
+def _has_only_other_anchors(repeat: Repeat) -> bool:
+    """Whether the same words lead to the same pages. An anchor may be the hash of one of Doxygen's counters."""
+    pages = Counter(link.page for link in repeat.links)
+    is_listed = repeat.kind not in ("link", "reference")
+    return is_listed and repeat.old == repeat.new and bool(pages) and not any(n % 2 for n in pages.values())
 
 
 def _names_an_instance(repeat: Repeat) -> bool:

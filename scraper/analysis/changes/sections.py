@@ -83,8 +83,10 @@ class SectionChanges:
                     "attributes", unified(_heading(old), _heading(new), ignore_spaces=True), was, now
                 )
         if old.doc != new.doc and not members.has_compared(now.place, now.path):
-            # It may be no symbol: Doxygen pools the comments of all that an unknown macro declares.
-            diff = self._descriptions.diff(now.path, None, old.doc, new.doc, may_move=True)
+            # What is no symbol may borrow its words: a definition those of its declaration, and an unknown
+            # macro those of all that it declares.
+            may_move = now.place not in members.by_place and (regenerated or not (old.doc and new.doc))
+            diff = self._descriptions.diff(now.path, None, old.doc, new.doc, may_move=may_move)
             self._record("description", diff, was, now)
         if old.body != new.body and not self._unedited.same_code(now.path, self._defining_file(now)):
             self._record("body", code_diff(old.body, new.body, regenerated), was, now)

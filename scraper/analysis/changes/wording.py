@@ -63,8 +63,27 @@ def record_lone(findings: Findings, deltas: Mapping[Pair, PageDelta], pairs: lis
         else:
             change = _change(verb, f"page-{verb}", page, "page" if page.kind == "prose" else page.kind)
         if page.kind in _AUTHORS_KINDS:
-            change.diff = unified(*map(plain_lines, deltas[pair].texts)) or None
+            was, now = (
+                [line for line in plain_lines(text) if line != page.name] for text in deltas[pair].texts
+            )
+            change.diff = unified(was, now) or None
         findings.causes.whole[about].append(findings.record(change, pair.paths, apart=about))
+    _put_folders_down_to_files(findings)
+
+
+def _put_folders_down_to_files(findings: Findings) -> None:
+    """A folder comes with its first file, and goes with its last."""
+    whole = findings.causes.whole
+    files = [
+        change for changes in whole.values() for change in changes if change.subject == "page" and change.file
+    ]
+    for side, other in ((findings.old, findings.new), (findings.new, findings.old)):
+        kept = {page.name for page in other.pages.values() if page.kind == "folder"}
+        for page in side.pages.values():
+            if page.kind == "folder" and page.name not in kept:
+                whole[topic(page.page)] += [
+                    change for change in files if change.name.startswith(f"{page.name}/")
+                ]
 
 
 def record_texts(
@@ -76,7 +95,7 @@ def record_texts(
         frame = Change(
             subject="page", change="changed", rule="frame-changed", name="Header and footer", detail="text"
         )
-        findings.gather(frame, delta.frame, pair.paths)
+        causes.frame = [findings.gather(frame, delta.frame, pair.paths)]
     if delta.listing:
         change = _change("changed", "listing-changed", page, "source", delta.listing)
         causes.listings[page.name].append(findings.record_edit(change, pair.paths))
@@ -85,10 +104,10 @@ def record_texts(
         if members.has_compared((about, ""), pair.path)
         else descriptions.diff(pair.path, page.name if page.kind == "file" else None, *delta.texts),
         # Versions of Doxygen differ on which pages show a group of members.
-        descriptions.diff(pair.path, None, *delta.groups, may_move=True),
+        descriptions.diff(pair.path, None, *delta.groups, may_move=bool(findings.regenerated(pair.path))),
     ]
     if any(diffs):
-        detail = "text" if page.kind == "prose" else "description"
+        detail = "text" if page.kind in ("prose", "example") else "description"
         change = _change("changed", f"{detail}-changed", page, detail, "\n".join(filter(None, diffs)))
         causes.described[about].append(findings.record_edit(change, pair.paths))
 
