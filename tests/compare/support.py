@@ -17,6 +17,7 @@ def checked(report):
     unknown = [path for entry in report.unknown for path in entry.files]
     assert (len(changed), len(unknown)) == (report.summary.files.changed, report.summary.files.unknown)
     assert not changed & set(unknown)
+    assert sum(report.summary.noise.values()) == report.summary.files.noise
     assert report.summary.breaking == sum(change.breaking for change in report.changes)
     return report
 

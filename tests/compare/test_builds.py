@@ -3,14 +3,18 @@
 import random
 import re
 import shutil
-from itertools import pairwise
 
 import pytest
 
 from scraper.commands.diff import diff
+from scraper.config.noise import NoiseSettings
+from scraper.model.filenames import is_index
+from scraper.pipeline.comparison import compare_sites
+from scraper.pipeline.memory_site import MemoryFile, MemorySite
+from scraper.pipeline.sites import SiteOpener
 from tests.api.sites import LIBRARY
 from tests.compare.support import built, checked, compared, differing_files, gist, total
-from tests.support.doxygen import DOXYGENS, build
+from tests.support.doxygen import build, doxygen_of
 from tests.support.tools import program
 
 FAMILY = {
@@ -19,6 +23,7 @@ FAMILY = {
     "two.h": '#include "one.h"\n/// Two.\nclass Two : public One {};\n',
     "guide.md": "# Guide\n\nSee [the site](https://one.example/) and use it.\n",
 }
+HEADERS = {name: text for name, text in FAMILY.items() if name.endswith(".h")}
 NO_LISTINGS = {"VERBATIM_HEADERS": "NO"}
 
 
@@ -33,6 +38,13 @@ def test_the_same_sources_differ_only_in_noise(tmp_path):
     report = diff(old, new, jobs=1)
     assert [(c.name, c.detail) for c in report.changes] == []
     assert total(report) == differing_files(old, new) > 10
+    assert report.summary.noise == {"project-version": total(report)}
+
+
+def test_noise_is_counted_under_the_rule_that_removes_it(tmp_path):
+    new = edited("base.h", "/// A base.", "/**\n A base.\n*/")
+    report = compared(tmp_path, FAMILY, new, SOURCE_BROWSER="YES")
+    assert (report.changes, list(report.summary.noise)) == ([], ["line-numbers"])
 
 
 def test_a_member_that_derived_classes_list_is_one_entry(tmp_path):
@@ -82,11 +94,68 @@ def test_a_new_header_in_many_graphs_is_one_entry(tmp_path, picture):
     assert total(report) == differing_files(tmp_path / "old/html", tmp_path / "new/html")
 
 
-def test_another_base_class_shows_in_the_graphs(tmp_path):
+@pytest.mark.parametrize("graphs", ["YES", "NO"])
+def test_another_base_class_is_one_entry_with_its_diagrams(tmp_path, graphs):
     program("dot")
     new = edited("two.h", "public One", "public Base")
-    report = compared(tmp_path, FAMILY, new, HAVE_DOT="YES", DOT_IMAGE_FORMAT="svg", **NO_LISTINGS)
-    assert {("graph", "removed", "Two -> One"), ("graph", "added", "Two -> Base")} <= set(gist(report))
+    report = compared(tmp_path, FAMILY, new, HAVE_DOT=graphs, DOT_IMAGE_FORMAT="svg", **NO_LISTINGS)
+    assert (gist(report), report.unknown) == ([("class", "changed", "Two")], [])
+    diagram = "classTwo__inherit__graph.svg" if graphs == "YES" else "classTwo.png"
+    assert {diagram, "classOne.html", "hierarchy.html"} <= set(report.changes[0].files)
+
+
+def test_an_authors_picture_is_no_diagram(tmp_path):
+    old = built(tmp_path / "old", FAMILY)
+    new = shutil.copytree(old, tmp_path / "new")
+    for site in (old, new):
+        (site / "structure.png").write_bytes(b"\0" + bytes(site))
+    report = diff(old, new, jobs=1)
+    assert (gist(report), report.unknown) == ([("file", "changed", "structure.png")], [])
+
+
+def test_the_same_edit_in_many_files_is_one_entry(tmp_path):
+    old, new = (
+        {name: f"// Copyright {year}\n{text}" for name, text in HEADERS.items()} for year in (2023, 2024)
+    )
+    (change,) = compared(tmp_path, old, new).changes
+    assert (change.rule, change.name, change.also) == ("listing-changed", "base.h", ["one.h", "two.h"])
+
+
+def test_every_change_has_a_rule_and_a_page_and_no_markup(tmp_path):
+    new = edited("base.h", "/// Runs.", "int steps;\n/// Runs for #steps.") | {
+        "extra.c": '#include "one.h"\n'
+    }
+    del new["two.h"], new["guide.md"]
+    report = compared(tmp_path, FAMILY, new, SOURCE_BROWSER="YES", HTML_COLORSTYLE_HUE="20")
+    found = {
+        (change.rule, change.level, change.file, change.page.partition("#")[0]) for change in report.changes
+    }
+    assert found >= {
+        ("description-changed", "safe", "base.h", "classBase.html"),
+        ("listing-changed", "safe", "base.h", "base_8h_source.html"),
+        ("source-file-added", "safe", "extra.c", "extra_8c.html"),
+        ("header-removed", "risky", "two.h", "two_8h.html"),
+        ("page-removed", "safe", None, "md_guide.html"),
+    }
+    assert not [change.diff for change in report.changes if re.search(r"</\w+>", change.diff or "")]
+
+
+def test_no_cut_page_gives_a_removal(tmp_path):
+    """Each page in turn is cut at a random point, and the sides are compared both ways."""
+    site = build(LIBRARY, tmp_path, SEARCHENGINE="NO")
+    files = {page.name: MemoryFile(page.read_bytes()) for page in sorted(site.glob("*.html"))}
+    chance = random.Random(10)
+    with SiteOpener(NoiseSettings(), jobs=1) as opener:
+        whole = opener.folder("whole", site)
+        for name in (name for name in files if not is_index(name)):
+            content = files[name].content
+            cut = MemoryFile(content[: chance.randrange(content.index(b"<!-- contents -->"))])
+            damaged = MemorySite("cut", files | {name: cut}, opener.settings)
+            damaged.excerpt = False
+            for sides in ((whole, damaged), (damaged, whole)):
+                report = checked(compare_sites(*sides, opener))
+                assert [change for change in report.changes if change.subject != "file"] == [], name
+                assert name in report.unknown[0].files
 
 
 def test_a_page_that_is_linked_but_absent_is_unknown(tmp_path):
@@ -117,11 +186,46 @@ def test_pages_are_matched_wherever_they_lie(tmp_path, settings):
     assert report.summary.notes[0].startswith("Pages moved")
 
 
-@pytest.mark.parametrize(("older", "newer"), list(pairwise(DOXYGENS)) or [("doxygen", "doxygen")])
-def test_another_doxygen_changes_no_declaration(tmp_path, older, newer):
-    report = diff(build(LIBRARY, tmp_path / "old", older), build(LIBRARY, tmp_path / "new", newer), jobs=1)
-    assert gist(checked(report), "member", "class", "include") == []
-    assert any("generator changed" in note for note in report.summary.notes) == (older != newer)
+def test_a_moved_page_hides_no_change_of_scope(tmp_path):
+    source = "namespace a { struct T {}; }\nnamespace b { struct T {}; }\nvoid f(%s::T t);\n"
+    old = built(tmp_path / "old", {"f.h": source % "a"}, HTML_FILE_EXTENSION=".xhtml")
+    report = diff(old, built(tmp_path / "new", {"f.h": source % "b"}), jobs=1)
+    assert [(change.name, change.level) for change in report.changes] == [("f", "breaking"), ("f.h", "safe")]
+
+
+@pytest.mark.parametrize(("older", "newer"), [("1.9.1", "1.9.4"), ("1.9.4", "1.13.2"), ("1.13.2", "1.18.0")])
+def test_another_doxygen_changes_nothing(tmp_path, older, newer):
+    program("dot")
+    settings = {"HAVE_DOT": "YES", "SOURCE_BROWSER": "YES", "INLINE_SOURCES": "YES"}
+    old, new = (build(LIBRARY, tmp_path / v, doxygen_of(v), **settings) for v in (older, newer))
+    report = checked(diff(old, new, jobs=1))
+    assert (report.changes, report.unknown) == ([], [])
+    assert f"from Doxygen {older} to {newer}" in report.summary.notes[0]
+    assert report.summary.noise["other-doxygen"] > 50
+
+
+TWINS = "/// Twins.\nstruct Twins {\n/// %s\nint left();\n/// Gives true.\nint yes();\n/// Gives false.\nint no();\n};\n"
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("Gives true.", "Gives false."),
+        ("Needs n < 0.", "Needs n > 0."),
+        ("Gives 1.", "Gives -1."),
+        ("Waits 1.5 s.", "Waits 15 s."),
+        ("Copies a to b.", "Copies b to a."),
+        ("Needs a T *.", "Needs a T."),
+        ("Runs.", "Runs. It may throw."),
+        ("Runs.", "Runs.\n///\n/// Gives true."),
+    ],
+)
+def test_another_doxygen_hides_no_rewording(tmp_path, old, new):
+    was = built(tmp_path / "old", {"a.h": TWINS % old}, doxygen_of("1.9.1"), SEARCHENGINE="NO")
+    now = built(tmp_path / "new", {"a.h": TWINS % new}, doxygen_of("1.18.0"), SEARCHENGINE="NO")
+    assert [(c.rule, c.name) for c in diff(was, now, jobs=1).changes] == [
+        ("description-changed", "Twins::left")
+    ]
 
 
 def test_no_edit_of_a_page_is_hidden(tmp_path):

@@ -46,16 +46,17 @@ class Repeats:
         indexes = {pair for pair in deltas if summary_of(findings, pair).kind == "index"}
         lone = {Link(pair.path) for pair in indexes if len(pair.paths) == 1}
         entries = [repeat for pair in indexes for repeat in deltas[pair].repeats]
-        gone = {line for entry in entries for line in entry.old if line not in entry.new}
-        moved = gone & {line for entry in entries for line in entry.new if line not in entry.old}
+        gone = {name for entry in entries if not entry.new for name in _entry_names(entry)}
+        moved = gone & {name for entry in entries if not entry.old for name in _entry_names(entry)}
         for section, repeats in in_sections:
             for repeat in repeats:
-                self._account_for(section.pair, repeat, section)
+                if not self._account_for(section.pair, repeat, section):
+                    self._record(section.pair, repeat, section)
         for pair, delta in deltas.items():
             for repeat in delta.repeats:
-                lines = {*repeat.old, *repeat.new}
-                if pair not in indexes or not ((lines and lines <= moved) or repeat.targets & lone):
-                    self._account_for(pair, repeat, None)
+                is_layout = pair in indexes and (_entry_names(repeat) <= moved or repeat.targets & lone)
+                if not self._account_for(pair, repeat, None) and not is_layout:
+                    self._record(pair, repeat, None)
         accounted = findings.changed_or_unknown() | self._reanchored
         for pair, delta in deltas.items():
             if pair.path in accounted or findings.regenerated(pair.path):
@@ -67,21 +68,20 @@ class Repeats:
                 for repeat in delta.repeats or [Repeat("link", [], [], set(), set())]:
                     self._record(pair, repeat, None)
 
-    def _account_for(self, pair: Pair, repeat: Repeat, within: Located | None) -> None:
-        """`within` is the section that has it."""
+    def _account_for(self, pair: Pair, repeat: Repeat, within: Located | None) -> bool:
+        """`within` is the section that has it. False if it is a change of its own."""
         findings = self._findings
         if findings.put_down_to(list(self._causes(pair, repeat, within)) or self._by_name(repeat), pair):
-            return
+            return True
         pages = (plain_name(link.page) for link in (*repeat.targets, *repeat.links))
         if reason := next(filter(None, map(findings.missing.get, pages)), None):
             findings.mark_unknown(pair.paths, reason)
         elif _has_only_other_anchors(repeat):
             findings.mark_noise(pair.paths, HASHED_ANCHORS)
             self._reanchored.add(pair.path)
-        elif findings.regenerated(pair.path) or repeat.kind == "tooltip":  # Tooltips follow from links.
-            return
-        elif not findings.put_down_to(self._edited_sources(repeat, within), pair):
-            self._record(pair, repeat, within)
+        elif not findings.regenerated(pair.path) and repeat.kind != "tooltip":  # Tooltips follow from links.
+            return findings.put_down_to(self._edited_sources(repeat, within), pair)
+        return True
 
     def _causes_of_markup(self, pair: Pair, delta: PageDelta) -> list[Change]:
         """A diagram on the page changed, or a name in its code became a link or leads elsewhere."""
@@ -145,6 +145,10 @@ class Repeats:
         else:
             change = index_change()
         self._findings.gather(change, diff, pair.paths)
+
+
+def _entry_names(repeat: Repeat) -> set[str]:
+    return {line.partition(" ")[0] for line in (*repeat.old, *repeat.new)}
 
 
 def _has_only_other_anchors(repeat: Repeat) -> bool:

@@ -1,6 +1,6 @@
 """One file at a time: its noise-free bytes, and its graph. Nothing here needs the rest of the site.
 
-`normalize_file` is the way in; `layout.py` has what does need the whole site.
+`normalize_file` is the way in; `placement.py` has what does need the whole site.
 """
 
 import re
