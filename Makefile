@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: demo test lint survival armnn accuracy bench cassette schemas
+.PHONY: demo test lint survival any-doxygen armnn accuracy bench cassette schemas
 
 demo: .venv/installed
 	$(BIN)/python -m scraper fetch --release 23.11 --project demo
@@ -32,6 +32,10 @@ accuracy: .venv/installed-dev
 # Whole graphs, includes and history on seven releases of Arm NN, from the reference data.
 armnn: .venv/installed-dev
 	$(BIN)/python -m pytest -q -s tests/includes/measure_armnn.py
+
+# Debian's libraries under each two versions of Doxygen. It needs DEBIAN_HEADERS and MORE_DOXYGENS.
+any-doxygen: .venv/installed-dev
+	ALL_LIBRARIES=1 $(BIN)/python -m pytest -q -s tests/compare/test_libraries.py
 
 bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks $(ROWS)

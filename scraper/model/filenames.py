@@ -18,7 +18,7 @@ _INDEX = re.compile(
 _FOLDER = re.compile(r"dir_[0-9a-f]{32}")
 _SOURCE_FILE = re.compile(r"(?<!_)(?:__)*+_8[a-z_]")
 _GENERATORS_OWN = re.compile(
-    r"(?:^|/)(?:search/[\w.]++|(?:doxygen|tabs|navtree)\.css|graph_legend\.\w++"
+    r"(?:^|/)(?:search/[\w.]++|(?:doxygen|tabs|navtree)\.css|graph_legend\.[\w.]++"
     r"|(?:jquery|dynsections|menu|menudata|navtree|resize|svgpan|cookie|clipboard|codefolding|darkmode_toggle)\.js"
     r"|(?:arrow(?:down|right)|bc_s|bdwn|closed|open|doc|doxygen|folder(?:closed|open)|minus|plus|splitbar"
     r"|sync_o(?:n|ff)|(?:nav|tab)_[a-z])d?\.(?:png|svg))$"

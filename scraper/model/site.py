@@ -8,13 +8,11 @@ from typing import NamedTuple, TypeVar
 import msgspec
 
 from scraper.model.graphs import Graph
-from scraper.model.pages import Page, PageSummary
+from scraper.model.pages import Page, PageKind, PageSummary
 from scraper.model.sourcefiles import Include, SourceFile
 from scraper.model.symbols import Symbol
 
 T = TypeVar("T")
-# Gives a page when it is called. It can be pickled, so any process can do the reading.
-PageReader = Callable[[], Page | None]
 
 
 class RawFile(NamedTuple):
@@ -28,6 +26,18 @@ class RawFile(NamedTuple):
     place: str | None
     digest: str
     rule: str | None = None
+
+
+class PageSource(NamedTuple):
+    """Where to get a page without its noise. It can be pickled, so any process can do the reading.
+
+    For an excerpt, `starts` has the number of the first line of each piece.
+    """
+
+    path: str
+    kind: PageKind | None
+    read: Callable[[], bytes]
+    starts: tuple[int, ...] = ()
 
 
 class Site(ABC):
@@ -85,8 +95,8 @@ class Site(ABC):
         """
 
     @abstractmethod
-    def normalized_page(self, path: str) -> PageReader:
-        """The reader of a page without its noise."""
+    def page_source(self, path: str) -> PageSource:
+        """For one of `pages`."""
 
     @abstractmethod
     def dataset(self, name: str) -> bytes:

@@ -5,6 +5,7 @@ from scraper.doxygen.noise.responsible import responsible_rule
 from scraper.model.changes import Report
 from scraper.model.links import site_of
 from scraper.model.site import Site
+from scraper.pipeline.page_reading import read_pages
 from scraper.pipeline.sites import SiteOpener
 
 _STAMP_RULES = ("project-version", "build-date", "generator-version")
@@ -25,4 +26,4 @@ def compare_sites(old: Site, new: Site, opener: SiteOpener) -> Report:
             stamps[site_of(now)] = rule
         return rule
 
-    return compare(old, new, opener.executor, noise_rule)
+    return compare(old, new, opener.executor, read_pages, noise_rule)

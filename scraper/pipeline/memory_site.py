@@ -11,14 +11,11 @@ from scraper.doxygen.assembly import PageFacts, assemble, facts_of
 from scraper.doxygen.graphs.whole import whole_graphs
 from scraper.doxygen.noise.normalize import normalize_file
 from scraper.doxygen.noise.placement import lay_out, survey
-from scraper.doxygen.parser import read_excerpt, read_page
 from scraper.errors import UnreadableError
 from scraper.gitobjects import FILE, blob_id
 from scraper.model.pages import Page
-from scraper.model.site import PageReader, RawFile, Site
-
-# Stands between the pieces of an excerpt, so that the noise rules see them all at once.
-GAP = b"<!-- gap -->\n"
+from scraper.model.site import PageSource, RawFile, Site
+from scraper.pipeline.page_reading import parsed
 
 
 class MemoryFile(NamedTuple):
@@ -84,16 +81,12 @@ class MemorySite(Site):
         return self._files[path].content
 
     def read_page(self, path: str) -> Page | None:
-        return _page(path, self.read_raw(path), self._files[path].starts)
+        return parsed(path, self.read_raw(path), self._files[path].starts)
 
-    def normalized_page(self, path: str) -> PageReader:
-        return partial(_page, path, self.read(path), self._files[path].starts)
+    def page_source(self, path: str) -> PageSource:
+        return PageSource(
+            path, self.pages[path].kind, partial(bytes, self.read(path)), self._files[path].starts
+        )
 
     def dataset(self, name: str) -> bytes:
         return msgspec.json.Encoder().encode_lines(self._datasets.get(name, ()))
-
-
-def _page(path: str, content: bytes, starts: tuple[int, ...]) -> Page | None:
-    if not starts:
-        return read_page(path, content)
-    return read_excerpt(path, zip(starts, content.split(GAP, len(starts) - 1), strict=False))

@@ -17,7 +17,8 @@ from scraper.model.links import stem_of
 from scraper.model.site import Site
 from scraper.pipeline.bases import DiskBases
 from scraper.pipeline.inputs import patches_of
-from scraper.pipeline.memory_site import GAP, MemoryFile, MemorySite
+from scraper.pipeline.memory_site import MemoryFile, MemorySite
+from scraper.pipeline.page_reading import GAP
 from scraper.recover.both_sides import find_sides, guess_sides
 
 _INDEX_SCRIPT = re.compile(rb"""^\s*+(?:\[ ?["']|"[^"]*+":\[|"[^"]*+html[^"]*+",?$)""", re.MULTILINE)

@@ -15,9 +15,10 @@ from scraper.doxygen.noise.placement import Placement
 from scraper.errors import UsageError
 from scraper.gitobjects import EXECUTABLE, FILE, SYMLINK, blob_id
 from scraper.model.pages import Page
-from scraper.model.site import PageReader, RawFile, Site
+from scraper.model.site import PageSource, RawFile, Site
 from scraper.pipeline.downloads import Downloaded
 from scraper.pipeline.folders import files_and_links
+from scraper.pipeline.page_reading import parsed
 from scraper.records import UNSOUND
 from scraper.text import printable, some_of
 from scraper.writers.held import HeldFolder
@@ -68,12 +69,12 @@ class StoredSite(Site):
         return self._listing[path].content or self._exact.read(path)
 
     def read_page(self, path: str) -> Page | None:
-        return _parsed(path, self.read_raw(path))
+        return parsed(path, self.read_raw(path))
 
-    def normalized_page(self, path: str) -> PageReader:
+    def page_source(self, path: str) -> PageSource:
         place = f"{NORMALIZED}/{self.raw_files[path].place}"
         folder = CheckedFolder(self._derived.held, {place: self.raw_files[path].digest})
-        return partial(_stored_page, path, folder, place)
+        return PageSource(path, self.pages[path].kind, partial(folder.read, place))
 
     def dataset(self, name: str) -> bytes:
         path = f"{DATA}/{name}.jsonl"
@@ -185,24 +186,6 @@ def find_site(given: PathLike, project: Project) -> Release | Path:
     raise UsageError(
         f"{given} is neither a path nor a fetched release of {project.name} (fetched: {fetched})"
     )
-
-
-def _stored_page(path: str, folder: CheckedFolder, place: str) -> Page | None:
-    return _parsed(path, folder.read(place))
-
-
-def _parsed(path: str, content: bytes) -> Page | None:
-    from scraper.doxygen.parser import read_page
-
-    return read_page(path, content)
-
-
-def _checked(release: Release, listing: dict[str, _Listed]) -> Iterator[tuple[str, _Listed]]:
-    """Raises for a damaged file, since deriving trusts what it reads."""
-    for path, listed in listing.items():
-        if listed.content is None:
-            release.exact.read(path)
-        yield path, listed
 
 
 def _listed(folder: Path) -> Iterator[tuple[str, _Listed]]:

@@ -8,7 +8,7 @@ import pytest
 
 from scraper.commands.diff import diff
 from scraper.config.noise import NoiseSettings
-from scraper.model.filenames import is_index
+from scraper.model.filenames import is_index, is_page
 from scraper.pipeline.comparison import compare_sites
 from scraper.pipeline.memory_site import MemoryFile, MemorySite
 from scraper.pipeline.sites import SiteOpener
@@ -42,7 +42,7 @@ def test_the_same_sources_differ_only_in_noise(tmp_path):
 
 
 def test_noise_is_counted_under_the_rule_that_removes_it(tmp_path):
-    new = edited("base.h", "/// A base.", "/**\n A base.\n*/")
+    new = edited("base.h", "/// A base.", "/** @brief A base.\n*/")
     report = compared(tmp_path, FAMILY, new, SOURCE_BROWSER="YES")
     assert (report.changes, list(report.summary.noise)) == ([], ["line-numbers"])
 
@@ -72,6 +72,11 @@ def test_a_brief_description_without_a_section(tmp_path):
     assert gist(report) == [("page", "changed", "A::f")]
 
 
+def test_the_same_words_with_no_brief_description(tmp_path):
+    (change,) = compared(tmp_path, FAMILY, edited("base.h", "/// A base.", "/** A base. */")).changes
+    assert (change.rule, change.name, change.diff) == ("description-changed", "Base", "@@ -1,1 +0,0 @@\n-A base.")
+
+
 def test_a_body_is_a_page_change_that_names_the_member(tmp_path):
     report = compared(
         tmp_path, FAMILY, edited("base.h", "return 1", "return 2"), INLINE_SOURCES="YES", SOURCE_BROWSER="YES"
@@ -98,8 +103,8 @@ def test_a_new_header_in_many_graphs_is_one_entry(tmp_path, picture):
 def test_another_base_class_is_one_entry_with_its_diagrams(tmp_path, graphs):
     program("dot")
     new = edited("two.h", "public One", "public Base")
-    report = compared(tmp_path, FAMILY, new, HAVE_DOT=graphs, DOT_IMAGE_FORMAT="svg", **NO_LISTINGS)
-    assert (gist(report), report.unknown) == ([("class", "changed", "Two")], [])
+    report = compared(tmp_path, FAMILY, new, HAVE_DOT=graphs, DOT_IMAGE_FORMAT="svg")
+    assert (gist(report), report.unknown) == ([("class", "changed", "Two"), ("page", "changed", "two.h")], [])
     diagram = "classTwo__inherit__graph.svg" if graphs == "YES" else "classTwo.png"
     assert {diagram, "classOne.html", "hierarchy.html"} <= set(report.changes[0].files)
 
@@ -143,18 +148,19 @@ def test_every_change_has_a_rule_and_a_page_and_no_markup(tmp_path):
 def test_no_cut_page_gives_a_removal(tmp_path):
     """Each page in turn is cut at a random point, and the sides are compared both ways."""
     site = build(LIBRARY, tmp_path, SEARCHENGINE="NO")
-    files = {page.name: MemoryFile(page.read_bytes()) for page in sorted(site.glob("*.html"))}
+    files = {page.name: MemoryFile(page.read_bytes()) for page in sorted(site.iterdir())}
     chance = random.Random(10)
     with SiteOpener(NoiseSettings(), jobs=1) as opener:
-        whole = opener.folder("whole", site)
-        for name in (name for name in files if not is_index(name)):
+        whole = MemorySite("whole", files, opener.settings)
+        whole.excerpt = False
+        for name in (name for name in files if is_page(name) and not is_index(name)):
             content = files[name].content
             cut = MemoryFile(content[: chance.randrange(content.index(b"<!-- contents -->"))])
             damaged = MemorySite("cut", files | {name: cut}, opener.settings)
             damaged.excerpt = False
             for sides in ((whole, damaged), (damaged, whole)):
                 report = checked(compare_sites(*sides, opener))
-                assert [change for change in report.changes if change.subject != "file"] == [], name
+                assert report.changes == [], name
                 assert name in report.unknown[0].files
 
 
@@ -204,7 +210,7 @@ def test_another_doxygen_changes_nothing(tmp_path, older, newer):
     assert report.summary.noise["other-doxygen"] > 50
 
 
-TWINS = "/// Twins.\nstruct Twins {\n/// %s\nint left();\n/// Gives true.\nint yes();\n/// Gives false.\nint no();\n};\n"
+TWINS = "struct Twins {\n/// %s\nint left();\n/// Gives true.\nint yes();\n/// Gives false.\nint no();\n};\n"
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
+from functools import partial
 
 from scraper.analysis.changes.descriptions import Descriptions
 from scraper.analysis.changes.findings import Findings
@@ -11,7 +12,7 @@ from scraper.analysis.changes.includes import record_includes
 from scraper.analysis.changes.members import MemberChanges
 from scraper.analysis.changes.missing import without_missing
 from scraper.analysis.changes.other_files import record_files
-from scraper.analysis.changes.pagedelta import PageDelta, page_delta
+from scraper.analysis.changes.pagedelta import PageDelta, PagesReader, page_delta
 from scraper.analysis.changes.pairing import Pair, pair_files
 from scraper.analysis.changes.repeats import Repeats
 from scraper.analysis.changes.sections import SectionChanges
@@ -22,12 +23,15 @@ from scraper.model.changes import Report
 from scraper.model.filenames import is_generators_own
 from scraper.model.site import Site
 
+_DeltaMaker = Callable[..., Iterator[PageDelta]]
 _PAGES_A_TASK = 8
 # Pages of these kinds come and go with what they list.
 _SUMMARY_KINDS = ("index", "folder", "member")
 
 
-def compare(old: Site, new: Site, executor: Executor, noise_rule: Callable[[str, str], str]) -> Report:
+def compare(
+    old: Site, new: Site, executor: Executor, read_pages: PagesReader, noise_rule: Callable[[str, str], str]
+) -> Report:
     """`noise_rule` is given the paths of two files that are the same once normalized, and names the rule."""
     findings = Findings(old, new)
     pairs = pair_files(old, new)
@@ -35,7 +39,12 @@ def compare(old: Site, new: Site, executor: Executor, noise_rule: Callable[[str,
     pairs = without_missing(findings, pairs)
     differing = _without_noise(findings, pairs, noise_rule)
     if old.is_doxygen or new.is_doxygen:
-        differing = _record_documentation(findings, pairs, differing, executor)
+        differing = _record_documentation(
+            findings,
+            pairs,
+            differing,
+            partial(executor.map, partial(page_delta, read_pages), chunksize=_PAGES_A_TASK),
+        )
     record_files(findings, differing)
     return findings.report()
 
@@ -51,6 +60,8 @@ def _without_noise(
     differing = []
     for pair in pairs:
         was, now = old.get(pair.old or ""), new.get(pair.new or "")
+        if pair.old == pair.new and was and now and (was.blob, was.mode) == (now.blob, now.mode):
+            continue
         generator_rule = findings.regenerated(pair.path)
         if was and now and (was.digest, was.mode, was.place) == (now.digest, now.mode, now.place):
             if was.blob != now.blob and not now.rule:
@@ -64,14 +75,14 @@ def _without_noise(
 
 
 def _record_documentation(
-    findings: Findings, pairs: list[Pair], differing: list[Pair], executor: Executor
+    findings: Findings, pairs: list[Pair], differing: list[Pair], make_deltas: _DeltaMaker
 ) -> list[Pair]:
     """Gives the files that are neither pages nor graphs."""
     pages = [pair for pair in differing if _is_page(findings, pair)]
     lone = [p for p in pages if len(p.paths) == 1 and summary_of(findings, p).kind not in _SUMMARY_KINDS]
     renamed = [p for p in pages if p.old and p.new and plain_name(p.old) != plain_name(p.new)]
     # The workers read the pages while the declarations are compared here.
-    working = _page_deltas(findings, pages, executor)
+    working = _page_deltas(findings, pages, make_deltas)
     declared = symbol_changes(findings.old, findings.new)
     deltas = dict(working)
 
@@ -102,16 +113,14 @@ def _record_documentation(
 
 
 def _page_deltas(
-    findings: Findings, pages: list[Pair], executor: Executor
+    findings: Findings, pages: list[Pair], make_deltas: _DeltaMaker
 ) -> Iterator[tuple[Pair, PageDelta]]:
     """A listing that only one side has is not read: it has nothing to be compared with."""
     read = [pair for pair in pages if len(pair.paths) == 2 or summary_of(findings, pair).kind != "listing"]
-    deltas = executor.map(
-        page_delta,
-        [findings.old.normalized_page(pair.old) if pair.old else None for pair in read],
-        [findings.new.normalized_page(pair.new) if pair.new else None for pair in read],
+    deltas = make_deltas(
+        [findings.old.page_source(pair.old) if pair.old else None for pair in read],
+        [findings.new.page_source(pair.new) if pair.new else None for pair in read],
         [bool(findings.regenerated(pair.path)) for pair in read],
-        chunksize=_PAGES_A_TASK,
     )
     return zip(read, deltas, strict=True)
 

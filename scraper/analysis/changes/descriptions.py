@@ -16,8 +16,9 @@ from scraper.model.symbols import Symbol
 _SENTENCE_END = re.compile(r"[.!?](?:\s|$)")
 # Versions differ on which of these signs are markup, and on which they turn into typographic ones.
 _MARKUP = re.compile(
-    r"(?m:^> )|</?(?:em|b|tt|code)>|\.(?!\d)|\*(?=[^\s.,*)>])|(?<=[\w>])\*|[#`'\"‘’“”{}\\–—]++|--++|\s"
-)  # noqa: RUF001
+    r"\s|(?m:^> )|</?(?:em|b|tt|code)>|--++|[#`'\"‘’“”{}\\–—]++"  # noqa: RUF001
+    r"|\.(?!\d)|\*(?=[^\s.,*)>])|(?<=[\w>])\*"  # Neither a decimal point nor a star that stands alone.
+)
 _GROUP_LINK = re.compile(r"\[[^\[\]]*+\]\([^()]*?\bgroup__(\w++)\.\w++\)")
 _FEW_WORDS = 6
 

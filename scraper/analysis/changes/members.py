@@ -6,6 +6,7 @@ from functools import cached_property
 from scraper.analysis.changes.descriptions import Descriptions, description_of, same_words
 from scraper.analysis.changes.findings import Findings
 from scraper.analysis.changes.symbols import SymbolComparison
+from scraper.analysis.changes.textdiff import unified
 from scraper.analysis.changes.topics import Place, plain_name, topic
 from scraper.model.changes import Change
 from scraper.model.links import Link, site_of
@@ -46,7 +47,7 @@ class MemberChanges:
             self.new_places[place_of(old)] = place_of(new)
             is_known = findings.missing.keys().isdisjoint(plain_name(symbol.page) for symbol in (old, new))
             # A name that a base now provides is paired with that base's member, which has its own pair.
-            if description_of(old) != description_of(new) and is_known and not self._is_provided(old, new):
+            if (old.doc, old.brief) != (new.doc, new.brief) and is_known and not self._is_provided(old, new):
                 self._record_description(old, new)
 
     def has_compared(self, place: Place, page: str) -> bool:
@@ -93,7 +94,10 @@ class MemberChanges:
     def _record_description(self, old: Symbol, new: Symbol) -> None:
         findings = self._findings
         diff = self._descriptions.diff(new.page, new.file, description_of(old), description_of(new))
-        if not diff or (findings.regenerated(new.page) and self._is_inherited(old, new)):
+        regenerated = findings.regenerated(new.page)
+        if not diff and not regenerated:  # The same words, of which others are now the brief description.
+            diff = unified(*([symbol.brief] if symbol.brief else [] for symbol in (old, new)))
+        if not diff or (regenerated and self._is_inherited(old, new)):
             return
         change = Change(
             subject="page",

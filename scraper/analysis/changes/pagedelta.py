@@ -2,14 +2,17 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from scraper.analysis.changes.textdiff import code_diff, squeezed
 from scraper.model.links import Link, stem_of
 from scraper.model.markdown import escaped, links, plain_lines
 from scraper.model.pages import Mention, Page, Section
-from scraper.model.site import PageReader
+from scraper.model.site import PageSource
+
+# Parses two versions of a page. It may leave out of both what they share.
+PagesReader = Callable[[PageSource | None, PageSource | None], tuple[Page | None, Page | None]]
 
 _NAME = re.compile(r"\w++")
 
@@ -53,14 +56,15 @@ class _Item(NamedTuple):
     links: tuple[Link, ...] = ()
 
 
-def page_delta(read_old: PageReader | None, read_new: PageReader | None, regenerated: bool) -> PageDelta:
-    """A side without a reader lacks the page. Of a `regenerated` page only the words count."""
-    empty = Page(path="", kind="index", name="", title="")
-    old, new = ((read and read()) or empty for read in (read_old, read_new))
+def page_delta(
+    read_pages: PagesReader, before: PageSource | None, after: PageSource | None, regenerated: bool
+) -> PageDelta:
+    """A side without a source lacks the page. Of a `regenerated` page only the words count."""
+    old, new = (page or Page(path="", kind="index", name="", title="") for page in read_pages(before, after))
     was, now = list(_items(old)), list(_items(new))
     old_code, new_code = (page.listing.lines if page.listing else [] for page in (old, new))
     return PageDelta(
-        frame=code_diff(old.frame, new.frame, regenerated) if read_old and read_new else "",
+        frame=code_diff(old.frame, new.frame, regenerated) if before and after else "",
         listing=code_diff(old_code, new_code, regenerated),
         texts=(_own_text(old), _own_text(new)),
         groups=(_member_groups(old), _member_groups(new)),

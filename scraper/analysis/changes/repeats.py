@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
 
 from scraper.analysis.changes.findings import Findings
 from scraper.analysis.changes.members import MemberChanges, address
@@ -19,6 +20,7 @@ INDEX_LAYOUT = "index-layout"
 HASHED_ANCHORS = "hashed-anchors"
 # The anchor of an enum's value begins with the enum's own.
 _ENUM_VALUE = re.compile(r"^g??(g?a[0-9a-f]{32})a[0-9a-f]{32}$")
+_HIERARCHY = ("hierarchy", "inherits")
 _NAME = re.compile(r"~?\w++")
 
 
@@ -54,7 +56,9 @@ class Repeats:
                     self._record(section.pair, repeat, section)
         for pair, delta in deltas.items():
             for repeat in delta.repeats:
-                is_layout = pair in indexes and (_entry_names(repeat) <= moved or repeat.targets & lone)
+                is_layout = (
+                    lone and pair in indexes and (_entry_names(repeat) <= moved or repeat.targets & lone)
+                )
                 if not self._account_for(pair, repeat, None) and not is_layout:
                     self._record(pair, repeat, None)
         accounted = findings.changed_or_unknown() | self._reanchored
@@ -62,7 +66,7 @@ class Repeats:
             if pair.path in accounted or findings.regenerated(pair.path):
                 continue
             # An index that grows is split by letter, and each of its pages links to the others.
-            if pair in indexes and (delta.is_reordered or moved or lone):
+            if pair in indexes and (delta.is_reordered or lone):
                 findings.mark_noise(pair.paths, INDEX_LAYOUT)
             elif not findings.put_down_to(self._causes_of_markup(pair, delta), pair):
                 for repeat in delta.repeats or [Repeat("link", [], [], set(), set())]:
@@ -89,7 +93,13 @@ class Repeats:
         named = (
             change for name in sorted(delta.names & causes.named.keys()) for change in causes.named[name]
         )
-        return [*causes.drawn.get(about, ()), *causes.inheritance.get(about, ())] or list(named)
+        tables = (causes.drawn, causes.inheritance)
+        if about[1] in _HIERARCHY:
+            drawn = [
+                changes for name, changes in causes.drawn.items() if name[1].startswith("inherit_graph_")
+            ]
+            return list(chain(*drawn, *causes.inheritance.values()))
+        return [change for table in tables for change in table.get(about, ())] or list(named)
 
     def _by_name(self, repeat: Repeat) -> list[Change]:
         """For what has no link to its member: an undocumented one, a definition, or an entry of an index."""
@@ -128,8 +138,9 @@ class Repeats:
         """Cross-references follow from bodies, and spacing from declarations, which listings show."""
         if repeat.kind == "reference" or squeezed("".join(repeat.old)) == squeezed("".join(repeat.new)):
             places = [*map(place, repeat.targets), *([within.place] if within else [])]
+            listings = self._findings.causes.listings
             for symbol in filter(None, map(self._members.by_place.get, places)):
-                yield from self._findings.causes.listings.get(symbol.file, ())
+                yield from listings.get(symbol.file, ())
 
     def _record(self, pair: Pair, repeat: Repeat, within: Located | None) -> None:
         diff = unified(repeat.old, repeat.new)
@@ -152,7 +163,7 @@ def _entry_names(repeat: Repeat) -> set[str]:
 
 
 def _has_only_other_anchors(repeat: Repeat) -> bool:
-    """Whether the same words lead to the same pages. An anchor may be the hash of one of Doxygen's counters."""
+    """Whether the same words lead to the same pages. An anchor may be the hash of a counter."""
     pages = Counter(link.page for link in repeat.links)
     is_listed = repeat.kind not in ("link", "reference")
     return is_listed and repeat.old == repeat.new and bool(pages) and not any(n % 2 for n in pages.values())

@@ -1,0 +1,43 @@
+"""Takes out of two versions of a page the parts that they share, so that only the rest need be parsed."""
+
+import re
+from collections import Counter
+from itertools import pairwise
+
+# Each is a whole that the parser reads by itself, and that the page is well-formed without.
+_TOOLTIP = re.compile(rb'(<div class="ttc" [^\n]*+(?<=</div></div>)\n)')
+_ROW = re.compile(
+    rb'(<tr class="memitem:(?:[^\n]*+\n(?!<tr class="(?:separator|heading)|</table>))*+[^\n]*+\n)'
+)
+_MEMBER_START = re.compile(rb'<a (?:id|name)="[^"<>]*+"[^<>]*+></a>\n<h2 class="memtitle">')
+_ENTRY = re.compile(
+    rb'(<li>[^<]*+(?:<a [^<]*+</a>[^<]*+)++</li>|<tr[^<>]*+><td class="entry">[^\n]*?</tr>\n)'
+)
+# Rows stay where they tell which of the author's groups of members the page has.
+_MEMBER_GROUP = b'class="groupHeader"'
+
+
+def without_shared(old: bytes, new: bytes, *, is_index: bool) -> tuple[bytes, bytes]:
+    """Without the tooltips, rows and members' details, or the entries of an index, that both have."""
+    if is_index:
+        return _without_shared(_ENTRY.split(old), _ENTRY.split(new))
+    old, new = _without_shared(_members(old), _members(new))
+    old, new = _without_shared(_TOOLTIP.split(old), _TOOLTIP.split(new))
+    if _MEMBER_GROUP in old or _MEMBER_GROUP in new:
+        return old, new
+    return _without_shared(_ROW.split(old), _ROW.split(new))
+
+
+def _members(page: bytes) -> list[bytes]:
+    """As `split` would give it. Each member ends where the next begins, so the last stays with the footer."""
+    starts = [found.start() for found in _MEMBER_START.finditer(page)] or [0]
+    members = [part for start, end in pairwise(starts) for part in (page[start:end], b"")]
+    return [page[: starts[0]], *members[:-1], page[starts[-1] :]] if members else [page]
+
+
+def _without_shared(old: list[bytes], new: list[bytes]) -> tuple[bytes, bytes]:
+    """Every second piece is a part that may go."""
+    was, now = Counter(old[1::2]), Counter(new[1::2])
+    for pieces in (old, new):
+        pieces[1::2] = [part if was[part] != now[part] else b"" for part in pieces[1::2]]
+    return b"".join(old), b"".join(new)
