@@ -23,5 +23,6 @@ def read_pages(old: PageSource | None, new: PageSource | None) -> tuple[Page | N
 
     was, now = old.read() if old else b"", new.read() if new else b""
     if old and new and not (old.starts or new.starts):
-        was, now = without_shared(was, now, is_index=old.kind == "index" and is_index(old.path))
+        is_listed = old.kind == "index" and is_index(old.path)
+        was, now = without_shared(was, now, is_index=is_listed, is_listing=old.kind == "listing")
     return old and parsed(old.path, was, old.starts), new and parsed(new.path, now, new.starts)

@@ -13,7 +13,7 @@ class Causes:
         self.named: dict[str, list[Change]] = defaultdict(list)
         # The page, or the class that it documents, was added, removed or renamed.
         self.whole: dict[Topic, list[Change]] = defaultdict(list)
-        # The page's own description or declaration changed.
+        # The page's own description, declaration or listing changed.
         self.described: dict[Topic, list[Change]] = defaultdict(list)
         # A class gained or lost bases: under that class, and under those bases and theirs.
         self.inheritance: dict[Topic, list[Change]] = defaultdict(list)

@@ -118,8 +118,8 @@ def _mentioned(mention: Mention) -> _Item:
 
 def _repeats(old: list[_Item], new: list[_Item], regenerated: bool) -> Iterator[Repeat]:
     """What differs is grouped by its target, unless it has only another target for the same words."""
-    was, now = Counter(old), Counter(new)
-    gone, come = was - now, now - was
+    shared = set(old) & set(new)
+    gone, come = ([item for item in items if item not in shared] for items in (old, new))
     kept_words = {_words(item) for item in gone} & {_words(item) for item in come}
     groups: dict[object, tuple[list[_Item], list[_Item]]] = defaultdict(lambda: ([], []))
     for side, items in enumerate((gone, come)):

@@ -98,7 +98,9 @@ def record_texts(
         causes.frame = [findings.gather(frame, delta.frame, pair.paths)]
     if delta.listing:
         change = _change("changed", "listing-changed", page, "source", delta.listing)
-        causes.listings[page.name].append(findings.record_edit(change, pair.paths))
+        change = findings.record_edit(change, pair.paths)
+        causes.listings[page.name].append(change)
+        causes.described[about].append(change)
     diffs = [
         ""
         if members.has_compared((about, ""), pair.path)

@@ -9,18 +9,23 @@ _TOOLTIP = re.compile(rb'(<div class="ttc" [^\n]*+(?<=</div></div>)\n)')
 _ROW = re.compile(
     rb'(<tr class="memitem:(?:[^\n]*+\n(?!<tr class="(?:separator|heading)|</table>))*+[^\n]*+\n)'
 )
+_CODE_LINE = re.compile(rb'(<div class="line">[^\n]*+(?<=</div>))')
 _MEMBER_START = re.compile(rb'<a (?:id|name)="[^"<>]*+"[^<>]*+></a>\n<h2 class="memtitle">')
 _ENTRY = re.compile(
     rb'(<li>[^<]*+(?:<a [^<]*+</a>[^<]*+)++</li>|<tr[^<>]*+><td class="entry">[^\n]*?</tr>\n)'
 )
+_BLANK_LINE = b'<div class="line"></div>'
+_CONTEXT_LINES = 8
 # Rows stay where they tell which of the author's groups of members the page has.
 _MEMBER_GROUP = b'class="groupHeader"'
 
 
-def without_shared(old: bytes, new: bytes, *, is_index: bool) -> tuple[bytes, bytes]:
+def without_shared(old: bytes, new: bytes, *, is_index: bool, is_listing: bool) -> tuple[bytes, bytes]:
     """Without the tooltips, rows and members' details, or the entries of an index, that both have."""
     if is_index:
         return _without_shared(_ENTRY.split(old), _ENTRY.split(new))
+    if is_listing:
+        old, new = _with_blank_ends(_CODE_LINE.split(old), _CODE_LINE.split(new))
     old, new = _without_shared(_members(old), _members(new))
     old, new = _without_shared(_TOOLTIP.split(old), _TOOLTIP.split(new))
     if _MEMBER_GROUP in old or _MEMBER_GROUP in new:
@@ -33,6 +38,18 @@ def _members(page: bytes) -> list[bytes]:
     starts = [found.start() for found in _MEMBER_START.finditer(page)] or [0]
     members = [part for start, end in pairwise(starts) for part in (page[start:end], b"")]
     return [page[: starts[0]], *members[:-1], page[starts[-1] :]] if members else [page]
+
+
+def _with_blank_ends(old: list[bytes], new: list[bytes]) -> tuple[bytes, bytes]:
+    """Every second piece is a line of code. Those well before the first difference, or after the last, go blank."""
+    was, now = old[1::2], new[1::2]
+    shorter = min(len(was), len(now))
+    head = next((i for i in range(shorter) if was[i] != now[i]), shorter)
+    tail = next((i for i in range(shorter - head) if was[-1 - i] != now[-1 - i]), shorter - head)
+    head, tail = max(head - _CONTEXT_LINES, 0), max(tail - _CONTEXT_LINES, 0)
+    for pieces, lines in ((old, was), (new, now)):
+        pieces[1::2] = [_BLANK_LINE] * head + lines[head : len(lines) - tail] + [_BLANK_LINE] * tail
+    return b"".join(old), b"".join(new)
 
 
 def _without_shared(old: list[bytes], new: list[bytes]) -> tuple[bytes, bytes]:
