@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from itertools import starmap
 from typing import NamedTuple, TypeVar
 
 from scraper.analysis.changes.topics import plain_name
@@ -55,18 +56,16 @@ def matched(
 def pair_files(old: Site, new: Site) -> list[Pair]:
     """Every file that has a place in `normalized/`, once."""
     sides = old, new
-    keys = [_same_place]
+    keys = []
     if old.is_doxygen and new.is_doxygen:
         keys.append(_same_name)
     if old.complete and new.complete:
         keys += [_same_subject, _same_content]
-    was, now = ([path for path, file in side.raw_files.items() if file.place] for side in sides)
+    was, now = ({file.place: path for path, file in side.raw_files.items() if file.place} for side in sides)
+    pairs = [Pair(was.pop(place), now.pop(place)) for place in was.keys() & now.keys()]
     by_side = [lambda side, path, key=key: key(sides[side], path) for key in keys]
-    return sorted((Pair(*pair) for pair in matched(was, now, by_side)), key=lambda p: (p.path, p.old or ""))
-
-
-def _same_place(site: Site, path: str) -> Hashable:
-    return site.raw_files[path].place
+    pairs += starmap(Pair, matched(list(was.values()), list(now.values()), by_side))
+    return sorted(pairs, key=lambda pair: (pair.new or pair.old, pair.old or ""))
 
 
 def _same_name(site: Site, path: str) -> Hashable:

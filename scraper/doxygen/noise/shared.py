@@ -12,7 +12,8 @@ _ROW = re.compile(
 _CODE_LINE = re.compile(rb'(<div class="line">[^\n]*+(?<=</div>))')
 _MEMBER_START = re.compile(rb'<a (?:id|name)="[^"<>]*+"[^<>]*+></a>\n<h2 class="memtitle">')
 _ENTRY = re.compile(
-    rb'(<li>[^<]*+(?:<a [^<]*+</a>[^<]*+)++</li>|<tr[^<>]*+><td class="entry">[^\n]*?</tr>\n)'
+    rb"(<li>[^<]*+(?:<a [^<]*+</a>[^<]*+)++</li>"
+    rb'|<tr[^<>]*+><td (?:class="entry"|class="dirtab"|valign="top")>[^\n]*?</tr>)'
 )
 _BLANK_LINE = b'<div class="line"></div>'
 _CONTEXT_LINES = 8
