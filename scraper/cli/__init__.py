@@ -1,5 +1,6 @@
 """The command line. A command is a module here with a `command`, which returns its exit code."""
 
+import gc
 import importlib
 import logging
 import os
@@ -102,6 +103,8 @@ def _drop_unwritable_output() -> None:
 
 
 def main() -> NoReturn:
+    # A command makes a great many records and next to no cycles, so looking for those often is wasted.
+    gc.set_threshold(100_000)
     show_messages(logging.INFO)
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, _interrupt)

@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 from scraper.config import PathLike, Project
 from scraper.errors import UnreadableError
-from scraper.formats.doxygen_marks import is_doxygen_page
 from scraper.formats.patches.filepatch import FilePatch
 from scraper.formats.streams import chunks_of
 from scraper.pipeline.folders import STANDARD_INPUT, unopened

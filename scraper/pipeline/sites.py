@@ -188,6 +188,14 @@ def find_site(given: PathLike, project: Project) -> Release | Path:
     )
 
 
+def _checked(release: Release, listing: dict[str, _Listed]) -> Iterator[tuple[str, _Listed]]:
+    """Raises for a damaged file, since deriving trusts what it reads."""
+    for path, listed in listing.items():
+        if listed.content is None:
+            release.exact.read(path)
+        yield path, listed
+
+
 def _listed(folder: Path) -> Iterator[tuple[str, _Listed]]:
     for path, entry in files_and_links(folder):
         if entry.is_symlink():

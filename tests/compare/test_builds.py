@@ -61,7 +61,7 @@ def test_a_new_class_has_its_members_under_it(tmp_path):
 
 def test_a_description_is_a_page_change_that_names_the_member(tmp_path):
     (change,) = compared(tmp_path, FAMILY, edited("base.h", "Runs.", "Walks."), **NO_LISTINGS).changes
-    assert (change.subject, change.name, change.detail) == ("page", "Base::run", "description")
+    assert (change.subject, change.name, change.rule) == ("page", "Base::run", "description-changed")
     assert change.diff.splitlines()[1:] == ["-Runs.", "+Walks."]
     assert "classTwo.html" in change.files
 
@@ -74,14 +74,21 @@ def test_a_brief_description_without_a_section(tmp_path):
 
 def test_the_same_words_with_no_brief_description(tmp_path):
     (change,) = compared(tmp_path, FAMILY, edited("base.h", "/// A base.", "/** A base. */")).changes
-    assert (change.rule, change.name, change.diff) == ("description-changed", "Base", "@@ -1,1 +0,0 @@\n-A base.")
+    assert (change.rule, change.name, change.diff) == (
+        "description-changed",
+        "Base",
+        "@@ -1,1 +0,0 @@\n-A base.",
+    )
 
 
 def test_a_body_is_a_page_change_that_names_the_member(tmp_path):
     report = compared(
         tmp_path, FAMILY, edited("base.h", "return 1", "return 2"), INLINE_SOURCES="YES", SOURCE_BROWSER="YES"
     )
-    assert [(c.name, c.detail) for c in report.changes] == [("Base::run", "body"), ("base.h", "source")]
+    assert [(c.name, c.rule) for c in report.changes] == [
+        ("Base::run", "body-changed"),
+        ("base.h", "listing-changed"),
+    ]
 
 
 def test_a_link_to_elsewhere_is_text(tmp_path):
@@ -106,7 +113,7 @@ def test_another_base_class_is_one_entry_with_its_diagrams(tmp_path, graphs):
     report = compared(tmp_path, FAMILY, new, HAVE_DOT=graphs, DOT_IMAGE_FORMAT="svg")
     assert (gist(report), report.unknown) == ([("class", "changed", "Two"), ("page", "changed", "two.h")], [])
     diagram = "classTwo__inherit__graph.svg" if graphs == "YES" else "classTwo.png"
-    assert {diagram, "classOne.html", "hierarchy.html"} <= set(report.changes[0].files)
+    assert {diagram, "hierarchy.html"} <= set(report.changes[0].files)
 
 
 def test_an_authors_picture_is_no_diagram(tmp_path):

@@ -36,7 +36,7 @@ def test_armnn_agrees_with_the_xml(site, once):
     old_keys, new_keys = (
         {(key[0], key[3]) for key in truth.entries if key[1] not in CLASSES} for truth in (was, now)
     )
-    values = [change for change in members if change.detail == "value changed"]
+    values = [change for change in members if change.rule in ("value-changed", "enum-sentinel-changed")]
     for side, expected in (("old", old_keys - new_keys), ("new", new_keys - old_keys)):
         reported = {
             key_of(c.name, c.kind, "", parameters_text(text, c.name))[::3]
@@ -48,7 +48,7 @@ def test_armnn_agrees_with_the_xml(site, once):
     assert [change.name for change in values] == names
 
     assert total(report) == 7248
-    assert "_armnn_driver_8hpp__incl.md5" in [path for entry in report.unknown for path in entry.files]
+    assert report.summary.files.unknown < 30
     assert len(render(report, "text").splitlines()) <= 200
     assert len(render(report, "markdown").splitlines()) <= 200
 

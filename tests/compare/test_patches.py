@@ -27,7 +27,7 @@ def test_the_part_of_a_page_sample_is_one_member(site, with_base):
     member, page = report.changes
     assert member.name == page.name == "armnn::Graph::Print"
     assert (member.old, member.new) == ("Status Print() const", "Status Print(bool extended=false) const")
-    assert (member.breaking, page.detail, report.unknown) == (False, "body", [])
+    assert (member.breaking, page.rule, report.unknown) == (False, "body-changed", [])
     assert "+        if (extended)" in page.diff.splitlines()
     assert not [line for line in page.diff.splitlines() if line.startswith("-")]
 

@@ -104,7 +104,6 @@ class MemberChanges:
             change="changed",
             rule="description-changed",
             name=new.name,
-            detail="description",
             diff=diff,
             file=new.file,
             page=address(Link(new.page, new.anchor or "")),

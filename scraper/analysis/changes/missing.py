@@ -27,6 +27,8 @@ def without_missing(findings: Findings, pairs: list[Pair]) -> list[Pair]:
                 f"{side.name} lacks, or has no readable copy of, {some_of(sorted(unreadable), 3)}."
             )
         reasons = unreadable | reasons
+    if not reasons:
+        return pairs
     findings.missing = {
         plain_name(path): reason for path, reason in reasons.items() if path in old.pages or path in new.pages
     }

@@ -26,7 +26,7 @@ _NAME = re.compile(r"~?\w++")
 
 def index_change() -> Change:
     name = "Indexes and summaries"
-    return Change(subject="page", change="changed", rule="index-changed", name=name, detail="entries")
+    return Change(subject="page", change="changed", rule="index-changed", name=name)
 
 
 def _links_change() -> Change:
@@ -150,9 +150,9 @@ class Repeats:
                 unified([], [f"link: {address(to)}" for to in sorted(repeat.links)]),
             )
         elif within and repeat.kind == "section":
-            change = self._sections.change_of(within, "description-changed", "description")
+            change = self._sections.change_of(within, "description")
         elif within:
-            change = self._sections.change_of(within, "cross-references-changed", "cross-references")
+            change = self._sections.change_of(within, "cross-references")
         else:
             change = index_change()
         self._findings.gather(change, diff, pair.paths)

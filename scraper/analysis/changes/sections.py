@@ -74,14 +74,8 @@ class SectionChanges:
     def _compare(self, was: Located, now: Located) -> list[Repeat]:
         findings, members, old, new = self._findings, self._members, was.section, now.section
         regenerated = bool(findings.regenerated(now.path))
-        causes = findings.causes.at.get(now.place) or findings.causes.named.get(new.title, [])
-        if _heading(old) != _heading(new) and not regenerated:
-            for pair in (was.pair, now.pair):
-                findings.put_down_to(causes, pair)
-            if not causes:
-                self._record(
-                    "attributes", unified(_heading(old), _heading(new), ignore_spaces=True), was, now
-                )
+        if not regenerated:
+            self._compare_headings(was, now)
         if old.doc != new.doc and not members.has_compared(now.place, now.path):
             # What is no symbol may borrow its words: a definition those of its declaration, and an unknown
             # macro those of all that it declares.
@@ -92,34 +86,48 @@ class SectionChanges:
             self._record("body", code_diff(old.body, new.body, regenerated), was, now)
         return section_repeats(old, new, regenerated)
 
+    def _compare_headings(self, was: Located, now: Located) -> None:
+        """The declaration of a symbol has been compared with it, by its meaning."""
+        findings, old, new = self._findings, was.section, now.section
+        if (old.declaration, _attributes(old)) == (new.declaration, _attributes(new)):
+            return
+        symbol = self._members.by_place.get(now.place)
+        causes = findings.causes.at.get(now.place) or findings.causes.named.get(new.title, [])
+        if not causes and _attributes(old) == _attributes(new) and symbol:
+            causes = findings.causes.listings.get(self._defining_file(now) or symbol.file, [])
+        elif not causes:
+            headings = ([section.declaration, *_attributes(section)] for section in (old, new))
+            self._record("attributes", unified(*headings, ignore_spaces=True), was, now)
+        for pair in (was.pair, now.pair):
+            findings.put_down_to(causes, pair)
+
     def _defining_file(self, at: Located) -> str | None:
         listing = self._findings.new.pages.get(at.section.defined_at[0]) if at.section.defined_at else None
         return listing.name if listing else None
 
     def _record(self, part: str, diff: str, was: Located, now: Located) -> None:
         if diff:
-            change = self.change_of(now, f"{part}-changed", part)
+            change = self.change_of(now, part)
             change.diff = diff
             change = self._findings.record_edit(change, [*was.pair.paths, *now.pair.paths])
             for place in {was.place, now.place}:
                 self._findings.causes.at[place].append(change)
 
-    def change_of(self, at: Located, rule: str, detail: str) -> Change:
-        """A change that is named after the section's member."""
+    def change_of(self, at: Located, part: str) -> Change:
+        """A change to a part of the section, such as its body, named after its member."""
         symbol, page = self._members.by_place.get(at.place), summary_of(self._findings, at.pair)
         scope = page.name if page.kind in (*CLASS_KINDS, "namespace") else ""
         name = qualified(scope, at.section.title) if at.section.title else page.name
         return Change(
             subject="page",
             change="changed",
-            rule=rule,
+            rule=f"{part}-changed",
             name=symbol.name if symbol and at.section.anchor else name,
-            detail=detail,
-            file=(rule == "body-changed" and self._defining_file(at)) or (symbol.file if symbol else None),
+            file=(part == "body" and self._defining_file(at)) or (symbol.file if symbol else None),
             page=address(Link(at.path, at.section.anchor)),
         )
 
 
-def _heading(section: Section) -> list[str]:
+def _attributes(section: Section) -> list[str]:
     deprecation = [] if section.deprecated is None else [f"Deprecated: {section.deprecated}"]
-    return [section.declaration, *section.labels, *section.value.splitlines(), *deprecation]
+    return [*section.labels, *section.value.splitlines(), *deprecation]

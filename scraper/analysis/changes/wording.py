@@ -92,12 +92,10 @@ def record_texts(
     """The page's frame, its listing and the words that belong to no member."""
     page, about, causes = summary_of(findings, pair), topic(pair.path), findings.causes
     if delta.frame:
-        frame = Change(
-            subject="page", change="changed", rule="frame-changed", name="Header and footer", detail="text"
-        )
+        frame = Change(subject="page", change="changed", rule="frame-changed", name="Header and footer")
         causes.frame = [findings.gather(frame, delta.frame, pair.paths)]
     if delta.listing:
-        change = _change("changed", "listing-changed", page, "source", delta.listing)
+        change = _change("changed", "listing-changed", page, diff=delta.listing)
         change = findings.record_edit(change, pair.paths)
         causes.listings[page.name].append(change)
         causes.described[about].append(change)
@@ -109,8 +107,8 @@ def record_texts(
         descriptions.diff(pair.path, None, *delta.groups, may_move=bool(findings.regenerated(pair.path))),
     ]
     if any(diffs):
-        detail = "text" if page.kind in ("prose", "example") else "description"
-        change = _change("changed", f"{detail}-changed", page, detail, "\n".join(filter(None, diffs)))
+        rule = "text-changed" if page.kind in ("prose", "example") else "description-changed"
+        change = _change("changed", rule, page, diff="\n".join(filter(None, diffs)))
         causes.described[about].append(findings.record_edit(change, pair.paths))
 
 

@@ -10,10 +10,10 @@ _ROW = re.compile(
     rb'(<tr class="memitem:(?:[^\n]*+\n(?!<tr class="(?:separator|heading)|</table>))*+[^\n]*+\n)'
 )
 _CODE_LINE = re.compile(rb'(<div class="line">[^\n]*+(?<=</div>))')
-_MEMBER_START = re.compile(rb'<a (?:id|name)="[^"<>]*+"[^<>]*+></a>\n<h2 class="memtitle">')
+_MEMBER_TITLE = re.compile(rb'\n<h2 class="memtitle">')
 _ENTRY = re.compile(
     rb"(<li>[^<]*+(?:<a [^<]*+</a>[^<]*+)++</li>"
-    rb'|<tr[^<>]*+><td (?:class="entry"|class="dirtab"|valign="top")>[^\n]*?</tr>)'
+    rb'|<tr[^<>]*+><td (?:class="entry"|class="dirtab")>[^\n]*?</tr>)'
 )
 _BLANK_LINE = b'<div class="line"></div>'
 _CONTEXT_LINES = 8
@@ -25,10 +25,10 @@ def without_shared(old: bytes, new: bytes, *, is_index: bool, is_listing: bool) 
     """Without the tooltips, rows and members' details, or the entries of an index, that both have."""
     if is_index:
         return _without_shared(_ENTRY.split(old), _ENTRY.split(new))
-    if is_listing:
-        old, new = _with_blank_ends(_CODE_LINE.split(old), _CODE_LINE.split(new))
-    old, new = _without_shared(_members(old), _members(new))
     old, new = _without_shared(_TOOLTIP.split(old), _TOOLTIP.split(new))
+    if is_listing:
+        return _with_blank_ends(_CODE_LINE.split(old), _CODE_LINE.split(new))
+    old, new = _without_shared(_members(old), _members(new))
     if _MEMBER_GROUP in old or _MEMBER_GROUP in new:
         return old, new
     return _without_shared(_ROW.split(old), _ROW.split(new))
@@ -36,13 +36,13 @@ def without_shared(old: bytes, new: bytes, *, is_index: bool, is_listing: bool) 
 
 def _members(page: bytes) -> list[bytes]:
     """As `split` would give it. Each member ends where the next begins, so the last stays with the footer."""
-    starts = [found.start() for found in _MEMBER_START.finditer(page)] or [0]
+    starts = [page.rfind(b"<a ", 0, title.start()) for title in _MEMBER_TITLE.finditer(page)]
     members = [part for start, end in pairwise(starts) for part in (page[start:end], b"")]
     return [page[: starts[0]], *members[:-1], page[starts[-1] :]] if members else [page]
 
 
 def _with_blank_ends(old: list[bytes], new: list[bytes]) -> tuple[bytes, bytes]:
-    """Every second piece is a line of code. Those well before the first difference, or after the last, go blank."""
+    """Every second piece is a line of code. Those well outside the stretch that differs go blank."""
     was, now = old[1::2], new[1::2]
     shorter = min(len(was), len(now))
     head = next((i for i in range(shorter) if was[i] != now[i]), shorter)
