@@ -24,7 +24,7 @@ def html_page(name: str, **values: object) -> str:
         assert environment.loader
         return Markup("".join(environment.loader.get_source(environment, file)[0] for file in files))
 
-    style, script = as_it_is("page.css", f"{name}.css"), as_it_is(f"{name}.js")
+    style, script = as_it_is("page.css", f"{name}.css"), as_it_is("page.js", f"{name}.js")
     return environment.get_template(f"{name}.html").render(
         values, counted=counted, style=style, script=script
     )

@@ -204,14 +204,14 @@ def test_the_page_in_chromium(client, tmp_path):
     file.write_bytes(client.run("history", "--format", "html").stdout)
     with in_chromium(file) as page:
         assert page.locator(".column b").all_inner_texts() == RELEASES
-        page.fill("#search", "slam")
+        page.fill("#filter", "slam")
         expect(page.locator(".more")).to_contain_text(ADVICE)
         cells = [cell.get_attribute("class") for cell in page.locator(".track span").all()]
         assert cells == ["present", "deprecated", "present", "removed", "absent"]
         path, _, anchor = page.locator(".more a").get_attribute("href").partition("#")
         assert f'id="{anchor}"' in (client.folder / path).read_text()
 
-        page.fill("#search", "")
+        page.fill("#filter", "")
         page.click(".column:has-text('1.9')")
         page.select_option("#event", "breaking")
         assert page.locator(".what b").all_inner_texts() == ["lib::Door::knocks"]

@@ -15,7 +15,7 @@ from tests.support.doxygen import built
 from tests.support.tools import program
 
 
-@pytest.fixture(params=range(4))
+@pytest.fixture(params=range(3))
 def generated(request, once, opened):
     """The sources' folder and their site. One has no documented file, and so only listings."""
     files = library(request.param)

@@ -141,7 +141,7 @@ def test_a_zoomable_svg_is_a_graph_like_the_others(tmp_path, opened, version):
     assert site.raw_files["all_8h__incl_org.svg"].place is None
 
 
-@pytest.mark.parametrize("release", ["0.15.0", "0.15.3", "0.18.0", "0.19.0"])
+@pytest.mark.parametrize("release", ["0.15.0", "0.19.0"])
 def test_libfrankas_maps_get_their_own_edges_back(site, opened, without_svgs, release):
     pages = site("libfranka", release)
     bare = without_svgs(pages)

@@ -52,6 +52,10 @@ def answer_for_site(site: Site, question: Question) -> IncludesResult:
     if not graph.lines:
         raise UsageError(f"{site.name} documents no source files, so it has no includes")
     result = answer(graph, site.name, question)
+    if not site.includes:
+        result.notes.append(
+            "The pages show no includes; Doxygen needs SHOW_INCLUDE_FILES or listings for that."
+        )
     if not site.complete:
         result.notes.append(f"{site.name} is not complete, so files and includes may be missing.")
     summaries = site.pages.values()

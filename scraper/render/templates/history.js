@@ -1,4 +1,3 @@
-const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
 const AT_A_TIME = 60;
 const STATES = ["present", "unknown", "unlisted"];
@@ -11,12 +10,6 @@ const symbols = data.symbols.map(([name, signature, page, last, own]) => ({
   text: `${name} ${signature}`.toLowerCase(),
 }));
 const isEvent = (line) => !STATES.includes(line.what);
-
-function element(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children.filter(Boolean));
-  return made;
-}
 
 // A cell for each release: what happened in it, or else whether the symbol was there.
 function track(symbol) {
@@ -55,7 +48,7 @@ function entry(symbol, isOpen) {
 let chosenRelease = null;
 
 function draw(most = AT_A_TIME) {
-  const words = byId("search").value.toLowerCase().split(/\s+/).filter(Boolean);
+  const words = byId("filter").value.toLowerCase().split(/\s+/).filter(Boolean);
   const event = byId("event").value;
   const isWanted = (line) => isEvent(line)
     && (chosenRelease === null || line.release === chosenRelease)
@@ -82,11 +75,5 @@ columns.forEach((column, release) => {
     draw();
   };
 });
-byId("search").oninput = byId("event").oninput = () => draw();
-addEventListener("keydown", (event) => {
-  if (event.key === "/" && event.target.tagName !== "INPUT") {
-    event.preventDefault();
-    byId("search").focus();
-  }
-});
+byId("filter").oninput = byId("event").oninput = () => draw();
 draw();

@@ -1,4 +1,3 @@
-const byId = (id) => document.getElementById(id);
 const graph = JSON.parse(byId("graph").textContent);
 const MOST_NEIGHBOURS = 14;
 const MOST_ROWS = 40;
@@ -16,12 +15,6 @@ for (const [source, target] of [...graph.edges, ...leaving]) {
 
 const number = (value) => (value === null ? "–" : value.toLocaleString("en"));
 const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
-
-function element(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
-}
 
 // `arrange` puts the file's own name and its folder in order, or leaves the folder out.
 function fileElement(node, arrange) {
@@ -135,11 +128,5 @@ byId("other").oninput = drawChain;
 byId("filter").oninput = () => drawTable();
 byId("rest").onclick = () => drawTable(Infinity);
 addEventListener("hashchange", follow);
-addEventListener("keydown", (event) => {
-  if (event.key === "/" && event.target.tagName !== "INPUT") {
-    event.preventDefault();
-    byId("filter").focus();
-  }
-});
 follow();
 drawTable();

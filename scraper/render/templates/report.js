@@ -24,10 +24,3 @@ document.querySelector("nav")?.addEventListener("input", () => {
   }
   document.getElementById("nothing").hidden = sections.some(({ section }) => !section.hidden);
 });
-
-document.addEventListener("keydown", (event) => {
-  if (event.key === "/" && event.target !== filter) {
-    event.preventDefault();
-    filter?.focus();
-  }
-});
