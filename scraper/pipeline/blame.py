@@ -9,14 +9,37 @@ from scraper.fetchers.finding.catalog import Catalog
 from scraper.fetchers.source import Location
 from scraper.fetchers.threads import in_threads
 from scraper.gitobjects import EMPTY_BLOB, SUBMODULE, SYMLINK, Entry
+from scraper.pipeline.partial import blame_of_unchanged
 from scraper.pipeline.request import Request
 from scraper.records import BlameRegion
 from scraper.text import matches_any
+from scraper.writers.published import Release
 
 log = logging.getLogger(__name__)
 
 
-def attribution(
+def release_blame(
+    request: Request,
+    release: str,
+    catalog: Catalog,
+    location: Location,
+    previous: Release | None,
+    wanted: list[Entry],
+    kept: list[Entry],
+) -> tuple[list[BlameRegion], set[str]]:
+    """The rows, and the globs that they cover. Those of the copy being replaced are reused if they hold."""
+    before = previous.manifest if previous else None
+    same = before if before and before.tree == location.tree else None
+    globs = {*request.blame_globs, *(before.blame if before else ())}
+    known = blame_of_unchanged(previous, [*kept, *(wanted if same and not request.record else ())])
+    try:
+        return _regions(request, catalog, location, wanted, globs, known), globs
+    except HistoryRefusedError as error:
+        log.warning("%s: its blame is left out. %s: %s", release, catalog.source.name, error)
+        return known, set(same.blame if same else ())
+
+
+def _regions(
     request: Request,
     catalog: Catalog,
     location: Location,

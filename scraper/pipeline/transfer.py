@@ -2,20 +2,20 @@
 
 import logging
 from collections.abc import Callable, Iterable, Mapping
+from typing import NamedTuple
 
 from scraper.doxygen.noise.stamps import stated_version
 from scraper.errors import UsageError
-from scraper.fetchers.faults import HistoryRefusedError
 from scraper.fetchers.finding.catalog import Catalog
 from scraper.fetchers.source import Download, Location
-from scraper.gitobjects import LFS_POINTER_SIZES, is_lfs_pointer
+from scraper.gitobjects import LFS_POINTER_SIZES, Entry, is_lfs_pointer
 from scraper.names import names_release
-from scraper.pipeline.blame import attribution
+from scraper.pipeline.blame import release_blame
 from scraper.pipeline.build import Build, building
 from scraper.pipeline.diffbase import DiffBase
-from scraper.pipeline.partial import blame_of_unchanged, kept_beside
+from scraper.pipeline.partial import kept_beside
 from scraper.pipeline.request import Request, described
-from scraper.records import FileRecord, Origin
+from scraper.records import FileRecord, Origin, Proof
 from scraper.results import FetchedRelease
 from scraper.text import counted, matches_any, some_of
 from scraper.writers import disk
@@ -27,6 +27,17 @@ from scraper.writers.state import Pending
 from scraper.writers.store import Store
 
 log = logging.getLogger(__name__)
+
+
+class _Contents(NamedTuple):
+    """The files of the release to be built. Only a partial release has any that are `kept` from before."""
+
+    wanted: list[Entry]
+    kept: list[FileRecord]
+    # Kept captures, or files of an older tree. With any, the release is no longer one tree's.
+    from_elsewhere: dict[str, Proof]
+    only: set[str]
+    is_new: bool
 
 
 def transfer(
@@ -44,57 +55,66 @@ def transfer(
 
     `announce` is given new content before it is published, and returns what is to be said of it.
     """
-    listing, odd_modes = catalog.source.listing(*location)
+    source = catalog.source
+    listing, odd_modes = source.listing(*location)
+    contents = _contents(request, slot, previous, listing, location.tree)
+    date = source.read_commit(location.commit).date.isoformat()
+    origin = (
+        Origin()
+        if contents.from_elsewhere
+        else origin or Origin(source.name, *location, date, odd_modes or None)
+    )
+    kept = [file.entry for file in contents.kept]
+    with building(request, slot, previous, [*contents.wanted, *kept]) as build:
+        stage, base = build.stage, DiffBase(slot, catalog, location)
+        _take_from_disk(request, build, base, contents.kept)
+        if stage.missing:
+            with disk.syncing_meanwhile(stage.folder):
+                source.deliver(Download(location, stage, base, len(listing), slot.complete, request.via))
+        blame, globs = release_blame(
+            request, slot.release, catalog, location, previous, contents.wanted, kept
+        )
+        if previous and _is_all_there(request, previous, location.tree, contents, globs):
+            build.abandon()
+            return described(slot, "unchanged", previous.manifest, stage.routes, source.name)
+        staged = build.seal(
+            origin, blame=blame, blame_globs=globs, only=contents.only, proofs=contents.from_elsewhere
+        )
+    store.publish(slot, staged, announce(staged) if announce and contents.is_new else None)
+    _check_stated_version(slot, stage.records)
+    _check_for_lfs(slot, stage.records.values())
+    return described(slot, "published", staged.manifest, stage.routes, source.name)
+
+
+def _contents(
+    request: Request, slot: Slot, previous: Release | None, listing: list[Entry], tree: str
+) -> _Contents:
     wanted = [entry for entry in listing if not request.only or matches_any(entry.path, request.only)]
     if request.only and not wanted:
         raise UsageError(
             f"none of its {counted(len(listing), 'file')} matches --only {' '.join(request.only)}"
         )
     kept = {file.entry: file for file in kept_beside(slot, previous, (entry.path for entry in wanted))}
-    # Captures, or files of an older tree: they stay, but the release is then no longer this tree's.
-    from_elsewhere = {kept[entry].path: kept[entry].proof for entry in kept.keys() - listing}
-    date = catalog.source.read_commit(location.commit).date.isoformat()
-    origin = origin or Origin(catalog.source.name, *location, date, odd_modes or None)
     before = previous.manifest if previous else None
-    is_new = before is None or {file.entry for file in before.files} != {*wanted, *kept}
-    same = before if before and before.tree == location.tree else None
-    only = {*request.only, *(same.only if same else ())}
-    globs = {*request.blame_globs, *(before.blame if before else ())}
-    known = blame_of_unchanged(previous, [*kept, *(wanted if same and not request.record else ())])
+    return _Contents(
+        wanted,
+        list(kept.values()),
+        from_elsewhere={kept[entry].path: kept[entry].proof for entry in kept.keys() - listing},
+        only={*request.only, *(before.only if before and before.tree == tree else ())},
+        is_new=before is None or {file.entry for file in before.files} != {*wanted, *kept},
+    )
 
-    with building(request, slot, previous, [*wanted, *kept]) as build:
-        stage, base = build.stage, DiffBase(slot, catalog, location)
-        _take_from_disk(request, build, base, kept.values())
-        if stage.missing:
-            with disk.syncing_meanwhile(stage.folder):
-                catalog.source.deliver(
-                    Download(location, stage, base, len(listing), slot.complete, request.via)
-                )
-        try:
-            blame = attribution(request, catalog, location, wanted, globs, known)
-        except HistoryRefusedError as error:
-            log.warning("%s: its blame is left out. %s: %s", slot.release, catalog.source.name, error)
-            blame, globs = known, set(same.blame if same else ())
-        has_all = same and not is_new and (only, globs) == (set(same.only), set(same.blame))
-        if (
-            previous
-            and has_all
-            and not request.needs_deriving(previous.manifest)
-            and not find_damage(previous)
-        ):
-            build.abandon()
-            return described(slot, "unchanged", previous.manifest, stage.routes, catalog.source.name)
-        staged = build.seal(
-            Origin() if from_elsewhere else origin,
-            blame=blame,
-            blame_globs=globs,
-            only=only,
-            proofs=from_elsewhere,
-        )
-    store.publish(slot, staged, announce(staged) if announce and is_new else None)
-    _check_stated_version(slot, stage.records)
-    _check_for_lfs(slot, stage.records.values())
-    return described(slot, "published", staged.manifest, stage.routes, catalog.source.name)
+
+def _is_all_there(
+    request: Request, previous: Release, tree: str, contents: _Contents, blame: set[str]
+) -> bool:
+    before = previous.manifest
+    is_same = not contents.is_new and (tree, contents.only, blame) == (
+        before.tree,
+        {*before.only},
+        {*before.blame},
+    )
+    return is_same and not request.needs_deriving(before) and not find_damage(previous)
 
 
 def _take_from_disk(request: Request, build: Build, base: DiffBase, kept: Iterable[FileRecord]) -> None:

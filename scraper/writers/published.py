@@ -151,12 +151,14 @@ class Release:
 
     def _rows(self, name: str, kind: type[T]) -> Iterator[T]:
         """A dataset's rows; none where the release has no such dataset."""
-        if (
-            name in self.listed.hashes
-            or self.held.read(name) is not None
-            or (not self.listed.hashes and self.manifest.derived)
-        ):
-            yield from map(msgspec.json.Decoder(kind).decode, io.BytesIO(self.listed.read(name)))
+        is_list_lost = not self.listed.hashes and self.manifest.derived is not None
+        if name in self.listed.hashes or is_list_lost or self.held.read(name) is not None:
+            try:
+                yield from map(msgspec.json.Decoder(kind).decode, io.BytesIO(self.listed.read(name)))
+            except msgspec.DecodeError as error:
+                raise UnreadableError(
+                    f"{self.folder / name} has a row that can't be read: {error}"
+                ) from error
 
     def _decoded(self, kind: type[T]) -> T:
         content = self._record(MANIFEST)
