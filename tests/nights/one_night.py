@@ -1,0 +1,31 @@
+"""The command line in a process of its own, on a given day, and killed at a given step."""
+
+import os
+import signal
+import sys
+import time
+
+import scraper.cli.fetch
+import scraper.fetchers.git.repository
+import scraper.fetchers.http.network
+import scraper.pipeline.news
+import scraper.render.report.markdown
+
+STEPS = {"os.rename", "os.remove", "os.symlink", "os.link", "os.rmdir", "subprocess.Popen"}
+
+
+def run_night(arguments, outputs, day, fatal_step):
+    for descriptor, path in enumerate(outputs, 1):
+        os.dup2(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC), descriptor)
+    clock, steps = time.time_ns, iter(range(1, 10**9))
+    time.time_ns = lambda: clock() + day * 86_400 * 10**9
+    time.time = lambda: time.time_ns() / 1e9
+
+    def count(event, details):
+        is_step = event in STEPS or (event == "open" and details[2] & os.O_CREAT)
+        if is_step and next(steps) == fatal_step:
+            os.kill(os.getpid(), signal.SIGKILL)
+
+    sys.addaudithook(count)
+    sys.argv[1:] = arguments
+    scraper.cli.main()
