@@ -26,8 +26,14 @@ def addition_findings(new: Symbol, sides: Sides) -> Iterator[Finding]:
     if new.kind == "function":
         yield from _pure(new, sides)
         yield from _among_overloads(new, sides)
+        if (
+            new.own_name.startswith(("operator new", "operator delete"))
+            and "deleted" in new.declaration.specifiers
+        ):
+            yield Finding("function-deleted", "it takes the place of the global one")
     if new.kind in ("function", "variable"):
         yield from _hiding(new, sides)
+        yield from _between_bases(new, sides)
 
 
 def _pure(new: Symbol, sides: Sides) -> Iterator[Finding]:
@@ -120,4 +126,22 @@ def _hiding(new: Symbol, sides: Sides) -> Iterator[Finding]:
         if not are_calls_taken(old, sides.new.named[key], sides) and not sides.new.has_using(new, new.file):
             is_told = sides.new.listings.listed(new.file) is not None
             yield Finding("inherited-member-hidden" if is_told else "not-comparable", f"it hides {old.name}")
+            return
+
+
+def _between_bases(new: Symbol, sides: Sides) -> Iterator[Finding]:
+    """A class that gets one name from two unrelated bases can use neither."""
+    scope, name = sides.new.key(new.scope), new.own_name
+    for derived in sides.new.with_several_bases:
+        if sides.new.declared_in(derived, name) or sides.old.offered_by(scope, name):
+            continue
+        had = [old for old in sides.old.inherited_by(derived, name) if old.access != "private"]
+        ways = {ancestor.name: ancestor.through for ancestor in sides.new.ancestors(derived)}
+        rival = sides.old.key(had[0].scope) if had else ""
+        if (
+            scope in ways
+            and ways.get(rival, ways[scope]) != ways[scope]
+            and sides.new.declared_in(rival, name)
+        ):
+            yield Finding("overload-ambiguous", f"{derived} also gets {had[0].name}")
             return

@@ -85,6 +85,8 @@ class Conversions:
             return new.form == "&" and self._binds(new.referred, old.referred)
         if new.form == "&" and old.form != "&" and not self._can_be_copied(new.referred):
             return False
+        if is_standard_uncopyable(new.referred) and not is_standard_uncopyable(old.referred):
+            return False
         return self.converts(new.referred, old.referred)
 
     def converts(self, given: Type, wanted: Type) -> bool:

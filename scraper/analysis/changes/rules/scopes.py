@@ -137,6 +137,10 @@ class Scopes:
         return dict(found)
 
     @cached_property
+    def with_several_bases(self) -> list[str]:
+        return [self.key_of(symbol) for symbol in self.symbols if len(symbol.bases or ()) > 1]
+
+    @cached_property
     def _namespaces(self) -> set[str]:
         return {self.key(s.name) for s in self.symbols if s.kind == "namespace"} | self.members.keys()
 

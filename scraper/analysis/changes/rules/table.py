@@ -30,7 +30,7 @@ _BREAKING = {
     "virtual-signature-changed": "Overrides no longer match: a parameter, `const` or `noexcept` changed.",
     "pure-virtual-added": "Derived classes have one more function to implement.",
     "final-added": "A class or a virtual function is now `final`.",
-    "overload-ambiguous": "A new overload makes the old calls ambiguous.",
+    "overload-ambiguous": "A new overload, or a namesake in a second base, makes old calls ambiguous.",
     "inherited-member-hidden": "A new member hides one of a base class.",
     "base-removed": "A class no longer derives from a base.",
     "base-narrowed": "A base is now protected or private.",
