@@ -15,7 +15,7 @@ from scraper.model.symbols import ACCESSES, Access
 _BRACE = re.compile(r"[{}]")
 _BRANCH_MARKS = re.compile(f"[{BRANCH_START}{BRANCH_END}]")
 _LINE_END = re.compile(r"[ \t]*+\n(?!\s*+[(=;,:\[])")
-_QT_LABELS = ("slots", "Q_SLOTS", "signals", "Q_SIGNALS")
+_LABELS = (*ACCESSES, "slots", "Q_SLOTS", "signals", "Q_SIGNALS")
 _DEEPEST = 50
 _LONGEST_STATEMENT = 500  # in tokens; no declaration is longer, and the limit keeps the work linear
 
@@ -64,7 +64,8 @@ class _Reader:
             if end in ("}", ""):
                 return found
             if end == ":":
-                access = next((word for word in ACCESSES if word in tokens[-2:]), "public")
+                label = " ".join(tokens[-2:]).lower()
+                access = next((word for word in ACCESSES if word in label), "public")
                 continue
             inner: list[Declared] = []
             if end == ";":
@@ -89,7 +90,7 @@ class _Reader:
             token, self.position = found[0], found.end()
             if token == "{" and _is_initializer(tokens):
                 token = f"{{{self._skip_braces()}}}"
-            elif token in ";{}" or (token == ":" and tokens and tokens[-1] in (*ACCESSES, *_QT_LABELS)):
+            elif token in ";{}" or (token == ":" and _is_label(tokens)):
                 return tokens, above, token
             if len(tokens) < _LONGEST_STATEMENT:
                 append_token(tokens, token)
@@ -174,6 +175,11 @@ def _plain(tokens: list[str], above: list[str], class_name: str, *, has_body: bo
         words = [template, "friend", *(token for token in tokens if token in CLASS_KEYS), name]
         return [Declared(name, "", "friend", " ".join(filter(None, words)), template=template)]
     return declarations_in(tokens, above, class_name, has_body)
+
+
+def _is_label(tokens: list[str]) -> bool:
+    """Whether a colon after these ends a label such as `public`, Qt's `signals`, or a macro for one."""
+    return bool(tokens) and (tokens[-1] in _LABELS or (len(tokens) == 1 and is_macro_name(tokens[0])))
 
 
 def _opens_namespace_or_linkage(tokens: list[str]) -> bool:

@@ -96,7 +96,7 @@ def _declarators(tokens: list[str], above: list[str], class_name: str) -> list[D
 def _declared(tokens: list[str], at: int, class_name: str) -> Declared | None:
     lead, shown, tail = joined_calls(tokens[:at]), _spaced_name(tokens[at]), tokens[at + 1 :]
     if len(tail) > 1 and is_macro_name(tail[0]) and tail[1].startswith("(("):
-        tail = [tail[1][1:-1], *tail[2:]]  # `int f OF((int a))`, from the days before prototypes
+        tail = [tail[1][1:-1], *tail]  # `int f OF((int a))`, from the days before prototypes
     name, gap = shown, " "
     if shown[0] == "(":
         if not (inner := _IN_BRACKETS.search(shown)):

@@ -13,7 +13,9 @@ def _nested(opening: str, closing: str, plain: str, depth: int) -> str:
 
 _ROUND = _nested(r"\(", r"\)", r"[^()]++", 9)
 _SQUARE = _nested(r"\[", r"\]", r"[^][;]++", 3)
-_IN_ANGLES = r"[^-<>(){};\s]++|->?|\s++(?:<[<=]?\s|>=\s)?|<[<=]|\{[^{}]*+\}|" + _nested(
+# Among template arguments, a `<` between spaces compares if a number or a value stands beside it.
+_COMPARISON = r"(?:(?<=[)\d])|(?<=::value))\s++<\s|\s++<\s++(?=\d|sizeof)|\s++>=\s|<[<=]"
+_IN_ANGLES = rf"[^-<>(){{}};\s]++|{_COMPARISON}|->?|\s++|\{{[^{{}}]*+\}}|" + _nested(
     r"\(", r"\)", r"[^()]++", 4
 )
 _ANGLES = _nested("<(?![<=])", ">", _IN_ANGLES, 6)

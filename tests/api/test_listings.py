@@ -24,6 +24,7 @@ KILN_API(int) kiln_open(const char *name, int flags);
 KILN_API(int) kiln_close(int handle, int flags);
 int kiln_note(int level, const char *format, ...) CHECK_FORMAT(2, 3);
 void kiln_flush(void);
+extern int kiln_reset OF((int handle));
 REGISTER_KILN(small, 3);
 namespace kiln {
 typedef unsigned long Heat;
@@ -102,7 +103,18 @@ def test_deprecations_have_their_messages(datasets):
 def test_the_symbols_are_those_of_the_source_and_no_debris(datasets):
     assert sorted(s.name.removeprefix("kiln::") for s in datasets.symbols if s.kind != "define") == sorted(
         [
-            *("kiln", "kiln_open", "kiln_close", "kiln_note", "kiln_flush", "Heat", "Part", "Rack", "Pair"),
+            *(
+                "kiln",
+                "kiln_open",
+                "kiln_close",
+                "kiln_note",
+                "kiln_flush",
+                "kiln_reset",
+                "Heat",
+                "Part",
+                "Rack",
+                "Pair",
+            ),
             *("Oven", "Stove", "Shelf", "Shelf::count", "v2", "v2::count", "warm", "helper"),
             *("Clay", "Clay::Red", "Clay::Grey", "Clay::White"),
             *(
@@ -119,6 +131,7 @@ def test_the_symbols_are_those_of_the_source_and_no_debris(datasets):
     [
         ("kiln_open", "int kiln_open(const char *name, int flags)", ()),
         ("kiln_note", "int kiln_note(int level, const char *format, ...)", ()),
+        ("kiln_reset", "int kiln_reset(int handle)", ("extern",)),
         ("kiln_flush", "void kiln_flush(void)", ()),
         ("kiln::Oven::fire", "void fire() noexcept(false)", ()),
         ("kiln::Oven::~Oven", "~Oven()", ()),
@@ -192,7 +205,9 @@ def test_the_build_folder_is_not_in_a_files_path(tmp_path, folders):
 
 @pytest.mark.parametrize("doxygen", DOXYGENS)
 def test_the_fields_of_a_nameless_union_belong_to_its_struct(tmp_path, doxygen):
-    source = {"a.h": "struct Tray { int size; union { int whole; float part; }; union { char c; } tag; };\n"}
+    source = {
+        "a.h": "struct Tray { int size; int : 3; union { int whole; float part; }; union { char c; } tag; };\n"
+    }
     usual = {(s.name, s.signature) for s in read_site(built(tmp_path / "usual", source, doxygen)).symbols}
     assert usual == {
         *(("Tray", "struct Tray"), ("Tray::size", "int size"), ("Tray::tag", "union tag")),

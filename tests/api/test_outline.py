@@ -40,6 +40,10 @@ def declared(source):
         ("#if A\nint a;\n#else\nint b;\n#endif", ["variable a: int a", "variable b: int b"]),
         ("enum { A = 1 << 2, B = -1 };", ["enumvalue A: A = 1 << 2", "enumvalue B: B = -1"]),
         ("enum { MORE_VALUES Last, OTHERS(X) MOST };", ["enumvalue Last: Last", "enumvalue MOST: MOST"]),
+        (
+            "A < B < !C<T>::value >, (N < 2), M < 3 > a;",
+            ["variable a: A< B< !C< T >::value >, (N< 2), M< 3 > a"],
+        ),
         ("typedef struct { int x; } P;", ["struct P: struct P", "variable P::x: int x"]),
         ("template <class T> concept C = true;", ["concept C: template<class T> concept C = true"]),
         ('extern "C" { int f(); } }} int n;', ["function f: int f()", "variable n: int n"]),

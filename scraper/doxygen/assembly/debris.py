@@ -18,9 +18,9 @@ from scraper.model.qualified import qualified, split_scope
 from scraper.model.symbols import CLASS_KINDS, Kind, Symbol
 
 _WORD = re.compile(r"\w++")
-_CALLED = re.compile(r"(?<![\w~])(~?\w++|operator[^\w(]++)\s*+\(")
+_NAME = re.compile(r"operator[^\w(]++|~?\w++")
 _FORWARD_DECLARATION = re.compile(r"(class|struct|union) (\w++) \w++")
-_WITH_MEMBERS = CLASS_KINDS | {"enum"}
+WITH_MEMBERS = CLASS_KINDS | {"enum"}
 
 
 def _calls(declared: Declared) -> list[str]:
@@ -80,13 +80,13 @@ class Debris:
             if not self._is_debris(symbol):
                 return False
             self.note(symbol)
-        if symbol.kind in _WITH_MEMBERS:
+        if symbol.kind in WITH_MEMBERS:
             self._dropped_scopes.add(symbol.name)
         return True
 
     def note(self, symbol: Symbol) -> None:
         """Remember a garbled row as a sign of the declarations that it mentions."""
-        for word in {symbol.own_name, *_CALLED.findall(symbol.signature)}:
+        for word in {symbol.own_name, *_NAME.findall(symbol.signature)}:
             self._rows[squeezed(symbol.scope), word].append(symbol)
 
     def _is_copy(self, symbol: Symbol) -> bool:
@@ -102,18 +102,23 @@ class Debris:
             return (scope, name) in self._no_names and (name in self._macros or "(" in symbol.signature)
         if (scope, name) in self._no_names or is_unbalanced(symbol.signature):
             return True
-        if symbol.kind == "variable":
-            return (scope, name) in self._no_variables
-        if symbol.kind != "function" or name == split_scope(symbol.scope)[1].partition("<")[0]:
+        if (
+            symbol.kind not in ("function", "variable")
+            or name == split_scope(symbol.scope)[1].partition("<")[0]
+        ):
             return False
-        before = words_before(symbol.signature, name)
-        is_trailing = bool(symbol.file) and name in self._macros and bool(before)
-        return is_trailing or (not before and (name in self._macros or is_macro_name(name)))
+        if symbol.kind == "variable" and (scope, name) in self._no_variables:
+            return True
+        is_defined, is_written_so = name in self._macros, is_macro_name(name)
+        if words_before(symbol.signature, name):
+            return is_defined and is_written_so
+        # It has no type. That is usual in other languages, which a symbol with no file may be in.
+        return is_defined or (is_written_so if symbol.kind == "function" else bool(symbol.file))
 
     def recovered(
         self, listed: list[Listed], is_lost: Callable[[Listed], bool], classes: dict[str, Symbol]
     ) -> Iterator[tuple[Symbol, Listed]]:
-        """Of the declarations without a row, those that a macro hid. `classes` are the site's, by name."""
+        """Of the declarations without a row, those that a macro hid. `classes` are the site's, and its enums."""
         recovered_scopes: dict[str, Symbol] = {}
         before: Declared | None = None
         for entry in listed:
@@ -126,7 +131,7 @@ class Debris:
             )
             if row:
                 before = declared
-                if declared.kind in _WITH_MEMBERS:
+                if declared.kind in WITH_MEMBERS:
                     recovered_scopes[declared.name] = row
                 # Outside a class, Doxygen makes one member of all that start with the same macro call.
                 is_merged = declared.scope not in classes and any(
@@ -135,14 +140,18 @@ class Debris:
                 yield _symbol_of(declared, row, is_described=bool(own_row) and not is_merged), entry
 
     def _own_row(self, declared: Declared) -> Symbol | None:
-        """The row that starts as this declaration does. Doxygen cuts it at a comma."""
-        rows = self._rows.get((squeezed(declared.scope), split_scope(declared.name)[1]), ())
-        if rows and (_calls(declared) or not declared.is_conditional):
-            written = squeezed(parameters_text(declared.signature, declared.name))
-            for row in rows:
-                shown = squeezed(parameters_text(row.signature, declared.name))
-                if shown and written and (written.startswith(shown) or shown.startswith(written)):
-                    return row
+        """A row that has its name, followed by the start of its parameters or by one of its macros."""
+        name = split_scope(declared.name)[1]
+        rows = self._rows.get((squeezed(declared.scope), name), ())
+        if not rows or (declared.is_conditional and not _calls(declared)):
+            return None
+        written = squeezed(parameters_text(declared.signature, name))
+        for row in rows:
+            shown = squeezed(parameters_text(row.signature, name))
+            if shown and written and (written.startswith(shown) or shown.startswith(written)):
+                return row
+            if not shown and _WORD.findall(row.signature.partition(name)[2])[:1] == [row.own_name]:
+                return row if row.own_name in _macro_names(declared.annotations) else None
         return None
 
     def _sign_of(
@@ -154,7 +163,7 @@ class Debris:
         is_swallowed = previous and previous.scope == declared.scope and _calls(previous)
         if declared.scope in classes and (_calls(declared) or is_swallowed):
             return classes[declared.scope]
-        names = _macro_names(declared.annotations if declared.kind in _WITH_MEMBERS else _calls(declared))
+        names = _macro_names(declared.annotations if declared.kind in WITH_MEMBERS else _calls(declared))
         return next(
             (rows[0] for name in names if (rows := self._rows.get((squeezed(declared.scope), name)))), None
         )

@@ -11,7 +11,7 @@ from scraper.cxx.outline import outline_of
 from scraper.cxx.parameters import parameters_text
 from scraper.cxx.source import is_c_family
 from scraper.cxx.spacing import squeezed
-from scraper.doxygen.assembly.debris import Debris
+from scraper.doxygen.assembly.debris import WITH_MEMBERS, Debris
 from scraper.doxygen.assembly.facts import PageFacts
 from scraper.doxygen.assembly.matching import Listed, matches
 from scraper.doxygen.assembly.signatures import (
@@ -61,7 +61,7 @@ class _Listings:
 
     def _recovered(self, found: dict[int, Listed], unlisted_debris: list[Listed]) -> Iterator[Symbol]:
         shows_private = any(symbol.access == "private" for symbol in self._symbols)
-        classes = {symbol.name: symbol for symbol in self._symbols if symbol.kind in CLASS_KINDS}
+        classes = {symbol.name: symbol for symbol in self._symbols if symbol.kind in WITH_MEMBERS}
         taken = {id(entry) for entry in found.values()}
 
         def is_lost(entry: Listed) -> bool:

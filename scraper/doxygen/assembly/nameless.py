@@ -1,7 +1,7 @@
 """Gives the fields of a nameless struct or union to the scope around it, as most Doxygens do.
 
 The newest calls such a type `Outer::[union].field`. With INLINE_SIMPLE_STRUCTS it is `Outer.field`, or
-`Outer.__unnamed3__` with a number that counts through the whole site.
+`Outer.__unnamed3__` with a number that counts through the whole site. A nameless bit-field is `__pad3__`.
 """
 
 import re
@@ -12,7 +12,7 @@ from scraper.model.qualified import qualified
 from scraper.model.symbols import CLASS_KINDS, Symbol
 
 _BRACKETED = re.compile(r"(?:^|::)\[(?:struct|union|class)\][^:]*+")
-_INVENTED = re.compile(r"__unnamed\d*+__")
+_INVENTED = re.compile(r"__(?:unnamed|pad)\d*+__")
 
 
 def without_nameless_types(symbols: list[Symbol]) -> list[Symbol]:
@@ -22,7 +22,7 @@ def without_nameless_types(symbols: list[Symbol]) -> list[Symbol]:
         is_nameless = symbol.name in dotted or (
             symbol.kind in CLASS_KINDS and symbol.own_name.startswith("[")
         )
-        if is_nameless or ("__unnamed" in symbol.name and _INVENTED.fullmatch(symbol.own_name)):
+        if is_nameless or (symbol.name.endswith("__") and _INVENTED.fullmatch(symbol.own_name)):
             continue
         if symbol.scope in dotted or "[" in symbol.scope:
             scope = (
