@@ -83,7 +83,7 @@ class Repeats:
         elif _has_only_other_anchors(repeat):
             findings.mark_noise(pair.paths, HASHED_ANCHORS)
             self._reanchored.add(pair.path)
-        elif not findings.regenerated(pair.path) and repeat.kind != "tooltip":  # Tooltips follow from links.
+        elif not findings.regenerated(pair.path) and not _follows_from_the_rest(repeat):
             return findings.put_down_to(self._edited_sources(repeat, within), pair)
         return True
 
@@ -156,6 +156,11 @@ class Repeats:
         else:
             change = index_change()
         self._findings.gather(change, diff, pair.paths)
+
+
+def _follows_from_the_rest(repeat: Repeat) -> bool:
+    """As a tooltip does from a page's links, and the heading of an index from its entries."""
+    return repeat.kind == "tooltip" or (repeat.kind == "entry" and not repeat.targets)
 
 
 def _entry_names(repeat: Repeat) -> set[str]:
