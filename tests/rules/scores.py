@@ -11,7 +11,10 @@ from xml.etree import ElementTree
 from tests.rules.edits import TABLES, changes_by_edit, compiler_errors, library_includes, pages_of
 from tests.support.tools import program
 
-OPTIONS = {"c": ["-lang", "C"], "cxx": ["-lang", "C++", "-gcc-options", "-std=c++20"]}
+OPTIONS = {
+    "c": ["-lang", "C", "-gcc-options", "-Drestrict=__restrict"],
+    "cxx": ["-lang", "C++", "-gcc-options", "-std=c++20"],
+}
 
 
 def broken_by_diff(folder, edits):

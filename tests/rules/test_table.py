@@ -23,7 +23,9 @@ def test_the_manual_has_each_rule_under_its_level():
 
 
 def test_each_finding_names_a_rule_and_has_a_test():
-    calls = re.findall(r'Finding\(\s*("[\w-]+"(?: if [^"]+ else "[\w-]+")?)', text_of("scraper/analysis", "*.py"))
+    calls = re.findall(
+        r'Finding\(\s*("[\w-]+"(?: if [^"]+ else "[\w-]+")?)', text_of("scraper/analysis", "*.py")
+    )
     found = set(re.findall(r'"([\w-]+)"', " ".join(calls)))
     assert len(found) > 50
     assert found <= RULES.keys()

@@ -10,18 +10,20 @@ class Gaps:
     """The gaps of the site in `folder`. The symbols that it is asked about are those of `other`."""
 
     def __init__(self, site: Site, other: Site, folder: str) -> None:
-        lost = {page for page, summary in site.pages.items() if summary.unreadable} | site.unreadable.keys()
-        if not site.complete:
-            present = {stem_of(path) for path in site.raw_files}
-            lost |= {page for page in other.pages if stem_of(page) not in present}
-        self._stems = {stem_of(page) for page in lost if site_of(page) == folder}
-        self._folder = folder
+        def stems(pages: set[str]) -> set[str]:
+            return {stem_of(page) for page in pages if site_of(page) == folder}
+
+        unreadable = stems({page for page, row in site.pages.items() if row.unreadable} | {*site.unreadable})
+        absent = set() if site.complete else stems({*other.pages}) - stems({*site.raw_files})
+        self._stems, self._folder = unreadable | absent, folder
         self.exist = bool(self._stems)
-        summaries = [*site.pages.values(), *other.pages.values()] if lost else []
-        self._names = {s.name.replace(" ", "") for s in summaries if s.name and self.is_lost(s.page)}
+        pages = [*site.pages.values(), *other.pages.values()] if self.exist else []
+        self._names = {row.name.replace(" ", "") for row in pages if row.name and self.is_lost(row.page)}
         self._own_names = {split_scope(name)[1] for name in self._names}
-        files = other.source_files if lost else []
-        self._files = {file.file for file in files if file.page and self.is_lost(file.page)}
+        files = other.source_files if self.exist else []
+        self._without_page = {row.file for row in files if self.is_lost(row.page or "")}
+        self._with_bad_listing = {row.file for row in files if stems({row.listing or ""}) & unreadable}
+        self._without_listing = {row.file for row in files if stems({row.listing or ""}) & absent}
 
     def is_lost(self, page: str) -> bool:
         return stem_of(page) in self._stems and site_of(page) == self._folder
@@ -32,15 +34,25 @@ class Gaps:
             return False
         if stem_of(symbol.page) in self._stems or symbol.identity[1] in self._names:
             return True
-        return symbol.kind not in CLASS_KINDS and self.has_scope_of(symbol)
+        if symbol.kind in CLASS_KINDS:
+            return False
+        # Only a listing shows what Doxygen garbled, as it does around a macro that deprecates.
+        may_be_garbled = symbol.anchor is None or symbol.deprecated is not None
+        if symbol.file in self._with_bad_listing or (may_be_garbled and symbol.file in self._without_listing):
+            return True
+        return self.has_scope_of(symbol)
+
+    def has_listing_of(self, symbol: Symbol) -> bool:
+        """Whether the listing of its file is lost."""
+        return symbol.file in self._with_bad_listing or symbol.file in self._without_listing
 
     def has_scope_of(self, symbol: Symbol) -> bool:
         """Whether the page is lost that lists the members of its class, its namespace or its file."""
         scope = split_scope(symbol.scope)[0] if symbol.kind == "enumvalue" else symbol.scope
         if {scope.replace(" ", ""), symbol.scope.replace(" ", "")} & self._names:
             return True
-        return not scope and symbol.file in self._files
+        return not scope and symbol.file in self._without_page
 
     def may_hide_class(self, name: str) -> bool:
-        """The same for a class that is known only by its name, which may lack its scope."""
+        """Whether the page of a class is lost that is known only by its name, which may lack its scope."""
         return split_scope(name.replace(" ", ""))[1].partition("<")[0] in self._own_names

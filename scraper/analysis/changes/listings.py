@@ -43,6 +43,10 @@ class ListedFile:
         named = self.declarations_named(symbol.own_name)
         return [declared for declared in named if declared.name.replace(" ", "") == symbol.identity[1]]
 
+    def has_using(self, symbol: Symbol) -> bool:
+        """Whether a using-declaration brings the symbol's name into its scope."""
+        return any(declared.kind == "using" for declared in self.declarations_of(symbol))
+
     def members_of(self, owner: Symbol) -> list[Declared]:
         return self._by_scope.get(owner.identity[1], [])
 

@@ -16,9 +16,6 @@ Matched = tuple[Symbol | None, Symbol | None]
 
 def match_overloads(old: list[Symbol], new: list[Symbol], sides: Sides) -> Iterator[Matched]:
     """Every old symbol comes once. One that repeats another, as a definition does, shares its partner."""
-    if len(old) == len(new) == 1 and old[0].signature == new[0].signature:
-        yield old[0], new[0]
-        return
     gone, come = dict(enumerate(old)), dict(enumerate(new))
     keys: tuple[Callable[[Symbol], object], ...] = (
         lambda symbol: (symbol.kind, symbol.signature, symbol.template, symbol.file),

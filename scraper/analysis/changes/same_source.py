@@ -14,6 +14,13 @@ def _files(old: Symbol | None, new: Symbol | None, sides: Sides) -> set[str | No
     return files | ({sides.files.old_path(sides.new.file_of(new))} if new else set())
 
 
+def is_generators_doing(old: Symbol | None, new: Symbol | None, sides: Sides) -> bool:
+    """Whether a symbol that only one side lists is in the source of both, or of neither."""
+    return is_in_unchanged_code(old, new, sides) or (
+        sides.is_regenerated and is_written_alike(old, new, sides)
+    )
+
+
 def is_in_unchanged_code(old: Symbol | None, new: Symbol | None, sides: Sides) -> bool:
     files = _files(old, new, sides)
     if not any(scopes.file_of(symbol) for scopes, symbol in ((sides.old, old), (sides.new, new)) if symbol):

@@ -30,9 +30,7 @@ class SymbolChange(NamedTuple):
     new: list[Symbol]
 
 
-def symbol_change(
-    old: list[Symbol], new: list[Symbol], findings: list[Finding], sides: Sides
-) -> SymbolChange:
+def verdict(old: list[Symbol], new: list[Symbol], findings: list[Finding], sides: Sides) -> Change:
     """The worst finding gives the rule, and the detail has the words of all."""
     subject, scopes = (old[0], sides.old) if old else (new[0], sides.new)
     shown = (new or old)[0]
@@ -45,7 +43,7 @@ def symbol_change(
     elif not new and RULES[findings[0].rule].level == "breaking":
         words.append("was not deprecated")
     level = RULES[findings[0].rule].level
-    change = Change(
+    return Change(
         subject="class" if CLASS_KINDS & {subject.kind, shown.kind} else "member",
         change="changed" if old and new else "removed" if old else "added",
         name=shown.name if shown.kind == "namespace" else subject.name,
@@ -61,7 +59,6 @@ def symbol_change(
         file=scopes.file_of(subject),
         page=f"{shown.page}#{shown.anchor}" if shown.anchor else shown.page,
     )
-    return SymbolChange(change, old, new)
 
 
 def _shown(symbol: Symbol, others: list[Symbol]) -> str:

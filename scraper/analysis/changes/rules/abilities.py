@@ -1,6 +1,6 @@
 """What can be done with a class, given its members, its bases and what the compiler declares for it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from scraper.analysis.changes.rules.calls import argument_counts, special_role
@@ -45,6 +45,16 @@ class Abilities:
         if role:
             return "copied" if role == "copy" else "moved"
         return "made without arguments" if 0 in argument_counts(member.declaration) else None
+
+    def may_be_prevented(self, ability: Ability, parts: Iterable[Symbol]) -> bool:
+        """Whether any of these members or bases could take it from a class. It spares a look at the rest."""
+        for part in parts:
+            if part.kind in CLASS_KINDS or is_constructor(part) or self.ability_of(part):
+                return True
+            held = self._meanings.of(part).type if is_field(part) else None
+            if held and self._prevents(held, ability, 0):
+                return True
+        return False
 
     def obstacle(
         self, owner: Symbol, ability: Ability, *, by_derived: bool = False, depth: int = 0

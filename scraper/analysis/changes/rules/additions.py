@@ -6,13 +6,11 @@ from scraper.analysis.changes.rules.abilities import Abilities
 from scraper.analysis.changes.rules.calls import (
     are_calls_taken,
     argument_counts,
-    can_be_overridden,
     overridden_by,
     special_role,
     takes_arguments,
 )
 from scraper.analysis.changes.rules.conversions import Conversions, is_deduced, is_text
-from scraper.analysis.changes.rules.functions import function_findings
 from scraper.analysis.changes.rules.meaning import is_same_type
 from scraper.analysis.changes.rules.sides import Finding, Pair, Sides
 from scraper.analysis.changes.rules.values import insertion_findings
@@ -113,19 +111,21 @@ def _hiding(new: Symbol, sides: Sides) -> Iterator[Finding]:
     if key in sides.old.named or sides.is_excerpt:
         return
     inherited = [old for old in sides.old.inherited_by(scope, new.own_name) if old.access != "private"]
-    if overridden := inherited and new.kind == "function" and overridden_by(new, sides.new):
-        pairs = (Pair(old, new, sides) for old in inherited if old.signature == overridden.signature)
-        is_open = can_be_overridden(overridden, sides.new) and "final" in new.declaration.specifiers
-        yield from (
-            f for pair in pairs if is_open for f in function_findings(pair) if f.rule == "final-added"
-        )
-        inherited = [old for old in inherited if len(inherited) > 1]
+    if inherited and new.kind == "function" and overridden_by(new, sides.new):
+        owner = sides.old.type_named(scope)
+        if "final" in new.declaration.specifiers and owner and "final" not in owner.declaration.specifiers:
+            yield Finding("final-added", f"derived classes can no longer override {inherited[0].name}")
+        if len(inherited) == 1:
+            return
     for old in inherited:
         if old.kind == new.kind == "variable" or "deleted" in old.declaration.specifiers:
             continue
-        if not are_calls_taken(old, sides.new.named[key], sides) and not sides.new.has_using(new, new.file):
-            is_told = sides.new.listings.listed(new.file) is not None
-            yield Finding("inherited-member-hidden" if is_told else "not-comparable", f"it hides {old.name}")
+        if not are_calls_taken(old, sides.new.named[key], sides):
+            source = sides.new.listings.listed(new.file)
+            if not source or not source.has_using(new):
+                yield Finding(
+                    "inherited-member-hidden" if source else "not-comparable", f"it hides {old.name}"
+                )
             return
 
 

@@ -8,6 +8,7 @@ from scraper.analysis.changes.rules.conversions import Conversions
 from scraper.analysis.changes.rules.functions import function_findings
 from scraper.analysis.changes.rules.meaning import is_same_type
 from scraper.analysis.changes.rules.numbers import plain_spelling
+from scraper.analysis.changes.rules.removals import undocumented_finding
 from scraper.analysis.changes.rules.scopes import TYPE_KINDS, WIDTH
 from scraper.analysis.changes.rules.sides import Finding, Pair
 from scraper.analysis.changes.rules.templates import template_findings
@@ -174,7 +175,34 @@ def _alias_or_type(pair: Pair, words: str) -> Finding:
     return Finding("kind-compatible" if is_plain_enum else "kind-changed", words)
 
 
+def deprecation(pair: Pair) -> Finding | None:
+    """For a symbol that is deprecated on one side. A listing or a lost page may be all that tells of it."""
+    sides, message = pair.sides, pair.new.deprecated
+    was_listed = bool(sides.old.listings.code_of(sides.old.file_of(pair.old)))
+    is_listed = bool(sides.new.listings.code_of(sides.new.file_of(pair.new)))
+    if pair.is_partly_lost or sides.is_excerpt:
+        return None
+    if message is None:
+        return Finding("deprecation-withdrawn", "no longer deprecated") if is_listed >= was_listed else None
+    return (
+        Finding("deprecated", f"now deprecated: {message}".removesuffix(": "))
+        if was_listed >= is_listed
+        else None
+    )
+
+
 def place_findings(pair: Pair) -> Iterator[Finding]:
+    """Whether it is now in another scope or another header."""
+    sides, old, new = pair.sides, pair.old, pair.new
+    if pair.has_other_scope and sides.new.scope_meant_by(sides.old.key(old.scope)) != sides.new.key(
+        new.scope
+    ):
+        left_its_enum = (sides.old.owner_of(old) or old).kind == "enum"
+        yield Finding("type-convertible" if left_its_enum else "still-offered", f"now provided by {new.name}")
+    yield from _header(pair)
+
+
+def _header(pair: Pair) -> Iterator[Finding]:
     """Whether a caller who includes the old header still gets it."""
     sides, old, new = pair.sides, pair.old.file, pair.new.file
     if not old or not new or sides.files.new_path(old) == new or is_translation_unit(old):
@@ -185,6 +213,8 @@ def place_findings(pair: Pair) -> Iterator[Finding]:
     if source and any(declared.kind == pair.new.kind for declared in source.declarations_of(pair.new)):
         return
     if is_translation_unit(new):
-        yield Finding("symbol-removed" if source else "not-comparable", f"now declared only in {new}")
+        is_told = source or not sides.files.new_path(old)
+        removed = Finding("symbol-removed" if is_told else "not-comparable", f"now declared only in {new}")
+        yield undocumented_finding(pair.old, sides) or removed
     elif not sides.files.now_includes(old, new):
         yield Finding("header-changed", f"moved to {new}")

@@ -9,6 +9,7 @@ from scraper.analysis.changes.rules.calls import (
     are_same_types,
     can_be_overridden,
     have_same_parameters,
+    is_virtual,
 )
 from scraper.analysis.changes.rules.meaning import Meanings
 from scraper.analysis.changes.rules.scopes import WIDTH, Scopes, class_name, is_constructor
@@ -29,7 +30,7 @@ def offered_instead(old: Symbol, sides: Sides) -> list[Symbol]:
         return (
             sides.new.declared_in(_namespace_of(old, sides.old), old.own_name) if "(" in old.signature else []
         )
-    meant, name = sides.new.scope_meant_by(scope), old.own_name
+    meant, name = _new_scope(old, sides), old.own_name
     if old.kind == "function" and name.lstrip("~") == class_name(scope):
         return sides.new.declared_in(meant, "~" * name.startswith("~") + class_name(meant))
     found = sides.new.offered_by(meant, name)
@@ -48,21 +49,19 @@ def removal_finding(old: Symbol, sides: Sides) -> Finding:
         return Finding("source-file-only")
     if old.kind == "define" and _INCLUDE_GUARD.fullmatch(old.signature):
         return Finding("not-for-callers", "an include guard")
-    found = _in_listing(old, sides)
-    if not found and old.kind in ("function", "friend"):
-        found = _by_compiler(old, sides) or _by_other_function(old, sides)
-    if not found and old.kind in CLASS_KINDS and old.name.endswith(">"):
-        outer, own = split_scope(sides.old.key_of(old))
-        if qualified(outer, class_name(own)) in sides.new.named:
-            found = Finding("specialization-removed", "its template takes over")
-    if (
-        not found
-        and old.kind == "typedef"
-        and not sides.new.is_c
-        and sides.new.type_named(sides.old.key_of(old))
-    ):
-        found = Finding("still-offered", "the type itself has this name")
-    return found or undocumented_finding(old, sides) or Finding("symbol-removed")
+    checks = [_in_listing, _by_other_type, undocumented_finding]
+    if old.kind in ("function", "friend"):
+        checks[1:2] = [_by_compiler, _by_overload, _by_unknown_base, _by_base_constructor, _by_other_operator]
+    return next(filter(None, (check(old, sides) for check in checks)), Finding("symbol-removed"))
+
+
+def _by_other_type(old: Symbol, sides: Sides) -> Finding | None:
+    outer, own = split_scope(key := sides.old.key_of(old))
+    if old.kind in CLASS_KINDS and own.endswith(">") and qualified(outer, class_name(own)) in sides.new.named:
+        return Finding("specialization-removed", "its template takes over")
+    if old.kind == "typedef" and sides.new.type_named(key) and not sides.new.is_c:
+        return Finding("still-offered", "the type itself has this name")
+    return None
 
 
 def undocumented_finding(old: Symbol, sides: Sides) -> Finding | None:
@@ -98,75 +97,93 @@ def _in_listing(old: Symbol, sides: Sides) -> Finding | None:
         and any(line[:3] == ("#", "define", old.name) for line in source.lines_with(old.name))
     ):
         return Finding("still-in-listing", f"the pages lost it, but {file} still defines it")
-    if sides.new.has_using(old, file):
+    if source and source.has_using(old):
         return Finding("still-in-listing", "a using-declaration now provides the name")
     return None
 
 
+def _new_scope(old: Symbol, sides: Sides) -> str:
+    return sides.new.scope_meant_by(sides.old.key(old.scope))
+
+
 def _by_compiler(old: Symbol, sides: Sides) -> Finding | None:
     """The compiler declares the special members that a class leaves out."""
-    owner = sides.new.type_named(sides.new.scope_meant_by(sides.old.key(old.scope)))
-    ability = Abilities(sides.before).ability_of(old)
+    owner, ability = sides.new.type_named(_new_scope(old, sides)), Abilities(sides.before).ability_of(old)
     if not owner or not ability or owner.kind not in CLASS_KINDS or sides.is_excerpt:
         return None
-    takes_more = len(old.declaration.parameters or ()) > (
-        ability not in ("made without arguments", "destroyed")
-    )
-    if takes_more or Abilities(sides.after).obstacle(owner, ability, by_derived=old.access == "protected"):
+    usual_count = 0 if ability in ("made without arguments", "destroyed") else 1
+    obstacle = Abilities(sides.after).obstacle(owner, ability, by_derived=old.access == "protected")
+    if obstacle or len(old.declaration.parameters or ()) > usual_count:
         return None
-    if ability == "destroyed" and can_be_overridden(old, sides.old):
-        ancestors = sides.new.ancestors(sides.new.key_of(owner))
-        inherited = (sides.new.declared_in(a.name, f"~{class_name(a.name)}") for a in ancestors)
-        if all(a.symbol for a in ancestors) and not any(
-            can_be_overridden(d, sides.new) for ds in inherited for d in ds
-        ):
-            return Finding("virtual-removed", "the destructor is no longer virtual")
-    if sides.new.unlisted_members(owner) is None and ability != "destroyed":
+    if ability != "destroyed" and sides.new.unlisted_members(owner) is None:
         return Finding("not-comparable", "the compiler declares it, unless it is now private")
+    if (
+        can_be_overridden(old, sides.old)
+        and ability == "destroyed"
+        and not _may_inherit_virtual_destructor(owner, sides.new)
+    ):
+        return Finding("virtual-removed", "the destructor is no longer virtual")
     return Finding("still-offered", "the compiler declares it")
 
 
-def _by_other_function(old: Symbol, sides: Sides) -> Finding | None:
-    scope = sides.new.scope_meant_by(sides.old.key(old.scope))
-    overloads = sides.new.declared_in(scope, old.own_name) or offered_instead(old, sides)
+def _may_inherit_virtual_destructor(owner: Symbol, scopes: Scopes) -> bool:
+    for base in scopes.ancestors(scopes.key_of(owner)):
+        destructors = scopes.declared_in(base.name, f"~{class_name(base.name)}")
+        if base.symbol is None or any(is_virtual(destructor, scopes) for destructor in destructors):
+            return True
+    return False
+
+
+def _by_overload(old: Symbol, sides: Sides) -> Finding | None:
+    overloads = (
+        offered_instead(old, sides) if old.kind == "function" else sides.new.named.get(sides.old.key_of(old))
+    )
     if overloads and not can_be_overridden(old, sides.old) and are_calls_taken(old, overloads, sides):
         return Finding("overload-replaced", "another overload takes its calls")
-    unknown = [ancestor.name for ancestor in sides.new.ancestors(scope) if ancestor.symbol is None]
+    return None
+
+
+def _by_unknown_base(old: Symbol, sides: Sides) -> Finding | None:
+    scope, name = _new_scope(old, sides), old.own_name
+    unknown = [base.name for base in sides.new.ancestors(scope) if base.symbol is None]
     # The standard library names all its functions in lower case.
-    unknown = [name for name in unknown if old.own_name.islower() or not name.startswith("std::")]
-    if unknown and not overloads and not is_constructor(old):
-        if "override" in old.declaration.specifiers:
-            return Finding("still-offered", f"it overrode a function of {unknown[0]}")
-        was_there = unknown[0] in {
-            ancestor.name for ancestor in sides.old.ancestors(sides.old.key(old.scope))
-        }
-        if not was_there or "virtual" in old.declaration.specifiers or old.own_name == "what":
-            return Finding("not-comparable", f"{unknown[0]} may provide it, which the pages don't tell")
-    if is_constructor(old) and (owner := sides.new.type_named(scope)):
-        source = sides.new.listings.listed(owner.file)
-        usings = {d.signature for d in source.members_of(owner) if d.kind == "using"} if source else set()
-        for ancestor in sides.new.ancestors(scope):
-            name = class_name(ancestor.name)
-            inherited = sides.new.declared_in(ancestor.name, name)
-            if any(u.endswith(f"::{name}") for u in usings) and (
-                not ancestor.symbol or are_calls_taken(old, inherited, sides)
-            ):
-                return Finding("still-offered", f"the constructors of {ancestor.name} are inherited")
-    return _by_other_operator(old, sides) if old.own_name.startswith("operator") else None
+    unknown = [base for base in unknown if name.islower() or not base.startswith("std::")]
+    if not unknown or is_constructor(old) or sides.new.offered_by(scope, name):
+        return None
+    if "override" in old.declaration.specifiers:
+        return Finding("still-offered", f"it overrode a function of {unknown[0]}")
+    is_new = all(base.name != unknown[0] for base in sides.old.ancestors(sides.old.key(old.scope)))
+    may_override = "virtual" in old.declaration.specifiers or name == "what"
+    words = f"{unknown[0]} may provide it, which the pages don't tell"
+    return Finding("not-comparable", words) if is_new or may_override else None
+
+
+def _by_base_constructor(old: Symbol, sides: Sides) -> Finding | None:
+    scope = _new_scope(old, sides)
+    owner = sides.new.type_named(scope) if is_constructor(old) else None
+    source = owner and sides.new.listings.listed(owner.file)
+    members = source.members_of(owner) if source and owner else []
+    usings = [declared.signature for declared in members if declared.kind == "using"]
+    for base in sides.new.ancestors(scope):
+        name = class_name(base.name)
+        is_inherited = any(using.endswith(f"::{name}") for using in usings)
+        if is_inherited and (
+            not base.symbol or are_calls_taken(old, sides.new.declared_in(base.name, name), sides)
+        ):
+            return Finding("still-offered", f"the constructors of {base.name} are inherited")
+    return None
 
 
 def _by_other_operator(old: Symbol, sides: Sides) -> Finding | None:
     """An operator may be a member, a friend or a free function, and `<=>` gives the comparisons."""
-    operands = _operands(old, sides.before)
     names = (old.own_name, "operator<=>") if old.own_name in _COMPARISONS else (old.own_name,)
-    for new in sides.new.symbols:
-        if new.name.endswith(names) and new.own_name in names and new.access == "public":
-            is_overload = (new.name, new.kind) == (
-                old.name,
-                old.kind,
-            ) or "deleted" in new.declaration.specifiers
-            if not is_overload and are_same_types(operands, _operands(new, sides.after)):
-                return Finding("overload-replaced", f"{new.name} takes its uses")
+    for new in sides.new.symbols if old.own_name.startswith("operator") else ():
+        is_overload = new.name == old.name and new.kind == old.kind
+        if not new.name.endswith(names) or new.own_name not in names or new.access != "public" or is_overload:
+            continue
+        is_same = are_same_types(_operands(old, sides.before), _operands(new, sides.after))
+        if is_same and "deleted" not in new.declaration.specifiers:
+            return Finding("overload-replaced", f"{new.name} takes its uses")
     return None
 
 

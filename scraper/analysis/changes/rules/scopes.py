@@ -17,7 +17,8 @@ TYPE_KINDS = CLASS_KINDS | {"enum", "typedef"}
 
 _WORD = re.compile(r"\w++")
 _NEVER_DECLARED = re.compile(r"std::|(?:void|bool|char|short|int|long|float|double|unsigned|typename|auto)\b")
-_DEEPEST = 16  # of aliases of aliases
+_DEEPEST = 16  # of aliases of aliases, and of scopes within scopes
+_DEEPEST_BASE = 50
 
 
 class Ancestor(NamedTuple):
@@ -58,6 +59,7 @@ class Scopes:
                 self._spellings[symbol.name.replace(" ", "")] = _with_numbered_parameters(symbol)
         self._scope_keys = {"": ""}
         self._ancestors: dict[str, list[Ancestor]] = {}
+        self._depth = 0
         self._undocumented: dict[str, Symbol] = {}
         self.named: dict[str, list[Symbol]] = defaultdict(list)
         self.members: dict[str, list[Symbol]] = defaultdict(list)
@@ -201,7 +203,8 @@ class Scopes:
 
     def ancestors(self, key: str) -> list[Ancestor]:
         """The nearest come first."""
-        if key not in self._ancestors:
+        if key not in self._ancestors and self._depth < _DEEPEST_BASE:
+            self._depth += 1
             self._ancestors[key] = []  # A template may derive from itself.
             derived = self.type_named(key)
             direct = [self._direct(base, derived) for base in derived.bases or ()] if derived else []
@@ -210,7 +213,8 @@ class Scopes:
                 if ancestor.name not in found or WIDTH[ancestor.access] > WIDTH[found[ancestor.name].access]:
                     found[ancestor.name] = ancestor
             self._ancestors[key] = [ancestor for ancestor in found.values() if ancestor.name != key]
-        return self._ancestors[key]
+            self._depth -= 1
+        return self._ancestors.get(key, [])
 
     def _direct(self, base: BaseClass, derived: Symbol) -> Ancestor:
         name = base.name.replace(" ", "")
@@ -241,13 +245,6 @@ class Scopes:
 
     def all_members(self, owner: Symbol) -> list[Symbol]:
         return self.members.get(self.key_of(owner), []) + (self.unlisted_members(owner) or [])
-
-    def has_using(self, symbol: Symbol, file: str | None) -> bool:
-        """Whether the file's listing brings the symbol's name into its scope with `using`."""
-        source = self.listings.listed(file)
-        return source is not None and any(
-            declared.kind == "using" for declared in source.declarations_of(symbol)
-        )
 
     @cached_property
     def is_c(self) -> bool:

@@ -67,6 +67,12 @@ class Pair:
         """Whether the new one is reached through a base or an alias."""
         return self.sides.old.key(self.old.scope) != self.sides.new.key(self.new.scope)
 
+    @property
+    def is_partly_lost(self) -> bool:
+        """Whether a side has lost a page that tells of it."""
+        asked = (self.sides.old_gaps, self.new), (self.sides.new_gaps, self.old)
+        return any(gaps.may_hide(symbol) or gaps.has_listing_of(symbol) for gaps, symbol in asked)
+
     @cached_property
     def was(self) -> Declaration:
         return self.sides.before.of(self.old)
