@@ -92,7 +92,9 @@ def test_histories(armnn):
     assert [overload.removed for overload in of("INetwork::AddConvolution2dLayer")] == ["22.11"] * 3 + [None]
     of_namespace = [timeline for timeline in of("*") if timeline.page.startswith("namespacearmnn.")]
     assert len(of_namespace) > 900
-    assert {event.release for timeline in of_namespace for event in timeline.events} <= {"23.11", "24.02"}
+    # The pages of files show some of its members in 22.x too, and so their changes of signature.
+    events = [event for timeline in of_namespace for event in timeline.events if event.release <= "23.08"]
+    assert {(event.change, event.after) for event in events} == {("changed", None)}
 
 
 @pytest.mark.parametrize(("old", "new"), list(pairwise(RELEASES)))

@@ -38,15 +38,15 @@ class NextRelease:
         changes = []
         if previous:
             before = open_release(previous)
-            was_lost = _lost_in(before)
             found = steps(before, self._site)
-            self._follow(found, previous, None, lambda _: True)
+            self._follow(found, before)
             changes = [step.change for step in found.changes if not is_ignored(step.change, self._ignore)]
             # What comes out of a gap is compared with the last release that showed it.
             returning = (t for t in self._timelines if previous in t.gaps and not is_lost(t.page))
             for release in dict.fromkeys(timeline.last for timeline in returning if not timeline.removed):
                 if release != self._site.name:
-                    self._follow(steps(open_release(release), self._site), release, release, was_lost)
+                    earlier = open_release(release)
+                    self._follow(steps(earlier, self._site), earlier, gap=before)
         for seen in sightings(self._site):
             if _key(seen) not in self._shown:
                 self._show(seen, self._namesake(seen, is_added=False))
@@ -55,9 +55,13 @@ class NextRelease:
                 timeline.gaps.append(self._site.name)
         return changes
 
-    def _follow(self, found: Steps, release: str, after: str | None, may_add: Callable[[str], bool]) -> None:
+    def _follow(self, found: Steps, old: Site, gap: Site | None = None) -> None:
+        """With `gap`, a release between the two, only for what is on the pages that it lacks."""
+        release, after, was_lost = old.name, gap and old.name, _lost_in(old)
+        concerns = _lost_in(gap) if gap else lambda page: True
+
         def timeline_of(seen: Sighting) -> Timeline | None:
-            return self._as_last_seen.get((release, _key(seen)))
+            return self._as_last_seen.get((release, _key(seen))) if concerns(seen.page) else None
 
         def carry_on(pairs: list[tuple[Sighting, Sighting]]) -> None:
             for was, now in pairs:
@@ -71,10 +75,12 @@ class NextRelease:
             for seen in step.old:
                 if timeline := timeline_of(seen):
                     timeline.removed = timeline.removed if step.new else self._site.name
-                    self._record(step, seen, timeline, after)
+                    # A page that was lost even then tells that the symbol is gone, but of no event.
+                    if not (gap and was_lost(seen.page)):
+                        self._record(step, seen, timeline, after)
         for step in found.changes:
             for seen in () if step.old else step.new:
-                if _key(seen) not in self._shown and may_add(seen.page):
+                if _key(seen) not in self._shown and concerns(seen.page):
                     self._record(step, seen, self._show(seen, self._namesake(seen, is_added=True)), after)
         # Under another name only now: a base's member that stands in for this one has a timeline of its own.
         carry_on(found.pairs)
