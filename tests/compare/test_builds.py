@@ -116,6 +116,14 @@ def test_another_base_class_is_one_entry_with_its_diagrams(tmp_path, graphs):
     assert {diagram, "hierarchy.html"} <= set(report.changes[0].files)
 
 
+def test_a_file_that_moved_is_renamed(tmp_path):
+    old, new = ({f"{folder}/b.c": "int b;\n", "one/a.h": "\n", "two/c.h": "\n"} for folder in ("one", "two"))
+    renamed = [change for change in compared(tmp_path, old, new).changes if change.subject == "page"]
+    assert [(change.rule, change.old, change.new) for change in renamed] == [
+        ("page-renamed", "one/b.c", "two/b.c")
+    ]
+
+
 def test_an_authors_picture_is_no_diagram(tmp_path):
     old = built(tmp_path / "old", FAMILY)
     new = shutil.copytree(old, tmp_path / "new")

@@ -6,7 +6,7 @@ from functools import partial
 
 from scraper.analysis.changes.descriptions import Descriptions
 from scraper.analysis.changes.findings import Findings
-from scraper.analysis.changes.generators import UneditedSources, note_generators
+from scraper.analysis.changes.generators import note_generators
 from scraper.analysis.changes.graphs import GraphChanges
 from scraper.analysis.changes.includes import record_includes
 from scraper.analysis.changes.members import MemberChanges
@@ -17,7 +17,7 @@ from scraper.analysis.changes.pairing import Pair, pair_files
 from scraper.analysis.changes.repeats import Repeats
 from scraper.analysis.changes.sections import SectionChanges
 from scraper.analysis.changes.symbols import symbol_changes
-from scraper.analysis.changes.topics import plain_name, topic
+from scraper.analysis.changes.topics import topic
 from scraper.analysis.changes.wording import record_lone, record_renamed, record_texts, summary_of
 from scraper.model.changes import Report
 from scraper.model.filenames import is_generators_own
@@ -39,12 +39,8 @@ def compare(
     pairs = without_missing(findings, pairs)
     differing = _without_noise(findings, pairs, noise_rule)
     if old.is_doxygen or new.is_doxygen:
-        differing = _record_documentation(
-            findings,
-            pairs,
-            differing,
-            partial(executor.map, partial(page_delta, read_pages), chunksize=_PAGES_A_TASK),
-        )
+        make_deltas = partial(executor.map, partial(page_delta, read_pages), chunksize=_PAGES_A_TASK)
+        differing = _record_documentation(findings, pairs, differing, make_deltas)
     record_files(findings, differing)
     return findings.report()
 
@@ -55,7 +51,7 @@ def _without_noise(
     """Mark what the rules account for, and give the pairs that still differ."""
     old, new = findings.old.raw_files, findings.new.raw_files
     for path, file in (*old.items(), *new.items()):
-        if file.rule:
+        if file.rule and not file.place:
             findings.mark_noise([path], file.rule)
     differing = []
     for pair in pairs:
@@ -64,8 +60,7 @@ def _without_noise(
             continue
         generator_rule = findings.regenerated(pair.path)
         if was and now and (was.digest, was.mode, was.place) == (now.digest, now.mode, now.place):
-            if was.blob != now.blob and not now.rule:
-                findings.mark_noise(pair.paths, noise_rule(pair.paths[0], pair.path))
+            findings.mark_noise(pair.paths, now.rule or was.rule or noise_rule(pair.paths[0], pair.path))
             continue
         if generator_rule:
             findings.mark_noise(pair.paths, generator_rule)
@@ -80,20 +75,16 @@ def _record_documentation(
     """Gives the files that are neither pages nor graphs."""
     pages = [pair for pair in differing if _is_page(findings, pair)]
     lone = [p for p in pages if len(p.paths) == 1 and summary_of(findings, p).kind not in _SUMMARY_KINDS]
-    renamed = [p for p in pages if p.old and p.new and plain_name(p.old) != plain_name(p.new)]
     # The workers read the pages while the declarations are compared here.
     working = _page_deltas(findings, pages, make_deltas)
     declared = symbol_changes(findings.old, findings.new)
     deltas = dict(working)
 
-    unedited = UneditedSources(
-        findings, {p.new for p, delta in deltas.items() if p.old and not delta.listing}
-    )
-    descriptions = Descriptions(findings, unedited, deltas.values())
+    descriptions = Descriptions(findings, deltas)
     members = MemberChanges(findings, descriptions)
     members.record(declared)
     record_includes(findings)
-    record_renamed(findings, renamed)
+    record_renamed(findings, pages)
     record_lone(findings, deltas, lone)
     whole = findings.causes.whole
     for pair in {*lone, *(p for p in pages if len(p.paths) == 1 and whole.get(topic(p.path)))}:
@@ -101,7 +92,7 @@ def _record_documentation(
         deltas.pop(pair, None)
     for pair, delta in deltas.items():
         record_texts(findings, members, descriptions, pair, delta)
-    sections = SectionChanges(findings, members, unedited, descriptions)
+    sections = SectionChanges(findings, members, descriptions)
     in_sections = sections.record(deltas)
 
     graphs = GraphChanges(findings)

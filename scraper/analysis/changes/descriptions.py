@@ -1,14 +1,16 @@
 """Tells an author's edit of a description from what another Doxygen makes of the same comment."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from itertools import product
 
 from scraper.analysis.changes.findings import Findings
-from scraper.analysis.changes.generators import UneditedSources
+from scraper.analysis.changes.generators import unedited_files
 from scraper.analysis.changes.pagedelta import PageDelta
+from scraper.analysis.changes.pairing import Pair
 from scraper.analysis.changes.textdiff import unified
+from scraper.model.links import site_of
 from scraper.model.markdown import plain_lines
 from scraper.model.qualified import unmangled
 from scraper.model.symbols import Symbol
@@ -24,10 +26,12 @@ _FEW_WORDS = 6
 
 
 class Descriptions:
-    def __init__(self, findings: Findings, unedited: UneditedSources, deltas: Iterable[PageDelta]) -> None:
+    def __init__(self, findings: Findings, deltas: Mapping[Pair, PageDelta]) -> None:
         self._findings = findings
-        self._unedited = unedited
-        self._deltas = list(deltas)
+        self._unedited = unedited_files(
+            findings, {pair.new for pair, delta in deltas.items() if delta.listing}
+        )
+        self._deltas = list(deltas.values())
 
     def diff(self, page: str, file: str | None, old: str, new: str, *, may_move: bool = False) -> str:
         """Of two descriptions in Markdown, from the source `file`; empty where the author wrote the same.
@@ -42,12 +46,12 @@ class Descriptions:
         if same_words(was, now) or same_words(old_lines, new_lines):
             return ""
         gone, come = _lacking(old_lines, _bare(new_lines)), _lacking(new_lines, _bare(old_lines))
-        if not (may_move or self._unedited.same_lines(page, file)) or _is_small_rewording(gone, come):
+        if not (may_move or (site_of(page), file) in self._unedited) or _is_small_rewording(gone, come):
             return unified(was, now, ignore_spaces=True)
         growth = abs(len(gone) - len(come))
         gone, come = _lacking(gone, self._site_texts[1]), _lacking(come, self._site_texts[0])
         # An author can't add or remove several paragraphs and leave every file its number of lines.
-        is_dropped = growth > 1 and not (gone and come) and self._unedited.same_lines(page, None)
+        is_dropped = growth > 1 and not (gone and come) and (site_of(page), None) in self._unedited
         return "" if is_dropped else unified(gone, come)
 
     @cached_property

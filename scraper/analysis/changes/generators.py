@@ -8,7 +8,6 @@ from collections import Counter, defaultdict
 from collections.abc import Container
 
 from scraper.analysis.changes.findings import Findings
-from scraper.analysis.changes.listings import same_files
 from scraper.analysis.changes.pairing import Pair
 from scraper.analysis.changes.topics import plain_name
 from scraper.model.links import site_of, stem_of
@@ -53,38 +52,23 @@ def is_prose_file(file: str) -> bool:
     return file.endswith((".md", ".markdown", ".dox", ".txt", ".doc"))
 
 
-class UneditedSources:
-    """Of the sites that another Doxygen wrote, the source files whose listings say the same on both sides.
+def unedited_files(findings: Findings, edited: Container[str | None]) -> set[tuple[str, str | None]]:
+    """The source files, each with its site, whose listings are not `edited` and have as many lines as before.
 
-    `alike` are the listings that differ only as versions of Doxygen do. A file that is not known counts
-    as unedited if all the files of its site do.
+    Listings lack the documentation comments, but count their lines. None stands for all files of a site.
     """
-
-    def __init__(self, findings: Findings, alike: Container[str | None]) -> None:
-        was, now = (
-            {
-                (site_of(page), row.file): row
-                for row in side.source_files
-                if findings.regenerated(page := row.page or row.listing or "") == OTHER_DOXYGEN
-                and not is_prose_file(row.file)
-            }
-            for side in (findings.old, findings.new)
-        )
-        moved = same_files((file for _, file in was), (file for _, file in now))
-        self._code: set[tuple[str, str | None]] = set()
-        self._lines: set[tuple[str, str | None]] = set()
-        for (site, file), old in was.items():
-            new = now.get((site, moved.get(file, file)))
-            if new and old.code and new.code and (old.code == new.code or new.listing in alike):
-                self._code |= {(site, file), (site, new.file)}
-                self._lines |= {(site, file), (site, new.file)} if old.lines == new.lines else set()
-        for same in (self._code, self._lines):
-            edited = {site for site, _ in (was.keys() | now.keys()) - same}
-            same.update([(site, None) for site, _ in same if site not in edited])
-
-    def same_code(self, page: str, file: str | None) -> bool:
-        return (site_of(page), file) in self._code
-
-    def same_lines(self, page: str, file: str | None) -> bool:
-        """The same code on as many lines. Listings lack the documentation comments, but count their lines."""
-        return (site_of(page), file) in self._lines
+    was, now = (
+        {
+            (site_of(page), row.file): row
+            for row in side.source_files
+            if findings.regenerated(page := row.page or row.listing or "") and not is_prose_file(row.file)
+        }
+        for side in (findings.old, findings.new)
+    )
+    same = {
+        key
+        for key, new in now.items()
+        if key in was and new.lines and new.lines == was[key].lines and new.listing not in edited
+    }
+    whole_sites = {site for site, _ in same} - {site for site, _ in (was.keys() | now.keys()) - same}
+    return {*same, *((site, None) for site in whole_sites)}

@@ -12,14 +12,12 @@ from scraper.model.changes import Change
 from scraper.model.links import Link, site_of
 from scraper.model.markdown import plain_lines
 from scraper.model.qualified import split_scope
-from scraper.model.symbols import CLASS_KINDS, Symbol
-
-_WITH_OWN_PAGE = CLASS_KINDS | {"namespace", "concept"}
+from scraper.model.symbols import SCOPE_KINDS, Symbol
 
 
 def place_of(symbol: Symbol) -> Place:
     """A member that only a listing declares has no anchor, and its name stands for one."""
-    return topic(symbol.page), symbol.anchor or ("" if symbol.kind in _WITH_OWN_PAGE else symbol.name)
+    return topic(symbol.page), symbol.anchor or ("" if symbol.kind in SCOPE_KINDS else symbol.name)
 
 
 def address(link: Link) -> str:
@@ -45,17 +43,18 @@ class MemberChanges:
             self._as_cause(findings.record(change, pages, apart=site_of(pages[0])), was, now)
         for old, new in found.pairs:
             self.new_places[place_of(old)] = place_of(new)
-            is_known = findings.missing.keys().isdisjoint(plain_name(symbol.page) for symbol in (old, new))
-            # A name that a base now provides is paired with that base's member, which has its own pair.
-            if (old.doc, old.brief) != (new.doc, new.brief) and is_known and not self._is_provided(old, new):
+            if (old.doc, old.brief) != (new.doc, new.brief) and self._is_comparable(old, new):
                 self._record_description(old, new)
 
     def has_compared(self, place: Place, page: str) -> bool:
         """Whether the description at this place needs no second look on the page that shows it."""
         return place in self._reworded or (place in self.by_place and bool(self._findings.regenerated(page)))
 
-    def _is_provided(self, old: Symbol, new: Symbol) -> bool:
-        return old.name != new.name and any(other.name == new.name for other in self._findings.old.symbols)
+    def _is_comparable(self, old: Symbol, new: Symbol) -> bool:
+        """A name that a base now provides is paired with that base's member, which has a pair of its own."""
+        findings = self._findings
+        is_provided = old.name != new.name and any(other.name == new.name for other in findings.old.symbols)
+        return not is_provided and not findings.missing.keys() & {plain_name(old.page), plain_name(new.page)}
 
     def _as_cause(self, change: Change, was: list[Symbol], now: list[Symbol]) -> None:
         causes = self._findings.causes

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from scraper.analysis.changes.descriptions import Descriptions
 from scraper.analysis.changes.findings import Findings
-from scraper.analysis.changes.generators import UneditedSources
 from scraper.analysis.changes.members import MemberChanges, address
 from scraper.analysis.changes.pagedelta import PageDelta, Repeat, section_repeats
 from scraper.analysis.changes.pairing import Pair, matched
@@ -37,12 +36,10 @@ class SectionChanges:
         self,
         findings: Findings,
         members: MemberChanges,
-        unedited: UneditedSources,
         descriptions: Descriptions,
     ) -> None:
         self._findings = findings
         self._members = members
-        self._unedited = unedited
         self._descriptions = descriptions
 
     def record(self, deltas: dict[Pair, PageDelta]) -> list[tuple[Located, list[Repeat]]]:
@@ -82,7 +79,9 @@ class SectionChanges:
             may_move = now.place not in members.by_place and (regenerated or not (old.doc and new.doc))
             diff = self._descriptions.diff(now.path, None, old.doc, new.doc, may_move=may_move)
             self._record("description", diff, was, now)
-        if old.body != new.body and not self._unedited.same_code(now.path, self._defining_file(now)):
+        # Versions of Doxygen differ on where a body begins and ends.
+        file = self._defining_file(now)
+        if old.body != new.body and not (regenerated and file and not findings.causes.listings.get(file)):
             self._record("body", code_diff(old.body, new.body, regenerated), was, now)
         return section_repeats(old, new, regenerated)
 

@@ -9,7 +9,7 @@ from scraper.analysis.changes.members import MemberChanges
 from scraper.analysis.changes.pagedelta import PageDelta
 from scraper.analysis.changes.pairing import Pair
 from scraper.analysis.changes.textdiff import unified
-from scraper.analysis.changes.topics import topic
+from scraper.analysis.changes.topics import plain_name, topic
 from scraper.model.changes import Change, Verb
 from scraper.model.links import site_of
 from scraper.model.markdown import plain_lines
@@ -26,14 +26,20 @@ def summary_of(findings: Findings, pair: Pair) -> PageSummary:
 
 def record_renamed(findings: Findings, pairs: list[Pair]) -> None:
     """A file's page and its listing are one record, and so are all that another Doxygen names otherwise."""
-    for pair in sorted(pairs, key=lambda pair: len(pair.path)):
-        page, rule = summary_of(findings, pair), findings.regenerated(pair.path)
-        if findings.put_down_to(findings.causes.whole.get(topic(pair.path), ()), pair):
+    for pair in sorted((pair for pair in pairs if pair.old and pair.new), key=lambda pair: len(pair.path)):
+        was, now = findings.old.pages[pair.paths[0]], findings.new.pages[pair.path]
+        rule = findings.regenerated(pair.path)
+        if plain_name(was.page) != plain_name(now.page) and rule in (None, OTHER_DOXYGEN):
+            paths = was.page, now.page
+        elif now.kind in _SOURCE_KINDS and was.name != now.name and not rule:
+            paths = was.name, now.name  # The source file moved, and its page kept its name.
+        else:
             continue
-        if page.kind in ("index", "folder") or rule not in (None, OTHER_DOXYGEN):
+        is_recorded = findings.put_down_to(findings.causes.whole.get(topic(pair.path), ()), pair)
+        if is_recorded or now.kind in ("index", "folder"):
             continue
-        change = _change("renamed", "page-renamed", page)
-        change.old, change.new = pair
+        change = _change("renamed", "page-renamed", now)
+        change.old, change.new = paths
         change = (findings.record_edit if rule else findings.record)(change, pair.paths)
         for path in pair.paths:
             findings.causes.whole[topic(path)].append(change)
