@@ -13,7 +13,7 @@ _CODE_LINE = re.compile(rb'(<div class="line">[^\n]*+(?<=</div>))')
 _MEMBER_TITLE = re.compile(rb'\n<h2 class="memtitle">')
 _ENTRY = re.compile(
     rb"(<li>[^<]*+(?:<a [^<]*+</a>[^<]*+)++</li>"
-    rb'|<tr[^<>]*+><td (?:class="entry"|class="dirtab")>[^\n]*?</tr>)'
+    rb'|<tr[^<>]*+><td class="(?:entry"><a |dirtab">)[^\n]*?</tr>)'
 )
 _BLANK_LINE = b'<div class="line"></div>'
 _CONTEXT_LINES = 8
