@@ -6,8 +6,8 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["scraper", "yaml"]):
-    from scraper.config.settings import Settings, SourceSettings
-    from scraper.config.yamlfile import read_yaml
+    from scraper.config.addition import with_project
+    from scraper.config.settings import SourceSettings
     from scraper.fetchers.credentials import Credentials
 
 from harness import fuzz
@@ -19,7 +19,7 @@ def read(data: bytes) -> None:
     COOKIES.write_bytes(data)
     url = "https://gitiles.example/docs"
     Credentials(SourceSettings(gitiles=url, cookies=str(COOKIES))).headers_for(url)
-    read_yaml(data, Settings, "config.yaml")
+    with_project(data, "new", "new: {sources: {git: a}, releases: {tip: b}}\n", "config.yaml")
 
 
 if __name__ == "__main__":

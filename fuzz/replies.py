@@ -1,4 +1,4 @@
-"""Gitiles' JSON, base64 and archives. An input is the body of every reply."""
+"""Gitiles' JSON, base64 and archives, and git's trees. An input is the body of every reply."""
 
 import gzip
 from collections.abc import Iterator
@@ -14,6 +14,7 @@ with atheris.instrument_imports(include=["scraper", "tarfile"]):
     from scraper.fetchers.http.reply import Reply
     from scraper.fetchers.pace import Pace
     from scraper.formats.tars import tar_members
+    from scraper.gitobjects import read_tree, usual_mode
 
 from harness import fuzz
 
@@ -48,6 +49,8 @@ def read(data: bytes) -> None:
     ):
         with suppress(ScraperError):
             ask()
+    for row in read_tree(data):
+        usual_mode(row.mode)
     retry_after(data[:60].decode("latin-1"))
 
 

@@ -325,14 +325,17 @@ def test_headers_and_chunk_sizes_that_trickle(tmp_path, start, http, words):
     def trickle():
         with listener.accept()[0] as connection, suppress(OSError):
             connection.sendall(start)
-            for _ in range(400):
+            for _ in range(3000):
                 time.sleep(0.02)
                 connection.sendall(b"0")
+            heard_out.set()
 
+    heard_out = threading.Event()
     with socket.create_server(("127.0.0.1", 0)) as listener:
         threading.Thread(target=trickle, daemon=True).start()
         user = Client(tmp_path / "user", f"http://127.0.0.1:{listener.getsockname()[1]}/site", http=http)
         assert words in user.call("1.0").releases[0].error
+        assert not heard_out.is_set()
 
 
 def test_cloudflares_passive_script_is_no_wall_but_its_challenge_is(client, server):
