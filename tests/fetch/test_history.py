@@ -35,8 +35,12 @@ def departed(origin):
 def test_the_tip_is_served_and_the_rest_is_said(client, server, departed, caplog, views, status):
     client.configure(server.url, releases=departed)
     server.sign_in_for = SignIn(views, status)
-    assert outcomes(client.call(all_releases=True)) == {"1.0": "published"}
-    assert caplog.text.count("releases that have left the branch's tip are left out") == 1
+    first, words = client.call(all_releases=True), "releases that have left the branch's tip are left out"
+    assert outcomes(first) == {"1.0": "published"}
+    assert [words in notice for notice in first.notices] == [True]
+    caplog.clear()
+    assert client.call(all_releases=True).notices == []
+    assert caplog.text.count(words) == 1
     listed = scraper.list_releases(config=client.config)
     assert ([row.release for row in listed.releases], listed.sources[0].error) == (["1.0"], None)
 
