@@ -92,9 +92,11 @@ def test_histories(armnn):
     assert [overload.removed for overload in of("INetwork::AddConvolution2dLayer")] == ["22.11"] * 3 + [None]
     of_namespace = [timeline for timeline in of("*") if timeline.page.startswith("namespacearmnn.")]
     assert len(of_namespace) > 900
-    # The pages of files show some of its members in 22.x too, and so their changes of signature.
+    # The pages of files list some of its members in 22.x too. Only a release with the page shows one gone.
     events = [event for timeline in of_namespace for event in timeline.events if event.release <= "23.08"]
-    assert {(event.change, event.after) for event in events} == {("changed", None)}
+    assert {(e.release, e.change, e.after) for e in events if e.change != "changed"} == {
+        ("23.08", "removed", None)
+    }
 
 
 @pytest.mark.parametrize(("old", "new"), list(pairwise(RELEASES)))
