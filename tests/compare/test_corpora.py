@@ -5,6 +5,9 @@ import pytest
 from scraper.commands.diff import diff
 from scraper.cxx.parameters import parameters_text
 from scraper.cxx.spacing import squeezed
+from scraper.config.noise import NoiseSettings
+from scraper.pipeline.comparison import compare_sites
+from scraper.pipeline.sites import SiteOpener
 from scraper.render.report import render
 from tests.api.sites import armnn_truth
 from tests.api.xml_truth import CLASSES, key_of
@@ -82,6 +85,18 @@ def test_tinyxml2_across_a_doxygen_upgrade(site):
         "TinyXML-2",
         "tinyxml2.h",
     ]
+
+
+@pytest.mark.parametrize(
+    "releases", [("libfranka", "0.16.1", "0.18.0"), ("tinyxml2", "6.0.0", "7.0.0")], ids=str
+)
+def test_leaving_out_what_pages_share_changes_no_report(site, monkeypatch, releases):
+    name, *versions = releases
+    with SiteOpener(NoiseSettings(), jobs=1) as opener:
+        old, new = (opener.folder(version, site(name, version)) for version in versions)
+        quick = compare_sites(old, new, opener)
+        monkeypatch.setattr("scraper.doxygen.noise.shared.without_shared", lambda *pages, **kind: pages)
+        assert quick.changes and quick == compare_sites(old, new, opener)
 
 
 def test_armnn_from_xhtml_to_html(site):
