@@ -36,7 +36,10 @@ def test_releases_open_and_verify(stored):
 
 def test_a_stored_release_is_not_fetched_again(stored):
     result = scraper.fetch("23.11")
-    assert (result.requests, result.releases[0].status in ("unchanged", "rederived")) == (1, True)
+    assert (result.requests, result.releases[0].status) == (1, "rederived")
+    release = scraper.open_release("23.11")
+    assert all(file.lines for file in release.files() if file.listing)
+    assert any(member.doc for member in release.members()) and list(release.files())
 
 
 def test_a_stored_cassette_replays(stored):

@@ -2,9 +2,11 @@
 
 import pytest
 
+import scraper
 from scraper.model.symbols import BaseClass
 from tests.api.sites import read_site
 from tests.support.doxygen import DOXYGENS, built
+from tests.support.origin import Client, Origin
 
 SOURCES = {
     "include/marks.h": r"""
@@ -206,7 +208,7 @@ def test_the_build_folder_is_not_in_a_files_path(tmp_path, folders):
 @pytest.mark.parametrize("doxygen", DOXYGENS)
 def test_the_fields_of_a_nameless_union_belong_to_its_struct(tmp_path, doxygen):
     source = {
-        "a.h": "struct Tray { int size; int : 3; union { int whole; float part; }; union { char c; } tag; };\n"
+        "a.h": "struct Tray { int size; int : 3; union { int whole; float part; }; union { char c; } tag; };"
     }
     usual = {(s.name, s.signature) for s in read_site(built(tmp_path / "usual", source, doxygen)).symbols}
     assert usual == {
@@ -216,3 +218,21 @@ def test_the_fields_of_a_nameless_union_belong_to_its_struct(tmp_path, doxygen):
     inline = read_site(built(tmp_path / "inline", source, doxygen, INLINE_SIMPLE_STRUCTS="YES")).symbols
     assert {"Tray", "Tray::size", "Tray::tag"} <= {symbol.name for symbol in inline} <= set(dict(usual))
     assert not [symbol for symbol in inline if "unnamed" in symbol.signature]
+
+
+def test_a_friend_from_another_namespace_is_under_the_class_that_names_it(tmp_path):
+    source = "namespace other { class Door {}; }\nclass Oven { friend class other::Door; };\n"
+    friends = [s.name for s in read_site(built(tmp_path, {"a.h": source})).symbols if s.kind == "friend"]
+    assert friends == ["Oven::Door"]
+
+
+def test_fetch_warns_of_a_cut_page_and_publishes_the_rest(tmp_path):
+    html = built(tmp_path, {"a.h": "struct Oven { int heat; }; struct Tray {};\n"})
+    files = {page.name: page.read_bytes() for page in html.glob("*.html")}
+    files["structOven.html"] = files["structOven.html"].partition(b"heat")[0]
+    origin = Origin(tmp_path / "origin.git")
+    origin.publish("1.0", files)
+    client = Client(tmp_path / "user", {"git": str(origin.path)})
+    done = client.run("fetch", "--release", "1.0")
+    assert (done.returncode, b"structOven.html: it is cut short" in done.stderr) == (0, True)
+    assert [member.name for member in scraper.open_release("1.0", config=client.config).members()] == ["Tray"]

@@ -46,9 +46,9 @@ class Debris:
 
     def __init__(self, listed: list[Listed], macros: set[str]) -> None:
         self._macros = macros
-        # Both hold a scope and a word: a name that can only be debris, and one that a variable can't have.
-        self._no_names: set[tuple[str, str]] = set()
-        self._no_variables: set[tuple[str, str]] = set()
+        # With their scopes: the macros around declarations, and the parameters of the functions among these.
+        self._macro_words: set[tuple[str, str]] = set()
+        self._parameter_names: set[tuple[str, str]] = set()
         self._call_counts: Counter[str] = Counter()
         self._imported = {declared.name for _, declared in listed if declared.kind == "using"}
         self._in_inline_namespaces = set(_names_without_inline_namespaces(listed))
@@ -59,22 +59,23 @@ class Debris:
             ]
             if calls := _calls(declared):
                 self._call_counts.update(calls)
+                # Doxygen names `using Old MACRO("Use New instead") =` after a word of the message.
                 words += _WORD.findall(" ".join(calls)) if declared.kind == "typedef" else []
                 names = (*parameters_of(declared.signature, declared.name).names, "const")
-                self._no_variables.update((scope, name) for name in names)
-            self._no_names.update((scope, word) for word in words)
+                self._parameter_names.update((scope, name) for name in names)
+            self._macro_words.update((scope, word) for word in words)
         self._dropped_scopes: set[str] = set()
         self._rows: dict[tuple[str, str], list[Symbol]] = defaultdict(list)
 
     def is_macro_in(self, scope: str, name: str) -> bool:
-        return (squeezed(scope), name) in self._no_names
+        return (squeezed(scope), name) in self._macro_words
 
     def is_forward_declaration(self, symbol: Symbol) -> bool:
         """`class EXPORT Name;` reads as a variable, unless one knows the macro."""
         found = _FORWARD_DECLARATION.fullmatch(symbol.signature) if symbol.kind == "variable" else None
-        return bool(found and (found[2] in self._macros or (found[1] == "class" and is_macro_name(found[2]))))
+        return bool(found and is_macro_name(found[2]) and (found[2] in self._macros or found[1] == "class"))
 
-    def takes(self, symbol: Symbol) -> bool:
+    def rejects(self, symbol: Symbol) -> bool:
         """Whether this symbol, which no listing declares, is debris. Ask for a class before its members."""
         if not self._is_copy(symbol) and symbol.scope not in self._dropped_scopes:
             if not self._is_debris(symbol):
@@ -99,15 +100,13 @@ class Debris:
             return False
         scope, name = squeezed(symbol.scope), symbol.own_name
         if symbol.kind == "enumvalue":
-            return (scope, name) in self._no_names and (name in self._macros or "(" in symbol.signature)
-        if (scope, name) in self._no_names or is_unbalanced(symbol.signature):
+            return (scope, name) in self._macro_words and (name in self._macros or "(" in symbol.signature)
+        if (scope, name) in self._macro_words or is_unbalanced(symbol.signature):
             return True
-        if (
-            symbol.kind not in ("function", "variable")
-            or name == split_scope(symbol.scope)[1].partition("<")[0]
-        ):
+        is_constructor = name == split_scope(symbol.scope)[1].partition("<")[0]
+        if symbol.kind not in ("function", "variable") or is_constructor:
             return False
-        if symbol.kind == "variable" and (scope, name) in self._no_variables:
+        if symbol.kind == "variable" and (scope, name) in self._parameter_names:
             return True
         is_defined, is_written_so = name in self._macros, is_macro_name(name)
         if words_before(symbol.signature, name):
@@ -115,28 +114,25 @@ class Debris:
         # It has no type. That is usual in other languages, which a symbol with no file may be in.
         return is_defined or (is_written_so if symbol.kind == "function" else bool(symbol.file))
 
-    def recovered(
+    def restored(
         self, listed: list[Listed], is_lost: Callable[[Listed], bool], classes: dict[str, Symbol]
     ) -> Iterator[tuple[Symbol, Listed]]:
-        """Of the declarations without a row, those that a macro hid. `classes` are the site's, and its enums."""
-        recovered_scopes: dict[str, Symbol] = {}
+        """Of the declarations without a row, those that a macro hid. `classes` has enums too."""
+        restored_scopes: dict[str, Symbol] = {}
         before: Declared | None = None
         for entry in listed:
             declared, previous, before = entry.declared, before, None
             if declared.kind in ("using", "namespace") or not is_lost(entry):
                 continue
             own_row = self._own_row(declared)
-            row = (
-                own_row or recovered_scopes.get(declared.scope) or self._sign_of(declared, previous, classes)
-            )
+            row = own_row or restored_scopes.get(declared.scope) or self._sign_of(declared, previous, classes)
             if row:
                 before = declared
                 if declared.kind in WITH_MEMBERS:
-                    recovered_scopes[declared.name] = row
+                    restored_scopes[declared.name] = row
                 # Outside a class, Doxygen makes one member of all that start with the same macro call.
-                is_merged = declared.scope not in classes and any(
-                    self._call_counts[c] > 1 for c in _calls(declared)
-                )
+                is_repeated = any(self._call_counts[call] > 1 for call in _calls(declared))
+                is_merged = is_repeated and declared.scope not in classes
                 yield _symbol_of(declared, row, is_described=bool(own_row) and not is_merged), entry
 
     def _own_row(self, declared: Declared) -> Symbol | None:
@@ -164,9 +160,8 @@ class Debris:
         if declared.scope in classes and (_calls(declared) or is_swallowed):
             return classes[declared.scope]
         names = _macro_names(declared.annotations if declared.kind in WITH_MEMBERS else _calls(declared))
-        return next(
-            (rows[0] for name in names if (rows := self._rows.get((squeezed(declared.scope), name)))), None
-        )
+        scope = squeezed(declared.scope)
+        return next((rows[0] for name in names if (rows := self._rows.get((scope, name)))), None)
 
 
 def _symbol_of(declared: Declared, row: Symbol, *, is_described: bool) -> Symbol:

@@ -53,8 +53,6 @@ def _described(declaration: Symbol, definition: Symbol) -> Symbol:
     """An author may describe either of the two."""
     if not declaration.doc and definition.doc:
         declaration = replace(declaration, brief=definition.brief, doc=definition.doc)
-    return (
-        declaration
-        if declaration.deprecated is not None
-        else replace(declaration, deprecated=definition.deprecated)
-    )
+    if declaration.deprecated is None:
+        declaration = replace(declaration, deprecated=definition.deprecated)
+    return declaration

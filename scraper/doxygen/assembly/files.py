@@ -43,8 +43,8 @@ def file_paths(pages: list[PageFacts]) -> dict[str, str]:
 
 
 def source_files_of(pages: list[PageFacts]) -> Iterator[SourceFile]:
-    for page, listing in _pages_and_listings(pages):
-        file, path = (page or listing).name, page.path if page else None  # type: ignore[union-attr]
+    for file, page, listing in _pages_and_listings(pages):
+        path = page.path if page else None
         if listing and (facts := listing.listing):
             yield SourceFile(file, path, listing.path, facts.lines, facts.text, facts.code)
         else:
@@ -58,7 +58,7 @@ def includes_of(pages: list[PageFacts]) -> Iterator[Include]:
     by_name = defaultdict(list)
     for path in set(paths.values()):
         by_name[posixpath.basename(path)].append(path)
-    for page, listing in _pages_and_listings(pages):
+    for _, page, listing in _pages_and_listings(pages):
         rows = []
         if page and page.includes:
             for text, link in page.includes:
@@ -74,14 +74,14 @@ def includes_of(pages: list[PageFacts]) -> Iterator[Include]:
         yield from dict.fromkeys(rows)
 
 
-def _pages_and_listings(pages: list[PageFacts]) -> Iterator[tuple[PageFacts | None, PageFacts | None]]:
-    """Each file's page with its listing. Two files can have one name where the site shows no folders."""
+def _pages_and_listings(pages: list[PageFacts]) -> Iterator[tuple[str, PageFacts | None, PageFacts | None]]:
+    """Each file's path, page and listing. Two files can have one path where the site shows no folders."""
     listings = {page.path: page for page in pages if page.kind == "listing"}
     for page in pages:
         if page.kind == "file":
             stem, _, ending = page.path.rpartition(".")
-            yield page, listings.pop(f"{stem}_source.{ending}", None)
-    yield from ((None, listing) for listing in listings.values())
+            yield page.name, page, listings.pop(f"{stem}_source.{ending}", None)
+    yield from ((listing.name, None, listing) for listing in listings.values())
 
 
 def _file_meant(include: str, including: str, candidates: list[str]) -> str | None:

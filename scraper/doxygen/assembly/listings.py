@@ -53,13 +53,13 @@ class _Listings:
                 continue
             if index in found:
                 yield self._completed(self._corrected(symbol, found[index]), found[index])
-            elif not self._debris.takes(symbol):
+            elif not self._debris.rejects(symbol):
                 yield self._without_listing(symbol)
             elif symbol.file not in self._files:
                 unlisted_debris += _read_again(symbol)
-        yield from self._recovered(found, unlisted_debris)
+        yield from self._restored(found, unlisted_debris)
 
-    def _recovered(self, found: dict[int, Listed], unlisted_debris: list[Listed]) -> Iterator[Symbol]:
+    def _restored(self, found: dict[int, Listed], unlisted_debris: list[Listed]) -> Iterator[Symbol]:
         shows_private = any(symbol.access == "private" for symbol in self._symbols)
         classes = {symbol.name: symbol for symbol in self._symbols if symbol.kind in WITH_MEMBERS}
         taken = {id(entry) for entry in found.values()}
@@ -67,11 +67,11 @@ class _Listings:
         def is_lost(entry: Listed) -> bool:
             return id(entry) not in taken and (shows_private or entry.declared.access != "private")
 
-        recovered = list(self._debris.recovered(self._listed + unlisted_debris, is_lost, classes))
+        restored = list(self._debris.restored(self._listed + unlisted_debris, is_lost, classes))
         # A declaration can be repeated, as in two branches of `#if`, or as a prototype and a definition.
-        names = {symbol.name for symbol, _ in recovered}
+        names = {symbol.name for symbol, _ in restored}
         known = {_sameness(entry.declared) for entry in found.values() if entry.declared.name in names}
-        for symbol, entry in recovered:
+        for symbol, entry in restored:
             if _sameness(entry.declared) not in known:
                 known.add(_sameness(entry.declared))
                 yield self._completed(symbol, entry)
@@ -81,10 +81,8 @@ class _Listings:
         file, declared = entry
         if is_translation_unit(symbol.file) and not is_translation_unit(file):
             symbol = replace(symbol, file=file)
-        if (
-            symbol.kind in CLASS_KINDS and declared.access == "protected"
-        ):  # Its own page often lacks the label.
-            symbol = replace(symbol, access=declared.access)
+        if symbol.kind in CLASS_KINDS and declared.access == "protected":
+            symbol = replace(symbol, access=declared.access)  # A class's own page often lacks the label.
         if symbol.signature == declared.signature:
             return symbol
         if is_garbled(symbol, declared):

@@ -40,6 +40,13 @@ def _access(labels: list[str], default: Access) -> Access:
     return next((access for access in ACCESSES if access in labels), default)
 
 
+def _scope_on_own_page(row: Row, scope: str) -> str:
+    """There a qualifier is an enum or an inline struct. A friend's is the scope that the friend is from."""
+    if not row.within or row.kind in ("friend", "function", "typedef"):
+        return scope
+    return row.within if f"{row.within}::".startswith(f"{scope}::") else qualified(scope, row.within)
+
+
 class _Tables:
     def __init__(self, pages: list[PageFacts]) -> None:
         self.paths = file_paths(pages)
@@ -76,13 +83,7 @@ class _Tables:
             self.taken.add(_place(row))
             if is_namespace:
                 self.in_namespaces.add((row.anchor, row.name))
-            # A scope's own page qualifies nothing but an enum's values and an inline struct's fields.
-            within = (
-                row.within.removeprefix(name).removeprefix("::")
-                if f"{row.within}::".startswith(f"{name}::")
-                else row.within
-            )
-            yield self._symbol(row, qualified(name, within) if within else name, file)
+            yield self._symbol(row, _scope_on_own_page(row, name), file)
 
     def _scope_symbol(self, page: PageFacts, name: str, file: str | None) -> Symbol:
         details = page.details[""]

@@ -23,7 +23,8 @@ def read_summaries(page: Page, root: Node, writer: DescriptionWriter, whole: boo
         for row in (row for part in table.iter() for row in part.iter()):
             tables.read(row)
     # INLINE_INHERITED_MEMB lists them as the class's own. An enum value's anchor begins with its enum's.
-    if inherited := tuple(section.anchor for section in page.sections if "inherited" in section.labels):
+    labels = {section.anchor: section.labels for section in page.sections}  # Those of `using` come last.
+    if inherited := tuple(anchor for anchor in labels if "inherited" in labels[anchor]):
         page.rows = [row for row in page.rows if not row.anchor.startswith(inherited)]
     page.rows += inline_struct_rows(page)
 
