@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: demo test lint survival any-doxygen armnn accuracy bench cassette schemas
+.PHONY: demo test lint survival any-doxygen armnn accuracy scores bench cassette schemas
 
 demo: .venv/installed
 	$(BIN)/python -m scraper fetch --release 23.11 --project demo
@@ -36,6 +36,10 @@ armnn: .venv/installed-dev
 # Debian's libraries under each two versions of Doxygen. It needs DEBIAN_HEADERS and MORE_DOXYGENS.
 any-doxygen: .venv/installed-dev
 	ALL_LIBRARIES=1 $(BIN)/python -m pytest -q -s tests/compare/test_libraries.py
+
+# The verdicts of diff and of abi-compliance-checker, which it needs, on the tables of edits.
+scores: .venv/installed-dev
+	$(BIN)/python -m tests.rules.scores
 
 bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks $(ROWS)

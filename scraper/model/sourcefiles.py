@@ -8,7 +8,8 @@ _TRANSLATION_UNITS = (".c", ".cc", ".cpp", ".cxx", ".c++", ".cu", ".m", ".mm")
 class SourceFile(Struct, frozen=True, gc=False):
     """`page` documents the file and `listing` shows its text. The rest is null without a listing.
 
-    `text` is a digest of the listing's words. `code` is one of its code alone, without comments.
+    `text` is a digest of the listing's words. `code` is one of its code alone, without comments, and
+    `private` one of the private members that it declares.
     """
 
     file: str
@@ -17,6 +18,7 @@ class SourceFile(Struct, frozen=True, gc=False):
     lines: int | None
     text: str | None = None
     code: str | None = None
+    private: str | None = None
 
     @property
     def home(self) -> str:

@@ -51,11 +51,15 @@ def match_overloads(old: list[Symbol], new: list[Symbol], sides: Sides) -> Itera
 
 def _is_repeat(pair: Pair, spare: Symbol, kept: Symbol) -> bool:
     """Whether a symbol without a partner only declares again what another one does."""
-    if pair.old.kind != pair.new.kind or pair.was.constraints != pair.now.constraints:
+    # Source files may each have their own.
+    if spare.kind != kept.kind or (is_translation_unit(kept.file) and spare.file != kept.file):
         return False
-    if is_translation_unit(kept.file):  # Source files may each have their own.
-        return spare.file == kept.file and _is_same_overload(pair)
-    return _is_same_overload(pair)
+    if (
+        spare.signature.count(",") != kept.signature.count(",")
+        and "<" not in spare.signature + kept.signature
+    ):
+        return False  # This spares parsing them.
+    return _is_same_overload(pair) and pair.was.constraints == pair.now.constraints
 
 
 def _is_same_overload(pair: Pair) -> bool:

@@ -98,12 +98,11 @@ def _of_pair(old: Symbol, new: Symbol, sides: Sides) -> list[Finding]:
 
 def _as_the_source_has_it(found: list[Finding], pair: Pair) -> list[Finding]:
     """A declaration that is written as before differs through Doxygen, or through a macro."""
-    if not found or pair.has_other_scope or not is_written_alike(pair.old, pair.new, pair.sides):
+    is_doubted = any(pair.sides.is_regenerated or RULES[finding.rule].level != "safe" for finding in found)
+    if not is_doubted or pair.has_other_scope or not is_written_alike(pair.old, pair.new, pair.sides):
         return found
     if pair.sides.is_regenerated:
         return []
-    if all(RULES[finding.rule].level == "safe" for finding in found):
-        return found
     return [Finding("still-in-listing", "the pages show it otherwise, but its source declares it as before")]
 
 

@@ -24,11 +24,12 @@ class Details(Struct, array_like=True, gc=False):
 
 
 class ListingFacts(Struct, array_like=True, gc=False):
-    """`lines`, `text` and `code` are as in `SourceFile`, and the lists as in `Outline`."""
+    """`lines`, `text`, `code` and `private` are as in `SourceFile`, and the lists as in `Outline`."""
 
     lines: int
     text: str
     code: str
+    private: str | None = None
     macros: list[Macro] = []
     includes: list[str] = []
     declarations: list[Declared] = []
@@ -101,7 +102,8 @@ def _listing_facts(file: str, listing: Listing) -> ListingFacts:
     code = Code(source)
     outline = outline_of(code)
     digest = _digest(_IDLE_SPACE.sub("", " ".join(code.text.split())), *code.literals)
-    return ListingFacts(lines, text, digest, outline.macros, outline.includes, outline.declarations)
+    private = _digest(*(f"{d.name} {d.signature}" for d in outline.declarations if d.access == "private"))
+    return ListingFacts(lines, text, digest, private, outline.macros, outline.includes, outline.declarations)
 
 
 def _digest(*texts: str) -> str:

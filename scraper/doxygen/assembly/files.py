@@ -46,7 +46,7 @@ def source_files_of(pages: list[PageFacts]) -> Iterator[SourceFile]:
     for file, page, listing in _pages_and_listings(pages):
         path = page.path if page else None
         if listing and (facts := listing.listing):
-            yield SourceFile(file, path, listing.path, facts.lines, facts.text, facts.code)
+            yield SourceFile(file, path, listing.path, facts.lines, facts.text, facts.code, facts.private)
         else:
             yield SourceFile(file, path, listing.path if listing else None, None)
 

@@ -53,6 +53,7 @@ class Scopes:
     def __init__(self, symbols: list[Symbol], inline: set[str], listings: Listings) -> None:
         self.symbols = symbols
         self.listings = listings
+        self._has_inline = bool(inline)
         self._spellings = {name: split_scope(name)[0] for name in inline}
         for symbol in symbols:
             if symbol.template and symbol.kind in CLASS_KINDS and symbol.name.endswith(">"):
@@ -73,14 +74,14 @@ class Scopes:
         """The key of a class, a namespace or an enum."""
         if scope not in self._scope_keys:
             name = scope.replace(" ", "")
-            if self._spellings and scope.count("::") < _DEEPEST:
+            if (self._has_inline or "<" in name) and scope.count("::") < _DEEPEST:
                 outer, own = split_scope(self._spellings.get(name, name))
                 name = qualified(self.key(outer), own) if own else ""
             self._scope_keys[scope] = name
         return self._scope_keys[scope]
 
     def key_of(self, symbol: Symbol) -> str:
-        if not self._spellings:
+        if not self._has_inline and "<" not in symbol.name:
             return symbol.name.replace(" ", "")
         if symbol.kind in CLASS_KINDS:
             return self.key(symbol.name)

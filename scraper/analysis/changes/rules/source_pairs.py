@@ -33,6 +33,11 @@ class SourcePairs:
         code = self._old.listings.code_of(file)
         return code is not None and code == self._new.listings.code_of(self.new_path(file))
 
+    def differ_in_private(self, file: str | None, new_path: str | None) -> bool:
+        """Whether the listings of these two files declare other private members."""
+        old, new = self._old.listings.files.get(file or ""), self._new.listings.files.get(new_path or "")
+        return bool(old and new and old.private != new.private)
+
     @cached_property
     def have_only_same_code(self) -> bool:
         """Whether that is so for every file that either side has a listing of."""

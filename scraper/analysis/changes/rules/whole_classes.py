@@ -16,6 +16,9 @@ Caused = tuple[Symbol, Finding]
 
 def whole_class_findings(pair: Pair) -> Iterator[Caused]:
     old, new = pair.sides.old, pair.sides.new
+    is_alike = _structure(pair.old, old) == _structure(pair.new, new)
+    if is_alike and not pair.sides.files.differ_in_private(pair.old.file, pair.new.file):
+        return
     old_private, new_private = old.unlisted_members(pair.old), new.unlisted_members(pair.new)
     if (old_private is None) != (new_private is None):
         return
@@ -29,6 +32,14 @@ def whole_class_findings(pair: Pair) -> Iterator[Caused]:
         yield from _abilities(pair, come)
     yield from _aggregate(pair, is_told=old_private is not None)
     yield from _private_virtuals(pair, old_private or [])
+
+
+def _structure(owner: Symbol, scopes: Scopes) -> list[object]:
+    """Its bases, and the members on its page that bear on how it is made and copied."""
+    members = scopes.members.get(scopes.key_of(owner), ())
+    names = (name := class_name(owner.name), f"~{name}", "operator=")
+    parts = [(m.signature, m.access, m.follows) for m in members if is_field(m) or m.own_name in names]
+    return [owner.bases, any(member.signature.startswith("virtual") for member in members), *parts]
 
 
 def _pure_functions(pair: Pair, come: set[Symbol]) -> Iterator[Caused]:
