@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import random
 import shutil
+import traceback
 
 from tests.nights import one_night
 from tests.nights.oracle import Oracle
@@ -26,7 +27,7 @@ def test_nights(tmp_path):
         world = World(tmp_path, upstream, chance)
         user = Client(tmp_path / "user", *upstream.sources, keep=KEEP, http={"attempts": 2})
         oracle = Oracle(world, user.folder, KEEP)
-        asked, fatal_step = ["--release", "1.0"], None
+        asked, fatal_step, failures = ["--release", "1.0"], None, []
         for day in range(NIGHTS):
             arguments = ["fetch", *asked, "--changes", "-q", "--jobs", "1", "--config", str(user.config)]
             night = processes.Process(target=one_night.run_night, args=(arguments, outputs, day, fatal_step))
@@ -37,7 +38,11 @@ def test_nights(tmp_path):
             print(
                 day, asked, night.exitcode, sources, world.timeline[-1], printed, said, file=log, flush=True
             )
-            oracle.check(asked, night.exitcode, printed, said)
+            try:
+                oracle.check(asked, night.exitcode, printed, said)
+            except AssertionError:
+                failures.append(day)
+                print(f"night {day}:", traceback.format_exc(), flush=True)
 
             known = len(world.timeline)
             world.pass_a_day()
@@ -51,4 +56,5 @@ def test_nights(tmp_path):
                 shutil.rmtree(user.folder / ".work", ignore_errors=True)
                 oracle.settled = None
     print(f"\n{NIGHTS} nights: {dict(oracle.counts)}\nupstream: {dict(world.events)}")
+    assert failures == [], f"see {log.name}"
     assert all(oracle.counts[kind] for kind in ("killed", "clear", "quiet", "published", "notices"))

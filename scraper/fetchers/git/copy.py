@@ -40,6 +40,7 @@ class Copy:
         self._http = http
         self._pace = pace
         self._has_answered = False
+        self._is_in_use = False
         self._with_history: set[str] = set()
         self._blob_packs: set[Path] = set()
 
@@ -56,9 +57,12 @@ class Copy:
         """The commit that a revision names, if it is here with its tree."""
         try:
             names = (f"{revision}^{{commit}}", f"{revision}^{{tree}}")
-            return self._git.output("rev-parse", *names).decode().split()[0]
+            commit = self._git.output("rev-parse", *names).decode().split()[0]
         except GitFailedError:
+            self._start_afresh_if_due()
             return None
+        self._is_in_use = True
+        return commit
 
     def objects(self, ids: Collection[str], check_size: Callable[[str, int], None]) -> Iterator[bytes]:
         """Each object's content, in order. `check_size` may raise before one is read."""
@@ -99,6 +103,7 @@ class Copy:
 
     def fetch_tip(self, ref: str) -> str | None:
         """Fetch a ref, and return its commit; None if the remote has no such ref."""
+        self._start_afresh_if_due()
         with self._discarded_on_failure():
             try:
                 self._fetch_refs([ref], history=False)
@@ -143,7 +148,7 @@ class Copy:
     @cached_property
     def _git(self) -> GitProcess:
         git = GitProcess(self._folder, self._settings(), self._pace)
-        if len(self._packs()) > _MOST_PACKS:
+        if len(self._packs()) > 2 * _MOST_PACKS:  # Every run has had it in use before it fetched.
             self._discard()
         self._folder.mkdir(parents=True, exist_ok=True)
         # The project's lock is ours, so these are a killed run's.
@@ -219,6 +224,13 @@ class Copy:
         except GitFailedError as error:
             self._discard()
             raise FinalError(str(error)) from error
+
+    def _start_afresh_if_due(self) -> None:
+        """Only before a run's first fetch, so that a night with nothing new never needs one."""
+        if not self._is_in_use and len(self._packs()) > _MOST_PACKS:
+            self._discard()
+            vars(self).pop("_git", None)
+        self._is_in_use = True
 
     def _discard(self) -> None:
         shutil.rmtree(self._folder, ignore_errors=True)
