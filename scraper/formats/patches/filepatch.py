@@ -1,6 +1,7 @@
 """What a diff says about one file."""
 
 import re
+from itertools import compress
 
 from msgspec import Struct, structs
 
@@ -22,11 +23,11 @@ class Hunk(Struct):
 
     @property
     def old(self) -> list[bytes]:
-        return [line for mark, line in zip(self.marks, self.lines, strict=True) if mark != "+"]
+        return list(compress(self.lines, self.marks.encode().replace(b"+", b"\0")))
 
     @property
     def new(self) -> list[bytes]:
-        return [line for mark, line in zip(self.marks, self.lines, strict=True) if mark != "-"]
+        return list(compress(self.lines, self.marks.encode().replace(b"-", b"\0")))
 
     def reversed(self) -> "Hunk":
         return Hunk(self.new_start, self.old_start, self.marks.translate(_SWAPPED), self.lines, self.guessed)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice, takewhile
 
 from unidiff.constants import LINE_TYPE_NO_NEWLINE
 from unidiff.errors import UnidiffParseError
@@ -11,6 +12,8 @@ from scraper.formats.patches.filepatch import HUNK_HEADER, FilePatch, Hunk
 
 DAMAGED = "the diff is cut off or damaged here"
 _SURPLUS = re.compile(rb"(?!--- |-{2,} ?\r?\n)[-+ ]")  # more lines than a hunk's header promises
+_BODY_LINE = re.compile(rb"[-+ \\\t]|\xc2\xa0|\r?\n")
+_FIRST_STEP = 1024
 _COLOUR = re.compile(rb"\x1b\[[0-9;]{0,40}m")
 _USUAL_CONTEXT = 3
 
@@ -24,20 +27,34 @@ class Cursor:
 
     def __init__(self, lines: Iterable[bytes]) -> None:
         self._lines = iter(lines)
+        self._ahead: list[bytes] = []  # as they came; the line at hand is at `_at`
+        self._at = 0
         self._coloured = self._windows = False
         self.passed_empty_lines = False  # after the last hunk
-        self.advance()
+        self.advance(0)
 
-    def advance(self) -> None:
-        line = self._raw = next(self._lines, b"")
-        is_clean = line[-1:] == b"\n" and not self._coloured and not self._windows
-        self.line = line if is_clean else self._cleaned()
+    def advance(self, count: int = 1) -> None:
+        self._at = min(self._at + count, len(self._ahead))
+        self.line = b"".join(self.peek(1))
+
+    def peek(self, count: int) -> list[bytes]:
+        """The line at hand and those after it, as many as there are."""
+        if (lacking := self._at + count - len(self._ahead)) > 0:
+            self._ahead, self._at = [*self._ahead[self._at :], *islice(self._lines, lacking)], 0
+        lines = self._ahead[self._at : self._at + count]
+        if lines and not lines[-1].endswith(b"\n"):
+            lines[-1] += b"\n"
+        if self._coloured:
+            lines = list(map(without_colour, lines))
+        if self._windows:
+            lines = [line[:-2] + b"\n" if line.endswith(b"\r\n") else line for line in lines]
+        return lines
 
     def detect_colour_and_crlf(self) -> None:
         """Call this on a header: it has neither of its own, so it shows what was added to every line."""
-        self._coloured = self._raw.startswith(b"\x1b[")
-        self._windows = self._raw.endswith(b"\r\n")
-        self.line = self._cleaned()
+        self._coloured = self._ahead[self._at].startswith(b"\x1b[")
+        self._windows = self._ahead[self._at].endswith(b"\r\n")
+        self.advance(0)
 
     def take(self) -> bytes:
         """The line at hand as a header, without its line end."""
@@ -45,32 +62,19 @@ class Cursor:
         self.advance()
         return line.rstrip(b"\r\n")
 
-    def _cleaned(self) -> bytes:
-        line = self._raw
-        if line and not line.endswith(b"\n"):
-            line += b"\n"
-        if self._coloured:
-            line = without_colour(line)
-        return line[:-2] + b"\n" if self._windows and line.endswith(b"\r\n") else line
-
 
 class _OneHunk(PatchSet):
     """unidiff, which is given lines only until it has a hunk, so that a diff is read as a stream."""
 
-    def __init__(self, header: bytes, cursor: Cursor, taken: list[bytes]) -> None:
-        super().__init__(self._until_complete(header, cursor, taken))
+    def __init__(self, header: bytes, body: Iterable[bytes]) -> None:
+        super().__init__(self._until_complete(header, body))
 
-    def _until_complete(self, header: bytes, cursor: Cursor, taken: list[bytes]) -> Iterator[str]:
+    def _until_complete(self, header: bytes, body: Iterable[bytes]) -> Iterator[str]:
         yield from ("--- a\n", "+++ b\n", header.decode())
         hunks = self[0]
-        while not hunks and (line := cursor.line):
-            if line[0] not in b" +-\\":
-                if line not in (b"\n", b"\r\n") and not line.startswith((b"\t", b"\xc2\xa0")):
-                    return
-                # Editors strip the space that marks context, and browsers make it a no-break space.
-                line = b" " + line.removeprefix(b"\xc2\xa0")
-            taken.append(line)
-            cursor.advance()
+        for line in body:
+            if hunks:
+                return
             yield line.decode("latin-1")
 
 
@@ -96,20 +100,23 @@ def read_hunks(patch: FilePatch, cursor: Cursor) -> None:
 def _read_hunk(header: re.Match[bytes], cursor: Cursor) -> tuple[Hunk, bool]:
     """The hunk under this header, and whether it has all the lines that the header promises."""
     old_start, old_count, new_start, new_count = (int(number or 1) for number in header.groups())
-    taken: list[bytes] = []
+    body = _possible_body(cursor, old_count + new_count + 1)
     try:
-        [[parsed]] = _OneHunk(header[0], cursor, taken)
+        [[parsed]] = _OneHunk(header[0], body)
     except UnidiffParseError:
         # It keeps nothing of a damaged hunk, so it gets the lines again under a header that fits them.
-        counts = (sum(line[0] in marks for line in taken) for marks in (b" -", b" +"))
-        [[parsed]] = _OneHunk(b"@@ -1,%d +1,%d @@" % tuple(counts), Cursor(taken), [])
-    marks, lines = [], []
-    for line in parsed:
-        if line.line_type != LINE_TYPE_NO_NEWLINE:
-            marks.append(line.line_type)
-            lines.append(line.value.encode("latin-1"))
-        elif lines:
-            lines[-1] = lines[-1].removesuffix(b"\n")
+        counts = (sum(line[0] in marks for line in body) for marks in (b" -", b" +"))
+        [[parsed]] = _OneHunk(b"@@ -1,%d +1,%d @@" % tuple(counts), body)
+    cursor.advance(len(parsed))
+    marks = "".join([line.line_type for line in parsed])
+    lines = [line.value.encode("latin-1") for line in parsed]
+    if LINE_TYPE_NO_NEWLINE in marks:
+        lines = [
+            line.removesuffix(b"\n") if marks.startswith(LINE_TYPE_NO_NEWLINE, at + 1) else line
+            for at, line in enumerate(lines)
+            if marks[at] != LINE_TYPE_NO_NEWLINE
+        ]
+        marks = marks.replace(LINE_TYPE_NO_NEWLINE, "")
     if cursor.line.startswith(b"\\") and lines:
         lines[-1] = lines[-1].removesuffix(b"\n")
         cursor.advance()
@@ -118,8 +125,17 @@ def _read_hunk(header: re.Match[bytes], cursor: Cursor) -> tuple[Hunk, bool]:
     guessed = lacking if is_balanced and lines and not cursor.line and 0 < lacking <= _USUAL_CONTEXT else 0
     # An empty side names the line before it, any other its own first line.
     before = (max(old_start - bool(old_count), 0), max(new_start - bool(new_count), 0))
-    hunk = Hunk(*before, "".join(marks) + " " * guessed, lines + [b"\n"] * guessed, guessed)
+    hunk = Hunk(*before, marks + " " * guessed, lines + [b"\n"] * guessed, guessed)
     return hunk, is_balanced and lacking == guessed
+
+
+def _possible_body(cursor: Cursor, most: int) -> list[bytes]:
+    """The lines ahead that could be a hunk's. A header may promise millions, so they are read in steps."""
+    count = _FIRST_STEP
+    while len(body := list(takewhile(_BODY_LINE.match, cursor.peek(min(count, most))))) == count < most:
+        count *= 8
+    # Editors strip the space that marks context, and browsers make it a no-break space.
+    return [line if line[0] in b" +-\\" else b" " + line.removeprefix(b"\xc2\xa0") for line in body]
 
 
 def _drop_overlap(earlier: Hunk, hunk: Hunk) -> None:
