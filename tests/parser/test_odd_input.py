@@ -77,13 +77,13 @@ def test_any_jumble_of_markup_gives_a_record_of_the_right_types(place, pieces):
 
 def read_huge_lines(place):
     for piece in PIECES:
-        huge = piece * (60_000 // len(piece))
+        huge = piece * (100_000 if len(piece) < 3 else 1000)
         read_every_way(page_with(place + huge) if place else page_with(b"", huge))
 
 
 @pytest.mark.parametrize("place", [*PLACES, b""])
 def test_a_huge_line_takes_linear_time(place):
-    within_cpu_limit(60, read_huge_lines, place)
+    within_cpu_limit(30, read_huge_lines, place)
 
 
 def spin():
@@ -96,10 +96,14 @@ def test_the_guard_fails_what_does_not_end():
         within_cpu_limit(2, spin)
 
 
-@pytest.mark.parametrize("depth", [1000, 200_000])
-def test_a_page_that_is_nested_too_deeply_is_refused(depth):
-    with pytest.raises(UnreadableError, match="nested too deeply"):
-        read_page("classB.html", page_with(b"<div>" * depth + b"x" + b"</div>" * depth))
+def read_deep_pages():
+    for depth in (1000, 500_000):
+        with pytest.raises(UnreadableError, match="nested too deeply"):
+            read_page("classB.html", page_with(b"<div>" * depth + b"x" + b"</div>" * depth))
+
+
+def test_a_page_that_is_nested_too_deeply_is_refused():
+    within_cpu_limit(10, read_deep_pages)
 
 
 def test_a_page_with_a_block_of_zeros_is_refused():

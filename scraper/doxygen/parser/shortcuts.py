@@ -6,7 +6,8 @@ That is over half of a typical site. Markup that differs from Doxygen's own is l
 import re
 
 _END_OF_FRAGMENT = b"</div><!-- fragment -->"
-_TOOLTIP = b'<div class="ttc" '
+_TOOLTIP = rb'\n<div class="ttc" [^\n]*+(?<=</div></div>)'
+_TOOLTIPS = re.compile(rb"%b(?:%b)*+" % (_TOOLTIP, _TOOLTIP))
 _DEFINITION = b'<p class="definition">'
 _BODY = b'</p>\n<div class="fragment">'
 _INHERITED_ROWS = re.compile(
@@ -19,14 +20,13 @@ def essentials(path: str, content: bytes) -> bytes:
         return content[: entry + len(b'<td class="entry">')]
     if b'<tr class="inherit_header ' in content:
         content = b"".join(_INHERITED_ROWS.split(content))
-    *fragments, rest = content.split(_END_OF_FRAGMENT)
-    return _END_OF_FRAGMENT.join([*map(_without_body_and_tooltips, fragments), rest])
+    *fragments, rest = _TOOLTIPS.sub(b"", content).split(_END_OF_FRAGMENT)
+    return _END_OF_FRAGMENT.join([*map(_without_body, fragments), rest])
 
 
-def _without_body_and_tooltips(part: bytes) -> bytes:
+def _without_body(part: bytes) -> bytes:
     """`part` ends where a block of code does. A body follows the line that says where it is defined."""
     definition = part.rfind(_DEFINITION)
     if definition >= 0 and part.startswith(_BODY, body := part.find(b"</p>", definition)):
         return part[: body + len(_BODY)]
-    tooltips = part.find(_TOOLTIP)
-    return part[:tooltips] if tooltips >= 0 and part.find(b'class="line"', tooltips) < 0 else part
+    return part

@@ -40,7 +40,9 @@ def read_subject(path: str, root: Node, content: bytes) -> Page:
     window_title = text_of(root.css_first("title"))
     title = _own_text(heading) if heading else window_title.partition(": ")[2] or window_title
     # An author's page may have any name, and a title such as "Config File Reference".
-    kind, title = ("prose", title) if _AUTHORS_PAGE in content else _kind_and_title(path, title)
+    kind: PageKind = "prose"
+    if _AUTHORS_PAGE not in content:
+        kind, title = _kind_and_title(path, title)
     if _MEMBER_PAGE.search(stem_of(path)) and not root.css_first("table.memberdecls"):
         kind = "member"
     elif kind == "prose":
