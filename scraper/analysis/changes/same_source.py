@@ -22,10 +22,11 @@ def is_generators_doing(old: Symbol | None, new: Symbol | None, sides: Sides) ->
 
 
 def is_in_unchanged_code(old: Symbol | None, new: Symbol | None, sides: Sides) -> bool:
-    files = _files(old, new, sides)
+    """Whether it is declared in files with the same code on both sides. With no file, all must be such."""
     if not any(scopes.file_of(symbol) for scopes, symbol in ((sides.old, old), (sides.new, new)) if symbol):
         return sides.files.have_only_same_code
-    return all(map(sides.files.has_same_code, files - {None} if old else files))
+    files = _files(old, new, sides) - {None}
+    return bool(files) and all(map(sides.files.has_same_code, files))
 
 
 def is_written_alike(old: Symbol | None, new: Symbol | None, sides: Sides) -> bool:

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator
 from scraper.analysis.changes.rules.classes import class_findings
 from scraper.analysis.changes.rules.conversions import Conversions
 from scraper.analysis.changes.rules.functions import function_findings
-from scraper.analysis.changes.rules.meaning import is_same_type
+from scraper.analysis.changes.rules.kinds import kind_of, other_kind_finding
 from scraper.analysis.changes.rules.numbers import plain_spelling
 from scraper.analysis.changes.rules.removals import undocumented_finding
-from scraper.analysis.changes.rules.scopes import TYPE_KINDS, WIDTH
+from scraper.analysis.changes.rules.scopes import WIDTH
 from scraper.analysis.changes.rules.sides import Finding, Pair
 from scraper.analysis.changes.rules.templates import template_findings
 from scraper.analysis.changes.rules.values import (
@@ -19,7 +19,7 @@ from scraper.analysis.changes.rules.values import (
     value_findings,
 )
 from scraper.model.sourcefiles import is_translation_unit
-from scraper.model.symbols import CLASS_KINDS, Symbol
+from scraper.model.symbols import CLASS_KINDS
 
 _Check = Callable[[Pair], Iterator[Finding]]
 _CHECKS: dict[str, tuple[_Check, ...]] = {
@@ -33,11 +33,6 @@ _CHECKS: dict[str, tuple[_Check, ...]] = {
     "class": (class_findings, template_findings),
     "concept": (template_findings,),
 }
-_USED_ALIKE = (
-    {"function", "macro with parameters"},
-    {"variable", "enumvalue", "define"},
-    {"typedef", "define"},
-)
 _HARMLESS_MACRO = re.compile(
     r"API|EXPORT|DEPRECATED|NODISCARD|UNUSED|INLINE|NORETURN|CONSTEXPR|NOEXCEPT|OVERRIDE"
 )
@@ -46,23 +41,12 @@ _SHOWN_SPECIFIERS = (
 )
 
 
-def sort_of(symbol: Symbol) -> str:
-    """Its kind as the rules tell kinds apart."""
-    if symbol.kind == "define" and symbol.declaration.parameters is not None:
-        return "macro with parameters"
-    if symbol.kind == "variable" and "concept" in symbol.signature.split():  # Doxygen before 1.9.2
-        return "concept"
-    if symbol.kind == "friend" and "(" in symbol.signature:
-        return "function"
-    return "class" if symbol.kind in CLASS_KINDS else symbol.kind
-
-
 def declaration_findings(pair: Pair) -> list[Finding]:
     """All that differs between the two declarations."""
     was, now = pair.was, pair.now
     found = [*_access(pair)]
-    if sort_of(pair.old) != sort_of(pair.new):
-        return [*found, *_other_sort(pair)]
+    if kind_of(pair.old) != kind_of(pair.new):
+        return [*found, other_kind_finding(pair)]
     if was.unparsed or now.unparsed:
         # Versions of Doxygen put the name of a pointer to a function in different places.
         order = sorted if pair.sides.is_regenerated else list
@@ -74,24 +58,23 @@ def declaration_findings(pair: Pair) -> list[Finding]:
         found.append(Finding("respelt" if is_alike else "kind-compatible", f"now a {pair.new.kind}"))
     found += [
         finding
-        for check in (*_CHECKS.get(sort_of(pair.new), ()), _specifiers, _macros)
+        for check in (*_CHECKS.get(kind_of(pair.new), ()), _specifiers, _macros)
         for finding in check(pair)
     ]
-    said = " ".join(finding.words for finding in found)
-    for word in _SHOWN_SPECIFIERS.split():
-        if word not in said and (pair.gained(word) or pair.lost(word)) and _is_authors(word, pair):
-            name = "pure virtual" if word == "pure" else word
-            found.append(
-                Finding("specifier-changed", f"{'now' if pair.gained(word) else 'no longer'} {name}")
-            )
+    found += _other_specifiers(pair, " ".join(finding.words for finding in found))
     if not found and not pair.sides.is_regenerated and _is_respelt(pair):
         found.append(Finding("respelt", "written otherwise, with the same meaning"))
     return found
 
 
-def _is_authors(word: str, pair: Pair) -> bool:
-    """Doxygen also calls a function virtual that overrides one, if it knows the base."""
-    return word != "virtual" or (word in pair.old.signature.split()) != (word in pair.new.signature.split())
+def _other_specifiers(pair: Pair, said: str) -> Iterator[Finding]:
+    """Those that came or went, and that no finding has mentioned."""
+    for word in _SHOWN_SPECIFIERS.split():
+        # Doxygen also calls a function virtual that overrides one, if it knows the base.
+        is_implied = word == "virtual" and (word in pair.old.signature) == (word in pair.new.signature)
+        if word not in said and not is_implied and (pair.gained(word) or pair.lost(word)):
+            words = f"{'now' if pair.gained(word) else 'no longer'} {word.replace('pure', 'pure virtual')}"
+            yield Finding("specifier-changed", words)
 
 
 def _is_respelt(pair: Pair) -> bool:
@@ -123,11 +106,8 @@ def _is_constant_anyway(pair: Pair) -> bool:
     now = pair.now
     if now.parameters is not None or not now.type:
         return "default" in now.specifiers
-    is_integer = Conversions(pair.sides.after).gives_number(now.type) and now.type.name not in (
-        "float",
-        "double",
-    )
-    return now.type.const and is_integer and bool(now.value)
+    is_number = Conversions(pair.sides.after).gives_number(now.type)
+    return now.type.const and is_number and now.type.name not in ("float", "double") and bool(now.value)
 
 
 def _macros(pair: Pair) -> Iterator[Finding]:
@@ -140,41 +120,6 @@ def _macros(pair: Pair) -> Iterator[Finding]:
             yield Finding("not-comparable", f"{words}, a macro that the pages don't define")
 
 
-def _other_sort(pair: Pair) -> Iterator[Finding]:
-    old, new = sort_of(pair.old), sort_of(pair.new)
-    words = f"now {'an' if new[0] in 'aeiou' else 'a'} {new}"
-    if {old, new} == {"function", "macro with parameters"}:
-        counts = [len(meant.parameters or ()) for meant in (pair.was, pair.now)]
-        fits = counts[0] == counts[1] or any(p.type.form == "..." for p in pair.now.parameters or ())
-        yield Finding("kind-compatible" if fits else "kind-changed", words)
-    elif pair.old.kind in TYPE_KINDS and pair.new.kind in TYPE_KINDS and "typedef" in (old, new):
-        yield _alias_or_type(pair, words)
-    elif {old, new} in _USED_ALIKE or {old, new} < _USED_ALIKE[1] or (new == "define" and pair.now.value):
-        was_settable = old == "variable" and not {"const", "constexpr"} & {*pair.old.signature.split()}
-        yield Finding("kind-changed" if was_settable and new == "enumvalue" else "kind-compatible", words)
-    else:
-        yield Finding("kind-changed", words)
-
-
-def _alias_or_type(pair: Pair, words: str) -> Finding:
-    """A class or an enum became an alias, or the other way round. Its members are judged one by one."""
-    scopes, key = pair.sides.new, pair.sides.new.key_of(pair.new)
-    if pair.new.kind == "typedef":
-        target = scopes.type_named(scopes.behind_aliases(key))
-        if target and target.kind != "typedef":
-            return Finding("still-offered", f"now an alias of {target.name}")
-        return Finding("not-comparable", "now an alias of a type that the pages lack")
-    was = pair.was.type
-    if was and is_same_type(was, was._replace(name=f"::{key}", parts=())) and was.form == "name":
-        if scopes.is_c and was.name == f"::{key}" and pair.sides.old.type_named(key) != pair.old:
-            return Finding("kind-changed", f"{words} only")
-        return Finding("respelt", words)
-    if was and was.name.startswith("::"):
-        return Finding("kind-compatible", words)
-    is_plain_enum = pair.new.kind == "enum" and scopes.is_c
-    return Finding("kind-compatible" if is_plain_enum else "kind-changed", words)
-
-
 def deprecation(pair: Pair) -> Finding | None:
     """For a symbol that is deprecated on one side. A listing or a lost page may be all that tells of it."""
     sides, message = pair.sides, pair.new.deprecated
@@ -184,19 +129,15 @@ def deprecation(pair: Pair) -> Finding | None:
         return None
     if message is None:
         return Finding("deprecation-withdrawn", "no longer deprecated") if is_listed >= was_listed else None
-    return (
-        Finding("deprecated", f"now deprecated: {message}".removesuffix(": "))
-        if was_listed >= is_listed
-        else None
-    )
+    words = f"now deprecated: {message}".removesuffix(": ")
+    return Finding("deprecated", words) if was_listed >= is_listed else None
 
 
 def place_findings(pair: Pair) -> Iterator[Finding]:
     """Whether it is now in another scope or another header."""
     sides, old, new = pair.sides, pair.old, pair.new
-    if pair.has_other_scope and sides.new.scope_meant_by(sides.old.key(old.scope)) != sides.new.key(
-        new.scope
-    ):
+    scope = sides.old.key(old.scope)
+    if pair.has_other_scope and sides.new.scope_meant_by(scope) != sides.new.key(new.scope):
         left_its_enum = (sides.old.owner_of(old) or old).kind == "enum"
         yield Finding("type-convertible" if left_its_enum else "still-offered", f"now provided by {new.name}")
     yield from _header(pair)
