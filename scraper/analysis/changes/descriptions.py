@@ -18,7 +18,7 @@ from scraper.model.symbols import Symbol
 _SENTENCE_END = re.compile(r"[.!?](?:\s|$)")
 # Versions differ on which of these signs are markup, and on which they turn into typographic ones.
 _MARKUP = re.compile(
-    r"\s|(?m:^> )|</?(?:em|b|tt|code)>|--++|[#`'\"‘’“”{}\\–—]++"  # noqa: RUF001
+    r"\s|</?(?:em|b|tt|code)>|--++|[#`'\"‘’“”{}\\–—]++"  # noqa: RUF001
     r"|\.(?!\d)|\*(?=[^\s.,*)>])|(?<=[\w>])\*"  # Neither a decimal point nor a star that stands alone.
 )
 _GROUP_LINK = re.compile(r"\[[^\[\]]*+\]\([^()]*?\bgroup__(\w++)\.\w++\)")
@@ -32,6 +32,7 @@ class Descriptions:
             findings, {pair.new for pair, delta in deltas.items() if delta.listing}
         )
         self._deltas = list(deltas.values())
+        self._diffs: dict[tuple[str, str, bool, bool], str] = {}
 
     def diff(self, page: str, file: str | None, old: str, new: str, *, may_move: bool = False) -> str:
         """Of two descriptions in Markdown, from the source `file`; empty where the author wrote the same.
@@ -39,19 +40,26 @@ class Descriptions:
         Versions give a stray or a shared comment to different members. So in an unedited file, or for what
         `may_move` anyway, a paragraph does not count if the other side has it somewhere else.
         """
+        if old == new or not (may_move or self._findings.regenerated(page)):
+            return "" if old == new else unified(plain_lines(old), plain_lines(new))
+        site = site_of(page)
+        key = old, new, may_move or (site, file) in self._unedited, (site, None) in self._unedited
+        if key not in self._diffs:  # One long description may stand on many pages.
+            self._diffs[key] = self._authors_diff(*key)
+        return self._diffs[key]
+
+    def _authors_diff(self, old: str, new: str, may_move: bool, is_site_unedited: bool) -> str:
         was, now = plain_lines(old), plain_lines(new)
-        if was == now or not (may_move or self._findings.regenerated(page)):
-            return unified(was, now)
-        old_lines, new_lines = _lines_by_name(old), _lines_by_name(new)
+        old_lines, new_lines = _plainer_lines(old), _plainer_lines(new)
         if same_words(was, now) or same_words(old_lines, new_lines):
             return ""
         gone, come = _lacking(old_lines, _bare(new_lines)), _lacking(new_lines, _bare(old_lines))
-        if not (may_move or (site_of(page), file) in self._unedited) or _is_small_rewording(gone, come):
+        if not may_move or _is_small_rewording(gone, come):
             return unified(was, now, ignore_spaces=True)
         growth = abs(len(gone) - len(come))
         gone, come = _lacking(gone, self._site_texts[1]), _lacking(come, self._site_texts[0])
         # An author can't add or remove several paragraphs and leave every file its number of lines.
-        is_dropped = growth > 1 and not (gone and come) and (site_of(page), None) in self._unedited
+        is_dropped = growth > 1 and not (gone and come) and is_site_unedited
         return "" if is_dropped else unified(gone, come)
 
     @cached_property
@@ -62,7 +70,7 @@ class Descriptions:
             texts[side].update(
                 [delta.texts[side], delta.groups[side]], (part.doc for part in delta.sections[side])
             )
-        return [_bare(line for text in side for line in _lines_by_name(text)) for side in texts]
+        return [_bare(line for text in side for line in _plainer_lines(text)) for side in texts]
 
 
 def description_of(symbol: Symbol) -> str:
@@ -75,9 +83,10 @@ def same_words(old: list[str], new: list[str]) -> bool:
     return _bare(old) == _bare(new) or was | {""} == now | {""}
 
 
-def _lines_by_name(markdown: str) -> list[str]:
-    """Some versions show the title of a group where the author wrote its name."""
-    return plain_lines(_GROUP_LINK.sub(lambda link: unmangled(link[1]), markdown))
+def _plainer_lines(markdown: str) -> list[str]:
+    """Some versions show the title of a group where the author wrote its name, or a quotation's marks."""
+    lines = plain_lines(_GROUP_LINK.sub(lambda link: unmangled(link[1]), markdown))
+    return [line.replace("> ", "") if line.startswith("> ") else line for line in lines]
 
 
 def _is_small_rewording(gone: list[str], come: list[str]) -> bool:
