@@ -11,7 +11,6 @@ from itertools import permutations
 
 import pytest
 
-from scraper.commands.diff import diff
 from scraper.config.noise import NoiseSettings
 from scraper.pipeline.comparison import compare_sites
 from scraper.pipeline.sites import SiteOpener
@@ -26,11 +25,16 @@ if os.environ.get("ALL_LIBRARIES"):
     LIBRARIES += ["libtclap-dev", "libmsgsl-dev"]
 
 
-@pytest.mark.parametrize("package", LIBRARIES)
-def test_equal_headers_give_nothing(package):
+@pytest.fixture
+def opener():
     with SiteOpener(NoiseSettings(), jobs=1) as opener:
-        sites = [opener.folder(version, library_site(package, version)) for version in VERSIONS]
-        reports = [checked(compare_sites(old, new, opener)) for old, new in permutations(sites, 2)]
+        yield opener
+
+
+@pytest.mark.parametrize("package", LIBRARIES)
+def test_equal_headers_give_nothing(package, opener):
+    sites = [opener.folder(version, library_site(package, version)) for version in VERSIONS]
+    reports = [checked(compare_sites(old, new, opener)) for old, new in permutations(sites, 2)]
     records = [record for report in reports for record in gist(report)]
     print(f"\n{package}: {len(records)} records in {len(reports)} pairs")
     assert [record for record in records if record[0] in ("class", "member", "include")] == []
@@ -39,13 +43,12 @@ def test_equal_headers_give_nothing(package):
 
 
 @pytest.mark.parametrize("package", LIBRARIES)
-def test_an_edit_on_one_side_is_found(package, tmp_path):
+def test_an_edit_on_one_side_is_found(package, opener, tmp_path):
     chance = random.Random(package)
     older, newer = chance.sample(VERSIONS, 2)
     headers = shutil.copytree(library_headers(package), tmp_path / "include")
-    with SiteOpener(NoiseSettings(), jobs=1) as opener:
-        site = opener.folder(older, library_site(package, older))
-        symbols, includes = site.symbols, site.includes
+    site = opener.folder(older, library_site(package, older))
+    symbols, includes = site.symbols, site.includes
     functions = [s for s in symbols if s.kind == "function" and s.file and s.own_name.isidentifier()]
     chance.shuffle(functions)
 
@@ -63,7 +66,8 @@ def test_an_edit_on_one_side_is_found(package, tmp_path):
         )
     )
 
-    report = checked(diff(library_site(package, older), build(headers, tmp_path, doxygen_of(newer)), jobs=1))
+    edited = opener.folder(newer, build(headers, tmp_path, doxygen_of(newer)))
+    report = checked(compare_sites(site, edited, opener))
     assert any(c.name == redeclared.name and "seeded" in (c.new or "") for c in report.changes)
     assert any(
         c.rule == "description-changed" and reworded.name in (c.name, *c.also) and "Seeded" in c.diff
