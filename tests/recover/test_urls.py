@@ -78,11 +78,11 @@ def replaying(folder):
 
 
 def one_of_each_kind(folder):
-    """Of addresses that differ only in the file they name, or in ids, the first."""
+    """Of addresses that differ only in the file they name, in ids or in their query, the first."""
     kinds = {}
     for reply in replies(folder):
-        kind = re.sub(r"[0-9a-f]{40}(%5E%21)?(/(?:edge|latest)/)?(?(2)[^?]*)", r"ID\1\2", reply.url)
-        kinds.setdefault((kind, reply.status), reply)
+        kind = re.sub(r"[0-9a-f]{40}(%5E%21)?(/(?:edge|latest)/)?(?(2).*)|\?.*", r"\1\2 ", reply.url)
+        kinds.setdefault((kind.rstrip(), reply.view, reply.status), reply)
     return [reply for reply in kinds.values() if reply.view != "limits"]
 
 
