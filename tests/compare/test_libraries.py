@@ -42,7 +42,8 @@ def test_equal_headers_give_nothing(package, opener):
     assert [report.unknown for report in reports if report.unknown] == []
 
 
-@pytest.mark.parametrize("package", LIBRARIES)
+# The GSL has no function whose name stands just once in its header.
+@pytest.mark.parametrize("package", [package for package in LIBRARIES if package != "libmsgsl-dev"])
 def test_an_edit_on_one_side_is_found(package, opener, tmp_path):
     chance = random.Random(package)
     older, newer = chance.sample(VERSIONS, 2)
