@@ -67,8 +67,9 @@ def _by_other_type(old: Symbol, sides: Sides) -> Finding | None:
 def undocumented_finding(old: Symbol, sides: Sides) -> Finding | None:
     """Whether it may only have left the documentation, for a header that the new site includes and lacks."""
     file = sides.old.file_of(old)
-    header = sides.files.undocumented_successor(file) if file and not sides.old.owner_of(old) else None
-    words = f"it may be in {header}, which is still included but is not documented"
+    has_owner = any(sides.old.key_of(owner) in sides.new.named for owner in sides.old.owners_of(old))
+    header = sides.files.undocumented_successor(file) if file and not has_owner else None
+    words = f"it may only have left the documentation, which includes {header} and does not show it"
     return Finding("not-comparable", words) if header else None
 
 
