@@ -40,6 +40,19 @@ def test_a_header_that_only_leaves_the_documentation(tmp_path):
     assert found == [("f", "not-comparable"), ("g", "symbol-removed")]
 
 
+def test_a_header_whose_type_is_still_used_only_left_the_documentation(tmp_path):
+    files = {"a.h": "void f(Record *r);\n", "b.h": "struct Record {};\nvoid g();\n"}
+    found = rules(*sites(tmp_path, files, {"a.h": files["a.h"]}))
+    assert found == [("Record", "not-comparable"), ("g", "not-comparable")]
+
+
+def test_structs_that_are_now_inline_keep_their_equal_fields(tmp_path):
+    text = "/// @file\nstruct A { int w; };\nstruct B { int w; };\n"
+    old = built(tmp_path / "old", {"a.h": text}, VERBATIM_HEADERS="NO")
+    new = built(tmp_path / "new", {"a.h": text}, VERBATIM_HEADERS="NO", INLINE_SIMPLE_STRUCTS="YES")
+    assert rules(old, new) == []
+
+
 def test_an_undocumented_enum_is_found_in_the_listing(tmp_path):
     old, new = ({"a.h": f"enum E {{ A }};\n/// S\nstruct S {{\n/// f\n{t} f();\n}};\n"} for t in ("int", "E"))
     assert rules(*sites(tmp_path, old, new, EXTRACT_ALL="NO")) == [("S::f", "signature-compatible")]

@@ -114,11 +114,14 @@ class _Tables:
     def _outside_scopes(self) -> Iterator[Symbol]:
         """What only files and groups list."""
         for page in [*self.files, *(page for page in self.pages.values() if page.kind == "group")]:
+            structs = {qualified(row.within, row.name) for row in page.rows if row.kind in CLASS_KINDS}
             for row in page.rows:
+                # Equal fields of two inline structs have the same anchor.
+                name = qualified(row.within, row.name) if row.within in structs else row.name
                 is_unlinked_copy = row.page == page.path and (row.anchor, row.name) in self.in_namespaces
-                if _place(row) in self.taken or (is_unlinked_copy and row.within):
+                if (row.page, row.anchor, name) in self.taken or (is_unlinked_copy and row.within):
                     continue
-                self.taken.add(_place(row))
+                self.taken.add((row.page, row.anchor, name))
                 scope = "::".join(filter(None, [self._absent_scope(row), row.within]))
                 yield self._symbol(row, scope, page.name if page.kind == "file" else None)
 

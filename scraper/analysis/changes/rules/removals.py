@@ -65,12 +65,13 @@ def _by_other_type(old: Symbol, sides: Sides) -> Finding | None:
 
 
 def undocumented_finding(old: Symbol, sides: Sides) -> Finding | None:
-    """Whether it may only have left the documentation, for a header that the new site includes and lacks."""
+    """Whether there are signs that its header left the documentation, and not the project."""
     file = sides.old.file_of(old)
-    has_owner = any(sides.old.key_of(owner) in sides.new.named for owner in sides.old.owners_of(old))
-    header = sides.files.undocumented_successor(file) if file and not has_owner else None
-    words = f"it may only have left the documentation, which includes {header} and does not show it"
-    return Finding("not-comparable", words) if header else None
+    if not file or any(sides.old.key_of(owner) in sides.new.named for owner in sides.old.owners_of(old)):
+        return None
+    used = sides.files.undocumented_successor(file) or sides.files.type_still_used(file)
+    words = f"it may only have left the documentation, which uses {used} and does not show it"
+    return Finding("not-comparable", words) if used else None
 
 
 def listed_like(symbol: Symbol, file: str | None, meanings: Meanings) -> Symbol | None:

@@ -1,12 +1,16 @@
 """Which source file of the old side is which of the new, and what they include."""
 
 import posixpath
+import re
 from collections import defaultdict
 from functools import cached_property
 
 from scraper.analysis.changes.listings import ListedFile, same_files
-from scraper.analysis.changes.rules.scopes import Scopes
+from scraper.analysis.changes.rules.scopes import TYPE_KINDS, Scopes
 from scraper.model.site import Site
+from scraper.model.sourcefiles import is_translation_unit
+
+_TYPE_NAME = re.compile(r"(?:\w++::)*+\w++(?= [\w*&>])")
 
 
 class SourcePairs:
@@ -94,6 +98,24 @@ class SourcePairs:
             if above and header.partition("/")[0] in folder.split("/") and users & includers:
                 return header
         return None
+
+    def type_still_used(self, file: str) -> str | None:
+        """A type of a file that is gone, which the new headers name though the new side lacks it."""
+        return self._types_still_used.get(file)
+
+    @cached_property
+    def _types_still_used(self) -> dict[str | None, str]:
+        declared = {symbol.own_name for symbol in self._new.symbols}
+        gone = (s for s in self._old.symbols if s.kind in TYPE_KINDS and s.file and not self.new_path(s.file))
+        types = {symbol.own_name: symbol for symbol in gone if symbol.own_name not in declared}
+        found: dict[str | None, str] = {}
+        for user in self._new.symbols if types else ():
+            if user.kind in ("function", "variable", "typedef") and not is_translation_unit(user.file):
+                for name in _TYPE_NAME.findall(user.signature):
+                    old = types.get(name.rpartition("::")[2])
+                    if old and self._old.find(name, self._old.key(user.scope)) == self._old.key_of(old):
+                        found.setdefault(old.file, old.name)
+        return found
 
     @cached_property
     def _kept_folders(self) -> set[str]:
