@@ -103,6 +103,8 @@ class Debris:
             return (scope, name) in self._macro_words and (name in self._macros or "(" in symbol.signature)
         if (scope, name) in self._macro_words or is_unbalanced(symbol.signature):
             return True
+        if symbol.signature.startswith("explicit(") and name == "explicit":  # Its condition is no parameter.
+            return True
         is_constructor = name == split_scope(symbol.scope)[1].partition("<")[0]
         if symbol.kind not in ("function", "variable") or is_constructor:
             return False
