@@ -1,4 +1,4 @@
-"""The page parser, and the readers of its Markdown: `python fuzz/doxygen_pages.py CORPUS -max_total_time=600`.
+"""The page parser and its Markdown: `python fuzz/doxygen_pages.py CORPUS -max_total_time=600`.
 
 Seed CORPUS with small pages of a Doxygen site. A find belongs in tests/parser/test_odd_input.py.
 """

@@ -17,7 +17,7 @@ with atheris.instrument_imports(include=["scraper", "unidiff", "warcio"]):
     from scraper.gitobjects import blob_id
     from scraper.recover import apply, both_sides, captures, gather, htmlpages, known_lines
     from scraper.recover.capture import Capture, ReadSettings
-    from scraper.recover.findings import Found
+    from scraper.recover.found import Found
 
 __all__ = ["addresses", "apply", "both_sides", "captures", "diffs", "gather", "htmlpages", "known_lines"]
 

@@ -9,6 +9,7 @@ import sys
 import msgspec
 import pytest
 
+from scraper.cli import COMMANDS
 from scraper.config import load_project
 from scraper.config import settings as model
 from tests.support.gitiles import StandIn
@@ -102,7 +103,7 @@ def test_the_configuration_page_has_every_key_and_a_sound_example(tmp_path):
     assert load_project(tmp_path / "config.yaml", "by-message").settings.pins["0.9"].path == "html"
 
 
-@pytest.mark.parametrize("command", ["fetch", "releases", "recover", "normalize", "diff", "verify", "init"])
+@pytest.mark.parametrize("command", COMMANDS)
 def test_every_flag_is_in_the_manual(command):
     manual = "".join(page.read_text() for page in PAGES)
     flags = set(re.findall(r"--[a-z-]+", run(command, "--help").stdout.decode()))

@@ -11,7 +11,7 @@ from scraper.cli.common import common_options, jobs_option, json_option, print_j
 from scraper.commands.normalize import normalize, normalize_folder
 from scraper.errors import UsageError
 from scraper.formats.addresses import is_url
-from scraper.pipeline.folders import STANDARD_INPUT, read_input
+from scraper.inputs.folders import STANDARD_INPUT, read_input
 from scraper.text import counted
 
 log = logging.getLogger(__name__)

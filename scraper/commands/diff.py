@@ -9,13 +9,13 @@ from typing import NamedTuple
 from scraper.config import PathLike, Project, load_project
 from scraper.errors import UsageError, local_faults
 from scraper.formats.addresses import is_url
+from scraper.inputs.downloads import Downloaded, download, download_diff
+from scraper.inputs.uses import mentioned_names
 from scraper.model.changes import Report
 from scraper.model.site import Site
-from scraper.pipeline.downloads import Downloaded, download, download_diff
-from scraper.pipeline.page_urls import pages_url
-from scraper.pipeline.reports import report_on
-from scraper.pipeline.sites import SiteOpener, find_site
-from scraper.pipeline.uses import mentioned_names
+from scraper.pipeline.sites.opener import SiteOpener, find_site
+from scraper.pipeline.sites.page_urls import pages_url
+from scraper.pipeline.sites.reports import report_on
 from scraper.text import printable, without_credentials
 from scraper.writers.published import Release
 
@@ -73,7 +73,7 @@ def diff(
             before.excerpt = after.excerpt = True
             return report_on(before, after, chosen, opener, mentioned)
         if not inputs:
-            from scraper.pipeline.patch_sites import patch_sides
+            from scraper.pipeline.sites.patch_sites import patch_sides
 
             return report_on(*patch_sides(os.fspath(old), base, chosen), chosen, opener, mentioned)
         inputs = [_downloaded(each, opener) for each in inputs]
@@ -116,7 +116,7 @@ def _opened(source: _Input, new: _Input, opener: SiteOpener) -> tuple[Site, str 
             return opener.downloaded(found), None
         site = opener.folder(printable(source.given), found)
         return site, pages_url(site.root, None, source.project)
-    from scraper.pipeline.memory_site import MemoryFile, MemorySite
+    from scraper.pipeline.sites.memory_site import MemoryFile, MemorySite
 
     # Two files are compared as one file of a site, under the new one's name.
     name = Path((isinstance(new.found, Downloaded) and new.found.file) or new.given).name

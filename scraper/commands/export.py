@@ -9,7 +9,7 @@ from msgspec import Struct
 from scraper.config import PathLike, load_project
 from scraper.errors import UsageError, local_faults
 from scraper.names import LATEST
-from scraper.pipeline.database_export import export_database
+from scraper.queries.database_export import export_database
 from scraper.results import FileProblem
 from scraper.text import printable
 from scraper.writers.exports import check_outside
@@ -64,7 +64,7 @@ def export(
         return ExportResult(
             kind=kind, into=shown, sites=releases, files=1, removed=removed, left_out=[], added=added
         )
-    from scraper.pipeline.page_export import export_pages
+    from scraper.queries.page_export import export_pages
 
     name, written = export_pages(kind, LATEST if site is None else site, path, settings, jobs)
     left_out = sorted(FileProblem(*problem) for problem in written.refused.items())

@@ -11,7 +11,7 @@ from scraper.config import PathLike, Project, load_project
 from scraper.config.noise import derivation
 from scraper.errors import LocalError, UsageError, local_faults
 from scraper.model.history import HistoryResult
-from scraper.pipeline.page_urls import pages_url
+from scraper.pipeline.sites.page_urls import pages_url
 from scraper.version import VERSION
 from scraper.writers.journal import Journal, KeptRecords
 from scraper.writers.layout import FILES, Slot, work_folder
@@ -67,7 +67,7 @@ def _of_everything(
         result = msgspec.msgpack.decode(found or b"", type=HistoryResult)
     if len(result.releases) == len(slots):
         return result
-    from scraper.pipeline.release_history import extended
+    from scraper.queries.release_history import extended
 
     # The last but one is kept too, since the newest release is the one that gets corrected.
     states = deque([(keys[len(result.releases) - 1], found)] if found and result.releases else [], maxlen=2)

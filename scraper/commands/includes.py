@@ -8,10 +8,10 @@ from scraper.config import PathLike, Project, load_project
 from scraper.errors import UnreadableError, UsageError, local_faults
 from scraper.formats.addresses import is_url
 from scraper.gitobjects import blob_id
+from scraper.inputs.downloads import download
 from scraper.model.includes import IncludesResult
 from scraper.model.site import Site
-from scraper.pipeline.downloads import download
-from scraper.pipeline.sites import SiteOpener, find_site
+from scraper.pipeline.sites.opener import SiteOpener, find_site
 from scraper.text import printable, without_credentials
 from scraper.writers.published import Release, open_if_readable
 from scraper.writers.stored import stored_slots
@@ -60,7 +60,7 @@ def _find(site: PathLike, project: Project, opener: SiteOpener) -> Site | tuple[
         return (files.file, files.content()) if files.file else opener.downloaded(files)
     if site != "-" and (isinstance(found := find_site(site, project), Release) or found.is_dir()):
         return opener.open(site, project)
-    from scraper.pipeline.recovery import recovered_file
+    from scraper.inputs.recovery import recovered_file
 
     return recovered_file(os.fspath(site), project)[:2]
 

@@ -50,9 +50,9 @@ def normalize(
     loaded = load_project(config, project, output)
     label, remark = name or "the input", "it is passed through unchanged"
     if isinstance(content, str) or not is_as_generated(name, content):
-        from scraper.pipeline.exact_files import is_capture
-        from scraper.pipeline.inputs import InMemory
-        from scraper.pipeline.recovery import recovered_file
+        from scraper.inputs.exact_files import is_capture
+        from scraper.inputs.given import InMemory
+        from scraper.inputs.recovery import recovered_file
 
         if isinstance(content, str) and not is_url(content):
             raise UsageError("give a file's content as bytes, or a URL")
@@ -84,9 +84,9 @@ def normalize_folder(
 
     `folder` is a site, a folder of captures, one capture, or a URL.
     """
-    from scraper.pipeline.derive import Deriver
-    from scraper.pipeline.exact_files import exact_files, head_of
-    from scraper.pipeline.workers import worker_pool
+    from scraper.inputs.exact_files import exact_files, head_of
+    from scraper.pipeline.derive.deriver import Deriver
+    from scraper.pipeline.derive.workers import worker_pool
     from scraper.writers.derived import new_folder
 
     loaded = load_project(config, project, output)

@@ -8,8 +8,8 @@ from typing import IO, Literal
 from scraper.config import PathLike, load_project
 from scraper.errors import LocalError, UsageError, describe_fault
 from scraper.gitobjects import path_problem
-from scraper.pipeline.inputs import input_files
-from scraper.pipeline.recovery import Wanted, collect
+from scraper.inputs.given import input_files
+from scraper.inputs.recovery import Wanted, collect
 from scraper.pipeline.targets import release_paths, to_folder, to_release, to_stream
 from scraper.recover.candidates import Candidate
 from scraper.recover.choice import choose

@@ -8,7 +8,7 @@ from scraper.config import PathLike, load_project
 from scraper.errors import local_faults
 from scraper.fetchers.connections import connect
 from scraper.fetchers.finding.catalog import Catalog
-from scraper.pipeline.failover import Failover
+from scraper.pipeline.choose.failover import Failover
 from scraper.results import KnownRelease, ReleasesResult, SourceStatus
 from scraper.writers.memo import Memo
 from scraper.writers.state import SourceState, now, read_state

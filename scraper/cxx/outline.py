@@ -3,8 +3,8 @@
 import re
 
 from scraper.cxx.classes import class_head, default_access, namespace_heads
+from scraper.cxx.code import BRANCH_END, BRANCH_START, Code, without_directives
 from scraper.cxx.declared import Declared, Outline
-from scraper.cxx.source import BRANCH_END, BRANCH_START, Code, without_directives
 from scraper.cxx.spacing import spaced
 from scraper.cxx.statements import declarations_in, enum_values
 from scraper.cxx.templates import split_template

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from scraper.cxx.source import Code
+from scraper.cxx.code import Code
 from scraper.cxx.tokens import BUILT_IN_TYPES, CLASS_KEYS, is_name, split_at, split_at_commas, tokens_of
 from scraper.model.qualified import split_scope
 

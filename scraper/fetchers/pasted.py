@@ -18,7 +18,7 @@ from scraper.fetchers.selection import Selection, Side
 from scraper.formats.addresses import Address, Place, read_address
 from scraper.gitobjects import SYMLINK, Entry
 from scraper.records import BlameRegion
-from scraper.recover.findings import NO_CONTENT, Absent, Finding, Found, Missed
+from scraper.recover.found import NO_CONTENT, Absent, Finding, Found, Missed
 
 log = logging.getLogger(__name__)
 

@@ -44,8 +44,8 @@ class Symbol(Struct, frozen=True, gc=False):
     """One declaration. `name` is qualified, and `scope` is empty at file level.
 
     What the pages don't tell is null. `deprecated` is the message, which may be empty. `doc` is Markdown.
-    `template` is the `template<...>` in front of it, with any `requires` clause. `follows` is the own name of the
-    enum value or the field that is declared before it, and is empty for the first.
+    `template` is the `template<...>` in front of it, with any `requires` clause. `follows` is the own
+    name of the enum value or the field that is declared before it, and is empty for the first.
     """
 
     name: str

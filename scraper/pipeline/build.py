@@ -10,18 +10,18 @@ import msgspec
 from scraper.config.noise import derivation
 from scraper.errors import LimitError
 from scraper.gitobjects import SYMLINK, Entry
-from scraper.pipeline.derive import Deriver
+from scraper.pipeline.derive.deriver import Deriver
+from scraper.pipeline.derive.workers import worker_pool
 from scraper.pipeline.request import Request
-from scraper.pipeline.workers import worker_pool
 from scraper.records import BlameRegion, FileRecord, Manifest, Origin, Proof
 from scraper.text import counted, some_of
 from scraper.writers import disk
 from scraper.writers.layout import DERIVED, FILES, Slot
-from scraper.writers.links import creatable_links
 from scraper.writers.local import LocalBlobs
 from scraper.writers.paths import check_paths
 from scraper.writers.published import Release
 from scraper.writers.stage import Stage
+from scraper.writers.symlinks import creatable_links
 
 log = logging.getLogger(__name__)
 

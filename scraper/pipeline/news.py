@@ -7,10 +7,10 @@ from urllib.parse import quote
 
 from scraper.errors import ScraperError, local_faults
 from scraper.model.markdown import code_span, escaped
-from scraper.pipeline.failover import Failover
+from scraper.pipeline.choose.failover import Failover
 from scraper.pipeline.repair import repair
-from scraper.pipeline.reports import diff_releases
 from scraper.pipeline.request import Request
+from scraper.pipeline.sites.reports import diff_releases
 from scraper.render.report import render
 from scraper.text import counted, some_of
 from scraper.writers.damage import UNLISTED, find_damage

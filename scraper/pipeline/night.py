@@ -6,7 +6,7 @@ from pathlib import Path
 
 from scraper.errors import ScraperError
 from scraper.fetchers.connections import Connections, connect
-from scraper.pipeline.failover import Failover
+from scraper.pipeline.choose.failover import Failover
 from scraper.pipeline.request import Request
 from scraper.pipeline.run import Run
 from scraper.results import FetchedRelease, FetchResult

@@ -7,7 +7,7 @@ from scraper.config import Project
 from scraper.errors import IncompleteError
 from scraper.fetchers.finding.catalog import Catalog, NoFolderError
 from scraper.fetchers.finding.finders import Offer
-from scraper.pipeline.failover import Failover, NoSuchReleaseError
+from scraper.pipeline.choose.failover import Failover, NoSuchReleaseError
 from scraper.pipeline.rebuild import rebuild
 from scraper.pipeline.request import Request
 from scraper.pipeline.transfer import transfer

@@ -8,12 +8,12 @@ from scraper.config.noise import derivation
 from scraper.errors import ScraperError, UsageError, local_faults
 from scraper.fetchers.finding.catalog import NoFolderError
 from scraper.names import ALL, LATEST, are_commit_ids
-from scraper.pipeline.failover import Failover
-from scraper.pipeline.keeping import remove_surplus
+from scraper.pipeline.choose.failover import Failover
+from scraper.pipeline.choose.keeping import remove_surplus
+from scraper.pipeline.choose.withdrawals import Withdrawals
+from scraper.pipeline.notices import watch_age, watch_sources
 from scraper.pipeline.request import Request, failed
 from scraper.pipeline.update import Update
-from scraper.pipeline.watch import watch_age, watch_sources
-from scraper.pipeline.withdrawals import Withdrawals
 from scraper.results import FetchedRelease
 from scraper.text import some_of
 from scraper.writers.published import Release

@@ -7,9 +7,9 @@ from typing import IO
 from scraper.config import Project
 from scraper.errors import UsageError
 from scraper.gitobjects import EXECUTABLE, FILE, SYMLINK, path_problem
+from scraper.inputs.patch_bases import release_folders, without_release_folder
+from scraper.inputs.recovery import refuse_several
 from scraper.names import LATEST
-from scraper.pipeline.bases import release_folders, without_release_folder
-from scraper.pipeline.recovery import refuse_several
 from scraper.records import UNSOUND
 from scraper.recover.candidates import Candidate, Collected
 from scraper.text import some_of

@@ -8,10 +8,10 @@ from scraper.errors import IncompleteError, ScraperError
 from scraper.fetchers.finding.catalog import Catalog
 from scraper.fetchers.finding.finders import Offer
 from scraper.fetchers.source import Location
-from scraper.pipeline.failover import Failover
-from scraper.pipeline.precedence import OlderError, check_replacement
+from scraper.pipeline.choose.failover import Failover
+from scraper.pipeline.choose.precedence import OlderError, check_replacement
+from scraper.pipeline.choose.withdrawals import Withdrawals
 from scraper.pipeline.request import Request, described
-from scraper.pipeline.withdrawals import Withdrawals
 from scraper.records import Origin
 from scraper.results import FetchedRelease
 from scraper.writers.damage import looks_whole

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from msgspec import structs
 
 from scraper.records import UNSOUND, BlameRegion, Proof
-from scraper.recover.findings import Blamed, Found, Listed, Missed
+from scraper.recover.found import Blamed, Found, Listed, Missed
 from scraper.recover.result import SkippedFile, Why
 from scraper.recover.spool import SpooledBlobs
 

@@ -6,7 +6,7 @@ from typing import Protocol
 from scraper.formats.compression import unpacked
 from scraper.formats.wrappings import as_utf8
 from scraper.recover.capture import Capture, ReadSettings
-from scraper.recover.findings import Finding
+from scraper.recover.found import Finding
 from scraper.recover.kinds import (
     bare_file,
     base64_reply,

@@ -15,7 +15,7 @@ from scraper.formats.addresses import Address, ref_named
 from scraper.formats.compression import unpacked
 from scraper.formats.walls import wall_in
 from scraper.recover.capture import Capture, ReadSettings
-from scraper.recover.findings import ArchivedReply, Finding, Found, Listed, Missed
+from scraper.recover.found import ArchivedReply, Finding, Found, Listed, Missed
 from scraper.recover.replies import read_reply
 from scraper.recover.revisions import could_be_longer, revisions_in
 from scraper.recover.spool import Extent, Spool

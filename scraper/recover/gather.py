@@ -11,7 +11,7 @@ from scraper.recover.candidates import Collected
 from scraper.recover.capture import ReadSettings
 from scraper.recover.choice import prove_by_listings
 from scraper.recover.crawl import Crawl
-from scraper.recover.findings import Absent, ArchivedReply, Blamed, Finding, Found, Listed, Missed
+from scraper.recover.found import Absent, ArchivedReply, Blamed, Finding, Found, Listed, Missed
 from scraper.recover.kinds.web_archive import EMPTY_ARCHIVE
 from scraper.recover.patchqueue import PatchQueue, StoredBases
 from scraper.recover.spool import Spool, SpooledBlobs

@@ -2,7 +2,7 @@
 
 from scraper.formats.patches.filepatch import FilePatch
 from scraper.recover.apply import NO_PAYLOAD
-from scraper.recover.findings import Found, Missed
+from scraper.recover.found import Found, Missed
 
 
 def known_lines(patch: FilePatch) -> bytes:

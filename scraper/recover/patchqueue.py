@@ -13,7 +13,7 @@ from scraper.gitobjects import SUBMODULE, blob_id
 from scraper.records import UNSOUND
 from scraper.recover.both_sides import Bases, Sides, Stored, find_sides, guess_sides
 from scraper.recover.candidates import Candidate, Collected
-from scraper.recover.findings import NO_CONTENT, Found
+from scraper.recover.found import NO_CONTENT, Found
 from scraper.recover.known_lines import without_base
 from scraper.recover.series import Step, Timeline
 from scraper.recover.spool import Extent, Spool, SpooledBlobs

@@ -12,7 +12,7 @@ from scraper.formats.streams import lines, read_whole, unbase64
 from scraper.formats.tars import tar_members
 from scraper.gitobjects import FOLDER, SUBMODULE
 from scraper.recover.capture import Capture
-from scraper.recover.findings import Blamed, Finding, Found, Listed, Missed
+from scraper.recover.found import Blamed, Finding, Found, Listed, Missed
 from scraper.recover.kinds import html_page
 from scraper.recover.not_captures import RENDERED_MARKDOWN, RENDERED_MARKDOWN_SIGN
 from scraper.recover.shown import SUBMODULE_PAGE

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from scraper.errors import UnreadableError
 from scraper.gitobjects import FILE, SYMLINK, blob_id
 from scraper.records import BlameRegion
-from scraper.recover.findings import Found, Missed
+from scraper.recover.found import Found, Missed
 from scraper.recover.proof import first_match, originals
 
 SUBMODULE_PAGE = "the page shows a submodule, which has no content"

@@ -11,8 +11,8 @@ from scraper.results import FileProblem
 from scraper.text import encodable
 from scraper.writers import disk
 from scraper.writers.layout import BLAME, CHECKSUMS, DATA, FILES, MANIFEST
-from scraper.writers.links import creatable_links
 from scraper.writers.published import Release, sha256
+from scraper.writers.symlinks import creatable_links
 
 UNLISTED = "not part of the release"
 

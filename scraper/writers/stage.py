@@ -13,10 +13,10 @@ from scraper.gitobjects import EXECUTABLE, SUBMODULE, SYMLINK, Entry, blob_id
 from scraper.records import BlameRegion, FileRecord, Manifest
 from scraper.writers import disk
 from scraper.writers.layout import BLAME, CHECKSUMS, FILES, MANIFEST, STAGE, Slot
-from scraper.writers.links import creatable_links
 from scraper.writers.local import LocalBlobs
 from scraper.writers.paths import folders_of
 from scraper.writers.published import Release, format_checksums, proved_content, sha256
+from scraper.writers.symlinks import creatable_links
 
 LOCAL = "local"
 

@@ -9,7 +9,7 @@ import pytest
 from scraper import Report, diff
 from scraper.config import load_project
 from scraper.config.noise import NoiseSettings
-from scraper.pipeline.reports import diff_releases
+from scraper.pipeline.sites.reports import diff_releases
 from scraper.writers.published import Release
 from tests.compare.support import built, checked, demo_output, gist
 from tests.support.tools import run

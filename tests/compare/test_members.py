@@ -16,7 +16,11 @@ CASES = [
     ("void f(int (*g)(int));", "void f(int (*h)(int));", [("changed", SAFE, ONLY_RENAMED)]),
     ("void f(int a[3]);", "void f(int b[3]);", [("changed", SAFE, ONLY_RENAMED)]),
     ("void f(M<A, B> a);", "void f(M<A, B> b);", [("changed", SAFE, ONLY_RENAMED)]),
-    ("void f(int a);", "void f(const int a);", [("changed", SAFE, "written otherwise, with the same meaning")]),
+    (
+        "void f(int a);",
+        "void f(const int a);",
+        [("changed", SAFE, "written otherwise, with the same meaning")],
+    ),
     ("void f(const int* a);", "void f(int* a);", [("changed", BREAKS, "parameter type changed")]),
     ("void f();", "void f(int a);", [("changed", BREAKS, "new parameter without a default")]),
     ("void f();", 'void f(S a = ",)");', [("changed", SAFE, "new parameter with a default")]),

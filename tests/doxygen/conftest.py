@@ -4,8 +4,8 @@ import pytest
 
 from scraper.config.noise import NoiseSettings
 from scraper.gitobjects import blob_id
-from scraper.pipeline.derive import Deriver
-from scraper.pipeline.workers import InlineExecutor
+from scraper.pipeline.derive.deriver import Deriver
+from scraper.pipeline.derive.workers import InlineExecutor
 from tests.doxygen.builds import build, rebuild
 from tests.support.doxygen import DOXYGENS
 

@@ -8,8 +8,8 @@ from concurrent.futures import ProcessPoolExecutor
 import pytest
 
 from scraper.config.noise import NoisePattern, NoiseSettings
-from scraper.pipeline.derive import Deriver
-from scraper.pipeline.workers import InlineExecutor
+from scraper.pipeline.derive.deriver import Deriver
+from scraper.pipeline.derive.workers import InlineExecutor
 from tests.doxygen.builds import rebuild
 from tests.doxygen.conftest import contents, derive, rows, write
 

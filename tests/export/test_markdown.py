@@ -9,7 +9,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 import scraper
 from scraper.config.noise import NoiseSettings
-from scraper.pipeline.sites import SiteOpener
+from scraper.pipeline.sites.opener import SiteOpener
 from tests.export.folders import contents
 from tests.parser.samples import sample_site
 from tests.parser.test_markdown import READER

@@ -4,7 +4,7 @@ import pytest
 
 import scraper
 from scraper.config.noise import NoiseSettings
-from scraper.pipeline.sites import SiteOpener
+from scraper.pipeline.sites.opener import SiteOpener
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ import pytest
 from scraper.errors import UnreadableError
 from scraper.formats.patches.binary import apply_payload
 from scraper.formats.patches.filepatch import Payload
-from scraper.recover.findings import Found
+from scraper.recover.found import Found
 from tests.recover.forms import addition, blame_html, blame_text, contents, findings, tree
 from tests.support.cpu import within_cpu_limit
 

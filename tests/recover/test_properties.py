@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from scraper.errors import UnreadableError
 from scraper.gitobjects import blob_id
-from scraper.recover.findings import Found
+from scraper.recover.found import Found
 from tests.recover.forms import SAVINGS, blame_html, blame_text, file_text, findings, tree
 from tests.support.tools import git, program
 

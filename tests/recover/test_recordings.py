@@ -10,7 +10,7 @@ from scraper.errors import UnreadableError
 from scraper.formats.shapes import blame_time
 from scraper.gitobjects import blob_id
 from scraper.recover.both_sides import find_sides
-from scraper.recover.findings import Missed
+from scraper.recover.found import Missed
 from scraper.recover.htmlpages import page_content, page_regions
 from scraper.recover.shown import NotShownError
 from tests.recover.forms import contents, findings, replies, tree, web_archive

@@ -11,7 +11,7 @@ from urllib.parse import unquote
 import pytest
 
 import scraper
-from scraper.recover.findings import NO_CONTENT
+from scraper.recover.found import NO_CONTENT
 from tests.recover.forms import addition, contents, replies, tree
 from tests.support.gitiles import Answer, StandIn
 from tests.support.tools import git, run, shared

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from scraper.analysis.changes.rules import RULES
 from scraper.analysis.changes.symbols import symbol_changes
 from scraper.config.noise import NoiseSettings
-from scraper.pipeline.sites import SiteOpener
+from scraper.pipeline.sites.opener import SiteOpener
 from tests.support.doxygen import built
 from tests.support.tools import program
 

@@ -5,7 +5,7 @@ from typing import get_args
 from scraper.analysis.changes.symbols import symbol_changes
 from scraper.config.noise import NoiseSettings
 from scraper.model.symbols import BaseClass, Kind, Symbol
-from scraper.pipeline.memory_site import MemorySite
+from scraper.pipeline.sites.memory_site import MemorySite
 
 KINDS = get_args(Kind)
 

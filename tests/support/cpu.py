@@ -6,7 +6,7 @@ import signal
 
 
 def within_cpu_limit(seconds, function, *arguments):
-    """Calls a module's own function in a child process. Fails if it raises or uses more CPU time than that."""
+    """Calls a module's own function in a child process. Fails if it raises or uses more CPU time."""
     child = multiprocessing.get_context("spawn").Process(target=_limited, args=(seconds, function, arguments))
     child.start()
     child.join()

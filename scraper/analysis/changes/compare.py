@@ -12,13 +12,13 @@ from scraper.analysis.changes.includes import record_includes
 from scraper.analysis.changes.members import MemberChanges
 from scraper.analysis.changes.missing import without_missing
 from scraper.analysis.changes.other_files import record_files
+from scraper.analysis.changes.page_texts import record_lone, record_renamed, record_texts, summary_of
 from scraper.analysis.changes.pagedelta import PageDelta, PagesReader, page_delta
 from scraper.analysis.changes.pairing import Pair, pair_files
 from scraper.analysis.changes.repeats import Repeats
 from scraper.analysis.changes.sections import SectionChanges
 from scraper.analysis.changes.symbols import symbol_changes
 from scraper.analysis.changes.topics import topic
-from scraper.analysis.changes.wording import record_lone, record_renamed, record_texts, summary_of
 from scraper.model.changes import Report
 from scraper.model.filenames import is_generators_own
 from scraper.model.site import Site

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 
+from scraper.cxx.code import Code, is_c_family
 from scraper.cxx.declared import Declared
 from scraper.cxx.outline import outline_of
-from scraper.cxx.source import Code, is_c_family
 from scraper.model.declarations.lexing import Tokens, tokens_of
 from scraper.model.site import Site
 from scraper.model.sourcefiles import SourceFile

@@ -6,11 +6,11 @@ from typing import NamedTuple
 from scraper.analysis.changes.descriptions import Descriptions
 from scraper.analysis.changes.findings import Findings
 from scraper.analysis.changes.members import MemberChanges, address
+from scraper.analysis.changes.page_texts import summary_of
 from scraper.analysis.changes.pagedelta import PageDelta, Repeat, section_repeats
 from scraper.analysis.changes.pairing import Pair, matched
 from scraper.analysis.changes.textdiff import code_diff, squeezed, unified
 from scraper.analysis.changes.topics import Place, topic
-from scraper.analysis.changes.wording import summary_of
 from scraper.model.changes import Change
 from scraper.model.links import Link
 from scraper.model.markdown import plain_lines

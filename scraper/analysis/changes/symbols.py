@@ -13,7 +13,7 @@ from scraper.analysis.changes.rules.whole_classes import whole_class_findings
 from scraper.analysis.changes.same_source import is_in_unchanged_code, is_written_alike
 from scraper.analysis.changes.symbol_pairs import SymbolPairs, form_of
 from scraper.analysis.changes.verdicts import SymbolChange, verdict
-from scraper.cxx.source import is_c_family
+from scraper.cxx.code import is_c_family
 from scraper.model.links import site_of
 from scraper.model.site import Site
 from scraper.model.sourcefiles import is_translation_unit

@@ -57,7 +57,7 @@ class NextRelease:
 
     def _follow(self, found: Steps, old: Site, gap: Site | None = None) -> None:
         """With `gap`, a release between the two, only for what is on the pages that it lacks."""
-        release, after, was_lost = old.name, gap and old.name, _lost_in(old)
+        release, after, was_lost = old.name, old.name if gap else None, _lost_in(old)
         concerns = _lost_in(gap) if gap else lambda page: True
 
         def timeline_of(seen: Sighting) -> Timeline | None:

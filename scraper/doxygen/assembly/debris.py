@@ -7,9 +7,9 @@ from typing import cast
 
 from msgspec.structs import replace
 
+from scraper.cxx.code import is_c_family
 from scraper.cxx.declared import Declared
 from scraper.cxx.parameters import parameters_of, parameters_text
-from scraper.cxx.source import is_c_family
 from scraper.cxx.spacing import squeezed
 from scraper.cxx.tokens import is_macro_name
 from scraper.doxygen.assembly.matching import Listed

@@ -6,9 +6,9 @@ import re
 import msgspec
 from msgspec import Struct
 
+from scraper.cxx.code import Code, is_c_family
 from scraper.cxx.declared import Declared, Macro
 from scraper.cxx.outline import outline_of
-from scraper.cxx.source import Code, is_c_family
 from scraper.model.pages import Listing, Page, PageKind, Row
 from scraper.model.symbols import BaseClass
 

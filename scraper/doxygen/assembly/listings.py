@@ -5,11 +5,11 @@ from typing import cast
 
 from msgspec.structs import replace
 
+from scraper.cxx.code import is_c_family
 from scraper.cxx.declared import Declared
 from scraper.cxx.deprecation import Deprecations
 from scraper.cxx.outline import outline_of
 from scraper.cxx.parameters import parameters_text
-from scraper.cxx.source import is_c_family
 from scraper.cxx.spacing import squeezed
 from scraper.doxygen.assembly.debris import WITH_MEMBERS, Debris
 from scraper.doxygen.assembly.facts import PageFacts

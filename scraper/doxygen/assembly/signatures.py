@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable
 
+from scraper.cxx.code import Code
 from scraper.cxx.declared import Declared, Macro
 from scraper.cxx.parameters import parameters_of
-from scraper.cxx.source import Code
 from scraper.cxx.tokens import is_macro_name
 from scraper.doxygen.assembly.matching import spelling
 from scraper.model.symbols import Symbol

@@ -20,7 +20,7 @@ from scraper.fetchers.faults import (
     UnsupportedError,
 )
 from scraper.fetchers.http.reply import Reply
-from scraper.fetchers.http.watch import WatchingAdapter
+from scraper.fetchers.http.slow_reads import WatchingAdapter
 from scraper.fetchers.pace import Pace
 from scraper.version import USER_AGENT
 

@@ -6,7 +6,7 @@ from scraper.errors import UnreadableError
 from scraper.formats.doxygen_marks import is_doxygen_page
 from scraper.formats.wrappings import decoded
 from scraper.recover.capture import Capture
-from scraper.recover.findings import Found
+from scraper.recover.found import Found
 from scraper.recover.not_captures import is_binary, what_it_is_instead
 
 _FIRST_LINE = re.compile(rb"\s*+([^\n<>|*\"=;:(){}\[\]\0]{1,1000}+)\n([ \t]*+\n)?")

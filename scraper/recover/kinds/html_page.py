@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from scraper.recover.capture import Capture
-from scraper.recover.findings import Finding
+from scraper.recover.found import Finding
 from scraper.recover.kinds.raw_diff import patches_in
 from scraper.recover.proof import split_lines
 from scraper.recover.shown import prove_shown

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from scraper.errors import UnreadableError
 from scraper.recover.capture import Capture
-from scraper.recover.findings import Finding
+from scraper.recover.found import Finding
 from scraper.recover.kinds import bare_file, html_page
 
 _HEADER = re.compile(rb"^Content-Type: multipart/related", re.MULTILINE | re.IGNORECASE)

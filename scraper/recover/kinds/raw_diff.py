@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from scraper.errors import UnreadableError
 from scraper.formats.streams import lines
 from scraper.recover.capture import Capture
-from scraper.recover.findings import Absent, Finding
+from scraper.recover.found import Absent, Finding
 from scraper.recover.kinds.bare_file import path_line
 from scraper.recover.not_captures import is_binary
 from scraper.recover.proof import split_lines

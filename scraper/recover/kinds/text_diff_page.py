@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from scraper.formats.patches.filepatch import HUNK_HEADER
 from scraper.recover.capture import Capture
-from scraper.recover.findings import Finding
+from scraper.recover.found import Finding
 from scraper.recover.kinds.raw_diff import before_diff, patches_in
 from scraper.recover.kinds.text_page import without_footer
 from scraper.recover.proof import split_lines

@@ -9,7 +9,7 @@ from scraper.errors import UnreadableError
 from scraper.formats.wrappings import decoded
 from scraper.gitobjects import SYMLINK
 from scraper.recover.capture import Capture
-from scraper.recover.findings import Finding
+from scraper.recover.found import Finding
 from scraper.recover.kinds.raw_diff import before_diff
 from scraper.recover.shown import SUBMODULE_PAGE, ShownFile, not_shown_reason, prove_shown
 from scraper.recover.textrows import REGION, readings

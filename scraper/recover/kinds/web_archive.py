@@ -9,7 +9,7 @@ from scraper.errors import UnreadableError
 from scraper.formats.addresses import Address, read_address
 from scraper.formats.streams import as_file, chunks_of
 from scraper.recover.capture import Capture
-from scraper.recover.findings import ArchivedReply
+from scraper.recover.found import ArchivedReply
 
 EMPTY_ARCHIVE = "no capture: it is a web archive without a file, diff or page from Gitiles"
 _KEYS = {

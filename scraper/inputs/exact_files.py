@@ -15,14 +15,14 @@ from scraper.formats.addresses import is_url
 from scraper.formats.patches.filepatch import FilePatch
 from scraper.formats.streams import CHUNK
 from scraper.gitobjects import SYMLINK
-from scraper.pipeline.downloads import download
-from scraper.pipeline.folders import STANDARD_INPUT, files_and_links, read_input
-from scraper.pipeline.inputs import InMemory, chunks_in, read_settings
-from scraper.pipeline.recovery import FAILURES, Wanted, collect
+from scraper.inputs.downloads import download
+from scraper.inputs.folders import STANDARD_INPUT, files_and_links, read_input
+from scraper.inputs.given import InMemory, chunks_in, read_settings
+from scraper.inputs.recovery import FAILURES, Wanted, collect
 from scraper.records import UNSOUND
 from scraper.recover.captures import recognised
 from scraper.recover.choice import choose
-from scraper.recover.findings import ArchivedReply, Finding, Found, Missed
+from scraper.recover.found import ArchivedReply, Finding, Found, Missed
 from scraper.recover.kinds import html_page, text_diff_page, text_page
 from scraper.writers.loose import LooseFolder
 

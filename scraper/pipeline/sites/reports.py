@@ -2,16 +2,16 @@
 
 from collections.abc import Container
 
-from scraper.analysis.changes.folders import mark_folders
 from scraper.analysis.changes.relevance import is_ignored, is_used, mark_public
 from scraper.analysis.changes.rules import RULES
+from scraper.analysis.changes.whole_folders import mark_folders
 from scraper.config import Project
 from scraper.errors import UsageError
 from scraper.model.changes import Report
 from scraper.model.site import Site
-from scraper.pipeline.comparison import compare_sites
-from scraper.pipeline.page_urls import pages_url
-from scraper.pipeline.sites import SiteOpener
+from scraper.pipeline.sites.comparison import compare_sites
+from scraper.pipeline.sites.opener import SiteOpener
+from scraper.pipeline.sites.page_urls import pages_url
 from scraper.text import counted, matches_any, suggestion
 from scraper.writers.published import Release
 

@@ -18,7 +18,7 @@ def export_database(site: PathLike | None, into: Path, project: Project, jobs: i
     """Makes the database hold that site alone, or by default every complete release."""
     stored = stored_inputs(into)
     if site is not None:
-        from scraper.pipeline.database_update import write_site
+        from scraper.queries.database_update import write_site
 
         return write_site(site, into, project, jobs)
     folders = [slot.folder for slot in stored_slots(project) if slot.complete]
@@ -28,7 +28,7 @@ def export_database(site: PathLike | None, into: Path, project: Project, jobs: i
     inputs = _inputs(summaries, project)
     if inputs == stored:
         return Exported([row.release for row in inputs], [], 0)
-    from scraper.pipeline.database_update import write_releases
+    from scraper.queries.database_update import write_releases
 
     return write_releases(list(zip(inputs, folders, strict=True)), into, project, jobs)
 

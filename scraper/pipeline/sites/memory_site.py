@@ -15,7 +15,7 @@ from scraper.errors import UnreadableError
 from scraper.gitobjects import FILE, blob_id
 from scraper.model.pages import Page
 from scraper.model.site import PageSource, RawFile, Site
-from scraper.pipeline.page_reading import parsed
+from scraper.pipeline.sites.page_reading import parsed
 
 
 class MemoryFile(NamedTuple):

@@ -5,8 +5,8 @@ from scraper.doxygen.noise.responsible import responsible_rule
 from scraper.model.changes import Report
 from scraper.model.links import site_of
 from scraper.model.site import Site
-from scraper.pipeline.page_reading import read_pages
-from scraper.pipeline.sites import SiteOpener
+from scraper.pipeline.sites.opener import SiteOpener
+from scraper.pipeline.sites.page_reading import read_pages
 
 _STAMP_RULES = ("project-version", "build-date", "generator-version")
 

@@ -8,8 +8,8 @@ from typing import Literal, NamedTuple
 from scraper.config import PathLike, Project
 from scraper.errors import IncompleteError, SourceError, UnreadableError, UsageError
 from scraper.formats.addresses import is_url
-from scraper.pipeline.bases import DiskBases
-from scraper.pipeline.inputs import InMemory, chunks_in, name_of, read_settings
+from scraper.inputs.given import InMemory, chunks_in, name_of, read_settings
+from scraper.inputs.patch_bases import DiskBases
 from scraper.records import UNSOUND, Proof
 from scraper.recover.candidates import Collected
 from scraper.recover.captures import read_capture

@@ -8,7 +8,7 @@ from scraper.config import PathLike, Project
 from scraper.doxygen.parser import read_page
 from scraper.errors import UsageError
 from scraper.model.pages import Page, PageKind
-from scraper.pipeline.sites import SiteOpener, StoredSite
+from scraper.pipeline.sites.opener import SiteOpener, StoredSite
 from scraper.render.export.markdown_files import markdown_files
 from scraper.render.export.source_tree import source_files
 from scraper.render.export.tag_file import MARK, tag_file

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from datetime import UTC, datetime, timedelta
 
 from scraper.config import Project
-from scraper.pipeline.failover import Failover
+from scraper.pipeline.choose.failover import Failover
 from scraper.writers.layout import Slot
 from scraper.writers.state import SourceState, now
 from scraper.writers.store import Store

@@ -12,7 +12,7 @@ from scraper.fetchers.finding.finders import Offer
 from scraper.fetchers.source import Source
 from scraper.gitobjects import is_object_id
 from scraper.names import are_commit_ids, in_release_order
-from scraper.pipeline.precedence import OlderError
+from scraper.pipeline.choose.precedence import OlderError
 from scraper.text import some_of
 from scraper.writers.memo import Memo
 

@@ -13,10 +13,10 @@ from scraper.config import PathLike, Project
 from scraper.errors import UnreadableError
 from scraper.formats.patches.filepatch import FilePatch
 from scraper.formats.streams import chunks_of
-from scraper.pipeline.folders import STANDARD_INPUT, unopened
+from scraper.inputs.folders import STANDARD_INPUT, unopened
 from scraper.recover.capture import ReadSettings
 from scraper.recover.captures import read_capture
-from scraper.recover.findings import Absent
+from scraper.recover.found import Absent
 from scraper.text import without_credentials
 
 log = logging.getLogger(__name__)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from scraper.config import Project
 from scraper.errors import IncompleteError, LimitError, SourceError, UnreadableError, UsageError
 from scraper.gitobjects import SUBMODULE, SYMLINK, Entry
-from scraper.recover.findings import Finding, Found, Missed
+from scraper.recover.found import Finding, Found, Missed
 from scraper.text import printable, without_credentials
 from scraper.writers.loose import LooseFolder
 

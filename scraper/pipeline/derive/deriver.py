@@ -16,7 +16,7 @@ from scraper.doxygen.graphs.whole import whole_graphs
 from scraper.doxygen.noise.placement import Layout, Placement, Traits, lay_out
 from scraper.model.graphs import Graph
 from scraper.model.links import site_of
-from scraper.pipeline.derive_tasks import Arrival, Job, Postponed, decode_outcome, derive_files, place_files
+from scraper.pipeline.derive.tasks import Arrival, Job, Postponed, decode_outcome, derive_files, place_files
 from scraper.writers.derived import write_file
 from scraper.writers.journal import Journal
 

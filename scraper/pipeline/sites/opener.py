@@ -14,11 +14,11 @@ from scraper.config.noise import NoiseSettings, derivation
 from scraper.doxygen.noise.placement import Placement
 from scraper.errors import UsageError
 from scraper.gitobjects import EXECUTABLE, FILE, SYMLINK, blob_id
+from scraper.inputs.downloads import Downloaded
+from scraper.inputs.folders import files_and_links
 from scraper.model.pages import Page
 from scraper.model.site import PageSource, RawFile, Site
-from scraper.pipeline.downloads import Downloaded
-from scraper.pipeline.folders import files_and_links
-from scraper.pipeline.page_reading import parsed
+from scraper.pipeline.sites.page_reading import parsed
 from scraper.records import UNSOUND
 from scraper.text import printable, some_of
 from scraper.writers.held import HeldFolder
@@ -94,7 +94,7 @@ class SiteOpener(ExitStack):
 
     @cached_property
     def executor(self) -> Executor:
-        from scraper.pipeline.workers import worker_pool
+        from scraper.pipeline.derive.workers import worker_pool
 
         # Entered first, so that no worker is still writing when the folder is removed.
         self.scratch  # noqa: B018
@@ -155,7 +155,7 @@ class SiteOpener(ExitStack):
     def _derived(
         self, name: str, root: Path, files: Iterable[tuple[str, _Listed]], exact: CheckedFolder | None = None
     ) -> StoredSite:
-        from scraper.pipeline.derive import Deriver
+        from scraper.pipeline.derive.deriver import Deriver
 
         into = Path(tempfile.mkdtemp(dir=self.scratch))
         listing = {}

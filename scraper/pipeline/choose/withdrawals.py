@@ -10,8 +10,8 @@ from scraper.config import Project
 from scraper.errors import SourceError
 from scraper.fetchers.finding.catalog import Catalog
 from scraper.names import are_commit_ids
-from scraper.pipeline.failover import Failover
-from scraper.pipeline.precedence import is_ahead, is_later
+from scraper.pipeline.choose.failover import Failover
+from scraper.pipeline.choose.precedence import is_ahead, is_later
 from scraper.records import Origin
 from scraper.writers.state import SourceState
 from scraper.writers.store import Store

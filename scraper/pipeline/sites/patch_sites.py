@@ -11,14 +11,14 @@ from scraper.errors import UnreadableError
 from scraper.formats.doxygen_marks import has_doxygen_markup
 from scraper.formats.patches.filepatch import FilePatch
 from scraper.gitobjects import FILE, path_problem
+from scraper.inputs.given import patches_of
+from scraper.inputs.patch_bases import DiskBases
 from scraper.model.filenames import is_page
 from scraper.model.graphs import graph_kind
 from scraper.model.links import stem_of
 from scraper.model.site import Site
-from scraper.pipeline.bases import DiskBases
-from scraper.pipeline.inputs import patches_of
-from scraper.pipeline.memory_site import MemoryFile, MemorySite
-from scraper.pipeline.page_reading import GAP
+from scraper.pipeline.sites.memory_site import MemoryFile, MemorySite
+from scraper.pipeline.sites.page_reading import GAP
 from scraper.recover.both_sides import find_sides, guess_sides
 
 _INDEX_SCRIPT = re.compile(rb"""^\s*+(?:\[ ?["']|"[^"]*+":\[|"[^"]*+html[^"]*+",?$)""", re.MULTILINE)

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from scraper.config import PathLike, Project
 from scraper.errors import UsageError
-from scraper.pipeline.reports import report_on
-from scraper.pipeline.sites import SiteOpener, StoredSite, find_site
+from scraper.pipeline.sites.opener import SiteOpener, StoredSite, find_site
+from scraper.pipeline.sites.reports import report_on
 from scraper.writers.database import Exported, Inputs, replacing
 from scraper.writers.database_tables import ReleaseRow, Tables
 from scraper.writers.exports import check_outside

@@ -13,8 +13,8 @@ from scraper.model.changes import Change
 from scraper.model.history import HistoryResult, ReleaseFigures
 from scraper.model.links import site_of, stem_of
 from scraper.model.site import Site
-from scraper.pipeline.reports import check_ignored_rules
-from scraper.pipeline.sites import SiteOpener
+from scraper.pipeline.sites.opener import SiteOpener
+from scraper.pipeline.sites.reports import check_ignored_rules
 from scraper.records import Manifest
 from scraper.writers.layout import Slot
 from scraper.writers.published import Release

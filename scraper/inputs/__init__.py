@@ -1,0 +1,1 @@
+"""What a user hands to a command: files, folders, captures and URLs."""

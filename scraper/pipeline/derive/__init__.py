@@ -1,0 +1,1 @@
+"""Making `normalized/` and `data/` from `files/`, over several processes."""

@@ -1,0 +1,1 @@
+"""The steps of `history` and `export`, over a project's releases."""
