@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from selectolax.lexbor import LexborHTMLParser
 
 import scraper
-from scraper.pipeline import release_history
+from scraper.queries import release_history
 from scraper.render.history import render
 from tests.history.support import differences_from_diff
 from tests.support.browser import in_chromium

@@ -11,7 +11,7 @@ import pytest
 
 import scraper
 from scraper import errors
-from scraper.pipeline import derive
+from scraper.pipeline.derive import deriver
 from scraper.writers import disk
 from tests.nights.upstream import edition
 from tests.support.origin import on_disk, text_files
@@ -57,8 +57,8 @@ def test_a_diff_during_an_update_compares_one_version(user, upstream, monkeypatc
     upstream.publish("1.1", "other")
     user.fetch("--all")
     upstream.publish("1.0", "second")
-    add, updates = derive.Deriver.add, [lambda: user.get("1.0")]
-    monkeypatch.setattr(derive.Deriver, "add", lambda *given: (updates and updates.pop()(), add(*given)))
+    add, updates = deriver.Deriver.add, [lambda: user.get("1.0")]
+    monkeypatch.setattr(deriver.Deriver, "add", lambda *given: (updates and updates.pop()(), add(*given)))
     names = {change.name for change in scraper.diff("1.0", "1.1", config=user.config, jobs=1).changes}
     assert not updates
     assert names == {"index.txt", "second.txt", "other.txt"}
