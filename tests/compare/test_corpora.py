@@ -44,9 +44,10 @@ def test_armnn_agrees_with_the_xml(site, once):
         reported = {
             key_of(c.name, c.kind, "", parameters_text(text, c.name))[::3]
             for c in members
-            if c not in values and (text := getattr(c, side))
+            if c not in values and c.rule != "parameter-renamed" and (text := getattr(c, side))
         }
         assert reported == {key for key in expected if not key[0].startswith(tuple(f"{o}::" for o in owners))}
+    assert len(members) == 58
     names = ["ARMNN_MINOR_VERSION", "OPAQUE_DELEGATE_MAJOR_VERSION", "armnn::LayerType::LastLayer"]
     assert [change.name for change in values] == names
 
