@@ -1,4 +1,4 @@
-"""python -m benchmarks [cold] [quiet] [update] [normalize] [diff] [scale]; all of them by default."""
+"""python -m benchmarks [cold] [quiet] [update] [normalize] [diff] [git] [scale]; all of them by default."""
 
 import json
 import os
@@ -13,6 +13,7 @@ from bs4 import BeautifulSoup
 
 import scraper
 from benchmarks import sites
+from benchmarks.git_source import git_source
 from benchmarks.measure import Sample, interleaved, timed
 from scraper.config.noise import NoiseSettings
 from scraper.doxygen.noise.normalize import normalize_file
@@ -168,6 +169,10 @@ class Bench:
         )
         time_row(f"`diff {OLD} {NEW}`", ours, "`git diff --no-index`", theirs, 1)
 
+    def git(self):
+        for figures in git_source(self, min(ROUNDS, 3)):
+            time_row(*figures)
+
     def scale(self):
         small, large = self.folder / "usual.git", self.folder / "tenfold.git"
         sites.generated_site(small, sites.USUAL_COPIES, [NEW])
@@ -193,7 +198,7 @@ class Bench:
 
 
 def main():
-    every = ["cold", "quiet", "update", "normalize", "diff", "scale"]
+    every = ["cold", "quiet", "update", "normalize", "diff", "git", "scale"]
     if not set(sys.argv[1:]) <= set(every):
         raise SystemExit(__doc__)
     folder = Path(tempfile.mkdtemp(prefix="gitiles-scraper-bench-"))

@@ -97,9 +97,9 @@ def _remark(change: Change) -> str:
     words = []
     if change.change == "renamed" and not is_symbol(change):
         words.append(f"from {change.old}" + (f" to {change.new}" if change.new != change.name else ""))
-    words += filter(None, [change.detail])
     if change.members:
         words.append(counted(len(change.members), "value" if change.kind == "enum" else "member"))
+    words += filter(None, [change.detail])
     if change.subject == "graph" or change.rule in _SPREAD_OVER_FILES:
         words.append(f"in {counted(len(change.files), 'file')}")
     return ", ".join(words)
