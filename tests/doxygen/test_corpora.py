@@ -60,8 +60,11 @@ def test_arm_nn_keeps_its_changes_and_loses_its_noise(site, derived):
     drawn = [stem for stem in only_noise if (raw[0] / f"{stem}.svg").exists()]
     assert len(drawn) == 27
     assert [stem for stem in drawn if f"{stem}.dot" not in changed] == []
-    edges = {row["path"]: row["edges"] for row in rows(new.parent / "data/graphs.jsonl")}
-    assert all(edges[f"{stem}.map"] is None for stem in only_noise if stem not in drawn)
+    # Without an SVG, the change that such a map hides shows in the edges that the includes give it.
+    was, now = ({row["path"]: row for row in rows(side.parent / "data/graphs.jsonl")} for side in (old, new))
+    maps = [f"{stem}.map" for stem in only_noise if stem not in drawn]
+    assert {now[path]["edges_from"] for path in maps} == {"includes"}
+    assert sum(was[path]["edges"] == now[path]["edges"] for path in maps) <= 1
 
 
 # What an author could change: where it is found, and what the group becomes.

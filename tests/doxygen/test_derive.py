@@ -118,9 +118,11 @@ def test_a_site_that_is_not_doxygens_gets_nothing(built, tmp_path):
 
 def test_one_map_is_a_doxygen_site_whose_edges_are_unknown(tmp_path):
     derive(write(tmp_path / "files", {"a__incl.map": MAP}), tmp_path)
-    node = {"id": "a.html", "label": None, "href": "a.html"}
+    node = {"id": "a.html", "label": None, "href": "a.html", "name": None}
     expected = {"path": "a__incl.map", "kind": "includes", "root": "a", "nodes": [node], "edges": None}
-    assert rows(tmp_path / "data/graphs.jsonl") == [expected]
+    (row,) = rows(tmp_path / "data/graphs.jsonl")
+    assert row.pop("disagreement").startswith("the site has")
+    assert row == expected | {"edges_from": None}
 
 
 def test_namesakes_and_unreadable_files_pass_through(tmp_path):

@@ -138,6 +138,7 @@ def test_a_folder(built, tmp_path, exists):
         "files": len(expected),
         "left_out": left_out,
         "failures": {},
+        "unrecovered": {},
     }
     assert [path.name for path in tmp_path.iterdir()] == ["clean"]
     assert not list((tmp_path / "clean").glob(".*"))

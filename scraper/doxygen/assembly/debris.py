@@ -126,6 +126,9 @@ class Debris:
             declared, previous, before = entry.declared, before, None
             if declared.kind in ("using", "namespace") or not is_lost(entry):
                 continue
+            # Where a macro stands for `struct`, even the listing reads as a variable named after another.
+            if declared.kind == "variable" and self.is_macro_in(*split_scope(declared.name)):
+                continue
             own_row = self._own_row(declared)
             row = own_row or restored_scopes.get(declared.scope) or self._sign_of(declared, previous, classes)
             if row:
