@@ -4,6 +4,7 @@ import shutil
 import subprocess
 
 import pytest
+from msgspec.structs import replace
 
 from scraper.commands.diff import diff
 from scraper.errors import UsageError
@@ -45,7 +46,9 @@ def test_a_diff_of_two_builds_says_what_the_builds_say(tmp_path, command):
     patch.write_bytes(subprocess.run([*command, "old", "new"], cwd=tmp_path, capture_output=True).stdout)
     whole = diff(tmp_path / "old", tmp_path / "new", jobs=1)
     with_base = checked(diff(patch, base=tmp_path / "old", jobs=1))
-    assert (with_base.changes, with_base.summary) == (whole.changes, whole.summary)
+    # A diff lacks the files that did not change, so it can't tell how far an include reaches.
+    without_reach = [replace(change, reach=None, dependants=None) for change in whole.changes]
+    assert (with_base.changes, with_base.summary) == (without_reach, whole.summary)
     assert gist(checked(diff(patch, jobs=1))) == gist(whole)
 
 
