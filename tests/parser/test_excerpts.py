@@ -2,6 +2,7 @@
 
 import random
 
+import pytest
 import unidiff
 
 from scraper.doxygen.parser import read_excerpt, read_page
@@ -61,3 +62,8 @@ def test_a_changed_word_shows_wherever_the_hunk_starts(once):
                 ]
                 words = [*map(plain_text, docs), *(mention.text for mention in page.mentions)]
                 assert "zebra" in " ".join(words), (word, start)
+
+
+@pytest.mark.parametrize("name", ["classes", "namespaces", "namespacemembers", "structA-members"])
+def test_an_index_is_not_taken_for_the_scope_that_its_name_seems_to_have(name):
+    assert read_excerpt(f"{name}.html", [(40, b"<li>run()</li>\n")]).kind == "index"

@@ -61,13 +61,14 @@ def read_subject(path: str, root: Node, content: bytes) -> Page:
 def subject_by_name(path: str) -> Page:
     """The same from the file's name alone, for when the title is not at hand."""
     stem = stem_of(path)
+    # Names such as `classes` and `structA-members` would otherwise pass for a class's.
+    if is_index(path) and not is_folder_page(path):
+        return Page(path=path, kind="index", name=stem, title=stem)
     named = scope_named_by(stem)
     name = named[1] if named else stem
     if is_about_source_file(path):
         name = unmangled(stem.removesuffix("_source").removesuffix("-example"))
     kind, title = _kind_and_title(path, name)
-    if kind == "prose" and is_index(path):
-        kind = "index"
     return Page(path=path, kind=kind, name=name if kind in SCOPE_KINDS else title, title=title)
 
 
