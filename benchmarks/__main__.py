@@ -75,7 +75,7 @@ class Bench:
             ROUNDS, self.curl_and_tar, lambda: self.cold_fetch("--files-only"), self.cold_fetch
         )
         time_row("cold `fetch --files-only`", files, "`curl`, `tar xz`, `sync`", curl, 1.3)
-        time_row("cold `fetch`", whole, "the same", curl, 2)
+        time_row("cold `fetch`", whole, "the same", curl, 1.6)
         row(
             "memory of a cold fetch",
             f"{whole.megabytes:.0f} MB",
@@ -167,7 +167,7 @@ class Bench:
         ours, theirs = interleaved(
             ROUNDS, *(lambda c=c: timed(c, codes=[1], keep_output=False) for c in commands)
         )
-        time_row(f"`diff {OLD} {NEW}`", ours, "`git diff --no-index`", theirs, 1)
+        time_row(f"`diff {OLD} {NEW}`", ours, "`git diff --no-index`", theirs, 0.6)
 
     def git(self):
         for figures in git_source(self, min(ROUNDS, 3)):
