@@ -77,7 +77,8 @@ def test_diff_puts_graphs_down_to_includes_and_the_farthest_first(armnn):
     )
     (cmath,) = (c for c in includes if (c.name, c.new) == ("include/armnn/Utils.hpp", "cmath"))
     assert cmath.reach == 405
-    assert "_mean_layer_8cpp__incl.map" in cmath.files
+    # The new edge shows in the SVG where there is one, and else in the edges that the map is given.
+    assert {"_mean_layer_8cpp__incl.svg", "_abs_layer_8cpp__incl.map"} <= set(cmath.files)
 
 
 def test_histories(armnn):
