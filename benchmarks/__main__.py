@@ -183,17 +183,16 @@ class Bench:
             ]
             usual, tenfold = interleaved(min(ROUNDS, 3), *(bench.cold_fetch for bench in benches))
         counts = [json.loads(sample.output)["releases"][0]["files"] for sample in (usual, tenfold)]
-        time_row(f"{counts[1]:,} generated files", tenfold, f"{counts[0]:,} files", usual, 12)
+        time_row(f"{counts[1]:,} generated files", tenfold, f"{counts[0]:,} files", usual, 11)
         each = (tenfold.megabytes - usual.megabytes) * 1e3 / (counts[1] - counts[0])
-        ratio = tenfold.megabytes / usual.megabytes
         beside = f"{counts[0]:,} files: {usual.megabytes:.0f} MB"
         row(
             "their memory",
             f"{tenfold.megabytes:.0f} MB",
             beside,
             f"{each:.1f} kB a further file",
-            "linear at worst",
-            ratio <= 10,
+            "under 300 MB",
+            tenfold.megabytes < 300,
         )
 
 
