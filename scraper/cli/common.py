@@ -20,6 +20,14 @@ jobs_option = click.option(
 )
 
 
+def format_option(*others: str) -> Callable[[Command], Command]:
+    """`--format`, which takes text, json and these others. The function gets `style`."""
+    styles = click.Choice(["text", "json", *others])
+    return click.option(
+        "--format", "style", type=styles, default="text", show_default=True, help="How to print the result."
+    )
+
+
 class _Messages(logging.Handler):
     """Writes to whatever standard error is at the time, since a progress bar replaces it."""
 

@@ -5,19 +5,19 @@ from typing import Any
 import click
 
 from scraper.cli import exits
-from scraper.cli.common import common_options, jobs_option, json_option, print_json, wants_colour
+from scraper.cli.common import (
+    common_options,
+    format_option,
+    jobs_option,
+    json_option,
+    print_json,
+    wants_colour,
+)
 
 
 @click.command("history")
 @click.argument("name", required=False)
-@click.option(
-    "--format",
-    "style",
-    type=click.Choice(["text", "json", "markdown", "html"]),
-    default="text",
-    show_default=True,
-    help="How to print the result.",
-)
+@format_option("markdown", "html")
 @json_option
 @click.option("--full", is_flag=True, help="In text and Markdown, show every member of a large scope.")
 @jobs_option

@@ -5,7 +5,14 @@ from typing import Any
 import click
 
 from scraper.cli import exits
-from scraper.cli.common import common_options, jobs_option, json_option, print_json, wants_colour
+from scraper.cli.common import (
+    common_options,
+    format_option,
+    jobs_option,
+    json_option,
+    print_json,
+    wants_colour,
+)
 
 
 @click.command("includes")
@@ -13,14 +20,7 @@ from scraper.cli.common import common_options, jobs_option, json_option, print_j
 @click.option("--of", metavar="FILE", help="What this file pulls in, at any depth.")
 @click.option("--dependants", metavar="FILE", help="What includes this file, at any depth.")
 @click.option("--why", nargs=2, metavar="FROM TO", help="The shortest chain of includes between the two.")
-@click.option(
-    "--format",
-    "style",
-    type=click.Choice(["text", "json", "dot", "graphml", "html"]),
-    default="text",
-    show_default=True,
-    help="How to print the result.",
-)
+@format_option("dot", "graphml", "html")
 @json_option
 @click.option("--full", is_flag=True, help="In text, show every file and every cycle.")
 @jobs_option
