@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import msgspec
 
-from scraper.analysis.changes.textdiff import squeezed
 from scraper.analysis.changes.topics import Place, Topic, plain_name, topic
+from scraper.cxx.spacing import squeezed
 from scraper.model.changes import Verb
 from scraper.model.graphs import Graph, Node
 from scraper.model.links import site_of, stem_of

@@ -5,7 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from scraper.analysis.changes.textdiff import code_diff, squeezed
+from scraper.analysis.changes.textdiff import code_diff
+from scraper.cxx.spacing import squeezed
 from scraper.model.links import Link, stem_of
 from scraper.model.markdown import escaped, links, plain_lines
 from scraper.model.pages import Mention, Page, Section

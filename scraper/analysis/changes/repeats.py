@@ -11,8 +11,9 @@ from scraper.analysis.changes.page_texts import summary_of
 from scraper.analysis.changes.pagedelta import PageDelta, Repeat
 from scraper.analysis.changes.pairing import Pair
 from scraper.analysis.changes.sections import Located, SectionChanges
-from scraper.analysis.changes.textdiff import squeezed, unified
+from scraper.analysis.changes.textdiff import unified
 from scraper.analysis.changes.topics import place, plain_name, topic
+from scraper.cxx.spacing import squeezed
 from scraper.model.changes import Change
 from scraper.model.links import Link
 

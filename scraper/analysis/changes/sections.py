@@ -9,8 +9,9 @@ from scraper.analysis.changes.members import MemberChanges, address
 from scraper.analysis.changes.page_texts import summary_of
 from scraper.analysis.changes.pagedelta import PageDelta, Repeat, section_repeats
 from scraper.analysis.changes.pairing import Pair, matched
-from scraper.analysis.changes.textdiff import code_diff, squeezed, unified
+from scraper.analysis.changes.textdiff import code_diff, unified
 from scraper.analysis.changes.topics import Place, topic
+from scraper.cxx.spacing import squeezed
 from scraper.model.changes import Change
 from scraper.model.links import Link
 from scraper.model.markdown import plain_lines

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 
+from scraper.cxx.spacing import squeezed
+
 CONTEXT = 2
 MOST_LINES = 5000
 # difflib can take quadratic time. A stretch larger than this is shown as replaced whole.
@@ -13,10 +15,6 @@ _WORD = re.compile(r"\w++|\s++|.", re.DOTALL)
 _CHANGED_RUN = re.compile(r"(?:^-.*+\n?)++|(?:^\+.*+\n?)++", re.MULTILINE)
 
 Marked = list[tuple[str, bool]]
-
-
-def squeezed(text: str) -> str:
-    return "".join(text.split())
 
 
 def unified(old: Sequence[str], new: Sequence[str], *, ignore_spaces: bool = False) -> str:

@@ -15,7 +15,7 @@ from scraper.doxygen.parser.tree import (
     attribute,
     link_of,
     mention,
-    squeezed,
+    on_one_line,
     style_of,
     text_of,
 )
@@ -79,7 +79,7 @@ def _entries(path: str, contents: Node) -> list[Mention]:
         icon.decompose(recursive=False)
     entries: list[Mention] = []
     for node in contents.css(_ENTRIES):
-        entry = mention("entry", path, node, squeezed(node.text(separator=" ")))
+        entry = mention("entry", path, node, on_one_line(node.text(separator=" ")))
         # In a list such as Todo, the text is about the member that the line above it names.
         is_remark = entries and node.tag == "dd" and node.parent and style_of(node.parent) == "reflist"
         entries.append(replace(entry, target=entries[-1].target) if is_remark else entry)
@@ -87,7 +87,7 @@ def _entries(path: str, contents: Node) -> list[Mention]:
 
 
 def _area(path: str, area: Node) -> Mention:
-    return mention("area", path, area, squeezed(f"{attribute(area, 'alt')} {attribute(area, 'title')}"))
+    return mention("area", path, area, on_one_line(f"{attribute(area, 'alt')} {attribute(area, 'title')}"))
 
 
 class _Overview:
@@ -110,7 +110,7 @@ class _Overview:
             if style == "textblock":
                 self._read_textblock(part)
             elif style == "fragment" and page.kind == "concept":
-                page.definition = squeezed(" ".join(code_lines(part)))
+                page.definition = on_one_line(" ".join(code_lines(part)))
             elif part.tag == "p" and not style and self._read_paragraph(part, is_opening, place == 0):
                 continue
             elif part.tag != "a" or not anchor_of(part):
@@ -146,7 +146,7 @@ class _Overview:
             pass
         elif len(brief) < len(parts) or (is_opening and is_first and paragraph.text()[-1:].isspace()):
             self._brief = list(brief)
-            page.brief = squeezed("".join(part.text() for part in brief)) or None
+            page.brief = on_one_line("".join(part.text() for part in brief)) or None
         elif page.kind in CLASS_KINDS and (is_opening or text_of(paragraph).startswith("Inherited by ")):
             self._inheritance.append(paragraph)
             page.mentions += references(page.path, paragraph) if self._whole else []
@@ -161,7 +161,7 @@ class _Overview:
             parts = [part for part in parts if not self._read_include(part)]
         elif first and first.tag in ("h3", "div") and first.text().startswith("template<"):
             # Its last line is the class's name.
-            page.template = squeezed(first.text().rpartition("\n")[0]) or None
+            page.template = on_one_line(first.text().rpartition("\n")[0]) or None
             del parts[0]
         for part in parts:
             self._read_part(part)

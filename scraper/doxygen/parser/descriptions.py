@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from scraper.doxygen.parser.fragments import code_lines
 from scraper.doxygen.parser.inline import LINE_BREAK, InlineWriter, formula_in
-from scraper.doxygen.parser.tree import Node, attribute, squeezed, style_of, text_of
+from scraper.doxygen.parser.tree import Node, attribute, on_one_line, style_of, text_of
 from scraper.model import markdown
 
 # By the class of the list, so that they are the same in every version and language.
@@ -78,12 +78,12 @@ class DescriptionWriter:
         return self._blocks(node.iter(include_text=True))
 
     def _paragraph(self, nodes: Iterable[Node]) -> list[str]:
-        lines = filter(None, map(squeezed, self._inline.write(nodes).lstrip(_JOINER).split(LINE_BREAK)))
+        lines = filter(None, map(on_one_line, self._inline.write(nodes).lstrip(_JOINER).split(LINE_BREAK)))
         text = "<br>".join(lines) if self._inline.in_table else markdown.paragraph("\\\n".join(lines))
         return [text] if text else []
 
     def _line(self, node: Node) -> str:
-        return squeezed(self._inline.write(node.iter(include_text=True)).replace(LINE_BREAK, " "))
+        return on_one_line(self._inline.write(node.iter(include_text=True)).replace(LINE_BREAK, " "))
 
     def _container(self, node: Node) -> list[str]:
         style = style_of(node)
@@ -133,7 +133,7 @@ class DescriptionWriter:
 
     def _cell(self, cell: Node) -> str:
         return "<br>".join(
-            squeezed(line) for block in self._inside(cell) for line in block.split("\n") if line
+            on_one_line(line) for block in self._inside(cell) for line in block.split("\n") if line
         )
 
     def _definitions(self, node: Node) -> list[str]:

@@ -2,7 +2,7 @@
 
 import re
 
-from scraper.doxygen.parser.tree import Node, attribute, squeezed
+from scraper.doxygen.parser.tree import Node, attribute, on_one_line
 from scraper.model.filenames import is_generators_own
 
 _DOXYGENS_OWN = (
@@ -46,4 +46,4 @@ def frame_lines(root: Node) -> list[str]:
         name = attribute(image, "src").rpartition("/")[2]
         image.replace_with(" " if is_generators_own(name) else name)
     lines = root.text(separator="\0", skip_empty=True).split("\0")
-    return list(filter(None, map(squeezed, lines)))
+    return list(filter(None, map(on_one_line, lines)))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from urllib.parse import quote
 
-from scraper.doxygen.parser.tree import Node, anchor_of, attribute, squeezed, style_of
+from scraper.doxygen.parser.tree import Node, anchor_of, attribute, on_one_line, style_of
 from scraper.model import markdown
 from scraper.model.links import resolve
 
@@ -56,7 +56,7 @@ class InlineWriter:
 
     def unemphasised(self, node: Node) -> str:
         """The node's text on one line, for the caller to emphasise as a whole."""
-        return squeezed(self._within(node, "emphasis").replace(LINE_BREAK, " "))
+        return on_one_line(self._within(node, "emphasis").replace(LINE_BREAK, " "))
 
     def code(self, text: str) -> str:
         return markdown.code_span(text, in_table=self.in_table)
@@ -145,7 +145,7 @@ class InlineWriter:
         source = attribute(node, _EMBEDDING[node.tag or ""])
         address = self._address(source)
         # Some versions give the file's name, or a sentence on browsers, where the author gave no words.
-        label = "" if words == source or node.tag == "iframe" else markdown.escaped(squeezed(words))
+        label = "" if words == source or node.tag == "iframe" else markdown.escaped(on_one_line(words))
         return f"!{markdown.link(label, address)}" if address else label
 
 

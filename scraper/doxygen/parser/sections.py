@@ -13,7 +13,7 @@ from scraper.doxygen.parser.tree import (
     labels_in,
     link_of,
     links_in,
-    squeezed,
+    on_one_line,
     style_of,
     text_of,
 )
@@ -45,7 +45,7 @@ def _anchor_and_title(item: Node) -> tuple[str, str]:
     if not before or style_of(before) != "memtitle":  # Up to Doxygen 1.8.11 there is only an anchor.
         return anchor_of(before) if before and before.tag == "a" else "", ""
     permalink = before.first_child
-    title = squeezed(before.text().removeprefix(permalink.text() if permalink else ""))
+    title = on_one_line(before.text().removeprefix(permalink.text() if permalink else ""))
     anchor = attribute(permalink and permalink.first_child, "href").partition("#")[2]
     return anchor, _OVERLOAD_NUMBER.sub("", title).removesuffix("()")
 
@@ -55,8 +55,8 @@ def _read_declaration(section: Section, prototype: Node) -> None:
     text = prototype.text().rstrip().removesuffix("".join(section.labels))
     if text.lstrip().startswith("#define"):
         text, _, value = text.partition(_VALUE_IN_DECLARATION)
-        section.value = squeezed(value)
-    section.declaration = squeezed(text)
+        section.value = on_one_line(value)
+    section.declaration = on_one_line(text)
 
 
 def _read_details(

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, cast
 
-from scraper.doxygen.parser.tree import Node, attribute, squeezed, style_of, text_of
+from scraper.doxygen.parser.tree import Node, attribute, on_one_line, style_of, text_of
 from scraper.model.links import resolve
 from scraper.model.markdown import plain_text
 from scraper.model.pages import Page, Row
@@ -58,7 +58,7 @@ class RowReader:
         access = self._access(section, anchor)
         rows, label = [], ""
         if name_at is not None:
-            label, rest = squeezed(head[name_at].text), _joined(head[name_at + 1 :])
+            label, rest = on_one_line(head[name_at].text), _joined(head[name_at + 1 :])
             within, name = split_scope(label)
             kind: Kind = "enum" if is_enum else _kind(section, lead, rest.lstrip())
             if lead == "enum" and "strong" in self._labels.get(anchor, ()):
@@ -102,10 +102,10 @@ class RowReader:
         # Each value is on a line of its own, with the comma before it or, up to Doxygen 1.8, after it.
         for line in _lines(pieces):
             name_at = next((place for place, piece in enumerate(line) if piece.href is not None), None)
-            if name_at is not None and not squeezed(_joined(line[:name_at])).strip(", "):
+            if name_at is not None and not on_one_line(_joined(line[:name_at])).strip(", "):
                 label, href = line[name_at]
-                qualifier, name = split_scope(squeezed(label))
-                signature = f"{name} {squeezed(_joined(line[name_at + 1 :]))}".rstrip(", ")
+                qualifier, name = split_scope(on_one_line(label))
+                signature = f"{name} {on_one_line(_joined(line[name_at + 1 :]))}".rstrip(", ")
                 place = resolve(self._path, href) if href else enum_place
                 yield Row(name, enum or qualifier, "enumvalue", signature, access, *place, follows=previous)
                 previous = name
@@ -150,7 +150,7 @@ def _nested_field(pieces: list[_Piece]) -> tuple[str, list[_Piece]]:
     for place in range(len(pieces) - 1, -1, -1):
         before, indent, after = pieces[place].text.rpartition(_INDENT)
         if indent:
-            lead = squeezed(_joined(pieces[:place]) + before)
+            lead = on_one_line(_joined(pieces[:place]) + before)
             return (lead, [_Piece(after), *pieces[place + 1 :]]) if lead else ("", [])
     return "", []
 
@@ -169,12 +169,12 @@ def _kind(section: str, lead: str, rest: str) -> Kind:
 
 
 def _signature(kind: Kind, template: str, lead: str, name: str, spaced_rest: str) -> str:
-    rest = squeezed(spaced_rest)
+    rest = on_one_line(spaced_rest)
     joined = spaced_rest.startswith("(") if kind == "define" else rest.startswith(("(", "[", ")"))
     if kind == "define" and joined:
         rest = rest[: rest.find(")") + 1]  # Only some versions list a macro's body.
     elif kind == "define":
-        rest = squeezed(_COMMENT.sub(lambda found: found["text"] or " ", rest))
+        rest = on_one_line(_COMMENT.sub(lambda found: found["text"] or " ", rest))
     elif kind == "friend" and not lead.startswith("friend"):
         lead = f"friend {lead}"
     elif kind != "function" and joined and _POINTER_TO.search(lead):

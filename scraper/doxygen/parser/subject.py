@@ -3,7 +3,7 @@
 import re
 from typing import cast
 
-from scraper.doxygen.parser.tree import Node, labels_in, squeezed, text_of
+from scraper.doxygen.parser.tree import Node, labels_in, on_one_line, text_of
 from scraper.model.filenames import is_about_source_file, is_folder_page, is_index
 from scraper.model.links import stem_of
 from scraper.model.pages import Page, PageKind
@@ -74,7 +74,7 @@ def subject_by_name(path: str) -> Page:
 
 def _own_text(heading: Node) -> str:
     parts = heading.iter(include_text=True)
-    return squeezed("".join(part.text() for part in parts if not _is_beside_title(part)))
+    return on_one_line("".join(part.text() for part in parts if not _is_beside_title(part)))
 
 
 def _is_beside_title(node: Node) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from scraper.doxygen.parser.descriptions import DescriptionWriter
 from scraper.doxygen.parser.signatures import MEMBER_ANCHOR, RowReader, inline_struct_rows
-from scraper.doxygen.parser.tree import Node, anchor_of, attribute, link_of, links_in, squeezed, text_of
+from scraper.doxygen.parser.tree import Node, anchor_of, attribute, link_of, links_in, on_one_line, text_of
 from scraper.model.pages import Mention, MentionKind, Page, Row
 
 _NOT_MEMBERS = frozenset(
@@ -107,7 +107,7 @@ class _Tables:
         if not cells or (described is None and not self._page.is_excerpt):
             return
         parts = brief_parts(list(cells[-1].iter(include_text=True)))
-        brief = squeezed("".join(part.text() for part in parts))
+        brief = on_one_line("".join(part.text() for part in parts))
         if isinstance(described, Row):
             described.brief, described.doc = brief or None, self._writer.write(parts)
         elif described is None:  # The diff does not show the row above.

@@ -66,7 +66,7 @@ def _with_end_tags(content: bytes) -> bytes:
     return b"".join([*parts, content[done:]]) if parts else content
 
 
-def squeezed(text: str) -> str:
+def on_one_line(text: str) -> str:
     return " ".join(text.split())
 
 
