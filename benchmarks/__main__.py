@@ -1,4 +1,4 @@
-"""python -m benchmarks [cold] [quiet] [update] [normalize] [diff] [git] [scale]; all of them by default."""
+"""python -m benchmarks [cold] [quiet] [update] [normalize] [diff] [git] [queries] [scale]; all of them by default."""
 
 import json
 import os
@@ -15,6 +15,7 @@ import scraper
 from benchmarks import sites
 from benchmarks.git_source import git_source
 from benchmarks.measure import Sample, interleaved, timed
+from benchmarks.queries import queries
 from scraper.config.noise import NoiseSettings
 from scraper.doxygen.noise.normalize import normalize_file
 from tests.support.origin import Client
@@ -173,6 +174,10 @@ class Bench:
         for figures in git_source(self, min(ROUNDS, 3)):
             time_row(*figures)
 
+    def queries(self):
+        for figures in queries(self, ROUNDS):
+            time_row(*figures)
+
     def scale(self):
         small, large = self.folder / "usual.git", self.folder / "tenfold.git"
         sites.generated_site(small, sites.USUAL_COPIES, [NEW])
@@ -197,7 +202,7 @@ class Bench:
 
 
 def main():
-    every = ["cold", "quiet", "update", "normalize", "diff", "git", "scale"]
+    every = ["cold", "quiet", "update", "normalize", "diff", "git", "queries", "scale"]
     if not set(sys.argv[1:]) <= set(every):
         raise SystemExit(__doc__)
     folder = Path(tempfile.mkdtemp(prefix="gitiles-scraper-bench-"))
