@@ -1,4 +1,4 @@
-"""python -m benchmarks [cold] [quiet] [update] [normalize] [diff] [git] [queries] [scale]; all of them by default."""
+"""python -m benchmarks [cold] [quiet] [update] [normalize] [diff] [git] [queries] [scale]; by default all."""
 
 import json
 import os
