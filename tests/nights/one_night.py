@@ -9,7 +9,7 @@ import scraper.cli.fetch
 import scraper.fetchers.git.repository
 import scraper.fetchers.http.network
 import scraper.pipeline.news
-import scraper.render.report.markdown
+import scraper.render.report.as_markdown
 
 STEPS = {"os.rename", "os.remove", "os.symlink", "os.link", "os.rmdir", "subprocess.Popen"}
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from scraper.analysis.changes.rules import RULES
-from scraper.analysis.changes.symbols import symbol_changes
+from scraper.analysis.changes.symbol_changes import symbol_changes
 from scraper.config.noise import NoiseSettings
 from scraper.pipeline.sites.opener import SiteOpener
 from tests.support.doxygen import built

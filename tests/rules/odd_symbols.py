@@ -2,7 +2,7 @@
 
 from typing import get_args
 
-from scraper.analysis.changes.symbols import symbol_changes
+from scraper.analysis.changes.symbol_changes import symbol_changes
 from scraper.config.noise import NoiseSettings
 from scraper.model.symbols import BaseClass, Kind, Symbol
 from scraper.pipeline.sites.memory_site import MemorySite

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scraper.analysis.changes.symbols import symbol_changes
+from scraper.analysis.changes.symbol_changes import symbol_changes
 from scraper.model.declarations.declaration import Parameter, Type
 from tests.rules.odd_symbols import KINDS, compare_signatures, site_of, symbol
 

@@ -7,8 +7,8 @@ otherwise is noise, under one of the generator rules here.
 from collections import Counter, defaultdict
 from collections.abc import Container
 
-from scraper.analysis.changes.findings import Findings
-from scraper.analysis.changes.pairing import Pair
+from scraper.analysis.changes.draft import Draft
+from scraper.analysis.changes.pairing import FilePair
 from scraper.analysis.changes.topics import plain_name
 from scraper.model.links import site_of, stem_of
 
@@ -19,9 +19,9 @@ BUILD_FOLDER = "build-folder"
 _CONSEQUENCE = "So pages are compared by their words alone, and Doxygen's own files are noise."
 
 
-def note_generators(findings: Findings, pairs: list[Pair]) -> None:
+def note_generators(draft: Draft, pairs: list[FilePair]) -> None:
     """Give each such site its generator rule, and say so in a note."""
-    old, new = findings.old, findings.new
+    old, new = draft.old, draft.new
     pages = [(old.pages[was], new.pages[now]) for was, now in pairs if was in old.pages and now in new.pages]
     versions: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
     notes: dict[tuple[str, str], set[str]] = defaultdict(set)
@@ -42,9 +42,9 @@ def note_generators(findings: Findings, pairs: list[Pair]) -> None:
             notes[OTHER_DOXYGEN, f"The generator changed from Doxygen {before} to {after}."].add(site)
     # In this order the widest rule comes first, and is the one that counts.
     for (rule, _), sites in sorted(notes.items(), reverse=True):
-        findings.generator_rules = dict.fromkeys(sites, rule) | findings.generator_rules
+        draft.generator_rules = dict.fromkeys(sites, rule) | draft.generator_rules
     if notes:
-        findings.notes.append(" ".join([*(note for _, note in sorted(notes, reverse=True)), _CONSEQUENCE]))
+        draft.notes.append(" ".join([*(note for _, note in sorted(notes, reverse=True)), _CONSEQUENCE]))
 
 
 def is_prose_file(file: str) -> bool:
@@ -52,7 +52,7 @@ def is_prose_file(file: str) -> bool:
     return file.endswith((".md", ".markdown", ".dox", ".txt", ".doc"))
 
 
-def unedited_files(findings: Findings, edited: Container[str | None]) -> set[tuple[str, str | None]]:
+def unedited_files(draft: Draft, edited: Container[str | None]) -> set[tuple[str, str | None]]:
     """The source files, each with its site, whose listings are not `edited` and have as many lines as before.
 
     Listings lack the documentation comments, but count their lines. None stands for all files of a site.
@@ -61,9 +61,9 @@ def unedited_files(findings: Findings, edited: Container[str | None]) -> set[tup
         {
             (site_of(page), row.file): row
             for row in side.source_files
-            if findings.regenerated(page := row.page or row.listing or "") and not is_prose_file(row.file)
+            if draft.regenerated(page := row.page or row.listing or "") and not is_prose_file(row.file)
         }
-        for side in (findings.old, findings.new)
+        for side in (draft.old, draft.new)
     )
     same = {
         key

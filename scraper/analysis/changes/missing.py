@@ -1,19 +1,19 @@
 """Files that a side lacks or can't read. They are unknown, and so is all that they declare."""
 
-from scraper.analysis.changes.findings import Findings
-from scraper.analysis.changes.pairing import Pair
+from scraper.analysis.changes.draft import Draft
+from scraper.analysis.changes.pairing import FilePair
 from scraper.analysis.changes.topics import plain_name
 from scraper.text import some_of
 
 
-def without_missing(findings: Findings, pairs: list[Pair]) -> list[Pair]:
+def without_missing(draft: Draft, pairs: list[FilePair]) -> list[FilePair]:
     """Mark those files as unknown, and give the pairs that can be compared."""
-    old, new = findings.old, findings.new
+    old, new = draft.old, draft.new
     reasons: dict[str, str] = {}
     for side, other in ((old, new), (new, old)):
         reasons |= side.unreadable
         if not side.complete:
-            findings.notes.append(f"{side.name} is partial.")
+            draft.notes.append(f"{side.name} is partial.")
             lacking = other.raw_files.keys() - side.raw_files.keys()
             reasons |= dict.fromkeys(lacking, f"{side.name} is partial, and lacks the file")
         # An excerpt's pages link to many that are the same on both sides, and so are left out.
@@ -23,21 +23,21 @@ def without_missing(findings: Findings, pairs: list[Pair]) -> list[Pair]:
             if page.unreadable and (path in side.raw_files or not side.excerpt)
         }
         if unreadable and side.complete:
-            findings.notes.append(
+            draft.notes.append(
                 f"{side.name} lacks, or has no readable copy of, {some_of(sorted(unreadable), 3)}."
             )
         reasons = unreadable | reasons
     if not reasons:
         return pairs
-    findings.missing = {
+    draft.missing = {
         plain_name(path): reason for path, reason in reasons.items() if path in old.pages or path in new.pages
     }
     for path in (*old.pages, *new.pages):
-        if reason := findings.missing.get(plain_name(path)):
+        if reason := draft.missing.get(plain_name(path)):
             reasons.setdefault(path, reason)
     for path, reason in reasons.items():
-        findings.mark_unknown([path], reason)
+        draft.mark_unknown([path], reason)
     for pair in pairs:
         if reason := reasons.get(pair.old or "") or reasons.get(pair.new or ""):
-            findings.mark_unknown(pair.paths, reason)
+            draft.mark_unknown(pair.paths, reason)
     return [pair for pair in pairs if pair.old not in reasons and pair.new not in reasons]

@@ -2,8 +2,8 @@
 
 import re
 
-from scraper.analysis.changes.findings import Findings
-from scraper.analysis.changes.pairing import Pair
+from scraper.analysis.changes.draft import Draft
+from scraper.analysis.changes.pairing import FilePair
 from scraper.analysis.changes.repeats import index_change
 from scraper.analysis.changes.textdiff import changed_lines, unified
 from scraper.analysis.changes.topics import topic
@@ -19,68 +19,66 @@ _MENU_LINK = re.compile(r'url:"([^"]*+)"')
 _MOST_TEXT_BYTES = 8 << 20
 
 
-def record_files(findings: Findings, pairs: list[Pair]) -> None:
-    pages = (*findings.old.pages.values(), *findings.new.pages.values())
+def record_files(draft: Draft, pairs: list[FilePair]) -> None:
+    pages = (*draft.old.pages.values(), *draft.new.pages.values())
     classes = {topic(page.page) for page in pages if page.kind in CLASS_KINDS}
     for pair in pairs:
         # Without Graphviz, a class's diagram is named like its page.
         is_drawn = topic(pair.path) in classes or graph_kind(pair.path) != "other"
-        if findings.new.is_doxygen and is_drawn and pair.path.endswith((".png", ".gif", ".jpg")):
-            _record_diagram(findings, pair)
-        elif _is_doxygens_page(findings, pair) and is_generators_own(pair.path) and findings.causes.frame:
-            findings.put_down_to(findings.causes.frame, pair)
+        if draft.new.is_doxygen and is_drawn and pair.path.endswith((".png", ".gif", ".jpg")):
+            _record_diagram(draft, pair)
+        elif _is_doxygens_page(draft, pair) and is_generators_own(pair.path) and draft.causes.frame:
+            draft.put_down_to(draft.causes.frame, pair)
         else:
-            _record_file(findings, pair)
+            _record_file(draft, pair)
 
 
-def _is_doxygens_page(findings: Findings, pair: Pair) -> bool:
+def _is_doxygens_page(draft: Draft, pair: FilePair) -> bool:
     """Such as the legend of the graphs. Its markup would tell a reader nothing."""
-    is_own = findings.new.is_doxygen and is_page(pair.path) and is_generators_own(pair.path)
-    return is_own or pair.old in findings.old.pages or pair.new in findings.new.pages
+    is_own = draft.new.is_doxygen and is_page(pair.path) and is_generators_own(pair.path)
+    return is_own or pair.old in draft.old.pages or pair.new in draft.new.pages
 
 
-def _record_file(findings: Findings, pair: Pair) -> None:
+def _record_file(draft: Draft, pair: FilePair) -> None:
     verb: Verb = "changed" if pair.old and pair.new else "added" if pair.new else "removed"
     change = Change(subject="file", change=verb, name=pair.path, page=pair.path)
-    was, now = findings.old.raw_files.get(pair.old or ""), findings.new.raw_files.get(pair.new or "")
+    was, now = draft.old.raw_files.get(pair.old or ""), draft.new.raw_files.get(pair.new or "")
     if was and now and was.place != now.place:
         change.change, change.old, change.new = "renamed", pair.old, pair.new
     details = [f"mode {was.mode} to {now.mode}"] if was and now and was.mode != now.mode else []
     if not was or not now or was.digest != now.digest:
-        old, new = _lines(findings.old, pair.old), _lines(findings.new, pair.new)
+        old, new = _lines(draft.old, pair.old), _lines(draft.new, pair.new)
         if old is None or new is None:
             details.append("binary or very large")
-        elif not _is_doxygens_page(findings, pair):
+        elif not _is_doxygens_page(draft, pair):
             change.diff = unified(old, new) or None
     change.rule, change.detail = f"file-{change.change}", "; ".join(details) or None
-    if findings.new.is_doxygen and stem_of(pair.path) == "menudata" and change.diff:
+    if draft.new.is_doxygen and stem_of(pair.path) == "menudata" and change.diff:
         # The menu has an entry for each page and letter of the indexes.
         links = (link for line in changed_lines(change.diff) for link in _MENU_LINK.findall(line))
-        if not findings.put_down_to(
-            findings.shown_in({resolve(pair.path, link).page for link in links}), pair
-        ):
-            findings.gather(index_change(), change.diff, pair.paths)
+        if not draft.put_down_to(draft.shown_in({resolve(pair.path, link).page for link in links}), pair):
+            draft.gather(index_change(), change.diff, pair.paths)
     else:
-        findings.record(change, pair.paths)
+        draft.record(change, pair.paths)
 
 
-def _record_diagram(findings: Findings, pair: Pair) -> None:
-    about, causes = topic(pair.path), findings.causes
+def _record_diagram(draft: Draft, pair: FilePair) -> None:
+    about, causes = topic(pair.path), draft.causes
     shown = [
         change
         for table in (causes.whole, causes.inheritance, causes.drawn)
         for change in table.get(about, ())
     ]
-    if findings.put_down_to(shown, pair) or findings.regenerated(pair.path):
+    if draft.put_down_to(shown, pair) or draft.regenerated(pair.path):
         return
     if pair.old and pair.new:
-        findings.mark_unknown(pair.paths, UNREADABLE_PICTURE)
+        draft.mark_unknown(pair.paths, UNREADABLE_PICTURE)
     else:
         verb: Verb = "added" if pair.new else "removed"
         change = Change(
             subject="graph", change=verb, rule=f"graph-{verb}", name="Diagrams", detail="pictures"
         )
-        findings.record(change, pair.paths)
+        draft.record(change, pair.paths)
 
 
 def _lines(side: Site, path: str | None) -> list[str] | None:

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 
-from scraper.analysis.changes.descriptions import Descriptions
-from scraper.analysis.changes.findings import Findings
+from scraper.analysis.changes.description_diffs import Descriptions
+from scraper.analysis.changes.draft import Draft
 from scraper.analysis.changes.generators import OTHER_DOXYGEN, is_prose_file
-from scraper.analysis.changes.members import MemberChanges
+from scraper.analysis.changes.member_changes import MemberChanges
 from scraper.analysis.changes.pagedelta import PageDelta
-from scraper.analysis.changes.pairing import Pair
+from scraper.analysis.changes.pairing import FilePair
 from scraper.analysis.changes.textdiff import unified
 from scraper.analysis.changes.topics import plain_name, topic
 from scraper.model.changes import Change, Verb
@@ -20,46 +20,46 @@ _SOURCE_KINDS = ("file", "listing")
 _AUTHORS_KINDS = ("prose", "group", "example")
 
 
-def summary_of(findings: Findings, pair: Pair) -> PageSummary:
-    return (findings.new if pair.new else findings.old).pages[pair.path]
+def summary_of(draft: Draft, pair: FilePair) -> PageSummary:
+    return (draft.new if pair.new else draft.old).pages[pair.path]
 
 
-def record_renamed(findings: Findings, pairs: list[Pair]) -> None:
+def record_renamed(draft: Draft, pairs: list[FilePair]) -> None:
     """A file's page and its listing are one record, and so are all that another Doxygen names otherwise."""
     for pair in sorted((pair for pair in pairs if pair.old and pair.new), key=lambda pair: len(pair.path)):
-        was, now = findings.old.pages[pair.paths[0]], findings.new.pages[pair.path]
-        rule = findings.regenerated(pair.path)
+        was, now = draft.old.pages[pair.paths[0]], draft.new.pages[pair.path]
+        rule = draft.regenerated(pair.path)
         if plain_name(was.page) != plain_name(now.page) and rule in (None, OTHER_DOXYGEN):
             paths = was.page, now.page
         elif now.kind in _SOURCE_KINDS and was.name != now.name and not rule:
             paths = was.name, now.name  # The source file moved, and its page kept its name.
         else:
             continue
-        is_recorded = findings.put_down_to(findings.causes.whole.get(topic(pair.path), ()), pair)
+        is_recorded = draft.put_down_to(draft.causes.whole.get(topic(pair.path), ()), pair)
         if is_recorded or now.kind in ("index", "folder"):
             continue
         change = _change("renamed", "page-renamed", now)
         change.old, change.new = paths
-        change = (findings.record_edit if rule else findings.record)(change, pair.paths)
+        change = (draft.record_edit if rule else draft.record)(change, pair.paths)
         for path in pair.paths:
-            findings.causes.whole[topic(path)].append(change)
+            draft.causes.whole[topic(path)].append(change)
 
 
-def record_lone(findings: Findings, deltas: Mapping[Pair, PageDelta], pairs: list[Pair]) -> None:
+def record_lone(draft: Draft, deltas: Mapping[FilePair, PageDelta], pairs: list[FilePair]) -> None:
     """Pages that only one side has. A file's page and its listing are one record."""
     old_files, new_files = (
         {(site_of(row.page or row.listing or ""), row.file) for row in side.source_files}
-        for side in (findings.old, findings.new)
+        for side in (draft.old, draft.new)
     )
     for pair in sorted(pairs, key=lambda pair: len(pair.path)):
-        page, about = summary_of(findings, pair), topic(pair.path)
-        if findings.put_down_to(findings.causes.whole.get(about, ()), pair):
+        page, about = summary_of(draft, pair), topic(pair.path)
+        if draft.put_down_to(draft.causes.whole.get(about, ()), pair):
             continue
         verb: Verb = "added" if pair.new else "removed"
         others = old_files if pair.new else new_files
         is_new_file = page.kind in _SOURCE_KINDS and (about[0], page.name) not in others
         is_authors = page.kind in _AUTHORS_KINDS or (is_new_file and not is_prose_file(page.name))
-        if findings.regenerated(pair.path) and not is_authors:
+        if draft.regenerated(pair.path) and not is_authors:
             continue
         if is_new_file:
             is_lost_header = pair.old and not (is_translation_unit(page.name) or is_prose_file(page.name))
@@ -73,17 +73,17 @@ def record_lone(findings: Findings, deltas: Mapping[Pair, PageDelta], pairs: lis
                 [line for line in plain_lines(text) if line != page.name] for text in deltas[pair].texts
             )
             change.diff = unified(was, now) or None
-        findings.causes.whole[about].append(findings.record(change, pair.paths, apart=about))
-    _put_folders_down_to_files(findings)
+        draft.causes.whole[about].append(draft.record(change, pair.paths, apart=about))
+    _put_folders_down_to_files(draft)
 
 
-def _put_folders_down_to_files(findings: Findings) -> None:
+def _put_folders_down_to_files(draft: Draft) -> None:
     """A folder comes with its first file, and goes with its last."""
-    whole = findings.causes.whole
+    whole = draft.causes.whole
     files = [
         change for changes in whole.values() for change in changes if change.subject == "page" and change.file
     ]
-    for side, other in ((findings.old, findings.new), (findings.new, findings.old)):
+    for side, other in ((draft.old, draft.new), (draft.new, draft.old)):
         kept = {page.name for page in other.pages.values() if page.kind == "folder"}
         for page in side.pages.values():
             if page.kind == "folder" and page.name not in kept:
@@ -93,16 +93,16 @@ def _put_folders_down_to_files(findings: Findings) -> None:
 
 
 def record_texts(
-    findings: Findings, members: MemberChanges, descriptions: Descriptions, pair: Pair, delta: PageDelta
+    draft: Draft, members: MemberChanges, descriptions: Descriptions, pair: FilePair, delta: PageDelta
 ) -> None:
     """The page's frame, its listing and the words that belong to no member."""
-    page, about, causes = summary_of(findings, pair), topic(pair.path), findings.causes
+    page, about, causes = summary_of(draft, pair), topic(pair.path), draft.causes
     if delta.frame:
         frame = Change(subject="page", change="changed", rule="frame-changed", name="Header and footer")
-        causes.frame = [findings.gather(frame, delta.frame, pair.paths)]
+        causes.frame = [draft.gather(frame, delta.frame, pair.paths)]
     if delta.listing:
         change = _change("changed", "listing-changed", page, diff=delta.listing)
-        change = findings.record_edit(change, pair.paths)
+        change = draft.record_edit(change, pair.paths)
         causes.listings[page.name].append(change)
         causes.described[about].append(change)
     diffs = [
@@ -110,12 +110,12 @@ def record_texts(
         if members.has_compared((about, ""), pair.path)
         else descriptions.diff(pair.path, page.name if page.kind == "file" else None, *delta.texts),
         # Versions of Doxygen differ on which pages show a group of members.
-        descriptions.diff(pair.path, None, *delta.groups, may_move=bool(findings.regenerated(pair.path))),
+        descriptions.diff(pair.path, None, *delta.groups, may_move=bool(draft.regenerated(pair.path))),
     ]
     if any(diffs):
         rule = "text-changed" if page.kind in ("prose", "example") else "description-changed"
         change = _change("changed", rule, page, diff="\n".join(filter(None, diffs)))
-        causes.described[about].append(findings.record_edit(change, pair.paths))
+        causes.described[about].append(draft.record_edit(change, pair.paths))
 
 
 def _change(verb: Verb, rule: str, page: PageSummary, detail: str | None = None, diff: str = "") -> Change:

@@ -13,7 +13,7 @@ from scraper.model.site import Site
 T = TypeVar("T")
 
 
-class Pair(NamedTuple):
+class FilePair(NamedTuple):
     """The raw paths of one file on the two sides."""
 
     old: str | None
@@ -31,7 +31,7 @@ class Pair(NamedTuple):
 def matched(
     old: list[T], new: list[T], keys: Iterable[Callable[[int, T], Hashable]]
 ) -> Iterator[tuple[T | None, T | None]]:
-    """Pair the items that alone have some value of a key, trying each key on what the earlier ones left.
+    """FilePair the items that alone have some value of a key, trying each key on what the earlier ones left.
 
     A key is given the side, 0 or 1, and an item. What is left at the end comes with None.
     """
@@ -53,7 +53,7 @@ def matched(
     yield from ((None, item) for item in new)
 
 
-def pair_files(old: Site, new: Site) -> list[Pair]:
+def pair_files(old: Site, new: Site) -> list[FilePair]:
     """Every file that has a place in `normalized/`, once."""
     sides = old, new
     keys = []
@@ -62,9 +62,9 @@ def pair_files(old: Site, new: Site) -> list[Pair]:
     if old.complete and new.complete:
         keys += [_same_subject, _same_content]
     was, now = ({file.place: path for path, file in side.raw_files.items() if file.place} for side in sides)
-    pairs = [Pair(was.pop(place), now.pop(place)) for place in was.keys() & now.keys()]
+    pairs = [FilePair(was.pop(place), now.pop(place)) for place in was.keys() & now.keys()]
     by_side = [lambda side, path, key=key: key(sides[side], path) for key in keys]
-    pairs += starmap(Pair, matched(list(was.values()), list(now.values()), by_side))
+    pairs += starmap(FilePair, matched(list(was.values()), list(now.values()), by_side))
     return sorted(pairs, key=lambda pair: (pair.new or pair.old, pair.old or ""))
 
 

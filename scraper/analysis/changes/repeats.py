@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain
 
-from scraper.analysis.changes.findings import Findings
-from scraper.analysis.changes.members import MemberChanges, address
+from scraper.analysis.changes.draft import Draft
+from scraper.analysis.changes.member_changes import MemberChanges, address
 from scraper.analysis.changes.page_texts import summary_of
 from scraper.analysis.changes.pagedelta import PageDelta, Repeat
-from scraper.analysis.changes.pairing import Pair
-from scraper.analysis.changes.sections import Located, SectionChanges
+from scraper.analysis.changes.pairing import FilePair
+from scraper.analysis.changes.section_changes import Located, SectionChanges
 from scraper.analysis.changes.textdiff import unified
 from scraper.analysis.changes.topics import place, plain_name, topic
 from scraper.cxx.spacing import squeezed
@@ -36,17 +36,17 @@ def _links_change() -> Change:
 
 
 class Repeats:
-    def __init__(self, findings: Findings, members: MemberChanges, sections: SectionChanges) -> None:
-        self._findings = findings
+    def __init__(self, draft: Draft, members: MemberChanges, sections: SectionChanges) -> None:
+        self._draft = draft
         self._members = members
         self._sections = sections
         self._reanchored: set[str] = set()
 
     def account_for(
-        self, deltas: dict[Pair, PageDelta], in_sections: list[tuple[Located, list[Repeat]]]
+        self, deltas: dict[FilePair, PageDelta], in_sections: list[tuple[Located, list[Repeat]]]
     ) -> None:
-        findings = self._findings
-        indexes = {pair for pair in deltas if summary_of(findings, pair).kind == "index"}
+        draft = self._draft
+        indexes = {pair for pair in deltas if summary_of(draft, pair).kind == "index"}
         lone = {Link(pair.path) for pair in indexes if len(pair.paths) == 1}
         entries = [repeat for pair in indexes for repeat in deltas[pair].repeats]
         gone = {name for entry in entries if not entry.new for name in _entry_names(entry)}
@@ -62,35 +62,35 @@ class Repeats:
                 )
                 if not self._account_for(pair, repeat, None) and not is_layout:
                     self._record(pair, repeat, None)
-        accounted = findings.changed_or_unknown() | self._reanchored
+        accounted = draft.changed_or_unknown() | self._reanchored
         for pair, delta in deltas.items():
-            if pair.path in accounted or findings.regenerated(pair.path):
+            if pair.path in accounted or draft.regenerated(pair.path):
                 continue
             # An index that grows is split by letter, and each of its pages links to the others.
             if pair in indexes and (delta.is_reordered or lone):
-                findings.mark_noise(pair.paths, INDEX_LAYOUT)
-            elif not findings.put_down_to(self._causes_of_markup(pair, delta), pair):
+                draft.mark_noise(pair.paths, INDEX_LAYOUT)
+            elif not draft.put_down_to(self._causes_of_markup(pair, delta), pair):
                 for repeat in delta.repeats or [Repeat("link", [], [], set(), set())]:
                     self._record(pair, repeat, None)
 
-    def _account_for(self, pair: Pair, repeat: Repeat, within: Located | None) -> bool:
+    def _account_for(self, pair: FilePair, repeat: Repeat, within: Located | None) -> bool:
         """`within` is the section that has it. False if it is a change of its own."""
-        findings = self._findings
-        if findings.put_down_to(list(self._causes(pair, repeat, within)) or self._by_name(repeat), pair):
+        draft = self._draft
+        if draft.put_down_to(list(self._causes(pair, repeat, within)) or self._by_name(repeat), pair):
             return True
         pages = (plain_name(link.page) for link in (*repeat.targets, *repeat.links))
-        if reason := next(filter(None, map(findings.missing.get, pages)), None):
-            findings.mark_unknown(pair.paths, reason)
+        if reason := next(filter(None, map(draft.missing.get, pages)), None):
+            draft.mark_unknown(pair.paths, reason)
         elif _has_only_other_anchors(repeat):
-            findings.mark_noise(pair.paths, HASHED_ANCHORS)
+            draft.mark_noise(pair.paths, HASHED_ANCHORS)
             self._reanchored.add(pair.path)
-        elif not findings.regenerated(pair.path) and not _follows_from_the_rest(repeat):
-            return findings.put_down_to(self._edited_sources(repeat, within), pair)
+        elif not draft.regenerated(pair.path) and not _follows_from_the_rest(repeat):
+            return draft.put_down_to(self._edited_sources(repeat, within), pair)
         return True
 
-    def _causes_of_markup(self, pair: Pair, delta: PageDelta) -> list[Change]:
+    def _causes_of_markup(self, pair: FilePair, delta: PageDelta) -> list[Change]:
         """A diagram on the page changed, or a name in its code became a link or leads elsewhere."""
-        causes, about = self._findings.causes, topic(pair.path)
+        causes, about = self._draft.causes, topic(pair.path)
         named = (
             change for name in sorted(delta.names & causes.named.keys()) for change in causes.named[name]
         )
@@ -108,10 +108,10 @@ class Repeats:
             return []
         before, is_function, _ = (repeat.new or repeat.old)[0].partition("(")
         names = _NAME.findall(before)[-1 if is_function else 0 :]
-        return [change for name in names for change in self._findings.causes.named.get(name, ())]
+        return [change for name in names for change in self._draft.causes.named.get(name, ())]
 
-    def _causes(self, pair: Pair, repeat: Repeat, within: Located | None) -> Iterator[Change]:
-        causes, about = self._findings.causes, topic(pair.path)
+    def _causes(self, pair: FilePair, repeat: Repeat, within: Located | None) -> Iterator[Change]:
+        causes, about = self._draft.causes, topic(pair.path)
         is_reworded = bool(repeat.old and repeat.new)
         is_relinked = repeat.old == repeat.new or repeat.kind == "entry"
         for link in repeat.targets | repeat.links if is_relinked else repeat.targets:
@@ -139,11 +139,11 @@ class Repeats:
         """Cross-references follow from bodies, and spacing from declarations, which listings show."""
         if repeat.kind == "reference" or squeezed("".join(repeat.old)) == squeezed("".join(repeat.new)):
             places = [*map(place, repeat.targets), *([within.place] if within else [])]
-            listings = self._findings.causes.listings
+            listings = self._draft.causes.listings
             for symbol in filter(None, map(self._members.by_place.get, places)):
                 yield from listings.get(symbol.file, ())
 
-    def _record(self, pair: Pair, repeat: Repeat, within: Located | None) -> None:
+    def _record(self, pair: FilePair, repeat: Repeat, within: Located | None) -> None:
         diff = unified(repeat.old, repeat.new)
         if not diff:
             change, diff = (
@@ -156,7 +156,7 @@ class Repeats:
             change = self._sections.change_of(within, "cross-references")
         else:
             change = index_change()
-        self._findings.gather(change, diff, pair.paths)
+        self._draft.gather(change, diff, pair.paths)
 
 
 def _follows_from_the_rest(repeat: Repeat) -> bool:

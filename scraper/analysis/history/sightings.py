@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from scraper.analysis.changes.includes import include_changes
+from scraper.analysis.changes.include_changes import include_changes
 from scraper.analysis.changes.rules import RULES
-from scraper.analysis.changes.symbols import symbol_changes
+from scraper.analysis.changes.symbol_changes import symbol_changes
 from scraper.model.changes import Change, Verb
 from scraper.model.site import Site
 from scraper.model.sourcefiles import Include, SourceFile, is_translation_unit

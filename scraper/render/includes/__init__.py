@@ -6,11 +6,11 @@ from scraper.model.includes import IncludesResult
 def render(result: IncludesResult, format: str, *, full: bool = False, colour: bool = False) -> str:
     """`format` is `text`, `dot`, `graphml` or `html`. `full` and `colour` are for `text`."""
     if format == "text":
-        from scraper.render.includes.text import as_text
+        from scraper.render.includes.as_text import as_text
 
         return as_text(result, full=full, colour=colour)
     if format == "html":
-        from scraper.render.includes.html import as_html
+        from scraper.render.includes.as_html import as_html
 
         return as_html(result)
     from scraper.render.includes.graph_files import as_dot, as_graphml

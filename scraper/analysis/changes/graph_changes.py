@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, starmap, zip_longest
 from typing import NamedTuple
 
-from scraper.analysis.changes.findings import Findings
+from scraper.analysis.changes.draft import Draft
 from scraper.analysis.changes.graphdelta import GraphDelta, Graphs, graph_delta, node_identity, node_place
-from scraper.analysis.changes.pairing import Pair
+from scraper.analysis.changes.pairing import FilePair
 from scraper.analysis.changes.topics import Topic, topic
 from scraper.model.changes import Change, Verb
 from scraper.model.graphs import INCLUDE_KINDS, Graph, GraphKind, Node, graph_kind
@@ -23,27 +23,27 @@ class _Versions(NamedTuple):
 
     old: Topic | None
     new: Topic | None
-    pairs: list[Pair]
+    pairs: list[FilePair]
     is_renamed: bool = False
 
 
 class GraphChanges:
-    def __init__(self, findings: Findings) -> None:
-        self._findings = findings
-        self._old, self._new = Graphs(findings.old), Graphs(findings.new)
-        self._lone: dict[tuple[Verb, str], list[tuple[str, list[Pair]]]] = defaultdict(list)
+    def __init__(self, draft: Draft) -> None:
+        self._draft = draft
+        self._old, self._new = Graphs(draft.old), Graphs(draft.new)
+        self._lone: dict[tuple[Verb, str], list[tuple[str, list[FilePair]]]] = defaultdict(list)
 
-    def is_graph(self, pair: Pair) -> bool:
+    def is_graph(self, pair: FilePair) -> bool:
         return bool(self._old.name_of(pair.old) or self._new.name_of(pair.new))
 
-    def record(self, differing: list[Pair], same: Iterable[Pair]) -> None:
+    def record(self, differing: list[FilePair], same: Iterable[FilePair]) -> None:
         """The files in `same` differ at most in noise."""
         unsettled = [versions for versions in self._paired(differing) if not self._record(versions)]
         # Switching graphs on or off in the Doxyfile adds or removes thousands.
         for (verb, kind), graphs in self._lone.items():
             name = graphs[0][0] if len(graphs) == 1 else f"{len(graphs):,} graphs"
             paths = [path for _, pairs in graphs for pair in pairs for path in pair.paths]
-            self._findings.record(_change(verb, "graph", name, f"{kind} graph"), paths)
+            self._draft.record(_change(verb, "graph", name, f"{kind} graph"), paths)
         seen = {self._new.name_of(pair.new) for pair in differing}
         quiet = (pair for pair in same if self._new.name_of(pair.new) not in seen)
         for pair in chain(quiet, *(versions.pairs for versions in unsettled)):
@@ -54,8 +54,8 @@ class GraphChanges:
             if self._old.lacks_edges(was) or self._new.lacks_edges(now):
                 self._check_checksums(pair)
 
-    def _paired(self, differing: list[Pair]) -> Iterator[_Versions]:
-        by_name: dict[tuple[Topic | None, Topic | None], list[Pair]] = defaultdict(list)
+    def _paired(self, differing: list[FilePair]) -> Iterator[_Versions]:
+        by_name: dict[tuple[Topic | None, Topic | None], list[FilePair]] = defaultdict(list)
         for pair in differing:
             was, now = self._old.name_of(pair.old), self._new.name_of(pair.new)
             by_name[was or now, now or was].append(pair)
@@ -77,25 +77,27 @@ class GraphChanges:
             if candidates and (new.kind == "folders" or candidates[-1][0] & shown):
                 former = candidates.pop()[1]
                 paths = zip_longest((p.old for p in former.pairs), (p.new for p in versions.pairs))
-                versions = _Versions(former.old, versions.new, list(starmap(Pair, paths)), is_renamed=True)
+                versions = _Versions(
+                    former.old, versions.new, list(starmap(FilePair, paths)), is_renamed=True
+                )
             yield versions
         yield from (versions for candidates in gone.values() for _, versions in candidates)
 
-    def _check_checksums(self, pair: Pair) -> None:
+    def _check_checksums(self, pair: FilePair) -> None:
         """Without edges, only Doxygen's checksum of a graph's source tells that it changed."""
-        findings = self._findings
+        draft = self._draft
         old_stem, new_stem = (path.rpartition(".")[0] for path in pair.paths)
         was, now = (
-            findings.old.raw_files.get(f"{old_stem}.md5"),
-            findings.new.raw_files.get(f"{new_stem}.md5"),
+            draft.old.raw_files.get(f"{old_stem}.md5"),
+            draft.new.raw_files.get(f"{new_stem}.md5"),
         )
-        if was and now and was.blob != now.blob and not findings.regenerated(pair.path):
+        if was and now and was.blob != now.blob and not draft.regenerated(pair.path):
             copies = (f"{stem}.{ending}" for stem in (old_stem, new_stem) for ending in _COPIES)
-            findings.mark_unknown([*pair.paths, *copies], NO_EDGES)
+            draft.mark_unknown([*pair.paths, *copies], NO_EDGES)
 
     def _record_includes(self, versions: _Versions) -> bool:
         """Put an include graph down to the changed includes of the files that it shows, if there are any."""
-        findings, path = self._findings, versions.pairs[0].path
+        draft, path = self._draft, versions.pairs[0].path
         kind = graph_kind(path)
         if kind not in INCLUDE_KINDS or self._old.row(versions.old) == self._new.row(versions.new):
             return False
@@ -103,13 +105,13 @@ class GraphChanges:
         about = topic(path)
         causes = self._among(kind, {about, *((about[0], topic(link)[1]) for link in links)})
         for pair in versions.pairs:
-            findings.put_down_to(causes, pair)
-        findings.causes.drawn[about] += causes
+            draft.put_down_to(causes, pair)
+        draft.causes.drawn[about] += causes
         return bool(causes)
 
     def _record(self, versions: _Versions) -> bool:
         """Whether anything was found."""
-        findings = self._findings
+        draft = self._draft
         if versions.old and versions.new and self._record_includes(versions):
             return True
         old, new = self._old.get(versions.old), self._new.get(versions.new)
@@ -118,13 +120,13 @@ class GraphChanges:
             return False
         about = topic(graph.path)
         # Each Doxygen draws its own graphs in its own way. Only an author's can be compared.
-        is_redrawn = findings.regenerated(graph.path) and graph.kind != "other"
+        is_redrawn = draft.regenerated(graph.path) and graph.kind != "other"
         if old and new:
             causes = self._causes(old, new, bool(is_redrawn))
-            if not causes and not findings.regenerated(graph.path):
+            if not causes and not draft.regenerated(graph.path):
                 causes = self._restyled(new, versions)
         else:
-            causes = findings.causes.whole.get(about, [])
+            causes = draft.causes.whole.get(about, [])
             if not causes and not is_redrawn:
                 causes = (
                     self._in_folders(graph.root)
@@ -136,8 +138,8 @@ class GraphChanges:
                         (_title(graph), versions.pairs)
                     )
         for pair in versions.pairs:
-            findings.put_down_to(causes, pair)
-        findings.causes.drawn[about] += causes
+            draft.put_down_to(causes, pair)
+        draft.causes.drawn[about] += causes
         return bool(causes)
 
     def _causes(self, old: Graph, new: Graph, is_redrawn: bool) -> list[Change]:
@@ -156,7 +158,7 @@ class GraphChanges:
 
     def _among(self, kind: GraphKind, shown: set[Topic]) -> list[Change]:
         """A graph is made of its nodes' includes, bases or fields, so a change to those is one to it."""
-        causes = self._findings.causes
+        causes = self._draft.causes
         tables = {
             "includes": [causes.includes_from],
             "included-by": [causes.includes_of],
@@ -172,7 +174,7 @@ class GraphChanges:
         ]
 
     def _of_classes(self, graph: Graph, nodes: set[Node], touched: list[Node]) -> list[Change]:
-        own = [cause for node in touched for cause in self._findings.causes.of_link(node_place(graph, node))]
+        own = [cause for node in touched for cause in self._draft.causes.of_link(node_place(graph, node))]
         return own + self._among(
             graph.kind, _topics(graph, nodes if graph.kind == "collaboration" else touched)
         )
@@ -180,7 +182,7 @@ class GraphChanges:
     def _in_folders(self, *folders: str) -> list[Change]:
         """A folder graph counts the includes between folders."""
         parts = [f"/{folder.rpartition('/')[2]}/" for folder in folders]
-        changes = chain.from_iterable(self._findings.causes.includes_from.values())
+        changes = chain.from_iterable(self._draft.causes.includes_from.values())
         return [change for change in changes if any(part in f"/{change.name}" for part in parts)]
 
     def _listed(self, graph: Graph, delta: GraphDelta) -> list[Change]:
@@ -195,21 +197,19 @@ class GraphChanges:
             changes.append(
                 _change(verb, "edge", name, f"{graph.kind} edge" + (f" ({label})" if label else ""))
             )
-        return [self._findings.record(change) for change in changes]
+        return [self._draft.record(change) for change in changes]
 
     def _restyled(self, graph: Graph, versions: _Versions) -> list[Change]:
         """The same nodes and edges, with other tooltips, labels or colours."""
-        findings = self._findings
+        draft = self._draft
         # A node's tooltip is the brief description of what it shows.
-        causes = [
-            cause for node in graph.nodes for cause in findings.causes.of_brief(node_place(graph, node))
-        ]
+        causes = [cause for node in graph.nodes for cause in draft.causes.of_brief(node_place(graph, node))]
         if graph.kind == "folders":
             # A map has the counts of includes only as tooltips.
             causes += self._in_folders(*filter(None, map(_name, graph.nodes)))
         for pair in () if causes else versions.pairs:
             if not pair.old or not pair.new:
-                findings.mark_unknown(pair.paths, ONE_DRAWING)
+                draft.mark_unknown(pair.paths, ONE_DRAWING)
             elif not versions.is_renamed:
                 change = Change(
                     subject="graph",
@@ -218,7 +218,7 @@ class GraphChanges:
                     name="Graphs",
                     detail="drawn otherwise",
                 )
-                causes = [findings.record(change)]
+                causes = [draft.record(change)]
         return causes
 
 

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
-from scraper.analysis.changes.descriptions import Descriptions
-from scraper.analysis.changes.findings import Findings
-from scraper.analysis.changes.members import MemberChanges, address
+from scraper.analysis.changes.description_diffs import Descriptions
+from scraper.analysis.changes.draft import Draft
+from scraper.analysis.changes.member_changes import MemberChanges, address
 from scraper.analysis.changes.page_texts import summary_of
 from scraper.analysis.changes.pagedelta import PageDelta, Repeat, section_repeats
-from scraper.analysis.changes.pairing import Pair, matched
+from scraper.analysis.changes.pairing import FilePair, matched
 from scraper.analysis.changes.textdiff import code_diff, unified
 from scraper.analysis.changes.topics import Place, topic
 from scraper.cxx.spacing import squeezed
@@ -23,7 +23,7 @@ from scraper.model.symbols import CLASS_KINDS
 class Located(NamedTuple):
     """A section, and the page that has it."""
 
-    pair: Pair
+    pair: FilePair
     path: str
     section: Section
 
@@ -35,15 +35,15 @@ class Located(NamedTuple):
 class SectionChanges:
     def __init__(
         self,
-        findings: Findings,
+        draft: Draft,
         members: MemberChanges,
         descriptions: Descriptions,
     ) -> None:
-        self._findings = findings
+        self._draft = draft
         self._members = members
         self._descriptions = descriptions
 
-    def record(self, deltas: dict[Pair, PageDelta]) -> list[tuple[Located, list[Repeat]]]:
+    def record(self, deltas: dict[FilePair, PageDelta]) -> list[tuple[Located, list[Repeat]]]:
         """Gives what is left to account for: the sections on one side only, and the cross-references."""
         old, new = (
             [
@@ -70,8 +70,8 @@ class SectionChanges:
         return left
 
     def _compare(self, was: Located, now: Located) -> list[Repeat]:
-        findings, members, old, new = self._findings, self._members, was.section, now.section
-        regenerated = bool(findings.regenerated(now.path))
+        draft, members, old, new = self._draft, self._members, was.section, now.section
+        regenerated = bool(draft.regenerated(now.path))
         if not regenerated:
             self._compare_headings(was, now)
         if old.doc != new.doc and not members.has_compared(now.place, now.path):
@@ -82,40 +82,40 @@ class SectionChanges:
             self._record("description", diff, was, now)
         # Versions of Doxygen differ on where a body begins and ends.
         file = self._defining_file(now)
-        if old.body != new.body and not (regenerated and file and not findings.causes.listings.get(file)):
+        if old.body != new.body and not (regenerated and file and not draft.causes.listings.get(file)):
             self._record("body", code_diff(old.body, new.body, regenerated), was, now)
         return section_repeats(old, new, regenerated)
 
     def _compare_headings(self, was: Located, now: Located) -> None:
         """The declaration of a symbol has been compared with it, by its meaning."""
-        findings, old, new = self._findings, was.section, now.section
+        draft, old, new = self._draft, was.section, now.section
         if (old.declaration, _attributes(old)) == (new.declaration, _attributes(new)):
             return
         symbol = self._members.by_place.get(now.place)
-        causes = findings.causes.at.get(now.place) or findings.causes.named.get(new.title, [])
+        causes = draft.causes.at.get(now.place) or draft.causes.named.get(new.title, [])
         if not causes and _attributes(old) == _attributes(new) and symbol:
-            causes = findings.causes.listings.get(self._defining_file(now) or symbol.file, [])
+            causes = draft.causes.listings.get(self._defining_file(now) or symbol.file, [])
         elif not causes:
             headings = ([section.declaration, *_attributes(section)] for section in (old, new))
             self._record("attributes", unified(*headings, ignore_spaces=True), was, now)
         for pair in (was.pair, now.pair):
-            findings.put_down_to(causes, pair)
+            draft.put_down_to(causes, pair)
 
     def _defining_file(self, at: Located) -> str | None:
-        listing = self._findings.new.pages.get(at.section.defined_at[0]) if at.section.defined_at else None
+        listing = self._draft.new.pages.get(at.section.defined_at[0]) if at.section.defined_at else None
         return listing.name if listing else None
 
     def _record(self, part: str, diff: str, was: Located, now: Located) -> None:
         if diff:
             change = self.change_of(now, part)
             change.diff = diff
-            change = self._findings.record_edit(change, [*was.pair.paths, *now.pair.paths])
+            change = self._draft.record_edit(change, [*was.pair.paths, *now.pair.paths])
             for place in {was.place, now.place}:
-                self._findings.causes.at[place].append(change)
+                self._draft.causes.at[place].append(change)
 
     def change_of(self, at: Located, part: str) -> Change:
         """A change to a part of the section, such as its body, named after its member."""
-        symbol, page = self._members.by_place.get(at.place), summary_of(self._findings, at.pair)
+        symbol, page = self._members.by_place.get(at.place), summary_of(self._draft, at.pair)
         scope = page.name if page.kind in (*CLASS_KINDS, "namespace") else ""
         name = qualified(scope, at.section.title) if at.section.title else page.name
         return Change(

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from functools import cached_property
 
-from scraper.analysis.changes.descriptions import Descriptions, description_of, same_words
-from scraper.analysis.changes.findings import Findings
-from scraper.analysis.changes.symbols import SymbolComparison
+from scraper.analysis.changes.description_diffs import Descriptions, description_of, same_words
+from scraper.analysis.changes.draft import Draft
+from scraper.analysis.changes.symbol_changes import SymbolComparison
 from scraper.analysis.changes.textdiff import unified
 from scraper.analysis.changes.topics import Place, plain_name, topic
 from scraper.model.changes import Change
@@ -27,20 +27,20 @@ def address(link: Link) -> str:
 class MemberChanges:
     """`new_places` has, for each symbol that both sides declare, its new place by its old one."""
 
-    def __init__(self, findings: Findings, descriptions: Descriptions) -> None:
-        self._findings = findings
+    def __init__(self, draft: Draft, descriptions: Descriptions) -> None:
+        self._draft = draft
         self._descriptions = descriptions
-        self._symbols = (*findings.old.symbols, *findings.new.symbols)
+        self._symbols = (*draft.old.symbols, *draft.new.symbols)
         self.by_place = {place_of(symbol): symbol for symbol in self._symbols}
         self.new_places: dict[Place, Place] = {}
         self._reworded: set[Place] = set()
 
     def record(self, found: SymbolComparison) -> None:
-        findings = self._findings
-        findings.notes += found.notes
+        draft = self._draft
+        draft.notes += found.notes
         for change, was, now in found.changes:
             pages = [symbol.page for symbol in (*was, *now)]
-            self._as_cause(findings.record(change, pages, apart=site_of(pages[0])), was, now)
+            self._as_cause(draft.record(change, pages, apart=site_of(pages[0])), was, now)
         for old, new in found.pairs:
             self.new_places[place_of(old)] = place_of(new)
             if (old.doc, old.brief) != (new.doc, new.brief) and self._is_comparable(old, new):
@@ -48,16 +48,16 @@ class MemberChanges:
 
     def has_compared(self, place: Place, page: str) -> bool:
         """Whether the description at this place needs no second look on the page that shows it."""
-        return place in self._reworded or (place in self.by_place and bool(self._findings.regenerated(page)))
+        return place in self._reworded or (place in self.by_place and bool(self._draft.regenerated(page)))
 
     def _is_comparable(self, old: Symbol, new: Symbol) -> bool:
         """A name that a base now provides is paired with that base's member, which has a pair of its own."""
-        findings = self._findings
-        is_provided = old.name != new.name and any(other.name == new.name for other in findings.old.symbols)
-        return not is_provided and not findings.missing.keys() & {plain_name(old.page), plain_name(new.page)}
+        draft = self._draft
+        is_provided = old.name != new.name and any(other.name == new.name for other in draft.old.symbols)
+        return not is_provided and not draft.missing.keys() & {plain_name(old.page), plain_name(new.page)}
 
     def _as_cause(self, change: Change, was: list[Symbol], now: list[Symbol]) -> None:
-        causes = self._findings.causes
+        causes = self._draft.causes
         for symbol in (*was, *now):
             causes.named[symbol.own_name.partition(" ")[0]].append(change)
             if place_of(symbol)[1]:
@@ -91,9 +91,9 @@ class MemberChanges:
         return named
 
     def _record_description(self, old: Symbol, new: Symbol) -> None:
-        findings = self._findings
+        draft = self._draft
         diff = self._descriptions.diff(new.page, new.file, description_of(old), description_of(new))
-        regenerated = findings.regenerated(new.page)
+        regenerated = draft.regenerated(new.page)
         if not diff and not regenerated:  # The same words, of which others are now the brief description.
             diff = unified(*([symbol.brief] if symbol.brief else [] for symbol in (old, new)))
         if not diff or (regenerated and self._is_inherited(old, new)):
@@ -107,13 +107,13 @@ class MemberChanges:
             file=new.file,
             page=address(Link(new.page, new.anchor or "")),
         )
-        change = findings.record_edit(change, [old.page, new.page])
+        change = draft.record_edit(change, [old.page, new.page])
         for symbol in (old, new):
             self._reworded.add(place_of(symbol))
             if place_of(symbol)[1]:
-                findings.causes.at[place_of(symbol)].append(change)
+                draft.causes.at[place_of(symbol)].append(change)
             else:
-                findings.causes.described[topic(symbol.page)].append(change)
+                draft.causes.described[topic(symbol.page)].append(change)
 
     def _is_inherited(self, old: Symbol, new: Symbol) -> bool:
         """Versions of Doxygen differ on which members take the description of a namesake."""

@@ -3,7 +3,8 @@
 from scraper.analysis.changes.textdiff import Marked, marked_words
 from scraper.model.changes import Report
 from scraper.render.report.budget import MOST_LINES, fitted, unlisted
-from scraper.render.report.captions import (
+from scraper.render.report.chapters import Entry, chapters
+from scraper.render.report.wording import (
     MARKS,
     Caption,
     caption,
@@ -14,7 +15,6 @@ from scraper.render.report.captions import (
     tallies,
     verdict,
 )
-from scraper.render.report.chapters import Entry, chapters
 from scraper.render.terminal import BOLD, CYAN, DIM, GREEN, RED, REVERSE, YELLOW, Pen
 from scraper.text import counted, some_of
 

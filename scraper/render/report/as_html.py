@@ -7,7 +7,7 @@ from math import ceil, sqrt
 from scraper.analysis.changes.textdiff import Marked, changed_lines, marked_words
 from scraper.model.changes import FileCounts, Report
 from scraper.render.html import html_page
-from scraper.render.report import captions
+from scraper.render.report import wording
 from scraper.render.report.chapters import chapters
 
 _SQUARES = 400
@@ -24,7 +24,7 @@ def as_html(report: Report) -> str:
         "report",
         report=report,
         chapters=chapters(report),
-        words=captions,
+        words=wording,
         marked_words=marked_words,
         diff_lines=_diff_lines,
         line_counts=_line_counts,

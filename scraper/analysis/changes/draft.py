@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable
 
 from scraper.analysis.changes.causes import Causes
-from scraper.analysis.changes.pairing import Pair
+from scraper.analysis.changes.pairing import FilePair
 from scraper.analysis.changes.rules import RULES
 from scraper.analysis.changes.textdiff import capped, changed_lines
 from scraper.analysis.changes.topics import Topic, plain_name
@@ -17,7 +17,7 @@ _SUBJECT_ORDER = ("class", "member", "include", "graph", "page", "file")
 _VERB_ORDER = ("removed", "changed", "renamed", "added")
 
 
-class Findings:
+class Draft:
     def __init__(self, old: Site, new: Site) -> None:
         self.old = old
         self.new = new
@@ -57,7 +57,7 @@ class Findings:
         self._diffs[id(recorded)].setdefault(tuple(changed_lines(diff)), diff)
         return recorded
 
-    def put_down_to(self, causes: Iterable[Change], pair: Pair) -> bool:
+    def put_down_to(self, causes: Iterable[Change], pair: FilePair) -> bool:
         """Count the file among those in which these changes show. False if there are none."""
         distinct = {id(cause): cause for cause in causes}
         for cause in distinct.values():

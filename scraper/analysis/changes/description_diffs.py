@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 from itertools import product
 
-from scraper.analysis.changes.findings import Findings
+from scraper.analysis.changes.draft import Draft
 from scraper.analysis.changes.generators import unedited_files
 from scraper.analysis.changes.pagedelta import PageDelta
-from scraper.analysis.changes.pairing import Pair
+from scraper.analysis.changes.pairing import FilePair
 from scraper.analysis.changes.textdiff import unified
 from scraper.model.links import site_of
 from scraper.model.markdown import plain_lines
@@ -26,11 +26,9 @@ _FEW_WORDS = 6
 
 
 class Descriptions:
-    def __init__(self, findings: Findings, deltas: Mapping[Pair, PageDelta]) -> None:
-        self._findings = findings
-        self._unedited = unedited_files(
-            findings, {pair.new for pair, delta in deltas.items() if delta.listing}
-        )
+    def __init__(self, draft: Draft, deltas: Mapping[FilePair, PageDelta]) -> None:
+        self._draft = draft
+        self._unedited = unedited_files(draft, {pair.new for pair, delta in deltas.items() if delta.listing})
         self._deltas = list(deltas.values())
         self._diffs: dict[tuple[str, str, bool, bool], str] = {}
 
@@ -40,7 +38,7 @@ class Descriptions:
         Versions give a stray or a shared comment to different members. So in an unedited file, or for what
         `may_move` anyway, a paragraph does not count if the other side has it somewhere else.
         """
-        if old == new or not (may_move or self._findings.regenerated(page)):
+        if old == new or not (may_move or self._draft.regenerated(page)):
             return "" if old == new else unified(plain_lines(old), plain_lines(new))
         site = site_of(page)
         key = old, new, may_move or (site, file) in self._unedited, (site, None) in self._unedited
@@ -65,7 +63,7 @@ class Descriptions:
     @cached_property
     def _site_texts(self) -> list[str]:
         """For each side, all its descriptions as one text."""
-        texts = [set(map(description_of, site.symbols)) for site in (self._findings.old, self._findings.new)]
+        texts = [set(map(description_of, site.symbols)) for site in (self._draft.old, self._draft.new)]
         for side, delta in product((0, 1), self._deltas):
             texts[side].update(
                 [delta.texts[side], delta.groups[side]], (part.doc for part in delta.sections[side])

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from scraper.analysis.changes.findings import Findings
+from scraper.analysis.changes.draft import Draft
 from scraper.analysis.changes.gaps import Gaps
 from scraper.analysis.changes.listings import same_files
 from scraper.analysis.changes.rules import RULES
@@ -52,15 +52,15 @@ class _Side:
         return IncludeGraph(rows, dict.fromkeys(self.files))
 
 
-def record_includes(findings: Findings) -> None:
+def record_includes(draft: Draft) -> None:
     """Record each change, and note it as a cause under both of its files."""
-    causes = findings.causes
+    causes = draft.causes
     topics = defaultdict(set)
-    for file in (*findings.old.source_files, *findings.new.source_files):
+    for file in (*draft.old.source_files, *draft.new.source_files):
         topics[site_of(file.home), file.file].add(topic(file.home))
-    for change, row in include_changes(findings.old, findings.new).changes:
+    for change, row in include_changes(draft.old, draft.new).changes:
         site = site_of(row.page)
-        change = findings.record(change, [row.page], apart=site)
+        change = draft.record(change, [row.page], apart=site)
         for about in topics[site, row.file]:
             causes.includes_from[about].append(change)
         for about in topics[site, row.target or ""]:

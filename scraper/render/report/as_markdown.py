@@ -6,7 +6,8 @@ from functools import partial
 from scraper.model.changes import Change, Report
 from scraper.model.markdown import code_block, code_span, escaped, link
 from scraper.render.report.budget import MOST_LINES, fitted, unlisted
-from scraper.render.report.captions import (
+from scraper.render.report.chapters import Entry, chapters
+from scraper.render.report.wording import (
     address,
     caption,
     files_sentence,
@@ -16,7 +17,6 @@ from scraper.render.report.captions import (
     tallies,
     verdict,
 )
-from scraper.render.report.chapters import Entry, chapters
 from scraper.text import counted, printable, some_of
 
 # In release notes, GitHub would make links of these.
