@@ -78,7 +78,7 @@ class Section(Struct, array_like=True, gc=False):
     """The details of one member, of one value of an enum, or of one field of an inline struct.
 
     `labels` are the words beside it, such as `explicit`. `body` is its code, under INLINE_SOURCES.
-    `defined_at` is a listing and the number of a line in it, or 0 where the page has lost its numbers.
+    `defined_in` is the listing that has its definition, and is empty if the page links to none.
     `value` is a macro's body or a variable's initializer, where it stands apart from the declaration.
     """
 
@@ -89,21 +89,17 @@ class Section(Struct, array_like=True, gc=False):
     doc: str = ""
     deprecated: str | None = None
     body: list[str] = []
-    defined_at: tuple[str, int] | None = None
+    defined_in: str | None = None
     mentions: list[Mention] = []
     value: str = ""
     is_field: bool = False  # It is an enum value or a field, from the table in the section before it.
 
 
 class Listing(Struct, array_like=True, gc=False):
-    """A source file's text, a line each. `numbers` has gaps where Doxygen dropped a comment.
-
-    `declares` has, by line number, the symbol that Doxygen says is declared on that line.
-    """
+    """A source file's text, a line each. `numbers` has gaps where Doxygen dropped a comment."""
 
     lines: list[str]
     numbers: list[int]
-    declares: dict[int, Link] = {}
 
 
 class Page(Struct, kw_only=True):
@@ -111,7 +107,7 @@ class Page(Struct, kw_only=True):
 
     `signature`, `template`, `labels`, `bases` and `header` are those of a class, a concept or a namespace.
     `header` is the page of the file that declares it, and `include` the line that it says to write.
-    A diagram leaves out the bases that have no page, so `bases` may lack some unless `has_all_bases`.
+    A diagram leaves out the bases that have no page, so `bases` may lack some.
     `member_groups` has the description of each of the author's own groups of members, by its title.
     `includes` are a file's, each with the page that it links to. `frame` has the words of the header and
     the footer that are not Doxygen's own. An excerpt is made of the lines that a diff shows.
@@ -127,11 +123,9 @@ class Page(Struct, kw_only=True):
     template: str | None = None
     labels: list[str] = []
     bases: list[BaseClass] | None = None
-    has_all_bases: bool = False
     header: str | None = None
     include: str | None = None
     definition: str | None = None  # A concept's.
-    defined_at: tuple[str, int] | None = None
     brief: str | None = None
     doc: str = ""
     deprecated: str | None = None

@@ -1,5 +1,6 @@
 """What a site declares: the rows of `members.jsonl`."""
 
+from collections.abc import Container
 from typing import Literal
 
 from msgspec import Struct
@@ -30,6 +31,14 @@ SCOPE_KINDS = CLASS_KINDS | {"concept", "namespace"}  # Each has a page of its o
 
 # A site's folder, and a qualified name without spaces.
 Identity = tuple[str, str]
+
+
+def access_among(words: Container[str], default: Access = "public") -> Access:
+    """The access that is one of these words, which are a member's labels or a base's specifiers."""
+    for access in ACCESSES:
+        if access in words:
+            return access
+    return default
 
 
 class BaseClass(Struct, frozen=True, gc=False):

@@ -9,6 +9,7 @@ from lxml import etree, html
 
 from scraper.doxygen.noise.normalize import normalize_file
 from scraper.doxygen.parser import read_page
+from scraper.doxygen.parser.shortcuts import essentials
 from scraper.errors import UnreadableError
 from tests.parser.samples import pages_of, sample_site
 
@@ -54,11 +55,11 @@ def test_a_page_that_was_written_again_gives_the_same_record(pages, writer):
 def content_of(page):
     """All but what `whole` adds, and the numbers of lines."""
     if page:
-        page.frame, page.defined_at, page.generator = [], None, None
+        page.frame, page.generator = [], None
         page.mentions = [mention for mention in page.mentions if mention.kind == "compound"]
-        page.listing = page.listing and (page.listing.lines, list(page.listing.declares.values()))
+        page.listing = page.listing and page.listing.lines
         for section in page.sections:
-            section.body, section.mentions, section.defined_at = [], [], None
+            section.body, section.mentions, section.defined_in = [], [], None
     return page
 
 
@@ -68,8 +69,21 @@ def test_a_quick_reading_and_a_normalized_page_have_the_same_content(pages):
         assert content_of(read_page(path, content, whole=False)) == whole, path
         normalized = content_of(read_page(path, normalize_file(path, content).content))
         if whole:  # A diagram has lost its coordinates.
-            normalized.bases, normalized.has_all_bases = whole.bases, whole.has_all_bases
+            normalized.bases = whole.bases
         assert normalized == whole, path
+
+
+@pytest.mark.filterwarnings("ignore::bs4.XMLParsedAsHTMLWarning")
+@pytest.mark.parametrize("writer", [None, "lxml", "beautifulsoup4", "Windows"])
+def test_the_shortcuts_change_no_record(pages, writer, monkeypatch):
+    written = {path: WRITERS[writer](content) for path, content in pages.items()} if writer else pages
+    records = [read_page(*page, whole=False) for page in written.items()]
+    monkeypatch.setattr("scraper.doxygen.parser.page.essentials", lambda path, content: content)
+    assert records == [read_page(*page, whole=False) for page in written.items()]
+
+
+def test_the_shortcuts_leave_little_to_parse(pages):
+    assert sum(len(essentials(*page)) for page in pages.items()) < 0.7 * sum(map(len, pages.values()))
 
 
 def test_a_cut_page_is_unreadable_or_whole_in_content(pages):

@@ -106,7 +106,7 @@ def test_a_class_is_read_alike_from_every_build(once, version, settings):
     ]
     overriding = section_named(widget, "f")
     assert (description(widget, "f"), overriding.body) == ("Eff.\n\nMore.", ["{ g(); }"])
-    assert overriding.defined_at == (widget.header, 65)
+    assert overriding.defined_in == widget.header
     assert description(pages["class", "n::B"], "f") == "Eff.\n\nMore."
     assert "g" not in {row.name for row in widget.rows}
 
@@ -118,7 +118,6 @@ def test_files_listings_and_prose_are_read_alike_from_every_build(once, version,
     assert file.doc == "File brief.\n\nFile details."
     assert file.includes == [("vector", None), ("base.hpp", listing.path)]
     assert listing.listing.lines[3:5] == ["class C {};", "}"]
-    assert listing.listing.declares[5].page == pages["class", "n::C"].path
     assert plain_lines(pages["prose", "Page title"].doc) == [
         *("Intro", "Sec", "text n::B", "Sub", "more", "A quotation.", "Back to the part above.")
     ]
@@ -144,17 +143,17 @@ def test_a_member_with_a_page_of_its_own(once, version):
 
 
 @pytest.mark.parametrize(
-    ("settings", "bases", "has_all"),
+    ("settings", "bases"),
     [
-        ({"CLASS_GRAPH": "TEXT"}, ["n::B", "n::C", "std::vector< T >"], True),
-        ({"CLASS_GRAPH": "TEXT", "OUTPUT_LANGUAGE": "German"}, ["n::B", "n::C"], False),
-        ({"HAVE_DOT": "YES", "DOT_IMAGE_FORMAT": "svg"}, None, False),
+        ({"CLASS_GRAPH": "TEXT"}, ["n::B", "n::C", "std::vector< T >"]),
+        ({"CLASS_GRAPH": "TEXT", "OUTPUT_LANGUAGE": "German"}, ["n::B", "n::C"]),
+        ({"HAVE_DOT": "YES", "DOT_IMAGE_FORMAT": "svg"}, None),
     ],
 )
-def test_bases_are_what_the_page_shows(once, settings, bases, has_all):
+def test_bases_are_what_the_page_shows(once, settings, bases):
     pages = records_of(sample_site(once, "1.18.0", **settings))
     widget = pages["class", "n::W"]
-    assert (widget.bases and [base.name for base in widget.bases], widget.has_all_bases) == (bases, has_all)
+    assert (widget.bases and [base.name for base in widget.bases]) == bases
     assert not pages["class", "n::B"].bases
     assert pages["class", "n::B"].doc == "Base."
 

@@ -102,7 +102,7 @@ class SectionChanges:
             draft.put_down_to(causes, pair)
 
     def _defining_file(self, at: Located) -> str | None:
-        listing = self._draft.new.pages.get(at.section.defined_at[0]) if at.section.defined_at else None
+        listing = self._draft.new.pages.get(at.section.defined_in or "")
         return listing.name if listing else None
 
     def _record(self, part: str, diff: str, was: Located, now: Located) -> None:

@@ -4,10 +4,10 @@ import re
 
 from msgspec.structs import replace
 
-from scraper.doxygen.parser.descriptions import DescriptionWriter
+from scraper.doxygen.parser.blocks import DescriptionWriter
+from scraper.doxygen.parser.details import is_list_of_examples, read_sections, references
 from scraper.doxygen.parser.fragments import code_lines, read_listing, read_tooltips
 from scraper.doxygen.parser.inheritance import read_bases
-from scraper.doxygen.parser.sections import defined_at, is_list_of_examples, read_sections, references
 from scraper.doxygen.parser.summaries import brief_parts, read_summaries
 from scraper.doxygen.parser.tree import (
     Node,
@@ -48,7 +48,7 @@ def contents_of(root: Node) -> Node:
 def read_contents(page: Page, root: Node, contents: Node, writer: DescriptionWriter, whole: bool) -> None:
     """Adds to `page`. `contents` is the part of `root` to read."""
     if page.kind == "listing":
-        page.listing = read_listing(page.path, root)
+        page.listing = read_listing(root)
     elif page.kind == "index":
         page.mentions += _entries(page.path, contents) if whole else []
     elif page.kind in ("prose", "example") and not page.is_excerpt:
@@ -101,11 +101,11 @@ class _Overview:
 
     def read(self, root: Node, contents: Node, writer: DescriptionWriter) -> None:
         page = self._page
-        parts = [part for part in contents.iter(include_text=True) if not part.is_empty_text_node]
-        parts = self._without_source_files([part for part in parts if not part.is_comment_node])
+        children = contents.iter(include_text=True, skip_empty=True)
+        parts = self._without_source_files([part for part in children if not part.is_comment_node])
         is_opening = not page.is_excerpt
         for place, part in enumerate(parts):
-            style = style_of(part) if part.is_element_node else ""
+            style = style_of(part)
             is_opening = is_opening and style not in ("groupheader", "memberdecls")
             if style == "textblock":
                 self._read_textblock(part)
@@ -120,7 +120,7 @@ class _Overview:
         page.doc = f"{page.doc}\n\n{doc}".strip()
         page.deprecated = page.deprecated if writer.deprecated is None else writer.deprecated
         if page.kind in CLASS_KINDS and not page.is_excerpt:
-            read_bases(page, root, self._inheritance)
+            page.bases = read_bases(page.path, root, self._inheritance)
 
     def _without_source_files(self, parts: list[Node]) -> list[Node]:
         """The page may end with "The documentation was generated from the following files"."""
@@ -174,10 +174,6 @@ class _Overview:
         return found is not None
 
     def _read_part(self, part: Node) -> None:
-        page = self._page
-        style = style_of(part) if part.is_element_node else ""
-        if style == "definition" and not page.is_excerpt:
-            page.defined_at = defined_at(page.path, part)
-        if self._whole and (style in ("definition", "reference") or is_list_of_examples(part)):
-            page.mentions += references(page.path, part)
+        if self._whole and (style_of(part) in ("definition", "reference") or is_list_of_examples(part)):
+            self._page.mentions += references(self._page.path, part)
         self._described.append(part)

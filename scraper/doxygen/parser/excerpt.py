@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterable
 
+from scraper.doxygen.parser.blocks import DescriptionWriter
 from scraper.doxygen.parser.contents import read_contents
-from scraper.doxygen.parser.descriptions import DescriptionWriter
 from scraper.doxygen.parser.frame import frame_lines, remove_doxygens_own
 from scraper.doxygen.parser.subject import read_subject, subject_by_name
-from scraper.doxygen.parser.tree import TOO_DEEP, parse
-from scraper.errors import UnreadableError
+from scraper.doxygen.parser.tree import parse
 from scraper.formats.doxygen_marks import generator_version
 from scraper.model.pages import Listing, Page, Section
 
@@ -39,10 +38,7 @@ def read_excerpt(path: str, pieces: Iterable[tuple[int, bytes]]) -> Page:
         shortest = _SHORTEST_SECTION if ended_in == "declaration" else _SHORTEST_HEADING
         # A gap too short for a member's heading stays within the member.
         within = ended_in if page.sections and start - end < shortest else None
-        try:
-            _read_piece(page, lines, within)
-        except RecursionError:
-            raise UnreadableError(TOO_DEEP) from None
+        _read_piece(page, lines, within)
         parts = [found.lastgroup for found in _MEMBER_PART.finditer(lines)]
         end, ended_in = start + lines.count(b"\n"), parts[-1] if parts else within
         if ended_in == "title" or lines.rfind(b"<hr/>") > lines.rfind(b'class="mem'):
@@ -73,9 +69,7 @@ def _read_piece(page: Page, lines: bytes, within: str | None) -> None:
     if continued and len(page.sections) > known:
         _extend(continued, page.sections.pop(known))
     if listing and page.listing and page.listing is not listing:
-        more = page.listing
-        page.listing = Listing(listing.lines + more.lines, listing.numbers + more.numbers, listing.declares)
-        page.listing.declares.update(more.declares)
+        page.listing = Listing(listing.lines + page.listing.lines, listing.numbers + page.listing.numbers)
 
 
 def _open_elements(lines: bytes, starts_in_declaration: bool, continued: Section | None) -> bytes:
@@ -84,20 +78,14 @@ def _open_elements(lines: bytes, starts_in_declaration: bool, continued: Section
         return b'<div class="memitem"><div class="memproto"><table><tr>'
     opening = b'<div class="memitem"><div class="memdoc">' if continued else b""
     if lines.startswith((b'<div class="line"', b'<div class="ttc"', b"</div><!-- fragment")):
-        is_body = continued and (continued.defined_at or not continued.doc)
+        is_body = continued and (continued.defined_in is not None or not continued.doc)
         return opening + (b'<p class="definition"></p>' if is_body else b"") + b'<div class="fragment">'
     if lines.startswith(b"<code>#"):
         return opening + b'<div class="textblock">'
     table = _TABLE_PART.search(lines)
     if table and table[1] in (b"tr", b"td"):
-        style = (
-            b"memberdecls"
-            if table[2]
-            else b"fieldtable"
-            if continued and b'"field' in lines
-            else b"directory"
-        )
-        return opening + b'<table class="%b">' % style
+        other = b"fieldtable" if continued and b'"field' in lines else b"directory"
+        return opening + b'<table class="%b">' % (b"memberdecls" if table[2] else other)
     return opening
 
 
@@ -108,5 +96,5 @@ def _extend(section: Section, more: Section) -> None:
     section.body += more.body
     section.mentions += more.mentions
     section.value = section.value or more.value
-    section.defined_at = section.defined_at or more.defined_at
+    section.defined_in = section.defined_in or more.defined_in
     section.deprecated = more.deprecated if section.deprecated is None else section.deprecated

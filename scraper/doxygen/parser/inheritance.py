@@ -5,10 +5,12 @@ from typing import NamedTuple
 
 from scraper.doxygen.parser.tree import Node, attribute, link_of, text_of
 from scraper.model.links import stem_of
-from scraper.model.pages import Page
 from scraper.model.qualified import scope_named_by
 from scraper.model.symbols import BaseClass
 
+_ANCESTORS = "tr.inherit_header :is(a.el, a.elRef)"
+_DIAGRAM = 'div.dyncontent :is(img[usemap$="_map"]:not([src*="graph."]), [src*="__inherit__graph."])'
+_DIAGRAM_WITHOUT_MAP = 'div.dyncontent img:not([src*="graph."])'
 _SEPARATOR = re.compile(r"[<>()]|,? and |, ")
 _COORDINATES = re.compile(r"(\d{1,9}),(\d{1,9}),(\d{1,9}),(\d{1,9})")
 
@@ -22,37 +24,31 @@ class _Box(NamedTuple):
     name: str
 
 
-def read_bases(page: Page, root: Node, sentences: list[Node]) -> None:
+def read_bases(path: str, root: Node, sentences: list[Node]) -> list[BaseClass] | None:
     """`sentences` are those that stand for a diagram: "Inherits A, and B." and "Inherited by C."."""
-    links = root.css("tr.inherit_header a.el, tr.inherit_header a.elRef")
-    ancestors = {link_of(page.path, link).page: text_of(link) for link in links}
-    diagram = root.css_first(
-        'div.dyncontent :is([usemap$="_map"]:not([src*="graph."]), [src*="__inherit__graph."])'
-    )
+    ancestors = {link_of(path, link).page: text_of(link) for link in root.css(_ANCESTORS)}
     if sentences:
-        names, page.has_all_bases = _named_in(page.path, sentences, ancestors)
-    elif diagram:
-        names, page.has_all_bases = _drawn_in(page.path, diagram, ancestors)
-    elif ancestors or root.css_first('div.dyncontent img:not([src*="graph."])'):
-        names = (
-            list(ancestors.values())[:1] or None
-        )  # The first is a direct base, unless that has no members.
+        names = _named_in(path, sentences, ancestors)
+    elif diagram := root.css_first(_DIAGRAM):
+        names = _drawn_in(path, diagram, ancestors)
+    elif ancestors:
+        names = list(ancestors.values())[:1]  # The first is a direct base, unless that has no members.
     else:
-        names, page.has_all_bases = [], True
-    page.bases = None if names is None else [BaseClass(name) for name in names]
+        names = None if root.css_first(_DIAGRAM_WITHOUT_MAP) else []
+    return None if names is None else [BaseClass(name) for name in names]
 
 
-def _named_in(path: str, sentences: list[Node], ancestors: dict[str, str]) -> tuple[list[str] | None, bool]:
+def _named_in(path: str, sentences: list[Node], ancestors: dict[str, str]) -> list[str] | None:
     text = text_of(sentences[0])
     if text.startswith("Inherited by "):
-        return [], True
+        return []
     if text.startswith("Inherits "):
-        return _split_names(text.removeprefix("Inherits ").removesuffix(".")), True
+        return _split_names(text.removeprefix("Inherits ").removesuffix("."))
     # In another language, only the links can be told from the words around them.
     links = sentences[0].css("a")
     if len(sentences) > 1 or any(link_of(path, link).page in ancestors for link in links):
-        return [text_of(link) for link in links] or None, False
-    return None, False
+        return [text_of(link) for link in links] or None
+    return None
 
 
 def _split_names(text: str) -> list[str]:
@@ -66,7 +62,7 @@ def _split_names(text: str) -> list[str]:
     return [*names, text[start:]]
 
 
-def _drawn_in(path: str, diagram: Node, ancestors: dict[str, str]) -> tuple[list[str] | None, bool]:
+def _drawn_in(path: str, diagram: Node, ancestors: dict[str, str]) -> list[str] | None:
     frame = diagram.parent and diagram.parent.parent
     boxes = []
     for area in frame.css('area[shape="rect"]') if frame else []:
@@ -74,13 +70,13 @@ def _drawn_in(path: str, diagram: Node, ancestors: dict[str, str]) -> tuple[list
             target = link_of(path, area).page if attribute(area, "href") else ""
             boxes.append(_Box(int(corners[2]), int(corners[4]), target, attribute(area, "alt")))
     if not boxes:
-        return None, False
+        return None
     if "__inherit__graph" in attribute(diagram, "src"):
-        return _in_graphviz_diagram(boxes, ancestors), False
+        return _in_graphviz_diagram(boxes, ancestors)
     # Doxygen's own diagram has no area for the class itself, and lists the row above that first.
     if boxes[0].page in ancestors or any(box.top == 0 for box in boxes):
-        return [box.name for box in boxes if box.top == boxes[0].top], False
-    return None, False
+        return [box.name for box in boxes if box.top == boxes[0].top]
+    return None
 
 
 def _in_graphviz_diagram(boxes: list[_Box], ancestors: dict[str, str]) -> list[str] | None:

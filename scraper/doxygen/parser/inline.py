@@ -20,10 +20,6 @@ _ACTIVE_ADDRESS = re.compile(r"(?:javascript|vbscript|data):", re.IGNORECASE)
 _GENERATED_ANCHOR = re.compile(r"autotoc_md|md_|_[a-z]+\d++$|a\d++$|g?a[0-9a-f]{32}|details$|doc-[a-z-]++$")
 
 
-def is_code(node: Node) -> bool:
-    return node.tag in _CODE_TAGS or (node.tag == "span" and style_of(node) == "tt")
-
-
 def formula_in(text: str) -> str:
     """A formula without the marks around it."""
     text = text.strip()
@@ -75,7 +71,7 @@ class InlineWriter:
             return LINE_BREAK
         if tag in _UNSEEN_TAGS:
             return ""
-        if is_code(node):
+        if tag in _CODE_TAGS or (tag == "span" and style_of(node) == "tt"):
             return self._code(node)
         if tag in _EMBEDDING:
             return self._embedded(node)

@@ -2,12 +2,12 @@
 
 import re
 
+from scraper.doxygen.parser.blocks import DescriptionWriter
 from scraper.doxygen.parser.contents import contents_of, read_contents
-from scraper.doxygen.parser.descriptions import DescriptionWriter
 from scraper.doxygen.parser.frame import frame_lines
 from scraper.doxygen.parser.shortcuts import essentials
 from scraper.doxygen.parser.subject import read_subject, subject_by_name
-from scraper.doxygen.parser.tree import TOO_DEEP, parse
+from scraper.doxygen.parser.tree import parse
 from scraper.errors import UnreadableError
 from scraper.formats.doxygen_marks import generator_version, is_doxygen_page
 from scraper.model.filenames import is_generators_own, is_page
@@ -22,8 +22,8 @@ _HEAD_SIZE = 1 << 14
 def read_page(path: str, content: bytes, *, whole: bool = True) -> Page | None:
     """None for what is not a page of Doxygen's. Raises `UnreadableError` for one that is cut or damaged.
 
-    Unless `whole`, it leaves out the frame, the bodies of functions, the entries of an index, and all
-    mentions but those of the classes, namespaces, files and groups that the page lists.
+    Unless `whole`, it leaves out the frame, the bodies of functions and where they are defined, the entries
+    of an index, and all mentions but those of the classes, namespaces, files and groups that the page lists.
     """
     if not is_page(path) or is_generators_own(path):
         return None
@@ -35,15 +35,12 @@ def read_page(path: str, content: bytes, *, whole: bool = True) -> Page | None:
         raise UnreadableError("it is cut short")
     if b"\0" in content:
         raise UnreadableError("it is damaged: it holds NUL bytes")
-    root = parse(content if whole else essentials(path, content))
-    page = read_subject(path, root, content)
+    markup = content if whole else essentials(path, content)
+    root = parse(markup)
+    page = read_subject(path, root, markup)
     page.generator = generator_version(content)
-    contents = contents_of(root)
     writer = DescriptionWriter(path, has_mathjax=content.find(b"MathJax", 0, _HEAD_SIZE) >= 0)
-    try:
-        read_contents(page, root, contents, writer, whole)
-    except RecursionError:
-        raise UnreadableError(TOO_DEEP) from None
+    read_contents(page, root, contents_of(root), writer, whole)
     if whole:
         page.frame = frame_lines(root)
     return page

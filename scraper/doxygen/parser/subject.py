@@ -3,7 +3,7 @@
 import re
 from typing import cast
 
-from scraper.doxygen.parser.tree import Node, labels_in, on_one_line, text_of
+from scraper.doxygen.parser.tree import Node, labels_in, on_one_line, style_of, text_of
 from scraper.model.filenames import is_about_source_file, is_folder_page, is_index
 from scraper.model.links import stem_of
 from scraper.model.pages import Page, PageKind
@@ -31,6 +31,7 @@ _TITLE_END = re.compile(
 _MEMBER_PAGE = re.compile(r"_g?a[0-9a-f]{32}$")
 _AUTHORS_PAGE = b"<!-- PageDoc -->"
 _SHORTENED = re.compile(r".{96,}[0-9a-f]{32}")  # A long name is cut, and ends with a hash.
+_BESIDE_TITLE = ("mlabels", "ingroups")
 _LISTS = ".directory, .classindex, .qindex, .dirtab, div.contents > ul, div.contents > table"
 
 
@@ -73,12 +74,8 @@ def subject_by_name(path: str) -> Page:
 
 
 def _own_text(heading: Node) -> str:
-    parts = heading.iter(include_text=True)
-    return on_one_line("".join(part.text() for part in parts if not _is_beside_title(part)))
-
-
-def _is_beside_title(node: Node) -> bool:
-    return node.is_element_node and node.attributes.get("class") in ("mlabels", "ingroups")
+    parts = (part for part in heading.iter(include_text=True) if style_of(part) not in _BESIDE_TITLE)
+    return on_one_line("".join(part.text() for part in parts))
 
 
 def _kind_and_title(path: str, title: str) -> tuple[PageKind, str]:
@@ -116,11 +113,8 @@ def _kind_by_content(path: str, root: Node) -> PageKind:
 def _breadcrumbs(root: Node) -> list[str]:
     """A theme may show them twice."""
     crumbs = root.css("li.navelem")
-    return [text_of(crumb) for crumb in crumbs if _parent_id(crumb) == _parent_id(crumbs[-1])]
-
-
-def _parent_id(node: Node) -> int:
-    return node.parent.mem_id if node.parent else 0
+    last = crumbs[-1].parent if crumbs else None
+    return [text_of(crumb) for crumb in last.iter() if style_of(crumb) == "navelem"] if last else []
 
 
 def _file_path(title: str, crumbs: list[str], window_title: str) -> str:

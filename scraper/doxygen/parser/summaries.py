@@ -1,11 +1,20 @@
 """The summary tables of a page, row by row."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-from scraper.doxygen.parser.descriptions import DescriptionWriter
-from scraper.doxygen.parser.signatures import MEMBER_ANCHOR, RowReader, inline_struct_rows
-from scraper.doxygen.parser.tree import Node, anchor_of, attribute, link_of, links_in, on_one_line, text_of
+from scraper.doxygen.parser.blocks import DescriptionWriter
+from scraper.doxygen.parser.rows import MEMBER_ANCHOR, RowReader, inline_struct_rows
+from scraper.doxygen.parser.tree import (
+    Node,
+    anchor_of,
+    attribute,
+    link_of,
+    links_in,
+    on_one_line,
+    rows_of,
+    text_of,
+)
 from scraper.model.pages import Mention, MentionKind, Page, Row
 
 _NOT_MEMBERS = frozenset(
@@ -20,7 +29,7 @@ def read_summaries(page: Page, root: Node, writer: DescriptionWriter, whole: boo
     tables = _Tables(page, writer, whole)
     for table in root.css("table.memberdecls"):
         tables.start_section("", "")
-        for row in (row for part in table.iter() for row in part.iter()):
+        for row in rows_of(table):
             tables.read(row)
     # INLINE_INHERITED_MEMB lists them as the class's own. An enum value's anchor begins with its enum's.
     labels = {section.anchor: section.labels for section in page.sections}  # Those of `using` come last.
@@ -121,11 +130,7 @@ class _Tables:
             self.start_section(self._section, text_of(header))
         elif self._section == "related" and not self._group:  # "Note that these are not member functions."
             return
-        elif doc := self._writer.write(_contents(row)):
+        elif doc := self._writer.write(part for cell in row.iter() for part in cell.iter(include_text=True)):
             groups = self._page.member_groups
             if doc not in groups.setdefault(self._group, ""):
                 groups[self._group] = f"{groups[self._group]}\n\n{doc}".lstrip()
-
-
-def _contents(row: Node) -> Iterator[Node]:
-    return (part for cell in row.iter() for part in cell.iter(include_text=True))

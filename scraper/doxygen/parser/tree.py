@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from typing import Literal
 
 from selectolax.lexbor import LexborHTMLParser
 from selectolax.lexbor import LexborNode as Node
@@ -88,11 +89,15 @@ def anchor_of(node: Node | None) -> str:
     return attribute(node, "id") or attribute(node, "name")
 
 
-def element_before(node: Node) -> Node | None:
-    before = node.prev
-    while before and not before.is_element_node:
-        before = before.prev
-    return before
+def rows_of(table: Node) -> list[Node]:
+    return [row for part in table.iter() for row in part.iter() if row.tag == "tr"]
+
+
+def element_beside(node: Node, side: Literal["prev", "next"]) -> Node | None:
+    beside: Node | None = getattr(node, side)
+    while beside and not beside.is_element_node:
+        beside = getattr(beside, side)
+    return beside
 
 
 def labels_in(node: Node) -> list[str]:
@@ -106,7 +111,7 @@ def link_of(path: str, node: Node) -> Link:
 
 
 def links_in(path: str, node: Node) -> tuple[Link, ...]:
-    return tuple([resolve(path, link.attributes["href"] or "") for link in node.css("[href]")])
+    return tuple([resolve(path, link.attrs.sget("href")) for link in node.css("[href]")])
 
 
 def mention(kind: MentionKind, path: str, node: Node, text: str) -> Mention:

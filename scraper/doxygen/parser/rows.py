@@ -1,15 +1,15 @@
 """The declarations in one row of a summary table, written alike whichever Doxygen listed them."""
 
 import re
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple, cast
+from collections.abc import Iterator
+from typing import cast
 
-from scraper.doxygen.parser.tree import Node, attribute, on_one_line, style_of, text_of
+from scraper.doxygen.parser.tree import Node, on_one_line, text_of
 from scraper.model.links import resolve
 from scraper.model.markdown import plain_text
 from scraper.model.pages import Page, Row
 from scraper.model.qualified import split_scope
-from scraper.model.symbols import Access, Kind
+from scraper.model.symbols import Access, Kind, access_among
 
 _INLINE_STRUCT = re.compile(r"(struct|union|class) (.+)")
 _FIELD_NAME = re.compile(r"[\w$]++")
@@ -18,21 +18,11 @@ _ANONYMOUS_NUMBER = re.compile(r"@\d++")
 MEMBER_ANCHOR = re.compile(r"g?a[0-9a-f]{32}")
 _COMMENT = re.compile(r"""(?P<text>"(?:[^"\\]|\\.)*+"?|'\\?.')|/\*(?:.*?\*/|.*)|//.*|\\$""")
 _INDENT = "\xa0" * 3
+_MARK = "\0"  # HTML never leaves this character in text.
 
 _ENUM_KEYWORDS = ("enum", "enum class", "enum struct")
 _VARIABLE_SECTIONS = ("attribs", "var-members")
 _ACCESS_BY_SECTION: dict[str, Access] = {"pub": "public", "pro": "protected", "pri": "private"}
-
-
-class _Piece(NamedTuple):
-    """Some text of a cell. A name is a link, or is bold and has an empty `href`; other text has None."""
-
-    text: str
-    href: str | None = None
-
-
-def access_in(labels: Sequence[str]) -> Access:
-    return "private" if "private" in labels else "protected" if "protected" in labels else "public"
 
 
 class RowReader:
@@ -46,19 +36,17 @@ class RowReader:
 
     def read(self, cells: list[Node], anchor: str, section: str, template: str) -> list[Row] | None:
         """None if the row lists a class, a namespace or anything else that has its own page."""
-        lead, pieces = self._lead_and_rest(cells)
-        head, values = _split_at(pieces, "{") if lead in _ENUM_KEYWORDS else (pieces, [])
+        lead, text = self._lead_and_rest(cells)
+        head, brace, values = text.partition("{") if lead in _ENUM_KEYWORDS else (text, "", "")
         # A variable of an unnamed enum's type has the same lead, but no values.
-        is_enum = lead in _ENUM_KEYWORDS and (bool(values) or not section.endswith(_VARIABLE_SECTIONS))
-        name_at = next((place for place, piece in enumerate(head) if piece.href is not None), None)
-        href = None if name_at is None else head[name_at].href
+        is_enum = lead in _ENUM_KEYWORDS and (bool(brace) or not section.endswith(_VARIABLE_SECTIONS))
+        _, href, label, rest = _around_name(head)
         page, anchor = resolve(self._path, href) if href else (self._path, anchor)
         if not anchor or (href and not section and not MEMBER_ANCHOR.match(anchor)):
-            return None if name_at is not None else []
+            return [] if href is None else None
         access = self._access(section, anchor)
-        rows, label = [], ""
-        if name_at is not None:
-            label, rest = on_one_line(head[name_at].text), _joined(head[name_at + 1 :])
+        rows = []
+        if href is not None:
             within, name = split_scope(label)
             kind: Kind = "enum" if is_enum else _kind(section, lead, rest.lstrip())
             if lead == "enum" and "strong" in self._labels.get(anchor, ()):
@@ -69,16 +57,19 @@ class RowReader:
                 rest = f"= {self._values[anchor].lstrip().removeprefix('=')}"  # Too long for the row.
             signature = _signature(kind, template, lead, name, rest)
             rows.append(Row(name, within, kind, signature, access, page, anchor, None, section == "related"))
-        rows += self._enum_values(values, label, access, (page, anchor))
+        rows += self._enum_values(values, label, access, (page, anchor)) if values else ()
         return [row for row in rows if row.name and not row.name.startswith("@")]
 
-    def _lead_and_rest(self, cells: list[Node]) -> tuple[str, list[_Piece]]:
-        """What stands before the name, and the name with what follows it."""
-        lead, rest = text_of(cells[0]), _pieces(cells[1]) if len(cells) > 1 else []
-        if not any(piece.href is not None or piece.text.strip() for piece in rest):
+    def _lead_and_rest(self, cells: list[Node]) -> tuple[str, str]:
+        """What stands before the name, and the name with what follows it, as `_marked` gives that."""
+        lead, rest = text_of(cells[0]), _marked(cells[1]) if len(cells) > 1 else ""
+        if not rest.strip():
             if lead.endswith("{"):
                 self._unnamed.append(lead.rstrip(" {"))
-            lead, rest = _nested_field(_pieces(cells[0]))
+            # A field of an unnamed struct or union has its type and its name in one cell.
+            before, _, after = _marked(cells[0]).rpartition(_INDENT)
+            lead = on_one_line(_unmarked(before))
+            rest = after if lead else ""
         if lead.startswith("}") and self._unnamed:
             lead = self._unnamed.pop() + lead[1:]
         return lead, rest
@@ -93,66 +84,44 @@ class RowReader:
             return _ACCESS_BY_SECTION[section[:3]]
         if section.endswith("-members") or section == "friends":
             return "public"
-        return access_in(self._labels.get(anchor, ()))  # A group of the author's own may mix them.
+        return access_among(self._labels.get(anchor, ()))  # A group of the author's own may mix them.
 
-    def _enum_values(
-        self, pieces: list[_Piece], enum: str, access: Access, enum_place: tuple[str, str]
-    ) -> Iterator[Row]:
+    def _enum_values(self, text: str, enum: str, access: Access, place: tuple[str, str]) -> Iterator[Row]:
         previous = ""
         # Each value is on a line of its own, with the comma before it or, up to Doxygen 1.8, after it.
-        for line in _lines(pieces):
-            name_at = next((place for place, piece in enumerate(line) if piece.href is not None), None)
-            if name_at is not None and not on_one_line(_joined(line[:name_at])).strip(", "):
-                label, href = line[name_at]
-                qualifier, name = split_scope(on_one_line(label))
-                signature = f"{name} {on_one_line(_joined(line[name_at + 1 :]))}".rstrip(", ")
-                place = resolve(self._path, href) if href else enum_place
-                yield Row(name, enum or qualifier, "enumvalue", signature, access, *place, follows=previous)
+        for line in text.rsplit("}", 1)[0].split("\n"):
+            before, href, label, rest = _around_name(line)
+            if href is not None and not on_one_line(before).strip(", "):
+                qualifier, name = split_scope(label)
+                signature = f"{name} {on_one_line(rest)}".rstrip(", ")
+                at = resolve(self._path, href) if href else place
+                yield Row(name, enum or qualifier, "enumvalue", signature, access, *at, follows=previous)
                 previous = name
 
 
-def _pieces(cell: Node) -> list[_Piece]:
-    pieces = []
+def _marked(cell: Node) -> str:
+    """Its text, with each name as `|href|name|`, where the bar is `_MARK`. A name is a link, or is bold."""
+    parts = []
     for part in cell.iter(include_text=True):
-        tag = part.tag
-        is_name = tag == "b" or (tag == "a" and style_of(part) in ("el", "elRef"))
-        pieces.append(_Piece(part.text(), attribute(part, "href") if is_name else None))
-    return pieces
+        if (tag := part.tag) == "b" or (tag == "a" and part.attrs.get("class") in ("el", "elRef")):
+            parts += [_MARK, part.attrs.sget("href"), _MARK, part.text(), _MARK]
+        else:
+            parts.append(part.text())
+    return "".join(parts)
 
 
-def _joined(pieces: Sequence[_Piece]) -> str:
-    return "".join([piece.text for piece in pieces])
+def _unmarked(text: str) -> str:
+    parts = text.split(_MARK)
+    del parts[1::3]
+    return "".join(parts)
 
 
-def _split_at(pieces: list[_Piece], mark: str) -> tuple[list[_Piece], list[_Piece]]:
-    for place, piece in enumerate(pieces):
-        before, found, after = piece.text.partition(mark)
-        if found and piece.href is None:
-            return [*pieces[:place], _Piece(before)], [_Piece(after), *pieces[place + 1 :]]
-    return pieces, []
-
-
-def _lines(pieces: list[_Piece]) -> list[list[_Piece]]:
-    """An enum's values up to the closing brace."""
-    ends = [place for place, piece in enumerate(pieces) if "}" in piece.text]
-    if ends:
-        pieces = [*pieces[: ends[-1]], _Piece(pieces[ends[-1]].text.rpartition("}")[0])]
-    lines: list[list[_Piece]] = [[]]
-    for piece in pieces:
-        first, *others = piece.text.split("\n")
-        lines[-1].append(_Piece(first, piece.href))
-        lines += ([_Piece(text)] for text in others)
-    return lines
-
-
-def _nested_field(pieces: list[_Piece]) -> tuple[str, list[_Piece]]:
-    """A field of an unnamed struct or union has its type and its name in one cell."""
-    for place in range(len(pieces) - 1, -1, -1):
-        before, indent, after = pieces[place].text.rpartition(_INDENT)
-        if indent:
-            lead = on_one_line(_joined(pieces[:place]) + before)
-            return (lead, [_Piece(after), *pieces[place + 1 :]]) if lead else ("", [])
-    return "", []
+def _around_name(text: str) -> tuple[str, str | None, str, str]:
+    """What stands before the first name, its link, the name and the rest. Without a name the link is None."""
+    if text.count(_MARK) < 3:
+        return text, None, "", ""
+    before, href, name, rest = text.split(_MARK, 3)
+    return before, href, on_one_line(name), _unmarked(rest)
 
 
 def _kind(section: str, lead: str, rest: str) -> Kind:

@@ -3,17 +3,17 @@
 import re
 from collections.abc import Iterator
 
-from scraper.doxygen.parser.descriptions import DescriptionWriter
+from scraper.doxygen.parser.blocks import DescriptionWriter
 from scraper.doxygen.parser.fragments import code_lines
 from scraper.doxygen.parser.tree import (
     Node,
     anchor_of,
     attribute,
-    element_before,
+    element_beside,
     labels_in,
     link_of,
-    links_in,
     on_one_line,
+    rows_of,
     style_of,
     text_of,
 )
@@ -23,7 +23,6 @@ _OVERLOAD_NUMBER = re.compile(r" ?\[\d++/\d++\]$")
 _CROSS_REFERENCE = re.compile(
     r"(?:Reimplemented (?:in|from)|Implemented in|Implements|Referenced by|References) "
 )
-_LINE_ANCHOR = re.compile(r"l(\d{1,9})")
 _VALUE_IN_DECLARATION = "\xa0" * 3
 
 
@@ -33,15 +32,15 @@ def read_sections(path: str, root: Node, writer: DescriptionWriter, whole: bool)
         section = Section(*_anchor_and_title(item), "")
         sections.append(section)
         for part in item.iter():
-            if style_of(part) == "memproto":
+            if (style := style_of(part)) == "memproto":
                 _read_declaration(section, part)
-            elif style_of(part) == "memdoc":
+            elif style == "memdoc":
                 sections += _read_details(path, section, part, writer, whole)
     return sections
 
 
 def _anchor_and_title(item: Node) -> tuple[str, str]:
-    before = element_before(item)
+    before = element_beside(item, "prev")
     if not before or style_of(before) != "memtitle":  # Up to Doxygen 1.8.11 there is only an anchor.
         return anchor_of(before) if before and before.tag == "a" else "", ""
     permalink = before.first_child
@@ -63,19 +62,21 @@ def _read_details(
     path: str, section: Section, details: Node, writer: DescriptionWriter, whole: bool
 ) -> list[Section]:
     """Fills in `section`, and gives the sections of the enum values or fields that it has a table of."""
-    parts = [part for part in details.iter(include_text=True) if not part.is_empty_text_node]
+    parts = list(details.iter(include_text=True, skip_empty=True))
     if len(parts) > 1 and parts[0].tag == "b" and style_of(parts[1]) == "fragment":  # "Initial value:"
         section.value = "\n".join(code_lines(parts[1]))
         del parts[:2]
     is_virtual = any("virtual" in label for label in section.labels)
-    described, fields = [], list[Section]()
+    described, fields, is_defined = [], list[Section](), False
     for part in parts:
-        style = style_of(part) if part.is_element_node else ""
-        if style == "definition":
-            section.defined_at = defined_at(path, part)
+        style = style_of(part)
+        is_defined = is_defined or style == "definition"
+        if whole and style == "definition":
+            listing = part.css_first("[href]")
+            section.defined_in = link_of(path, listing).page if listing else ""
         if style == "fieldtable":
             fields += _fields(part, writer)
-        elif style == "fragment" and (section.defined_at or _starts_inside_a_file(part)):
+        elif style == "fragment" and (is_defined or _starts_inside_a_file(part)):
             section.body += code_lines(part) if whole else []
         elif style in ("definition", "reference") or _is_cross_reference(part, is_virtual):
             section.mentions += references(path, part) if whole else []
@@ -100,21 +101,18 @@ def _is_cross_reference(node: Node, is_virtual: bool) -> bool:
     """
     if node.tag != "p" or not (opening := node.first_child) or not opening.next:
         return False
-    text = node.text()
-    if text[-1:].isspace() or not (is_virtual or _CROSS_REFERENCE.fullmatch(opening.text())):
+    is_english = _CROSS_REFERENCE.fullmatch(opening.text()) is not None
+    if not (is_virtual or is_english) or node.text()[-1:].isspace():
         return False
     links = list(node.iter())
     if not all(style_of(link).startswith("el") and "title" not in link.attributes for link in links):
         return False
-    if _CROSS_REFERENCE.fullmatch(opening.text()):
-        return True
-    return not _is_followed_by_description(node) and all("#" in attribute(link, "href") for link in links)
+    leads_to_members = all("#" in attribute(link, "href") for link in links)
+    return is_english or (leads_to_members and not _is_followed_by_description(node))
 
 
 def _is_followed_by_description(node: Node) -> bool:
-    after = node.next
-    while after and not after.is_element_node:
-        after = after.next
+    after = element_beside(node, "next")
     if not after or style_of(after) in ("definition", "reference", "dynheader"):
         return False
     return after.tag != "p" or after.text()[-1:].isspace() or not after.css_first("a.el")
@@ -131,16 +129,9 @@ def references(path: str, sentence: Node) -> list[Mention]:
     return [Mention("reference", text_of(link), to, (to,)) for link, to in zip(links, places, strict=True)]
 
 
-def defined_at(path: str, sentence: Node) -> tuple[str, int]:
-    """The listing, which is empty if there is none, and the line."""
-    places = links_in(path, sentence)
-    lines = (line for place in places if (line := _LINE_ANCHOR.fullmatch(place.anchor)))
-    return places[0].page if places else "", next((int(line[1]) for line in lines), 0)
-
-
 def _fields(table: Node, writer: DescriptionWriter) -> Iterator[Section]:
     """A field's declaration has its type. An enum value's is its name."""
-    for row in (row for part in table.iter() for row in part.iter()):
+    for row in rows_of(table):
         cells = {style_of(cell): cell for cell in row.iter()}
         if name := cells.get("fieldname"):
             first = cells.get("fieldtype", name)

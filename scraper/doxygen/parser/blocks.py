@@ -6,7 +6,8 @@ from typing import ClassVar
 
 from scraper.doxygen.parser.fragments import code_lines
 from scraper.doxygen.parser.inline import LINE_BREAK, InlineWriter, formula_in
-from scraper.doxygen.parser.tree import Node, attribute, on_one_line, style_of, text_of
+from scraper.doxygen.parser.tree import TOO_DEEP, Node, attribute, on_one_line, rows_of, style_of, text_of
+from scraper.errors import UnreadableError
 from scraper.model import markdown
 
 # By the class of the list, so that they are the same in every version and language.
@@ -20,28 +21,13 @@ _CAPTIONS = {
     "pre": "Precondition",
     "post": "Postcondition",
     "remark": "Remarks",
-    **{
-        word: word.title()
-        for word in ("attention", "author", "bug", "copyright", "date", "important", "invariant")
-    },
-    **{word: word.title() for word in ("note", "since", "test", "todo", "version", "warning")},
+    **{word: word.title() for word in ("attention", "author", "bug", "copyright", "date", "important")},
+    **{word: word.title() for word in ("invariant", "note", "since", "test", "todo", "version", "warning")},
 }
 # Doxygen's own drawings and headings, and what other modules read.
 _SKIPPED_STYLES = frozenset(
     {"dynheader", "dyncontent", "toc", "ttc", "groupheader", "memberdecls", "memtitle", "memitem"}
     | {"footer", "navpath", "definition", "reference", "compoundTemplParams", "navtab", "header", "levels"}
-)
-_CONTAINERS = (
-    "p",
-    "div",
-    "center",
-    "section",
-    "article",
-    "details",
-    "summary",
-    "figure",
-    "figcaption",
-    "address",
 )
 _SPACE_AFTER_ANCHOR = re.compile(r'^(<a id="[^"]*+"></a>) ')
 _JOINER = "\u200d"  # Some versions begin a quotation with it.
@@ -56,7 +42,10 @@ class DescriptionWriter:
 
     def write(self, nodes: Iterable[Node]) -> str:
         self.deprecated = None
-        return "\n\n".join(self._blocks(nodes))
+        try:
+            return "\n\n".join(self._blocks(nodes))
+        except RecursionError:
+            raise UnreadableError(TOO_DEEP) from None
 
     def _blocks(self, nodes: Iterable[Node]) -> list[str]:
         blocks: list[str] = []
@@ -117,15 +106,14 @@ class DescriptionWriter:
         return ["\n".join(f"> {line}".rstrip() for line in "\n\n".join(blocks).split("\n"))]
 
     def _list(self, node: Node) -> list[str]:
-        children = node.iter(include_text=True)
-        items = filter(None, (self._blocks([child]) for child in children))
-        markers = (f"{n}." if node.tag == "ol" else "-" for n in range(1, 10**9))
-        return _joined([markdown.list_item(item, next(markers)) for item in items])
+        items = filter(None, (self._blocks([child]) for child in node.iter(include_text=True)))
+        marker = "{}." if node.tag == "ol" else "-"
+        return _joined([markdown.list_item(item, marker.format(n)) for n, item in enumerate(items, 1)])
 
     def _table(self, node: Node) -> list[str]:
         captions = [block for part in node.iter() if part.tag == "caption" for block in self._inside(part)]
         is_nested, self._inline.in_table = self._inline.in_table, True
-        rows = [[self._cell(cell) for cell in row.iter()] for row in _rows_of(node)]
+        rows = [[self._cell(cell) for cell in row.iter()] for row in rows_of(node)]
         self._inline.in_table = is_nested
         if is_nested or not any(map(any, rows)):
             return captions + [" ".join(row) for row in rows if any(row)]
@@ -162,11 +150,9 @@ class DescriptionWriter:
         return words.rstrip(": ")
 
     def _entry(self, part: Node, style: str) -> list[str]:
-        if style not in ("params", "tparams", "retval", "exception") or not (
-            table := part.css_first("table")
-        ):
-            return self._blocks([part])
-        return _joined([self._parameter(row) for row in _rows_of(table)])
+        if style in ("params", "tparams", "retval", "exception") and (table := part.css_first("table")):
+            return _joined([self._parameter(row) for row in rows_of(table)])
+        return self._blocks([part])
 
     def _parameter(self, row: Node) -> str:
         names, direction, blocks = [], "", []
@@ -182,7 +168,8 @@ class DescriptionWriter:
         return markdown.list_item(markdown.led_by(lead, blocks) if lead else blocks)
 
     _WRITERS: ClassVar[dict[str, Callable[["DescriptionWriter", Node], list[str]]]] = {
-        **dict.fromkeys(_CONTAINERS, _container),
+        **dict.fromkeys(("p", "div", "center", "section", "article", "address"), _container),
+        **dict.fromkeys(("details", "summary", "figure", "figcaption"), _container),
         **dict.fromkeys(("li", "dd", "dt", "hr"), _inside),
         **dict.fromkeys(("h1", "h2", "h3", "h4", "h5", "h6"), _heading),
         "pre": _code,
@@ -194,15 +181,11 @@ class DescriptionWriter:
     }
 
 
-def _rows_of(table: Node) -> list[Node]:
-    return [row for part in table.iter() for row in part.iter() if row.tag == "tr"]
-
-
 def _spanned(table: Node, rows: list[list[str]]) -> list[list[str]]:
     """Markdown has no cell that spans rows or columns, so empty ones keep the others in their columns."""
     covered: dict[int, int] = {}  # By column, the last row that a cell above reaches.
     placed: list[list[str]] = []
-    for number, (row, texts) in enumerate(zip(_rows_of(table), rows, strict=True)):
+    for number, (row, texts) in enumerate(zip(rows_of(table), rows, strict=True)):
         line: list[str] = []
         for cell, text in zip(row.iter(), texts, strict=True):
             while covered.get(len(line), -1) >= number:
