@@ -16,7 +16,6 @@ from scraper.model.pages import Page
 
 _SHORT_NAME = re.compile(r"a\d{5,}")
 _END_OF_CONTENTS = b"<!-- contents -->"
-_HEAD_SIZE = 1 << 14
 
 
 def read_page(path: str, content: bytes, *, whole: bool = True) -> Page | None:
@@ -25,25 +24,41 @@ def read_page(path: str, content: bytes, *, whole: bool = True) -> Page | None:
     Unless `whole`, it leaves out the frame, the bodies of functions and where they are defined, the entries
     of an index, and all mentions but those of the classes, namespaces, files and groups that the page lists.
     """
-    if not is_page(path) or is_generators_own(path):
+    if not _is_readable(path, content):
         return None
+    return read_markup(path, content if whole else essentials(path, content), whole=whole)
+
+
+def essential_markup(path: str, content: bytes) -> bytes | None:
+    """The first half of a `read_page` that is not `whole`: its checks, and the bytes that it would parse."""
+    return essentials(path, content) if _is_readable(path, content) else None
+
+
+def read_markup(path: str, markup: bytes, *, whole: bool = False) -> Page:
+    """The second half of `read_page`. The record depends on nothing but the arguments."""
+    root = parse(markup)
+    page = read_subject(path, root, markup)
+    page.generator = generator_version(markup)
+    has_mathjax = markup.find(b"MathJax", 0, markup.find(b'<div class="contents">')) >= 0
+    read_contents(page, root, contents_of(root), DescriptionWriter(path, has_mathjax), whole)
+    if whole:
+        page.frame = frame_lines(root)
+    return page
+
+
+def _is_readable(path: str, content: bytes) -> bool:
+    """False for what is not a page of Doxygen's."""
+    if not is_page(path) or is_generators_own(path):
+        return False
     if not is_doxygen_page(content):
         if b"</body>" not in content.lower() and _is_doxygens_name(path):
             raise UnreadableError("it is cut short" if content.strip() else "it is empty")
-        return None
+        return False
     if _is_cut(content):
         raise UnreadableError("it is cut short")
     if b"\0" in content:
         raise UnreadableError("it is damaged: it holds NUL bytes")
-    markup = content if whole else essentials(path, content)
-    root = parse(markup)
-    page = read_subject(path, root, markup)
-    page.generator = generator_version(content)
-    writer = DescriptionWriter(path, has_mathjax=content.find(b"MathJax", 0, _HEAD_SIZE) >= 0)
-    read_contents(page, root, contents_of(root), writer, whole)
-    if whole:
-        page.frame = frame_lines(root)
-    return page
+    return True
 
 
 def _is_doxygens_name(path: str) -> bool:
