@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from scraper.cxx.declared import Macro
+from scraper.cxx.declared import Macro, Outline
 
 _ENDINGS = frozenset(
     "h hh hpp hxx h++ cuh inl ipp tpp tcc txx inc c cc cpp cxx c++ cu cl ixx cppm ccm cxxm c++m m mm".split()  # noqa: SIM905
@@ -58,23 +58,18 @@ class _Branch(NamedTuple):
     pieces: list[str]
 
 
-class Preprocessed(NamedTuple):
-    """`text` has the branches of each `#if` one after another. The rest is as in `Outline`."""
-
-    text: str
-    macros: list[Macro]
-    includes: list[str]
-
-
-def without_directives(text: str) -> Preprocessed:
-    macros, includes = [], []
-    first, *rest = _DIRECTIVE.split("\n" + text)
+def without_directives(code: Code) -> tuple[str, Outline]:
+    """The text with the branches of each `#if` one after another, and its macros and includes."""
+    outline = Outline()
+    first, *rest = _DIRECTIVE.split("\n" + code.text)
     conditions = [[_Branch(True, [first])]]
     for word, argument, following in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
         if word == "define" and (defined := _DEFINITION.match(argument)):
-            macros.append(Macro(defined[1], (defined[2] or "").strip(), defined[3].strip()))
+            replacement = code.with_literals(defined[3].strip())
+            outline.macros.append(Macro(defined[1], (defined[2] or "").strip(), replacement))
         elif word in ("include", "import") and all(branches[-1].is_default for branches in conditions):
-            includes.append(argument.strip())
+            if argument.lstrip().startswith(("<", '"')):
+                outline.includes.append(code.with_literals(argument.strip())[1:-1])
         elif word in ("if", "ifdef", "ifndef"):
             conditions.append([_Branch(word == "ifndef" or bool(_TRUE_BY_DEFAULT.match(argument)), [])])
         elif word.startswith("el") and len(conditions) > 1:
@@ -83,7 +78,7 @@ def without_directives(text: str) -> Preprocessed:
         elif word == "endif" and len(conditions) > 1:
             following = _joined(conditions.pop()) + following
         conditions[-1][-1].pieces.append(following)
-    return Preprocessed("".join(map(_joined, conditions)), macros, includes)
+    return "".join(map(_joined, conditions)), outline
 
 
 def _joined(branches: list[_Branch]) -> str:

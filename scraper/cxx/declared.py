@@ -14,7 +14,7 @@ class Declared(Struct, array_like=True, gc=False):
 
     The kind `using` is for `using Base::name`. `annotations` are its attributes, and the macros around it
     with their arguments. `is_conditional` says that it is in a branch of `#if` that is not taken while no
-    macro is defined.
+    macro is defined. `file` is empty until the declarations of a whole site are put together.
     """
 
     name: str
@@ -29,6 +29,7 @@ class Declared(Struct, array_like=True, gc=False):
     follows: str | None = None
     has_body: bool = False
     is_conditional: bool = False
+    file: str = ""
 
 
 class Macro(NamedTuple):
@@ -42,6 +43,6 @@ class Macro(NamedTuple):
 class Outline(Struct, array_like=True):
     """`includes` are the files that are included while no macro is defined, without quotes or brackets."""
 
-    declarations: list[Declared]
-    macros: list[Macro]
-    includes: list[str]
+    declarations: list[Declared] = []
+    macros: list[Macro] = []
+    includes: list[str] = []

@@ -5,12 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from scraper.cxx.declared import Macro
+from scraper.cxx.tokens import words_in
 
 _STRING = r'"(?:[^"\\]++|\\.)*+"'
 _STRINGS = re.compile(rf"(?:{_STRING}\s*+)++")
 _ONE_STRING = re.compile(_STRING)
 _ESCAPE = re.compile(r"\\(.)")
-_WORD = re.compile(r"\w++")
 _ATTRIBUTE_OPENING = re.compile(r"\[\[|__attribute|__declspec")
 _DEPRECATED = re.compile(rf"\b_*+deprecated_*+\b\s*+(\(\s*+(?:{_STRING}\s*+)++)?")
 _ABOUT_WARNINGS = re.compile(
@@ -32,7 +32,7 @@ class Deprecations:
             elif (message := _attribute_message(replacement)) is not None:
                 self._messages[name] = self._messages.get(name) or message
             elif ";" not in replacement:
-                for word in _WORD.findall(_ONE_STRING.sub("", replacement)):
+                for word in words_in(_ONE_STRING.sub("", replacement)):
                     users[word].append((name, replacement))
         waiting = [*self._messages, *filter(self._is_named_so, users)]
         while waiting:

@@ -1,6 +1,7 @@
 """Finds the token that holds a declaration's name, among its types, specifiers and macros."""
 
 import re
+from functools import lru_cache
 
 from scraper.cxx.tokens import BUILT_IN_TYPES, CLASS_KEYS, is_attribute, is_macro_name, is_name
 
@@ -13,14 +14,10 @@ _KEYWORDS = SPECIFIERS | CLASS_KEYS | {"const", "volatile", "typename", "typedef
 _POINTER = re.compile(r"\(\s*+(?:\w++\s++)?(?:[\w<>]++\s*+::\s*+)*+[*&^]")
 
 
+@lru_cache(maxsize=1 << 14)
 def is_word(token: str) -> bool:
     """Whether it can be a type, a macro or the declared name."""
-    return (
-        is_name(token)
-        and token not in _KEYWORDS
-        and not is_attribute(token)
-        and not token.startswith("explicit(")
-    )
+    return is_name(token) and not (token in _KEYWORDS or is_attribute(token) or token.startswith("explicit("))
 
 
 def is_pointer(token: str) -> bool:

@@ -2,17 +2,14 @@
 
 import re
 
-from scraper.cxx.classes import class_head, default_access, namespace_heads
 from scraper.cxx.code import BRANCH_END, BRANCH_START, Code, without_directives
 from scraper.cxx.declared import Declared, Outline
-from scraper.cxx.spacing import spaced
+from scraper.cxx.heads import class_head, default_access, namespace_heads
 from scraper.cxx.statements import declarations_in, enum_values
-from scraper.cxx.templates import split_template
-from scraper.cxx.tokens import CLASS_KEYS, TOKEN, append_token, is_macro_name, is_name, joined_calls
+from scraper.cxx.tokens import TOKEN, append_token, is_macro_name, is_name, joined_calls
 from scraper.model.qualified import qualified, split_scope
-from scraper.model.symbols import ACCESSES, Access
+from scraper.model.symbols import ACCESSES, Access, access_among
 
-_BRACE = re.compile(r"[{}]")
 _BRANCH_MARKS = re.compile(f"[{BRANCH_START}{BRANCH_END}]")
 _LINE_END = re.compile(r"[ \t]*+\n(?!\s*+[(=;,:\[])")
 _LABELS = (*ACCESSES, "slots", "Q_SLOTS", "signals", "Q_SIGNALS")
@@ -23,22 +20,17 @@ _LONGEST_STATEMENT = 500  # in tokens; no declaration is longer, and the limit k
 def outline_of(source: str | Code) -> Outline:
     """All that the source declares, private or not, in every branch of `#if`."""
     code = Code(source) if isinstance(source, str) else source
-    text, macros, includes = without_directives(code.text)
+    text, outline = without_directives(code)
     reader = _Reader(text)
-    declarations = []
     while reader.position < len(text):  # A stray closing brace ends a block too early.
-        declarations += reader.block("", "public", 0)
-    for declared in declarations:
+        outline.declarations += reader.block("", "public", 0)
+    for declared in outline.declarations:
         declared.name = code.with_literals(qualified(declared.scope, declared.name))
         declared.signature = code.with_literals(declared.signature)
         declared.template = declared.template and code.with_literals(declared.template)
-        declared.annotations = tuple(map(code.with_literals, declared.annotations))
-        declared.specifiers = tuple(sorted(set(declared.specifiers)))
-    return Outline(
-        declarations,
-        [macro._replace(replacement=code.with_literals(macro.replacement)) for macro in macros],
-        [code.with_literals(include)[1:-1] for include in includes if include.startswith(("<", '"'))],
-    )
+        declared.annotations = declared.annotations and tuple(map(code.with_literals, declared.annotations))
+        declared.specifiers = declared.specifiers and tuple(sorted(set(declared.specifiers)))
+    return outline
 
 
 def _moved_into(scope: str, declarations: list[Declared]) -> list[Declared]:
@@ -50,9 +42,10 @@ def _moved_into(scope: str, declarations: list[Declared]) -> list[Declared]:
 
 class _Reader:
     def __init__(self, text: str) -> None:
-        self.text = _BRANCH_MARKS.sub(" ", text)
+        self.text = text.replace(BRANCH_START, " ").replace(BRANCH_END, " ")
         self.position = 0
-        self._marks = [(found.start(), found[0]) for found in _BRANCH_MARKS.finditer(text)][::-1]
+        marks = _BRANCH_MARKS.finditer(text) if self.text != text else ()
+        self._marks = [(found.start(), found[0]) for found in marks][::-1]
         self._open_branches = 0
 
     def block(self, class_name: str, access: Access, depth: int) -> list[Declared]:
@@ -64,12 +57,11 @@ class _Reader:
             if end in ("}", ""):
                 return found
             if end == ":":
-                label = " ".join(tokens[-2:]).lower()
-                access = next((word for word in ACCESSES if word in label), "public")
+                access = access_among(" ".join(tokens[-2:]).lower())
                 continue
             inner: list[Declared] = []
             if end == ";":
-                own = _plain(tokens, above, class_name, has_body=False)
+                own = declarations_in(tokens, above, class_name, has_body=False)
             else:
                 own, inner = self._braced(tokens, above, class_name, depth)
             for declared in own:
@@ -86,17 +78,17 @@ class _Reader:
         """Its tokens, the macros on lines of their own above them, and the character that ends it."""
         tokens: list[str] = []
         above: list[str] = []
-        while found := TOKEN.search(self.text, self.position):
-            token, self.position = found[0], found.end()
+        while found := TOKEN.match(self.text, self.position):
+            token, self.position = found[1], found.end()
             if token == "{" and _is_initializer(tokens):
                 token = f"{{{self._skip_braces()}}}"
             elif token in ";{}" or (token == ":" and _is_label(tokens)):
                 return tokens, above, token
             if len(tokens) < _LONGEST_STATEMENT:
                 append_token(tokens, token)
-            if len(tokens) <= 2 and _LINE_END.match(self.text, self.position) and tokens[0] != class_name:
+            if len(tokens) <= 2 and is_macro_name(tokens[0]) and tokens[0] != class_name:
                 first, *rest = joined_calls(tokens)
-                if not rest and is_macro_name(tokens[0]):
+                if not rest and _LINE_END.match(self.text, self.position):
                     above.append(first)
                     tokens = []
         self.position = len(self.text)
@@ -105,12 +97,10 @@ class _Reader:
     def _skip_braces(self) -> str:
         """Move past the brace that closes the one just read, and give what lies between them."""
         start, depth = self.position, 1
-        self.position = len(self.text)
-        for found in _BRACE.finditer(self.text, start):
-            depth += 1 if found[0] == "{" else -1
-            if not depth:
-                self.position = found.end()
-                break
+        while depth and self.position < len(self.text):
+            end = self.text.find("}", self.position) + 1 or len(self.text)
+            depth += self.text.count("{", self.position, end) - 1
+            self.position = end
         return self.text[start : self.position - 1]
 
     def _braced(
@@ -128,7 +118,7 @@ class _Reader:
             defined.annotations += tuple(above)
             return self._class(defined, "typedef" in tokens, depth)
         self._skip_braces()
-        return _plain(tokens, above, class_name, has_body=True), []
+        return declarations_in(tokens, above, class_name, has_body=True), []
 
     def _class(self, head: Declared, is_typedef: bool, depth: int) -> tuple[list[Declared], list[Declared]]:
         if head.kind == "enum":
@@ -167,14 +157,6 @@ def _note_order(members: list[Declared]) -> None:
         is_field = member.kind == "variable" and "static" not in member.specifiers
         if not member.scope and (is_field or (member.kind == "enumvalue" and member.follows is None)):
             member.follows, previous = previous, member.name
-
-
-def _plain(tokens: list[str], above: list[str], class_name: str, *, has_body: bool) -> list[Declared]:
-    if "friend" in tokens and not any(token[0] == "(" for token in tokens):
-        template, name = split_template(tokens)[0], split_scope(spaced(tokens[-1]))[1]
-        words = [template, "friend", *(token for token in tokens if token in CLASS_KEYS), name]
-        return [Declared(name, "", "friend", " ".join(filter(None, words)), template=template)]
-    return declarations_in(tokens, above, class_name, has_body)
 
 
 def _is_label(tokens: list[str]) -> bool:

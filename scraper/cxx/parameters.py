@@ -10,6 +10,7 @@ from scraper.model.qualified import split_scope
 
 _SCOPE = re.compile(r"\w*+::")
 _WORD = re.compile(r"\w++|[^\s\w]")
+_QUALIFIERS = ("const", "volatile", "&", "&&")
 _ADDS_NOTHING = CLASS_KEYS | {"typename", "register"}
 
 
@@ -34,7 +35,7 @@ def parameters_of(signature: str, name: str) -> Parameters:
     return parameters_in(parameters_text(signature, name))
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1 << 12)
 def parameters_in(text: str) -> Parameters:
     """`text` starts with the list, as in `(const Graph &graph, int depth=0) const`."""
     first, *rest = tokens_of(Code(text).text.replace(">=", "> =")) or [""]
@@ -48,7 +49,5 @@ def parameters_in(text: str) -> Parameters:
         parts = _WORD.findall(_SCOPE.sub("", " ".join(tokens)))
         ignored = _ADDS_NOTHING if "*" in parts or "&" in parts else _ADDS_NOTHING | {"const"}
         types.append(" ".join(sorted(part for part in parts if part not in ignored)))
-    qualifiers = tuple(
-        token for token in split_at(rest, "->")[0] if token in ("const", "volatile", "&", "&&")
-    )
+    qualifiers = tuple(token for token in split_at(rest, "->")[0] if token in _QUALIFIERS)
     return Parameters(() if types == ["void"] else tuple(types), tuple(names), qualifiers)

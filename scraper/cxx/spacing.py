@@ -1,6 +1,7 @@
 """Puts the spaces in a piece of code where Doxygen puts them."""
 
 import re
+from functools import lru_cache
 
 _REPLACEMENTS = (
     *((f"{mark} ", mark) for mark in ("(", "[", "~", "::", "=", ",")),
@@ -27,6 +28,7 @@ _RULES = [
 ]
 
 
+@lru_cache(maxsize=1 << 14)
 def spaced(code: str) -> str:
     """`const std::vector<int>& all = {}` is `const std::vector< int > &all={}`."""
     code = " ".join(code.split())

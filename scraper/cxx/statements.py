@@ -3,11 +3,12 @@
 import re
 
 from scraper.cxx.declared import Declared, DeclaredKind
+from scraper.cxx.heads import split_template
 from scraper.cxx.naming import QUALIFIERS, SPECIFIERS, is_pointer, is_word, name_index, needs_no_type
 from scraper.cxx.spacing import spaced, squeezed
-from scraper.cxx.templates import split_template
 from scraper.cxx.tokens import (
     BUILT_IN_TYPES,
+    CLASS_KEYS,
     is_attribute,
     is_macro_name,
     is_name,
@@ -27,6 +28,8 @@ _OPERATOR_SIGN = re.compile(r"operator\s*+[^\w\s]")
 
 def declarations_in(tokens: list[str], above: list[str], class_name: str, has_body: bool) -> list[Declared]:
     """`above` are the macros on lines of their own before it, and `class_name` is that of its class."""
+    if "friend" in tokens and not any(token[0] == "(" for token in tokens):
+        return [_friend_class(tokens)]
     template, tokens = split_template(tokens)
     if not tokens or tokens[0] in ("template", "static_assert", "_Static_assert", "import", "module"):
         return []
@@ -38,8 +41,8 @@ def declarations_in(tokens: list[str], above: list[str], class_name: str, has_bo
         found = _declarators(_with_operator_name(tokens), above, class_name)
     for declared in found:
         declared.annotations = (*above, *declared.annotations)
-        if any(word.startswith("[[") and "nodiscard" in word for word in declared.annotations):
-            declared.specifiers += ("nodiscard",)
+        for word in declared.annotations:
+            declared.specifiers += ("nodiscard",) * (word.startswith("[[") and "nodiscard" in word)
         declared.has_body = has_body
         declared.template = " ".join(filter(None, [template, declared.template])) or None
         if has_body and class_name and declared.kind == "function":
@@ -47,6 +50,12 @@ def declarations_in(tokens: list[str], above: list[str], class_name: str, has_bo
         if declared.template:
             declared.signature = f"{declared.template} {declared.signature}"
     return found
+
+
+def _friend_class(tokens: list[str]) -> Declared:
+    template, name = split_template(tokens)[0], split_scope(spaced(tokens[-1]))[1]
+    words = [template, "friend", *(token for token in tokens if token in CLASS_KEYS), name]
+    return Declared(name, "", "friend", " ".join(filter(None, words)), template=template)
 
 
 def _alias_or_concept(tokens: list[str]) -> list[Declared]:
@@ -86,9 +95,8 @@ def _declarators(tokens: list[str], above: list[str], class_name: str) -> list[D
     found = [_declared(first, at, class_name)]
     shared = split_at(first[:at], "*", "&")[0]
     for other in others:
-        if (
-            at := name_index(split_at(shared + other, "=", ":")[0], class_name, may_lack_type=False)
-        ) is not None:
+        at = name_index(split_at(shared + other, "=", ":")[0], class_name, may_lack_type=False)
+        if at is not None:
             found.append(_declared(shared + other, at, class_name))
     return [declared for declared in found if declared]
 
@@ -104,9 +112,8 @@ def _declared(tokens: list[str], at: int, class_name: str) -> Declared | None:
         name, gap = inner[1], " " if is_pointer(shown) else ""
     is_function = bool(tail) and tail[0][0] == "(" and not is_pointer(shown)
     kind: DeclaredKind = "function" if is_function else "variable"
-    declared = Declared(
-        name, "", "typedef" if "typedef" in lead else "friend" if "friend" in lead else kind, ""
-    )
+    kind = "typedef" if "typedef" in lead else "friend" if "friend" in lead else kind
+    declared = Declared(name, "", kind, "")
     before = _read_lead(declared, lead, class_name)
     after = _read_function_tail(declared, tail) if is_function else _read_variable_tail(declared, tail)
     declared.signature = f"{before}{gap}{shown}{after}".strip()

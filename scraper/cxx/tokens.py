@@ -1,6 +1,7 @@
 """Splits code into coarse tokens: a qualified name with its template arguments is one, and so is `(...)`."""
 
 import re
+from functools import lru_cache
 
 
 def _nested(opening: str, closing: str, plain: str, depth: int) -> str:
@@ -26,10 +27,11 @@ _BEFORE_A_NAME = (
     "|struct|class|void|bool|int"
 )
 TOKEN = re.compile(
-    rf'(?:{_BEFORE_A_NAME})\b|(?:u8|[uUL])?R?"\d++"\w*+'
+    rf'\s*+([;{{}},*]|(?:{_BEFORE_A_NAME})\b|(?:u8|[uUL])?R?"\d++"\w*+'
     rf"|(?:::\s*+)?(?:{_OPERATOR}|(?:~\s*+)?[^\W\d][\w$]*+(?:\s*+{_ANGLES})?(?:\s*+::)?)"
-    rf"|{_ROUND}|{_SQUARE}|\d[\w.]*+|->|&&|\|\||\.\.\.|<<|>>|[=!<>]=|\S"
+    rf"|{_ROUND}|{_SQUARE}|\d[\w.]*+|->|&&|\|\||\.\.\.|<<|>>|[=!<>]=|\S)"
 )
+words_in = re.compile(r"\w++").findall
 _MACRO_NAME = re.compile(r"_*+[A-Z][A-Z0-9_]++|__\w++|\w*?_deprecated\w*+")
 
 CLASS_KEYS = frozenset({"class", "struct", "union", "enum"})
@@ -38,23 +40,21 @@ BUILT_IN_TYPES = frozenset(
 )
 # Words whose brackets hold no parameters.
 _ATTRIBUTE_WORDS = frozenset({"__attribute__", "__attribute", "__declspec", "alignas", "_Alignas", "_Pragma"})
-_EXPRESSION_WORDS = frozenset(
-    {"decltype", "typeof", "__typeof__", "_Atomic", "explicit", "noexcept", "throw", "sizeof"}
-)
+_EXPRESSION_WORDS = {"decltype", "typeof", "__typeof__", "_Atomic", "explicit", "noexcept", "throw", "sizeof"}
+_BRACKETED_WORDS = _ATTRIBUTE_WORDS | _EXPRESSION_WORDS
 
 
 def tokens_of(text: str) -> list[str]:
     tokens: list[str] = []
-    for token in TOKEN.findall(text):
+    for token in TOKEN.findall(text.rstrip()):
         append_token(tokens, token)
     return tokens
 
 
 def append_token(tokens: list[str], token: str) -> None:
     """Add a token. It joins the one before it if that is a scope, or a word that owns its brackets."""
-    last = tokens[-1] if tokens else ""
-    if last.endswith("::") or (token[0] == "(" and (last in _ATTRIBUTE_WORDS or last in _EXPRESSION_WORDS)):
-        tokens[-1] = last + token
+    if tokens and (tokens[-1].endswith("::") or (token[0] == "(" and tokens[-1] in _BRACKETED_WORDS)):
+        tokens[-1] += token
     else:
         tokens.append(token)
 
@@ -63,6 +63,7 @@ def is_name(token: str) -> bool:
     return token[0].isalpha() or (token[0] in "_~:" and len(token) > 1)
 
 
+@lru_cache(maxsize=1 << 14)
 def is_macro_name(token: str) -> bool:
     """Whether it is written as macros are. Only its place in a declaration tells whether it is one."""
     return _MACRO_NAME.fullmatch(token) is not None
@@ -84,6 +85,8 @@ def joined_calls(tokens: list[str]) -> list[str]:
 
 
 def split_at_commas(tokens: list[str]) -> list[list[str]]:
+    if "," not in tokens:
+        return [tokens[:]] if tokens else []
     parts: list[list[str]] = [[]]
     depth = 0
     for token in tokens:

@@ -13,7 +13,7 @@ _ESCAPES = {
 _MANGLING = str.maketrans({character: f"_{code}" for code, character in _ESCAPES.items()})
 _ESCAPE = re.compile(r"_(0[0-9a-l]|[1-9_a-z])")
 _SCOPE_PAGE = re.compile(r"(class|struct|union|interface|concept|namespace)(.+)")
-_NESTING = re.compile(r"::|[<>()]")
+_OPERATOR = re.compile(r"\boperator\b")
 
 
 def unmangled(stem: str) -> str:
@@ -45,13 +45,21 @@ def qualified(scope: str, name: str) -> str:
 
 def split_scope(name: str) -> tuple[str, str]:
     """`a::B< c::D >` is `a` and `B< c::D >`. An operator's own `::` does not count."""
-    if "::" not in name:
-        return "", name
-    operator = re.search(r"\boperator\b", name)
-    depth, cut = 0, None
-    for found in _NESTING.finditer(name, 0, operator.start() if operator else len(name)):
-        if found[0] != "::":
+    scope, _, own_name = name.rpartition("::")
+    if not scope or not ("<" in name or "(" in name or "operator" in scope):
+        return scope, own_name
+    operator = _OPERATOR.search(name)
+    scope = "::".join(split_outside_brackets(name[: operator.start()] if operator else name, "::")[:-1])
+    return scope, name[len(scope) :].removeprefix("::")
+
+
+def split_outside_brackets(names: str, separator: str) -> list[str]:
+    """`separator` is a pattern. It does not count among the arguments of a template or a function."""
+    parts, depth, start = [], 0, 0
+    for found in re.finditer(f"[<>()]|{separator}", names):
+        if found[0] in "<>()":
             depth += 1 if found[0] in "<(" else -1
         elif depth == 0:
-            cut = found
-    return (name[: cut.start()], name[cut.end() :]) if cut else ("", name)
+            parts.append(names[start : found.start()])
+            start = found.end()
+    return [*parts, names[start:]]

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from scraper.doxygen.assembly.base_classes import with_qualified_bases
+from scraper.doxygen.assembly.completion import completed_from_listings
 from scraper.doxygen.assembly.definitions import without_repeated_definitions
 from scraper.doxygen.assembly.facts import PageFacts
 from scraper.doxygen.assembly.files import includes_of, source_files_of, without_build_folder
-from scraper.doxygen.assembly.listings import completed_from_listings
 from scraper.doxygen.assembly.nameless import without_nameless_types
 from scraper.doxygen.assembly.tables import tabled_symbols
 from scraper.model.links import site_of, stem_of

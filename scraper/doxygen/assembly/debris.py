@@ -11,13 +11,11 @@ from scraper.cxx.code import is_c_family
 from scraper.cxx.declared import Declared
 from scraper.cxx.parameters import parameters_of, parameters_text
 from scraper.cxx.spacing import squeezed
-from scraper.cxx.tokens import is_macro_name
-from scraper.doxygen.assembly.matching import Listed
-from scraper.doxygen.assembly.signatures import is_unbalanced, words_before
+from scraper.cxx.tokens import is_macro_name, words_in
+from scraper.doxygen.assembly.garbled import is_unbalanced, words_before
 from scraper.model.qualified import qualified, split_scope
 from scraper.model.symbols import CLASS_KINDS, Kind, Symbol
 
-_WORD = re.compile(r"\w++")
 _NAME = re.compile(r"operator[^\w(]++|~?\w++")
 _FORWARD_DECLARATION = re.compile(r"(class|struct|union) (\w++) \w++")
 WITH_MEMBERS = CLASS_KINDS | {"enum"}
@@ -32,9 +30,9 @@ def _macro_names(annotations: Iterable[str]) -> list[str]:
     return [text.partition("(")[0] for text in annotations]
 
 
-def _names_without_inline_namespaces(listed: list[Listed]) -> Iterator[str]:
-    inline = {d.name for _, d in listed if d.kind == "namespace" and "inline" in d.specifiers}
-    for _, declared in listed if inline else ():
+def _names_without_inline_namespaces(listed: list[Declared]) -> Iterator[str]:
+    inline = {d.name for d in listed if d.kind == "namespace" and "inline" in d.specifiers}
+    for declared in listed if inline else ():
         scope = declared.scope
         while scope in inline:
             scope = split_scope(scope)[0]
@@ -44,24 +42,22 @@ def _names_without_inline_namespaces(listed: list[Listed]) -> Iterator[str]:
 class Debris:
     """Sorts out the symbols that no listing declares, and then says which declarations they stood for."""
 
-    def __init__(self, listed: list[Listed], macros: set[str]) -> None:
+    def __init__(self, listed: list[Declared], macros: set[str]) -> None:
         self._macros = macros
         # With their scopes: the macros around declarations, and the parameters of the functions among these.
         self._macro_words: set[tuple[str, str]] = set()
         self._parameter_names: set[tuple[str, str]] = set()
         self._call_counts: Counter[str] = Counter()
-        self._imported = {declared.name for _, declared in listed if declared.kind == "using"}
+        self._imported = {declared.name for declared in listed if declared.kind == "using"}
         self._in_inline_namespaces = set(_names_without_inline_namespaces(listed))
-        for _, declared in listed:
-            scope = squeezed(declared.scope)
-            words = [
-                word for word in _macro_names(declared.annotations) if word in macros or is_macro_name(word)
-            ]
+        for declared in (declared for declared in listed if declared.annotations):
+            scope, names = squeezed(declared.scope), _macro_names(declared.annotations)
+            words = [word for word in names if word in macros or is_macro_name(word)]
             if calls := _calls(declared):
                 self._call_counts.update(calls)
                 # Doxygen names `using Old MACRO("Use New instead") =` after a word of the message.
-                words += _WORD.findall(" ".join(calls)) if declared.kind == "typedef" else []
-                names = (*parameters_of(declared.signature, declared.name).names, "const")
+                words += words_in(" ".join(calls)) if declared.kind == "typedef" else []
+                names = [*parameters_of(declared.signature, declared.name).names, "const"]
                 self._parameter_names.update((scope, name) for name in names)
             self._macro_words.update((scope, word) for word in words)
         self._dropped_scopes: set[str] = set()
@@ -117,14 +113,14 @@ class Debris:
         return is_defined or (is_written_so if symbol.kind == "function" else bool(symbol.file))
 
     def restored(
-        self, listed: list[Listed], is_lost: Callable[[Listed], bool], classes: dict[str, Symbol]
-    ) -> Iterator[tuple[Symbol, Listed]]:
+        self, listed: list[Declared], is_lost: Callable[[Declared], bool], classes: dict[str, Symbol]
+    ) -> Iterator[tuple[Symbol, Declared]]:
         """Of the declarations without a row, those that a macro hid. `classes` has enums too."""
         restored_scopes: dict[str, Symbol] = {}
         before: Declared | None = None
-        for entry in listed:
-            declared, previous, before = entry.declared, before, None
-            if declared.kind in ("using", "namespace") or not is_lost(entry):
+        for declared in listed:
+            previous, before = before, None
+            if declared.kind in ("using", "namespace") or not is_lost(declared):
                 continue
             # Where a macro stands for `struct`, even the listing reads as a variable named after another.
             if declared.kind == "variable" and self.is_macro_in(*split_scope(declared.name)):
@@ -138,7 +134,7 @@ class Debris:
                 # Outside a class, Doxygen makes one member of all that start with the same macro call.
                 is_repeated = any(self._call_counts[call] > 1 for call in _calls(declared))
                 is_merged = is_repeated and declared.scope not in classes
-                yield _symbol_of(declared, row, is_described=bool(own_row) and not is_merged), entry
+                yield _symbol_of(declared, row, is_described=bool(own_row) and not is_merged), declared
 
     def _own_row(self, declared: Declared) -> Symbol | None:
         """A row that has its name, followed by the start of its parameters or by one of its macros."""
@@ -151,7 +147,7 @@ class Debris:
             shown = squeezed(parameters_text(row.signature, name))
             if shown and written and (written.startswith(shown) or shown.startswith(written)):
                 return row
-            if not shown and _WORD.findall(row.signature.partition(name)[2])[:1] == [row.own_name]:
+            if not shown and words_in(row.signature.partition(name)[2])[:1] == [row.own_name]:
                 return row if row.own_name in _macro_names(declared.annotations) else None
         return None
 

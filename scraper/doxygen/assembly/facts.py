@@ -7,12 +7,12 @@ import msgspec
 from msgspec import Struct
 
 from scraper.cxx.code import Code, is_c_family
-from scraper.cxx.declared import Declared, Macro
+from scraper.cxx.declared import Outline
 from scraper.cxx.outline import outline_of
 from scraper.model.pages import Listing, Page, PageKind, Row
 from scraper.model.symbols import BaseClass
 
-_IDLE_SPACE = re.compile(r" (?:(?<!\w )|(?!\w))")
+_SPACE_BETWEEN_WORDS = re.compile(r" (?<=\w )(?=\w)")
 
 
 class Details(Struct, array_like=True, gc=False):
@@ -24,15 +24,13 @@ class Details(Struct, array_like=True, gc=False):
 
 
 class ListingFacts(Struct, array_like=True, gc=False):
-    """`lines`, `text`, `code` and `private` are as in `SourceFile`, and the lists as in `Outline`."""
+    """`lines`, `text`, `code` and `private` are as in `SourceFile`."""
 
     lines: int
     text: str
     code: str
     private: str | None = None
-    macros: list[Macro] = []
-    includes: list[str] = []
-    declarations: list[Declared] = []
+    outline: Outline = msgspec.field(default_factory=Outline)
 
 
 class PageFacts(Struct, array_like=True, gc=False):
@@ -101,9 +99,10 @@ def _listing_facts(file: str, listing: Listing) -> ListingFacts:
         return ListingFacts(lines, text, _digest(*filter(None, map(str.rstrip, listing.lines))))
     code = Code(source)
     outline = outline_of(code)
-    digest = _digest(_IDLE_SPACE.sub("", " ".join(code.text.split())), *code.literals)
+    pieces = _SPACE_BETWEEN_WORDS.split(" ".join(code.text.split()))
+    digest = _digest("\n".join(pieces).replace(" ", "").replace("\n", " "), *code.literals)
     private = _digest(*(f"{d.name} {d.signature}" for d in outline.declarations if d.access == "private"))
-    return ListingFacts(lines, text, digest, private, outline.macros, outline.includes, outline.declarations)
+    return ListingFacts(lines, text, digest, private, outline)
 
 
 def _digest(*texts: str) -> str:

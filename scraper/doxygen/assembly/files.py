@@ -68,7 +68,7 @@ def includes_of(pages: list[PageFacts]) -> Iterator[Include]:
                     target = None if meant in documented else meant
                 rows.append(Include(page.name, text, target, page.path))
         elif listing and listing.listing:
-            for text in listing.listing.includes:
+            for text in listing.listing.outline.includes:
                 target = _file_meant(text, listing.name, by_name[posixpath.basename(text)])
                 rows.append(Include(listing.name, text, target, (page or listing).path))
         yield from dict.fromkeys(rows)

@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
-from typing import NamedTuple
 
 from scraper.cxx.declared import Declared
 from scraper.cxx.parameters import parameters_of
@@ -18,13 +17,6 @@ _DROPPED_BY_DOXYGEN = re.compile(r"\b(?:typename|struct|class|enum|union) ")
 _TYPEDEF_OF_TAG = re.compile(r"typedef (?:struct|union|enum) (\w++) \w++")
 
 _Likeness = Callable[[Symbol | Declared], Hashable]
-
-
-class Listed(NamedTuple):
-    """A declaration, and the file whose listing has it."""
-
-    file: str
-    declared: Declared
 
 
 def spelling(item: Symbol | Declared) -> str:
@@ -55,38 +47,42 @@ _SURE: tuple[_Likeness, ...] = (spelling, _template_and_types, _types_and_qualif
 _LIKELY = (*_SURE, _count)
 
 
-def matches(symbols: list[Symbol], listed: list[Listed]) -> dict[int, Listed]:
+def matches(symbols: list[Symbol], listed: list[Declared]) -> dict[int, Declared]:
     """The declaration of each symbol that has one, by the symbol's index."""
     by_name, by_own_name = defaultdict(list), defaultdict(list)
     aliases = _typedef_names(listed)
-    for entry in listed:
-        declared = entry.declared
+    for declared in listed:
         family = _FAMILIES.get(declared.kind, declared.kind)
         own_name = split_scope(declared.name)[1]
-        names = {declared.name, *(qualified(scope, own_name) for scope in aliases.get(declared.scope, ()))}
-        for name in names.union(aliases.get(declared.name, ()) if declared.has_body else ()):
-            by_name[squeezed(name), family].append(entry)
-        by_own_name[squeezed(own_name), family, entry.file].append(entry)
+        names = {declared.name}
+        if aliases:
+            names.update(qualified(scope, own_name) for scope in aliases.get(declared.scope, ()))
+            names.update(aliases.get(declared.name, ()) if declared.has_body else ())
+        for name in names:
+            by_name[squeezed(name), family].append(declared)
+        by_own_name[squeezed(own_name), family, declared.file].append(declared)
     groups = defaultdict(list)
     for index, symbol in enumerate(symbols):
         groups[squeezed(symbol.name), _FAMILIES.get(symbol.kind, symbol.kind), symbol.file].append(index)
-    found: dict[int, Listed] = {}
+    found: dict[int, Declared] = {}
     for (name, family, file), indexes in groups.items():
         symbol = symbols[indexes[0]]
         candidates = by_name.get((name, family)) or [
             entry
             for entry in by_own_name.get((squeezed(symbol.own_name), family, file or ""), ())
-            if _is_within(entry.declared.scope, symbol.scope)
+            if _is_within(entry.scope, symbol.scope)
         ]
-        if candidates:
+        if len(indexes) == len(candidates) == 1 and file in (None, candidates[0].file):
+            found[indexes[0]] = candidates[0]
+        elif candidates:
             found |= _in_group({index: symbols[index] for index in indexes}, candidates, file)
     return found
 
 
-def _typedef_names(listed: list[Listed]) -> dict[str, list[str]]:
+def _typedef_names(listed: list[Declared]) -> dict[str, list[str]]:
     """By a struct's or an enum's own name, its typedefs. With TYPEDEF_HIDES_STRUCT it goes by one of them."""
     names = defaultdict(list)
-    for _, declared in listed:
+    for declared in listed:
         if declared.kind == "typedef" and (tagged := _TYPEDEF_OF_TAG.fullmatch(declared.signature)):
             names[qualified(declared.scope, tagged[1])].append(declared.name)
     return names
@@ -99,16 +95,16 @@ def _is_within(written: str, shown: str) -> bool:
     return all(part in remaining for part in parts if part and not (part.isupper() and "_" in part))
 
 
-def _in_group(symbols: dict[int, Symbol], candidates: list[Listed], file: str | None) -> dict[int, Listed]:
+def _in_group(
+    symbols: dict[int, Symbol], candidates: list[Declared], file: str | None
+) -> dict[int, Declared]:
     """Pair the overloads of one name in one file. A header's declaration goes before a definition."""
     own = [entry for entry in candidates if entry.file == file]
-    if len(symbols) == len(candidates) == 1 and (own or not file):
-        return dict.fromkeys(symbols, candidates[0])
     in_headers = [entry for entry in candidates if not is_translation_unit(entry.file)]
-    found: dict[int, Listed] = {}
+    found: dict[int, Declared] = {}
     if is_translation_unit(file):
         shared = {index: symbol for index, symbol in symbols.items() if has_linkage(symbol)}
-        _pair(found, shared, [entry for entry in in_headers if not entry.declared.has_body], _SURE)
+        _pair(found, shared, [entry for entry in in_headers if not entry.has_body], _SURE)
         _pair(found, symbols, own, _LIKELY)
     else:
         _pair(found, symbols, own or in_headers, _LIKELY)
@@ -124,14 +120,11 @@ def has_linkage(symbol: Symbol) -> bool:
 
 
 def _pair(
-    found: dict[int, Listed],
-    symbols: dict[int, Symbol],
-    entries: list[Listed],
-    likenesses: Sequence[_Likeness],
+    found: dict[int, Declared], symbols: dict[int, Symbol], entries: list[Declared], by: Sequence[_Likeness]
 ) -> None:
     """Add to `found` those of the symbols and the entries that are alike, and not yet in it."""
-    entries = sorted(entries, key=lambda entry: entry.declared.is_conditional)
-    for likeness in likenesses:
+    entries = sorted(entries, key=lambda entry: entry.is_conditional)
+    for likeness in by:
         taken = {id(entry) for entry in found.values()}
         entries = [entry for entry in entries if id(entry) not in taken]
         left = [index for index in symbols if index not in found]
@@ -139,7 +132,7 @@ def _pair(
             return
         waiting = defaultdict(list)
         for entry in reversed(entries):
-            waiting[likeness(entry.declared)].append(entry)
+            waiting[likeness(entry)].append(entry)
         for index in left:
             if alike := waiting.get(likeness(symbols[index])):
                 found[index] = alike.pop()

@@ -19,15 +19,13 @@ def without_nameless_types(symbols: list[Symbol]) -> list[Symbol]:
     dotted = {s.name for s in symbols if s.kind in CLASS_KINDS and s.anchor and "." in s.own_name}
     kept = []
     for symbol in symbols:
-        is_nameless = symbol.name in dotted or (
-            symbol.kind in CLASS_KINDS and symbol.own_name.startswith("[")
-        )
-        if is_nameless or (symbol.name.endswith("__") and _INVENTED.fullmatch(symbol.own_name)):
+        is_nameless = symbol.kind in CLASS_KINDS and symbol.own_name.startswith("[")
+        is_invented = symbol.name.endswith("__") and _INVENTED.fullmatch(symbol.own_name)
+        if is_nameless or is_invented or symbol.name in dotted:
             continue
         if symbol.scope in dotted or "[" in symbol.scope:
-            scope = (
-                symbol.scope.partition(".")[0] if symbol.scope in dotted else _BRACKETED.sub("", symbol.scope)
-            )
+            scope = symbol.scope
+            scope = scope.partition(".")[0] if scope in dotted else _BRACKETED.sub("", scope)
             symbol = replace(symbol, scope=scope, name=qualified(scope, symbol.own_name))
         if dotted and "." in symbol.signature:
             words = symbol.signature.split(" ")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import cast
 
 from scraper.doxygen.assembly.facts import PageFacts
@@ -11,9 +12,8 @@ from scraper.model.markdown import escaped, with_brief
 from scraper.model.pages import Row
 from scraper.model.qualified import qualified, scope_named_by, split_scope
 from scraper.model.sourcefiles import is_translation_unit
-from scraper.model.symbols import ACCESSES, CLASS_KINDS, Access, Kind, Symbol
+from scraper.model.symbols import ACCESSES, CLASS_KINDS, SCOPE_KINDS, Kind, Symbol, access_among
 
-_SCOPE_KINDS = CLASS_KINDS | {"namespace", "concept"}
 _PLAIN_STRUCT = re.compile(r"(?:struct|union) (\w++)")
 _SPECIFIERS_BY_LABEL = {
     "pure virtual": ["pure", "virtual"],
@@ -32,12 +32,9 @@ def _place(row: Row) -> _Place:
     return row.page, row.anchor, row.name
 
 
-def _specifiers(labels: list[str]) -> tuple[str, ...]:
+@lru_cache
+def _specifiers(*labels: str) -> tuple[str, ...]:
     return tuple(sorted({word for label in labels for word in _SPECIFIERS_BY_LABEL.get(label, [label])}))
-
-
-def _access(labels: list[str], default: Access) -> Access:
-    return next((access for access in ACCESSES if access in labels), default)
 
 
 def _scope_on_own_page(row: Row, scope: str) -> str:
@@ -51,15 +48,15 @@ class _Tables:
     def __init__(self, pages: list[PageFacts]) -> None:
         self.paths = file_paths(pages)
         self.pages = {page.path: page for page in pages}
-        self.scopes = {page.path: page for page in pages if page.kind in _SCOPE_KINDS}
+        self.scopes = {page.path: page for page in pages if page.kind in SCOPE_KINDS}
         # Headers come first: they declare what a source file only defines.
         self.files = sorted(
             (page for page in pages if page.kind == "file"), key=lambda page: is_translation_unit(page.name)
         )
-        self.listed_by: dict[_Place, tuple[str, Row]] = {}
+        self.listed_by: dict[_Place, tuple[str, str]] = {}  # A file, and the signature there.
         for page in self.files:
             for row in page.rows:
-                self.listed_by.setdefault(_place(row), (page.name, row))
+                self.listed_by.setdefault(_place(row), (page.name, row.signature))
         self.taken: set[_Place] = set()
         self.in_namespaces: set[tuple[str, str]] = set()
 
@@ -92,14 +89,12 @@ class _Tables:
             scope=split_scope(name)[0],
             kind=cast(Kind, page.kind),
             signature=page.signature,
-            access=_access(details.labels, "public"),
+            access=access_among(details.labels),
             page=page.path,
             anchor=None,
             brief=page.brief,
             file=file,
-            specifiers=None
-            if page.kind == "namespace" and not details.labels
-            else _specifiers(details.labels),
+            specifiers=_specifiers(*details.labels) if details.labels or page.kind != "namespace" else None,
             bases=None if page.bases is None else tuple(page.bases),
             template=page.template,
             deprecated=details.deprecated,
@@ -141,9 +136,8 @@ class _Tables:
 
     def _symbol(self, row: Row, scope: str, file: str | None) -> Symbol:
         signature = row.signature
-        if not file and _place(row) in self.listed_by:
-            file, listed = self.listed_by[_place(row)]
-            signature = listed.signature  # A namespace's page may show a function as its definition has it.
+        if not file:  # A namespace's page may show a function as its definition has it.
+            file, signature = self.listed_by.get(_place(row), (None, signature))
         details = self.pages[row.page].details.get(row.anchor) if row.page in self.pages else None
         has_none = row.kind in ("define", "enumvalue")
         return Symbol(
@@ -151,12 +145,12 @@ class _Tables:
             scope=scope,
             kind=row.kind,
             signature=signature,
-            access=_access(details.labels, row.access) if details else row.access,
+            access=access_among(details.labels, row.access) if details else row.access,
             page=row.page,
             anchor=row.anchor or None,
             brief=row.brief,
             file=file,
-            specifiers=() if has_none else _specifiers(details.labels) if details else None,
+            specifiers=() if has_none else _specifiers(*details.labels) if details else None,
             deprecated=details.deprecated if details else None,
             doc=with_brief(row.doc, details.doc if details else "") or None,
             follows=row.follows,

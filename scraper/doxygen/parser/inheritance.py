@@ -5,13 +5,12 @@ from typing import NamedTuple
 
 from scraper.doxygen.parser.tree import Node, attribute, link_of, text_of
 from scraper.model.links import stem_of
-from scraper.model.qualified import scope_named_by
+from scraper.model.qualified import scope_named_by, split_outside_brackets
 from scraper.model.symbols import BaseClass
 
 _ANCESTORS = "tr.inherit_header :is(a.el, a.elRef)"
 _DIAGRAM = 'div.dyncontent :is(img[usemap$="_map"]:not([src*="graph."]), [src*="__inherit__graph."])'
 _DIAGRAM_WITHOUT_MAP = 'div.dyncontent img:not([src*="graph."])'
-_SEPARATOR = re.compile(r"[<>()]|,? and |, ")
 _COORDINATES = re.compile(r"(\d{1,9}),(\d{1,9}),(\d{1,9}),(\d{1,9})")
 
 
@@ -43,23 +42,12 @@ def _named_in(path: str, sentences: list[Node], ancestors: dict[str, str]) -> li
     if text.startswith("Inherited by "):
         return []
     if text.startswith("Inherits "):
-        return _split_names(text.removeprefix("Inherits ").removesuffix("."))
+        return split_outside_brackets(text.removeprefix("Inherits ").removesuffix("."), ",? and |, ")
     # In another language, only the links can be told from the words around them.
     links = sentences[0].css("a")
     if len(sentences) > 1 or any(link_of(path, link).page in ancestors for link in links):
         return [text_of(link) for link in links] or None
     return None
-
-
-def _split_names(text: str) -> list[str]:
-    names, depth, start = [], 0, 0
-    for found in _SEPARATOR.finditer(text):
-        if found[0] in "<>()":
-            depth += 1 if found[0] in "<(" else -1
-        elif depth == 0:
-            names.append(text[start : found.start()])
-            start = found.end()
-    return [*names, text[start:]]
 
 
 def _drawn_in(path: str, diagram: Node, ancestors: dict[str, str]) -> list[str] | None:

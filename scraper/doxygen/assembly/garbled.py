@@ -1,18 +1,16 @@
 """Chooses between the signature that a table shows and the one that the listing has."""
 
-import re
 from collections.abc import Iterable
 
 from scraper.cxx.code import Code
 from scraper.cxx.declared import Declared, Macro
 from scraper.cxx.parameters import parameters_of
-from scraper.cxx.tokens import is_macro_name
+from scraper.cxx.tokens import is_macro_name, words_in
 from scraper.doxygen.assembly.matching import spelling
 from scraper.model.symbols import Symbol
 
 TYPED_KINDS = ("function", "variable", "typedef", "friend")
 
-_WORD = re.compile(r"\w++")
 _FROM_EXPANSION = frozenset({"static", "virtual", "constexpr", "const", "friend", "typedef", "template"})
 
 
@@ -24,7 +22,7 @@ def is_unbalanced(signature: str) -> bool:
 
 
 def words_before(signature: str, name: str) -> list[str]:
-    return _WORD.findall(f" {signature}".partition(f" {name}")[0])
+    return words_in(f" {signature}".partition(f" {name}")[0])
 
 
 def is_garbled(symbol: Symbol, declared: Declared) -> bool:
@@ -33,7 +31,7 @@ def is_garbled(symbol: Symbol, declared: Declared) -> bool:
         return False
     if is_unbalanced(symbol.signature):
         return True
-    foreign = set(_WORD.findall(symbol.signature)) - set(_WORD.findall(declared.signature))
+    foreign = set(words_in(symbol.signature)) - set(words_in(declared.signature))
     if any(text.partition("(")[0] in word for text in declared.annotations for word in foreign):
         return True
     shown, written = (words_before(item.signature, symbol.own_name) for item in (symbol, declared))
@@ -47,7 +45,7 @@ def is_better_listed(symbol: Symbol, declared: Declared) -> bool:
     is_function = symbol.kind in ("function", "friend") and "(" in declared.signature
     if not (is_function or symbol.kind == "typedef") or spelling(symbol) == spelling(declared):
         return False
-    written = _WORD.findall(" ".join([declared.signature.partition("=")[0], *declared.annotations]))
+    written = words_in(" ".join([declared.signature.partition("=")[0], *declared.annotations]))
     if any(is_macro_name(word) and word not in symbol.signature for word in written):
         return False
     shown_types, written_types = (

@@ -1,10 +1,10 @@
-"""Reads what stands before the opening brace of a class, an enum or a namespace."""
+"""Reads the head of a template, and what stands before the brace of a class, an enum or a namespace."""
 
+import re
 from typing import cast
 
 from scraper.cxx.declared import Declared
 from scraper.cxx.spacing import spaced
-from scraper.cxx.templates import split_template
 from scraper.cxx.tokens import (
     CLASS_KEYS,
     is_attribute,
@@ -14,7 +14,27 @@ from scraper.cxx.tokens import (
     split_at,
     split_at_commas,
 )
-from scraper.model.symbols import ACCESSES, Access, BaseClass, Kind
+from scraper.model.symbols import ACCESSES, Access, BaseClass, Kind, access_among
+
+_TEMPLATE = re.compile(r"template\b")
+
+
+def split_template(tokens: list[str]) -> tuple[str | None, list[str]]:
+    """The `template<...>` with its `requires` clause, and the other tokens."""
+    heads = [token for token in tokens if token[-1] == ">" and _TEMPLATE.match(token)]
+    if not heads:
+        return None, tokens
+    template = f"template<{spaced(heads[-1].partition('<')[2][:-1])}>"
+    before, after = split_at(tokens, heads[-1])
+    end = 1
+    while end < len(after) and after[end] in ("requires", "&&", "||", "!"):
+        end += 1
+        while after[end : end + 1] in (["requires"], ["!"]):
+            end += 1
+        end += 2 if after[end + 1 : end + 2] and after[end + 1][0] == "{" else 1
+    if end > 1:
+        template += f" requires {spaced(' '.join(after[2:end]))}"
+    return template, [token for token in before if token not in heads] + after[end:]
 
 
 def class_head(tokens: list[str]) -> Declared | None:
@@ -52,9 +72,9 @@ def default_access(key: str) -> Access:
 
 
 def _base(tokens: list[str], default: Access) -> BaseClass:
-    access = next((access for access in ACCESSES if access in tokens), default)
-    name = [token for token in tokens if token not in (*ACCESSES, "virtual") and not is_attribute(token)]
-    return BaseClass(spaced(" ".join(name)).replace(" ...", "..."), access, "virtual" in tokens)
+    words = [token for token in tokens if token not in (*ACCESSES, "virtual") and not is_attribute(token)]
+    name = spaced(" ".join(words)).replace(" ...", "...")
+    return BaseClass(name, access_among(tokens, default), "virtual" in tokens)
 
 
 def namespace_heads(tokens: list[str]) -> list[Declared]:

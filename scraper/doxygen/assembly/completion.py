@@ -13,8 +13,7 @@ from scraper.cxx.parameters import parameters_text
 from scraper.cxx.spacing import squeezed
 from scraper.doxygen.assembly.debris import WITH_MEMBERS, Debris
 from scraper.doxygen.assembly.facts import PageFacts
-from scraper.doxygen.assembly.matching import Listed, matches
-from scraper.doxygen.assembly.signatures import (
+from scraper.doxygen.assembly.garbled import (
     TYPED_KINDS,
     is_better_listed,
     is_garbled,
@@ -22,6 +21,7 @@ from scraper.doxygen.assembly.signatures import (
     type_wrappers,
     unwrapped,
 )
+from scraper.doxygen.assembly.matching import matches
 from scraper.model.qualified import qualified, split_scope
 from scraper.model.sourcefiles import is_translation_unit
 from scraper.model.symbols import CLASS_KINDS, Kind, Symbol
@@ -33,14 +33,12 @@ def completed_from_listings(symbols: list[Symbol], pages: list[PageFacts]) -> It
 
 class _Listings:
     def __init__(self, symbols: list[Symbol], pages: list[PageFacts]) -> None:
-        listings = [(page.name, page.listing) for page in pages if page.listing and page.kind == "listing"]
-        macros = [macro for _, listing in listings for macro in listing.macros]
+        outlines = [(page.name, page.listing.outline) for page in pages if page.listing]
+        macros = [macro for _, outline in outlines for macro in outline.macros]
         macro_names = {macro.name for macro in macros} | {s.name for s in symbols if s.kind == "define"}
         self._symbols = symbols
-        self._files = {file for file, _ in listings}
-        self._listed = [
-            Listed(file, declared) for file, listing in listings for declared in listing.declarations
-        ]
+        self._files = {file for file, _ in outlines}
+        self._listed = [replace(d, file=file) for file, outline in outlines for d in outline.declarations]
         self._deprecations = Deprecations(macros)
         self._wrappers = type_wrappers(macros)
         self._debris = Debris(self._listed, macro_names)
@@ -59,28 +57,27 @@ class _Listings:
                 unlisted_debris += _read_again(symbol)
         yield from self._restored(found, unlisted_debris)
 
-    def _restored(self, found: dict[int, Listed], unlisted_debris: list[Listed]) -> Iterator[Symbol]:
+    def _restored(self, found: dict[int, Declared], unlisted_debris: list[Declared]) -> Iterator[Symbol]:
         shows_private = any(symbol.access == "private" for symbol in self._symbols)
         classes = {symbol.name: symbol for symbol in self._symbols if symbol.kind in WITH_MEMBERS}
-        taken = {id(entry) for entry in found.values()}
+        taken = {id(declared) for declared in found.values()}
 
-        def is_lost(entry: Listed) -> bool:
-            return id(entry) not in taken and (shows_private or entry.declared.access != "private")
+        def is_lost(declared: Declared) -> bool:
+            return id(declared) not in taken and (shows_private or declared.access != "private")
 
         restored = list(self._debris.restored(self._listed + unlisted_debris, is_lost, classes))
         # A declaration can be repeated, as in two branches of `#if`, or as a prototype and a definition.
         names = {symbol.name for symbol, _ in restored}
-        known = {_sameness(entry.declared) for entry in found.values() if entry.declared.name in names}
-        for symbol, entry in restored:
-            if _sameness(entry.declared) not in known:
-                known.add(_sameness(entry.declared))
-                yield self._completed(symbol, entry)
+        known = {_sameness(declared) for declared in found.values() if declared.name in names}
+        for symbol, declared in restored:
+            if _sameness(declared) not in known:
+                known.add(_sameness(declared))
+                yield self._completed(symbol, declared)
 
-    def _corrected(self, symbol: Symbol, entry: Listed) -> Symbol:
+    def _corrected(self, symbol: Symbol, declared: Declared) -> Symbol:
         """With the file, access and signature of the declaration, where the table has it wrong."""
-        file, declared = entry
-        if is_translation_unit(symbol.file) and not is_translation_unit(file):
-            symbol = replace(symbol, file=file)
+        if is_translation_unit(symbol.file) and not is_translation_unit(declared.file):
+            symbol = replace(symbol, file=declared.file)
         if symbol.kind in CLASS_KINDS and declared.access == "protected":
             symbol = replace(symbol, access=declared.access)  # A class's own page often lacks the label.
         if symbol.signature == declared.signature:
@@ -92,8 +89,8 @@ class _Listings:
             return replace(symbol, signature=declared.signature)
         return symbol
 
-    def _completed(self, symbol: Symbol, entry: Listed) -> Symbol:
-        declared, signature, message = entry.declared, symbol.signature, None
+    def _completed(self, symbol: Symbol, declared: Declared) -> Symbol:
+        signature, message = symbol.signature, None
         if declared.annotations:
             message = self._deprecations.message(declared.annotations)
             marks = [text for text in declared.annotations if self._deprecations.message([text]) is not None]
@@ -104,7 +101,7 @@ class _Listings:
         return replace(
             symbol,
             signature=signature,
-            file=None if symbol.kind == "namespace" else symbol.file or entry.file or None,
+            file=None if symbol.kind == "namespace" else symbol.file or declared.file or None,
             specifiers=_specifiers(symbol, declared),
             bases=declared.bases if symbol.kind in CLASS_KINDS else None,
             template=declared.template,
@@ -115,9 +112,9 @@ class _Listings:
     def _without_listing(self, symbol: Symbol) -> Symbol:
         """The signature by itself tells a template, some specifiers, and maybe a deprecation."""
         if symbol.kind in TYPED_KINDS and is_c_family(symbol.file or ""):
-            for entry in _read_again(symbol):
-                if entry.declared.name == symbol.name:
-                    completed = self._completed(symbol, entry)
+            for declared in _read_again(symbol):
+                if declared.name == symbol.name:
+                    completed = self._completed(symbol, declared)
                     return replace(completed, specifiers=None) if symbol.specifiers is None else completed
         return symbol
 
@@ -128,6 +125,8 @@ def _sameness(declared: Declared) -> Hashable:
 
 
 def _specifiers(symbol: Symbol, declared: Declared) -> tuple[str, ...]:
+    if not symbol.specifiers and not declared.specifiers:
+        return ()
     specifiers = {*(symbol.specifiers or ()), *declared.specifiers}
     if symbol.kind == "function" and specifiers & {"override", "final", "pure"}:
         specifiers.add("virtual")
@@ -138,7 +137,7 @@ def _specifiers(symbol: Symbol, declared: Declared) -> tuple[str, ...]:
     return tuple(sorted(specifiers))
 
 
-def _read_again(symbol: Symbol) -> list[Listed]:
+def _read_again(symbol: Symbol) -> list[Declared]:
     """What a row's signature declares, read as source text."""
     if is_unbalanced(symbol.signature):
         return []
@@ -147,4 +146,5 @@ def _read_again(symbol: Symbol) -> list[Listed]:
     for declared in found:
         declared.name = qualified(symbol.scope, declared.name.removeprefix(f"{holder}::"))
         declared.scope, declared.access, declared.follows = symbol.scope, symbol.access, None
-    return [Listed(symbol.file or "", declared) for declared in found]
+        declared.file = symbol.file or ""
+    return found
