@@ -58,7 +58,7 @@ def _without_body(part: bytes) -> bytes:
 
 def _with_bare_code(content: bytes) -> bytes | None:
     """A listing with its code as one text, if each line is plainly a number of five columns and the rest."""
-    opening, end = _LISTING.search(content), content.rfind(_END_OF_FRAGMENT)
+    opening, end = _LISTING.search(content), content.rfind(b"</div><!-- contents -->")
     if not opening or end < 0:
         return None
     tooltips = content.find(b'<div class="ttc"', opening.end(), end)
@@ -67,4 +67,4 @@ def _with_bare_code(content: bytes) -> bytes | None:
     text = b"\n".join(lines)
     if len(lines) != code.count(_NUMBER) or b">" in text or not _NARROW.match(code, code.rfind(_NUMBER)):
         return None
-    return b'%b<pre class="numbered">%b</pre>%b' % (content[: opening.end()], text, content[end:])
+    return b'%b<pre class="numbered">%b</pre></div>%b' % (content[: opening.end()], text, content[end:])
