@@ -1,5 +1,6 @@
-"""python -m benchmarks [cold] [quiet] [update] [normalize] [diff] [git] [queries] [scale]; by default all."""
+"""python -m benchmarks [ROW]...; by default all of `ROWS`."""
 
+import compileall
 import json
 import os
 import shlex
@@ -19,9 +20,10 @@ from benchmarks.queries import queries
 from scraper.config.noise import NoiseSettings
 from scraper.doxygen.noise.normalize import normalize_file
 from tests.support.origin import Client
-from tests.support.tools import command_line, git
+from tests.support.tools import ROOT, command_line, git
 
 OLD, NEW = sites.RELEASES
+ROWS = ["cold", "next", "quiet", "update", "normalize", "diff", "git", "queries", "scale"]
 ROUNDS = int(os.environ.get("ROUNDS", "5"))
 
 
@@ -58,9 +60,9 @@ class Bench:
             self._spent += 1
             folder.rename(self.folder / f"spent-{self._spent}")
 
-    def cold_fetch(self, *options):
+    def cold_fetch(self, *options, release=NEW):
         self.put_aside(self.user.folder)
-        return self.fetch(*options)
+        return self.fetch(*options, release=release)
 
     def curl_and_tar(self):
         target = self.folder / "tar"
@@ -85,6 +87,14 @@ class Bench:
             "under 300 MB",
             whole.megabytes < 300,
         )
+
+    def next(self):
+        def after_the_last():
+            self.cold_fetch(release=OLD)
+            return self.fetch()
+
+        curl, ours = interleaved(ROUNDS, self.curl_and_tar, after_the_last)
+        time_row(f"the next release, {NEW} after {OLD}", ours, "`curl`, `tar xz`, `sync`", curl, 1.3)
 
     def quiet(self):
         self.fetch()
@@ -202,16 +212,17 @@ class Bench:
 
 
 def main():
-    every = ["cold", "quiet", "update", "normalize", "diff", "git", "queries", "scale"]
-    if not set(sys.argv[1:]) <= set(every):
-        raise SystemExit(__doc__)
+    if not set(sys.argv[1:]) <= set(ROWS):
+        raise SystemExit(f"the rows are: {' '.join(ROWS)}")
+    # An installed copy has its bytecode, as the libraries on the other side do.
+    compileall.compile_dir(ROOT / "scraper", quiet=1)
     folder = Path(tempfile.mkdtemp(prefix="gitiles-scraper-bench-"))
     try:
         print(f"On {sites.reference_site(folder / 'site.git')}, {os.cpu_count()} cores, {ROUNDS} rounds.\n")
         print("| work | gitiles-scraper | beside | ratio | target | met |\n" + "| --- " * 6 + "|")
         with sites.served(folder / "site.git") as url:
             bench = Bench(folder, folder / "site.git", url)
-            for name in sys.argv[1:] or every:
+            for name in sys.argv[1:] or ROWS:
                 getattr(bench, name)()
     finally:
         shutil.rmtree(folder)
