@@ -1,5 +1,6 @@
 """The shapes of Gitiles' JSON, and the checks on what it says."""
 
+import sys
 from contextlib import suppress
 from datetime import datetime
 from typing import TypeVar
@@ -56,7 +57,7 @@ class Tree(Struct):
     path: str | None = None
 
     def listed(self) -> list[Entry]:
-        return [Entry(entry.name, f"{entry.mode:o}", checked_id(entry.id)) for entry in self.entries]
+        return [Entry(row.name, sys.intern(f"{row.mode:o}"), checked_id(row.id)) for row in self.entries]
 
 
 class LogEntry(Struct):

@@ -50,6 +50,7 @@ def tar_members(
     try:
         with tarfile.TarFile(fileobj=cast(IO[bytes], file), encoding="utf-8") as archive:
             while member := archive.next():
+                archive.members.clear()  # type: ignore[attr-defined]  # It would keep every header.
                 if member.issym() and is_wanted(member.name):
                     yield TarMember(member.name, SYMLINK, member.linkname.encode(errors="surrogateescape"))
                 elif member.isreg() and is_wanted(member.name):

@@ -11,12 +11,13 @@ from scraper.config.noise import derivation
 from scraper.errors import LimitError
 from scraper.gitobjects import SYMLINK, Entry
 from scraper.pipeline.derive.deriver import Deriver
+from scraper.pipeline.derive.tasks import Earlier
 from scraper.pipeline.derive.workers import worker_pool
 from scraper.pipeline.request import Request
 from scraper.records import BlameRegion, FileRecord, Manifest, Origin, Proof
 from scraper.text import counted, some_of
 from scraper.writers import disk
-from scraper.writers.layout import DERIVED, FILES, Slot
+from scraper.writers.layout import DERIVED, FILES, Slot, nearest_slot, slots
 from scraper.writers.local import LocalBlobs
 from scraper.writers.paths import check_paths
 from scraper.writers.published import Release
@@ -49,12 +50,13 @@ class Build:
         self.stage.want(entries)
         self._deriver = None
         if not request.files_only:
-            is_reusable = self.previous and self.previous.manifest.derived == derivation(project.noise)
-            reusable = slot.folder if is_reusable else None
-            cache = slot.work(DERIVED)
-            cache.parent.mkdir(parents=True, exist_ok=True)
             self._deriver = Deriver(
-                self.stage.folder / FILES, self.stage.folder, project.noise, executor, reusable, cache
+                self.stage.folder / FILES,
+                self.stage.folder,
+                project.noise,
+                executor,
+                earlier=_earlier(slot),
+                journal=slot.work(DERIVED),
             )
 
     def reuse(self) -> None:
@@ -77,7 +79,7 @@ class Build:
         assert not self.stage.missing
         derived = self._deriver.finish() if self._deriver else None
         checksums = derived.checksums if derived else {}
-        records = dict(self.stage.records)
+        records = self.stage.records
         for path, proof in proofs.items():
             records[path] = msgspec.structs.replace(records[path], proof=proof)
         manifest = Manifest(
@@ -139,6 +141,13 @@ class Build:
             )
 
 
+def _earlier(slot: Slot) -> Earlier | None:
+    """The derived release that is likely to share most with this one."""
+    derived = [other for other in slots(slot.project) if other.work(DERIVED).is_file()]
+    nearest = slot if slot in derived else nearest_slot([s for s in derived if s.complete], slot.release)
+    return nearest and Earlier(nearest.folder, nearest.work(DERIVED), is_replaced=nearest == slot)
+
+
 @contextmanager
 def building(
     request: Request, slot: Slot, previous: Release | None, entries: Sequence[Entry]
@@ -150,5 +159,6 @@ def building(
     with (
         worker_pool(request.jobs if needs_workers else 1) as executor,
         closing(Build(request, slot, previous, entries, executor)) as build,
+        disk.syncing_meanwhile(slot.project),
     ):
         yield build

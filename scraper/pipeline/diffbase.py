@@ -7,18 +7,14 @@ from scraper.errors import SourceError
 from scraper.fetchers.faults import FinalError
 from scraper.fetchers.finding.catalog import Catalog
 from scraper.fetchers.source import Location
-from scraper.names import version_order
-from scraper.writers.layout import Slot
+from scraper.writers.layout import Slot, nearest_slot
 from scraper.writers.published import Release, open_if_readable
 from scraper.writers.stored import summaries
 
 
 def nearest_release(project: Path, release: str) -> Release | None:
-    """This release's own older copy, else the one before it, else the one after."""
-    complete = [slot for slot, _ in summaries(project) if slot.complete]
-    earlier = [slot for slot in complete if version_order(slot.release) <= version_order(release)]
-    nearest = earlier[-1:] or complete[:1]
-    return open_if_readable(nearest[0].folder) if nearest else None
+    nearest = nearest_slot([slot for slot, _ in summaries(project) if slot.complete], release)
+    return open_if_readable(nearest.folder) if nearest else None
 
 
 class DiffBase:

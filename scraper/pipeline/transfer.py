@@ -8,7 +8,7 @@ from scraper.doxygen.noise.stamps import stated_version
 from scraper.errors import UsageError
 from scraper.fetchers.finding.catalog import Catalog
 from scraper.fetchers.source import Download, Location
-from scraper.gitobjects import LFS_POINTER_SIZES, Entry, is_lfs_pointer
+from scraper.gitobjects import Entry
 from scraper.names import names_release
 from scraper.pipeline.blame import release_blame
 from scraper.pipeline.build import Build, building
@@ -18,7 +18,6 @@ from scraper.pipeline.request import Request, described
 from scraper.records import FileRecord, Origin, Proof
 from scraper.results import FetchedRelease
 from scraper.text import counted, matches_any, some_of
-from scraper.writers import disk
 from scraper.writers.damage import find_damage
 from scraper.writers.layout import Slot
 from scraper.writers.published import Release, proved_content
@@ -69,8 +68,7 @@ def transfer(
         stage, base = build.stage, DiffBase(slot, catalog, location)
         _take_from_disk(request, build, base, contents.kept)
         if stage.missing:
-            with disk.syncing_meanwhile(stage.folder):
-                source.deliver(Download(location, stage, base, len(listing), slot.complete, request.via))
+            source.deliver(Download(location, stage, base, len(listing), slot.complete, request.via))
         blame, globs = release_blame(
             request, slot.release, catalog, location, previous, contents.wanted, kept
         )
@@ -82,7 +80,8 @@ def transfer(
         )
     store.publish(slot, staged, announce(staged) if announce and contents.is_new else None)
     _check_stated_version(slot, stage.records)
-    _check_for_lfs(slot, stage.records.values())
+    if pointers := sorted(stage.lfs_pointers):
+        log.warning("%s: Git LFS pointers stand in for the content of %s", slot.release, some_of(pointers))
     return described(slot, "published", staged.manifest, stage.routes, source.name)
 
 
@@ -127,13 +126,6 @@ def _take_from_disk(request: Request, build: Build, base: DiffBase, kept: Iterab
         build.stage.copy_from(build.previous.folder, kept, LOCAL)
     if request.via == "diff" and base.release:
         build.stage.copy_from(base.release.folder, base.release.manifest.files, "diff")
-
-
-def _check_for_lfs(slot: Slot, records: Iterable[FileRecord]) -> None:
-    small = (record for record in records if record.size in LFS_POINTER_SIZES)
-    pointers = sorted(r.path for r in small if is_lfs_pointer(proved_content(slot.folder, r) or b""))
-    if pointers:
-        log.warning("%s: Git LFS pointers stand in for the content of %s", slot.release, some_of(pointers))
 
 
 def _check_stated_version(slot: Slot, records: Mapping[str, FileRecord]) -> None:

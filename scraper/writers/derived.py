@@ -3,50 +3,55 @@
 import hashlib
 import os
 import tempfile
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from scraper.errors import UsageError
+from scraper.writers.disk import read_regular, write_new
 
-_CHUNK = 1 << 20
+T = TypeVar("T")
+
+_BUFFER = 1 << 16
 
 
-def write_file(path: str, chunks: Iterable[bytes]) -> str:
+def write_hashed(path: str, chunks: Iterable[bytes]) -> str:
     """Write a new file and give its SHA-256. Never an existing one: that may be a link into a release."""
     digest = hashlib.sha256()
-    try:
-        file = open(path, "xb")  # noqa: SIM115
-    except FileNotFoundError:
-        os.makedirs(os.path.dirname(path), exist_ok=True)
-        file = open(path, "xb")  # noqa: SIM115
-    with file:
+    # A stated size of buffer spares `open` some questions to the system.
+    with _with_parents(lambda new: open(new, "xb", buffering=_BUFFER), path) as file:
         for chunk in chunks:
             digest.update(chunk)
             file.write(chunk)
     return digest.hexdigest()
 
 
-def copy_file(source: str, path: str) -> str:
+def copy_hashed(source: str, path: str) -> str:
     with open(source, "rb") as file:
-        return write_file(path, iter(partial(file.read, _CHUNK), b""))
+        return write_hashed(path, iter(partial(file.read, _BUFFER), b""))
 
 
-def link_if_intact(source: str, path: str, checksum: str) -> bool:
-    """Hard-link a regular file that still has this SHA-256."""
-    try:
-        with open(os.open(source, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb", buffering=0) as file:
-            if hashlib.sha256(file.read() or b"").hexdigest() != checksum:
-                return False
-        try:
-            os.link(source, path)
-        except FileNotFoundError:
-            os.makedirs(os.path.dirname(path), exist_ok=True)
-            os.link(source, path)
-    except OSError:
+def reuse_file(source: str, path: str, checksum: str | None, *, link: bool) -> bool:
+    """Copy or hard-link a regular file, unless it no longer has this SHA-256."""
+    found = read_regular(source)
+    if found is None or hashlib.sha256(found.content).hexdigest() != checksum:
         return False
+    if link:
+        with suppress(OSError):  # Some disks have no hard links.
+            _with_parents(partial(os.link, source), path)
+            return True
+    _with_parents(partial(write_new, content=found.content), path)
     return True
+
+
+def _with_parents(create: Callable[[str], T], path: str) -> T:
+    try:
+        return create(path)
+    except FileNotFoundError:
+        os.makedirs(os.path.dirname(path), exist_ok=True)
+        return create(path)
 
 
 @contextmanager

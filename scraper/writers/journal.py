@@ -47,7 +47,6 @@ class Journal:
     def __init__(self, path: Path | None) -> None:
         self._path = path
         self._new = path and Path(f"{path}.new")
-        self.earlier = KeptRecords(path)
         if path and self._new:
             path.parent.mkdir(parents=True, exist_ok=True)
             self._new.unlink(missing_ok=True)
@@ -75,7 +74,6 @@ class Journal:
 
     def close(self) -> None:
         self._database.close()
-        self.earlier.close()
         if self._new:
             self._new.unlink(missing_ok=True)
 

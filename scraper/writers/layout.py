@@ -67,6 +67,12 @@ def latest_link(project: Path) -> Path:
     return project / LATEST
 
 
+def nearest_slot(candidates: list[Slot], release: str) -> Slot | None:
+    """Among slots that are oldest first: this release's own, else the one before it, else the one after."""
+    earlier = [slot for slot in candidates if version_order(slot.release) <= version_order(release)]
+    return next(iter(earlier[-1:] or candidates), None)
+
+
 def slots(project: Path, below: Path | None = None) -> list[Slot]:
     """Every folder named like a release, complete ones first and each kind oldest first."""
     found = []

@@ -196,16 +196,12 @@ def proved_content(folder: Path, record: FileRecord) -> bytes | None:
     return content if blob_id(content) == record.blob else None
 
 
-def format_checksums(checksums: Mapping[str, str]) -> bytes:
-    """As `sha256sum` writes them: a line with an escape in its name starts with a backslash."""
-    table = str.maketrans(_ESCAPES)
-    lines = []
-    for path in sorted(checksums):
-        if "\\" in path or "\n" in path or "\r" in path:
-            lines.append(f"\\{checksums[path]}  {path.translate(table)}\n")
-        else:
-            lines.append(f"{checksums[path]}  {path}\n")
-    return "".join(lines).encode()
+def checksum_line(listed: tuple[str, str]) -> bytes:
+    """A path and its hash as `sha256sum` writes them: with an escape in the name, a backslash comes first."""
+    path, checksum = listed
+    if "\\" in path or "\n" in path or "\r" in path:
+        return f"\\{checksum}  {path.translate(str.maketrans(_ESCAPES))}\n".encode()
+    return f"{checksum}  {path}\n".encode()
 
 
 def _parse_checksums(content: bytes) -> dict[str, str]:

@@ -2,20 +2,31 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from heapq import merge
+from itertools import chain
 from pathlib import Path
 
 import msgspec
 
 from scraper.config import Limits
 from scraper.errors import LimitError
-from scraper.gitobjects import EXECUTABLE, SUBMODULE, SYMLINK, Entry, blob_id
+from scraper.gitobjects import (
+    EXECUTABLE,
+    LFS_POINTER_SIZES,
+    SUBMODULE,
+    SYMLINK,
+    Entry,
+    blob_id,
+    is_lfs_pointer,
+)
 from scraper.records import BlameRegion, FileRecord, Manifest
 from scraper.writers import disk
+from scraper.writers.derived import write_hashed
 from scraper.writers.layout import BLAME, CHECKSUMS, FILES, MANIFEST, STAGE, Slot
 from scraper.writers.local import LocalBlobs
 from scraper.writers.paths import folders_of
-from scraper.writers.published import Release, format_checksums, proved_content, sha256
+from scraper.writers.published import Release, checksum_line, proved_content, sha256
 from scraper.writers.symlinks import creatable_links
 
 LOCAL = "local"
@@ -29,6 +40,7 @@ class Stage:
         self.missing: dict[str, Entry] = {}
         self.records: dict[str, FileRecord] = {}
         self.routes: Counter[str] = Counter()
+        self.lfs_pointers: list[str] = []
         self._limits = limits
         self._on_file = on_file
         self._files = f"{self.folder}/{FILES}"
@@ -110,15 +122,14 @@ class Stage:
         """Write the links and the records, and sync it all. Returns the manifest, which is written last."""
         for path, target in creatable_links(manifest.files).items():
             os.symlink(target, self._place(path))
-        checksums = dict(derived)
         rows = msgspec.json.Encoder().encode_lines(sorted(blame))
-        if rows or manifest.blame:
-            (self.folder / BLAME).parent.mkdir(exist_ok=True)
-            disk.write_new(self.folder / BLAME, rows)
-            checksums[BLAME] = sha256(rows)
-        disk.write_new(self.folder / CHECKSUMS, format_checksums(self._checksums | checksums))
-        manifest = msgspec.structs.replace(manifest, derived_size=disk.total_size(self.folder, checksums))
-        disk.write_new(self.folder / MANIFEST, _one_file_a_line(manifest))
+        blamed = {BLAME: write_hashed(f"{self.folder}/{BLAME}", [rows])} if rows or manifest.blame else {}
+        exact = ((f"{FILES}/{path}", self._checksums[path]) for path in sorted(self._checksums))
+        others = ((path, derived[path]) for path in sorted(derived))
+        write_hashed(f"{self.folder}/{CHECKSUMS}", map(checksum_line, merge(blamed.items(), exact, others)))
+        size = disk.total_size(self.folder, chain(blamed, derived))
+        manifest = msgspec.structs.replace(manifest, derived_size=size)
+        write_hashed(f"{self.folder}/{MANIFEST}", _one_file_a_line(manifest))
         disk.sync_tree(self.folder)
         return manifest
 
@@ -144,7 +155,9 @@ class Stage:
             raise LimitError("the release", "unpacked_size", self._limits.unpacked_size)
         target = content.decode(errors="backslashreplace") if entry.mode == SYMLINK else None
         if target is None:
-            self._checksums[f"{FILES}/{entry.path}"] = sha256(content)
+            self._checksums[entry.path] = sha256(content)
+        if len(content) in LFS_POINTER_SIZES and is_lfs_pointer(content):
+            self.lfs_pointers.append(entry.path)
         record = FileRecord(entry.path, entry.id, len(content), entry.mode, "verified", target)
         self.records[entry.path] = record
         del self.missing[entry.path]
@@ -160,7 +173,9 @@ def _exact_file(files: str, entry: Entry) -> bytes | None:
     return None
 
 
-def _one_file_a_line(manifest: Manifest) -> bytes:
+def _one_file_a_line(manifest: Manifest) -> Iterator[bytes]:
     head = msgspec.json.format(msgspec.json.encode(msgspec.structs.replace(manifest, files=[])))
-    rows = b",\n    ".join(map(msgspec.json.encode, manifest.files))
-    return b"%b[\n    %b\n  ]\n}\n" % (head[: head.rindex(b"[")], rows)
+    yield head[: head.rindex(b"[")] + b"["
+    for number, record in enumerate(manifest.files):
+        yield (b",\n    " if number else b"\n    ") + msgspec.json.encode(record)
+    yield b"\n  ]\n}\n"

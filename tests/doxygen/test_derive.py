@@ -9,6 +9,7 @@ import pytest
 
 from scraper.config.noise import NoisePattern, NoiseSettings
 from scraper.pipeline.derive.deriver import Deriver
+from scraper.pipeline.derive.tasks import Earlier
 from scraper.pipeline.derive.workers import InlineExecutor
 from tests.doxygen.builds import rebuild
 from tests.doxygen.conftest import contents, derive, rows, write
@@ -76,7 +77,7 @@ DAMAGE = {
 @pytest.mark.parametrize("damage", DAMAGE)
 def test_an_update_reuses_only_what_is_intact(built, tmp_path, damage):
     files = shutil.copytree(built() / "html", tmp_path / "files")
-    derive(files, tmp_path / "old", cache=tmp_path / "cache")
+    derive(files, tmp_path / "old", journal=tmp_path / "cache")
     before = made(tmp_path / "old")
     DAMAGE[damage](tmp_path)
     # Renumbered graphs and a renumbered enum, among files that stay as they were.
@@ -86,7 +87,7 @@ def test_an_update_reuses_only_what_is_intact(built, tmp_path, damage):
         {path: text for path, text in other.items() if path.startswith(("inherit", "classgeo_1_1Shape"))},
     )
     (files / "todo.html").unlink()
-    updated = derive(files, tmp_path / "new", previous=tmp_path / "old", cache=tmp_path / "cache")
+    updated = derive(files, tmp_path / "new", earlier=Earlier(tmp_path / "old", tmp_path / "cache", True))
     assert updated == derive(files, tmp_path / "fresh")
     assert contents(tmp_path / "new") == contents(tmp_path / "fresh")
     zone = tmp_path / ZONE.replace("old", "new", 1)
@@ -98,20 +99,22 @@ def test_an_update_reuses_only_what_is_intact(built, tmp_path, damage):
 
 
 def test_a_cache_from_other_settings_is_not_used(built, tmp_path):
-    derive(built() / "html", tmp_path / "old", NoiseSettings(("project-version",)), cache=tmp_path / "cache")
-    derive(built() / "html", tmp_path / "new", previous=tmp_path / "old", cache=tmp_path / "cache")
+    derive(
+        built() / "html", tmp_path / "old", NoiseSettings(("project-version",)), journal=tmp_path / "cache"
+    )
+    derive(built() / "html", tmp_path / "new", earlier=Earlier(tmp_path / "old", tmp_path / "cache", True))
     assert contents(tmp_path / "new") == made(built())
 
 
 def test_giving_up_leaves_no_working_file(tmp_path):
-    Deriver(tmp_path, tmp_path, NoiseSettings(), InlineExecutor(), cache=tmp_path / "cache").close()
+    Deriver(tmp_path, tmp_path, NoiseSettings(), InlineExecutor(), journal=tmp_path / "cache").close()
     assert list(tmp_path.iterdir()) == []
 
 
 def test_a_site_that_is_not_doxygens_gets_nothing(built, tmp_path):
     own = {"index.html": b"<p>Not by Doxygen.</p>", "a.js.map": b"{}", "a.md5": MD5}
     own["flow.svg"] = (built() / "html/graph_legend.svg").read_bytes()
-    result = derive(write(tmp_path / "files", own), tmp_path, cache=tmp_path / "cache")
+    result = derive(write(tmp_path / "files", own), tmp_path, journal=tmp_path / "cache")
     assert (result.checksums, result.failures) == ({}, {})
     assert [path.name for path in tmp_path.iterdir()] == ["files"]
 

@@ -1,44 +1,52 @@
 """Completes each graph with what the pages know: the names of its nodes, and an include map's edges."""
 
-from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, lru_cache
+from typing import TypeVar
 
 from msgspec import structs
 
 from scraper.doxygen.assembly import Datasets
 from scraper.doxygen.graphs.include_maps import PageIncludes
-from scraper.model.graphs import INCLUDE_KINDS, Graph, Node, name_in_link
+from scraper.model.graphs import INCLUDE_KINDS, Graph, Node, graph_kind, name_in_link
 from scraper.model.links import site_of
 
+T = TypeVar("T")
 
-def whole_graphs(read_graphs: Callable[[], Iterable[Graph]], datasets: Datasets) -> Iterator[Graph]:
-    """One graph at a time. They are read a second time only for a site that has a cut graph."""
+
+def whole_graphs(paths: Sequence[str], read: Callable[[str], Graph], datasets: Datasets) -> Iterator[Graph]:
+    """The graph at each path, one at a time. They are read twice only in a site that has a cut graph."""
     names = {f"{symbol.page}#{symbol.anchor}": symbol.name for symbol in datasets.symbols if symbol.anchor}
-    names |= {summary.page: summary.name for summary in datasets.pages if not summary.unreadable}
-    names |= {page: file.file for file in datasets.source_files for page in (file.page, file.listing) if page}
+    names |= ((summary.page, summary.name) for summary in datasets.pages if not summary.unreadable)
+    names |= (
+        (page, file.file) for file in datasets.source_files for page in (file.page, file.listing) if page
+    )
+    unreadable = {summary.page for summary in datasets.pages if summary.unreadable}
+    files = _by_site((file.home, file) for file in datasets.source_files if file.home not in unreadable)
+    includes = _by_site((row.page, row) for row in datasets.includes)
+    include_graphs = _by_site((path, path) for path in paths if graph_kind(path) == "includes")
 
-    @cache
-    def named(node: Node, site: str) -> Node:
-        href = node.href or ""
-        name = node.name or names.get(f"{site}/{href}" if site else href) or node.label
-        return structs.replace(node, name=name or name_in_link(href))
+    # Sorted paths come nearly site by site, so only the last few sites are remembered.
+    @lru_cache(maxsize=8)
+    def known_of(site: str) -> tuple[Callable[[Node], Node], PageIncludes]:
+        @cache
+        def named(node: Node) -> Node:
+            href = node.href or ""
+            name = node.name or names.get(f"{site}/{href}" if site else href) or node.label
+            return structs.replace(node, name=name or name_in_link(href))
 
-    @cache
-    def page_includes(site: str) -> PageIncludes:
-        unreadable = {summary.page for summary in datasets.pages if summary.unreadable}
-        files = {
-            page: file.file
-            for file in datasets.source_files
-            if file.home not in unreadable
-            for page in (file.page, file.listing)
-            if page and site_of(page) == site
-        }
-        includes = (row for row in datasets.includes if site_of(row.page) == site)
-        return PageIncludes(
-            files, includes, (graph for graph in read_graphs() if site_of(graph.path) == site)
-        )
+        pages = {page: file.file for file in files[site] for page in (file.page, file.listing) if page}
+        return named, PageIncludes(pages, includes[site], map(read, include_graphs[site]))
 
-    for graph in read_graphs():
-        site = site_of(graph.path)
-        graph = structs.replace(graph, nodes=[named(node, site) for node in graph.nodes])
-        yield page_includes(site).completed(graph) if graph.kind in INCLUDE_KINDS else graph
+    for graph in map(read, paths):
+        named, page_includes = known_of(site_of(graph.path))
+        graph = structs.replace(graph, nodes=list(map(named, graph.nodes)))
+        yield page_includes.completed(graph) if graph.kind in INCLUDE_KINDS else graph
+
+
+def _by_site(rows: Iterable[tuple[str, T]]) -> defaultdict[str, list[T]]:
+    sites = defaultdict(list)
+    for path, row in rows:
+        sites[site_of(path)].append(row)
+    return sites

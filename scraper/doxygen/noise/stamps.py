@@ -61,6 +61,12 @@ def split_page(page: bytes) -> tuple[bytes, bytes, bytes]:
     return page[:start], page[start:end], page[end:]
 
 
+def without_release_stamps(page: bytes) -> bytes:
+    """Without the project's version and the build date, which differ in each release."""
+    header, body, footer = split_page(page)
+    return body.join(without_build_date(*without_project_version(header, footer)))
+
+
 def without_project_version(header: bytes, footer: bytes) -> tuple[bytes, bytes]:
     found = _PROJECT_NUMBER.search(header)
     if not found:

@@ -1,5 +1,6 @@
 """The executor that derives files: one process a core, none of which outlives the run."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -32,6 +33,7 @@ def _cores() -> int:
 
 
 def _start_worker() -> None:
+    gc.freeze()  # Collecting would touch, and so copy, all the memory that came from the parent.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=_leave_with_parent, daemon=True).start()

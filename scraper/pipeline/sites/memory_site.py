@@ -42,7 +42,7 @@ class MemorySite(Site):
         if not is_doxygen:
             return
         layout = lay_out(traits, settings)
-        graphs = []
+        graphs = {}
         for file in traits:
             path, renames, placement = file.path, layout.renames.needed_by(file), layout.sources[file.path]
             if any(renames) and not file.failure:
@@ -50,7 +50,9 @@ class MemorySite(Site):
             self._normalized[path] = results[path].content
             self._places[path] = placement.normalized, placement.rule
             if path in layout.graphs and (graph := results[path].graph):
-                graphs.append(msgspec.structs.replace(graph, path=placement.normalized))
+                graphs[placement.normalized or path] = msgspec.structs.replace(
+                    graph, path=placement.normalized
+                )
         facts, unreadable = list[PageFacts](), {}
         for path in files:
             try:
@@ -63,7 +65,7 @@ class MemorySite(Site):
             "includes": found.includes,
             "files": found.source_files,
             "pages": found.pages,
-            "graphs": list(whole_graphs(lambda: graphs, found)),
+            "graphs": list(whole_graphs(list(graphs), graphs.__getitem__, found)),
         }
 
     @cached_property
