@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from itertools import islice, takewhile
+from typing import Any
 
 from unidiff.constants import LINE_TYPE_NO_NEWLINE
 from unidiff.errors import UnidiffParseError
@@ -64,18 +65,24 @@ class Cursor:
 
 
 class _OneHunk(PatchSet):
-    """unidiff, which is given lines only until it has a hunk, so that a diff is read as a stream."""
+    """unidiff, which is given lines only until it has a hunk, so that a diff is read as a stream.
 
-    def __init__(self, header: bytes, body: Iterable[bytes]) -> None:
-        super().__init__(self._until_complete(header, body))
+    It checks the lines against the header and finds their end. They stay ours as bytes: an object for each
+    would be most of the cost of a large diff.
+    """
 
-    def _until_complete(self, header: bytes, body: Iterable[bytes]) -> Iterator[str]:
-        yield from ("--- a\n", "+++ b\n", header.decode())
+    def __init__(self, header: bytes, body: list[bytes]) -> None:
+        self.lines: list[bytes] = []
+        super().__init__(self._until_complete(header, body), encoding="latin-1", metadata_only=True)
+
+    def _until_complete(self, header: bytes, body: list[bytes]) -> Iterator[Any]:
+        yield from (b"--- a\n", b"+++ b\n", header)
         hunks = self[0]
         for line in body:
             if hunks:
                 return
-            yield line.decode("latin-1")
+            self.lines.append(line)
+            yield line
 
 
 def read_hunks(patch: FilePatch, cursor: Cursor) -> None:
@@ -102,14 +109,15 @@ def _read_hunk(header: re.Match[bytes], cursor: Cursor) -> tuple[Hunk, bool]:
     old_start, old_count, new_start, new_count = (int(number or 1) for number in header.groups())
     body = _possible_body(cursor, old_count + new_count + 1)
     try:
-        [[parsed]] = _OneHunk(header[0], body)
+        read = _OneHunk(header[0], body)
     except UnidiffParseError:
         # It keeps nothing of a damaged hunk, so it gets the lines again under a header that fits them.
         counts = (sum(line[0] in marks for line in body) for marks in (b" -", b" +"))
-        [[parsed]] = _OneHunk(b"@@ -1,%d +1,%d @@" % tuple(counts), body)
-    cursor.advance(len(parsed))
-    marks = "".join([line.line_type for line in parsed])
-    lines = [line.value.encode("latin-1") for line in parsed]
+        read = _OneHunk(b"@@ -1,%d +1,%d @@" % tuple(counts), body)
+    [[parsed]] = read
+    cursor.advance(len(read.lines))
+    marks = bytes([line[0] for line in read.lines]).decode()
+    lines = [line[1:] for line in read.lines]
     if LINE_TYPE_NO_NEWLINE in marks:
         lines = [
             line.removesuffix(b"\n") if marks.startswith(LINE_TYPE_NO_NEWLINE, at + 1) else line
