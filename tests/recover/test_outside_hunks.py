@@ -68,6 +68,17 @@ def test_a_diff_in_a_mail_by_hand_or_on_a_copied_page(recover, above, between, p
     assert set(contents()) == paths
 
 
+@pytest.mark.parametrize(
+    ("own", "is_spaced"), [(["zone"], True), (["own", "zone"], False), (["quoted"], False)]
+)
+def test_a_diff_that_ends_the_message_of_a_copied_page(recover, own, is_spaced):
+    entries = b"".join(addition(path, b"x\n") for path in own)
+    entries = entries.replace(b"\n@@", b"\n\n@@") if is_spaced else entries
+    result = recover(f"host / repo / 0123abc^! / .\nMessage\n\n{QUOTED}".encode() + entries)
+    assert contents() == dict.fromkeys(own, b"x\n")
+    assert [(row.path, row.why) for row in result.skipped] == [("quoted", "absent")]
+
+
 def test_subversion(recover):
     def svn(*arguments):
         command = [program("svn"), "--config-dir", "../settings", *arguments]

@@ -181,9 +181,9 @@ def test_pages_as_a_browser_saves_and_copies_them(served, browser):
 def test_diff_pages_as_a_browser_saves_and_copies_them(served, browser):
     for reply in diff_pages("recordings"):
         show(browser, reply)
-        assert check_diff(served, reply, browser.content().encode()) == check_diff(
-            served, reply, browser.inner_text("body").encode()
-        )
+        selected = browser.evaluate("getSelection().selectAllChildren(document.body), `${getSelection()}`")
+        forms = (browser.content(), browser.inner_text("body"), selected)
+        assert len({check_diff(served, reply, form.encode()) for form in forms}) == 1
 
 
 def test_a_page_saved_as_one_mhtml_file(served, browser):

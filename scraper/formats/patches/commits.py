@@ -24,17 +24,23 @@ class _Message:
     """
 
     def __init__(self, goes_on: re.Pattern[bytes]) -> None:
-        self.held: list[FilePatch] = []
+        self._held: list[FilePatch] = []
         self.is_over = False
         self._goes_on = goes_on
         self._text = bytearray()
         self._has_dashes = False
         self._lines = 0
+        self._quoted = 0  # how many of the first entries are
+
+    def entries(self) -> list[FilePatch]:
+        for patch in self._held[: self._quoted]:
+            patch.left_out = _QUOTED
+        return self._held
 
     def read(self, item: FilePatch | bytes) -> None:
         if isinstance(item, FilePatch):
             self._mark_quoted()
-            self.held.append(item)
+            self._held.append(item)
             self._lines += sum(len(hunk.lines) for hunk in item.hunks)
         elif self._has_dashes and _DIFFSTAT_END.match(item):
             self._mark_quoted()
@@ -47,21 +53,49 @@ class _Message:
 
     def _mark_quoted(self) -> None:
         # What follows a damaged entry may be the rest of it.
-        if self.held and (_DASHES if self.held[-1].problem else self._goes_on).search(self._text):
-            for patch in self.held:
-                patch.left_out = _QUOTED
+        if self._held and (_DASHES if self._held[-1].problem else self._goes_on).search(self._text):
+            self._quoted = len(self._held)
         self._text.clear()
+
+
+class _PageMessage(_Message):
+    """The message on a page copied as text. No words need part it from the commit's own entries.
+
+    But Gitiles puts those in the order of their paths, and lays them all out alike.
+    """
+
+    def __init__(self) -> None:
+        super().__init__(_PARAGRAPH)
+        self._unspaced = 0  # how many entries there are up to the last with no empty line above its hunks
+
+    def read(self, item: FilePatch | bytes) -> None:
+        if isinstance(item, FilePatch):
+            if self._held and _is_out_of_order(self._held[-1], item):
+                self._quoted = len(self._held)
+            if item.is_spaced:
+                self._quoted = max(self._quoted, self._unspaced)
+            elif item.hunks:
+                self._unspaced = len(self._held) + 1
+        super().read(item)
+
+
+def _is_out_of_order(first: FilePatch, second: FilePatch) -> bool:
+    one, other = (patch.new_path or patch.old_path or "" for patch in (first, second))
+    if one == other:  # A file that becomes a link is deleted, and then added.
+        return first.new_path is not None and second.new_path is not None
+    # A page may spell other names in a way that sorts differently.
+    return one > other > "" and (one + other).isascii()
 
 
 def in_commits(items: Iterable[FilePatch | bytes], *, under_message: bool) -> Iterator[FilePatch]:
     """`items` are a diff's entries and the lines between them, without their line ends."""
     commit, is_mail = 0, False
-    message = _Message(_PARAGRAPH) if under_message else None
+    message = _PageMessage() if under_message else None
     for item in items:
         if isinstance(item, FilePatch):
             item.commit, item.is_mail = commit, is_mail
         elif _MAIL.match(item) or (message is None and item.startswith(b"Subject: ")):
-            yield from message.held if message else ()
+            yield from message.entries() if message else ()
             # `format-patch` starts a mail with its commit's id; any other was written by hand.
             is_mail = item.startswith(b"From")
             commit, message = commit + is_mail, _Message(_ANY_LINE if is_mail else _DASHES)
@@ -70,8 +104,8 @@ def in_commits(items: Iterable[FilePatch | bytes], *, under_message: bool) -> It
         if message:
             message.read(item)
             if message.is_over:
-                yield from message.held
+                yield from message.entries()
                 message = None
         elif isinstance(item, FilePatch):
             yield item
-    yield from message.held if message else ()
+    yield from message.entries() if message else ()

@@ -80,6 +80,7 @@ def _git_entry(both_names: bytes, cursor: Cursor) -> list[FilePatch]:
         except UnreadableError as error:
             patch.problem = None if patch.forward else str(error)
     else:
+        patch.is_spaced = cursor.line == b"\n" and b"+++" in headers
         read_hunks(patch, cursor)
         if not patch.hunks and not _needs_no_hunk(patch, headers):
             patch.problem = DAMAGED

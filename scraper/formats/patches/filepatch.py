@@ -58,6 +58,7 @@ class FilePatch(Struct):
     backward: Payload | None = None
     commit: int = 0  # its commit's place in a series of mails or in a log
     is_mail: bool = False
+    is_spaced: bool = False  # an empty line is above its hunks, as in some copies of a page
     left_out: str | None = None  # why this entry is only to be reported, and changes no file
     problem: str | None = None  # why this entry can't be applied; the entries after it may be sound
 
