@@ -1,11 +1,13 @@
 """Running the `git` program so that it can't prompt, hang or outlive the run."""
 
+import fcntl
 import logging
 import os
 import re
 import selectors
 import signal
 import subprocess
+import sys
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
@@ -43,6 +45,7 @@ _LIFELINE = 'read _; kill -s KILL -- "-$0"'
 _TRACE_LINE = re.compile(r"\d\d:\d\d:\d\d\.\d+ ")
 _RETRY_AFTER = re.compile(r"(?im)<= Recv header: retry-after: *(.*)")
 _LONGEST_SILENCE = 3600
+_PIPE_SIZE = 1 << 20
 
 # The seconds of silence that end a command: before the server's first answer, and after it.
 Timeouts = tuple[float, float]
@@ -88,6 +91,9 @@ class GitProcess:
             selectors.DefaultSelector() as selector,
         ):
             assert process.stdout and process.stderr
+            if sys.platform == "linux":
+                with suppress(OSError):  # With room to work ahead, git never keeps its reader waiting.
+                    fcntl.fcntl(process.stdout, fcntl.F_SETPIPE_SZ, _PIPE_SIZE)
             for pipe in (process.stdout, process.stderr):
                 selector.register(pipe, selectors.EVENT_READ)
             while selector.get_map():
@@ -96,7 +102,7 @@ class GitProcess:
                     self._pace.time_left()
                     raise StalledError(f"git heard nothing for {silence:g} s")
                 for key, _ in ready:
-                    chunk = os.read(key.fd, 1 << 18)
+                    chunk = os.read(key.fd, _PIPE_SIZE)
                     if not chunk:
                         selector.unregister(key.fileobj)
                     elif key.fileobj is process.stdout:
