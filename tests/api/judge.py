@@ -153,8 +153,12 @@ def _compare(result, key, entries, symbols, statements):
 def _compare_bases(score, key, entries, symbols, statements):
     wanted = {base for entry in entries for base in entry.bases}
     found = {base_key(b.name, b.access, b.virtual) for symbol in symbols for b in symbol.bases or ()}
-    if wanted != found and "template" in (text := statements.of_entry(entries[0])):
-        written = set(re.findall(r"\w+", re.split(r"(?<!:):(?!:)", text)[-1]))
+    text = statements.of_entry(entries[0]) if wanted != found else ""
+    if "template" in text or (text and "<" in key[0]):  # A macro may stand for the template's head.
+        clause, replaced = re.split(r"(?<!:):(?!:)", text)[-1], 1
+        while replaced:  # A template's argument is no base.
+            clause, replaced = re.subn(r"<[^<>]*>", " ", clause)
+        written = set(re.findall(r"\w+", clause))
         aside = {base for base in wanted - found if base[0] not in written}
         aside |= {
             base
