@@ -5,8 +5,9 @@ import re
 from scraper.cxx.code import BRANCH_END, BRANCH_START, Code, without_directives
 from scraper.cxx.declared import Declared, Outline
 from scraper.cxx.heads import class_head, default_access, namespace_heads
+from scraper.cxx.naming import SPECIFIERS
 from scraper.cxx.statements import declarations_in, enum_values
-from scraper.cxx.tokens import TOKEN, append_token, is_macro_name, is_name, joined_calls
+from scraper.cxx.tokens import TOKEN, append_token, is_macro_name, is_name, joined_calls, split_at
 from scraper.model.qualified import qualified, split_scope
 from scraper.model.symbols import ACCESSES, Access, access_among
 
@@ -116,11 +117,12 @@ class _Reader:
             return [], inner
         if depth < _DEEPEST and (defined := class_head(tokens)):
             defined.annotations += tuple(above)
-            return self._class(defined, "typedef" in tokens, depth)
+            return self._class(defined, split_at(tokens, defined.kind)[0], depth)
         self._skip_braces()
         return declarations_in(tokens, above, class_name, has_body=True), []
 
-    def _class(self, head: Declared, is_typedef: bool, depth: int) -> tuple[list[Declared], list[Declared]]:
+    def _class(self, head: Declared, before: list[str], depth: int) -> tuple[list[Declared], list[Declared]]:
+        """`before` is what stands before its keyword."""
         if head.kind == "enum":
             members = enum_values(self._skip_braces())
             for value in members:
@@ -134,11 +136,11 @@ class _Reader:
         if end != ";":  # A macro stands for the semicolon, or for more.
             self.position, tokens = start, []
         # What follows the body is read as if a type's name stood in its place.
-        lead = ["typedef"] * is_typedef + [head.kind, "Type"]
+        lead = [*(word for word in before if word == "typedef" or word in SPECIFIERS), head.kind, "Type"]
         names = declarations_in(lead + tokens, [], "", has_body=False) if tokens else []
         for declared in names:
             declared.signature = declared.signature.replace(" Type", f" {head.name}".rstrip(), 1)
-        if is_typedef and names and not head.name:
+        if "typedef" in lead and names and not head.name:
             head.name, head.signature = names[0].name, f"{head.kind} {names[0].name}"
             head.annotations += names.pop(0).annotations
         elif not names:

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 _SUBFOLDERS = re.compile(r"(?:^|/)d[0-9a-f]/d[0-9a-f]{2}$")
@@ -14,6 +15,7 @@ class Link(NamedTuple):
     anchor: str = ""
 
 
+@lru_cache(maxsize=1 << 12)
 def resolve(page: str, href: str) -> Link:
     """Where a link on `page` leads."""
     target, _, anchor = href.partition("#")

@@ -106,7 +106,8 @@ class Page(Struct, kw_only=True):
     """All that one page says. `doc` has the author's words that belong to no member.
 
     `signature`, `template`, `labels`, `bases` and `header` are those of a class, a concept or a namespace.
-    `header` is the page of the file that declares it, and `include` the line that it says to write.
+    `header` is the page of the file that declares it, or else `file` is the path of a file without one.
+    `include` is the line that the page says to write.
     A diagram leaves out the bases that have no page, so `bases` may lack some.
     `member_groups` has the description of each of the author's own groups of members, by its title.
     `includes` are a file's, each with the page that it links to. `frame` has the words of the header and
@@ -124,6 +125,7 @@ class Page(Struct, kw_only=True):
     labels: list[str] = []
     bases: list[BaseClass] | None = None
     header: str | None = None
+    file: str | None = None
     include: str | None = None
     definition: str | None = None  # A concept's.
     brief: str | None = None

@@ -236,3 +236,32 @@ def test_fetch_warns_of_a_cut_page_and_publishes_the_rest(tmp_path):
     done = client.run("fetch", "--release", "1.0")
     assert (done.returncode, b"structOven.html: it is cut short" in done.stderr) == (0, True)
     assert [member.name for member in scraper.open_release("1.0", config=client.config).members()] == ["Tray"]
+
+
+@pytest.mark.parametrize("doxygen", DOXYGENS)
+def test_a_macro_for_an_access_label_makes_no_member_and_hides_no_macro(tmp_path, doxygen):
+    header = """
+        #define HIDDEN private
+        #define CHECK(x) (x)
+        struct Tray {
+            using pointer = int *;
+          HIDDEN:
+            pointer held = nullptr;
+          HIDDEN:
+            void reset() { CHECK(held); }
+        };
+        static constexpr struct { int major; } version = {1};
+    """
+    symbols = read_site(built(tmp_path, {"tray.h": header}, doxygen)).symbols
+    assert [symbol.kind for symbol in symbols if symbol.own_name == "pointer"] == ["typedef"]
+    assert [symbol.kind for symbol in symbols if symbol.own_name == "CHECK"] == ["define"]
+    assert [symbol.specifiers for symbol in symbols if symbol.name == "version"] == [("constexpr", "static")]
+
+
+def test_a_class_has_its_file_even_if_that_has_no_page(tmp_path):
+    sources = {"lib/tray.h": "/// A tray.\nstruct Tray { int size; };"}
+    symbols = read_site(built(tmp_path, sources, EXTRACT_ALL="NO", VERBATIM_HEADERS="NO")).symbols
+    assert {symbol.name: symbol.file for symbol in symbols} == {
+        "Tray": "lib/tray.h",
+        "Tray::size": "lib/tray.h",
+    }

@@ -21,7 +21,7 @@ ENDINGS = {
     "noexcept": r"\) ?(const)? ?&* ?noexcept(?! ?\((?!true\)))",
 }
 SPECIFIERS = {*FLAGS, *ENDINGS, "virtual", "pure"}
-NAMELESS = re.compile(r"(^|::)(@\d+|\[(struct|union|class|enum)\][^:]*|__unnamed\d+__)")
+NAMELESS = re.compile(r"(^|::)(@\d+|\[(struct|union|class|enum)\][^:]*|__(unnamed|pad)\d+__)")
 
 
 class Entry(NamedTuple):

@@ -47,6 +47,7 @@ class PageFacts(Struct, array_like=True, gc=False):
     template: str | None
     bases: list[BaseClass] | None
     header: str | None
+    file: str | None
     brief: str | None
     rows: list[Row]
     details: dict[str, Details]
@@ -69,6 +70,7 @@ def facts_of(page: Page) -> PageFacts:
         template=page.template,
         bases=page.bases,
         header=page.header,
+        file=page.file,
         brief=page.brief,
         rows=page.rows,
         details=details,

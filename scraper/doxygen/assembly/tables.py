@@ -68,7 +68,7 @@ class _Tables:
 
     def _of_scope(self, page: PageFacts) -> Iterator[Symbol]:
         is_namespace = page.kind == "namespace"
-        file = None if is_namespace else self.paths.get(page.header or "")
+        file = None if is_namespace else self.paths.get(page.header or "", page.file)
         name = page.name
         if page.kind in ("struct", "union") and (titled := _PLAIN_STRUCT.fullmatch(page.signature)):
             name = qualified(split_scope(name)[0], titled[1])  # Older ones name its page after a hidden tag.

@@ -1,6 +1,7 @@
 """All that stands between a page's title and its footer."""
 
 import re
+from itertools import dropwhile
 
 from msgspec.structs import replace
 
@@ -24,6 +25,7 @@ from scraper.model.pages import Mention, Page
 from scraper.model.symbols import CLASS_KINDS
 
 _INCLUDE = re.compile(r'# ?(?:include|import) [<"](.*)[>"]')
+_ABSOLUTE = re.compile(r"[/.]|\w:")
 _ENTRIES = "table.directory tr, table.dirtab tr, li, dd, dl.reflist > dt, table.classindex td > a"
 
 
@@ -129,6 +131,8 @@ class _Overview:
         first = parts[-1].css_first("li")
         if first and (link := first.css_first("a.el")):
             self._page.header = link_of(self._page.path, link).page
+        elif not _ABSOLUTE.match(file := text_of(first)):  # That would tell the folder of the build.
+            self._page.file = file or None
         if self._whole:
             self._page.mentions += references(self._page.path, parts[-1])
         return parts[:-3]
@@ -158,7 +162,8 @@ class _Overview:
         page, parts = self._page, list(block.iter(include_text=True))
         first = parts[0] if parts else None
         if first and first.tag == "code" and page.kind == "file" and _INCLUDE.match(text_of(first)):
-            parts = [part for part in parts if not self._read_include(part)]
+            rest = [part for part in parts if part.tag != "code" or not self._read_include(part)]
+            parts = list(dropwhile(lambda part: part.tag == "br" or part.is_empty_text_node, rest))
         elif first and first.tag in ("h3", "div") and first.text().startswith("template<"):
             # Its last line is the class's name.
             page.template = on_one_line(first.text().rpartition("\n")[0]) or None
@@ -167,7 +172,7 @@ class _Overview:
             self._read_part(part)
 
     def _read_include(self, line: Node) -> bool:
-        found = _INCLUDE.fullmatch(text_of(line)) if line.tag == "code" else None
+        found = _INCLUDE.fullmatch(text_of(line))
         if found:
             link = line.css_first("a.el")
             self._page.includes.append((found[1], link_of(self._page.path, link).page if link else None))

@@ -40,7 +40,9 @@ class RowReader:
         head, brace, values = text.partition("{") if lead in _ENUM_KEYWORDS else (text, "", "")
         # A variable of an unnamed enum's type has the same lead, but no values.
         is_enum = lead in _ENUM_KEYWORDS and (bool(brace) or not section.endswith(_VARIABLE_SECTIONS))
-        _, href, label, rest = _around_name(head)
+        before, href, label, rest = _around_name(head)
+        if not is_enum and before.lstrip().startswith(":"):
+            return []  # A bit-field without a name, which is also what a macro for `private` is taken for.
         page, anchor = resolve(self._path, href) if href else (self._path, anchor)
         if not anchor or (href and not section and not MEMBER_ANCHOR.match(anchor)):
             return [] if href is None else None
