@@ -16,6 +16,8 @@ sitecustomize.allow_loopback_only()
 os.environ["PYTHONPATH"] = os.pathsep.join([os.path.dirname(sitecustomize.__file__), str(ROOT)])
 os.environ["no_proxy"] = os.environ["NO_PROXY"] = "127.0.0.1,127.0.0.2,localhost"
 os.environ["http_proxy"] = os.environ["https_proxy"] = "http://127.0.0.1:9"
+# Hundreds of child processes would each compile the package anew.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
 @pytest.hookimpl(wrapper=True)
