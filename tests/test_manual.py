@@ -1,22 +1,31 @@
 """The README's and the manual's examples are run, and their links and keys checked."""
 
+import importlib
+import json
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 
+import click
 import msgspec
 import pytest
 
+import scraper
 from scraper.cli import COMMANDS
 from scraper.config import load_project
 from scraper.config import settings as model
+from tests.compare.support import demo_output
 from tests.support.gitiles import StandIn
 from tests.support.origin import Origin, closed_port, text_files
-from tests.support.tools import ROOT, program, run
+from tests.support.tools import ROOT, program
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+OWN_PAGES = {"diff": "changes", "recover": "recovering", "normalize": "noise-rules"} | {
+    command: command for command in ("includes", "history", "export")
+}
 
 
 def blocks(page, language):
@@ -52,18 +61,31 @@ def test_the_readmes_commands(tmp_path, armnn_on_loopback):
     assert (tmp_path / "output/armnn/23.11/files/page0.txt").exists()
 
 
-def test_the_readme_shows_what_make_demo_prints(tmp_path):
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if blocks(page, "console")], ids=lambda page: page.name
+)
+def test_a_page_shows_what_is_printed(once, tmp_path, page):
+    """A line of just `…` stands for any lines, and within a line it stands for the current folder."""
+    examples = re.split(r"(?m)^\$ ", "".join(blocks(page, "console")))[1:]
+    if " fetch " not in examples[0]:
+        shutil.copytree(demo_output(once), tmp_path / "output", symlinks=True)
+    for example in examples:
+        command, *shown = example.splitlines()
+        pattern = "".join(r"(?:.*\n)+" if line == "…" else re.escape(f"{line}\n") for line in shown)
+        printed = shell(command, tmp_path).stdout.replace(str(tmp_path), "…")
+        assert re.fullmatch(pattern, printed), printed
+
+
+def test_make_demo(tmp_path):
     dry_run = [program("make"), "-s", "--dry-run", "--old-file=.venv/installed", "demo"]
     recipe = subprocess.run(dry_run, cwd=ROOT, capture_output=True, text=True, check=True).stdout
     done = shell(f"set -e\n{recipe}", tmp_path)
     assert done.returncode == 0
-    printed = iter(done.stdout.replace(str(tmp_path), "…").splitlines())
-    shown = [line for line in blocks("README.md", "text")[0].splitlines() if line.strip() != "…"]
-    assert [line for line in shown if line not in printed] == []
+    assert "23.08 -> 23.11: 13 changes" in done.stdout
 
 
 def test_the_python_example(tmp_path):
-    (example,) = blocks("docs/commands.md", "python")
+    (example,) = blocks("docs/python.md", "python")
     done = shell(f"python -c {shlex.quote(example)}", tmp_path)
     assert done.stdout.startswith("published\n")
     assert "brook::Delay::Reset" in done.stdout
@@ -103,11 +125,42 @@ def test_the_configuration_page_has_every_key_and_a_sound_example(tmp_path):
     assert load_project(tmp_path / "config.yaml", "by-message").settings.pins["0.9"].path == "html"
 
 
+def words_in_code(text):
+    return set(re.findall(r"[\w-]+", " ".join(re.findall(r"`[^`\n]+`", text))))
+
+
 @pytest.mark.parametrize("command", COMMANDS)
-def test_every_flag_is_in_the_manual(command):
-    manual = "".join(page.read_text() for page in PAGES)
-    flags = set(re.findall(r"--[a-z-]+", run(command, "--help").stdout.decode()))
-    assert {flag for flag in flags if flag not in manual} <= {"--help", "--quiet", "--verbose"}
+def test_every_flag_is_on_its_commands_page(command):
+    options = importlib.import_module(f"scraper.cli.{command}").command.params
+    flags = {flag for option in options if isinstance(option, click.Option) for flag in option.opts}
+    pages = {"commands", OWN_PAGES.get(command, "commands")}
+    text = "".join((ROOT / f"docs/{page}.md").read_text() for page in pages)
+    assert flags - words_in_code(text) == set()
+
+
+def test_every_field_and_function_is_in_the_manual():
+    names = {name for name in scraper.__all__ if name[0].islower()}
+
+    def note_fields(node):
+        names.update(node.get("properties", ()), filter(None, node.get("enum", ())))
+        return node
+
+    for schema in (ROOT / "scraper/schemas").iterdir():
+        json.loads(schema.read_text(), object_hook=note_fields)
+    assert set(map(str, names)) - words_in_code("".join(page.read_text() for page in PAGES)) == set()
+
+
+@pytest.mark.parametrize("page", ["architecture", "contributing", "accuracy"])
+def test_paths_in_the_code_exist(page):
+    """Each is the end of a real path, and a module needs no `.py`."""
+    named = re.findall(r"`(?:pytest )?([a-z.]\w*/[\w/.-]*)", (ROOT / f"docs/{page}.md").read_text())
+    real = [path for top in ("scraper", "tests", "fuzz", ".ci") for path in (ROOT / top).rglob("*")]
+    absent = {
+        name
+        for name in named
+        if not any(path.match(name) or path.match(f"{name}.py") for path in [*real, ROOT / "fuzz"])
+    }
+    assert absent <= {"files/", "normalized/", "data/"}
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -1,7 +1,6 @@
 """Each format, loaded by the program that it is for."""
 
 import json
-import re
 import subprocess
 
 import networkx
@@ -13,7 +12,7 @@ from scraper.analysis.includes.graph import IncludeGraph
 from scraper.model.sourcefiles import Include
 from scraper.render.includes import render
 from tests.support.browser import in_chromium
-from tests.support.tools import ROOT, program, run
+from tests.support.tools import program
 
 AWKWARD = 'lib/a "b" </script><img src=x> & é.h'
 PAIRS = [
@@ -81,11 +80,3 @@ def test_the_page_in_chromium(tmp_path):
         assert page.locator("#included b").all_inner_texts() == ["low.h", "cmath"]
         page.go_back()
         expect(page.locator("#centre b")).to_have_text("top.h")
-
-
-@pytest.mark.parametrize("page", ["includes.md", "history.md"])
-def test_the_manual_shows_what_is_printed(demo, page):
-    (session,) = re.findall(r"(?ms)^```console\n(.*?)^```", (ROOT / "docs" / page).read_text())
-    for example in session.split("$ python -m scraper ")[1:]:
-        command, _, shown = example.partition("\n")
-        assert run(*command.split(), "--output", demo["output"]).stdout.decode() == shown
