@@ -8,9 +8,9 @@ import msgspec
 
 with atheris.instrument_imports(include=["scraper"]):
     from scraper.config.noise import NoiseSettings
-    from scraper.pipeline.sites.comparison import compare_sites
     from scraper.pipeline.sites.memory_site import MemoryFile, MemorySite
     from scraper.pipeline.sites.opener import SiteOpener
+    from scraper.pipeline.sites.reports import compare_sites
 
 from harness import fuzz
 

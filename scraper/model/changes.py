@@ -4,6 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from scraper.model.links import site_of
+
 Subject = Literal["member", "class", "include", "graph", "page", "file"]
 Verb = Literal["added", "removed", "changed", "renamed"]
 Level = Literal["breaking", "risky", "safe"]
@@ -45,6 +47,15 @@ class Change(Struct, kw_only=True):
     reach: int | None = None
     dependants: int | None = None
     cycle: list[str] = []
+
+    @property
+    def identity(self) -> tuple[str | None, ...]:
+        """The same change to namesakes in several files of a site shares it, and counts once."""
+        return self.rule, self.name, self.old, self.new, self.detail, self.diff, site_of(self.page or "")
+
+    @property
+    def is_to_symbol(self) -> bool:
+        return self.subject in ("member", "class")
 
 
 class FileCounts(Struct):

@@ -14,6 +14,10 @@ class Link(NamedTuple):
     page: str
     anchor: str = ""
 
+    @property
+    def address(self) -> str:
+        return f"{self.page}#{self.anchor}" if self.anchor else self.page
+
 
 @lru_cache(maxsize=1 << 12)
 def resolve(page: str, href: str) -> Link:

@@ -27,7 +27,7 @@ PageKind = Literal[
     "prose",  # The main page, and the pages that an author wrote.
     "index",  # It only lists what other pages say, as do a class's member list and the Todo list.
 ]
-MentionKind = Literal["inherited", "compound", "tooltip", "reference", "area", "entry"]
+MentionKind = Literal["inherited", "compound", "tooltip", "reference", "area", "entry", "row", "include"]
 
 
 class PageSummary(Struct, frozen=True, gc=False):

@@ -63,3 +63,8 @@ def split_outside_brackets(names: str, separator: str) -> list[str]:
             parts.append(names[start : found.start()])
             start = found.end()
     return [*parts, names[start:]]
+
+
+def bare_name(name: str) -> str:
+    """A name without its scope and its template arguments."""
+    return split_scope(name)[1].partition("<")[0].strip()

@@ -15,7 +15,7 @@ from scraper.model.symbols import Symbol
 T = TypeVar("T")
 
 
-class RawFile(NamedTuple):
+class RawFile(msgspec.Struct, frozen=True, gc=False):
     """A file of `files/`. `place` is its path in `normalized/`, or None, and `digest` is of that copy.
 
     `rule` is the noise rule that gave it another path there, or left it out.
@@ -89,7 +89,7 @@ class Site(ABC):
 
     @abstractmethod
     def read_page(self, path: str) -> Page | None:
-        """All that a page says; None for a file that is none of Doxygen's pages.
+        """What a page declares, describes and lists; None for a file that is none of Doxygen's pages.
 
         Raises `UnreadableError` for one that is cut or can't be read.
         """

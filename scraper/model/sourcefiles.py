@@ -38,3 +38,8 @@ class Include(Struct, frozen=True, gc=False):
 def is_translation_unit(file: str | None) -> bool:
     """Whether the file is compiled by itself, as a `.cpp` file is, and so is no header."""
     return (file or "").endswith(_TRANSLATION_UNITS)
+
+
+def is_prose_file(file: str) -> bool:
+    """Doxygen reads such a file for its prose, and only some versions give the file itself a page."""
+    return file.endswith((".md", ".markdown", ".dox", ".txt", ".doc"))

@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from scraper.model.declarations.declaration import Declaration
-from scraper.model.links import site_of
+from scraper.model.links import Link, site_of
 
 Kind = Literal[
     "function",
@@ -77,6 +77,11 @@ class Symbol(Struct, frozen=True, gc=False):
     def identity(self) -> Identity:
         """The same under another signature, page name or Doxygen. Overloads share it."""
         return site_of(self.page), self.name.replace(" ", "")
+
+    @property
+    def link(self) -> Link:
+        """Where it is documented."""
+        return Link(self.page, self.anchor or "")
 
     @property
     def own_name(self) -> str:

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import get_args
 
 from scraper.config import PathLike, Project
-from scraper.doxygen.parser import read_page
 from scraper.errors import UsageError
 from scraper.model.pages import Page, PageKind
 from scraper.pipeline.sites.opener import SiteOpener, StoredSite
@@ -49,7 +48,7 @@ def _page_kinds(kind: str) -> set[PageKind]:
 def _pages(site: StoredSite, kinds: set[PageKind]) -> Iterator[Page]:
     for path, summary in site.pages.items():
         is_wanted = summary.kind in kinds and not summary.unreadable and path not in site.unreadable
-        if is_wanted and (page := read_page(path, site.read_raw(path), whole=False)):
+        if is_wanted and (page := site.read_page(path)):
             page.name = summary.name  # Without the folder that the site was built in.
             yield page
 

@@ -11,7 +11,7 @@ from scraper.config import Project
 from scraper.doxygen.noise.stamps import stated_day
 from scraper.model.changes import Change
 from scraper.model.history import HistoryResult, ReleaseFigures
-from scraper.model.links import site_of, stem_of
+from scraper.model.links import stem_of
 from scraper.model.site import Site
 from scraper.pipeline.sites.opener import SiteOpener
 from scraper.pipeline.sites.reports import check_ignored_rules
@@ -58,9 +58,7 @@ def _figures(manifest: Manifest, site: Site, changes: list[Change] | None) -> Re
     row.built = next(filter(None, (stated_day(site.read_raw(path)) for path in main_pages)), None)
     row.unreadable = sorted(page.page for page in site.pages.values() if page.unreadable)
     if changes is not None:
-        # As in `diff`, the same change to namesakes in several files counts once.
-        distinct = {(c.rule, c.name, c.old, c.new, c.detail, site_of(c.page or "")): c for c in changes[::-1]}
-        changes = [change for change in distinct.values() if change.subject in ("class", "member")]
+        changes = list({change.identity: change for change in changes[::-1] if change.is_to_symbol}.values())
         counts = Counter("deprecated" if change.rule == "deprecated" else change.change for change in changes)
         row.added, row.changed, row.removed = counts["added"], counts["changed"], counts["removed"]
         row.deprecated, row.breaking = counts["deprecated"], sum(change.breaking for change in changes)

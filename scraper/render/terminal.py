@@ -7,14 +7,17 @@ from scraper.text import printable
 BOLD, DIM, REVERSE, RED, GREEN, YELLOW, CYAN = "1", "2", "7", "31", "32", "33", "36"
 
 
+def spelt_out(text: str) -> str:
+    """With line breaks and other control characters spelt out."""
+    return printable(text).replace("\n", "\\n")
+
+
 class Pen:
     def __init__(self, colour: bool) -> None:
         self._colour = colour
 
     def paint(self, text: str, *codes: str) -> str:
-        """The text on one line, with control characters spelt out."""
-        text = printable(text).replace("\n", "\\n")
-        style = ";".join(filter(None, codes))
+        text, style = spelt_out(text), ";".join(filter(None, codes))
         return f"\x1b[{style}m{text}\x1b[0m" if self._colour and style and text else text
 
 

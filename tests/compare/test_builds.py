@@ -9,9 +9,9 @@ import pytest
 from scraper.commands.diff import diff
 from scraper.config.noise import NoiseSettings
 from scraper.model.filenames import is_index, is_page
-from scraper.pipeline.sites.comparison import compare_sites
 from scraper.pipeline.sites.memory_site import MemoryFile, MemorySite
 from scraper.pipeline.sites.opener import SiteOpener
+from scraper.pipeline.sites.reports import compare_sites
 from tests.api.sites import LIBRARY
 from tests.compare.support import built, checked, compared, differing_files, gist, total
 from tests.support.doxygen import build, doxygen_of

@@ -6,8 +6,8 @@ from scraper.commands.diff import diff
 from scraper.config.noise import NoiseSettings
 from scraper.cxx.parameters import parameters_text
 from scraper.cxx.spacing import squeezed
-from scraper.pipeline.sites.comparison import compare_sites
 from scraper.pipeline.sites.opener import SiteOpener
+from scraper.pipeline.sites.reports import compare_sites
 from scraper.render.report import render
 from tests.api.sites import armnn_truth
 from tests.api.xml_truth import CLASSES, key_of

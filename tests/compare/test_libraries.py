@@ -12,8 +12,8 @@ from itertools import permutations
 import pytest
 
 from scraper.config.noise import NoiseSettings
-from scraper.pipeline.sites.comparison import compare_sites
 from scraper.pipeline.sites.opener import SiteOpener
+from scraper.pipeline.sites.reports import compare_sites
 from tests.compare.support import checked, gist
 from tests.support.doxygen import build, doxygen_of, library_headers, library_site
 

@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 from typing import NamedTuple
 
-from scraper.analysis.changes.rules import RULES
+from scraper.analysis.changes.rules.table import RULES
 from scraper.analysis.changes.symbol_changes import symbol_changes
 from scraper.config.noise import NoiseSettings
 from scraper.pipeline.sites.opener import SiteOpener

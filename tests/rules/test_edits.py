@@ -4,7 +4,7 @@ import functools
 
 import pytest
 
-from scraper.analysis.changes.rules import RULES
+from scraper.analysis.changes.rules.table import RULES
 from tests.rules.edits import TABLES, changes_by_edit, compiler_errors, pages_of
 from tests.support.doxygen import doxygen_of
 

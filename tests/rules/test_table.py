@@ -2,7 +2,7 @@
 
 import re
 
-from scraper.analysis.changes.rules import RULES
+from scraper.analysis.changes.rules.table import RULES
 from tests.support.tools import ROOT
 
 

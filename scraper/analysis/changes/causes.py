@@ -1,9 +1,12 @@
 """The changes found so far, by what they are about, so that other differences can be put down to them."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 
 from scraper.analysis.changes.topics import Place, Topic
 from scraper.model.changes import Change
+
+ByTopic = dict[Topic, list[Change]]
 
 
 class Causes:
@@ -12,16 +15,16 @@ class Causes:
         self.at: dict[Place, list[Change]] = defaultdict(list)
         self.named: dict[str, list[Change]] = defaultdict(list)
         # The page, or the class that it documents, was added, removed or renamed.
-        self.whole: dict[Topic, list[Change]] = defaultdict(list)
+        self.whole: ByTopic = defaultdict(list)
         # The page's own description, declaration or listing changed.
-        self.described: dict[Topic, list[Change]] = defaultdict(list)
+        self.described: ByTopic = defaultdict(list)
         # A class gained or lost bases: under that class, and under those bases and theirs.
-        self.inheritance: dict[Topic, list[Change]] = defaultdict(list)
-        self.fields: dict[Topic, list[Change]] = defaultdict(list)
-        self.includes_from: dict[Topic, list[Change]] = defaultdict(list)
-        self.includes_of: dict[Topic, list[Change]] = defaultdict(list)
+        self.inheritance: ByTopic = defaultdict(list)
+        self.fields: ByTopic = defaultdict(list)
+        self.includes_from: ByTopic = defaultdict(list)
+        self.includes_of: ByTopic = defaultdict(list)
         # What changed one of the page's graphs.
-        self.drawn: dict[Topic, list[Change]] = defaultdict(list)
+        self.drawn: ByTopic = defaultdict(list)
         self.frame: list[Change] = []
         # The listing of a source file changed, by the file's path.
         self.listings: dict[str | None, list[Change]] = defaultdict(list)
@@ -33,3 +36,8 @@ class Causes:
     def of_brief(self, target: Place) -> list[Change]:
         """The changes that may have given the target another brief description."""
         return self.at.get(target) or self.described.get(target[0]) or []
+
+
+def under(topics: Iterable[Topic], *tables: ByTopic) -> list[Change]:
+    """All that these tables have under these topics."""
+    return [change for table in tables for about in sorted(table.keys() & topics) for change in table[about]]

@@ -1,10 +1,9 @@
 """Two sites to a report. Causes are recorded first, so that what repeats them can be put down to them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import Executor
 from functools import partial
 
-from scraper.analysis.changes.description_diffs import Descriptions
 from scraper.analysis.changes.draft import Draft
 from scraper.analysis.changes.generators import note_generators
 from scraper.analysis.changes.graph_changes import GraphChanges
@@ -12,21 +11,17 @@ from scraper.analysis.changes.include_changes import record_includes
 from scraper.analysis.changes.member_changes import MemberChanges
 from scraper.analysis.changes.missing import without_missing
 from scraper.analysis.changes.other_files import record_files
-from scraper.analysis.changes.page_texts import record_lone, record_renamed, record_texts, summary_of
-from scraper.analysis.changes.pagedelta import PageDelta, PagesReader, page_delta
+from scraper.analysis.changes.page_texts import record_lone, record_renamed, record_texts
+from scraper.analysis.changes.pagedelta import PagesReader, page_delta
 from scraper.analysis.changes.pairing import FilePair, pair_files
 from scraper.analysis.changes.repeats import Repeats
-from scraper.analysis.changes.section_changes import SectionChanges
+from scraper.analysis.changes.section_changes import record_sections
 from scraper.analysis.changes.symbol_changes import symbol_changes
-from scraper.analysis.changes.topics import topic
 from scraper.model.changes import Report
 from scraper.model.filenames import is_generators_own
 from scraper.model.site import Site
 
-_DeltaMaker = Callable[..., Iterator[PageDelta]]
 _PAGES_A_TASK = 8
-# Pages of these kinds come and go with what they list.
-_SUMMARY_KINDS = ("index", "folder", "member")
 
 
 def compare(
@@ -39,8 +34,7 @@ def compare(
     pairs = without_missing(draft, pairs)
     differing = _without_noise(draft, pairs, noise_rule)
     if old.is_doxygen or new.is_doxygen:
-        make_deltas = partial(executor.map, partial(page_delta, read_pages), chunksize=_PAGES_A_TASK)
-        differing = _record_documentation(draft, pairs, differing, make_deltas)
+        differing = _record_documentation(draft, pairs, differing, executor, read_pages)
     record_files(draft, differing)
     return draft.report()
 
@@ -70,50 +64,41 @@ def _without_noise(
 
 
 def _record_documentation(
-    draft: Draft, pairs: list[FilePair], differing: list[FilePair], make_deltas: _DeltaMaker
+    draft: Draft,
+    pairs: list[FilePair],
+    differing: list[FilePair],
+    executor: Executor,
+    read_pages: PagesReader,
 ) -> list[FilePair]:
     """Gives the files that are neither pages nor graphs."""
     pages = [pair for pair in differing if _is_page(draft, pair)]
-    lone = [p for p in pages if len(p.paths) == 1 and summary_of(draft, p).kind not in _SUMMARY_KINDS]
-    # The workers read the pages while the declarations are compared here.
-    working = _page_deltas(draft, pages, make_deltas)
-    declared = symbol_changes(draft.old, draft.new)
-    deltas = dict(working)
-
-    descriptions = Descriptions(draft, deltas)
-    members = MemberChanges(draft, descriptions)
-    members.record(declared)
-    record_includes(draft)
-    record_renamed(draft, pages)
-    record_lone(draft, deltas, lone)
-    whole = draft.causes.whole
-    for pair in {*lone, *(p for p in pages if len(p.paths) == 1 and whole.get(topic(p.path)))}:
-        draft.put_down_to(whole.get(topic(pair.path), ()), pair)
-        deltas.pop(pair, None)
-    for pair, delta in deltas.items():
-        record_texts(draft, members, descriptions, pair, delta)
-    sections = SectionChanges(draft, members, descriptions)
-    in_sections = sections.record(deltas)
-
-    graphs = GraphChanges(draft)
-    drawings = [pair for pair in differing if graphs.is_graph(pair)]
-    handled = {*drawings, *pages}
-    graphs.record(drawings, (pair for pair in pairs if pair not in handled))
-    Repeats(draft, members, sections).account_for(deltas, in_sections)
-    return [pair for pair in differing if pair not in handled]
-
-
-def _page_deltas(
-    draft: Draft, pages: list[FilePair], make_deltas: _DeltaMaker
-) -> Iterator[tuple[FilePair, PageDelta]]:
-    """A listing that only one side has is not read: it has nothing to be compared with."""
-    read = [pair for pair in pages if len(pair.paths) == 2 or summary_of(draft, pair).kind != "listing"]
-    deltas = make_deltas(
+    # A listing that only one side has is not read: it has nothing to be compared with.
+    read = [pair for pair in pages if all(pair) or draft.summary_of(pair).kind != "listing"]
+    working = executor.map(
+        partial(page_delta, read_pages),
         [draft.old.page_source(pair.old) if pair.old else None for pair in read],
         [draft.new.page_source(pair.new) if pair.new else None for pair in read],
         [bool(draft.regenerated(pair.path)) for pair in read],
+        chunksize=_PAGES_A_TASK,
     )
-    return zip(read, deltas, strict=True)
+    # The workers read the pages while the datasets are compared here.
+    declared, graphs = symbol_changes(draft.old, draft.new), GraphChanges(draft)
+    record_includes(draft)
+    drawings = [pair for pair in differing if graphs.is_graph(pair)]
+    handled = {*drawings, *pages}
+    deltas = dict(zip(read, working, strict=True))
+
+    members = MemberChanges(draft, deltas)
+    members.record(declared)
+    record_renamed(draft, filter(all, pages))
+    for pair in record_lone(draft, deltas, [pair for pair in pages if not all(pair)]):
+        deltas.pop(pair, None)
+    for pair, delta in deltas.items():
+        record_texts(members, pair, delta)
+    in_sections = record_sections(members, deltas)
+    graphs.record(drawings, (pair for pair in pairs if pair not in handled))
+    Repeats(members).account_for(deltas, in_sections)
+    return [pair for pair in differing if pair not in handled]
 
 
 def _is_page(draft: Draft, pair: FilePair) -> bool:

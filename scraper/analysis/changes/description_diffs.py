@@ -6,13 +6,13 @@ from functools import cached_property
 from itertools import product
 
 from scraper.analysis.changes.draft import Draft
-from scraper.analysis.changes.generators import unedited_files
 from scraper.analysis.changes.pagedelta import PageDelta
 from scraper.analysis.changes.pairing import FilePair
 from scraper.analysis.changes.textdiff import unified
 from scraper.model.links import site_of
 from scraper.model.markdown import plain_lines
 from scraper.model.qualified import unmangled
+from scraper.model.sourcefiles import is_prose_file
 from scraper.model.symbols import Symbol
 
 _SENTENCE_END = re.compile(r"[.!?](?:\s|$)")
@@ -28,8 +28,7 @@ _FEW_WORDS = 6
 class Descriptions:
     def __init__(self, draft: Draft, deltas: Mapping[FilePair, PageDelta]) -> None:
         self._draft = draft
-        self._unedited = unedited_files(draft, {pair.new for pair, delta in deltas.items() if delta.listing})
-        self._deltas = list(deltas.values())
+        self._deltas = dict(deltas)
         self._diffs: dict[tuple[str, str, bool, bool], str] = {}
 
     def diff(self, page: str, file: str | None, old: str, new: str, *, may_move: bool = False) -> str:
@@ -61,10 +60,33 @@ class Descriptions:
         return "" if is_dropped else unified(gone, come)
 
     @cached_property
+    def _unedited(self) -> set[tuple[str, str | None]]:
+        """The source files, each with its site, whose listings have the same text and number of lines.
+
+        Listings lack the documentation comments, but count their lines. None stands for all files of a site.
+        """
+        edited = {pair.new for pair, delta in self._deltas.items() if delta.listing}
+        was, now = (
+            {
+                (site_of(row.home), row.file): row
+                for row in side.source_files
+                if self._draft.regenerated(row.home) and not is_prose_file(row.file)
+            }
+            for side in (self._draft.old, self._draft.new)
+        )
+        same = {
+            key
+            for key, row in now.items()
+            if key in was and row.lines and row.lines == was[key].lines and row.listing not in edited
+        }
+        whole_sites = {site for site, _ in same} - {site for site, _ in (was.keys() | now.keys()) - same}
+        return {*same, *((site, None) for site in whole_sites)}
+
+    @cached_property
     def _site_texts(self) -> list[str]:
         """For each side, all its descriptions as one text."""
         texts = [set(map(description_of, site.symbols)) for site in (self._draft.old, self._draft.new)]
-        for side, delta in product((0, 1), self._deltas):
+        for side, delta in product((0, 1), self._deltas.values()):
             texts[side].update(
                 [delta.texts[side], delta.groups[side]], (part.doc for part in delta.sections[side])
             )

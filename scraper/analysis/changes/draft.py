@@ -1,15 +1,15 @@
-"""What a comparison has found so far. Each file that differs ends as changed, unknown or noise."""
+"""A report in the making. Each file that differs ends as changed, unknown or noise."""
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable
 
 from scraper.analysis.changes.causes import Causes
 from scraper.analysis.changes.pairing import FilePair
-from scraper.analysis.changes.rules import RULES
 from scraper.analysis.changes.textdiff import capped, changed_lines
 from scraper.analysis.changes.topics import Topic, plain_name
 from scraper.model.changes import Change, FileCounts, Report, Summary, Unknown
 from scraper.model.links import site_of
+from scraper.model.pages import PageSummary
 from scraper.model.site import Site
 
 _UNACCOUNTED = "the file differs, and neither a change nor a rule accounts for that"
@@ -37,10 +37,13 @@ class Draft:
         rules, site = self.generator_rules, site_of(path)
         return rules.get(site) or rules.get(f"/{site}".removesuffix("/search")[1:])
 
+    def summary_of(self, pair: FilePair) -> PageSummary:
+        """That of a page's newer version."""
+        return (self.new if pair.new else self.old).pages[pair.path]
+
     def record(self, change: Change, paths: Iterable[str] = (), *, apart: Hashable = None) -> Change:
         """Add a change that shows in these files. An equal one takes its place, unless `apart` differs."""
-        key = (change.rule, change.name, change.old, change.new, change.detail, change.diff, apart)
-        recorded = self._changes.setdefault(key, change)
+        recorded = self._changes.setdefault((change.identity, apart), change)
         recorded.files += paths
         return recorded
 
@@ -57,11 +60,12 @@ class Draft:
         self._diffs[id(recorded)].setdefault(tuple(changed_lines(diff)), diff)
         return recorded
 
-    def put_down_to(self, causes: Iterable[Change], pair: FilePair) -> bool:
-        """Count the file among those in which these changes show. False if there are none."""
+    def put_down_to(self, causes: Iterable[Change], *pairs: FilePair) -> bool:
+        """Count the files among those in which these changes show. False if there are none."""
         distinct = {id(cause): cause for cause in causes}
+        paths = [path for pair in pairs for path in pair if path]
         for cause in distinct.values():
-            cause.files += pair.paths
+            cause.files += paths
         return bool(distinct)
 
     def shown_in(self, paths: set[str]) -> list[Change]:
@@ -80,18 +84,16 @@ class Draft:
             self._noise.setdefault(path, rule)
 
     def report(self) -> Report:
-        old, new = self.old.raw_files, self.new.raw_files
-        differing = {
-            path
-            for path in old.keys() | new.keys()
-            if path not in old or path not in new or old[path][:2] != new[path][:2]
-        }
+        was, now = (
+            {path: (file.blob, file.mode) for path, file in side.raw_files.items()}
+            for side in (self.old, self.new)
+        )
+        differing = {path for path in was | now if was.get(path) != now.get(path)}
         differing.update(self.old.unreadable, self.new.unreadable)
         # Other pages may repeat a part of a missing one, which is unknown all the same.
         known = differing - {path for path in self._unknown if plain_name(path) in self.missing}
         changes = sorted(self._changes.values(), key=_order)
         for change in changes:
-            change.level, change.rules = RULES[change.rule].level, change.rules or [change.rule]
             change.files = sorted(known.intersection(change.files))
             change.also = sorted(set(change.also) - {change.name})
             change.page = change.page or next(iter(change.files), None)

@@ -1,7 +1,7 @@
 """Where a site may declare more than it shows: on pages that are cut, unreadable or absent."""
 
 from scraper.model.links import site_of, stem_of
-from scraper.model.qualified import split_scope
+from scraper.model.qualified import bare_name, split_scope
 from scraper.model.site import Site
 from scraper.model.symbols import CLASS_KINDS, Symbol
 
@@ -55,4 +55,4 @@ class Gaps:
 
     def may_hide_class(self, name: str) -> bool:
         """Whether the page of a class is lost that is known only by its name, which may lack its scope."""
-        return split_scope(name.replace(" ", ""))[1].partition("<")[0] in self._own_names
+        return bare_name(name) in self._own_names

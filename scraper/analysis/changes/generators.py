@@ -5,7 +5,6 @@ otherwise is noise, under one of the generator rules here.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Container
 
 from scraper.analysis.changes.draft import Draft
 from scraper.analysis.changes.pairing import FilePair
@@ -45,30 +44,3 @@ def note_generators(draft: Draft, pairs: list[FilePair]) -> None:
         draft.generator_rules = dict.fromkeys(sites, rule) | draft.generator_rules
     if notes:
         draft.notes.append(" ".join([*(note for _, note in sorted(notes, reverse=True)), _CONSEQUENCE]))
-
-
-def is_prose_file(file: str) -> bool:
-    """Doxygen reads such a file for its prose, and only some versions give the file itself a page."""
-    return file.endswith((".md", ".markdown", ".dox", ".txt", ".doc"))
-
-
-def unedited_files(draft: Draft, edited: Container[str | None]) -> set[tuple[str, str | None]]:
-    """The source files, each with its site, whose listings are not `edited` and have as many lines as before.
-
-    Listings lack the documentation comments, but count their lines. None stands for all files of a site.
-    """
-    was, now = (
-        {
-            (site_of(page), row.file): row
-            for row in side.source_files
-            if draft.regenerated(page := row.page or row.listing or "") and not is_prose_file(row.file)
-        }
-        for side in (draft.old, draft.new)
-    )
-    same = {
-        key
-        for key, new in now.items()
-        if key in was and new.lines and new.lines == was[key].lines and new.listing not in edited
-    }
-    whole_sites = {site for site, _ in same} - {site for site, _ in (was.keys() | now.keys()) - same}
-    return {*same, *((site, None) for site in whole_sites)}

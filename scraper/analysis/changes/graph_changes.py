@@ -5,16 +5,19 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, starmap, zip_longest
 from typing import NamedTuple
 
+from scraper.analysis.changes.causes import under
 from scraper.analysis.changes.draft import Draft
 from scraper.analysis.changes.graphdelta import GraphDelta, Graphs, graph_delta, node_identity, node_place
 from scraper.analysis.changes.pairing import FilePair
+from scraper.analysis.changes.rules.table import change_by
 from scraper.analysis.changes.topics import Topic, topic
+from scraper.analysis.grouping import grouped
 from scraper.model.changes import Change, Verb
 from scraper.model.graphs import INCLUDE_KINDS, Graph, GraphKind, Node, graph_kind
 from scraper.model.links import site_of
 
-NO_EDGES = "the graph's checksum changed, and its edges cannot be read"
-ONE_DRAWING = "only one side has this drawing of a graph whose nodes are the same"
+_NO_EDGES = "the graph's checksum changed, and its edges cannot be read"
+_ONE_DRAWING = "only one side has this drawing of a graph whose nodes are the same"
 _COPIES = ("md5", "png", "gif", "jpg")
 
 
@@ -43,7 +46,7 @@ class GraphChanges:
         for (verb, kind), graphs in self._lone.items():
             name = graphs[0][0] if len(graphs) == 1 else f"{len(graphs):,} graphs"
             paths = [path for _, pairs in graphs for pair in pairs for path in pair.paths]
-            self._draft.record(_change(verb, "graph", name, f"{kind} graph"), paths)
+            self._draft.record(change_by(f"graph-{verb}", "graph", name, detail=f"{kind} graph"), paths)
         seen = {self._new.name_of(pair.new) for pair in differing}
         quiet = (pair for pair in same if self._new.name_of(pair.new) not in seen)
         for pair in chain(quiet, *(versions.pairs for versions in unsettled)):
@@ -55,15 +58,15 @@ class GraphChanges:
                 self._check_checksums(pair)
 
     def _paired(self, differing: list[FilePair]) -> Iterator[_Versions]:
-        by_name: dict[tuple[Topic | None, Topic | None], list[FilePair]] = defaultdict(list)
-        for pair in differing:
+        def names(pair: FilePair) -> tuple[Topic | None, Topic | None]:
             was, now = self._old.name_of(pair.old), self._new.name_of(pair.new)
-            by_name[was or now, now or was].append(pair)
+            return was or now, now or was
+
         # These two kinds are named after a digest, so a changed one may seem to go while another comes.
         gone: dict[tuple[str, str], list[tuple[set[str], _Versions]]] = defaultdict(list)
         come: list[tuple[Graph, _Versions]] = []
-        for (was, now), pairs in by_name.items():
-            is_lone = not any(pair.old and pair.new for pair in pairs)
+        for (was, now), pairs in grouped(differing, names).items():
+            is_lone = not any(map(all, pairs))
             old, new = (self._old.get(was), self._new.get(now)) if is_lone else (None, None)
             if old and not new and old.kind in ("hierarchy", "folders"):
                 gone[_subject(old)].append((_shown(old), _Versions(was, None, pairs)))
@@ -87,27 +90,25 @@ class GraphChanges:
         """Without edges, only Doxygen's checksum of a graph's source tells that it changed."""
         draft = self._draft
         old_stem, new_stem = (path.rpartition(".")[0] for path in pair.paths)
-        was, now = (
-            draft.old.raw_files.get(f"{old_stem}.md5"),
-            draft.new.raw_files.get(f"{new_stem}.md5"),
-        )
+        was, now = draft.old.raw_files.get(f"{old_stem}.md5"), draft.new.raw_files.get(f"{new_stem}.md5")
         if was and now and was.blob != now.blob and not draft.regenerated(pair.path):
             copies = (f"{stem}.{ending}" for stem in (old_stem, new_stem) for ending in _COPIES)
-            draft.mark_unknown([*pair.paths, *copies], NO_EDGES)
+            draft.mark_unknown([*pair.paths, *copies], _NO_EDGES)
 
     def _record_includes(self, versions: _Versions) -> bool:
         """Put an include graph down to the changed includes of the files that it shows, if there are any."""
-        draft, path = self._draft, versions.pairs[0].path
+        path = versions.pairs[0].path
         kind = graph_kind(path)
         if kind not in INCLUDE_KINDS or self._old.row(versions.old) == self._new.row(versions.new):
             return False
         links = self._old.linked(versions.old) | self._new.linked(versions.new)
         about = topic(path)
         causes = self._among(kind, {about, *((about[0], topic(link)[1]) for link in links)})
-        for pair in versions.pairs:
-            draft.put_down_to(causes, pair)
-        draft.causes.drawn[about] += causes
-        return bool(causes)
+        return self._put_down_to(causes, versions, about)
+
+    def _put_down_to(self, causes: list[Change], versions: _Versions, about: Topic) -> bool:
+        self._draft.causes.drawn[about] += causes
+        return self._draft.put_down_to(causes, *versions.pairs)
 
     def _record(self, versions: _Versions) -> bool:
         """Whether anything was found."""
@@ -120,27 +121,18 @@ class GraphChanges:
             return False
         about = topic(graph.path)
         # Each Doxygen draws its own graphs in its own way. Only an author's can be compared.
-        is_redrawn = draft.regenerated(graph.path) and graph.kind != "other"
+        is_redrawn = bool(draft.regenerated(graph.path)) and graph.kind != "other"
         if old and new:
-            causes = self._causes(old, new, bool(is_redrawn))
+            causes = self._causes(old, new, is_redrawn)
             if not causes and not draft.regenerated(graph.path):
                 causes = self._restyled(new, versions)
-        else:
-            causes = draft.causes.whole.get(about, [])
-            if not causes and not is_redrawn:
-                causes = (
-                    self._in_folders(graph.root)
-                    if graph.kind == "folders"
-                    else self._among(graph.kind, _topics(graph, graph.nodes))
-                )
-                if not causes:
-                    self._lone["added" if new else "removed", graph.kind].append(
-                        (_title(graph), versions.pairs)
-                    )
-        for pair in versions.pairs:
-            draft.put_down_to(causes, pair)
-        draft.causes.drawn[about] += causes
-        return bool(causes)
+        elif not (causes := draft.causes.whole.get(about, [])) and not is_redrawn:
+            causes = self._among(graph.kind, _topics(graph, graph.nodes))
+            if graph.kind == "folders":
+                causes = self._in_folders(graph.root)
+            if not causes:
+                self._lone["added" if new else "removed", graph.kind].append((_title(graph), versions.pairs))
+        return self._put_down_to(causes, versions, about)
 
     def _causes(self, old: Graph, new: Graph, is_redrawn: bool) -> list[Change]:
         if old.nodes == new.nodes and old.edges == new.edges:
@@ -166,12 +158,7 @@ class GraphChanges:
             "hierarchy": [causes.inheritance],
             "collaboration": [causes.inheritance, causes.fields],
         }.get(kind, [])
-        return [
-            change
-            for table in (causes.whole, *tables)
-            for name in sorted(shown & table.keys())
-            for change in table[name]
-        ]
+        return under(shown, causes.whole, *tables)
 
     def _of_classes(self, graph: Graph, nodes: set[Node], touched: list[Node]) -> list[Change]:
         own = [cause for node in touched for cause in self._draft.causes.of_link(node_place(graph, node))]
@@ -186,18 +173,14 @@ class GraphChanges:
         return [change for change in changes if any(part in f"/{change.name}" for part in parts)]
 
     def _listed(self, graph: Graph, delta: GraphDelta) -> list[Change]:
-        changes = []
-        for verb, node in delta.nodes:
-            name = _name(node)
-            changes.append(
-                _change(verb, "node", name or "unlinked", "node" if name else "node without a link")
-            )
+        found = [
+            (f"node-{verb}", _name(node) or "unlinked", "node" if _name(node) else "node without a link")
+            for verb, node in delta.nodes
+        ]
         for verb, source, target, label in delta.edges:
             name = " -> ".join(_name(node) or graph.root for node in (source, target))
-            changes.append(
-                _change(verb, "edge", name, f"{graph.kind} edge" + (f" ({label})" if label else ""))
-            )
-        return [self._draft.record(change) for change in changes]
+            found.append((f"edge-{verb}", name, f"{graph.kind} edge" + (f" ({label})" if label else "")))
+        return [self._draft.record(change_by(rule, "graph", name, detail=what)) for rule, name, what in found]
 
     def _restyled(self, graph: Graph, versions: _Versions) -> list[Change]:
         """The same nodes and edges, with other tooltips, labels or colours."""
@@ -208,22 +191,13 @@ class GraphChanges:
             # A map has the counts of includes only as tooltips.
             causes += self._in_folders(*filter(None, map(_name, graph.nodes)))
         for pair in () if causes else versions.pairs:
-            if not pair.old or not pair.new:
-                draft.mark_unknown(pair.paths, ONE_DRAWING)
+            if not all(pair):
+                draft.mark_unknown(pair.paths, _ONE_DRAWING)
             elif not versions.is_renamed:
-                change = Change(
-                    subject="graph",
-                    change="changed",
-                    rule="graph-restyled",
-                    name="Graphs",
-                    detail="drawn otherwise",
-                )
-                causes = [draft.record(change)]
+                causes = [
+                    draft.record(change_by("graph-restyled", "graph", "Graphs", detail="drawn otherwise"))
+                ]
         return causes
-
-
-def _change(verb: Verb, part: str, name: str, detail: str) -> Change:
-    return Change(subject="graph", change=verb, rule=f"{part}-{verb}", name=name, detail=detail)
 
 
 def _topics(graph: Graph, nodes: Iterable[Node]) -> set[Topic]:

@@ -32,9 +32,9 @@ class Graphs:
         # The path is a row's first field.
         paths = (msgspec.json.decode(row[len(b'{"path":') : row.index(b',"kind":')]) for row in rows)
         self._rows = dict(zip(map(plain_name, paths), rows, strict=True))
-        places = ((path, file.place) for path, file in side.raw_files.items())
+        files = side.raw_files.items()
         drawings = (
-            (path, plain_name(place)) for path, place in places if place and place.endswith(_DRAWINGS)
+            (path, plain_name(f.place)) for path, f in files if f.place and f.place.endswith(_DRAWINGS)
         )
         self._names: dict[str | None, Topic] = {path: name for path, name in drawings if name in self._rows}
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from scraper.analysis.changes.draft import Draft
 from scraper.analysis.changes.gaps import Gaps
-from scraper.analysis.changes.listings import same_files
-from scraper.analysis.changes.rules import RULES
+from scraper.analysis.changes.pairing import pair_source_files
+from scraper.analysis.changes.rules.table import change_by
 from scraper.analysis.changes.topics import topic
 from scraper.analysis.includes.graph import IncludeGraph
 from scraper.model.changes import Change
@@ -17,20 +17,13 @@ from scraper.model.site import Site
 from scraper.model.sourcefiles import Include, SourceFile, is_translation_unit
 
 
-class IncludeChange(NamedTuple):
-    """`row` is the new side's for an addition, and the old side's for a removal."""
-
-    change: Change
-    row: Include
-
-
 class IncludeComparison(NamedTuple):
-    """`files` has each source file's two versions, with None where it came or went.
+    """`changes` come with their rows. `files` has each source file's two versions, or None for one of them.
 
     A file whose page a side lacks or can't read is in neither list.
     """
 
-    changes: list[IncludeChange]
+    changes: list[tuple[Change, Include]]
     files: list[tuple[SourceFile | None, SourceFile | None]]
 
 
@@ -43,8 +36,7 @@ class _Side:
         for row in site.includes:
             if site_of(row.page) == folder:
                 self.includes.setdefault(row.file, {})[row.include] = row
-        self.pages = site.pages
-        self.is_excerpt = site.excerpt
+        self.site = site
 
     @cached_property
     def graph(self) -> IncludeGraph:
@@ -60,7 +52,7 @@ def record_includes(draft: Draft) -> None:
         topics[site_of(file.home), file.file].add(topic(file.home))
     for change, row in include_changes(draft.old, draft.new).changes:
         site = site_of(row.page)
-        change = draft.record(change, [row.page], apart=site)
+        change = draft.record(change, [row.page])
         for about in topics[site, row.file]:
             causes.includes_from[about].append(change)
         for about in topics[site, row.target or ""]:
@@ -80,62 +72,48 @@ def include_changes(old: Site, new: Site) -> IncludeComparison:
 
 
 def _paired(before: _Side, after: _Side) -> Iterator[tuple[SourceFile | None, SourceFile | None]]:
-    paths = same_files(before.files, after.files)
+    paths = pair_source_files(before.files, after.files)
     yield from ((file, after.files.get(paths.get(path, ""))) for path, file in before.files.items())
     yield from ((None, after.files[path]) for path in sorted(after.files.keys() - paths.values()))
 
 
 def _of_file(
     was: SourceFile | None, now: SourceFile | None, before: _Side, after: _Side
-) -> Iterator[IncludeChange]:
+) -> Iterator[tuple[Change, Include]]:
     old, new = before.includes[was.file] if was else {}, after.includes[now.file] if now else {}
     if old.keys() == new.keys():
         return
     if was and now and was.code and was.code == now.code:
         # Versions of Doxygen judge an `#if` differently, and a listing shows what a page leaves out.
-        ways = {(side.pages[f.home].generator, bool(f.page)) for side, f in ((before, was), (after, now))}
+        ways = {
+            (side.site.pages[f.home].generator, bool(f.page)) for side, f in ((before, was), (after, now))
+        }
         if len(ways) > 1:
             return
     for name in sorted(old.keys() - new.keys()):
         row = old[name]
         is_lost = now and not is_translation_unit(row.file) and not _still_reaches(now.file, row, after)
-        yield _change(row, "header-include-removed" if is_lost else "include-removed", before, old=name)
+        yield _change(row, "header-include-removed" if is_lost else "include-removed", before, old=name), row
     for name in sorted(new.keys() - old.keys()):
         row = new[name]
         cycle = after.graph.cycle_through(row.file, row.target) if row.target else []
-        found = _change(row, "cycle-added" if cycle else "include-added", after, new=name)
+        change = _change(row, "cycle-added" if cycle else "include-added", after, new=name)
         if cycle:
-            found.change.cycle = cycle
-            found.change.detail = "closes the cycle " + " -> ".join([*cycle, row.file])
-        yield found
+            change.cycle, change.detail = cycle, "closes the cycle " + " -> ".join([*cycle, row.file])
+        yield change, row
 
 
 def _still_reaches(file: str, row: Include, side: _Side) -> bool:
     """Whether those who include the file get the same header as before, by another include."""
     reached = {file, *side.graph.dependencies(file)}
-    return (
-        row.target in reached
-        if row.target
-        else not reached.isdisjoint(side.graph.outside.get(row.include, ()))
-    )
+    includers = side.graph.outside.get(row.include, ())
+    return row.target in reached if row.target else not reached.isdisjoint(includers)
 
 
-def _change(
-    row: Include, rule: str, side: _Side, old: str | None = None, new: str | None = None
-) -> IncludeChange:
-    change = Change(
-        subject="include",
-        change="added" if new else "removed",
-        name=row.file,
-        old=old,
-        new=new,
-        rule=rule,
-        level=RULES[rule].level,
-        file=row.file,
-        page=row.page,
-    )
-    if not side.is_excerpt:
+def _change(row: Include, rule: str, side: _Side, old: str | None = None, new: str | None = None) -> Change:
+    change = change_by(rule, "include", row.file, old=old, new=new, file=row.file, page=row.page)
+    if not side.site.excerpt:
         dependants = side.graph.dependants(row.file)
         change.dependants = len(dependants)
         change.reach = sum(map(is_translation_unit, [row.file, *dependants]))
-    return IncludeChange(change, row)
+    return change

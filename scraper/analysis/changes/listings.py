@@ -1,15 +1,16 @@
 """What a site's source listings tell that its other pages don't. A listing is read when first needed."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import chain
 
+from scraper.analysis.grouping import grouped
 from scraper.cxx.code import Code, is_c_family
 from scraper.cxx.declared import Declared
 from scraper.cxx.outline import outline_of
 from scraper.model.declarations.lexing import Tokens, tokens_of
+from scraper.model.links import site_of
 from scraper.model.site import Site
-from scraper.model.sourcefiles import SourceFile
 from scraper.model.symbols import Symbol
 
 
@@ -21,18 +22,12 @@ class ListedFile:
 
     @cached_property
     def _by_own_name(self) -> dict[str, list[Declared]]:
-        found = defaultdict(list)
-        for declared in outline_of(self._code).declarations:
-            found[declared.name.removeprefix(declared.scope).lstrip(":").replace(" ", "")].append(declared)
-        return found
+        declarations = outline_of(self._code).declarations
+        return grouped(declarations, lambda d: d.name.removeprefix(d.scope).lstrip(":").replace(" ", ""))
 
     @cached_property
     def _by_scope(self) -> dict[str, list[Declared]]:
-        found = defaultdict(list)
-        for declarations in self._by_own_name.values():
-            for declared in declarations:
-                found[declared.scope.replace(" ", "")].append(declared)
-        return found
+        return grouped(chain(*self._by_own_name.values()), lambda declared: declared.scope.replace(" ", ""))
 
     def declarations_named(self, own_name: str) -> list[Declared]:
         """In whatever scope."""
@@ -63,11 +58,11 @@ class ListedFile:
 
 
 class Listings:
-    """The files of one site."""
+    """The files of the site in one folder."""
 
-    def __init__(self, site: Site, files: Iterable[SourceFile]) -> None:
+    def __init__(self, site: Site, folder: str) -> None:
         self._site = site
-        self.files = {file.file: file for file in files}
+        self.files = {file.file: file for file in site.source_files if site_of(file.home) == folder}
         self._read: dict[str | None, ListedFile | None] = {}
 
     def code_of(self, path: str | None) -> str | None:
@@ -97,17 +92,3 @@ def as_symbol(declared: Declared, beside: Symbol) -> Symbol:
         specifiers=declared.specifiers,
         template=declared.template,
     )
-
-
-def same_files(old: Iterable[str], new: Iterable[str]) -> dict[str, str]:
-    """Each old path with the new one of that file. Their first folders may be those of the build."""
-    gone, come = set(old), set(new)
-    pairs = {path: path for path in gone & come}
-    for depth in range(max((path.count("/") for path in gone), default=0) + 1, 0, -1):
-        gone, come = gone - pairs.keys(), come - {*pairs.values()}
-        by_ending: dict[tuple[str, ...], tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
-        for side, paths in enumerate((gone, come)):
-            for path in paths:
-                by_ending[tuple(path.split("/")[-depth:])][side].append(path)
-        pairs |= {was[0]: now[0] for was, now in by_ending.values() if len(was) == len(now) == 1}
-    return pairs

@@ -2,19 +2,20 @@
 
 import re
 
+from scraper.analysis.changes.causes import under
 from scraper.analysis.changes.draft import Draft
 from scraper.analysis.changes.pairing import FilePair
-from scraper.analysis.changes.repeats import index_change
+from scraper.analysis.changes.repeats import INDEXES
+from scraper.analysis.changes.rules.table import change_by
 from scraper.analysis.changes.textdiff import changed_lines, unified
 from scraper.analysis.changes.topics import topic
-from scraper.model.changes import Change, Verb
 from scraper.model.filenames import is_generators_own, is_page
 from scraper.model.graphs import graph_kind
 from scraper.model.links import resolve, stem_of
 from scraper.model.site import Site
 from scraper.model.symbols import CLASS_KINDS
 
-UNREADABLE_PICTURE = "the diagram is a picture, and the links on it do not show what changed"
+_UNREADABLE_PICTURE = "the diagram is a picture, and the links on it do not show what changed"
 _MENU_LINK = re.compile(r'url:"([^"]*+)"')
 _MOST_TEXT_BYTES = 8 << 20
 
@@ -40,11 +41,10 @@ def _is_doxygens_page(draft: Draft, pair: FilePair) -> bool:
 
 
 def _record_file(draft: Draft, pair: FilePair) -> None:
-    verb: Verb = "changed" if pair.old and pair.new else "added" if pair.new else "removed"
-    change = Change(subject="file", change=verb, name=pair.path, page=pair.path)
+    change = change_by(f"file-{pair.verb}", "file", pair.path, page=pair.path)
     was, now = draft.old.raw_files.get(pair.old or ""), draft.new.raw_files.get(pair.new or "")
     if was and now and was.place != now.place:
-        change.change, change.old, change.new = "renamed", pair.old, pair.new
+        change = change_by("file-renamed", "file", pair.path, page=pair.path, old=pair.old, new=pair.new)
     details = [f"mode {was.mode} to {now.mode}"] if was and now and was.mode != now.mode else []
     if not was or not now or was.digest != now.digest:
         old, new = _lines(draft.old, pair.old), _lines(draft.new, pair.new)
@@ -52,33 +52,24 @@ def _record_file(draft: Draft, pair: FilePair) -> None:
             details.append("binary or very large")
         elif not _is_doxygens_page(draft, pair):
             change.diff = unified(old, new) or None
-    change.rule, change.detail = f"file-{change.change}", "; ".join(details) or None
+    change.detail = "; ".join(details) or None
     if draft.new.is_doxygen and stem_of(pair.path) == "menudata" and change.diff:
         # The menu has an entry for each page and letter of the indexes.
         links = (link for line in changed_lines(change.diff) for link in _MENU_LINK.findall(line))
         if not draft.put_down_to(draft.shown_in({resolve(pair.path, link).page for link in links}), pair):
-            draft.gather(index_change(), change.diff, pair.paths)
+            draft.gather(change_by("index-changed", "page", INDEXES), change.diff, pair.paths)
     else:
         draft.record(change, pair.paths)
 
 
 def _record_diagram(draft: Draft, pair: FilePair) -> None:
-    about, causes = topic(pair.path), draft.causes
-    shown = [
-        change
-        for table in (causes.whole, causes.inheritance, causes.drawn)
-        for change in table.get(about, ())
-    ]
+    shown = under([topic(pair.path)], draft.causes.whole, draft.causes.inheritance, draft.causes.drawn)
     if draft.put_down_to(shown, pair) or draft.regenerated(pair.path):
         return
-    if pair.old and pair.new:
-        draft.mark_unknown(pair.paths, UNREADABLE_PICTURE)
+    if all(pair):
+        draft.mark_unknown(pair.paths, _UNREADABLE_PICTURE)
     else:
-        verb: Verb = "added" if pair.new else "removed"
-        change = Change(
-            subject="graph", change=verb, rule=f"graph-{verb}", name="Diagrams", detail="pictures"
-        )
-        draft.record(change, pair.paths)
+        draft.record(change_by(f"graph-{pair.verb}", "graph", "Diagrams", detail="pictures"), pair.paths)
 
 
 def _lines(side: Site, path: str | None) -> list[str] | None:

@@ -1,11 +1,12 @@
 """How two versions of one page differ. It needs nothing but the two, so any process can work it out."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from scraper.analysis.changes.textdiff import code_diff
+from scraper.analysis.grouping import grouped, side_by_side
 from scraper.cxx.spacing import squeezed
 from scraper.model.links import Link, stem_of
 from scraper.model.markdown import escaped, links, plain_lines
@@ -21,7 +22,7 @@ _NAME = re.compile(r"\w++")
 class Repeat(NamedTuple):
     """Something that the page repeats from elsewhere came, went or changed.
 
-    `kind` is that of a mention, or `row`, `include` or `link`. `old` and `new` are its words, `targets`
+    `kind` is that of a mention, or `section` or `link`. `old` and `new` are its words, `targets`
     what it is about, and `links` those of its links that only one side has.
     """
 
@@ -50,19 +51,12 @@ class PageDelta(NamedTuple):
     names: set[str]
 
 
-class _Item(NamedTuple):
-    kind: str
-    text: str
-    target: Link | None
-    links: tuple[Link, ...] = ()
-
-
 def page_delta(
     read_pages: PagesReader, before: PageSource | None, after: PageSource | None, regenerated: bool
 ) -> PageDelta:
     """A side without a source lacks the page. Of a `regenerated` page only the words count."""
     old, new = (page or Page(path="", kind="index", name="", title="") for page in read_pages(before, after))
-    was, now = list(_items(old)), list(_items(new))
+    was, now = list(_mentions(old)), list(_mentions(new))
     old_code, new_code = (page.listing.lines if page.listing else [] for page in (old, new))
     return PageDelta(
         frame=code_diff(old.frame, new.frame, regenerated) if before and after else "",
@@ -78,8 +72,7 @@ def page_delta(
 
 def section_repeats(old: Section, new: Section, regenerated: bool) -> list[Repeat]:
     """The cross-references of a member, and the links in its description."""
-    was, now = (list(map(_mentioned, section.mentions)) for section in (old, new))
-    return [*_repeats(was, now, regenerated), *_relinked(old.doc, new.doc, regenerated)]
+    return [*_repeats(old.mentions, new.mentions, regenerated), *_relinked(old.doc, new.doc, regenerated)]
 
 
 def _own_text(page: Page) -> str:
@@ -98,38 +91,31 @@ def _names(page: Page) -> set[str]:
 
 
 def _lacking(sections: list[Section], others: list[Section]) -> list[Section]:
-    by_anchor = defaultdict(list)
-    for other in others:
-        by_anchor[other.anchor].append(other)
+    by_anchor = grouped(others, lambda other: other.anchor)
     return [section for section in sections if section not in by_anchor[section.anchor]]
 
 
-def _items(page: Page) -> Iterator[_Item]:
+def _mentions(page: Page) -> Iterator[Mention]:
     for row in page.rows:
         access = "" if row.access == "public" else f"{row.access} "
-        yield _Item("row", f"{access}{row.signature}\n{row.brief or ''}", Link(row.page, row.anchor))
+        yield Mention("row", f"{access}{row.signature}\n{row.brief or ''}", Link(row.page, row.anchor))
     for include, target in page.includes:
-        yield _Item("include", f"#include {include}", Link(target) if target else None)
-    yield from map(_mentioned, page.mentions)
+        yield Mention("include", f"#include {include}", Link(target) if target else None)
+    yield from page.mentions
 
 
-def _mentioned(mention: Mention) -> _Item:
-    return _Item(mention.kind, mention.text, mention.target, mention.links)
-
-
-def _repeats(old: list[_Item], new: list[_Item], regenerated: bool) -> Iterator[Repeat]:
+def _repeats(old: list[Mention], new: list[Mention], regenerated: bool) -> Iterator[Repeat]:
     """What differs is grouped by its target, unless it has only another target for the same words."""
     shared = set(old) & set(new)
     gone, come = ([item for item in items if item not in shared] for items in (old, new))
     kept_words = {_words(item) for item in gone} & {_words(item) for item in come}
-    groups: dict[object, tuple[list[_Item], list[_Item]]] = defaultdict(lambda: ([], []))
-    for side, items in enumerate((gone, come)):
-        for item in items:
-            if _words(item) not in kept_words:
-                groups[item.kind, item.target or item.text][side].append(item)
-            elif not regenerated:
-                groups[_words(item)][side].append(item)
-    for before, after in groups.values():
+    if regenerated:
+        gone, come = ([item for item in items if _words(item) not in kept_words] for items in (gone, come))
+
+    def subject(item: Mention) -> object:
+        return _words(item) if _words(item) in kept_words else (item.kind, item.target or item.text)
+
+    for before, after in side_by_side(gone, come, subject).values():
         old_links, new_links = (
             {link for item in items for link in (item.target, *item.links) if link}
             for items in (before, after)
@@ -141,7 +127,7 @@ def _repeats(old: list[_Item], new: list[_Item], regenerated: bool) -> Iterator[
         yield Repeat((before or after)[0].kind, old_lines, new_lines, targets, old_links ^ new_links)
 
 
-def _words(item: _Item) -> tuple[str, str]:
+def _words(item: Mention) -> tuple[str, str]:
     """An area of a map may have no words, and is then known by its target."""
     return item.kind, squeezed(item.text) or stem_of(item.target.page if item.target else "")
 

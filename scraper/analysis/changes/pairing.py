@@ -1,16 +1,16 @@
 """Which file of the old side is which of the new."""
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator
-from itertools import starmap
-from typing import NamedTuple, TypeVar
+from collections.abc import Hashable, Iterable
+from typing import NamedTuple
 
 from scraper.analysis.changes.topics import plain_name
+from scraper.analysis.grouping import matched
 from scraper.gitobjects import EMPTY_BLOB
+from scraper.model.changes import Verb
 from scraper.model.links import site_of, stem_of
 from scraper.model.site import Site
 
-T = TypeVar("T")
+_File = tuple[Site, str]
 
 
 class FilePair(NamedTuple):
@@ -25,62 +25,50 @@ class FilePair(NamedTuple):
 
     @property
     def paths(self) -> list[str]:
-        return [path for path in (self.old, self.new) if path]
+        return [path for path in self if path]
 
-
-def matched(
-    old: list[T], new: list[T], keys: Iterable[Callable[[int, T], Hashable]]
-) -> Iterator[tuple[T | None, T | None]]:
-    """FilePair the items that alone have some value of a key, trying each key on what the earlier ones left.
-
-    A key is given the side, 0 or 1, and an item. What is left at the end comes with None.
-    """
-    for key in keys:
-        if not old or not new:
-            break
-        groups: dict[Hashable, tuple[list[T], list[T]]] = defaultdict(lambda: ([], []))
-        for side, items in enumerate((old, new)):
-            for item in items:
-                groups[key(side, item)][side].append(item)
-        old, new = [], []
-        for value, (was, now) in groups.items():
-            if value and len(was) == len(now) == 1:
-                yield was[0], now[0]
-            else:
-                old += was
-                new += now
-    yield from ((item, None) for item in old)
-    yield from ((None, item) for item in new)
+    @property
+    def verb(self) -> Verb:
+        return "changed" if all(self) else "added" if self.new else "removed"
 
 
 def pair_files(old: Site, new: Site) -> list[FilePair]:
     """Every file that has a place in `normalized/`, once."""
-    sides = old, new
-    keys = []
-    if old.is_doxygen and new.is_doxygen:
-        keys.append(_same_name)
+    keys = [_same_name] if old.is_doxygen and new.is_doxygen else []
     if old.complete and new.complete:
         keys += [_same_subject, _same_content]
-    was, now = ({file.place: path for path, file in side.raw_files.items() if file.place} for side in sides)
-    pairs = [FilePair(was.pop(place), now.pop(place)) for place in was.keys() & now.keys()]
-    by_side = [lambda side, path, key=key: key(sides[side], path) for key in keys]
-    pairs += starmap(FilePair, matched(list(was.values()), list(now.values()), by_side))
+    was, now = (
+        {file.place: path for path, file in side.raw_files.items() if file.place} for side in (old, new)
+    )
+    pairs = [FilePair(was.pop(place), now.pop(place)) for place in list(was) if place in now]
+    rest = matched([(old, path) for path in was.values()], [(new, path) for path in now.values()], keys)
+    pairs += (FilePair(before and before[1], after and after[1]) for before, after in rest)
     return sorted(pairs, key=lambda pair: (pair.new or pair.old, pair.old or ""))
 
 
-def _same_name(site: Site, path: str) -> Hashable:
+def pair_source_files(old: Iterable[str], new: Iterable[str]) -> dict[str, str]:
+    """Each old path with the new one of that file. Their first folders may be those of the build."""
+    was, now = ([tuple(path.split("/")) for path in set(paths)] for paths in (old, new))
+    endings = [lambda path, n=n: path[-n:] for n in range(max(map(len, was), default=0), 0, -1)]
+    return {"/".join(a): "/".join(b) for a, b in matched(was, now, [tuple, *endings]) if a and b}
+
+
+def _same_name(file: _File) -> Hashable:
+    site, path = file
     place = site.raw_files[path].place or ""
     return plain_name(place), path in site.pages or place.rpartition(".")[2]
 
 
-def _same_subject(site: Site, path: str) -> Hashable:
+def _same_subject(file: _File) -> Hashable:
     """A page's file name depends on the version of Doxygen, on the build folder and on the other pages."""
+    site, path = file
     page = site.pages.get(path)
     if not page or not page.name or page.kind == "member" or stem_of(path).endswith("-members"):
         return None  # The title of a member list may lack the scope.
     return site_of(path), page.kind, page.name
 
 
-def _same_content(site: Site, path: str) -> Hashable:
-    file = site.raw_files[path]
-    return file.digest if file.blob != EMPTY_BLOB and file.place == path else None
+def _same_content(file: _File) -> Hashable:
+    site, path = file
+    raw = site.raw_files[path]
+    return raw.digest if raw.blob != EMPTY_BLOB and raw.place == path else None

@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 
 from scraper.config.ignore import IgnoreSettings
 from scraper.model.changes import Change
-from scraper.model.qualified import split_scope
+from scraper.model.qualified import bare_name, split_scope
 from scraper.model.sourcefiles import is_translation_unit
 from scraper.text import matches_any
 
@@ -30,14 +30,14 @@ def mark_public(change: Change, globs: Collection[str]) -> None:
 def is_ignored(change: Change, ignore: IgnoreSettings) -> bool:
     """Only if all its findings are, or all its names. A name stands for what is in its scope too."""
     globs = [*ignore.names, *(f"{glob}::*" for glob in ignore.names)]
-    return set(change.rules or [change.rule]) <= set(ignore.rules) or all(
+    return set(change.rules) <= set(ignore.rules) or all(
         any(fnmatchcase(name, glob) for glob in globs) for name in (change.name, *change.also)
     )
 
 
 def is_used(change: Change, mentioned: Container[str]) -> bool:
     """Whether sources that mention just these identifiers and header names could notice the change."""
-    if change.subject not in ("class", "member"):
+    if not change.is_to_symbol:
         names = (change.name, *change.also)
         return any(name.rpartition("/")[2] in mentioned or _own_word(name) in mentioned for name in names)
     scope, own_name = split_scope(change.name)
@@ -52,7 +52,7 @@ def is_used(change: Change, mentioned: Container[str]) -> bool:
 
 def _own_word(name: str) -> str:
     """`Box` for `a::Box< T >` and for `a::Box::~Box`."""
-    word = split_scope(name)[1].removeprefix("~").partition("<")[0]
+    word = bare_name(name).removeprefix("~")
     return word if word.isidentifier() and word != "operator" else ""
 
 

@@ -3,58 +3,44 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import chain
 
-from scraper.analysis.changes.draft import Draft
-from scraper.analysis.changes.member_changes import MemberChanges, address
-from scraper.analysis.changes.page_texts import summary_of
+from scraper.analysis.changes.causes import under
+from scraper.analysis.changes.member_changes import MemberChanges
 from scraper.analysis.changes.pagedelta import PageDelta, Repeat
 from scraper.analysis.changes.pairing import FilePair
-from scraper.analysis.changes.section_changes import Located, SectionChanges
+from scraper.analysis.changes.rules.table import change_by
+from scraper.analysis.changes.section_changes import Located, section_change
 from scraper.analysis.changes.textdiff import unified
 from scraper.analysis.changes.topics import place, plain_name, topic
 from scraper.cxx.spacing import squeezed
 from scraper.model.changes import Change
 from scraper.model.links import Link
 
-INDEX_LAYOUT = "index-layout"
-HASHED_ANCHORS = "hashed-anchors"
+INDEXES = "Indexes and summaries"
 # The anchor of an enum's value begins with the enum's own.
 _ENUM_VALUE = re.compile(r"^g??(g?a[0-9a-f]{32})a[0-9a-f]{32}$")
 _HIERARCHY = ("hierarchy", "inherits")
 _NAME = re.compile(r"~?\w++")
 
 
-def index_change() -> Change:
-    name = "Indexes and summaries"
-    return Change(subject="page", change="changed", rule="index-changed", name=name)
-
-
-def _links_change() -> Change:
-    name = "Links and markup"
-    return Change(subject="page", change="changed", rule="links-changed", name=name, detail="same words")
-
-
 class Repeats:
-    def __init__(self, draft: Draft, members: MemberChanges, sections: SectionChanges) -> None:
-        self._draft = draft
+    def __init__(self, members: MemberChanges) -> None:
         self._members = members
-        self._sections = sections
+        self._draft = members.draft
         self._reanchored: set[str] = set()
 
     def account_for(
-        self, deltas: dict[FilePair, PageDelta], in_sections: list[tuple[Located, list[Repeat]]]
+        self, deltas: dict[FilePair, PageDelta], in_sections: list[tuple[Located, Repeat]]
     ) -> None:
         draft = self._draft
-        indexes = {pair for pair in deltas if summary_of(draft, pair).kind == "index"}
+        indexes = {pair for pair in deltas if draft.summary_of(pair).kind == "index"}
         lone = {Link(pair.path) for pair in indexes if len(pair.paths) == 1}
         entries = [repeat for pair in indexes for repeat in deltas[pair].repeats]
         gone = {name for entry in entries if not entry.new for name in _entry_names(entry)}
         moved = gone & {name for entry in entries if not entry.old for name in _entry_names(entry)}
-        for section, repeats in in_sections:
-            for repeat in repeats:
-                if not self._account_for(section.pair, repeat, section):
-                    self._record(section.pair, repeat, section)
+        for section, repeat in in_sections:
+            if not self._account_for(section.pair, repeat, section):
+                self._record(section.pair, repeat, section)
         for pair, delta in deltas.items():
             for repeat in delta.repeats:
                 is_layout = (
@@ -68,7 +54,7 @@ class Repeats:
                 continue
             # An index that grows is split by letter, and each of its pages links to the others.
             if pair in indexes and (delta.is_reordered or lone):
-                draft.mark_noise(pair.paths, INDEX_LAYOUT)
+                draft.mark_noise(pair.paths, "index-layout")
             elif not draft.put_down_to(self._causes_of_markup(pair, delta), pair):
                 for repeat in delta.repeats or [Repeat("link", [], [], set(), set())]:
                     self._record(pair, repeat, None)
@@ -82,7 +68,7 @@ class Repeats:
         if reason := next(filter(None, map(draft.missing.get, pages)), None):
             draft.mark_unknown(pair.paths, reason)
         elif _has_only_other_anchors(repeat):
-            draft.mark_noise(pair.paths, HASHED_ANCHORS)
+            draft.mark_noise(pair.paths, "hashed-anchors")
             self._reanchored.add(pair.path)
         elif not draft.regenerated(pair.path) and not _follows_from_the_rest(repeat):
             return draft.put_down_to(self._edited_sources(repeat, within), pair)
@@ -91,16 +77,11 @@ class Repeats:
     def _causes_of_markup(self, pair: FilePair, delta: PageDelta) -> list[Change]:
         """A diagram on the page changed, or a name in its code became a link or leads elsewhere."""
         causes, about = self._draft.causes, topic(pair.path)
-        named = (
-            change for name in sorted(delta.names & causes.named.keys()) for change in causes.named[name]
-        )
-        tables = (causes.drawn, causes.inheritance)
         if about[1] in _HIERARCHY:
-            drawn = [
-                changes for name, changes in causes.drawn.items() if name[1].startswith("inherit_graph_")
-            ]
-            return list(chain(*drawn, *causes.inheritance.values()))
-        return [change for table in tables for change in table.get(about, ())] or list(named)
+            graphs = [name for name in causes.drawn if name[1].startswith("inherit_graph_")]
+            return under(graphs, causes.drawn) + under(causes.inheritance, causes.inheritance)
+        named = (change for name in delta.names & causes.named.keys() for change in causes.named[name])
+        return under([about], causes.drawn, causes.inheritance) or list(named)
 
     def _by_name(self, repeat: Repeat) -> list[Change]:
         """For what has no link to its member: an undocumented one, a definition, or an entry of an index."""
@@ -146,16 +127,13 @@ class Repeats:
     def _record(self, pair: FilePair, repeat: Repeat, within: Located | None) -> None:
         diff = unified(repeat.old, repeat.new)
         if not diff:
-            change, diff = (
-                _links_change(),
-                unified([], [f"link: {address(to)}" for to in sorted(repeat.links)]),
-            )
-        elif within and repeat.kind == "section":
-            change = self._sections.change_of(within, "description")
+            change = change_by("links-changed", "page", "Links and markup", detail="same words")
+            diff = unified([], [f"link: {link.address}" for link in sorted(repeat.links)])
         elif within:
-            change = self._sections.change_of(within, "cross-references")
+            part = "description" if repeat.kind == "section" else "cross-references"
+            change = section_change(self._members, within, part)
         else:
-            change = index_change()
+            change = change_by("index-changed", "page", INDEXES)
         self._draft.gather(change, diff, pair.paths)
 
 

@@ -1,18 +1,18 @@
 """Which classes and members were added, removed or declared otherwise, and what that does to callers."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from scraper.analysis.changes.rules import RULES
 from scraper.analysis.changes.rules.additions import addition_findings
 from scraper.analysis.changes.rules.kept import declaration_findings, deprecation, place_findings
 from scraper.analysis.changes.rules.removals import listed_like, removal_finding
 from scraper.analysis.changes.rules.sides import Finding, Pair, Sides
+from scraper.analysis.changes.rules.table import RULES
 from scraper.analysis.changes.rules.whole_classes import whole_class_findings
 from scraper.analysis.changes.same_source import is_in_unchanged_code, is_written_alike
 from scraper.analysis.changes.symbol_pairs import SymbolPairs, form_of
 from scraper.analysis.changes.verdicts import SymbolChange, verdict
+from scraper.analysis.grouping import side_by_side
 from scraper.cxx.code import is_c_family
 from scraper.model.links import site_of
 from scraper.model.site import Site
@@ -38,13 +38,9 @@ class SymbolComparison(NamedTuple):
 
 def symbol_changes(old: Site, new: Site) -> SymbolComparison:
     """What a page that is cut, unreadable or absent may declare is never added or removed."""
-    by_folder: dict[str, tuple[list[Symbol], list[Symbol]]] = defaultdict(lambda: ([], []))
-    for side, site in enumerate((old, new)):
-        for symbol in site.symbols:
-            by_folder[site_of(symbol.page)][side].append(symbol)
     changes: list[SymbolChange] = []
     pairs: list[tuple[Symbol, Symbol]] = []
-    for folder, symbols in sorted(by_folder.items()):
+    for folder, symbols in sorted(side_by_side(old.symbols, new.symbols, lambda s: site_of(s.page)).items()):
         sides = Sides(old, new, folder, *symbols)
         paired = SymbolPairs(sides)
         pairs += paired.all_kept()

@@ -1,6 +1,5 @@
 """Sorts the symbols of two versions of a site into those that are kept, removed and added."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from itertools import chain, repeat
 
@@ -9,6 +8,7 @@ from scraper.analysis.changes.rules.removals import offered_instead
 from scraper.analysis.changes.rules.scopes import Scopes, inline_namespaces
 from scraper.analysis.changes.rules.sides import Sides
 from scraper.analysis.changes.same_source import is_generators_doing
+from scraper.analysis.grouping import grouped
 from scraper.model.symbols import CLASS_KINDS, Symbol
 
 
@@ -43,8 +43,7 @@ class SymbolPairs:
                 elif (
                     new
                     and now
-                    and not sides.old_gaps.may_hide(new)
-                    and not is_generators_doing(None, new, sides)
+                    and not (sides.old_gaps.may_hide(new) or is_generators_doing(None, new, sides))
                 ):
                     added.append(new)
         self.removed, self.added = _under_owners(removed, sides.old), _under_owners(added, sides.new)
@@ -65,9 +64,8 @@ class SymbolPairs:
         """A declaration that several pages list counts once."""
         if len(symbols) < 2:
             return symbols
-        groups = defaultdict(list)
-        for symbol in sorted(symbols, key=lambda symbol: -len(symbol.scope)):
-            groups[form_of(symbol), symbol.file].append(symbol)
+        deepest_first = sorted(symbols, key=lambda symbol: -len(symbol.scope))
+        groups = grouped(deepest_first, lambda symbol: (form_of(symbol), symbol.file))
         self._repeats |= {first: rest for first, *rest in groups.values() if rest}
         return [first for first, *_ in groups.values()]
 

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from scraper.analysis.changes.rules import RULES
 from scraper.analysis.changes.rules.calls import can_be_overridden
 from scraper.analysis.changes.rules.scopes import Scopes
 from scraper.analysis.changes.rules.sides import Finding, Sides
+from scraper.analysis.changes.rules.table import RULES
 from scraper.model.changes import Change
 from scraper.model.sourcefiles import is_translation_unit
 from scraper.model.symbols import CLASS_KINDS, Symbol
@@ -38,11 +38,11 @@ def verdict(old: list[Symbol], new: list[Symbol], findings: list[Finding], sides
         (_for_callers(f, subject, scopes, is_new=not old) for f in findings), key=lambda f: _PLACES[f.rule]
     )
     words = list(dict.fromkeys(finding.words for finding in findings if finding.words))
+    level = RULES[findings[0].rule].level
     if not new and (advice := _deprecation(subject, scopes)) is not None:
         words.append(f"was deprecated: {advice}".removesuffix(": "))
-    elif not new and RULES[findings[0].rule].level == "breaking":
+    elif not new and level == "breaking":
         words.append("was not deprecated")
-    level = RULES[findings[0].rule].level
     return Change(
         subject="class" if CLASS_KINDS & {subject.kind, shown.kind} else "member",
         change="changed" if old and new else "removed" if old else "added",
@@ -57,7 +57,7 @@ def verdict(old: list[Symbol], new: list[Symbol], findings: list[Finding], sides
         level=level,
         kind=shown.kind,
         file=scopes.file_of(subject),
-        page=f"{shown.page}#{shown.anchor}" if shown.anchor else shown.page,
+        page=shown.link.address,
     )
 
 

@@ -8,29 +8,21 @@ from scraper.model.changes import Change
 from scraper.model.site import Site
 
 
-def mark_folders(changes: Iterable[Change], old: Site, new: Site) -> None:
+def mark_folders(changes: list[Change], old: Site, new: Site) -> None:
     """Set `folder` on what was added in a new folder, or removed with an old one."""
     if not all(site.complete and not site.excerpt for site in (old, new)):
         return
     sources = [{row.file for row in site.source_files} for site in (old, new)]
-    own_files = {"removed": _only_in(*sources), "added": _only_in(*sources[::-1])}
-    raw_files = None
-    for change in changes:
-        if change.change not in own_files:
-            continue
-        if change.subject != "file":
-            change.folder = own_files[change.change].get(change.file or "")
-            continue
-        raw_files = raw_files or {
-            "removed": _only_in(old.raw_files, new.raw_files),
-            "added": _only_in(new.raw_files, old.raw_files),
-        }
-        change.folder = raw_files[change.change].get(change.name)
+    for is_raw, (was, now) in enumerate([sources, (old.raw_files, new.raw_files)]):
+        folders = {"removed": _only_in(was, now), "added": _only_in(now, was)}
+        for change in changes:
+            if (change.subject == "file") == is_raw and change.change in folders:
+                change.folder = folders[change.change].get(change.name if is_raw else change.file or "")
 
 
 def _only_in(paths: Collection[str], others: Collection[str]) -> dict[str, str]:
     """For each path, the outermost folder above it that `others` lack, if it holds several of `paths`."""
-    shared = {folder for path in others for folder in _folders_above(path)}
+    shared = {folder for path in others if "/" in path for folder in _folders_above(path)}
     outermost = {
         path: folder
         for path in paths

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from scraper.analysis.changes.include_changes import include_changes
-from scraper.analysis.changes.rules import RULES
+from scraper.analysis.changes.rules.table import change_by, source_file_rule
 from scraper.analysis.changes.symbol_changes import symbol_changes
-from scraper.model.changes import Change, Verb
+from scraper.model.changes import Change
 from scraper.model.site import Site
-from scraper.model.sourcefiles import Include, SourceFile, is_translation_unit
+from scraper.model.sourcefiles import Include, SourceFile
 from scraper.model.symbols import Symbol
 
 
@@ -70,19 +70,15 @@ def steps(old: Site, new: Site) -> Steps:
 def _file_step(was: SourceFile | None, now: SourceFile | None) -> Step:
     old, new = ([_of_file(file)] if file else [] for file in (was, now))
     path = (old or new)[0].name
-    verb: Verb = "renamed" if was and now else "removed" if was else "added"
-    rule = "page-renamed" if was and now else f"source-file-{verb}"
-    if not now and not is_translation_unit(path):
-        rule = "header-removed"
-    change = Change(subject="page", change=verb, name=path, file=path, rule=rule, level=RULES[rule].level)
-    if was and now:
-        change.old, change.new = was.file, now.file
-    return Step(change, old, new)
+    rule = "page-renamed" if was and now else source_file_rule(path, "removed" if was else "added")
+    paths = {"old": was.file, "new": now.file} if was and now else {}
+    return Step(change_by(rule, "page", path, file=path, **paths), old, new)
 
 
 def _of_symbol(symbol: Symbol) -> Sighting:
-    page = f"{symbol.page}#{symbol.anchor}" if symbol.anchor else symbol.page
-    return Sighting(symbol.name, symbol.kind, symbol.signature, page, symbol.file, symbol.deprecated)
+    return Sighting(
+        symbol.name, symbol.kind, symbol.signature, symbol.link.address, symbol.file, symbol.deprecated
+    )
 
 
 def _of_file(file: SourceFile) -> Sighting:

@@ -1,13 +1,14 @@
 """Extends the timelines of the releases so far by one more release."""
 
-from collections import defaultdict
 from collections.abc import Callable, Collection
 from functools import cache
 
 from scraper.analysis.changes.gaps import Gaps
 from scraper.analysis.changes.relevance import is_ignored, mark_public
+from scraper.analysis.grouping import grouped
 from scraper.analysis.history.sightings import Sighting, Step, Steps, sightings, steps
 from scraper.config.ignore import IgnoreSettings
+from scraper.cxx.spacing import squeezed
 from scraper.model.changes import Change
 from scraper.model.history import Event, Timeline
 from scraper.model.links import site_of
@@ -27,9 +28,7 @@ class NextRelease:
         self._public = public
         self._ignore = ignore
         self._as_last_seen = {(each.last, _key(each)): each for each in timelines if not each.removed}
-        self._namesakes: dict[tuple[str, str], list[Timeline]] = defaultdict(list)
-        for each in timelines:
-            self._namesakes[_identity(each)].append(each)
+        self._namesakes = grouped(timelines, _identity)
         self._shown: dict[_Key, Timeline] = {}
 
     def add(self, previous: str | None, open_release: Callable[[str], Site]) -> list[Change]:
@@ -94,11 +93,12 @@ class NextRelease:
         event = Event(
             self._site.name, change.change, change.level, change.old, change.new, change.rule, after=after
         )
+        event.breaking = change.breaking
         if seen is (step.old or step.new)[0]:
-            event.detail, event.breaking = change.detail, change.breaking
+            event.detail = change.detail
         else:
             event.old, event.new = (seen.signature, None) if step.old else (None, seen.signature)
-            event.within, event.breaking = change.name, change.breaking
+            event.within = change.name
         timeline.events.append(event)
 
     def _namesake(self, seen: Sighting, *, is_added: bool) -> Timeline | None:
@@ -108,7 +108,7 @@ class NextRelease:
             each for each in namesakes if each.last != self._site.name and each.removed != self._site.name
         ]
         for each in waiting:
-            if _squeezed(each.signature) == _squeezed(seen.signature) and (
+            if squeezed(each.signature) == squeezed(seen.signature) and (
                 each.removed or each.file == seen.file
             ):
                 return each
@@ -146,8 +146,4 @@ def _key(thing: Sighting | Timeline) -> _Key:
 
 
 def _identity(thing: Sighting | Timeline) -> tuple[str, str]:
-    return site_of(thing.page), _squeezed(thing.name)
-
-
-def _squeezed(text: str) -> str:
-    return text.replace(" ", "")
+    return site_of(thing.page), squeezed(thing.name)

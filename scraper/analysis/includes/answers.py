@@ -11,11 +11,8 @@ from scraper.errors import UsageError
 from scraper.model.includes import IncludeEdge, IncludesResult, OutsideHeader
 from scraper.model.links import site_of
 from scraper.model.site import Site
-from scraper.model.sourcefiles import is_translation_unit
+from scraper.model.sourcefiles import is_prose_file, is_translation_unit
 from scraper.text import counted, some_of
-
-# Doxygen lists these among the files, but they are pages of the manual.
-_PROSE = (".md", ".markdown", ".dox", ".doc", ".txt")
 
 
 class Question(NamedTuple):
@@ -28,7 +25,7 @@ class Question(NamedTuple):
 
 def graph_of(site: Site) -> IncludeGraph:
     """Where Doxygen sites are nested, each file has its site's folder in front."""
-    pages = {file: file.home for file in site.source_files if not file.file.endswith(_PROSE)}
+    pages = {file: file.home for file in site.source_files if not is_prose_file(file.file)}
     are_nested = len({site_of(page) for page in pages.values()}) > 1
 
     def path(file: str, page: str) -> str:

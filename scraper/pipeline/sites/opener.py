@@ -7,7 +7,6 @@ from concurrent.futures import Executor
 from contextlib import ExitStack, closing
 from functools import cached_property, partial
 from pathlib import Path
-from typing import NamedTuple
 
 from scraper.config import PathLike, Project
 from scraper.config.noise import NoiseSettings, derivation
@@ -26,50 +25,46 @@ from scraper.writers.layout import CHECKSUMS, DATA, FILES, MANIFEST, NORMALIZED,
 from scraper.writers.published import CheckedFolder, Release
 from scraper.writers.stored import slots_named, stored_slots
 
-
-class _Listed(NamedTuple):
-    """`content` is set for what is no regular file: a link's target, or a submodule's commit."""
-
-    blob: str
-    mode: str
-    content: bytes | None = None
+_Entries = Iterable[tuple[str, str, str]]  # Each has a path, a mode and a blob id.
+_Targets = dict[str, bytes]
 
 
 class StoredSite(Site):
     """A site on disk. Whatever is read is checked, so that damage is never taken for a change or for none.
 
-    `exact` holds its files, and `derived` its `normalized/` and `data/`.
+    `exact` holds its regular files, and `derived` its `normalized/` and `data/`. `targets` has what each
+    link or submodule points to.
     """
 
     def __init__(
-        self, name: str, listing: dict[str, _Listed], exact: CheckedFolder, derived: CheckedFolder
+        self, name: str, entries: _Entries, targets: _Targets, exact: CheckedFolder, derived: CheckedFolder
     ) -> None:
         super().__init__(name, is_doxygen=f"{DATA}/members.jsonl" in derived.hashes)
         self.root = exact.folder
-        self._exact = exact
-        self._listing = listing
-        self._derived = derived
+        self._entries, self._targets = entries, targets
+        self._exact, self._derived = exact, derived
 
     @cached_property
     def raw_files(self) -> dict[str, RawFile]:
         places = {row.path: (row.normalized, row.rule) for row in self._rows("sources", Placement)}
         files = {}
-        for path, listed in self._listing.items():
+        for path, mode, blob in self._entries:
             place, rule = places.get(path, (path, None))
-            digest = self._derived.hashes.get(f"{NORMALIZED}/{place}", listed.blob)
-            files[path] = RawFile(listed.blob, listed.mode, place, digest, rule)
+            files[path] = RawFile(
+                blob, mode, place, self._derived.hashes.get(f"{NORMALIZED}/{place}", blob), rule
+            )
         return files
 
     def read(self, path: str) -> bytes:
-        if self.is_doxygen and self._listing[path].content is None:
+        if self.is_doxygen and path not in self._targets:
             return self._derived.read(f"{NORMALIZED}/{self.raw_files[path].place}")
         return self.read_raw(path)
 
     def read_raw(self, path: str) -> bytes:
-        return self._listing[path].content or self._exact.read(path)
+        return self._targets[path] + b"\n" if path in self._targets else self._exact.read(path)
 
     def read_page(self, path: str) -> Page | None:
-        return parsed(path, self.read_raw(path))
+        return parsed(path, self.read_raw(path), whole=False)
 
     def page_source(self, path: str) -> PageSource:
         place = f"{NORMALIZED}/{self.raw_files[path].place}"
@@ -115,20 +110,15 @@ class SiteOpener(ExitStack):
 
     def release(self, release: Release) -> StoredSite:
         manifest = release.manifest
-        listing = {
-            file.path: _Listed(
-                file.blob,
-                file.mode,
-                None if file.mode in (FILE, EXECUTABLE) else f"{file.target or file.blob}\n".encode(),
-            )
-            for file in manifest.files
-        }
+        entries = [(file.path, file.mode, file.blob) for file in manifest.files]
+        others = (file for file in manifest.files if file.mode not in (FILE, EXECUTABLE))
+        targets = {file.path: (file.target or file.blob).encode() for file in others}
         name = release_label(manifest.release, manifest.complete)
         if release.listed.hashes and manifest.derived == derivation(self.settings):
-            site = StoredSite(name, listing, release.exact, release.listed)
+            site = StoredSite(name, entries, targets, release.exact, release.listed)
         else:
             try:
-                site = self._derived(name, release.exact.folder, _checked(release, listing), release.exact)
+                site = self._derived(name, release.exact.folder, entries, targets, release.exact)
             except OSError:
                 if not release.held.was_replaced():
                     raise
@@ -140,36 +130,42 @@ class SiteOpener(ExitStack):
         return site
 
     def folder(self, name: str, folder: Path) -> StoredSite:
-        return self._derived(name, folder, _listed(folder))
+        targets: _Targets = {}
+
+        def entries() -> Iterator[tuple[str, str, str]]:
+            for path, entry in files_and_links(folder):
+                if entry.is_symlink():
+                    targets[path] = os.fsencode(os.readlink(entry))
+                    yield path, SYMLINK, blob_id(targets[path])
+                else:
+                    mode = EXECUTABLE if entry.stat().st_mode & 0o100 else FILE
+                    yield path, mode, blob_id(Path(entry).read_bytes())
+
+        return self._derived(name, folder, entries(), targets)
 
     def downloaded(self, files: Downloaded) -> StoredSite:
-        listing = {
-            path: _Listed(blob, mode, files.targets[path] + b"\n" if path in files.targets else None)
-            for path, mode, blob in files.entries
-            if path not in files.missing
-        }
-        site = self._derived(files.name, files.folder, listing.items())
+        entries = (entry for entry in files.entries if entry.path not in files.missing)
+        site = self._derived(files.name, files.folder, entries, files.targets)
         site.unreadable = dict(files.missing)
         return site
 
     def _derived(
-        self, name: str, root: Path, files: Iterable[tuple[str, _Listed]], exact: CheckedFolder | None = None
+        self, name: str, root: Path, entries: _Entries, targets: _Targets, exact: CheckedFolder | None = None
     ) -> StoredSite:
         from scraper.pipeline.derive.deriver import Deriver
 
         into = Path(tempfile.mkdtemp(dir=self.scratch))
-        listing = {}
+        listing = []
         with closing(Deriver(root, into, self.settings, self.executor)) as deriver:
-            for path, listed in files:
-                listing[path] = listed
-                if listed.content is None:
-                    deriver.add(path, listed.blob)
-            exact = exact or CheckedFolder(
-                HeldFolder(root), {path: listed.blob for path, listed in listing.items()}, blob_id
-            )
-            return StoredSite(
-                name, listing, exact, CheckedFolder(HeldFolder(into), deriver.finish().checksums)
-            )
+            for path, mode, blob in entries:
+                listing.append((path, mode, blob))
+                if path not in targets:
+                    if exact:
+                        exact.read(path)  # Raises for a damaged file, since deriving trusts what it reads.
+                    deriver.add(path, blob)
+            derived = CheckedFolder(HeldFolder(into), deriver.finish().checksums)
+        exact = exact or CheckedFolder(HeldFolder(root), {path: blob for path, _, blob in listing}, blob_id)
+        return StoredSite(name, listing, targets, exact, derived)
 
 
 def find_site(given: PathLike, project: Project) -> Release | Path:
@@ -186,21 +182,3 @@ def find_site(given: PathLike, project: Project) -> Release | Path:
     raise UsageError(
         f"{given} is neither a path nor a fetched release of {project.name} (fetched: {fetched})"
     )
-
-
-def _checked(release: Release, listing: dict[str, _Listed]) -> Iterator[tuple[str, _Listed]]:
-    """Raises for a damaged file, since deriving trusts what it reads."""
-    for path, listed in listing.items():
-        if listed.content is None:
-            release.exact.read(path)
-        yield path, listed
-
-
-def _listed(folder: Path) -> Iterator[tuple[str, _Listed]]:
-    for path, entry in files_and_links(folder):
-        if entry.is_symlink():
-            target = os.fsencode(os.readlink(entry))
-            yield path, _Listed(blob_id(target), SYMLINK, target + b"\n")
-        else:
-            mode = EXECUTABLE if entry.stat().st_mode & 0o100 else FILE
-            yield path, _Listed(blob_id(Path(entry).read_bytes()), mode)

@@ -8,12 +8,12 @@ from scraper.model.site import PageSource
 GAP = b"<!-- gap -->\n"
 
 
-def parsed(path: str, content: bytes, starts: tuple[int, ...] = ()) -> Page | None:
+def parsed(path: str, content: bytes, starts: tuple[int, ...] = (), *, whole: bool = True) -> Page | None:
     """For an excerpt, `starts` has the number of the first line of each piece."""
     from scraper.doxygen.parser import read_excerpt, read_page
 
     if not starts:
-        return read_page(path, content)
+        return read_page(path, content, whole=whole)
     return read_excerpt(path, zip(starts, content.split(GAP, len(starts) - 1), strict=False))
 
 

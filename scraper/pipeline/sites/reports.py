@@ -2,18 +2,23 @@
 
 from collections.abc import Container
 
+from scraper.analysis.changes.compare import compare
 from scraper.analysis.changes.relevance import is_ignored, is_used, mark_public
-from scraper.analysis.changes.rules import RULES
+from scraper.analysis.changes.rules.table import RULES
 from scraper.analysis.changes.whole_folders import mark_folders
 from scraper.config import Project
+from scraper.doxygen.noise.responsible import responsible_rule
 from scraper.errors import UsageError
 from scraper.model.changes import Report
+from scraper.model.links import site_of
 from scraper.model.site import Site
-from scraper.pipeline.sites.comparison import compare_sites
 from scraper.pipeline.sites.opener import SiteOpener
+from scraper.pipeline.sites.page_reading import read_pages
 from scraper.pipeline.sites.page_urls import pages_url
 from scraper.text import counted, matches_any, suggestion
 from scraper.writers.published import Release
+
+_STAMP_RULES = ("project-version", "build-date", "generator-version")
 
 
 def diff_releases(old: Release, new: Release, project: Project, jobs: int | None = None) -> Report:
@@ -53,6 +58,24 @@ def report_on(
         globs = " ".join(settings.public)
         summary.notes.append(f"Nothing is public: {globs} matches no file. One of them is {min(files)}.")
     return report
+
+
+def compare_sites(old: Site, new: Site, opener: SiteOpener) -> Report:
+    stamps: dict[str, str] = {}
+
+    def noise_rule(was: str, now: str) -> str:
+        """A stamp that differs on one page of a site does so on all, so the others need not be read."""
+        is_page = now in new.pages
+        if is_page and site_of(now) in stamps:
+            return stamps[site_of(now)]
+        if now.endswith(".map") and not opener.settings.patterns:
+            return "maps"
+        rule = responsible_rule(now, old.read_raw(was), new.read_raw(now), opener.settings)
+        if is_page and rule in _STAMP_RULES:
+            stamps[site_of(now)] = rule
+        return rule
+
+    return compare(old, new, opener.executor, read_pages, noise_rule)
 
 
 def check_ignored_rules(project: Project) -> None:

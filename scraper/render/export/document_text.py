@@ -103,7 +103,7 @@ class DocumentText:
         sections.update({group: ([], []) for group in self._page.member_groups if group})
         for side, symbols in enumerate((elsewhere, self._members)):
             for symbol in symbols:
-                group = self._groups.get(Link(symbol.page, symbol.anchor or ""))
+                group = self._groups.get(symbol.link)
                 sections[group or _heading(symbol)][side].append(symbol)
         for title in sorted(sections, key=lambda title: _RANKS.get(title, -1)):
             listed, documented = sections[title]
@@ -119,7 +119,9 @@ class DocumentText:
 
     def _member(self, symbol: Symbol) -> Iterator[str]:
         yield f"### {self._anchor(symbol)}{markdown.escaped(self._short_name(symbol))}"
-        yield markdown.code_block(member_declaration(symbol, self._value(symbol)), "cpp")
+        yield markdown.code_block(
+            member_declaration(symbol, self._documents.values.get(symbol.link, "")), "cpp"
+        )
         is_in_a_class = self._page.kind in CLASS_KINDS or symbol.kind == "friend"
         if symbol.file and self._page.kind != "file" and not is_in_a_class:
             yield f"Declared in {self._file_link(symbol.file, symbol.file)}."
@@ -133,9 +135,6 @@ class DocumentText:
         lead = self._anchor(symbol) + markdown.code_span(symbol.signature)
         blocks = [self._description(symbol.doc or "", below=3), _deprecation(symbol.deprecated)]
         return markdown.list_item(markdown.led_by(lead, list(filter(None, blocks))))
-
-    def _value(self, symbol: Symbol) -> str:
-        return self._documents.values.get(Link(symbol.page, symbol.anchor or ""), "")
 
     def _short_name(self, symbol: Symbol) -> str:
         subject = self._document.subject

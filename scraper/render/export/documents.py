@@ -5,11 +5,11 @@ Files and anchors are named after what they document, so a new Doxygen or a new 
 
 import posixpath
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import chain
 
+from scraper.analysis.grouping import grouped
 from scraper.model import markdown
 from scraper.model.links import Link, site_of, stem_of
 from scraper.model.pages import Page, PageKind
@@ -56,7 +56,7 @@ class Documents:
         self._by_page: dict[str, Document] = {}
         self._by_name: dict[tuple[str, bool, str], Document] = {}  # By site, whether it is a file, and name.
         symbols = [*site.symbols, *_with_descriptions_of_their_own(site, pages)]
-        self._symbols = {Link(symbol.page, symbol.anchor or ""): symbol for symbol in reversed(symbols)}
+        self._symbols = {symbol.link: symbol for symbol in reversed(symbols)}
         self._add_pages(site, pages, symbols)
         for symbol in symbols:
             if symbol not in self.places:
@@ -137,7 +137,7 @@ class Documents:
         for symbol in document.members:
             place = self.places[symbol] = Link(document.path, names.take(_anchor_name(symbol)))
             if symbol.anchor:
-                self._targets.setdefault(Link(symbol.page, symbol.anchor), place)
+                self._targets.setdefault(symbol.link, place)
 
 
 def _with_descriptions_of_their_own(site: Site, pages: list[Page]) -> Iterator[Symbol]:
@@ -167,10 +167,7 @@ def _anchor_name(symbol: Symbol) -> str:
 
 def in_declared_order(symbols: list[Symbol]) -> list[Symbol]:
     """Enum values and fields each after the one that it `follows`, and all others as they are."""
-    after = defaultdict(list)
-    for symbol in symbols:
-        if symbol.follows:
-            after[symbol.scope, symbol.follows].append(symbol)
+    after = grouped((s for s in symbols if s.follows), lambda symbol: (symbol.scope, symbol.follows))
     names = {(symbol.scope, symbol.own_name) for symbol in symbols}
     waiting = [symbol for symbol in reversed(symbols) if (symbol.scope, symbol.follows) not in names]
     ordered = []

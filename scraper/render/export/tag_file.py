@@ -70,8 +70,7 @@ class _Compounds:
 
     def add_all(self, files: list[SourceFile], pages: list[Page]) -> None:
         for file in files:
-            if path := file.page or file.listing:
-                self._add_file(file.file, path)
+            self._add_file(file.file, file.home)
         for scope in self._scopes:
             self._add_scope(scope)
         for page in pages:

@@ -1,8 +1,8 @@
 """What every format of `history` says, in words."""
 
-from collections import defaultdict
 from typing import NamedTuple
 
+from scraper.analysis.grouping import grouped
 from scraper.model.history import Event, HistoryResult, Timeline
 from scraper.text import counted, some_of
 
@@ -108,9 +108,6 @@ def notes(result: HistoryResult) -> list[str]:
     first = result.releases[0].release
     if result.symbols and not any(t.gaps or (t.may_be_older and t.since != first) for t in result.symbols):
         return []
-    releases = defaultdict(list)
-    for row in result.releases:
-        releases[some_of(row.unreadable, 3)].append(row.release)
-    return [
-        f"Missing or unreadable in {some_of(names)}: {pages}." for pages, names in releases.items() if pages
-    ]
+    by_pages = grouped(result.releases, lambda row: some_of(row.unreadable, 3))
+    names = {pages: some_of([row.release for row in rows]) for pages, rows in by_pages.items() if pages}
+    return [f"Missing or unreadable in {releases}: {pages}." for pages, releases in names.items()]

@@ -5,23 +5,21 @@ from functools import partial
 
 from scraper.model.changes import Change, Report
 from scraper.model.markdown import code_block, code_span, escaped, link
-from scraper.render.report.budget import MOST_LINES, fitted, unlisted
-from scraper.render.report.chapters import Entry, chapters
+from scraper.render.report.budget import MOST_LINES, Layout, fitted
+from scraper.render.report.chapters import Entry
 from scraper.render.report.wording import (
     address,
     caption,
     files_sentence,
-    is_redeclared,
     named_declaration,
-    others_alike,
     tallies,
     verdict,
 )
+from scraper.render.terminal import spelt_out
 from scraper.text import counted, printable, some_of
 
 # In release notes, GitHub would make links of these.
 _AUTOMATIC_LINK = re.compile(r"[#@]|(?<=\w):(?=//)|(?<=www)\.")
-_LINES_A_CHAPTER = 4
 _MOST_PARTS = 40
 
 
@@ -37,14 +35,8 @@ def as_markdown(report: Report, *, full: bool) -> str:
         names = ", ".join(map(_code, shown)) + (", ..." if len(shown) < len(unknown.files) else "")
         tail.append(f"- {counted(len(unknown.files), 'file')}: {_prose(unknown.reason)} ({names})")
     room = None if full else MOST_LINES - len(head) - len(tail) - 2
-    printed, _ = fitted(chapters(report), partial(_entry, report), room, _LINES_A_CHAPTER)
-    body = []
-    for part in printed:
-        if part.entries:
-            body += ["", f"## {part.chapter.title} ({part.chapter.size:,})", ""]
-            body += [line for lines in part.entries for line in lines]
-            body += [f"- and {part.hidden:,} more"] if part.hidden else []
-    body += ["", also] if (also := unlisted(printed)) else []
+    layout = Layout(lambda title: ["", f"## {title}", ""], partial(_entry, report), "- {}".format)
+    body, _ = fitted(report, layout, room)
     return "\n".join([*head, *body, *tail, ""])
 
 
@@ -53,21 +45,20 @@ def _entry(report: Report, entry: Entry, whole: bool) -> list[str]:
         target = change and address(report, change)
         return link(_code(text), target) if target else _code(text)
 
-    change, words, others = entry.changes[0], caption(entry), others_alike(entry)
-    is_edit = entry.shape == "edit"
+    change, words = entry.changes[0], caption(entry)
     line = f"- {words.verb.title()} "
-    line += linked(words.lead + words.name + words.rest, change if is_edit else None)
+    line += linked(words.lead + words.name + words.rest, change if entry.shape == "edit" else None)
     if words.parts:
         parts = [linked(*part) for part in words.parts]
         line += f" {some_of(parts, len(parts) if whole else _MOST_PARTS)}"
-    if others:
-        line += (
-            "".join(f", {_code(name)}" for name in others) if whole else f" and {len(others):,} more alike"
-        )
+    if whole:
+        line += "".join(f", {_code(name)}" for name in words.others)
+    elif words.others:
+        line += f" and {len(words.others):,} more alike"
     line += f": {_prose(words.remark)}" if words.remark else ""
-    lines = [line + (f" ({change.rule})" if is_edit and change.level != "safe" else "")]
-    if is_redeclared(entry):
-        lines += [f"  - was {_code(change.old or '')}", f"  - now {_code(change.new or '')}"]
+    lines = [f"{line} ({words.rule})" if words.rule else line]
+    if words.declarations:
+        lines += [f"  - was {_code(words.declarations[0])}", f"  - now {_code(words.declarations[1])}"]
     if whole and entry.shape == "folder":
         for each in entry.changes:
             include = f" includes {_code(each.new or each.old or '')}" if each.subject == "include" else ""
@@ -79,13 +70,9 @@ def _entry(report: Report, entry: Entry, whole: bool) -> list[str]:
     return lines
 
 
-def _one_line(text: str) -> str:
-    return printable(text).replace("\n", "\\n")
-
-
 def _code(text: str) -> str:
-    return code_span(_one_line(text))
+    return code_span(spelt_out(text))
 
 
 def _prose(text: str) -> str:
-    return _AUTOMATIC_LINK.sub(r"\\\g<0>", escaped(_one_line(text)))
+    return _AUTOMATIC_LINK.sub(r"\\\g<0>", escaped(spelt_out(text)))

@@ -2,16 +2,14 @@
 
 from scraper.analysis.changes.textdiff import Marked, marked_words
 from scraper.model.changes import Report
-from scraper.render.report.budget import MOST_LINES, fitted, unlisted
-from scraper.render.report.chapters import Entry, chapters
+from scraper.render.report.budget import MOST_LINES, Layout, fitted
+from scraper.render.report.chapters import Entry
 from scraper.render.report.wording import (
     MARKS,
     Caption,
     caption,
     files_sentence,
-    is_redeclared,
     named_declaration,
-    others_alike,
     tallies,
     verdict,
 )
@@ -20,7 +18,6 @@ from scraper.text import counted, some_of
 
 _WIDTH = 118
 _COLOURS = {"+": GREEN, "-": RED, "~": YELLOW, ">": CYAN, "@": DIM, "\\": DIM}
-_LINES_A_CHAPTER = 3
 _MOST_NOTES = 10
 _FEWEST_PARTS = 2
 _MOST_LINES_A_SCOPE = 8
@@ -39,14 +36,10 @@ def as_text(report: Report, *, full: bool, colour: bool) -> str:
         names = unknown.files if full else [some_of(unknown.files, 2)]
         tail += [pen.paint(f"      {name}", DIM) for name in names]
     room = None if full else MOST_LINES - len(head) - len(tail) - 4
-    printed, is_shortened = fitted(chapters(report), pen.entry, room, _LINES_A_CHAPTER)
-    body = []
-    for part in printed:
-        if part.entries:
-            body += ["", pen.paint(f"{part.chapter.title} ({part.chapter.size:,})", BOLD)]
-            body += [line for lines in part.entries for line in lines]
-            body += [pen.paint(f"    and {part.hidden:,} more", DIM)] if part.hidden else []
-    body += ["", also] if (also := unlisted(printed)) else []
+    layout = Layout(
+        lambda title: ["", pen.paint(title, BOLD)], pen.entry, lambda more: pen.paint(f"    {more}", DIM)
+    )
+    body, is_shortened = fitted(report, layout, room)
     if is_shortened:
         tail += ["", pen.paint("--full or --format html shows every change, with its text diff.", DIM)]
     return "\n".join([*head, *body, *tail, ""])
@@ -54,11 +47,10 @@ def as_text(report: Report, *, full: bool, colour: bool) -> str:
 
 class _Pen(Pen):
     def entry(self, entry: Entry, whole: bool) -> list[str]:
-        change, words, others = entry.changes[0], caption(entry), others_alike(entry)
-        mark, rest = MARKS[words.verb], words.rest
+        change, words = entry.changes[0], caption(entry)
+        mark, rest, others = MARKS[words.verb], words.rest, words.others
         note = f"  ({words.remark})" if words.remark else ""
-        if entry.shape == "edit" and change.level != "safe":
-            note += f"  [{change.rule}]"
+        note += f"  [{words.rule}]" if words.rule else ""
         if others and not whole:
             rest = f" and {len(others):,} more alike"
         elif entry.shape == "edit" and not whole:
@@ -67,9 +59,8 @@ class _Pen(Pen):
         lines = self._with_parts(line + self.paint(rest), words, entry, whole)
         lines[-1] += self.paint(note, DIM)
         lines += [f"    {self.paint(name, BOLD)}" for name in others if whole]
-        if is_redeclared(entry):
-            before, after = marked_words(change.old or "", change.new or "")
-            lines += [self._signature("-", before), self._signature("+", after)]
+        if words.declarations:
+            lines += map(self._signature, "-+", marked_words(*words.declarations))
         if whole and entry.shape == "folder":
             for each in entry.changes:
                 include = f" includes {each.new or each.old}" if each.subject == "include" else ""

@@ -1,41 +1,42 @@
-"""Shortens a report to a couple of screens, giving up the least important first."""
+"""Lays out a report's chapters in a couple of screens, giving up the least important first."""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
-from scraper.render.report.chapters import URGENT, Chapter, Entry, by_scope
+from scraper.model.changes import Report
+from scraper.render.report.chapters import URGENT, Chapter, Entry, by_scope, chapters
 
 MOST_LINES = 200
 _FEW_ENTRIES = 3
 
-# An entry's lines, with or without its members and its text diff.
-Layout = Callable[[Entry, bool], list[str]]
+
+class Layout(NamedTuple):
+    """A format's lines for a chapter's title, for an entry, and for the words on those that are left out.
+
+    `entry` is told whether to give the entry whole, with its members and its text diff.
+    """
+
+    title: Callable[[str], list[str]]
+    entry: Callable[[Entry, bool], list[str]]
+    more: Callable[[str], str]
 
 
-class Printed(NamedTuple):
+class _Printed(NamedTuple):
     """The lines of a chapter's first entries."""
 
     chapter: Chapter
     entries: list[list[str]]
 
-    @property
-    def hidden(self) -> int:
-        return sum(len(entry.changes) for entry in self.chapter.entries[len(self.entries) :])
 
+def fitted(report: Report, layout: Layout, room: int | None) -> tuple[list[str], bool]:
+    """The chapters in at most `room` lines and two more, and whether anything is left out."""
+    own_lines = len(layout.title("")) + 1
 
-def fitted(
-    chapters: list[Chapter], layout: Layout, room: int | None, heading: int
-) -> tuple[list[Printed], bool]:
-    """The chapters in at most `room` lines, and whether anything is left out.
-
-    A chapter that shows any entry takes `heading` lines of its own.
-    """
-
-    def printed(chapter: Chapter, whole: bool = False) -> Printed:
-        return Printed(chapter, [layout(entry, whole) for entry in chapter.entries])
+    def printed(chapter: Chapter, whole: bool = False) -> _Printed:
+        return _Printed(chapter, [layout.entry(entry, whole) for entry in chapter.entries])
 
     def excess() -> int:
-        return sum(heading + sum(map(len, part.entries)) for part in parts if part.entries) - (room or 0)
+        return sum(own_lines + sum(map(len, part.entries)) for part in parts if part.entries) - (room or 0)
 
     def trim(places: list[int], fewest: int, keep_public: bool = False) -> None:
         for place in places:
@@ -44,26 +45,33 @@ def fitted(
             while over > 0 and len(entries) > max(fewest, public):
                 over -= len(entries.pop())
 
-    parts = [printed(chapter, whole=True) for chapter in chapters]
+    parts = [printed(chapter, whole=True) for chapter in chapters(report)]
     if room is None or excess() <= 0:
-        return parts, False
-    parts = [printed(chapter) for chapter in chapters]
-    last_first = list(enumerate(chapters))[::-1]
-    urgent = [place for place, chapter in last_first if chapter.title in URGENT]
-    others = [place for place, chapter in last_first if chapter.title not in URGENT]
+        return _lines(parts, layout), False
+    parts = [printed(part.chapter) for part in parts]
+    last_first = range(len(parts))[::-1]
+    urgent = [place for place in last_first if parts[place].chapter.title in URGENT]
+    others = [place for place in last_first if place not in urgent]
     trim(others, _FEW_ENTRIES)
     trim(urgent, _FEW_ENTRIES, keep_public=True)
     for place in urgent:
         if excess() > 0:
-            parts[place] = printed(by_scope(chapters[place]))
+            parts[place] = printed(by_scope(parts[place].chapter))
             trim([place], _FEW_ENTRIES, keep_public=True)
     trim(others, 0)
     trim(urgent, _FEW_ENTRIES)
     trim(urgent, 1)
-    return parts, True
+    return _lines(parts, layout), True
 
 
-def unlisted(parts: list[Printed]) -> str:
-    """Names the chapters for which there was no room at all."""
-    titles = [f"{part.chapter.title} ({part.chapter.size:,})" for part in parts if not part.entries]
-    return f"Also: {', '.join(titles)}." if titles else ""
+def _lines(parts: list[_Printed], layout: Layout) -> list[str]:
+    lines, without_room = [], []
+    for chapter, entries in parts:
+        title = f"{chapter.title} ({chapter.size:,})"
+        if not entries:
+            without_room.append(title)
+            continue
+        lines += layout.title(title) + [line for entry in entries for line in entry]
+        if hidden := sum(len(entry.changes) for entry in chapter.entries[len(entries) :]):
+            lines.append(layout.more(f"and {hidden:,} more"))
+    return [*lines, "", f"Also: {', '.join(without_room)}."] if without_room else lines

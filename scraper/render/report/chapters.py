@@ -1,9 +1,10 @@
 """A report in the order in which a person wants to read it."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Hashable
 from typing import Literal, NamedTuple
 
+from scraper.analysis.grouping import grouped
 from scraper.model.changes import Change, Report
 from scraper.model.qualified import split_scope
 
@@ -64,40 +65,40 @@ def chapters(report: Report) -> list[Chapter]:
     """Within a chapter, what is public comes first."""
     includes = [c for c in report.changes if c.subject == "include" and not _goes_with_its_folder(c)]
     alike = Counter((change.old, change.new, change.level, change.public) for change in includes)
-    grouped: dict[str, dict[tuple[Shape, Hashable], list[Change]]] = {t: defaultdict(list) for t in _TITLES}
-    for change in sorted(report.changes, key=lambda change: not change.public):
+
+    def entry_key(change: Change) -> tuple[Shape, Hashable]:
         if _goes_with_its_folder(change):
-            grouped["Folders"]["folder", change.folder].append(change)
-        else:
-            files = alike[change.old, change.new, change.level, change.public]
-            shape, key = _entry_key(change, files >= _MANY_FILES)
-            grouped[_title(change)][shape, (key, change.level, change.public)].append(change)
+            return "folder", change.folder
+        edit = change.old, change.new, change.level, change.public
+        if change.subject == "include" and alike[edit] >= _MANY_FILES:
+            return "include in files", edit
+        if change.subject == "include":
+            return "includes of a file", (change.name, change.level, change.public)
+        if change.subject == "member" and change.change == "changed":
+            return "edit", (split_scope(change.name)[1], change.detail, edit)
+        return "edit", id(change)
+
+    by_title = grouped(sorted(report.changes, key=lambda change: not change.public), _title)
     return [
-        Chapter(title, [Entry(shape, changes) for (shape, _), changes in entries.items()])
-        for title, entries in grouped.items()
-        if entries
+        Chapter(
+            title, [Entry(shape, same) for (shape, _), same in grouped(by_title[title], entry_key).items()]
+        )
+        for title in _TITLES
+        if by_title[title]
     ]
 
 
 def by_scope(chapter: Chapter) -> Chapter:
     """The chapter in fewer entries: one for all the symbols of a scope that went, came or changed."""
-    entries: list[Entry] = []
-    scopes: dict[tuple[str, str, bool], Entry] = {}
+    entries: dict[Hashable, Entry] = {}
     for entry in chapter.entries:
-        if not is_symbol(entry.changes[0]):
-            entries.append(entry)
-            continue
         for change in entry.changes:
-            key = split_scope(change.name)[0], change.change, change.public
-            if key not in scopes:
-                scopes[key] = Entry("scope", [])
-                entries.append(scopes[key])
-            scopes[key].changes.append(change)
-    return Chapter(chapter.title, entries)
-
-
-def is_symbol(change: Change) -> bool:
-    return change.subject in ("member", "class")
+            if change.is_to_symbol:
+                key = split_scope(change.name)[0], change.change, change.public
+                entries.setdefault(key, Entry("scope", [])).changes.append(change)
+            else:
+                entries[id(entry)] = entry
+    return Chapter(chapter.title, list(entries.values()))
 
 
 def _goes_with_its_folder(change: Change) -> bool:
@@ -105,6 +106,8 @@ def _goes_with_its_folder(change: Change) -> bool:
 
 
 def _title(change: Change) -> str:
+    if _goes_with_its_folder(change):
+        return "Folders"
     if change.breaking:
         return "Breaking changes"
     if change.rule == "deprecated" and change.public:
@@ -118,13 +121,3 @@ def _title(change: Change) -> str:
     if change.subject == "member":
         return "New members" if change.change == "added" else "Changed members"
     return _TITLE_BY_RULE.get(change.rule) or _TITLE_BY_SUBJECT[change.subject]
-
-
-def _entry_key(change: Change, is_in_many_files: bool) -> tuple[Shape, Hashable]:
-    if change.subject == "include":
-        if is_in_many_files:
-            return "include in files", (change.old, change.new)
-        return "includes of a file", change.name
-    if change.subject == "member" and change.change == "changed":
-        return "edit", (split_scope(change.name)[1], change.old, change.new, change.detail)
-    return "edit", id(change)

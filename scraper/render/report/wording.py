@@ -1,14 +1,15 @@
 """The words for a report and for each of its entries, which all formats share."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 from urllib.parse import quote
 
+from scraper.analysis.grouping import grouped
 from scraper.model.changes import Change, Report, Verb
 from scraper.model.qualified import split_scope
-from scraper.render.report.chapters import Entry, is_symbol
+from scraper.render.report.chapters import Entry
 from scraper.text import counted
 
 MARKS = {"added": "+", "removed": "-", "changed": "~", "renamed": ">"}
@@ -19,15 +20,19 @@ _SPREAD_OVER_FILES = ("index-changed", "links-changed", "frame-changed")
 class Caption(NamedTuple):
     """An entry's line: `name` stands out between `lead` and `rest`, and `parts` and `remark` follow.
 
-    `parts` are short texts, each with the change that it stands for.
+    `parts` are short texts, each with the change that it stands for. The rest is only for an edit: the
+    `others` that had the same one, its `rule` unless that is safe, and the old and the new `declarations`.
     """
 
     verb: Verb
     lead: str
     name: str
-    rest: str
-    parts: list[tuple[str, Change]]
-    remark: str
+    rest: str = ""
+    remark: str = ""
+    parts: Sequence[tuple[str, Change]] = ()
+    others: Sequence[str] = ()
+    rule: str = ""
+    declarations: tuple[str, str] | None = None
 
 
 def caption(entry: Entry) -> Caption:
@@ -36,32 +41,33 @@ def caption(entry: Entry) -> Caption:
     match entry.shape:
         case "includes of a file":
             parts = [(f"{MARKS[change.change]}{change.new or change.old}", change) for change in changes]
-            return Caption("changed", "", first.name, "", parts, _reach(changes))
+            return Caption("changed", "", first.name, "", _reach(changes), parts)
         case "include in files":
             parts = [(change.name.rpartition("/")[2], change) for change in changes]
-            where = f" in {counted(len(changes), 'file')}:"
-            return Caption(
-                first.change, "#include ", first.new or first.old or "", where, parts, _reach(changes)
-            )
+            include, where = first.new or first.old or "", f" in {counted(len(changes), 'file')}:"
+            return Caption(first.change, "#include ", include, where, _reach(changes), parts)
         case "folder":
-            return Caption(first.change, "", f"{first.folder}/", "", [], _contents(changes))
+            return Caption(first.change, "", f"{first.folder}/", remark=_contents(changes))
         case "scope":
             scope = split_scope(first.name)[0]
-            overloads: dict[str, list[Change]] = defaultdict(list)
-            for change in changes:
-                overloads[split_scope(change.name)[1]].append(change)
-            parts = [
-                (name + (f" ({len(same)})" if len(same) > 1 else ""), same[0])
-                for name, same in overloads.items()
-            ]
-            return Caption(first.change, "", f"{scope}::" if scope else "(global)", "", parts, "")
-    return Caption(first.change, *named_declaration(first), [], _remark(first))
+            overloads = grouped(changes, lambda change: split_scope(change.name)[1]).items()
+            parts = [(name + (f" ({len(same)})" if same[1:] else ""), same[0]) for name, same in overloads]
+            return Caption(first.change, "", f"{scope}::" if scope else "(global)", parts=parts)
+    is_redeclared = first.is_to_symbol and first.change == "changed" and first.old != first.new
+    return Caption(
+        first.change,
+        *named_declaration(first),
+        _remark(first),
+        others=[name for change in changes for name in (change.name, *change.also)][1:],
+        rule=first.rule if first.level != "safe" else "",
+        declarations=(first.old or "", first.new or "") if is_redeclared else None,
+    )
 
 
 def named_declaration(change: Change) -> tuple[str, str, str]:
     """A symbol that came or went, as the text before its qualified name, that name, and the text after."""
     signature = change.new or change.old
-    if not is_symbol(change) or change.change == "changed" or not signature:
+    if not change.is_to_symbol or change.change == "changed" or not signature:
         return "", change.name, ""
     own_name = re.escape(split_scope(change.name)[1])
     # A constructor's name stands again among its parameters, and `struct node node` has it twice.
@@ -69,22 +75,6 @@ def named_declaration(change: Change) -> tuple[str, str, str]:
         if found := re.search(rf"(?<![\w:~]){own_name}(?={follows})", signature):
             return signature[: found.start()], change.name, signature[found.end() :]
     return "", change.name, ""
-
-
-def others_alike(entry: Entry) -> list[str]:
-    """The names of what had the same edit as the entry's first change."""
-    names = [name for change in entry.changes for name in (change.name, *change.also)]
-    return names[1:] if entry.shape == "edit" else []
-
-
-def is_redeclared(entry: Entry) -> bool:
-    change = entry.changes[0]
-    return (
-        entry.shape == "edit"
-        and is_symbol(change)
-        and change.change == "changed"
-        and change.old != change.new
-    )
 
 
 def address(report: Report, change: Change) -> str | None:
@@ -95,7 +85,7 @@ def address(report: Report, change: Change) -> str | None:
 
 def _remark(change: Change) -> str:
     words = []
-    if change.change == "renamed" and not is_symbol(change):
+    if change.change == "renamed" and not change.is_to_symbol:
         words.append(f"from {change.old}" + (f" to {change.new}" if change.new != change.name else ""))
     if change.members:
         words.append(counted(len(change.members), "value" if change.kind == "enum" else "member"))
@@ -146,9 +136,7 @@ def verdict(report: Report) -> str:
 
 def tallies(report: Report) -> Iterator[tuple[str, int, str]]:
     """For each subject that has changes: its noun, their number, and that by verb."""
-    by_subject: dict[str, Counter[str]] = defaultdict(Counter)
-    for change in report.changes:
-        by_subject[change.subject][change.change] += 1
-    for subject, verbs in by_subject.items():
+    for subject, changes in grouped(report.changes, lambda change: change.subject).items():
+        verbs = Counter[str](change.change for change in changes)
         parts = ", ".join(f"{verbs[verb]:,} {verb}" for verb in MARKS if verbs[verb])
-        yield subject if verbs.total() == 1 else _PLURALS.get(subject, f"{subject}s"), verbs.total(), parts
+        yield subject if len(changes) == 1 else _PLURALS.get(subject, f"{subject}s"), len(changes), parts

@@ -4,9 +4,10 @@ from collections.abc import Iterable
 
 from scraper.analysis.changes.rules.conversions import Conversions, is_deduced
 from scraper.analysis.changes.rules.meaning import is_same_type
-from scraper.analysis.changes.rules.scopes import WIDTH, Scopes, class_name, is_constructor
+from scraper.analysis.changes.rules.scopes import WIDTH, Scopes, is_constructor
 from scraper.analysis.changes.rules.sides import Pair, Sides
 from scraper.model.declarations.declaration import Declaration, Parameter, Type
+from scraper.model.qualified import bare_name
 from scraper.model.symbols import Symbol
 
 
@@ -31,7 +32,7 @@ def special_role(symbol: Symbol, function: Declaration) -> str | None:
     if 1 not in argument_counts(function) or not function.parameters or function.template:
         return None
     first = function.parameters[0].type
-    is_own_class = class_name(first.referred.name.removeprefix("::")) == class_name(symbol.scope)
+    is_own_class = bare_name(first.referred.name.removeprefix("::")) == bare_name(symbol.scope)
     if is_own_class and (is_constructor(symbol) or symbol.own_name == "operator="):
         return "move" if first.form == "&&" else "copy"
     return None

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 
 from scraper.analysis.changes.rules.meaning import is_same_type
-from scraper.analysis.changes.rules.scopes import WIDTH, Ancestor, class_name
+from scraper.analysis.changes.rules.scopes import WIDTH, Ancestor
 from scraper.analysis.changes.rules.sides import Finding, Pair
 from scraper.model.declarations.signatures import parse_type
+from scraper.model.qualified import bare_name
 
 # These only give type names or forbid copies.
 _HELPER_BASE = re.compile(r"^std::(?:iterator|unary_function|binary_function)$|(?i:non_?copyable)$")
@@ -27,7 +28,7 @@ def ancestors_of(pair: Pair) -> tuple[list[Ancestor], list[Ancestor]]:
 def _is_same_class(was: Ancestor, now: Ancestor, pair: Pair) -> bool:
     if was.symbol and now.symbol:
         return pair.sides.new.behind_aliases(was.name) == now.name
-    return class_name(was.name) == class_name(now.name)
+    return bare_name(was.name) == bare_name(now.name)
 
 
 def _bases(pair: Pair) -> Iterator[Finding]:

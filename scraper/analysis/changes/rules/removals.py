@@ -12,10 +12,10 @@ from scraper.analysis.changes.rules.calls import (
     is_virtual,
 )
 from scraper.analysis.changes.rules.meaning import Meanings
-from scraper.analysis.changes.rules.scopes import WIDTH, Scopes, class_name, is_constructor
+from scraper.analysis.changes.rules.scopes import WIDTH, Scopes, is_constructor
 from scraper.analysis.changes.rules.sides import Finding, Sides
 from scraper.model.declarations.declaration import Parameter, Type
-from scraper.model.qualified import qualified, split_scope
+from scraper.model.qualified import bare_name, qualified, split_scope
 from scraper.model.sourcefiles import is_translation_unit
 from scraper.model.symbols import CLASS_KINDS, Symbol
 
@@ -31,8 +31,8 @@ def offered_instead(old: Symbol, sides: Sides) -> list[Symbol]:
             sides.new.declared_in(_namespace_of(old, sides.old), old.own_name) if "(" in old.signature else []
         )
     meant, name = _new_scope(old, sides), old.own_name
-    if old.kind == "function" and name.lstrip("~") == class_name(scope):
-        return sides.new.declared_in(meant, "~" * name.startswith("~") + class_name(meant))
+    if old.kind == "function" and name.lstrip("~") == bare_name(scope):
+        return sides.new.declared_in(meant, "~" * name.startswith("~") + bare_name(meant))
     found = sides.new.offered_by(meant, name)
     owner = sides.old.owner_of(old)
     if not found and old.kind == "enumvalue" and owner and "strong" not in owner.declaration.specifiers:
@@ -57,7 +57,7 @@ def removal_finding(old: Symbol, sides: Sides) -> Finding:
 
 def _by_other_type(old: Symbol, sides: Sides) -> Finding | None:
     outer, own = split_scope(key := sides.old.key_of(old))
-    if old.kind in CLASS_KINDS and own.endswith(">") and qualified(outer, class_name(own)) in sides.new.named:
+    if old.kind in CLASS_KINDS and own.endswith(">") and qualified(outer, bare_name(own)) in sides.new.named:
         return Finding("specialization-removed", "its template takes over")
     if old.kind == "typedef" and sides.new.type_named(key) and not sides.new.is_c:
         return Finding("still-offered", "the type itself has this name")
@@ -69,7 +69,7 @@ def undocumented_finding(old: Symbol, sides: Sides) -> Finding | None:
     file = sides.old.file_of(old)
     if not file or any(sides.old.key_of(owner) in sides.new.named for owner in sides.old.owners_of(old)):
         return None
-    used = sides.files.undocumented_successor(file) or sides.files.type_still_used(file)
+    used = sides.files.undocumented_successor(file) or sides.files.types_still_used.get(file)
     words = f"it may only have left the documentation, which uses {used} and does not show it"
     return Finding("not-comparable", words) if used else None
 
@@ -130,7 +130,7 @@ def _by_compiler(old: Symbol, sides: Sides) -> Finding | None:
 
 def _may_inherit_virtual_destructor(owner: Symbol, scopes: Scopes) -> bool:
     for base in scopes.ancestors(scopes.key_of(owner)):
-        destructors = scopes.declared_in(base.name, f"~{class_name(base.name)}")
+        destructors = scopes.declared_in(base.name, f"~{bare_name(base.name)}")
         if base.symbol is None or any(is_virtual(destructor, scopes) for destructor in destructors):
             return True
     return False
@@ -167,7 +167,7 @@ def _by_base_constructor(old: Symbol, sides: Sides) -> Finding | None:
     members = source.members_of(owner) if source and owner else []
     usings = [declared.signature for declared in members if declared.kind == "using"]
     for base in sides.new.ancestors(scope):
-        name = class_name(base.name)
+        name = bare_name(base.name)
         is_inherited = any(using.endswith(f"::{name}") for using in usings)
         if is_inherited and (
             not base.symbol or are_calls_taken(old, sides.new.declared_in(base.name, name), sides)

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from scraper.analysis.changes.listings import Listings, as_symbol
-from scraper.model.qualified import qualified, split_scope
+from scraper.analysis.grouping import grouped
+from scraper.model.qualified import bare_name, qualified, split_scope
 from scraper.model.symbols import CLASS_KINDS, Access, BaseClass, Symbol
 
 WIDTH: dict[Access, int] = {"private": 0, "protected": 1, "public": 2}
@@ -35,12 +36,7 @@ def narrower(one: Access, other: Access) -> Access:
 
 
 def is_constructor(symbol: Symbol) -> bool:
-    return symbol.kind == "function" and symbol.own_name == class_name(symbol.scope)
-
-
-def class_name(name: str) -> str:
-    """A class's name without its scope and its template arguments."""
-    return split_scope(name)[1].partition("<")[0].strip()
+    return symbol.kind == "function" and symbol.own_name == bare_name(symbol.scope)
 
 
 def inline_namespaces(symbols: Iterable[Symbol]) -> set[str]:
@@ -62,13 +58,9 @@ class Scopes:
         self._ancestors: dict[str, list[Ancestor]] = {}
         self._depth = 0
         self._undocumented: dict[str, Symbol] = {}
-        self.named: dict[str, list[Symbol]] = defaultdict(list)
-        self.members: dict[str, list[Symbol]] = defaultdict(list)
-        for symbol in symbols:
-            if symbol.kind != "namespace":
-                self.named[self.key_of(symbol)].append(symbol)
-                self.members[self.key(symbol.scope)].append(symbol)
-        self.named, self.members = dict(self.named), dict(self.members)
+        declared = [symbol for symbol in symbols if symbol.kind != "namespace"]
+        self.named = dict(grouped(declared, self.key_of))
+        self.members = dict(grouped(declared, lambda symbol: self.key(symbol.scope)))
 
     def key(self, scope: str) -> str:
         """The key of a class, a namespace or an enum."""
@@ -133,11 +125,8 @@ class Scopes:
     @cached_property
     def friends(self) -> dict[str, list[Symbol]]:
         """The functions that classes declare as friends, by their own names."""
-        found = defaultdict(list)
-        for symbol in self.symbols:
-            if symbol.kind == "friend" and "(" in symbol.signature:
-                found[symbol.own_name].append(symbol)
-        return dict(found)
+        friends = (symbol for symbol in self.symbols if symbol.kind == "friend" and "(" in symbol.signature)
+        return grouped(friends, lambda friend: friend.own_name)
 
     @cached_property
     def with_several_bases(self) -> list[str]:

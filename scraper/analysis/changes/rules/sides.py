@@ -29,10 +29,7 @@ class Sides:
         self._sites, self._folder = (old, new), folder
         self.is_excerpt = old.excerpt or new.excerpt
         self.old_gaps, self.new_gaps = Gaps(old, new, folder), Gaps(new, old, folder)
-        old_listings, new_listings = (
-            Listings(site, (f for f in site.source_files if site_of(f.page or f.listing or "") == folder))
-            for site in (old, new)
-        )
+        old_listings, new_listings = Listings(old, folder), Listings(new, folder)
         inline = [inline_namespaces(was), inline_namespaces(now)]
         # Only a listing says that a namespace is inline.
         if self.new_gaps.exist or not any(file.code for file in new_listings.files.values()):

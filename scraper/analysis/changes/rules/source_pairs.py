@@ -3,12 +3,14 @@
 import posixpath
 import re
 from collections import defaultdict
-from functools import cached_property
+from functools import cache, cached_property
 
-from scraper.analysis.changes.listings import ListedFile, same_files
+from scraper.analysis.changes.listings import ListedFile
+from scraper.analysis.changes.pairing import pair_source_files
 from scraper.analysis.changes.rules.scopes import TYPE_KINDS, Scopes
+from scraper.analysis.grouping import grouped
 from scraper.model.site import Site
-from scraper.model.sourcefiles import is_translation_unit
+from scraper.model.sourcefiles import Include, is_translation_unit
 
 _TYPE_NAME = re.compile(r"(?:\w++::)*+\w++(?= [\w*&>])")
 
@@ -20,8 +22,9 @@ class SourcePairs:
         self._old, self._new = old, new
         self._old_site, self._new_site = old_site, new_site
         paths = ({*side.listings.files, *(s.file for s in side.symbols if s.file)} for side in (old, new))
-        self._new_paths = same_files(*paths)
+        self._new_paths = pair_source_files(*paths)
         self._old_paths = {now: was for was, now in self._new_paths.items()}
+        self.undocumented_successor = cache(self._undocumented_successor)
 
     def new_path(self, file: str | None) -> str | None:
         return self._new_paths.get(file or "")
@@ -51,17 +54,14 @@ class SourcePairs:
         return len(old) == len(new) > 0 and all(map(self.has_same_code, old))
 
     @cached_property
-    def _included(self) -> dict[str | None, set[str | None]]:
-        found: dict[str | None, set[str | None]] = defaultdict(set)
-        for include in self._new_site.includes:
-            found[include.file].add(include.target)
-        return found
+    def _includes(self) -> dict[str | None, list[Include]]:
+        return grouped(self._new_site.includes, lambda include: include.file)
 
     def now_includes(self, file: str, new_path: str) -> bool:
         """At any depth."""
         reached = last = {self.new_path(file)}
         while last and new_path not in reached:
-            last = {included for path in last for included in self._included.get(path, ())} - reached
+            last = {include.target for path in last for include in self._includes[path]} - reached
             reached = reached | last
         return new_path in reached
 
@@ -75,20 +75,13 @@ class SourcePairs:
                 found[include.include].add(self.old_path(include.file))
         return found
 
-    @cached_property
-    def _includers(self) -> dict[str | None, set[str]]:
-        found = defaultdict(set)
-        for include in self._old_site.includes:
-            found[include.target].add(include.file)
-        return found
-
-    def undocumented_successor(self, file: str) -> str | None:
+    def _undocumented_successor(self, file: str) -> str | None:
         """A header of the project that may have what this one had, and that the site no longer shows.
 
         It is the file itself, one from its folder if that is gone too, or one included in its place.
         """
         is_gone, folder = self.new_path(file) is None, posixpath.dirname(file)
-        users = self._includers.get(file, set()) if is_gone else {file}
+        users = {row.file for row in self._old_site.includes if row.target == file} if is_gone else {file}
         for header, includers in sorted(self._lacked.items(), key=lambda item: not file.endswith(item[0])):
             above = posixpath.dirname(header)
             if is_gone and f"/{file}".endswith(f"/{header}"):
@@ -99,12 +92,9 @@ class SourcePairs:
                 return header
         return None
 
-    def type_still_used(self, file: str) -> str | None:
-        """A type of a file that is gone, which the new headers name though the new side lacks it."""
-        return self._types_still_used.get(file)
-
     @cached_property
-    def _types_still_used(self) -> dict[str | None, str]:
+    def types_still_used(self) -> dict[str | None, str]:
+        """By a file that is gone, a type of it that the new headers name though the new side lacks it."""
         declared = {symbol.own_name for symbol in self._new.symbols}
         gone = (s for s in self._old.symbols if s.kind in TYPE_KINDS and s.file and not self.new_path(s.file))
         types = {symbol.own_name: symbol for symbol in gone if symbol.own_name not in declared}

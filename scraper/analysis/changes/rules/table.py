@@ -1,8 +1,9 @@
 """Every rule's id, level and meaning. Users' configurations name the ids, so none is ever renamed."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple, get_args
 
-from scraper.model.changes import Level
+from scraper.model.changes import Change, Level, Subject, Verb
+from scraper.model.sourcefiles import is_prose_file, is_translation_unit
 
 
 class Rule(NamedTuple):
@@ -112,3 +113,17 @@ _BY_LEVEL: dict[Level, dict[str, str]] = {"breaking": _BREAKING, "risky": _RISKY
 
 # The worst level comes first.
 RULES = {rule: Rule(level, meaning) for level, rules in _BY_LEVEL.items() for rule, meaning in rules.items()}
+
+
+def change_by(rule: str, subject: Subject, name: str, **fields: Any) -> Change:
+    """A change to what is no symbol. The id of such a rule ends in its verb."""
+    verb: Verb = next((verb for verb in get_args(Verb) if rule.endswith(verb)), "changed")
+    return Change(
+        subject=subject, change=verb, name=name, rule=rule, rules=[rule], level=RULES[rule].level, **fields
+    )
+
+
+def source_file_rule(file: str, verb: Verb) -> str:
+    """For a file that was added or removed."""
+    is_header = not is_translation_unit(file) and not is_prose_file(file)
+    return "header-removed" if is_header and verb == "removed" else f"source-file-{verb}"

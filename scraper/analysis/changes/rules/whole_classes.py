@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from scraper.analysis.changes.rules.abilities import ABILITIES, Abilities, is_field
 from scraper.analysis.changes.rules.calls import argument_counts, can_be_overridden, have_same_parameters
 from scraper.analysis.changes.rules.classes import ancestors_of
-from scraper.analysis.changes.rules.scopes import Scopes, class_name, is_constructor
+from scraper.analysis.changes.rules.scopes import Scopes, is_constructor
 from scraper.analysis.changes.rules.sides import Finding, Pair
+from scraper.model.qualified import bare_name
 from scraper.model.symbols import Symbol
 
 # A finding on a class, with the new member that caused it, or else the class.
@@ -37,7 +38,7 @@ def whole_class_findings(pair: Pair) -> Iterator[Caused]:
 def _structure(owner: Symbol, scopes: Scopes) -> list[object]:
     """Its bases, and the members on its page that bear on how it is made and copied."""
     members = scopes.members.get(scopes.key_of(owner), ())
-    names = (name := class_name(owner.name), f"~{name}", "operator=")
+    names = (name := bare_name(owner.name), f"~{name}", "operator=")
     parts = [(m.signature, m.access, m.follows) for m in members if is_field(m) or m.own_name in names]
     return [owner.bases, any(member.signature.startswith("virtual") for member in members), *parts]
 
@@ -67,7 +68,7 @@ def _abilities(pair: Pair, come: set[Symbol]) -> Iterator[Caused]:
         if cause in come and not before.obstacle(pair.old, ability, by_derived=by_derived):
             lost[cause, rule].append(ability)
     for (cause, rule), abilities in lost.items():
-        yield cause, Finding(rule, f"{class_name(pair.new.name)} can no longer be {' or '.join(abilities)}")
+        yield cause, Finding(rule, f"{bare_name(pair.new.name)} can no longer be {' or '.join(abilities)}")
 
 
 def _aggregate(pair: Pair, *, is_told: bool) -> Iterator[Caused]:
@@ -80,7 +81,7 @@ def _aggregate(pair: Pair, *, is_told: bool) -> Iterator[Caused]:
     if obstacle is None:
         yield from _order(pair, old, new)
         return
-    words = f"{class_name(pair.new.name)} can no longer be initialized field by field"
+    words = f"{bare_name(pair.new.name)} can no longer be initialized field by field"
     rule = "aggregate-lost" if is_told or pair.old.kind != "class" else "not-comparable"
     constructors = filter(is_constructor, sides.new.all_members(pair.new))
     if any(len(old) in argument_counts(made.declaration) for made in constructors):
