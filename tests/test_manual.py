@@ -69,6 +69,7 @@ def test_a_page_shows_what_is_printed(once, tmp_path, page):
     examples = re.split(r"(?m)^\$ ", "".join(blocks(page, "console")))[1:]
     if " fetch " not in examples[0]:
         shutil.copytree(demo_output(once), tmp_path / "output", symlinks=True)
+    (tmp_path / "cassettes").symlink_to(ROOT / "cassettes")
     for example in examples:
         command, *shown = example.splitlines()
         pattern = "".join(r"(?:.*\n)+" if line == "…" else re.escape(f"{line}\n") for line in shown)
