@@ -3,6 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from hashlib import sha256
 from heapq import merge
 from itertools import chain
 from pathlib import Path
@@ -26,7 +27,7 @@ from scraper.writers.derived import write_hashed
 from scraper.writers.layout import BLAME, CHECKSUMS, FILES, MANIFEST, STAGE, Slot
 from scraper.writers.local import LocalBlobs
 from scraper.writers.paths import folders_of
-from scraper.writers.published import Release, checksum_line, proved_content, sha256
+from scraper.writers.published import Release, checksum_line, proved_content
 from scraper.writers.symlinks import creatable_links
 
 LOCAL = "local"
@@ -45,7 +46,7 @@ class Stage:
         self._on_file = on_file
         self._files = f"{self.folder}/{FILES}"
         self._waiting: dict[str, dict[str, Entry]] = {}
-        self._checksums: dict[str, str] = {}
+        self._digests: dict[str, bytes] = {}
         self._folders = {""}
         self._size = 0
         os.makedirs(self.folder, exist_ok=True)
@@ -124,7 +125,7 @@ class Stage:
             os.symlink(target, self._place(path))
         rows = msgspec.json.Encoder().encode_lines(sorted(blame))
         blamed = {BLAME: write_hashed(f"{self.folder}/{BLAME}", [rows])} if rows or manifest.blame else {}
-        exact = ((f"{FILES}/{path}", self._checksums[path]) for path in sorted(self._checksums))
+        exact = ((f"{FILES}/{path}", self._digests[path].hex()) for path in sorted(self._digests))
         others = ((path, derived[path]) for path in sorted(derived))
         write_hashed(f"{self.folder}/{CHECKSUMS}", map(checksum_line, merge(blamed.items(), exact, others)))
         size = disk.total_size(self.folder, chain(blamed, derived))
@@ -155,7 +156,7 @@ class Stage:
             raise LimitError("the release", "unpacked_size", self._limits.unpacked_size)
         target = content.decode(errors="backslashreplace") if entry.mode == SYMLINK else None
         if target is None:
-            self._checksums[entry.path] = sha256(content)
+            self._digests[entry.path] = sha256(content).digest()
         if len(content) in LFS_POINTER_SIZES and is_lfs_pointer(content):
             self.lfs_pointers.append(entry.path)
         record = FileRecord(entry.path, entry.id, len(content), entry.mode, "verified", target)

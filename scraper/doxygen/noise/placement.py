@@ -46,7 +46,7 @@ class Traits(Struct, frozen=True, gc=False, array_like=True):
     # The numbered files and the enums that it links to, and new anchors for its own nameless enums.
     links: tuple[str, ...] = ()
     enums: tuple[str, ...] = ()
-    nameless: dict[str, str] = {}
+    nameless: tuple[tuple[str, str], ...] = ()
     # For a numbered file: what it shows, and a digest of its normalized bytes.
     subject: str = ""
     detail: str = ""
@@ -100,7 +100,7 @@ def survey(path: str, content: bytes, result: Normalized, settings: NoiseSetting
         failure=result.failure,
         links=numbered.linked_stems(path, result.content) if renaming and kind != "other" else (),
         enums=tuple(sorted({*anchors.linked_enums(result.content), *nameless})) if may_have_enums else (),
-        nameless=nameless,
+        nameless=tuple(nameless.items()),
         subject=subject,
         detail=detail,
         digest=hashlib.sha256(result.content).hexdigest() if is_numbered else "",
@@ -137,7 +137,7 @@ def lay_out(files: Iterable[Traits], settings: NoiseSettings) -> Layout:
         rule = None if place == path else "numbered-files" if is_renamed else "svg-graphs"
         sources[path] = Placement(path, place, rule, file.failure)
     best = {path for path in graphs if path not in left_out and not _has_better(path, graphs)}
-    nameless = {anchor: name for file in site.values() for anchor, name in file.nameless.items()}
+    nameless = {anchor: name for file in site.values() for anchor, name in file.nameless}
     return Layout(sources, Renames(stems, nameless), best)
 
 

@@ -71,7 +71,7 @@ class Deriver:
         self._batch: dict[str, str] = {}
         self._running: deque[tuple[list[str], Future[list[bytes]]]] = deque()
         self._traits: dict[str, Traits] = {}
-        self._checksums: dict[str, str] = {}
+        self._digests: dict[str, bytes] = {}
         self._unreadable: dict[str, str] = {}
         # Facts and graphs wait in the journal, under these numbers, so that memory stays small.
         self._facts: dict[str, int] = {}
@@ -122,7 +122,7 @@ class Deriver:
     def _note(self, path: str, key: bytes | None, record: bytes) -> Outcome:
         outcome, number = decode_outcome(record), self._journal.append(key, record)
         if outcome.checksum:
-            self._checksums[path] = outcome.checksum
+            self._digests[path] = bytes.fromhex(outcome.checksum)
         if outcome.unreadable:
             self._unreadable[path] = outcome.unreadable
         if outcome.facts:
@@ -140,11 +140,10 @@ class Deriver:
                 self._note(path, None, record)
         checksums = self._write_datasets(datasets, sources, graphs) if self._job.datasets else {}
         unreadable = {page.page: page.unreadable for page in datasets.pages if page.unreadable}
-        del datasets
+        del datasets  # The checksums can have its memory.
         moved = {source.path: source.normalized for source in sources}
-        while self._checksums:
-            path, checksum = self._checksums.popitem()
-            checksums[f"{NORMALIZED}/{moved.get(path, path)}"] = checksum
+        for path, digest in self._digests.items():
+            checksums[f"{NORMALIZED}/{moved.get(path, path)}"] = digest.hex()
         failures = {source.path: source.failure for source in sources if source.failure}
         return Derived(checksums, failures, unreadable)
 
@@ -156,9 +155,9 @@ class Deriver:
         for path, source in layout.sources.items():
             if place := source.normalized:
                 renames = layout.renames.needed_by(traits[path])
-                if renames.anchors and self._checksums.pop(path, ""):
+                if renames.anchors and self._digests.pop(path, None):
                     Path(self._job.normalized, place).unlink()
-                if path not in self._checksums:
+                if path not in self._digests:
                     waiting.append(Postponed(path, place, renames))
         for start in range(0, len(waiting), _BATCH):
             batch = waiting[start : start + _BATCH]
