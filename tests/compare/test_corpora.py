@@ -96,7 +96,9 @@ def test_leaving_out_what_pages_share_changes_no_report(site, monkeypatch, relea
     with SiteOpener(NoiseSettings(), jobs=1) as opener:
         old, new = (opener.folder(version, site(name, version)) for version in versions)
         quick = compare_sites(old, new, opener)
-        monkeypatch.setattr("scraper.doxygen.noise.shared.without_shared", lambda *pages, **kind: pages)
+        monkeypatch.setattr(
+            "scraper.doxygen.parser.shared_parts.without_shared", lambda *pages, **kind: pages
+        )
         assert quick.changes and quick == compare_sites(old, new, opener)
 
 

@@ -2,13 +2,14 @@
 
 import re
 from functools import lru_cache
-from html import escape, unescape
+from html import escape
 from operator import attrgetter
 from typing import NamedTuple
 
 from msgspec import structs
 
 from scraper.doxygen.graphs.node_ids import unique_ids
+from scraper.doxygen.graphs.svg import unescaped
 from scraper.errors import UnreadableError
 from scraper.model.graphs import (
     INCLUDE_KINDS,
@@ -196,7 +197,4 @@ def _node(node_id: str, area: str) -> Node:
 
 def _value(attributes: str, name: str) -> str:
     value = dict(_ATTRIBUTE.findall(attributes)).get(name, "")
-    try:
-        return unescape(value.encode(errors="surrogateescape").decode(errors="replace"))
-    except ValueError:
-        raise UnreadableError("a character reference is too long") from None
+    return unescaped(value.encode(errors="surrogateescape").decode(errors="replace"))

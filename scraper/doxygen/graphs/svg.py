@@ -93,7 +93,9 @@ def read_drawing(content: bytes) -> Drawing:
             edges.append((places[tail], places[head], appearance))
         except KeyError:
             edges.append((*_ends(name, places), appearance))
-    return Drawing(_text(graph[1] or ""), _appearance(before[graph.end() :]).lines, nodes, edges, clusters)
+    return Drawing(
+        unescaped(graph[1] or ""), _appearance(before[graph.end() :]).lines, nodes, edges, clusters
+    )
 
 
 def _ends(name: str, places: dict[str, int]) -> tuple[int, int]:
@@ -103,7 +105,7 @@ def _ends(name: str, places: dict[str, int]) -> tuple[int, int]:
         ends = [places.get(end, places.get(end.partition(":")[0])) for end in (tail, head)]
         if ends[0] is not None and ends[1] is not None:
             return ends[0], ends[1]
-    raise UnreadableError(f"the edge {_text(name[:80])!r} does not join two nodes")
+    raise UnreadableError(f"the edge {unescaped(name[:80])!r} does not join two nodes")
 
 
 @lru_cache(maxsize=64)
@@ -126,14 +128,14 @@ def _appearance(body: str) -> Appearance:
     shape, paint = "", {}
     for tag, attributes, text in _TAG.findall(_own_group(body)):
         if tag == "text":
-            lines.append(_text(text))
+            lines.append(unescaped(text))
         elif tag == "polyline":
             # A rule between the fields of a UML box.
             lines.append("|")
         elif tag in ("a", "image"):
             found = dict(_ATTRIBUTE.findall(attributes))
-            (hrefs if tag == "a" else images).append(_text(found.get("href", "")))
-            tooltips.append(_text(found.get("title", "")).strip())
+            (hrefs if tag == "a" else images).append(unescaped(found.get("href", "")))
+            tooltips.append(unescaped(found.get("title", "")).strip())
         elif tag in _SHAPES:
             if not shape:
                 shape, paint = _SHAPES[tag], dict(_ATTRIBUTE.findall(attributes))
@@ -168,7 +170,7 @@ def _distinct(texts: list[str]) -> str:
     return " ".join(dict.fromkeys(filter(None, texts)))
 
 
-def _text(markup: str) -> str:
+def unescaped(markup: str) -> str:
     try:
         return unescape(markup)
     except ValueError:

@@ -19,7 +19,7 @@ def parsed(path: str, content: bytes, starts: tuple[int, ...] = (), *, whole: bo
 
 def read_pages(old: PageSource | None, new: PageSource | None) -> tuple[Page | None, Page | None]:
     """Two versions of a page, less some of what is the same in both."""
-    from scraper.doxygen.noise.shared import without_shared
+    from scraper.doxygen.parser.shared_parts import without_shared
 
     was, now = old.read() if old else b"", new.read() if new else b""
     if old and new and not (old.starts or new.starts):
