@@ -17,18 +17,18 @@ log = logging.getLogger(__name__)
 
 
 def write_releases(
-    releases: list[tuple[Inputs, Path]], into: Path, project: Project, jobs: int | None
+    releases: list[Inputs], folders: list[Path], into: Path, project: Project, jobs: int | None
 ) -> Exported:
-    """`releases` are oldest first, each with its folder."""
-    names = [inputs.release for inputs, _ in releases]
-    summaries = [Release(folder).summary() for _, folder in releases]
+    """`releases` and their `folders` are oldest first."""
+    names = [inputs.release for inputs in releases]
+    summaries = [Release(folder).summary() for folder in folders]
     added = []
     with SiteOpener(project.noise, jobs) as opener:
         opener.executor  # noqa: B018 - The workers start first, so that none inherits the database's lock.
 
         @lru_cache(maxsize=2)
         def opened(index: int) -> StoredSite:
-            return opener.release(Release(releases[index][1]))
+            return opener.release(Release(folders[index]))
 
         with replacing(into) as database:
             tables = Tables(database)
@@ -36,20 +36,18 @@ def write_releases(
             gone = stored.keys() - set(names)
             for name in gone:
                 tables.drop(name)
-            for index, (inputs, _) in enumerate(releases):
+            for index, inputs in enumerate(releases):
                 was = stored.get(inputs.release, Inputs("", "", ""))
                 if was.changes != inputs.changes:
                     log.info("adding %s to %s", inputs.release, into)
-                    changes = (
-                        report_on(opened(index - 1), opened(index), project, opener).changes if index else []
-                    )
+                    report = report_on(opened(index - 1), opened(index), project, opener) if index else None
                     if was.rows != inputs.rows:
                         tables.drop(inputs.release)
                         tables.add(inputs.release, opened(index))
                         added.append(inputs.release)
-                    tables.set_changes(inputs.release, changes)
+                    tables.set_changes(inputs.release, report.changes if report else [])
             tables.set_releases(
-                [_row(inputs, names[:at], summaries[at], project) for at, (inputs, _) in enumerate(releases)]
+                [_row(inputs, names[:at], summaries[at], project) for at, inputs in enumerate(releases)]
             )
             _check_has_pages(tables, project.name)
     return Exported(names, added, len(gone))

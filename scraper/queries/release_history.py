@@ -53,7 +53,7 @@ def _figures(manifest: Manifest, site: Site, changes: list[Change] | None) -> Re
     generators = Counter(page.generator for page in site.pages.values() if page.generator)
     generator = max(generators, key=generators.__getitem__, default=None)
     size = sum(file.size for file in manifest.files)
-    row = ReleaseFigures(site.name, None, generator, len(manifest.files), size, len(site.symbols))
+    row = ReleaseFigures(site.name, manifest.date, generator, len(manifest.files), size, len(site.symbols))
     main_pages = (path for path in site.pages if stem_of(path) == "index" and path in site.raw_files)
     row.built = next(filter(None, (stated_day(site.read_raw(path)) for path in main_pages)), None)
     row.unreadable = sorted(page.page for page in site.pages.values() if page.unreadable)

@@ -1,0 +1,38 @@
+"""Digests of all that an answer about a release depends on, by which a kept answer is known to hold."""
+
+import hashlib
+from pathlib import Path
+
+import msgspec
+
+from scraper.config import Project
+from scraper.config.noise import derivation
+from scraper.errors import UsageError
+from scraper.writers.database import Inputs
+from scraper.writers.layout import Slot
+from scraper.writers.published import Release
+from scraper.writers.stored import stored_slots
+
+
+def complete_slots(project: Project) -> list[Slot]:
+    """Oldest first. There is at least one."""
+    if slots := [slot for slot in stored_slots(project) if slot.complete]:
+        return slots
+    raise UsageError(f"{project.folder} holds no complete release; run `fetch --all` first")
+
+
+def inputs_of(slots: list[Slot], project: Project) -> list[Inputs]:
+    """The program's own text counts, since a checkout changes without getting a new version."""
+    code = [file.read_bytes() for file in sorted(Path(__file__).parents[1].rglob("*.py"))]
+    shared = digest(code, derivation(project.noise), project.name)
+    inputs: list[Inputs] = []
+    for slot in slots:
+        rows = digest(shared, Release(slot.folder).manifest_hash())
+        previous = inputs[-1].rows if inputs else None
+        changes = digest(previous, rows, project.settings.public, project.settings.ignore)
+        inputs.append(Inputs(slot.release, rows, changes))
+    return inputs
+
+
+def digest(*values: object) -> str:
+    return hashlib.sha256(msgspec.msgpack.encode(values)).hexdigest()[:16]
