@@ -6,6 +6,7 @@ import shutil
 
 import pytest
 
+from scraper.analysis.changes.textdiff import code_diff
 from scraper.commands.diff import diff
 from scraper.config.noise import NoiseSettings
 from scraper.model.filenames import is_index, is_page
@@ -223,6 +224,13 @@ def test_another_doxygen_changes_nothing(tmp_path, older, newer):
     assert (report.changes, report.unknown) == ([], [])
     assert f"from Doxygen {older} to {newer}" in report.summary.notes[0]
     assert report.summary.noise["other-doxygen"] > 50
+
+
+def test_comments_that_only_one_doxygen_leaves_in_a_listing_are_no_edit():
+    bare, kept = ["struct A {", "void f();", "};"], ["struct A {", "  /// Runs.", "void f();", "};"]
+    assert code_diff(bare, kept, regenerated=True) == code_diff(kept, bare, regenerated=True) == ""
+    assert "Runs" in code_diff(bare, kept, regenerated=False)
+    assert "Walks" in code_diff(kept, [line.replace("Runs", "Walks") for line in kept], regenerated=True)
 
 
 TWINS = "struct Twins {\n/// %s\nint left();\n/// Gives true.\nint yes();\n/// Gives false.\nint no();\n};\n"

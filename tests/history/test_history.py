@@ -2,6 +2,8 @@
 
 import json
 import shutil
+import subprocess
+import sys
 from itertools import pairwise
 
 import pytest
@@ -10,12 +12,15 @@ from playwright.sync_api import expect
 from selectolax.lexbor import LexborHTMLParser
 
 import scraper
+from scraper.analysis.history.lookup import timelines_named
+from scraper.model.history import Timeline
 from scraper.queries import release_history
 from scraper.render.history import render
 from tests.history.support import differences_from_diff
 from tests.support.browser import in_chromium
 from tests.support.doxygen import built, doxygen_of
 from tests.support.origin import Client, Origin
+from tests.support.tools import ROOT
 
 RELEASES = ["1.8", "1.9", "1.10", "2.0", "2.1"]
 ADVICE = "Use <b>Open</b> | `Read` instead"
@@ -185,6 +190,25 @@ def test_what_is_kept_spares_the_work_and_never_changes_a_result(client, monkeyp
     kept.parent.write_text("Nothing can be kept here.")
     assert history(client, "*") == first
     assert added == RELEASES * 3
+
+
+def test_what_other_code_kept_is_not_used(client, tmp_path):
+    shutil.copytree(
+        ROOT / "scraper", tmp_path / "other/scraper", ignore=shutil.ignore_patterns("__pycache__")
+    )
+    edited = tmp_path / "other/scraper/queries/release_history.py"
+    edited.write_text(edited.read_text().replace("len(site.symbols)", "-1"))
+    command = [sys.executable, "-m", "scraper", "history", "--json", "--config", client.config]
+    other = json.loads(subprocess.run(command, cwd=tmp_path / "other", capture_output=True).stdout)
+    assert other["releases"][0]["symbols"] == -1
+    assert history(client).releases[0].symbols > 0
+
+
+def test_the_value_of_a_plain_enum_is_found_as_code_spells_it():
+    value = Timeline("sf::Mouse::Button::Extra", "enumvalue", "Extra", None, "a.html", "1", "1")
+    assert timelines_named("Mouse::Extra", [value]) == [value]
+    with pytest.raises(scraper.UsageError):
+        timelines_named("Keyboard::Extra", [value])
 
 
 def test_markdown_keeps_text_as_text_and_links_to_the_projects_url(client):

@@ -5,7 +5,10 @@ import shutil
 
 import pytest
 
+from scraper.analysis.changes.symbol_changes import symbol_changes
+from scraper.model.symbols import BaseClass
 from tests.rules.edits import compare_symbols
+from tests.rules.odd_symbols import site_of, symbol
 from tests.support.doxygen import build, built, doxygen_of, library_headers, library_site
 
 
@@ -68,6 +71,38 @@ def test_documenting_a_function_breaks_nothing(tmp_path):
 def test_without_a_listing_a_lost_constructor_may_be_private(tmp_path):
     old, new = {"a.h": "struct S { S(); };"}, {"a.h": "struct S { private: S(); };"}
     assert rules(*sites(tmp_path, old, new, VERBATIM_HEADERS="NO")) == [("S::S", "not-comparable")]
+
+
+@pytest.mark.parametrize(("listings", "rule"), [("NO", "not-comparable"), ("YES", "still-in-listing")])
+def test_a_function_that_doxygen_now_knows_to_be_static_may_only_be_hidden(tmp_path, listings, rule):
+    def site(name, inline, functions):
+        files = {
+            "a.h": "INLINE void f() {}\n" + "".join(f"void {function}();\n" for function in functions),
+            "a.c": "".join(f"void {function}() {{}}\n" for function in functions),
+        }
+        settings = {"VERBATIM_HEADERS": listings, "EXTRACT_STATIC": "NO", "MACRO_EXPANSION": "YES"}
+        return built(tmp_path / name, files, PREDEFINED=f"INLINE={inline}", **settings)
+
+    assert rules(site("old", "", "gh"), site("new", "static", "g")) == [("f", rule), ("h", "symbol-removed")]
+
+
+def test_a_template_that_only_one_side_shows_changes_no_member():
+    def site(template):
+        owner = symbol("Box", "struct", "struct Box< T, U >", template=template)
+        return site_of(owner, symbol("Box::held", "variable", "U held", specifiers=template and ()))
+
+    found = symbol_changes(site(None), site("template<typename T, typename U>")).changes
+    assert [(change.name, change.rule) for change, _, _ in found] == [("Box", "respelt")]
+
+
+def test_a_new_base_that_a_raw_diff_does_not_show_may_break():
+    def site(*bases):
+        excerpt = site_of(symbol("View", "class", "class View", bases=bases))
+        excerpt.excerpt = True
+        return excerpt
+
+    ((change, _, _),) = symbol_changes(site(), site(BaseClass("NonCopyable", "public"))).changes
+    assert change.rule == "not-comparable"
 
 
 def test_a_deprecation_is_a_change_of_its_own_and_a_removal_repeats_it(tmp_path):

@@ -13,6 +13,7 @@ _MOST_PAIRS = 100_000_000
 _MOST_WORDS = 600
 _WORD = re.compile(r"\w++|\s++|.", re.DOTALL)
 _CHANGED_RUN = re.compile(r"(?:^-.*+\n?)++|(?:^\+.*+\n?)++", re.MULTILINE)
+_DOCUMENTATION = re.compile(r".\s*+//[/!]")
 
 Marked = list[tuple[str, bool]]
 
@@ -43,7 +44,10 @@ def code_diff(old: list[str], new: list[str], regenerated: bool) -> str:
         return ""
     diff = unified(*([line for line in side if line.strip()] for side in (old, new)), ignore_spaces=True)
     runs = _CHANGED_RUN.findall(diff)
-    return "" if all(run.rstrip().endswith("*/") and "/*" not in run for run in runs) else diff
+    are_left_over = all(run.rstrip().endswith("*/") and "/*" not in run for run in runs)
+    changed = changed_lines(diff)
+    are_kept_by_one = len({line[0] for line in changed}) == 1 and all(map(_DOCUMENTATION.match, changed))
+    return "" if are_left_over or are_kept_by_one else diff
 
 
 def capped(lines: list[str]) -> str:

@@ -9,6 +9,7 @@ from scraper.model.history import Timeline
 from scraper.text import some_of
 
 _INNERMOST_ARGUMENTS = re.compile(r"(?<=\w)(?<!operator)<[^<>]*>")
+_ENUM = re.compile(r"\b\w++::(?=\w++$)")
 
 
 def timelines_named(given: str, timelines: list[Timeline]) -> list[Timeline]:
@@ -20,6 +21,10 @@ def timelines_named(given: str, timelines: list[Timeline]) -> list[Timeline]:
             return [
                 each for each in timelines if each.name in found or not found.isdisjoint(each.former_names)
             ]
+    # C and C++ spell the value of a plain enum without the enum's name.
+    values = (each for each in timelines if each.kind == "enumvalue")
+    if spelt := [each for each in values if f"::{_ENUM.sub('', each.name)}".endswith(f"::{wanted}")]:
+        return spelt
     raise UsageError(f"no release has anything named {given!r}{_suggestions(wanted, names)}")
 
 

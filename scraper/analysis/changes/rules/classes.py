@@ -46,9 +46,12 @@ def _bases(pair: Pair) -> Iterator[Finding]:
             )
         elif _is_direct(was, old) and _is_direct(now, new):
             yield from _same_base(was, now, pair)
-    yield from (
-        Finding("base-added", f"now derives from {now.through.name}") for now in come if _is_direct(now, new)
-    )
+    for now in (now for now in come if _is_direct(now, new)):
+        words = f"now derives from {now.through.name}"
+        if pair.sides.is_excerpt and not now.symbol and not now.name.startswith("std::"):
+            yield Finding("not-comparable", f"{words}, which the diff does not show")
+        else:
+            yield Finding("base-added", words)
 
 
 def _is_direct(ancestor: Ancestor, ancestors: list[Ancestor]) -> bool:

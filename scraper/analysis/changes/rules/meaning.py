@@ -90,8 +90,8 @@ class Meanings:
     def _placeholders(self, symbol: Symbol, is_inherited: bool) -> dict[str, str]:
         found = {}
         for depth, owner in enumerate(reversed(self.scopes.owners_of(symbol))):
-            for place, parameter in enumerate(owner.declaration.template or ()):
-                found[parameter.name] = ANY_TYPE if is_inherited else f"^{depth}.{place}"
+            for place, name in enumerate(_template_names(owner)):
+                found[name] = ANY_TYPE if is_inherited else f"^{depth}.{place}"
         return found | {
             p.name: f"${place}" for place, p in enumerate(symbol.declaration.template or ()) if p.name
         }
@@ -148,6 +148,13 @@ class Meanings:
                 target if target and target.name != name and target.form != "value" else None
             )
         return self._targets[alias]
+
+
+def _template_names(owner: Symbol) -> list[str]:
+    """Where the pages lack a class's `template<...>`, its title still names the parameters."""
+    if owner.declaration.template is None and "<" not in owner.name:
+        return re.findall(r"\w++", owner.signature.partition("<")[2])
+    return [parameter.name for parameter in owner.declaration.template or ()]
 
 
 def _substituted(pattern: Type, arguments: tuple[Type, ...]) -> Type:

@@ -49,7 +49,7 @@ def removal_finding(old: Symbol, sides: Sides) -> Finding:
         return Finding("source-file-only")
     if old.kind == "define" and _INCLUDE_GUARD.fullmatch(old.signature):
         return Finding("not-for-callers", "an include guard")
-    checks = [_in_listing, _by_other_type, undocumented_finding]
+    checks = [_in_listing, _by_other_type, undocumented_finding, _hidden_as_static]
     if old.kind in ("function", "friend"):
         checks[1:2] = [_by_compiler, _by_overload, _by_unknown_base, _by_base_constructor, _by_other_operator]
     return next(filter(None, (check(old, sides) for check in checks)), Finding("symbol-removed"))
@@ -72,6 +72,15 @@ def undocumented_finding(old: Symbol, sides: Sides) -> Finding | None:
     used = sides.files.undocumented_successor(file) or sides.files.types_still_used.get(file)
     words = f"it may only have left the documentation, which uses {used} and does not show it"
     return Finding("not-comparable", words) if used else None
+
+
+def _hidden_as_static(old: Symbol, sides: Sides) -> Finding | None:
+    """Doxygen leaves out a header's own functions once it knows them to be static, as from a macro."""
+    file = sides.files.new_path(old.file)
+    if old.kind != "function" or sides.old.owner_of(old) or not file or sides.new.listings.code_of(file):
+        return None
+    words = "it was defined in its header, and may now be static, which the pages don't show"
+    return Finding("not-comparable", words) if sides.files.was_defined_in_header(old) else None
 
 
 def listed_like(symbol: Symbol, file: str | None, meanings: Meanings) -> Symbol | None:

@@ -11,6 +11,7 @@ from scraper.analysis.changes.rules.scopes import TYPE_KINDS, Scopes
 from scraper.analysis.grouping import grouped
 from scraper.model.site import Site
 from scraper.model.sourcefiles import Include, is_translation_unit
+from scraper.model.symbols import Symbol
 
 _TYPE_NAME = re.compile(r"(?:\w++::)*+\w++(?= [\w*&>])")
 
@@ -106,6 +107,18 @@ class SourcePairs:
                     if old and self._old.find(name, self._old.key(user.scope)) == self._old.key_of(old):
                         found.setdefault(old.file, old.name)
         return found
+
+    def was_defined_in_header(self, function: Symbol) -> bool:
+        """Whether the pages of translation units list other functions of its header, but not this one."""
+        beside = {s.own_name for s in self._old.symbols if s.file == function.file and s.kind == "function"}
+        return function.own_name not in self._defined and not beside.isdisjoint(self._defined)
+
+    @cached_property
+    def _defined(self) -> set[str]:
+        site, files = self._old_site, self._old.listings.files.values()
+        paths = (file.page for file in files if file.page and is_translation_unit(file.file))
+        pages = (site.read_page(path) for path in paths if path not in site.unreadable and not site.excerpt)
+        return {row.name for page in pages if page for row in page.rows}
 
     @cached_property
     def _kept_folders(self) -> set[str]:

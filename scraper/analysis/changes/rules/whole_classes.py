@@ -68,7 +68,8 @@ def _abilities(pair: Pair, come: set[Symbol]) -> Iterator[Caused]:
         if cause in come and not before.obstacle(pair.old, ability, by_derived=by_derived):
             lost[cause, rule].append(ability)
     for (cause, rule), abilities in lost.items():
-        yield cause, Finding(rule, f"{bare_name(pair.new.name)} can no longer be {' or '.join(abilities)}")
+        listed = " or ".join(filter(None, [", ".join(abilities[:-1]), abilities[-1]]))
+        yield cause, Finding(rule, f"{bare_name(pair.new.name)} can no longer be {listed}")
 
 
 def _aggregate(pair: Pair, *, is_told: bool) -> Iterator[Caused]:
