@@ -1,13 +1,13 @@
 """Digests of all that an answer about a release depends on, by which a kept answer is known to hold."""
 
 import hashlib
-from pathlib import Path
 
 import msgspec
 
 from scraper.config import Project
 from scraper.config.noise import derivation
 from scraper.errors import UsageError
+from scraper.version import code_digest
 from scraper.writers.database import Inputs
 from scraper.writers.layout import Slot
 from scraper.writers.published import Release
@@ -22,9 +22,7 @@ def complete_slots(project: Project) -> list[Slot]:
 
 
 def inputs_of(slots: list[Slot], project: Project) -> list[Inputs]:
-    """The program's own text counts, since a checkout changes without getting a new version."""
-    code = [file.read_bytes() for file in sorted(Path(__file__).parents[1].rglob("*.py"))]
-    shared = digest(code, derivation(project.noise), project.name)
+    shared = digest(code_digest(), derivation(project.noise), project.name)
     inputs: list[Inputs] = []
     for slot in slots:
         rows = digest(shared, Release(slot.folder).manifest_hash())

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 import scraper
-from scraper.pipeline.derive import tasks
+from scraper.pipeline.derive import deriver, tasks
 from tests.doxygen.conftest import contents
 
 
@@ -43,6 +43,14 @@ def test_only_what_differs_is_derived_again(tmp_path, alone, calls):
     assert "classbrook_1_1Chain.html" in parsed
     assert len(restamped - parsed) > 10
     assert {file.stat().st_nlink for file in folder.rglob("*") if file.is_file()} == {1}
+
+
+def test_what_other_code_derived_is_not_taken(tmp_path, calls, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(deriver, "code_digest", lambda: "an older checkout")
+        fetch("23.08", tmp_path)
+    calls["normalize_file"].clear()
+    assert set(contents(fetch("23.11", tmp_path) / "files")) == set(calls["normalize_file"])
 
 
 def spoil(path):

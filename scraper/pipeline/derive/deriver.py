@@ -25,7 +25,7 @@ from scraper.pipeline.derive.tasks import (
     derive_files,
     place_files,
 )
-from scraper.version import VERSION
+from scraper.version import code_digest
 from scraper.writers.derived import write_hashed
 from scraper.writers.journal import Journal
 from scraper.writers.layout import DATA, NORMALIZED
@@ -65,7 +65,7 @@ class Deriver:
     ) -> None:
         self._into = into
         self._executor = executor
-        rules = hashlib.sha256(msgspec.json.encode([VERSION, derivation(settings)])).hexdigest()[:16]
+        rules = hashlib.sha256(msgspec.json.encode([code_digest(), derivation(settings)])).hexdigest()[:16]
         self._job = Job(str(files), f"{into}/{NORMALIZED}", settings, rules, datasets, earlier)
         self._journal = Journal(journal)
         self._batch: dict[str, str] = {}

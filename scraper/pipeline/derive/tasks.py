@@ -35,7 +35,7 @@ class Earlier(NamedTuple):
 
 
 class Job(NamedTuple):
-    """What all files of a site share. `rules` stands for the settings and the version of the product."""
+    """What all files of a site share. `rules` stands for the settings and the product's code."""
 
     files: str
     normalized: str
