@@ -102,7 +102,7 @@ class Listing(Struct, array_like=True, gc=False):
     numbers: list[int]
 
 
-class Page(Struct, kw_only=True):
+class Page(Struct, kw_only=True, omit_defaults=True, gc=False):
     """All that one page says. `doc` has the author's words that belong to no member.
 
     `signature`, `template`, `labels`, `bases` and `header` are those of a class, a concept or a namespace.

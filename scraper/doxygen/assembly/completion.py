@@ -33,7 +33,7 @@ def completed_from_listings(symbols: list[Symbol], pages: list[PageFacts]) -> It
 
 class _Listings:
     def __init__(self, symbols: list[Symbol], pages: list[PageFacts]) -> None:
-        outlines = [(page.name, page.listing.outline) for page in pages if page.listing]
+        outlines = [(page.name, page.source.outline) for page in pages if page.source]
         macros = [macro for _, outline in outlines for macro in outline.macros]
         macro_names = {macro.name for macro in macros} | {s.name for s in symbols if s.kind == "define"}
         self._symbols = symbols

@@ -5,22 +5,14 @@ import re
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import asdict, replace
 
 from scraper.cxx.code import Code, is_c_family
 from scraper.cxx.declared import Outline
 from scraper.cxx.outline import outline_of
-from scraper.model.pages import Listing, Page, PageKind, Row
-from scraper.model.symbols import BaseClass
+from scraper.model.pages import Listing, Page
 
 _SPACE_BETWEEN_WORDS = re.compile(r" (?<=\w )(?=\w)")
-
-
-class Details(Struct, array_like=True, gc=False):
-    """What the section of one member, or the head of a class's page, adds to a row of a table."""
-
-    labels: list[str]
-    doc: str
-    deprecated: str | None
 
 
 class ListingFacts(Struct, array_like=True, gc=False):
@@ -33,64 +25,25 @@ class ListingFacts(Struct, array_like=True, gc=False):
     outline: Outline = msgspec.field(default_factory=Outline)
 
 
-class PageFacts(Struct, array_like=True, gc=False):
-    """The fields mean what they do in `Page`.
+class PageFacts(Page, kw_only=True):
+    """A page with `source` for its listing. `links` are the pages that must exist, as it leads to them."""
 
-    `details` is by anchor, with the empty one for the page itself. `links` are pages that must exist.
-    """
-
-    path: str
-    kind: PageKind
-    name: str
-    generator: str | None
-    signature: str
-    template: str | None
-    bases: list[BaseClass] | None
-    header: str | None
-    file: str | None
-    brief: str | None
-    rows: list[Row]
-    details: dict[str, Details]
-    includes: list[tuple[str, str | None]]
-    links: list[str]
-    listing: ListingFacts | None
+    links: tuple[str, ...] = ()
+    source: ListingFacts | None = None
 
 
 def facts_of(page: Page) -> PageFacts:
-    details = {part.anchor: Details(part.labels, part.doc, part.deprecated) for part in page.sections}
-    if page.signature:
-        details[""] = Details(page.labels, page.doc, page.deprecated)
-    is_whole = not page.is_excerpt
-    return PageFacts(
-        path=page.path,
-        kind=page.kind,
-        name=page.name,
-        generator=page.generator,
-        signature=page.signature + _concept_definition(page),
-        template=page.template,
-        bases=page.bases,
-        header=page.header,
-        file=page.file,
-        brief=page.brief,
-        rows=page.rows,
-        details=details,
-        includes=page.includes,
-        links=_linked_pages(page) if is_whole else [],
-        listing=_listing_facts(page.name, page.listing) if page.listing and is_whole else None,
-    )
+    facts = PageFacts(**asdict(replace(page, mentions=[], listing=None)))
+    if not page.is_excerpt:
+        facts.links = _linked_pages(page)
+        facts.source = _listing_facts(page.name, page.listing) if page.listing else None
+    return facts
 
 
-def _concept_definition(page: Page) -> str:
-    value = (page.definition or "").partition("concept ")[2].partition("=")[2].strip(" ;")
-    return f" = {value}" if value else ""
-
-
-def _linked_pages(page: Page) -> list[str]:
+def _linked_pages(page: Page) -> tuple[str, ...]:
     links = {row.page for row in page.rows} | {link for _, link in page.includes} | {page.header}
-    links |= {
-        mention.target.page for mention in page.mentions if mention.kind == "compound" and mention.target
-    }
-    return sorted(link for link in links if link and link != page.path)
+    links |= {listed.target.page for listed in page.mentions if listed.kind == "compound" and listed.target}
+    return tuple(sorted(link for link in links if link and link != page.path))
 
 
 def _listing_facts(file: str, listing: Listing) -> ListingFacts:

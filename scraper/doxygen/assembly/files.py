@@ -45,7 +45,7 @@ def file_paths(pages: list[PageFacts]) -> dict[str, str]:
 def source_files_of(pages: list[PageFacts]) -> Iterator[SourceFile]:
     for file, page, listing in _pages_and_listings(pages):
         path = page.path if page else None
-        if listing and (facts := listing.listing):
+        if listing and (facts := listing.source):
             yield SourceFile(file, path, listing.path, facts.lines, facts.text, facts.code, facts.private)
         else:
             yield SourceFile(file, path, listing.path if listing else None, None)
@@ -67,8 +67,8 @@ def includes_of(pages: list[PageFacts]) -> Iterator[Include]:
                 if not link and (meant := _file_meant(text, page.name, by_name[posixpath.basename(text)])):
                     target = None if meant in documented else meant
                 rows.append(Include(page.name, text, target, page.path))
-        elif listing and listing.listing:
-            for text in listing.listing.outline.includes:
+        elif listing and listing.source:
+            for text in listing.source.outline.includes:
                 target = _file_meant(text, listing.name, by_name[posixpath.basename(text)])
                 rows.append(Include(listing.name, text, target, (page or listing).path))
         yield from dict.fromkeys(rows)

@@ -47,7 +47,8 @@ def _scope_on_own_page(row: Row, scope: str) -> str:
 class _Tables:
     def __init__(self, pages: list[PageFacts]) -> None:
         self.paths = file_paths(pages)
-        self.pages = {page.path: page for page in pages}
+        self.sections = {(page.path, section.anchor): section for page in pages for section in page.sections}
+        self.groups = [page for page in pages if page.kind == "group"]
         self.scopes = {page.path: page for page in pages if page.kind in SCOPE_KINDS}
         # Headers come first: they declare what a source file only defines.
         self.files = sorted(
@@ -83,22 +84,22 @@ class _Tables:
             yield self._symbol(row, _scope_on_own_page(row, name), file)
 
     def _scope_symbol(self, page: PageFacts, name: str, file: str | None) -> Symbol:
-        details = page.details[""]
+        value = (page.definition or "").partition("concept ")[2].partition("=")[2].strip(" ;")
         return Symbol(
             name=name,
             scope=split_scope(name)[0],
             kind=cast(Kind, page.kind),
-            signature=page.signature,
-            access=access_among(details.labels),
+            signature=f"{page.signature} = {value}" if value else page.signature,
+            access=access_among(page.labels),
             page=page.path,
             anchor=None,
             brief=page.brief,
             file=file,
-            specifiers=_specifiers(*details.labels) if details.labels or page.kind != "namespace" else None,
+            specifiers=_specifiers(*page.labels) if page.labels or page.kind != "namespace" else None,
             bases=None if page.bases is None else tuple(page.bases),
             template=page.template,
-            deprecated=details.deprecated,
-            doc=details.doc or escaped(page.brief or "") or None,
+            deprecated=page.deprecated,
+            doc=page.doc or escaped(page.brief or "") or None,
         )
 
     def _is_borrowed(self, row: Row, page: PageFacts) -> bool:
@@ -108,7 +109,7 @@ class _Tables:
 
     def _outside_scopes(self) -> Iterator[Symbol]:
         """What only files and groups list."""
-        for page in [*self.files, *(page for page in self.pages.values() if page.kind == "group")]:
+        for page in self.files + self.groups:
             structs = {qualified(row.within, row.name) for row in page.rows if row.kind in CLASS_KINDS}
             for row in page.rows:
                 # Equal fields of two inline structs have the same anchor.
@@ -138,7 +139,7 @@ class _Tables:
         signature = row.signature
         if not file:  # A namespace's page may show a function as its definition has it.
             file, signature = self.listed_by.get(_place(row), (None, signature))
-        details = self.pages[row.page].details.get(row.anchor) if row.page in self.pages else None
+        details = self.sections.get((row.page, row.anchor))
         has_none = row.kind in ("define", "enumvalue")
         return Symbol(
             name=qualified(scope, row.name),

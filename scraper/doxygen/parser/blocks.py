@@ -71,9 +71,6 @@ class DescriptionWriter:
         text = "<br>".join(lines) if self._inline.in_table else markdown.paragraph("\\\n".join(lines))
         return [text] if text else []
 
-    def _line(self, node: Node) -> str:
-        return on_one_line(self._inline.write(node.iter(include_text=True)).replace(LINE_BREAK, " "))
-
     def _container(self, node: Node) -> list[str]:
         style = style_of(node)
         if style in ("fragment", "line"):
@@ -93,7 +90,7 @@ class DescriptionWriter:
         return [markdown.code_block(code, language)] if code.strip() else []
 
     def _heading(self, node: Node) -> list[str]:
-        title = _SPACE_AFTER_ANCHOR.sub(r"\1", self._line(node))
+        title = _SPACE_AFTER_ANCHOR.sub(r"\1", self._inline.line(node))
         if not title or self._inline.in_table:
             return [title] if title else []
         title = title[:-1] + "\\#" if title.endswith("#") else title
@@ -120,9 +117,7 @@ class DescriptionWriter:
         return [*captions, markdown.table(_spanned(node, rows))]
 
     def _cell(self, cell: Node) -> str:
-        return "<br>".join(
-            on_one_line(line) for block in self._inside(cell) for line in block.split("\n") if line
-        )
+        return "<br>".join(on_one_line(line) for line in "\n".join(self._inside(cell)).split("\n") if line)
 
     def _definitions(self, node: Node) -> list[str]:
         """Doxygen writes parameters, notes and the like as lists of definitions, and authors may too."""
@@ -146,7 +141,7 @@ class DescriptionWriter:
 
     def _term(self, term: Node, style: str) -> str:
         is_generated_list = style not in ("", "user")  # As `\xrefitem` makes; its title is a link.
-        words = markdown.escaped(text_of(term)) if is_generated_list else self._inline.unemphasised(term)
+        words = markdown.escaped(text_of(term)) if is_generated_list else self._inline.line(term, "emphasis")
         return words.rstrip(": ")
 
     def _entry(self, part: Node, style: str) -> list[str]:

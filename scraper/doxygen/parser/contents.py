@@ -14,11 +14,12 @@ from scraper.doxygen.parser.tree import (
     Node,
     anchor_of,
     attribute,
-    link_of,
     mention,
     on_one_line,
+    page_linked_in,
     style_of,
     text_of,
+    text_of_all,
 )
 from scraper.model.markdown import with_brief
 from scraper.model.pages import Mention, Page
@@ -129,8 +130,8 @@ class _Overview:
         if [part.tag for part in parts[-3:]] != ["hr", "-text", "ul"]:
             return parts
         first = parts[-1].css_first("li")
-        if first and (link := first.css_first("a.el")):
-            self._page.header = link_of(self._page.path, link).page
+        if header := page_linked_in(self._page.path, first):
+            self._page.header = header
         elif not _ABSOLUTE.match(file := text_of(first)):  # That would tell the folder of the build.
             self._page.file = file or None
         if self._whole:
@@ -144,13 +145,12 @@ class _Overview:
         brief = brief_parts(parts)
         if tags == ["code"] and paragraph.text().startswith(("#include", "#import", "import ")):
             page.include = text_of(paragraph)
-            if link := paragraph.css_first("a.el"):
-                page.header = link_of(page.path, link).page
+            page.header = page_linked_in(page.path, paragraph) or page.header
         elif tags == ["a"] and "_source." in attribute(parts[0], "href"):  # "Go to the source code"
             pass
         elif len(brief) < len(parts) or (is_opening and is_first and paragraph.text()[-1:].isspace()):
             self._brief = list(brief)
-            page.brief = on_one_line("".join(part.text() for part in brief)) or None
+            page.brief = text_of_all(brief) or None
         elif page.kind in CLASS_KINDS and (is_opening or text_of(paragraph).startswith("Inherited by ")):
             self._inheritance.append(paragraph)
             page.mentions += references(page.path, paragraph) if self._whole else []
@@ -174,8 +174,7 @@ class _Overview:
     def _read_include(self, line: Node) -> bool:
         found = _INCLUDE.fullmatch(text_of(line))
         if found:
-            link = line.css_first("a.el")
-            self._page.includes.append((found[1], link_of(self._page.path, link).page if link else None))
+            self._page.includes.append((found[1], page_linked_in(self._page.path, line)))
         return found is not None
 
     def _read_part(self, part: Node) -> None:

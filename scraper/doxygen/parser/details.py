@@ -13,6 +13,7 @@ from scraper.doxygen.parser.tree import (
     labels_in,
     link_of,
     on_one_line,
+    page_linked_in,
     rows_of,
     style_of,
     text_of,
@@ -72,8 +73,7 @@ def _read_details(
         style = style_of(part)
         is_defined = is_defined or style == "definition"
         if whole and style == "definition":
-            listing = part.css_first("[href]")
-            section.defined_in = link_of(path, listing).page if listing else ""
+            section.defined_in = page_linked_in(path, part) or ""
         if style == "fieldtable":
             fields += _fields(part, writer)
         elif style == "fragment" and (is_defined or _starts_inside_a_file(part)):

@@ -49,9 +49,8 @@ def read_excerpt(path: str, pieces: Iterable[tuple[int, bytes]]) -> Page:
 def _read_piece(page: Page, lines: bytes, within: str | None) -> None:
     first = _MEMBER_PART.search(lines)
     starts_in_declaration = first is not None and first.lastgroup != "title"
-    continued = (
-        page.sections[-1] if within and (within == "declaration" or not starts_in_declaration) else None
-    )
+    continues = within and (within == "declaration" or not starts_in_declaration)
+    continued = page.sections[-1] if continues else None
     root = parse(_open_elements(lines, starts_in_declaration, continued) + lines)
     page.generator = page.generator or generator_version(lines)
     if root.css_first("div.headertitle .title"):

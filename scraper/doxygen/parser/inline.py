@@ -50,9 +50,9 @@ class InlineWriter:
                 parts.append(part)
         return "".join(parts)
 
-    def unemphasised(self, node: Node) -> str:
-        """The node's text on one line, for the caller to emphasise as a whole."""
-        return on_one_line(self._within(node, "emphasis").replace(LINE_BREAK, " "))
+    def line(self, node: Node, within: str = "") -> str:
+        """The node's text on one line. `within` is `emphasis` if the caller emphasises it as a whole."""
+        return on_one_line(self._within(node, within).replace(LINE_BREAK, " "))
 
     def code(self, text: str) -> str:
         return markdown.code_span(text, in_table=self.in_table)

@@ -3,7 +3,7 @@
 import re
 from typing import cast
 
-from scraper.doxygen.parser.tree import Node, labels_in, on_one_line, style_of, text_of
+from scraper.doxygen.parser.tree import Node, labels_in, style_of, text_of, text_of_all
 from scraper.model.filenames import is_about_source_file, is_folder_page, is_index
 from scraper.model.links import stem_of
 from scraper.model.pages import Page, PageKind
@@ -39,7 +39,9 @@ def read_subject(path: str, root: Node, content: bytes) -> Page:
     """A page with its kind, name, title, signature and labels, and nothing else yet."""
     heading = root.css_first("div.headertitle .title")
     window_title = text_of(root.css_first("title"))
-    title = _own_text(heading) if heading else window_title.partition(": ")[2] or window_title
+    title = window_title.partition(": ")[2] or window_title
+    if heading:
+        title = text_of_all(p for p in heading.iter(include_text=True) if style_of(p) not in _BESIDE_TITLE)
     # An author's page may have any name, and a title such as "Config File Reference".
     kind: PageKind = "prose"
     if _AUTHORS_PAGE not in content:
@@ -71,11 +73,6 @@ def subject_by_name(path: str) -> Page:
         name = unmangled(stem.removesuffix("_source").removesuffix("-example"))
     kind, title = _kind_and_title(path, name)
     return Page(path=path, kind=kind, name=name if kind in SCOPE_KINDS else title, title=title)
-
-
-def _own_text(heading: Node) -> str:
-    parts = (part for part in heading.iter(include_text=True) if style_of(part) not in _BESIDE_TITLE)
-    return on_one_line("".join(part.text() for part in parts))
 
 
 def _kind_and_title(path: str, title: str) -> tuple[PageKind, str]:

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from scraper.doxygen.parser.blocks import DescriptionWriter
 from scraper.doxygen.parser.rows import MEMBER_ANCHOR, RowReader, inline_struct_rows
 from scraper.doxygen.parser.tree import (
@@ -11,9 +13,9 @@ from scraper.doxygen.parser.tree import (
     attribute,
     link_of,
     links_in,
-    on_one_line,
     rows_of,
     text_of,
+    text_of_all,
 )
 from scraper.model.pages import Mention, MentionKind, Page, Row
 
@@ -21,6 +23,7 @@ _NOT_MEMBERS = frozenset(
     {"nested-classes", "namespaces", "files", "subdirs", "groups", "concepts", "modules", "interfaces"}
 )
 _OWN_ROW_STYLES = ("", "template", "anon", "anonEnd")
+_MORE = re.compile(r"[^#:]*+#[^:]*+")
 _AUTHORS_GROUP = re.compile(r"|member-group.*|amgrp.*")
 
 
@@ -42,15 +45,11 @@ def brief_parts(nodes: Sequence[Node]) -> Sequence[Node]:
     """A brief description without the link, "More...", that Doxygen puts after it."""
     for place in range(len(nodes) - 1, -1, -1):
         node = nodes[place]
-        if node.tag == "a" and list(node.attributes) == ["href"] and _is_more(attribute(node, "href")):
+        if node.tag == "a" and list(node.attributes) == ["href"] and _MORE.fullmatch(attribute(node, "href")):
             return nodes[:place]
         if node.tag != "br" and not node.is_empty_text_node:
             break
     return nodes
-
-
-def _is_more(href: str) -> bool:
-    return "#" in href and ":" not in href
 
 
 class _Tables:
@@ -116,14 +115,13 @@ class _Tables:
         if not cells or (described is None and not self._page.is_excerpt):
             return
         parts = brief_parts(list(cells[-1].iter(include_text=True)))
-        brief = on_one_line("".join(part.text() for part in parts))
+        brief = text_of_all(parts)
         if isinstance(described, Row):
             described.brief, described.doc = brief or None, self._writer.write(parts)
         elif described is None:  # The diff does not show the row above.
             self._page.mentions.append(Mention("entry", brief, None))
         elif brief:
-            text = f"{described.text}\n{brief}"
-            self._page.mentions[-1] = Mention(described.kind, text, described.target, described.links)
+            self._page.mentions[-1] = replace(described, text=f"{described.text}\n{brief}")
 
     def _read_group(self, row: Node) -> None:
         if header := row.css_first("div.groupHeader"):

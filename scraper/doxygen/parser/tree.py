@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from typing import Literal
 
 from selectolax.lexbor import LexborHTMLParser
@@ -76,6 +77,10 @@ def text_of(node: Node | None) -> str:
     return " ".join(node.text().split()) if node else ""
 
 
+def text_of_all(nodes: Iterable[Node]) -> str:
+    return on_one_line("".join([node.text() for node in nodes]))
+
+
 def attribute(node: Node | None, name: str) -> str:
     return (node.attributes.get(name) or "") if node else ""
 
@@ -108,6 +113,12 @@ def labels_in(node: Node) -> list[str]:
 def link_of(path: str, node: Node) -> Link:
     """Where a link on the page at `path` leads."""
     return resolve(path, attribute(node, "href"))
+
+
+def page_linked_in(path: str, node: Node | None) -> str | None:
+    """The page of the first of Doxygen's own links in the node."""
+    link = node.css_first("a.el") if node else None
+    return link_of(path, link).page if link else None
 
 
 def links_in(path: str, node: Node) -> tuple[Link, ...]:
