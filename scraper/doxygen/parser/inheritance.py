@@ -8,9 +8,8 @@ from scraper.model.links import stem_of
 from scraper.model.qualified import scope_named_by, split_outside_brackets
 from scraper.model.symbols import BaseClass
 
-_ANCESTORS = "tr.inherit_header :is(a.el, a.elRef)"
-_DIAGRAM = 'div.dyncontent :is(img[usemap$="_map"]:not([src*="graph."]), [src*="__inherit__graph."])'
-_DIAGRAM_WITHOUT_MAP = 'div.dyncontent img:not([src*="graph."])'
+_DIAGRAM = 'img[usemap$="_map"]:not([src*="graph."]), [src*="__inherit__graph."]'
+_DIAGRAM_WITHOUT_MAP = 'img:not([src*="graph."])'
 _COORDINATES = re.compile(r"(\d{1,9}),(\d{1,9}),(\d{1,9}),(\d{1,9})")
 
 
@@ -25,15 +24,17 @@ class _Box(NamedTuple):
 
 def read_bases(path: str, root: Node, sentences: list[Node]) -> list[BaseClass] | None:
     """`sentences` are those that stand for a diagram: "Inherits A, and B." and "Inherited by C."."""
-    ancestors = {link_of(path, link).page: text_of(link) for link in root.css(_ANCESTORS)}
+    links = (link for header in root.css("tr.inherit_header") for link in header.css("a.el, a.elRef"))
+    ancestors = {link_of(path, link).page: text_of(link) for link in links}
+    frames = root.css("div.dyncontent")
     if sentences:
         names = _named_in(path, sentences, ancestors)
-    elif diagram := root.css_first(_DIAGRAM):
+    elif diagram := next(filter(None, (frame.css_first(_DIAGRAM) for frame in frames)), None):
         names = _drawn_in(path, diagram, ancestors)
     elif ancestors:
         names = list(ancestors.values())[:1]  # The first is a direct base, unless that has no members.
     else:
-        names = None if root.css_first(_DIAGRAM_WITHOUT_MAP) else []
+        names = None if any(frame.css_first(_DIAGRAM_WITHOUT_MAP) for frame in frames) else []
     return None if names is None else [BaseClass(name) for name in names]
 
 
