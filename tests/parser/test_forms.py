@@ -8,7 +8,7 @@ from bs4 import BeautifulSoup
 from lxml import etree, html
 
 from scraper.doxygen.noise.normalize import normalize_file
-from scraper.doxygen.parser import read_page
+from scraper.doxygen.parser import essential_markup, read_markup, read_page
 from scraper.doxygen.parser.shortcuts import essentials
 from scraper.errors import UnreadableError
 from tests.parser.samples import pages_of, sample_site
@@ -73,13 +73,23 @@ def test_a_quick_reading_and_a_normalized_page_have_the_same_content(pages):
         assert normalized == whole, path
 
 
+def check_shortcuts(pages):
+    for path, content in pages.items():
+        if markup := essential_markup(path, content):
+            assert read_markup(path, markup) == read_markup(path, content), path
+
+
 @pytest.mark.filterwarnings("ignore::bs4.XMLParsedAsHTMLWarning")
 @pytest.mark.parametrize("writer", [None, "lxml", "beautifulsoup4", "Windows"])
-def test_the_shortcuts_change_no_record(pages, writer, monkeypatch):
-    written = {path: WRITERS[writer](content) for path, content in pages.items()} if writer else pages
-    records = [read_page(*page, whole=False) for page in written.items()]
-    monkeypatch.setattr("scraper.doxygen.parser.page.essentials", lambda path, content: content)
-    assert records == [read_page(*page, whole=False) for page in written.items()]
+def test_the_shortcuts_change_no_record(pages, writer):
+    check_shortcuts({path: WRITERS[writer](page) for path, page in pages.items()} if writer else pages)
+
+
+@pytest.mark.parametrize("version", ["1.9.1", "1.18.0"])
+@pytest.mark.parametrize("tree", ["YES", "NO"])
+def test_the_shortcuts_change_no_record_of_other_layouts(once, version, tree):
+    settings = {"SEPARATE_MEMBER_PAGES": "YES", "GENERATE_TREEVIEW": tree, "HAVE_DOT": "YES"}
+    check_shortcuts(pages_of(sample_site(once, version, **settings)))
 
 
 def test_the_shortcuts_leave_little_to_parse(pages):
