@@ -1,6 +1,6 @@
 """Cuts out of a page, before it is parsed, what a reading that is not `whole` would pass over.
 
-That is two thirds of a typical site. Nothing is read here, and the record is the same without it:
+That is over half of a typical site. Nothing is read here, and the record is the same without it:
 markup that differs from Doxygen's own is left in, which only costs time.
 """
 
@@ -12,6 +12,7 @@ _HEADER = b'<div class="header">'
 _CONTENTS = b'<div class="contents">'
 _ENTRY = b'<td class="entry">'
 _LISTING = re.compile(rb'%b\s*+(?:<a href="[^"<>]*+">[^<]*+</a>)?<div class="fragment">' % _CONTENTS)
+_LINE = b'<div class="line">'
 _NUMBER = b'<span class="lineno">'
 _NARROW = re.compile(rb"%b[ \d]{5}<" % _NUMBER)
 _END_OF_FRAGMENT = b"</div><!-- fragment -->"
@@ -66,9 +67,10 @@ def _with_bare_code(content: bytes) -> bytes | None:
         return None
     tooltips = content.find(b'<div class="ttc"', opening.end(), end)
     code = content[opening.end() : end if tooltips < 0 else tooltips]
-    pieces = code.replace(b">", b"<").split(b"<")  # Every second one is a tag, if the brackets are in pairs.
+    # Every second piece is a tag, if the brackets are in pairs. Doxygen 1.8.13 has all lines on one.
+    pieces = code.replace(_LINE, b"\n<>").replace(b">", b"<").split(b"<")
     lines = list(filter(None, b"".join(pieces[::2]).splitlines()))
-    is_numbered = len(lines) == code.count(_NUMBER) == code.count(b'<div class="line">')
+    is_numbered = len(lines) == code.count(_NUMBER) == code.count(_LINE)
     is_paired = len(pieces) == 2 * code.count(b">") + 1
     if not (is_numbered and is_paired and _NARROW.match(code, code.rfind(_NUMBER))):
         return None
