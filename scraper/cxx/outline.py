@@ -8,7 +8,7 @@ from scraper.cxx.heads import class_head, default_access, namespace_heads
 from scraper.cxx.naming import SPECIFIERS
 from scraper.cxx.statements import declarations_in, enum_values
 from scraper.cxx.tokens import TOKEN, append_token, is_macro_name, is_name, joined_calls, split_at
-from scraper.model.qualified import qualified, split_scope
+from scraper.model.qualified import bare_name, qualified
 from scraper.model.symbols import ACCESSES, Access, access_among
 
 _BRANCH_MARKS = re.compile(f"[{BRANCH_START}{BRANCH_END}]")
@@ -87,7 +87,7 @@ class _Reader:
                 return tokens, above, token
             if len(tokens) < _LONGEST_STATEMENT:
                 append_token(tokens, token)
-            if len(tokens) <= 2 and is_macro_name(tokens[0]) and tokens[0] != class_name:
+            if len(tokens) <= 2 and token[-1] != ":" and is_macro_name(tokens[0]) and tokens[0] != class_name:
                 first, *rest = joined_calls(tokens)
                 if not rest and _LINE_END.match(self.text, self.position):
                     above.append(first)
@@ -128,8 +128,7 @@ class _Reader:
             for value in members:
                 value.is_conditional = self._is_conditional()
         else:
-            own_name = split_scope(head.name)[1].partition("<")[0]
-            members = self.block(own_name or head.kind, default_access(head.kind), depth + 1)
+            members = self.block(bare_name(head.name) or head.kind, default_access(head.kind), depth + 1)
         _note_order(members)
         start = self.position
         tokens, _, end = self._statement("")

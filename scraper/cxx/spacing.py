@@ -28,7 +28,7 @@ _RULES = [
 ]
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 12)
 def spaced(code: str) -> str:
     """`const std::vector<int>& all = {}` is `const std::vector< int > &all={}`."""
     code = " ".join(code.split())

@@ -16,9 +16,8 @@ _ROUND = _nested(r"\(", r"\)", r"[^()]++", 9)
 _SQUARE = _nested(r"\[", r"\]", r"[^][;]++", 3)
 # Among template arguments, a `<` between spaces compares if a number or a value stands beside it.
 _COMPARISON = r"(?:(?<=[)\d])|(?<=::value))\s++<\s|\s++<\s++(?=\d|sizeof)|\s++>=\s|<[<=]"
-_IN_ANGLES = rf"[^-<>(){{}};\s]++|{_COMPARISON}|->?|\s++|\{{[^{{}}]*+\}}|" + _nested(
-    r"\(", r"\)", r"[^()]++", 4
-)
+_SHALLOW_ROUND = _nested(r"\(", r"\)", r"[^()]++", 4)
+_IN_ANGLES = rf"[^-<>(){{}};\s]++|{_COMPARISON}|->?|\s++|\{{[^{{}}]*+\}}|{_SHALLOW_ROUND}"
 _ANGLES = _nested("<(?![<=])", ">", _IN_ANGLES, 6)
 _OPERATOR = r'operator\b\s*+(?:\(\s*+\)|(?:new|delete)?\s*+\[\s*+\]|"\d++"\s*+\w++|[-+*/%^&|~!=<>,]++)'
 # A `::` after one of these words starts a name, and does not continue one.
@@ -26,6 +25,7 @@ _BEFORE_A_NAME = (
     "const|constexpr|static|inline|virtual|extern|friend|typedef|typename|using|public|protected|private"
     "|struct|class|void|bool|int"
 )
+# Its group is the token, after any white space.
 TOKEN = re.compile(
     rf'\s*+([;{{}},*]|(?:{_BEFORE_A_NAME})\b|(?:u8|[uUL])?R?"\d++"\w*+'
     rf"|(?:::\s*+)?(?:{_OPERATOR}|(?:~\s*+)?[^\W\d][\w$]*+(?:\s*+{_ANGLES})?(?:\s*+::)?)"

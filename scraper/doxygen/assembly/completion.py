@@ -22,7 +22,7 @@ from scraper.doxygen.assembly.garbled import (
     unwrapped,
 )
 from scraper.doxygen.assembly.matching import matches
-from scraper.model.qualified import qualified, split_scope
+from scraper.model.qualified import bare_name, qualified
 from scraper.model.sourcefiles import is_translation_unit
 from scraper.model.symbols import CLASS_KINDS, Kind, Symbol
 
@@ -141,7 +141,7 @@ def _read_again(symbol: Symbol) -> list[Declared]:
     """What a row's signature declares, read as source text."""
     if is_unbalanced(symbol.signature):
         return []
-    holder = split_scope(symbol.scope)[1].partition("<")[0] or "_"  # It tells a constructor by its name.
+    holder = bare_name(symbol.scope) or "_"  # It tells a constructor by its name.
     found = outline_of(f"struct {holder} {{ {symbol.signature}; }};").declarations[1:]
     for declared in found:
         declared.name = qualified(symbol.scope, declared.name.removeprefix(f"{holder}::"))

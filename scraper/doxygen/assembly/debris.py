@@ -13,7 +13,7 @@ from scraper.cxx.parameters import parameters_of, parameters_text
 from scraper.cxx.spacing import squeezed
 from scraper.cxx.tokens import is_macro_name, words_in
 from scraper.doxygen.assembly.garbled import is_unbalanced, words_before
-from scraper.model.qualified import qualified, split_scope
+from scraper.model.qualified import bare_name, qualified, split_scope
 from scraper.model.symbols import CLASS_KINDS, Kind, Symbol
 
 _NAME = re.compile(r"operator[^\w(]++|~?\w++")
@@ -101,8 +101,7 @@ class Debris:
             return True
         if symbol.signature.startswith("explicit(") and name == "explicit":  # Its condition is no parameter.
             return True
-        is_constructor = name == split_scope(symbol.scope)[1].partition("<")[0]
-        if symbol.kind not in ("function", "variable") or is_constructor:
+        if symbol.kind not in ("function", "variable") or name == bare_name(symbol.scope):  # A constructor.
             return False
         if symbol.kind == "variable" and (scope, name) in self._parameter_names:
             return True

@@ -54,8 +54,9 @@ def _listing_facts(file: str, listing: Listing) -> ListingFacts:
         return ListingFacts(lines, text, _digest(*filter(None, map(str.rstrip, listing.lines))))
     code = Code(source)
     outline = outline_of(code)
-    pieces = _SPACE_BETWEEN_WORDS.split(" ".join(code.text.split()))
-    digest = _digest("\n".join(pieces).replace(" ", "").replace("\n", " "), *code.literals)
+    # Only a space between two words counts.
+    marked = _SPACE_BETWEEN_WORDS.sub("\n", " ".join(code.text.split()))
+    digest = _digest(marked.replace(" ", "").replace("\n", " "), *code.literals)
     private = _digest(*(f"{d.name} {d.signature}" for d in outline.declarations if d.access == "private"))
     return ListingFacts(lines, text, digest, private, outline)
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import cast
 
+from scraper.cxx.code import Code
 from scraper.doxygen.parser.tree import Node, on_one_line, text_of
 from scraper.model.links import resolve
 from scraper.model.markdown import plain_text
@@ -16,7 +17,6 @@ _FIELD_NAME = re.compile(r"[\w$]++")
 _POINTER_TO = re.compile(r"\((?:\w++::)*+[*&]\)$")
 _ANONYMOUS_NUMBER = re.compile(r"@\d++")
 MEMBER_ANCHOR = re.compile(r"g?a[0-9a-f]{32}")
-_COMMENT = re.compile(r"""(?P<text>"(?:[^"\\]|\\.)*+"?|'\\?.')|/\*(?:.*?\*/|.*)|//.*|\\$""")
 _INDENT = "\xa0" * 3
 _MARK = "\0"  # HTML never leaves this character in text.
 
@@ -145,7 +145,8 @@ def _signature(kind: Kind, template: str, lead: str, name: str, spaced_rest: str
     if kind == "define" and joined:
         rest = rest[: rest.find(")") + 1]  # Only some versions list a macro's body.
     elif kind == "define":
-        rest = on_one_line(_COMMENT.sub(lambda found: found["text"] or " ", rest))
+        code = Code(rest)  # Without its comments.
+        rest = on_one_line(code.with_literals(code.text.removesuffix("\\")))
     elif kind == "friend" and not lead.startswith("friend"):
         lead = f"friend {lead}"
     elif kind != "function" and joined and _POINTER_TO.search(lead):

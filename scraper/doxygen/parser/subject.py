@@ -7,7 +7,7 @@ from scraper.doxygen.parser.tree import Node, labels_in, style_of, text_of, text
 from scraper.model.filenames import is_about_source_file, is_folder_page, is_index
 from scraper.model.links import stem_of
 from scraper.model.pages import Page, PageKind
-from scraper.model.qualified import scope_named_by, split_scope, unmangled
+from scraper.model.qualified import bare_name, scope_named_by, split_scope, unmangled
 from scraper.model.symbols import SCOPE_KINDS
 
 _KIND_BY_WORD: dict[str, PageKind] = {
@@ -129,6 +129,6 @@ def _scope_name(stem: str, title: str, crumbs: list[str]) -> str:
     if _SHORTENED.fullmatch(stem):
         return title
     named = scope_named_by(stem)
-    if named and split_scope(named[1])[1].partition("<")[0] in title:
+    if named and bare_name(named[1]) in title:
         return named[1]
     return title.partition("<")[0] if title.count("<") == 1 and title.endswith(">") else title
