@@ -7,7 +7,7 @@ from scraper.recover.kinds import html_page
 
 def read(data: bytes) -> None:
     check_kind(html_page, data)
-    htmlpages.page_regions(data, "file")
+    htmlpages.read_page(data).regions("file")
 
 
 if __name__ == "__main__":

@@ -13,6 +13,8 @@ from scraper.gitobjects import blob_id
 
 
 class AnyBase:
+    most_bytes = LIMITS.file_size
+
     def __init__(self, content: bytes) -> None:
         self._content = content
 
@@ -27,14 +29,12 @@ def read(data: bytes) -> None:
     diff, _, base = data.partition(b"\0")
     for forward in diffs.read_patches(io.BytesIO(diff)):
         for patch in (forward, forward.reversed()):
-            found = both_sides.find_sides(patch, AnyBase(base), LIMITS.file_size) or both_sides.guess_sides(
-                patch
-            )
+            found = both_sides.find_sides(patch, AnyBase(base)) or both_sides.guess_sides(patch)
             if found and found.proof == "prefix" and patch.new_id and found.new != base:
                 assert blob_id(found.new).startswith(patch.new_id)
             known_lines.without_base(patch)
             with suppress(ScraperError):
-                apply.apply_patch(patch, base, most_bytes=LIMITS.file_size)
+                apply.apply_patch(patch, base, LIMITS.file_size)
     # Mutations hardly ever get past zlib's checksum, so the delta reader gets its input directly.
     binary.apply_payload(Payload(True, len(base), zlib.compress(base)), diff[:20], LIMITS.file_size)
 

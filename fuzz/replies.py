@@ -35,7 +35,7 @@ class Echo:
 
 
 def read(data: bytes) -> None:
-    source = Gitiles("", "", Http(Echo(data), SETTINGS, Pace(SETTINGS)), LIMITS)
+    source = Gitiles("", "", Http(Echo(data).open, SETTINGS, Pace(SETTINGS)), LIMITS)
     for ask in (
         source.tags,
         lambda: source.commit("HEAD"),

@@ -11,14 +11,14 @@ from scraper.version import VERSION as __version__
 
 if TYPE_CHECKING:
     from scraper.commands.diff import diff
-    from scraper.commands.export import ExportResult, export
+    from scraper.commands.export import export
     from scraper.commands.fetch import fetch, fetch_projects
     from scraper.commands.history import history
     from scraper.commands.includes import includes
     from scraper.commands.init import init
-    from scraper.commands.normalize import NormalizeResult, normalize, normalize_folder
+    from scraper.commands.normalize import normalize, normalize_folder
     from scraper.commands.open_release import open_release
-    from scraper.commands.recover import RecoverResult, recover_captures
+    from scraper.commands.recover import recover_captures
     from scraper.commands.releases import list_releases
     from scraper.commands.verify import verify
     from scraper.errors import IncompleteError, LocalError, LockedError, ScraperError, SourceError, UsageError
@@ -29,9 +29,19 @@ if TYPE_CHECKING:
     from scraper.model.sourcefiles import Include, SourceFile
     from scraper.model.symbols import BaseClass, Member
     from scraper.records import BlameRegion, Manifest
-    from scraper.results import FetchResult, InitResult, ProjectsResult, ReleasesResult, VerifyResult
+    from scraper.results import (
+        ExportResult,
+        FetchResult,
+        InitResult,
+        NormalizeResult,
+        ProjectsResult,
+        RecoverResult,
+        ReleasesResult,
+        VerifyResult,
+    )
     from scraper.writers.published import Release
 
+# Any other name is in `results`.
 _NAMES_BY_MODULE = {
     "model.changes": ["Change", "Report"],
     "model.sourcefiles": ["Include", "SourceFile"],
@@ -39,20 +49,19 @@ _NAMES_BY_MODULE = {
     "model.graphs": ["Graph"],
     "errors": ["IncompleteError", "LocalError", "LockedError", "ScraperError", "SourceError", "UsageError"],
     "commands.diff": ["diff"],
-    "commands.export": ["ExportResult", "export"],
+    "commands.export": ["export"],
     "commands.fetch": ["fetch", "fetch_projects"],
     "commands.history": ["history"],
     "model.history": ["HistoryResult"],
     "commands.includes": ["includes"],
     "model.includes": ["IncludesResult"],
     "commands.init": ["init"],
-    "commands.normalize": ["NormalizeResult", "normalize", "normalize_folder"],
-    "commands.recover": ["RecoverResult", "recover_captures"],
+    "commands.normalize": ["normalize", "normalize_folder"],
+    "commands.recover": ["recover_captures"],
     "commands.releases": ["list_releases"],
     "commands.open_release": ["open_release"],
     "commands.verify": ["verify"],
     "records": ["BlameRegion", "Manifest"],
-    "results": ["FetchResult", "InitResult", "ProjectsResult", "ReleasesResult", "VerifyResult"],
     "writers.published": ["Release"],
 }
 
@@ -101,10 +110,10 @@ __all__ = [
 
 
 def __getattr__(name: str) -> Any:
-    for module, names in _NAMES_BY_MODULE.items():
-        if name in names:
-            return getattr(importlib.import_module(f"{__name__}.{module}"), name)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    module = next((module for module, names in _NAMES_BY_MODULE.items() if name in names), "results")
+    return getattr(importlib.import_module(f"{__name__}.{module}"), name)
 
 
 def __dir__() -> list[str]:

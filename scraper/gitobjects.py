@@ -43,12 +43,12 @@ class Entry(NamedTuple):
 
 
 class Commit(NamedTuple):
-    """`date` is the committer's, in UTC."""
+    """`date` is the committer's, in UTC and ISO 8601, so dates sort as text."""
 
     id: str
     tree: str
     parents: list[str]
-    date: datetime
+    date: str
     message: str
 
 
@@ -136,10 +136,9 @@ def read_commit(raw: bytes, expected: str | None = None) -> Commit:
         )
     head, _, message = raw.partition(b"\n\n")
     time = _COMMIT_TIME.search(head)
-    date = datetime.fromtimestamp(int(time[1]) if time else 0, UTC)
-    return Commit(
-        commit, start[1].decode(), start[2].decode().split()[1::2], date, message.decode(errors="replace")
-    )
+    date = datetime.fromtimestamp(int(time[1]) if time else 0, UTC).isoformat()
+    parents = start[2].decode().split()[1::2]
+    return Commit(commit, start[1].decode(), parents, date, message.decode(errors="replace"))
 
 
 def path_problem(path: str) -> str | None:

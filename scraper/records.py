@@ -8,6 +8,7 @@ from scraper.gitobjects import Entry
 
 Proof = Literal["verified", "prefix", "unverified", "partial", "mismatch"]
 PROOFS_BEST_FIRST: tuple[Proof, ...] = ("verified", "prefix", "unverified", "partial", "mismatch")
+PROOF_RANK = {proof: rank for rank, proof in enumerate(PROOFS_BEST_FIRST)}
 UNSOUND: tuple[Proof, ...] = ("partial", "mismatch")
 
 

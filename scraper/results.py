@@ -1,12 +1,15 @@
-"""What `fetch`, `releases` and `verify` return, and print with `--json`."""
+"""What the commands return, and print with `--json`. Those that analyse a site have theirs in `model/`."""
 
 from typing import Literal
 
 from msgspec import Struct
 
 from scraper.errors import Cause
+from scraper.records import BlameRegion, Proof
 
 Status = Literal["published", "unchanged", "rederived", "failed"]
+Why = Literal["unusable", "incomplete", "outranked", "replaced", "absent", "unreachable"]
+ExportKind = Literal["sqlite", "markdown", "tags", "sources"]
 
 
 class Failure(Struct, frozen=True):
@@ -105,3 +108,60 @@ class InitResult(Struct, kw_only=True):
     project: str
     # True if the file was there already, and the project was added to it.
     added: bool = False
+
+
+class RecoveredFile(Struct, kw_only=True):
+    """`blob` is the id of the bytes that were recovered; a `partial` file has none."""
+
+    input: str
+    path: str | None
+    blob: str | None
+    proof: Proof
+    inferred: bool = False
+    note: str | None = None
+    regions: list[BlameRegion] = []
+
+
+class SkippedFile(Struct, kw_only=True):
+    """An input, or one file in it, that gave nothing. `why` tells whether that is a failure."""
+
+    input: str
+    path: str | None
+    why: Why
+    note: str
+
+
+class RecoverResult(Struct, kw_only=True):
+    format: Literal[1] = 1
+    files: list[RecoveredFile]
+    skipped: list[SkippedFile]
+
+
+class NormalizeResult(Struct, frozen=True, kw_only=True):
+    """`files` were written and `left_out` were not. `failures` says why a file was passed through unread.
+
+    `unrecovered` says why a file that a capture or a URL is about could not be had.
+    """
+
+    format: Literal[1]
+    files: int
+    left_out: int
+    failures: dict[str, str]
+    unrecovered: dict[str, str] = {}
+
+
+class ExportResult(Struct, frozen=True, kw_only=True):
+    """`files` counts what the export at `into` has now, and `removed` what only the one before it had.
+
+    `left_out` has the pages that could not be read, and the files that could not be written.
+    For `sqlite`, `removed` counts releases, and `added` names those that this run wrote.
+    """
+
+    format: Literal[1] = 1
+    kind: ExportKind
+    into: str
+    sites: list[str]
+    files: int
+    removed: int
+    left_out: list[FileProblem]
+    added: list[str] = []

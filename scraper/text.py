@@ -30,6 +30,11 @@ def matches_any(path: str, globs: Iterable[str]) -> bool:
     return any(fnmatchcase(path, glob) or ("/" not in glob and fnmatchcase(name, glob)) for glob in globs)
 
 
+def as_tuple(words: str | Iterable[str]) -> tuple[str, ...]:
+    """An argument that takes one word or many."""
+    return (words,) if isinstance(words, str) else tuple(words)
+
+
 def counted(count: int, noun: str, plural: str = "") -> str:
     """`1 file`, `15,748 files`."""
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"

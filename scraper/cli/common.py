@@ -47,10 +47,6 @@ def is_quiet() -> bool:
     return not logging.getLogger("scraper").isEnabledFor(logging.WARNING)
 
 
-def wants_colour() -> bool:
-    return sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-
-
 def common_options(command: Command) -> Command:
     """Adds the options of every command. The function gets `config`, `project` and `output`."""
 
@@ -77,3 +73,12 @@ def print_json(document: object) -> None:
     sys.stdout.flush()
     sys.stdout.buffer.write(msgspec.json.format(msgspec.json.encode(document)) + b"\n")
     sys.stdout.buffer.flush()
+
+
+def print_rendered(result: object, render: Callable[..., str], style: str, full: bool) -> None:
+    """As JSON, or as `render` puts it."""
+    if style == "json":
+        print_json(result)
+    else:
+        colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+        click.echo(render(result, style, full=full, colour=colour).encode(), nl=False)

@@ -5,14 +5,7 @@ from typing import Any
 import click
 
 from scraper.cli import exits
-from scraper.cli.common import (
-    common_options,
-    format_option,
-    jobs_option,
-    json_option,
-    print_json,
-    wants_colour,
-)
+from scraper.cli.common import common_options, format_option, jobs_option, json_option, print_rendered
 
 
 @click.command("diff")
@@ -44,10 +37,7 @@ def command(style: str, as_json: bool, full: bool, fail_on: str, **options: Any)
     from scraper.render.report import render
 
     report = diff(**options)
-    if as_json or style == "json":
-        print_json(report)
-    else:
-        click.echo(render(report, style, full=full, colour=wants_colour()).encode(), nl=False)
+    print_rendered(report, render, "json" if as_json else style, full)
     breaking, risky = report.summary.breaking, report.summary.risky
     if {"change": report.changes, "risky": breaking or risky, "breaking": breaking}[fail_on]:
         return exits.DIFFERENT

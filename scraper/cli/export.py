@@ -1,23 +1,25 @@
 """The `export` command."""
 
-from typing import Any
+from typing import Any, get_args
 
 import click
 
 from scraper.cli import exits
 from scraper.cli.common import common_options, jobs_option, json_option, print_json, say
+from scraper.results import ExportKind
+from scraper.text import counted
 
 _SOURCES_NOTE = "These are Doxygen's listings: it may have dropped comments and expanded tabs."
 
 
 @click.command("export")
-@click.argument("kind", type=click.Choice(["sqlite", "markdown", "tags", "sources"]))
+@click.argument("kind", type=click.Choice(get_args(ExportKind)))
 @click.argument("site", required=False)
 @click.option("--into", metavar="PATH", required=True, help="The folder to fill, or the file to write.")
 @json_option
 @jobs_option
 @common_options
-def command(kind: Any, site: str | None, as_json: bool, **options: Any) -> int:
+def command(kind: ExportKind, site: str | None, as_json: bool, **options: Any) -> int:
     """Write SITE in a form that other tools read.
 
     SITE is a fetched release, by default the latest, or a folder of Doxygen's output.
@@ -35,7 +37,7 @@ def command(kind: Any, site: str | None, as_json: bool, **options: Any) -> int:
     if as_json:
         print_json(result)
     else:
-        counts = [f"{result.files:,} file{'s' * (result.files != 1)}"]
+        counts = [counted(result.files, "file")]
         counts += [f"{len(result.added):,} added"] * (kind == "sqlite")
         counts += [f"{result.removed:,} removed"] * bool(result.removed)
         counts += [f"{len(result.left_out):,} left out"] * bool(result.left_out)

@@ -5,14 +5,7 @@ from typing import Any
 import click
 
 from scraper.cli import exits
-from scraper.cli.common import (
-    common_options,
-    format_option,
-    jobs_option,
-    json_option,
-    print_json,
-    wants_colour,
-)
+from scraper.cli.common import common_options, format_option, jobs_option, json_option, print_rendered
 
 
 @click.command("history")
@@ -32,8 +25,5 @@ def command(name: str | None, style: str, as_json: bool, full: bool, **options: 
 
     style = "json" if as_json else style
     result = history("*" if name is None and style == "html" else name, **options)
-    if style == "json":
-        print_json(result)
-    else:
-        click.echo(render(result, style, full=full, colour=wants_colour()).encode(), nl=False)
+    print_rendered(result, render, style, full)
     return exits.DONE

@@ -5,14 +5,7 @@ from typing import Any
 import click
 
 from scraper.cli import exits
-from scraper.cli.common import (
-    common_options,
-    format_option,
-    jobs_option,
-    json_option,
-    print_json,
-    wants_colour,
-)
+from scraper.cli.common import common_options, format_option, jobs_option, json_option, print_rendered
 
 
 @click.command("includes")
@@ -34,9 +27,5 @@ def command(site: str, style: str, as_json: bool, full: bool, **options: Any) ->
     from scraper.commands.includes import includes
     from scraper.render.includes import render
 
-    result = includes(site, **options)
-    if as_json or style == "json":
-        print_json(result)
-    else:
-        click.echo(render(result, style, full=full, colour=wants_colour()).encode(), nl=False)
+    print_rendered(includes(site, **options), render, "json" if as_json else style, full)
     return exits.DONE

@@ -3,6 +3,7 @@
 import logging
 import os
 import sys
+from typing import Any
 
 import click
 
@@ -24,16 +25,7 @@ log = logging.getLogger(__name__)
 @jobs_option
 @json_option
 @common_options
-def command(
-    source: str,
-    into: str | None,
-    base: str | None,
-    jobs: int | None,
-    as_json: bool,
-    config: str | None,
-    project: str | None,
-    output: str | None,
-) -> int:
+def command(source: str, into: str | None, jobs: int | None, as_json: bool, **options: Any) -> int:
     """Strip Doxygen's and Graphviz's noise from a file, a folder, a capture or a Gitiles URL.
 
     One file, or - for standard input, goes to standard output, so this can be git's textconv.
@@ -44,16 +36,12 @@ def command(
             raise UsageError("--json goes with --into; one file goes to standard output")
         name = "" if source == STANDARD_INPUT or is_url(source) else source
         content = source if is_url(source) else read_input(source)
-        sys.stdout.buffer.write(
-            normalize(content, name, base=base, config=config, project=project, output=output)
-        )
+        sys.stdout.buffer.write(normalize(content, name, **options))
         sys.stdout.buffer.flush()
         return exits.DONE
     if not into:
         raise UsageError("a folder needs --into DIR")
-    result = normalize_folder(
-        source, into, base=base, jobs=jobs, config=config, project=project, output=output
-    )
+    result = normalize_folder(source, into, jobs=jobs, **options)
     for path, reason in result.unrecovered.items():
         log.error("%s: %s", path, reason)
     if as_json:

@@ -3,21 +3,22 @@
 import logging
 import sys
 from collections import Counter
-from typing import Literal
+from typing import Any
 
 import click
 
 from scraper.cli import exits
 from scraper.cli.common import common_options, json_option, print_json, say
-from scraper.commands.recover import RecoveredFile, RecoverResult, recover_captures
+from scraper.commands.recover import recover_captures
+from scraper.inputs.recovery import FAILURES
 from scraper.pipeline.targets import saved_name
 from scraper.records import PROOFS_BEST_FIRST, UNSOUND
+from scraper.results import RecoveredFile, RecoverResult
 from scraper.text import counted
 from scraper.writers.layout import release_label
 
 log = logging.getLogger(__name__)
 
-_FAILURES = {"unusable": exits.USAGE, "incomplete": exits.INCOMPLETE, "unreachable": exits.UNREACHABLE}
 _MOST_LISTED = 40
 _MOST_MESSAGES = 10  # of one level about one input
 
@@ -32,37 +33,14 @@ _MOST_MESSAGES = 10  # of one level about one input
 @click.option("--force", is_flag=True, help="Replace files that are there and differ.")
 @json_option
 @common_options
-def command(
-    inputs: tuple[str, ...],
-    into: str | None,
-    release: str | None,
-    base: str | None,
-    side: Literal["old", "new"],
-    path: str | None,
-    force: bool,
-    as_json: bool,
-    config: str | None,
-    project: str | None,
-    output: str | None,
-) -> int:
+def command(into: str | None, release: str | None, as_json: bool, **options: Any) -> int:
     """Turn Gitiles URLs, saved pages, diffs and web archives into exact files.
 
     An INPUT is a URL, a file, a folder, or - for standard input. Without --into or --release, the one
     file goes to standard output; with --json alone, nothing is written.
     """
     is_streamed = into is None and release is None and not as_json
-    result = recover_captures(
-        inputs,
-        into=sys.stdout.buffer if is_streamed else into,
-        release=release,
-        base=base,
-        side=side,
-        path=path,
-        force=force,
-        config=config,
-        project=project,
-        output=output,
-    )
+    result = recover_captures(into=sys.stdout.buffer if is_streamed else into, release=release, **options)
     _report_problems(result)
     if as_json:
         print_json(result)
@@ -72,7 +50,7 @@ def command(
                 log.info("%s", _line(file))
     else:
         _summarize(result.files, into or release_label(release or "", False))
-    codes = [_FAILURES.get(row.why, exits.DONE) for row in result.skipped]
+    codes = [exits.BY_CAUSE[FAILURES[row.why].cause] for row in result.skipped if row.why in FAILURES]
     return max([exits.DONE, *codes, *(exits.INCOMPLETE for file in result.files if file.proof in UNSOUND)])
 
 

@@ -16,7 +16,7 @@ from scraper.model.site import Site
 from scraper.pipeline.sites.opener import SiteOpener, find_site
 from scraper.pipeline.sites.page_urls import pages_url
 from scraper.pipeline.sites.reports import report_on
-from scraper.text import printable, without_credentials
+from scraper.text import as_tuple, printable, without_credentials
 from scraper.writers.published import Release
 
 
@@ -63,7 +63,7 @@ def diff(
     elif config is None and not chosen.is_named:
         # These pages may be anyone's, and the default project's `public` would hide their breaks.
         chosen.settings.public = []
-    chosen.settings.public = ([public] if isinstance(public, str) else list(public)) or chosen.settings.public
+    chosen.settings.public = list(as_tuple(public)) or chosen.settings.public
     sources = [uses] if isinstance(uses, str | os.PathLike) else list(uses)
     mentioned = mentioned_names(sources) if sources else None
 

@@ -2,39 +2,18 @@
 
 import logging
 from pathlib import Path
-from typing import Literal, get_args
-
-from msgspec import Struct
+from typing import get_args
 
 from scraper.config import PathLike, load_project
 from scraper.errors import UsageError, local_faults
 from scraper.names import LATEST
 from scraper.queries.database_export import export_database
-from scraper.results import FileProblem
+from scraper.results import ExportKind, ExportResult, FileProblem
 from scraper.text import printable
 from scraper.writers.exports import check_outside
 from scraper.writers.layout import slots
 
-ExportKind = Literal["sqlite", "markdown", "tags", "sources"]
-
 log = logging.getLogger(__name__)
-
-
-class ExportResult(Struct, frozen=True, kw_only=True):
-    """`files` counts what the export at `into` has now, and `removed` what only the one before it had.
-
-    `left_out` has the pages that could not be read, and the files that could not be written.
-    For `sqlite`, `removed` counts releases, and `added` names those that this run wrote.
-    """
-
-    format: Literal[1] = 1
-    kind: ExportKind
-    into: str
-    sites: list[str]
-    files: int
-    removed: int
-    left_out: list[FileProblem]
-    added: list[str] = []
 
 
 @local_faults()

@@ -12,6 +12,7 @@ from scraper.names import ALL
 from scraper.pipeline.night import fetching
 from scraper.pipeline.request import Progress, Request, failed
 from scraper.results import FetchResult, ProjectsResult
+from scraper.text import as_tuple
 
 log = logging.getLogger(__name__)
 
@@ -92,7 +93,3 @@ def fetching_projects(**options: Any) -> Iterator[list[FetchResult]]:
 def _log_notices(result: FetchResult) -> None:
     for notice in result.notices:
         log.warning("%s: %s", result.project, notice)
-
-
-def as_tuple(words: str | Iterable[str]) -> tuple[str, ...]:
-    return (words,) if isinstance(words, str) else tuple(words)

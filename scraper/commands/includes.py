@@ -62,7 +62,8 @@ def _find(site: PathLike, project: Project, opener: SiteOpener) -> Site | tuple[
         return opener.open(site, project)
     from scraper.inputs.recovery import recovered_file
 
-    return recovered_file(os.fspath(site), project)[:2]
+    file = recovered_file(os.fspath(site), project)
+    return file.path, file.content
 
 
 def _releases(project: Project, opener: SiteOpener, blob: str) -> Iterator[Site]:

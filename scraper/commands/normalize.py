@@ -6,30 +6,15 @@ git runs it once a file, so whatever a site's own file does not need is imported
 import logging
 import os
 from pathlib import Path
-from typing import Literal
-
-from msgspec import Struct, field
 
 from scraper.config import PathLike, load_project
 from scraper.doxygen.noise.normalize import generated_format, is_as_generated, name_for, normalize_file
 from scraper.errors import UsageError, local_faults
 from scraper.formats.addresses import is_url
+from scraper.results import NormalizeResult
 from scraper.text import encodable, without_credentials
 
 log = logging.getLogger(__name__)
-
-
-class NormalizeResult(Struct, frozen=True, kw_only=True):
-    """`files` were written and `left_out` were not. `failures` says why a file was passed through unread.
-
-    `unrecovered` says why a file that a capture or a URL is about could not be had.
-    """
-
-    format: Literal[1]
-    files: int
-    left_out: int
-    failures: dict[str, str]
-    unrecovered: dict[str, str] = field(default_factory=dict)
 
 
 @local_faults()
@@ -58,8 +43,9 @@ def normalize(
             raise UsageError("give a file's content as bytes, or a URL")
         given = content if isinstance(content, str) else InMemory(label, content)
         if isinstance(content, str) or is_capture(given, loaded):
-            path, content, proof = recovered_file(given, loaded, base)
-            log.info("recovered %s (%s)", path or "a file", proof)
+            file = recovered_file(given, loaded, base)
+            path, content = file.path, file.content
+            log.info("recovered %s (%s)", path or "a file", file.proof)
             name, label, remark = name_for(path or name, content), path or label, "it is as git holds it"
     result = normalize_file(name, content, loaded.noise)
     if result.failure:

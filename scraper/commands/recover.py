@@ -13,12 +13,10 @@ from scraper.inputs.recovery import Wanted, collect
 from scraper.pipeline.targets import release_paths, to_folder, to_release, to_stream
 from scraper.recover.candidates import Candidate
 from scraper.recover.choice import choose
-from scraper.recover.result import RecoveredFile, RecoverResult, SkippedFile
+from scraper.results import RecoveredFile, RecoverResult
 from scraper.text import encodable
 from scraper.writers.layout import checked_release
 from scraper.writers.loose import LooseFolder
-
-__all__ = ["RecoverResult", "RecoveredFile", "SkippedFile", "recover_captures"]
 
 
 def recover_captures(
@@ -71,9 +69,7 @@ def recover_captures(
         raise
     except OSError as error:
         raise LocalError(describe_fault(error)) from error
-    return RecoverResult(
-        files=list(map(_file_row, files)), skipped=list(map(_skipped_row, collected.skipped))
-    )
+    return RecoverResult(files=list(map(_file_row, files)), skipped=collected.skipped)
 
 
 def _file_row(file: Candidate) -> RecoveredFile:
@@ -86,8 +82,3 @@ def _file_row(file: Candidate) -> RecoveredFile:
         note=file.note and encodable(file.note),
         regions=file.blame(),
     )
-
-
-def _skipped_row(row: SkippedFile) -> SkippedFile:
-    path = row.path and encodable(row.path)
-    return SkippedFile(input=encodable(row.input), path=path, why=row.why, note=encodable(row.note))

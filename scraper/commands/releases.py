@@ -6,7 +6,7 @@ from typing import Literal
 
 from scraper.config import PathLike, load_project
 from scraper.errors import local_faults
-from scraper.fetchers.connections import connect
+from scraper.fetchers.connections import Connections
 from scraper.fetchers.finding.catalog import Catalog
 from scraper.pipeline.choose.failover import Failover
 from scraper.results import KnownRelease, ReleasesResult, SourceStatus
@@ -25,8 +25,8 @@ def list_releases(
     """What the sources offer and what is on disk, oldest first. A source that is down has an `error`."""
     chosen = load_project(config, project, output)
     # It takes no lock, so it keeps out of the project's working folders.
-    with tempfile.TemporaryDirectory() as copies, connect(chosen, Path(copies)) as connections:
-        failover = Failover(chosen, connections.sources, Memo(None))
+    with tempfile.TemporaryDirectory() as copies, Connections(chosen.http, chosen.limits) as connections:
+        failover = Failover(chosen, connections.configured(chosen, Path(copies)), Memo(None))
         offered = failover.offered(with_history=True)
         dates = _dates(failover, offered)
     on_disk: dict[str, Literal["complete", "partial"]] = {}
@@ -59,7 +59,7 @@ def _dates(failover: Failover, offered: dict[str, list[Catalog]]) -> dict[str, s
     for name in list(offered)[: -_DATED_RELEASES - 1 : -1]:
         for catalog in offered[name]:
             if catalog in offers and not dates.get(name):
-                dates[name] = failover.date_of(catalog, offers[catalog][name])
+                dates[name] = catalog.date_of(offers[catalog][name])
                 if dates[name] is None:  # It would refuse the others too.
                     del offers[catalog]
     return dates

@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from contextlib import ExitStack
 
-from scraper.commands.fetch import as_tuple
 from scraper.config import PathLike, Project, load_project
 from scraper.errors import ScraperError, UnreadableError, UsageError, local_faults
 from scraper.pipeline.night import open_sources
 from scraper.pipeline.request import Request
 from scraper.results import VerifiedRelease, VerifyResult
+from scraper.text import as_tuple
 from scraper.writers.damage import find_damage
 from scraper.writers.layout import Slot
 from scraper.writers.published import Release, open_if_readable

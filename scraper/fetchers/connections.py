@@ -2,130 +2,102 @@
 
 import hashlib
 import shutil
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import msgspec
 
-from scraper.config import HttpSettings, Limits, Project, ReleaseRule, SourceSettings
-from scraper.config.settings import ProjectSettings
+from scraper.config import HttpSettings, Limits, Project, SourceSettings
 from scraper.errors import UsageError
 from scraper.fetchers.gitiles.client import Gitiles
 from scraper.fetchers.http.policy import Http
 from scraper.fetchers.http.reply import Transport
 from scraper.fetchers.pace import Pace
 from scraper.fetchers.source import Source
-from scraper.names import PLACEHOLDER
 
 if TYPE_CHECKING:
     from scraper.fetchers.http.cassette import Recording
 
 
-class Connections:
-    """Imports are local, so that a run pays only for the kinds of source that it has."""
+class Connections(ExitStack):
+    """The sources of one run, which close with it. None is asked anything when it is opened.
 
-    def __init__(self, project: Project, git_copies: Path, closing: ExitStack) -> None:
-        self.pace = Pace(project.http)
-        self.sources: list[Source] = []
+    Imports are local, so that a run pays only for the kinds of source that it has.
+    """
+
+    def __init__(self, http: HttpSettings, limits: Limits) -> None:
+        super().__init__()
+        self.pace = Pace(http)
         self.succeeded = False
-        self._project = project
-        self._git_copies = git_copies
-        self._closing = closing
+        self._settings = http
+        self._limits = limits
         self._recording: Recording | None = None
+        self.callback(self.pace.stop)
 
     def record_to(self, file: Path) -> None:
         from scraper.fetchers.http.cassette import Recording
 
         self._recording = recording = Recording(file)
-        self._closing.callback(lambda: recording.close(self.succeeded))
+        self.callback(lambda: recording.close(self.succeeded))
 
-    def open_configured(self, gitiles_only: bool) -> None:
-        self._remove_unused_copies()
-        for settings in self._project.settings.sources:
+    def configured(self, project: Project, git_copies: Path, gitiles_only: bool = False) -> list[Source]:
+        """The project's sources, in order. The git copies of any that it no longer has are removed."""
+        used = set(map(_copy_name, project.settings.sources))
+        for copy in git_copies.glob("[0-9a-f]" * 16):
+            if copy.name not in used:
+                shutil.rmtree(copy, ignore_errors=True)
+        sources: list[Source] = []
+        for settings in project.settings.sources:
             if settings.gitiles:
-                self.sources.append(self.gitiles(settings))
+                sources.append(self.gitiles(settings))
             elif settings.cassette:
-                self.open_cassette(Path(settings.cassette))
+                sources += self.replayed(Path(settings.cassette))
             elif not gitiles_only:
-                self.sources.append(self._git(settings))
+                sources.append(self._git(settings, git_copies, project.settings.ref))
+        if not sources:
+            raise UsageError(
+                f"--via and --record need a Gitiles source, and {project.name} has only git ones"
+            )
+        return sources
 
     def gitiles(self, settings: SourceSettings) -> Gitiles:
         from scraper.fetchers.credentials import Credentials
         from scraper.fetchers.http.network import Network
 
         credentials = Credentials(settings)
-        network = Network(self._project.http, self.pace, credentials)
-        self._closing.callback(network.close)
-        http = self._http(network, self._project.http)
-        return Gitiles(settings.name, settings.name, http, self._project.limits, bool(credentials))
+        network = Network(self._settings, self.pace, credentials)
+        self.callback(network.close)
+        http = self._http(network.open, self._settings)
+        return Gitiles(settings.name, settings.name, http, self._limits, bool(credentials))
 
-    def open_cassette(self, file: Path, keep_names: bool = False) -> None:
+    def replayed(self, file: Path, keep_names: bool = False) -> list[Source]:
+        """One for each repository that the cassette has replies from."""
         from scraper.fetchers.http.cassette import Cassette
 
         cassette = Cassette(file, self.pace)
         if not cassette.repositories():
             raise UsageError(f"the cassette {file} holds no reply from Gitiles")
-        http = self._http(cassette, msgspec.structs.replace(self._project.http, backoff=0))
-        for url in cassette.repositories():
-            name = url if keep_names else f"cassette:{file.name}"
-            # Where the recording went on under the login prefix, so must the replay.
-            self.sources.append(Gitiles(name, url, http, self._project.limits, can_log_in=True))
+        http = self._http(cassette.open, msgspec.structs.replace(self._settings, backoff=0))
+        # Where the recording went on under the login prefix, so must the replay.
+        return [
+            Gitiles(url if keep_names else f"cassette:{file.name}", url, http, self._limits, can_log_in=True)
+            for url in cassette.repositories()
+        ]
 
-    def _git(self, settings: SourceSettings) -> Source:
+    def _git(self, settings: SourceSettings, copies: Path, ref: str) -> Source:
         from scraper.fetchers.git.copy import Copy
         from scraper.fetchers.git.repository import GitRepository
 
-        project = self._project
-        copy = Copy(settings, self._git_copies / _copy_name(settings), project.http, self.pace)
-        self._closing.callback(copy.close)
-        return GitRepository(settings.name, copy, project.settings.ref, project.limits)
-
-    def _remove_unused_copies(self) -> None:
-        """Those of sources that are no longer in the configuration."""
-        used = set(map(_copy_name, self._project.settings.sources))
-        for copy in self._git_copies.glob("[0-9a-f]" * 16):
-            if copy.name not in used:
-                shutil.rmtree(copy, ignore_errors=True)
+        copy = Copy(settings, copies / _copy_name(settings), self._settings, self.pace)
+        self.callback(copy.close)
+        return GitRepository(settings.name, copy, ref, self._limits)
 
     def _http(self, transport: Transport, settings: HttpSettings) -> Http:
-        return Http(self._recording.of(transport) if self._recording else transport, settings, self.pace)
+        recording = self._recording
+        return Http(partial(recording.through, transport) if recording else transport, settings, self.pace)
 
 
 def _copy_name(source: SourceSettings) -> str:
     return hashlib.sha256(source.name.encode()).hexdigest()[:16]
-
-
-@contextmanager
-def open_gitiles(source: SourceSettings, http: HttpSettings, limits: Limits) -> Iterator[Gitiles]:
-    """A client for one repository, which need not be in any configuration."""
-    project = Project("", Path(), ProjectSettings([source], ReleaseRule(folder=PLACEHOLDER)), http, limits)
-    with ExitStack() as closing:
-        yield Connections(project, Path(), closing).gitiles(source)
-
-
-@contextmanager
-def connect(
-    project: Project,
-    git_copies: Path,
-    *,
-    record: Path | None = None,
-    replay: Path | None = None,
-    gitiles_only: bool = False,
-) -> Iterator[Connections]:
-    """The project's sources, in order. None is asked anything yet."""
-    with ExitStack() as closing:
-        connections = Connections(project, git_copies, closing)
-        closing.callback(connections.pace.stop)
-        if replay:
-            connections.open_cassette(replay, keep_names=True)
-        else:
-            if record:
-                connections.record_to(record)
-            connections.open_configured(gitiles_only or record is not None)
-        if not connections.sources:
-            raise UsageError(
-                f"--via and --record need a Gitiles source, and {project.name} has only git ones"
-            )
-        yield connections

@@ -50,16 +50,12 @@ class Pace:
                 log.info("%s asks for fewer requests: waiting %.0f s", host, wait)
             self.sleep(wait)
 
-    def hold(self, host: str, seconds: float) -> None:
-        """Keep every thread away from a host for a while."""
-        with self._lock:
-            self._held_until[host] = max(self._held_until.get(host, 0), time.monotonic() + seconds)
-
     def note_pause(self, host: str, message: str, seconds: float) -> FinalError | None:
-        """Honour a `Retry-After`. Returns an error if it is too long to wait for."""
+        """Keep every thread away for a `Retry-After`. Returns an error if it is too long to wait for."""
         if seconds > self._settings.max_retry_after:
             return FinalError(f"{message}: it asks for a pause of {seconds:.0f} s, over http.max_retry_after")
-        self.hold(host, seconds)
+        with self._lock:
+            self._held_until[host] = max(self._held_until.get(host, 0), time.monotonic() + seconds)
         return None
 
     def note_throttling(self, host: str, message: str, retry_after: float) -> FinalError:

@@ -3,7 +3,7 @@
 import logging
 import re
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from typing import Literal
 from urllib.parse import urlsplit
 
@@ -12,13 +12,13 @@ from msgspec import structs
 from scraper.config import Project, SourceSettings
 from scraper.errors import SourceError, UnreadableError
 from scraper.fetchers import faults
-from scraper.fetchers.connections import open_gitiles
+from scraper.fetchers.connections import Connections
 from scraper.fetchers.gitiles.client import Gitiles
 from scraper.fetchers.selection import Selection, Side
 from scraper.formats.addresses import Address, Place, read_address
 from scraper.gitobjects import SYMLINK, Entry
 from scraper.records import BlameRegion
-from scraper.recover.found import NO_CONTENT, Absent, Finding, Found, Missed
+from scraper.recover.found import NO_CONTENT, NOT_ON_SIDE, Absent, Finding, Found, Missed
 
 log = logging.getLogger(__name__)
 
@@ -68,7 +68,7 @@ class Pasted:
             take(Missed(entry.path, reason, entry.id) if reason else Absent(entry.path, NO_CONTENT))
         others = self.files("old" if side == "new" else "new")
         for path in sorted({entry.path for entry in others} - {entry.path for entry in self.files(side)}):
-            take(Absent(path, f"the diff's {side} side does not have it"))
+            take(Absent(path, NOT_ON_SIDE.format(side)))
 
     def _regions(self) -> list[BlameRegion]:
         try:
@@ -87,11 +87,10 @@ def open_url(url: str, project: Project) -> Iterator[Pasted]:
         raise UnreadableError(f"{what}; {_WHAT_WORKS}")
     if "/c/" in address.repository and _CHANGE_NUMBER.fullmatch(address.target):
         raise UnreadableError(f"it is a change in Gerrit, not its commit in Gitiles; {_WHAT_WORKS}")
-    with ExitStack() as closing:
+    with Connections(project.http, project.limits) as connections:
 
         def opened(repository: str) -> Pasted:
-            gitiles = open_gitiles(_source(repository, project), project.http, project.limits)
-            return Pasted(closing.enter_context(gitiles), address)
+            return Pasted(connections.gitiles(_source(repository, project)), address)
 
         try:
             pasted = opened(address.repository)

@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
 from scraper.errors import MissingFilesError, UsageError
-from scraper.fetchers.faults import BadReplyError
 from scraper.fetchers.finding.trees import Trees
 from scraper.fetchers.gitiles.plan import A_FEW
 from scraper.fetchers.source import Download, Location, Source
@@ -38,11 +37,11 @@ class Selection:
         self._parts: dict[Side, list[_Part]] = {"old": [], "new": []}
         self._walked = 0
         parent, _, name = path.rpartition("/")
-        trees = Trees(source, "")
+        self._trees = Trees(source, "")
         top = {
             side: Location(commit, parent, tree)
             for side, commit in commits.items()
-            if (tree := trees.tree_at(commit, parent))
+            if (tree := self._trees.tree_at(commit, parent))
         }
         self.exists = self.is_folder = not name
         if name:
@@ -61,7 +60,7 @@ class Selection:
     ) -> Iterator[tuple[Entry, str | None]]:
         """Call `keep` with each proved file. Yields the others, with the reason, which a submodule lacks."""
         yield from ((entry, None) for entry in self.files(side) if entry.mode == SUBMODULE)
-        wanted = _Wanted([entry for entry in self.files(side) if entry.mode != SUBMODULE], keep)
+        wanted = _PartsDestination([entry for entry in self.files(side) if entry.mode != SUBMODULE], keep)
         for part in self._parts[side]:
             wanted.turn_to(part)
             # Not an archive of a huge folder for a few hundred of its files.
@@ -73,13 +72,7 @@ class Selection:
                 yield from ((_from_root(part, wanted.missing[p]), why) for p, why in error.reasons.items())
 
     def _entries(self, folders: dict[Side, Location]) -> dict[Side, dict[str, Entry]]:
-        entries = {}
-        for side, (commit, path, tree) in folders.items():
-            folder = self._source.folder(commit, path)
-            if folder is None or folder.id != tree:
-                raise BadReplyError(f"its listing of {path or 'the root'} is not that of commit {commit}")
-            entries[side] = folder.entries
-        return entries
+        return {side: self._trees.entries(folder) for side, folder in folders.items()}
 
     def _add_folder(self, folders: dict[Side, Location]) -> None:
         self._walked += 1
@@ -115,7 +108,7 @@ def _from_root(part: _Part, entry: Entry) -> Entry:
     return entry._replace(path=part.folder.path_of(entry.path))
 
 
-class _Wanted:
+class _PartsDestination:
     """The `Destination` of one part after another, and a `Base` that has no files. Each blob comes once."""
 
     def __init__(self, files: list[Entry], keep: Callable[[Entry, bytes], None]) -> None:

@@ -16,7 +16,7 @@ class Folder(NamedTuple):
     odd_modes: dict[str, str]
 
 
-class Listing(NamedTuple):
+class TreeListing(NamedTuple):
     """Every file below a folder. With its `odd_modes`, it is known to rebuild to the folder's `tree_id`."""
 
     files: list[Entry]
@@ -99,7 +99,7 @@ class Source(Protocol):
     def folder(self, revision: str, path: str) -> Folder | None:
         """None where the revision has no folder at that path."""
 
-    def listing(self, commit: str, path: str, tree: str) -> Listing:
+    def listing(self, commit: str, path: str, tree: str) -> TreeListing:
         """Raises LimitError for more files than `limits.file_count`, before it holds them all."""
 
     def deliver(self, download: Download) -> None:

@@ -60,14 +60,14 @@ class Tree(Struct):
         return [Entry(row.name, sys.intern(f"{row.mode:o}"), checked_id(row.id)) for row in self.entries]
 
 
-class LogEntry(Struct):
+class LoggedCommit(Struct):
     commit: str
     parents: list[str]
     message: str
 
 
 class Log(Struct):
-    log: list[LogEntry]
+    log: list[LoggedCommit]
     next: str | None = None
 
 

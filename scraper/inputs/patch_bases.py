@@ -43,12 +43,8 @@ class DiskBases:
 
     def at_path(self, path: str) -> Iterator[Stored]:
         for name in dict.fromkeys([path, self.within_release(path)]):
-            if stored := self._read(name):
-                yield stored
+            if self._folder and (found := read_below(self._folder, name, self.most_bytes)):
+                yield Stored(*found)
 
     def with_id(self, stated: str) -> Iterator[bytes]:
         return self._blobs.starting_with(stated)
-
-    def _read(self, path: str) -> Stored | None:
-        found = read_below(self._folder, path, self.most_bytes) if self._folder else None
-        return Stored(*found) if found else None

@@ -10,10 +10,11 @@ from scraper.errors import IncompleteError, SourceError, UnreadableError, UsageE
 from scraper.formats.addresses import is_url
 from scraper.inputs.given import InMemory, chunks_in, name_of, read_settings
 from scraper.inputs.patch_bases import DiskBases
-from scraper.records import UNSOUND, Proof
+from scraper.records import UNSOUND
 from scraper.recover.candidates import Collected
 from scraper.recover.captures import read_capture
 from scraper.recover.choice import choose
+from scraper.recover.found import Found
 from scraper.recover.gather import Gatherer
 from scraper.recover.spool import Spool
 from scraper.text import counted, some_of
@@ -34,12 +35,6 @@ class Wanted(NamedTuple):
     blame: bool = False
 
 
-class OneFile(NamedTuple):
-    path: str | None
-    content: bytes
-    proof: Proof
-
-
 @contextmanager
 def collect(inputs: Iterable[str | InMemory], project: Project, wanted: Wanted) -> Iterator[Collected]:
     """Every version of every file in the inputs. Their contents last as long as the context."""
@@ -57,7 +52,7 @@ def collect(inputs: Iterable[str | InMemory], project: Project, wanted: Wanted) 
         yield gatherer.finish()
 
 
-def recovered_file(given: str | InMemory, project: Project, base: PathLike | None = None) -> OneFile:
+def recovered_file(given: str | InMemory, project: Project, base: PathLike | None = None) -> Found:
     """The one whole file that a capture or a URL holds. Raises, with the reason, if there is no such file."""
     name = name_of(given)
     with collect([given], project, Wanted(base=base, one_file=True)) as collected:
@@ -71,11 +66,9 @@ def recovered_file(given: str | InMemory, project: Project, base: PathLike | Non
             raise UnreadableError(f"{name}: {some_of(notes, 3, '; ') or 'it holds no file'}")
         [file] = files
         if file.proof in UNSOUND:
-            advice = "; give --base DIR, fetch its release, or give the diff's URL" * (
-                file.proof == "partial"
-            )
-            raise IncompleteError(f"{name}: {file.note}{advice}")
-        return OneFile(file.path, collected.blobs.get(file.blob), file.proof)
+            advice = "; give --base DIR, fetch its release, or give the diff's URL"
+            raise IncompleteError(f"{name}: {file.note}{advice if file.proof == 'partial' else ''}")
+        return Found(path=file.path, content=collected.blobs.get(file.blob), proof=file.proof)
 
 
 def refuse_several(paths: list[str]) -> None:

@@ -5,25 +5,10 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from scraper.config import PathLike
+from scraper.cxx.code import is_c_family
 from scraper.errors import UsageError
-from scraper.model.sourcefiles import is_translation_unit
 from scraper.writers.disk import walk
 
-_HEADERS = (
-    ".h",
-    ".hh",
-    ".hpp",
-    ".hxx",
-    ".h++",
-    ".inl",
-    ".inc",
-    ".ipp",
-    ".tpp",
-    ".tcc",
-    ".cuh",
-    ".ixx",
-    ".cppm",
-)
 _IDENTIFIER = re.compile(r"[^\W\d]\w*")
 _INCLUDED = re.compile(r'#\s*(?:include|import)\s*[<"](?:[^<>"\n]*[/\\])?([^<>"\n]+)')
 
@@ -45,5 +30,5 @@ def mentioned_names(paths: Iterable[PathLike]) -> set[str]:
 
 
 def _sources_below(folder: Path) -> list[Path]:
-    found = ((path.lower(), entry) for path, entry in walk(folder, skipped=".git") if entry.is_file())
-    return [Path(entry) for path, entry in found if is_translation_unit(path) or path.endswith(_HEADERS)]
+    files = (Path(entry) for _, entry in walk(folder, skipped=".git") if entry.is_file())
+    return [file for file in files if file.suffix and is_c_family(file.name)]

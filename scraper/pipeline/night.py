@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from scraper.errors import ScraperError
-from scraper.fetchers.connections import Connections, connect
+from scraper.fetchers.connections import Connections
 from scraper.pipeline.choose.failover import Failover
 from scraper.pipeline.request import Request
 from scraper.pipeline.run import Run
@@ -51,14 +51,14 @@ def open_sources(request: Request) -> Iterator[tuple[Connections, Failover]]:
     work = work_folder(project.folder)
     # A cassette must hold every reply that its replay needs, and must not speak for the live source.
     memo = Memo(None if record or replay else work / "memo.json")
-    with connect(
-        project,
-        work / "git",
-        record=Path(record) if record else None,
-        replay=Path(replay) if replay else None,
-        gitiles_only=request.via is not None,
-    ) as connections:
-        yield connections, Failover(project, connections.sources, memo)
+    with Connections(project.http, project.limits) as connections:
+        if record:
+            connections.record_to(Path(record))
+        if replay:
+            sources = connections.replayed(Path(replay), keep_names=True)
+        else:
+            sources = connections.configured(project, work / "git", gitiles_only=bool(request.via or record))
+        yield connections, Failover(project, sources, memo)
         if connections.succeeded:
             memo.save()
 

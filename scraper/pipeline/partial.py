@@ -1,15 +1,16 @@
 """Adding files to a partial release. Of two files at one path, the better proved one stays."""
 
 import logging
-from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping
 
 from scraper.config import Project
 from scraper.errors import UsageError
 from scraper.gitobjects import FILE, SUBMODULE, Entry
 from scraper.pipeline.build import building
 from scraper.pipeline.request import Request
-from scraper.records import PROOFS_BEST_FIRST, UNSOUND, BlameRegion, FileRecord, Origin, Proof
+from scraper.records import PROOF_RANK, UNSOUND, BlameRegion, FileRecord, Origin, Proof
+from scraper.recover.candidates import Candidate
+from scraper.recover.spool import SpooledBlobs
 from scraper.text import some_of
 from scraper.writers.damage import intact_blame, manifest_problem
 from scraper.writers.layout import Slot, checked_release
@@ -19,16 +20,6 @@ from scraper.writers.store import locked
 from scraper.writers.stored import is_ours, open_to_replace
 
 log = logging.getLogger(__name__)
-
-
-class NewFile(NamedTuple):
-    """`path` is within the release's folder. `read` gives the bytes, which hash to `blob`."""
-
-    path: str
-    blob: str
-    proof: Proof
-    read: Callable[[], bytes]
-    mode: str = FILE
 
 
 def kept_beside(slot: Slot, earlier: Release | None, paths: Iterable[str]) -> list[FileRecord]:
@@ -66,14 +57,9 @@ def blame_of_unchanged(earlier: Release | None, entries: Iterable[Entry]) -> lis
 
 
 def add_to_partial(
-    project: Project,
-    release: str,
-    files: Sequence[NewFile],
-    blame: Iterable[BlameRegion] = (),
-    *,
-    force: bool = False,
+    project: Project, release: str, files: Mapping[str, Candidate], blobs: SpooledBlobs, *, force: bool
 ) -> dict[str, Proof]:
-    """Add captures. Returns the paths that were refused, each with the proof of the file in its way.
+    """Add captures, by path. Returns the paths that were refused, with the proof of the file in the way.
 
     A different file with the same proof is replaced only with `force`; a better-proved one never is.
     """
@@ -83,38 +69,34 @@ def add_to_partial(
         there = {file.path: file for file in kept_beside(slot, earlier, ())}
         folders = {parent: file for file in there.values() for parent in parents(file.path)}
         refused: dict[str, Proof] = {}
-        added: dict[str, NewFile] = {}
-        for file in files:
-            present = there.get(file.path)
-            in_the_way = [folders.get(file.path), *map(there.get, parents(file.path))]
+        added: dict[str, Candidate] = {}
+        for path, file in files.items():
+            present = there.get(path)
+            in_the_way = [folders.get(path), *map(there.get, parents(path))]
             if obstacle := next(filter(None, in_the_way), None):
-                refused[file.path] = obstacle.proof
+                refused[path] = obstacle.proof
             elif (
                 present is None
-                or _rank(file.proof) < _rank(present.proof)
-                or (force and present.blob != file.blob and _rank(file.proof) == _rank(present.proof))
+                or PROOF_RANK[file.proof] < PROOF_RANK[present.proof]
+                or (force and present.blob != file.blob and file.proof == present.proof)
             ):
-                added[file.path] = file
+                added[path] = file
             elif present.blob != file.blob:
-                refused[file.path] = present.proof
+                refused[path] = present.proof
         kept = _beside(there.values(), added)
-        merged: list[FileRecord | NewFile] = [*kept, *added.values()]
-        entries = [Entry(file.path, file.mode, file.blob) for file in merged]
+        entries = [file.entry for file in kept]
+        entries += (Entry(path, file.sound_mode or FILE, file.blob) for path, file in added.items())
         old_regions = blame_of_unchanged(earlier, entries)
         # Fetched regions have full commit ids, which a capture may lack, so those that are there stay.
         closed = {region.path for region in old_regions} | refused.keys()
-        regions = [region for region in blame if region.path not in closed]
+        regions = [region for file in files.values() for region in file.blame() if region.path not in closed]
         if added or regions:
             with building(Request(project), slot, earlier, entries) as build:
                 build.reuse()
-                for file in added.values():
-                    if file.path in build.stage.missing:
-                        build.stage.offer(file.read(), "capture")
-                proofs = {file.path: file.proof for file in merged}
+                for path, file in added.items():
+                    if path in build.stage.missing:
+                        build.stage.offer(blobs.get(file.blob), "capture")
+                proofs = {f.path: f.proof for f in kept} | {path: f.proof for path, f in added.items()}
                 staged = build.seal(Origin(), blame=[*old_regions, *regions], proofs=proofs)
             store.publish(slot, staged)
         return refused
-
-
-def _rank(proof: Proof) -> int:
-    return PROOFS_BEST_FIRST.index(proof)

@@ -125,7 +125,7 @@ class Run:
         latest, dates = self._store.latest or "", {}
         if latest not in offered and are_commit_ids(offered):
             catalog, offers = next(pair for pair in self._failover.listings.items() if offered[-1] in pair[1])
-            dates[offered[-1]] = self._failover.date_of(catalog, offers[offered[-1]])
+            dates[offered[-1]] = catalog.date_of(offers[offered[-1]])
         ordered = self._state.in_order([*offered, latest], dates)
         return [release for release in ordered[: ordered.index(latest) + 1] if release in offered]
 

@@ -1,12 +1,11 @@
 """Where recovered files go: a stream, a folder, or a partial release."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import IO
 
 from scraper.config import Project
 from scraper.errors import UsageError
-from scraper.gitobjects import EXECUTABLE, FILE, SYMLINK, path_problem
+from scraper.gitobjects import path_problem
 from scraper.inputs.patch_bases import release_folders, without_release_folder
 from scraper.inputs.recovery import refuse_several
 from scraper.names import LATEST
@@ -42,7 +41,7 @@ def to_folder(collected: Collected, files: list[Candidate], folder: LooseFolder)
         try:
             if file.path is None:
                 raise UsageError(_NAMELESS)
-            folder.write(saved_name(file.path, file.proof), collected.blobs.get(file.blob), _mode(file))
+            folder.write(saved_name(file.path, file.proof), collected.blobs.get(file.blob), file.sound_mode)
             written.append(file)
         except UsageError as error:
             collected.skip(file.input, file.path, "unusable", f"not written: {error}")
@@ -83,7 +82,7 @@ def to_release(
     collected: Collected, files: list[Candidate], project: Project, release: str, *, force: bool
 ) -> list[Candidate]:
     # Publishing brings in all that derives files, which no other target needs.
-    from scraper.pipeline.partial import NewFile, add_to_partial
+    from scraper.pipeline.partial import add_to_partial
 
     named = {saved_name(file.path, file.proof): file for file in reversed(files) if file.path}
     offered: dict[str, Candidate] = {}
@@ -95,12 +94,7 @@ def to_release(
             collected.skip(file.input, file.path, "unusable", "not written: another file is in its way")
         else:
             offered[name] = file
-    new_files = [
-        NewFile(name, file.blob, file.proof, partial(collected.blobs.get, file.blob), _mode(file) or FILE)
-        for name, file in offered.items()
-    ]
-    blame = [region for file in offered.values() for region in file.blame()]
-    refused = add_to_partial(project, release, new_files, blame, force=force) if new_files else {}
+    refused = add_to_partial(project, release, offered, collected.blobs, force=force) if offered else {}
     for name, proof in refused.items():
         file = offered.pop(name)
         note = f"{release_label(release, False)} has another file there ({proof}), which is kept"
@@ -109,7 +103,3 @@ def to_release(
         else:
             collected.skip(file.input, file.path, "outranked", note)
     return list(offered.values())
-
-
-def _mode(file: Candidate) -> str | None:
-    return file.mode if file.mode in (FILE, EXECUTABLE, SYMLINK) and file.proof not in UNSOUND else None

@@ -57,7 +57,7 @@ def transfer(
     source = catalog.source
     listing, odd_modes = source.listing(*location)
     contents = _contents(request, slot, previous, listing, location.tree)
-    date = source.read_commit(location.commit).date.isoformat()
+    date = source.read_commit(location.commit).date
     origin = (
         Origin()
         if contents.from_elsewhere

@@ -115,7 +115,7 @@ class Update:
         if request.changes and location.tree != self._known.origin.tree:
             from scraper.pipeline.news import prepare_news
 
-            date = catalog.source.read_commit(location.commit).date.isoformat()
+            date = catalog.source.read_commit(location.commit).date
             compare_with = prepare_news(request, store, self._failover, slot, date)
             self._published = open_to_replace(slot)
         if slot.complete and slot not in store.releases and not request.replay:

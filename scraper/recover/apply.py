@@ -8,19 +8,14 @@ from scraper.formats.patches.binary import apply_payload
 from scraper.formats.patches.filepatch import FilePatch
 from scraper.recover.proof import originals, respellings, split_lines
 
-MOST_BYTES = 1 << 30
 NO_PAYLOAD = "it is not recoverable from this diff, which only says that a binary file differs"
 
 
-def apply_patch(
-    patch: FilePatch, base: bytes, *, reverse: bool = False, most_bytes: int = MOST_BYTES
-) -> bytes:
-    """The new side from the old, or the old from the new. The caller proves the result.
+def apply_patch(patch: FilePatch, base: bytes, most_bytes: int) -> bytes:
+    """The new side from the old. The caller proves the result.
 
     Every hunk must fit exactly where it says. `most_bytes` bounds what a binary patch may unpack to.
     """
-    if reverse:
-        patch = patch.reversed()
     if patch.problem:
         raise UnreadableError(patch.problem)
     if patch.is_binary:
@@ -41,13 +36,12 @@ def apply_patch(
     return b"".join(result + lines[done:])
 
 
-def possible_results(patch: FilePatch, base: bytes, most_bytes: int = MOST_BYTES) -> Iterator[bytes]:
+def possible_results(patch: FilePatch, base: bytes, most_bytes: int) -> Iterator[bytes]:
     """What the new side may be if saving has changed the diff, likeliest first. Only an id can choose."""
-    if patch.is_binary:
-        yield apply_patch(patch, base, most_bytes=most_bytes)
-        return
     with suppress(UnreadableError):
-        yield apply_patch(patch, base)
+        yield apply_patch(patch, base, most_bytes)
+    if patch.is_binary:
+        return
     # The base is proved and the diff is not, so only the added lines are taken from the diff.
     lines = split_lines(base)
     kept: list[list[bytes]] = [[]]

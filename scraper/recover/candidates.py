@@ -4,10 +4,12 @@ from dataclasses import dataclass, field
 
 from msgspec import structs
 
+from scraper.gitobjects import EXECUTABLE, FILE, SYMLINK
 from scraper.records import UNSOUND, BlameRegion, Proof
 from scraper.recover.found import Blamed, Found, Listed, Missed
-from scraper.recover.result import SkippedFile, Why
 from scraper.recover.spool import SpooledBlobs
+from scraper.results import SkippedFile, Why
+from scraper.text import encodable
 
 
 @dataclass(slots=True, eq=False)
@@ -26,6 +28,11 @@ class Candidate:
     regions: list[BlameRegion] = field(default_factory=list)
     base: str | None = None  # the blob that a patch made it from
     outdated: bool = False  # a later commit of its series changes it again
+
+    @property
+    def sound_mode(self) -> str | None:
+        """The mode to write it with. A file that is not whole or not right is no link and no program."""
+        return self.mode if self.mode in (FILE, EXECUTABLE, SYMLINK) and self.proof not in UNSOUND else None
 
     def blame(self) -> list[BlameRegion]:
         regions = () if self.proof in UNSOUND else self.regions
@@ -54,4 +61,5 @@ class Collected:
         return candidate
 
     def skip(self, name: str, path: str | None, why: Why, note: str) -> None:
-        self.skipped.append(SkippedFile(input=name, path=path, why=why, note=note))
+        path = path and encodable(path)
+        self.skipped.append(SkippedFile(input=encodable(name), path=path, why=why, note=encodable(note)))

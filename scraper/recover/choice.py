@@ -4,9 +4,9 @@ import logging
 from collections.abc import Callable
 
 from scraper.gitobjects import path_problem
-from scraper.records import PROOFS_BEST_FIRST, UNSOUND
+from scraper.records import PROOF_RANK, UNSOUND
 from scraper.recover.candidates import Candidate, Collected
-from scraper.recover.result import Why
+from scraper.results import Why
 from scraper.text import counted
 
 log = logging.getLogger(__name__)
@@ -103,10 +103,9 @@ def _best(rivals: list[Candidate]) -> Candidate:
     best = rivals[0]
     replaced: set[str | None] = set()
     for rival in rivals:
-        if rival.proof in UNSOUND or best.proof in UNSOUND or rival.blob == best.blob:
-            wins = _rank(rival) < _rank(best)
-        else:
-            wins = rival.base == best.blob or (rival.blob not in replaced and _rank(rival) < _rank(best))
+        wins = PROOF_RANK[rival.proof] < PROOF_RANK[best.proof]
+        if rival.proof not in UNSOUND and best.proof not in UNSOUND and rival.blob != best.blob:
+            wins = rival.base == best.blob or (wins and rival.blob not in replaced)
         best = rival if wins else best
         if rival.proof not in UNSOUND:
             replaced.add(rival.base)
@@ -117,7 +116,3 @@ def _version(candidate: Candidate) -> str:
     return (
         "a partial file" if candidate.proof == "partial" else f"blob {candidate.blob[:7]} ({candidate.proof})"
     )
-
-
-def _rank(candidate: Candidate) -> int:
-    return PROOFS_BEST_FIRST.index(candidate.proof)

@@ -18,7 +18,7 @@ from scraper.recover.capture import Capture, ReadSettings
 from scraper.recover.found import ArchivedReply, Finding, Found, Listed, Missed
 from scraper.recover.replies import read_reply
 from scraper.recover.revisions import could_be_longer, revisions_in
-from scraper.recover.spool import Extent, Spool
+from scraper.recover.spool import Spool, Spooled
 
 log = logging.getLogger(__name__)
 
@@ -26,7 +26,7 @@ _ELSEWHERE = "the web archive only refers to an earlier one for it; give that ar
 
 
 class _Body(NamedTuple):
-    extent: Extent
+    spooled: Spooled
     encoding: str
 
 
@@ -84,7 +84,7 @@ class Crawl:
         return body
 
     def _opened(self, body: _Body) -> Capture:
-        chunks = unpacked(self._spool.chunks(body.extent), self._settings.limits, body.encoding)
+        chunks = unpacked(self._spool.chunks(body.spooled), self._settings.limits, body.encoding)
         return Capture(chunks, self._settings)
 
     def _read(self, reply: _Waiting) -> Iterator[Finding]:

@@ -9,6 +9,7 @@ from scraper.formats.patches.filepatch import FilePatch
 from scraper.records import BlameRegion, Proof
 
 NO_CONTENT = "a submodule has no content"
+NOT_ON_SIDE = "the diff's {} side does not have it"
 
 
 class Found(Struct, kw_only=True):

@@ -10,9 +10,8 @@ from scraper.errors import UnreadableError
 from scraper.formats.shapes import blame_time
 from scraper.formats.wrappings import decoded
 from scraper.gitobjects import SYMLINK
-from scraper.records import BlameRegion
 from scraper.recover.markup import child_attribute, classed, own_text, parse
-from scraper.recover.proof import first_match
+from scraper.recover.proof import first_match, originals
 from scraper.recover.shown import SUBMODULE_PAGE, RegionStart, ShownFile, not_shown_reason
 
 _BLOB = re.compile(r"blob:\s([0-9a-f]{40})")
@@ -26,15 +25,10 @@ def page_content(html: bytes, blob: str) -> bytes:
     page = read_page(html)
     if page.blob not in (None, blob):
         raise UnreadableError(f"the page shows blob {page.blob}, not {blob}")
-    content = first_match(page.candidates(), blob)
+    content = first_match(originals(page.likeliest()), blob)
     if content is None:
         raise UnreadableError(f"what the page shows does not hash to {blob}")
     return content
-
-
-def page_regions(html: bytes, path: str) -> list[BlameRegion]:
-    """The regions of a blame page, as rows for the file `path`."""
-    return read_page(html).regions(path)
 
 
 def diff_in_page(html: bytes) -> bytes:

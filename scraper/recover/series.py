@@ -9,7 +9,7 @@ from scraper.formats.patches.filepatch import FilePatch
 _MAILS = ""  # `format-patch` puts each commit in a file of its own, so all mails are one series
 
 
-class Step(NamedTuple):
+class SeriesCommit(NamedTuple):
     """A commit of a series, numbered as it was read. A plain diff is a series of one."""
 
     series: str
@@ -22,7 +22,9 @@ class _Touch(NamedTuple):
     new_id: str | None
 
 
-class Timeline:
+class CommitOrder:
+    """`place` each patch, `settle`, and then ask. `backward` is for patches that were reversed."""
+
     def __init__(self, *, backward: bool) -> None:
         self._sign = -1 if backward else 1
         self._touches: defaultdict[tuple[str, str], list[_Touch]] = defaultdict(list)
@@ -30,15 +32,15 @@ class Timeline:
         self._votes: Counter[str] = Counter()
         self._last: dict[tuple[str, str], int] = {}
 
-    def place(self, name: str, patch: FilePatch) -> Step:
+    def place(self, name: str, patch: FilePatch) -> SeriesCommit:
         """Note which paths a patch from the input `name` changes."""
-        step = Step(name, patch.commit)
+        commit = SeriesCommit(name, patch.commit)
         if patch.is_mail:
-            step = Step(_MAILS, self._mails.setdefault((name, patch.commit), len(self._mails) + 1))
+            commit = SeriesCommit(_MAILS, self._mails.setdefault((name, patch.commit), len(self._mails) + 1))
         for path in {patch.new_path, None if patch.is_copy else patch.old_path}:
             if path is not None:
-                self._touches[step.series, path].append(_Touch(step.number, patch.old_id, patch.new_id))
-        return step
+                self._touches[commit.series, path].append(_Touch(commit.number, patch.old_id, patch.new_id))
+        return commit
 
     def settle(self) -> None:
         """Once all is read: where one patch starts from another's result, that shows the direction."""
@@ -47,12 +49,12 @@ class Timeline:
                 self._votes[series] += bool(first.new_id and first.new_id == second.old_id)
                 self._votes[series] -= bool(first.old_id and first.old_id == second.new_id)
         for (series, path), touches in self._touches.items():
-            self._last[series, path] = max(self.time(Step(series, touch.number)) for touch in touches)
+            self._last[series, path] = max(self.time(SeriesCommit(series, touch.number)) for touch in touches)
 
-    def time(self, step: Step) -> int:
+    def time(self, commit: SeriesCommit) -> int:
         """Without a sign to the contrary, mails come oldest first and a log newest first."""
-        direction = self._votes[step.series] or (self._sign if step.series == _MAILS else -self._sign)
-        return step.number if direction > 0 else -step.number
+        direction = self._votes[commit.series] or (self._sign if commit.series == _MAILS else -self._sign)
+        return commit.number if direction > 0 else -commit.number
 
-    def is_outdated(self, step: Step, path: str | None) -> bool:
-        return self.time(step) < self._last.get((step.series, path or ""), self.time(step))
+    def is_outdated(self, commit: SeriesCommit, path: str | None) -> bool:
+        return self.time(commit) < self._last.get((commit.series, path or ""), self.time(commit))

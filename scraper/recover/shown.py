@@ -1,6 +1,6 @@
 """The file that a blame or file page shows, however the page was saved, and its proof by the page's id."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import chain
 from typing import NamedTuple
@@ -44,9 +44,6 @@ class ShownFile:
             raise NotShownError(self.not_shown)
         return b"\n".join([*self.lines, b""])
 
-    def candidates(self) -> Iterator[bytes]:
-        return originals(self.likeliest())
-
     def regions(self, path: str) -> list[BlameRegion]:
         ends = [start.line for start in self.starts[1:]] + [len(self.lines) + 1]
         return [
@@ -72,18 +69,13 @@ def prove_shown(readings: Iterable[ShownFile]) -> Found | Missed:
     if page.blob:
         found.proof = "mismatch"
         found.note = f"no reading of the page hashes to its id {page.blob}: it is cut off or was changed"
-        for reading in _different(chain([page], readings)):
-            if (proved := first_match(reading.candidates(), page.blob)) is not None:
+        tried: set[str] = set()
+        for reading in chain([page], readings):
+            blob = blob_id(content := reading.likeliest())
+            if blob not in tried and (proved := first_match(originals(content), page.blob)) is not None:
                 page, found.content, found.proof, found.note = reading, proved, "verified", None
                 break
+            tried.add(blob)
     found.mode = SYMLINK if page.mode == SYMLINK else None
     found.regions = page.regions(page.path or "")
     return found
-
-
-def _different(readings: Iterable[ShownFile]) -> Iterator[ShownFile]:
-    seen: set[str] = set()
-    for reading in readings:
-        if (blob := blob_id(reading.likeliest())) not in seen:
-            seen.add(blob)
-            yield reading

@@ -11,7 +11,9 @@ from scraper.gitobjects import blob_id
 _SHORTEST_ID = 4  # git abbreviates no further
 
 
-class Extent(NamedTuple):
+class Spooled(NamedTuple):
+    """Where some bytes are in the spool."""
+
     offset: int
     size: int
 
@@ -22,17 +24,17 @@ class Spool:
     def __init__(self, file: IO[bytes]) -> None:
         self._file = file
 
-    def put(self, chunks: Iterable[bytes]) -> Extent:
+    def put(self, chunks: Iterable[bytes]) -> Spooled:
         offset = self._file.seek(0, io.SEEK_END)
-        return Extent(offset, sum(map(self._file.write, chunks)))
+        return Spooled(offset, sum(map(self._file.write, chunks)))
 
-    def get(self, extent: Extent) -> bytes:
-        self._file.seek(extent.offset)
-        return self._file.read(extent.size)
+    def get(self, spooled: Spooled) -> bytes:
+        self._file.seek(spooled.offset)
+        return self._file.read(spooled.size)
 
-    def chunks(self, extent: Extent) -> Iterator[bytes]:
-        for start in range(0, extent.size, CHUNK):
-            yield self.get(Extent(extent.offset + start, min(CHUNK, extent.size - start)))
+    def chunks(self, spooled: Spooled) -> Iterator[bytes]:
+        for start in range(0, spooled.size, CHUNK):
+            yield self.get(Spooled(spooled.offset + start, min(CHUNK, spooled.size - start)))
 
 
 class SpooledBlobs:
@@ -40,17 +42,17 @@ class SpooledBlobs:
 
     def __init__(self, spool: Spool) -> None:
         self._spool = spool
-        self._extents: defaultdict[str, dict[str, Extent]] = defaultdict(dict)
+        self._by_id: defaultdict[str, dict[str, Spooled]] = defaultdict(dict)
 
     def add(self, content: bytes) -> str:
         blob = blob_id(content)
-        extents = self._extents[blob[:_SHORTEST_ID]]
-        if blob not in extents:
-            extents[blob] = self._spool.put([content])
+        by_id = self._by_id[blob[:_SHORTEST_ID]]
+        if blob not in by_id:
+            by_id[blob] = self._spool.put([content])
         return blob
 
     def ids(self, stated: str) -> list[str]:
-        return [blob for blob in self._extents.get(stated[:_SHORTEST_ID], ()) if blob.startswith(stated)]
+        return [blob for blob in self._by_id.get(stated[:_SHORTEST_ID], ()) if blob.startswith(stated)]
 
     def get(self, blob: str) -> bytes:
-        return self._spool.get(self._extents[blob[:_SHORTEST_ID]][blob])
+        return self._spool.get(self._by_id[blob[:_SHORTEST_ID]][blob])

@@ -9,7 +9,7 @@ import pytest
 
 import scraper
 from scraper.config import load_project
-from scraper.fetchers.connections import connect
+from scraper.fetchers.connections import Connections
 from tests.support.gitiles import ALL_HISTORY, LOGS_OF_A_PATH, Answer, SignIn
 from tests.support.origin import Client, in_git, text_files
 from tests.support.tools import git
@@ -136,8 +136,9 @@ def test_a_passing_404_is_not_remembered(client, server, origin, departed):
 
 @contextmanager
 def opened(user):
-    with connect(load_project(user.config), user.folder / "copies") as connections:
-        yield connections.sources[0]
+    project = load_project(user.config)
+    with Connections(project.http, project.limits) as connections:
+        yield connections.configured(project, user.folder / "copies")[0]
 
 
 @pytest.mark.parametrize("kind", ["gitiles", "no history", "git"])
@@ -156,8 +157,9 @@ def test_ancestry_is_gits(tmp_path, origin, server, kind):
     with opened(
         Client(tmp_path / "user", {"git": server.git_url} if kind == "git" else server.url)
     ) as source:
-        assert source.read_commit(source.tip("refs/heads/gh-pages")).date == datetime(
-            2024, 1, 3, 10, tzinfo=UTC
+        assert (
+            source.read_commit(source.tip("refs/heads/gh-pages")).date
+            == datetime(2024, 1, 3, 10, tzinfo=UTC).isoformat()
         )
         for old, new in product([*origin.commits, left, right, merge], repeat=2):
             source.read_commit(new)

@@ -262,7 +262,7 @@ def turn_in_a_thread(pacer, clock, host):
 def test_one_rate_and_one_pause_for_all_threads(clock):
     pacer = paced(clock, requests_per_second=4)
     assert [turn_in_a_thread(pacer, clock, "a") for _ in range(3)] == [0, 0.25, 0.5]
-    pacer.hold("a", 30)
+    pacer.note_pause("a", "", 30)
     assert [turn_in_a_thread(pacer, clock, host) for host in "baa"] == [0.75, 30.5, 30.75]
 
 

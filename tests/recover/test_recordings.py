@@ -11,7 +11,7 @@ from scraper.formats.shapes import blame_time
 from scraper.gitobjects import blob_id
 from scraper.recover.both_sides import find_sides
 from scraper.recover.found import Missed
-from scraper.recover.htmlpages import page_content, page_regions
+from scraper.recover.htmlpages import page_content, read_page
 from scraper.recover.shown import NotShownError
 from tests.recover.forms import contents, findings, replies, tree, web_archive
 from tests.support.tools import git, program
@@ -46,6 +46,8 @@ class Repository:
 
 
 class OldSideOnly:
+    most_bytes = 1 << 30
+
     def __init__(self, repository, patch):
         self.found = [c for blob, c in repository.blobs.items() if blob.startswith(patch.old_id or "-")]
 
@@ -133,7 +135,8 @@ def test_regions_of_a_page_are_those_of_the_json():
     assert len(blames) > 50
     for reply in blames:
         true = json.loads(by_url[f"{reply.url}?format=JSON"].body[5:])["regions"]
-        assert [(r.start, r.count, r.commit, r.author, r.time) for r in page_regions(reply.body, "p")] == [
+        regions = read_page(reply.body).regions("p")
+        assert [(r.start, r.count, r.commit, r.author, r.time) for r in regions] == [
             (r["start"], r["count"], r["commit"], r["author"]["name"], blame_time(r["author"]["time"]))
             for r in true
         ]

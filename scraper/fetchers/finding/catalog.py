@@ -6,9 +6,17 @@ from contextlib import suppress
 from itertools import islice
 
 from scraper.config.settings import ProjectSettings, ReleaseRule
-from scraper.errors import UsageError
+from scraper.errors import SourceError, UsageError
 from scraper.fetchers.faults import BadReplyError, NotRecordedError
-from scraper.fetchers.finding.finders import HISTORY_DEPTH, Finder, MessageFinder, Offer, TagFinder, TipFinder
+from scraper.fetchers.finding.finders import (
+    HISTORY_DEPTH,
+    Finder,
+    MessageFinder,
+    Offer,
+    TagFinder,
+    TipFinder,
+    release_date,
+)
 from scraper.fetchers.finding.folderfinder import FolderFinder
 from scraper.fetchers.finding.trees import Trees
 from scraper.fetchers.source import Location, Source
@@ -57,6 +65,13 @@ class Catalog:
         pinned = {release: self._pinned(release) for release in self._settings.pins}
         offers = {name: offer for name, offer in pinned.items() if name not in found} | found | pinned
         return {release: offers[release] for release in in_release_order(offers)}
+
+    def date_of(self, offer: Offer) -> str | None:
+        """None if the source won't say."""
+        rule = self._settings.releases
+        with suppress(SourceError):
+            return release_date(offer, self._trees, self._memo, by_path=bool(rule and rule.folder))
+        return None
 
     def why_empty(self) -> str:
         rule = self._settings.releases

@@ -15,6 +15,7 @@ from scraper.config import ReleaseRule
 from scraper.fetchers.faults import HistoryRefusedError
 from scraper.fetchers.finding.trees import Trees
 from scraper.fetchers.source import LogEntry
+from scraper.gitobjects import is_object_id
 from scraper.names import are_commit_ids, folder_name_problem, template_pattern
 from scraper.writers.memo import Answer, Memo
 
@@ -31,6 +32,21 @@ class Offer(NamedTuple):
     path: str
     anchor: str
     below: str
+
+
+def release_date(offer: Offer, trees: Trees, memo: Memo, *, by_path: bool = False) -> str | None:
+    """When a release was committed; `by_path`, when its folder last changed."""
+    source, revision, question = trees.source, offer.revision, f"date {offer.anchor} {offer.path}"
+    if known := memo.get(question):
+        return known.get("date")
+    if by_path:
+        commit = next((entry.id for entry in source.log(revision, offer.path)), None)
+    else:
+        commit = revision if is_object_id(revision) else source.commit(revision)
+    date = commit and source.read_commit(commit).date
+    if date and revision != trees.ref:  # A folder at the tip is known by its tree, which has no date.
+        memo.put(question, {"date": date})
+    return date
 
 
 class Finder(ABC):
@@ -75,7 +91,8 @@ class TagFinder(Finder):
     def offers(self, with_history: bool) -> dict[str, Offer]:
         offers = self._tagged
         if are_commit_ids(offers):
-            return dict(sorted(offers.items(), key=lambda item: self._date_of(item[1])))
+            dates = {name: release_date(offer, self._trees, self._memo) for name, offer in offers.items()}
+            return {name: offers[name] for name in sorted(offers, key=lambda name: dates[name] or "")}
         return offers
 
     def find(self, release: str) -> Offer | None:
@@ -88,12 +105,6 @@ class TagFinder(Finder):
             path = self._rule.path_of(release)
             offers[release] = Offer(f"refs/tags/{tag}", path, tags[tag], path)
         return offers
-
-    def _date_of(self, offer: Offer) -> str:
-        question = f"date {offer.anchor}"
-        if not self._memo.get(question) and (commit := self._source.commit(offer.revision)):
-            self._memo.put(question, {"date": self._source.read_commit(commit).date.isoformat()})
-        return (self._memo.get(question) or {}).get("date", "")
 
 
 class MessageFinder(Finder):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from scraper.config import HttpSettings, Limits, SourceSettings
 from scraper.errors import SourceError, UsageError
-from scraper.fetchers.connections import open_gitiles
+from scraper.fetchers.connections import Connections
 from scraper.fetchers.faults import HistoryRefusedError
 from scraper.fetchers.finding.finders import HISTORY_DEPTH
 from scraper.fetchers.finding.survey import Survey, joined
@@ -42,7 +42,8 @@ def guess_project(url: str) -> tuple[str, Guess]:
         raise UsageError(f"that is not the URL of a Gitiles page: {error}") from error
     if address.repository.count("/") < 3:
         raise UsageError("that URL names no repository; paste that of a repository or of a page in it")
-    with open_gitiles(source, HttpSettings(attempts=2, timeout=15), Limits()) as gitiles:
+    with Connections(HttpSettings(attempts=2, timeout=15), Limits()) as connections:
+        gitiles = connections.gitiles(source)
         try:
             return source.name, _guess(address, _branches_and_tags(gitiles), gitiles)
         except SourceError as error:

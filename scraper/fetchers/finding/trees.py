@@ -3,8 +3,8 @@
 from functools import cached_property
 
 from scraper.fetchers.faults import BadReplyError
-from scraper.fetchers.source import Folder, Source
-from scraper.gitobjects import FOLDER
+from scraper.fetchers.source import Folder, Location, Source
+from scraper.gitobjects import FOLDER, Entry
 
 
 class Trees:
@@ -25,13 +25,17 @@ class Trees:
             self._folders[folder.id] = folder
         return folder
 
+    def entries(self, location: Location) -> dict[str, Entry]:
+        commit, path, tree = location
+        folder = self._folders.get(tree) or self.folder(commit, path)
+        if folder is None or folder.id != tree:
+            raise BadReplyError(f"its listing of {path or 'the root'} is not that of commit {commit}")
+        return folder.entries
+
     def tree_at(self, commit: str, path: str) -> str | None:
         tree, walked = self.source.read_commit(commit).tree, ""
         for name in filter(None, path.split("/")):
-            folder = self._folders.get(tree) or self.folder(commit, walked)
-            if folder is None or folder.id != tree:
-                raise BadReplyError(f"its listing of {walked or 'the root'} is not that of commit {commit}")
-            entry = folder.entries.get(name)
+            entry = self.entries(Location(commit, walked, tree)).get(name)
             if entry is None or entry.mode != FOLDER:
                 return None
             tree, walked = entry.id, f"{walked}/{name}".lstrip("/")

@@ -9,7 +9,7 @@ from scraper.errors import LimitError, MissingFilesError
 from scraper.fetchers.faults import NotFoundError, OtherHashError
 from scraper.fetchers.git.copy import Copy
 from scraper.fetchers.git.treereader import TreeReader
-from scraper.fetchers.source import Download, Folder, Listing, LogEntry
+from scraper.fetchers.source import Download, Folder, LogEntry, TreeListing
 from scraper.gitobjects import FOLDER, Commit, is_object_id, read_commit
 from scraper.records import BlameRegion
 
@@ -85,7 +85,7 @@ class GitRepository:
             folder = self._trees.folder(entry.id)
         return folder
 
-    def listing(self, commit: str, path: str, tree: str) -> Listing:
+    def listing(self, commit: str, path: str, tree: str) -> TreeListing:
         self.read_commit(commit)
         return self._trees.listing(tree)
 

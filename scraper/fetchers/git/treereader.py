@@ -1,4 +1,4 @@
-"""Listing a tree from git's raw objects, which show it exactly as it is stored."""
+"""TreeListing a tree from git's raw objects, which show it exactly as it is stored."""
 
 from collections import Counter
 from collections.abc import Collection
@@ -6,7 +6,7 @@ from collections.abc import Collection
 from scraper.errors import LimitError
 from scraper.fetchers.faults import BadReplyError, UnprovableError
 from scraper.fetchers.git.copy import Copy
-from scraper.fetchers.source import Folder, Listing
+from scraper.fetchers.source import Folder, TreeListing
 from scraper.gitobjects import FOLDER, Entry, object_id, read_tree, tree_id, usual_mode
 
 # A mode, a name of 255 bytes and an id.
@@ -26,9 +26,9 @@ class TreeReader:
         self._read([tree])
         return Folder(tree, {row.path: row for row in self._rows[tree]}, self._odd_modes[tree])
 
-    def listing(self, tree: str) -> Listing:
+    def listing(self, tree: str) -> TreeListing:
         self._read_all(tree)
-        listing, waiting = Listing([], {}), [("", tree)]
+        listing, waiting = TreeListing([], {}), [("", tree)]
         while waiting:
             prefix, folder = waiting.pop()
             listing.odd_modes.update({prefix + name: mode for name, mode in self._odd_modes[folder].items()})

@@ -14,7 +14,7 @@ from scraper.fetchers.gitiles.spelling import modes_that_fit, odd_modes_below
 from scraper.fetchers.http.policy import Http
 from scraper.fetchers.http.refusals import LOGIN_HINT, refuse_wall
 from scraper.fetchers.http.reply import Reply
-from scraper.fetchers.source import Download, Folder, Listing, LogEntry
+from scraper.fetchers.source import Download, Folder, LogEntry, TreeListing
 from scraper.formats import shapes, streams
 from scraper.gitobjects import Commit, is_object_id, read_commit, tree_id
 from scraper.records import BlameRegion
@@ -63,7 +63,7 @@ class Gitiles:
             with suppress(faults.NotFoundError):
                 return self.read_commit(self._tags.get(revision, revision)).id
             # Only JSON looks through an annotated tag. It comes second, as it lists every changed file.
-            return self._endpoint.json(f"+/{quote(revision)}?format=JSON", shapes.LogEntry, _log_entry).id
+            return self._endpoint.json(f"+/{quote(revision)}?format=JSON", shapes.LoggedCommit, _log_entry).id
         except faults.NotFoundError:
             return None
         except faults.NotRecordedError:
@@ -112,18 +112,18 @@ class Gitiles:
         except faults.NotFoundError:
             return None
 
-    def listing(self, commit: str, path: str, tree: str) -> Listing:
-        def proved(listed: shapes.Tree) -> Listing:
+    def listing(self, commit: str, path: str, tree: str) -> TreeListing:
+        def proved(listed: shapes.Tree) -> TreeListing:
             # Its own `id` is the root tree's, whichever folder was asked for.
             files = listed.listed()
             if tree_id(files) == tree:
-                return Listing(files, {})
+                return TreeListing(files, {})
             modes = odd_modes_below(
                 files, tree, lambda below: self.folder(commit, f"{path}/{below}".strip("/"))
             )
             if tree_id(files, modes) != tree:
                 raise UnreadableError(f"the listing does not rebuild to the tree {tree}")
-            return Listing(files, modes)
+            return TreeListing(files, modes)
 
         view = f"{_view(commit, path)}?format=JSON&recursive=1"
         return self._endpoint.json(view, shapes.Tree, proved, is_release=True)
@@ -153,14 +153,14 @@ class Gitiles:
                 page = f"&n={_LATER_LOG_PAGE}&s={following}"
 
     def blame(self, commit: str, path: str, shown_as: str) -> list[BlameRegion]:
-        from scraper.recover.htmlpages import page_regions
+        from scraper.recover.htmlpages import read_page
 
         with self._history("blame"):
             try:
                 view = f"+blame/{commit}/{quote(path)}?format=JSON"
                 return self._endpoint.json(view, shapes.Blame, lambda blame: blame.rows(shown_as))
             except faults.RefusedError:
-                return self.page("blame", commit, path, lambda html: page_regions(html, shown_as))
+                return self.page("blame", commit, path, lambda html: read_page(html).regions(shown_as))
 
     def raw(self, commit: str, path: str, use: Callable[[bytes], T], attempts: int | None = None) -> T:
         return self._endpoint.text(f"+show/{commit}/{quote(path)}", path, use, attempts)
@@ -227,7 +227,7 @@ class Gitiles:
         raise self._refused[kind]
 
 
-def _log_entry(entry: shapes.LogEntry) -> LogEntry:
+def _log_entry(entry: shapes.LoggedCommit) -> LogEntry:
     return LogEntry(shapes.checked_id(entry.commit), [*map(shapes.checked_id, entry.parents)], entry.message)
 
 

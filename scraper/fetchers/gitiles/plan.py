@@ -1,6 +1,5 @@
 """Which ways to try for the files that are missing, cheapest first."""
 
-from enum import Enum
 from typing import Literal, get_args
 
 Route = Literal["archive", "raw", "diff", "blame", "page"]
@@ -12,35 +11,23 @@ A_HANDFUL = 5
 A_FEW = 50
 
 
-class Step(Enum):
-    ARCHIVE = "archive"
-    WHOLE_DIFF = "whole diff"
-    RAW = "raw"
-    PAGE = "page"
-    BLAME = "blame"
-    DIFF_BY_PATH = "diff by path"
-
-
-_SINGLY = [Step.RAW, Step.PAGE, Step.BLAME, Step.DIFF_BY_PATH]
+# A route, or one diff of the whole release. The route `diff` asks for one path at a time.
+Step = Route | Literal["whole diff"]
+_SINGLY: list[Step] = ["raw", "page", "blame", "diff"]
 
 
 def plan(missing: int, total: int, *, via: Route | None, is_whole: bool) -> list[Step]:
     """`total` counts the files of the whole release, even when only some are wanted."""
     if via == "diff":
-        return (
-            [Step.WHOLE_DIFF, Step.DIFF_BY_PATH] if is_whole or missing > A_FEW * 4 else [Step.DIFF_BY_PATH]
-        )
+        return ["whole diff", "diff"] if is_whole or missing > A_FEW * 4 else ["diff"]
     if via:
-        return [Step(via)]
+        return [via]
     if missing <= A_HANDFUL and missing < total:
-        return [*_SINGLY, Step.ARCHIVE]
+        return [*_SINGLY, "archive"]
     if is_whole and missing * 10 <= total:
-        singly_first = missing <= A_FEW
-        return (
-            [Step.WHOLE_DIFF, *_SINGLY, Step.ARCHIVE]
-            if singly_first
-            else [Step.WHOLE_DIFF, Step.ARCHIVE, *_SINGLY]
-        )
+        if missing <= A_FEW:
+            return ["whole diff", *_SINGLY, "archive"]
+        return ["whole diff", "archive", *_SINGLY]
     if missing <= A_FEW and missing * 10 <= total:
-        return [*_SINGLY, Step.ARCHIVE]
-    return [Step.ARCHIVE, Step.WHOLE_DIFF, *_SINGLY]
+        return [*_SINGLY, "archive"]
+    return ["archive", "whole diff", *_SINGLY]

@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING
 
 from scraper.errors import MissingFilesError, SourceError, UnreadableError, UsageError
 from scraper.fetchers.faults import FinalError, ForbiddenError, RefusedError, StalledError, TransientError
-from scraper.fetchers.gitiles.plan import A_HANDFUL, Step, plan
+from scraper.fetchers.gitiles.plan import A_HANDFUL, plan
 from scraper.fetchers.source import Download, Location
 from scraper.fetchers.threads import in_threads
-from scraper.formats.patches.diffs import FilePatch, read_patches
+from scraper.formats.patches.diffs import read_patches
+from scraper.formats.patches.filepatch import FilePatch
 from scraper.formats.tars import tar_members
 from scraper.gitobjects import SYMLINK, Entry, blob_id
 from scraper.recover.apply import apply_patch
@@ -46,23 +47,21 @@ class Routes:
     def run(self) -> None:
         download = self._download
         steps = plan(len(self._stage.missing), download.total, via=download.via, is_whole=download.is_whole)
-        self._attempts = _ATTEMPTS_WITH_A_FALLBACK if Step.RAW in steps and len(steps) > 1 else None
+        self._attempts = _ATTEMPTS_WITH_A_FALLBACK if "raw" in steps and len(steps) > 1 else None
         for step in steps:
             if not self._stage.missing:
                 break
-            log.debug("%s for %s", step.value, counted(len(self._stage.missing), "file"))
+            log.debug("%s for %s", step, counted(len(self._stage.missing), "file"))
             match step:
-                case Step.ARCHIVE:
-                    self._in_one_request("archive", lambda: self._archive(is_last=steps[-1] is Step.ARCHIVE))
-                case Step.WHOLE_DIFF if len(self._stage.missing) > A_HANDFUL or step is steps[0]:
+                case "archive":
+                    self._in_one_request("archive", lambda: self._archive(is_last=steps[-1] == "archive"))
+                case "whole diff" if len(self._stage.missing) > A_HANDFUL or step == steps[0]:
                     self._in_one_request("diff", self._whole_diff)
-                case Step.RAW:
+                case "raw":
                     self._singly("raw", self._raw)
-                case Step.PAGE:
-                    self._singly("page", lambda entry: self._page("show", entry))
-                case Step.BLAME:
-                    self._singly("blame", lambda entry: self._page("blame", entry))
-                case Step.DIFF_BY_PATH:
+                case "page" | "blame":
+                    self._singly(step, partial(self._page, "show" if step == "page" else step))
+                case "diff":
                     span = (None, self._location) if self._has_whole_diff else download.base.span()
                     self._singly("diff", partial(self._diff_by_path, *span))
         if self._stage.missing:
@@ -163,13 +162,11 @@ class Routes:
     def _patched(self, patch: FilePatch, prefix: str) -> bytes:
         if patch.is_binary:
             raise _CannotCarryError("a diff does not carry a binary file")
-        if patch.old_path is None:
-            return apply_patch(patch, b"")
         try:
-            base = self._download.base.read(patch.old_path.removeprefix(prefix))
+            base = self._download.base.read(patch.old_path.removeprefix(prefix)) if patch.old_path else b""
         except UsageError as error:
             raise _CannotCarryError(f"its base is not at hand: {error}") from error
-        return apply_patch(patch, base)
+        return apply_patch(patch, base, self._source.limits.file_size)
 
     def _raw(self, entry: Entry) -> bytes:
         path = self._location.path_of(entry.path)

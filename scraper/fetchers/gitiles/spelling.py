@@ -35,7 +35,7 @@ def _choices(entries: list[Entry]) -> Iterator[tuple[Entry, ...]]:
 
 
 def odd_modes_below(files: list[Entry], tree: str, read: Callable[[str], Folder | None]) -> dict[str, str]:
-    """A `Listing`'s odd modes. `read` is asked only for folders whose files do not rebuild to their id."""
+    """A listing's odd modes. `read` is asked only for folders whose files do not rebuild to their id."""
     modes: dict[str, str] = {}
     waiting = [("", tree, files)]
     for _ in range(_MOST_ODD_FOLDERS):
@@ -48,7 +48,7 @@ def odd_modes_below(files: list[Entry], tree: str, read: Callable[[str], Folder 
         modes |= {prefix + name: mode for name, mode in folder.odd_modes.items()}
         by_folder = defaultdict(list)
         for file in files:
-            name, _slash, rest = file.path.partition("/")
+            name, _, rest = file.path.partition("/")
             by_folder[name].append(file._replace(path=rest))
         for name, mode, inner in folder.entries.values():
             if mode == FOLDER and not by_folder[name]:

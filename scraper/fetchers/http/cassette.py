@@ -20,6 +20,7 @@ from scraper.errors import UsageError
 from scraper.fetchers.faults import NotRecordedError
 from scraper.fetchers.http.reply import Reply, Transport
 from scraper.fetchers.pace import Pace
+from scraper.formats.streams import chunks_of
 from scraper.formats.walls import is_gitiles_page
 from scraper.version import USER_AGENT
 
@@ -53,10 +54,24 @@ class Recording:
         self._writer.write_record(self._writer.create_warcinfo_record(file.name, {"software": USER_AGENT}))
         self._lock = threading.Lock()
 
-    def of(self, transport: Transport) -> Transport:
-        return Recorder(transport, self)
+    @contextmanager
+    def through(self, transport: Transport, url: str) -> Iterator[Reply]:
+        """The transport's reply, recorded."""
+        with transport(url) as reply, tempfile.SpooledTemporaryFile(1 << 22) as body:
+            # All of it first: the reader must not use bytes that the cassette won't have.
+            for chunk in reply.wire:
+                body.write(chunk)
+            if reply.status == 200 and (
+                not reply.is_html or is_gitiles_page(_reread(reply, body).beginning())
+            ):
+                self._add(url, reply, body)
+            elif reply.status in _LASTING_REFUSALS:
+                # A page that is not Gitiles' own may hold a session's tokens, so only the status is kept.
+                code = {name: value for name, value in reply.headers.items() if name == "x-gitiles-error"}
+                self._add(url, reply._replace(headers=code), io.BytesIO())
+            yield _reread(reply, body)
 
-    def add(self, url: str, reply: Reply, body: IO[bytes]) -> None:
+    def _add(self, url: str, reply: Reply, body: IO[bytes]) -> None:
         headers = [pair for pair in reply.headers.items() if pair[0].startswith(_KEPT_HEADERS)]
         size = body.seek(0, io.SEEK_END)
         body.seek(0)
@@ -84,33 +99,9 @@ def _is_replaceable(file: Path) -> bool:
     return not start or (start.startswith(b"WARC/") and b"software: gitiles-scraper/" in start)
 
 
-class Recorder:
-    """A transport that records the replies of another one."""
-
-    def __init__(self, transport: Transport, recording: Recording) -> None:
-        self._transport = transport
-        self._recording = recording
-
-    @contextmanager
-    def open(self, url: str) -> Iterator[Reply]:
-        with self._transport.open(url) as reply, tempfile.SpooledTemporaryFile(1 << 22) as body:
-            # All of it first: the reader must not use bytes that the cassette won't have.
-            for chunk in reply.wire:
-                body.write(chunk)
-            if reply.status == 200 and (
-                not reply.is_html or is_gitiles_page(_reread(reply, body).beginning())
-            ):
-                self._recording.add(url, reply, body)
-            elif reply.status in _LASTING_REFUSALS:
-                # A page that is not Gitiles' own may hold a session's tokens, so only the status is kept.
-                code = {name: value for name, value in reply.headers.items() if name == "x-gitiles-error"}
-                self._recording.add(url, reply._replace(headers=code), io.BytesIO())
-            yield _reread(reply, body)
-
-
 def _reread(reply: Reply, body: IO[bytes]) -> Reply:
     body.seek(0)
-    return reply._replace(wire=iter(lambda: body.read(1 << 18), b""))
+    return reply._replace(wire=chunks_of(body))
 
 
 class Cassette:
@@ -146,8 +137,7 @@ class Cassette:
             headers.pop("content-encoding", None)
             status = int(record.http_headers.get_statuscode())
             self._pace.count(size=record.length or 0)
-            body = record.content_stream()
-            yield Reply(url, status, headers, iter(lambda: body.read(1 << 18), b""))
+            yield Reply(url, status, headers, chunks_of(record.content_stream()))
 
     @contextmanager
     def _records(self, offset: int) -> Iterator[Any]:

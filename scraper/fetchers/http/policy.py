@@ -48,7 +48,7 @@ class Http:
             raise faults.BadReplyError(str(error)) from error
 
     def _attempt(self, url: str, read: Callable[[Reply], T]) -> T:
-        with self._transport.open(url) as reply:
+        with self._transport(url) as reply:
             self._has_answered = True
             if reply.status != 200:
                 raise self._refusal(reply)

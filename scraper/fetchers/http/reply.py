@@ -1,8 +1,8 @@
 """One HTTP reply, whether it comes from the network or from a cassette."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from scraper.formats.streams import gunzip
 
@@ -31,6 +31,5 @@ class Reply(NamedTuple):
         return start
 
 
-class Transport(Protocol):
-    def open(self, url: str) -> AbstractContextManager[Reply]:
-        """Send one GET, following redirects."""
+# Sends one GET, following redirects.
+Transport = Callable[[str], AbstractContextManager[Reply]]

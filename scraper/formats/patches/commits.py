@@ -90,7 +90,7 @@ def _is_out_of_order(first: FilePatch, second: FilePatch) -> bool:
 def in_commits(items: Iterable[FilePatch | bytes], *, under_message: bool) -> Iterator[FilePatch]:
     """`items` are a diff's entries and the lines between them, without their line ends."""
     commit, is_mail = 0, False
-    message = _PageMessage() if under_message else None
+    message: _Message | None = _PageMessage() if under_message else None
     for item in items:
         if isinstance(item, FilePatch):
             item.commit, item.is_mail = commit, is_mail

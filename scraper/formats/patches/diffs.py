@@ -7,13 +7,11 @@ from scraper.errors import UnreadableError
 from scraper.formats.patches.binary import read_payload
 from scraper.formats.patches.commits import in_commits
 from scraper.formats.patches.diffnames import NO_FILE, name_and_stamp, split_names, unquoted, without_prefixes
-from scraper.formats.patches.filepatch import FilePatch, Hunk
+from scraper.formats.patches.filepatch import FilePatch
 from scraper.formats.patches.hunks import DAMAGED, Cursor, read_hunks, without_colour
 from scraper.formats.patches.plain import PlainEntries
 from scraper.formats.patches.subversion import index_entry
 from scraper.gitobjects import EMPTY_BLOB
-
-__all__ = ["FilePatch", "Hunk", "read_patches"]
 
 _COMBINED = (b"diff --cc ", b"diff --combined ")
 _STARTS = (b"diff -", b"--- ", b"Index: ")

@@ -10,7 +10,6 @@ from scraper.fetchers.faults import FinalError, LastingError
 from scraper.fetchers.finding.catalog import Catalog, NoFolderError
 from scraper.fetchers.finding.finders import Offer
 from scraper.fetchers.source import Source
-from scraper.gitobjects import is_object_id
 from scraper.names import are_commit_ids, in_release_order
 from scraper.pipeline.choose.precedence import OlderError
 from scraper.text import some_of
@@ -29,7 +28,6 @@ class NoSuchReleaseError(UsageError):
 class Failover:
     def __init__(self, project: Project, sources: list[Source], memo: Memo) -> None:
         self._project = project
-        self._memo = memo
         self.catalogs = [Catalog(source, project.settings, memo) for source in sources]
         self.answered: set[Catalog] = set()
         # A source that is down is asked nothing more in this run.
@@ -50,26 +48,6 @@ class Failover:
 
     def has_asked_all(self) -> bool:
         return all(catalog in self.answered or catalog in self.down for catalog in self.catalogs)
-
-    def date_of(self, catalog: Catalog, offer: Offer) -> str | None:
-        """When a release was committed: for a folder, its last change. None if the source won't say."""
-        source, rule = catalog.source, self._project.settings.releases
-
-        def ask(revision: str) -> dict[str, str]:
-            if rule and rule.folder:
-                commit = next((entry.id for entry in source.log(revision, offer.path)), None)
-            else:
-                commit = revision if is_object_id(revision) else source.commit(revision)
-            return {"date": source.read_commit(commit).date.isoformat()} if commit else {}
-
-        try:
-            if is_object_id(offer.revision):
-                return self._memo.recall(f"date {offer.revision} {offer.path}", ask, offer.revision).get(
-                    "date"
-                )
-            return ask(offer.revision).get("date")
-        except SourceError:
-            return None
 
     def serve(
         self,
@@ -157,4 +135,4 @@ class Failover:
         has_all = {catalog: found[catalog].keys() >= set(newest.values()) for catalog in found}
         if any(has_all.values()):
             return sorted(found, key=has_all.__getitem__, reverse=True)
-        return sorted(found, key=lambda c: self.date_of(c, found[c][newest[c]]) or "", reverse=True)
+        return sorted(found, key=lambda c: c.date_of(found[c][newest[c]]) or "", reverse=True)

@@ -17,7 +17,7 @@ def is_later(source: Source, commit: str, than: Origin) -> bool:
     """By the commits' dates, or else by ancestry, since clocks can be wrong and dates can be equal."""
     if than.commit is None or than.commit == commit:
         return than.commit is None
-    date = source.read_commit(commit).date.isoformat()
+    date = source.read_commit(commit).date
     return date > (than.date or date) or bool(source.is_ancestor(than.commit, commit))
 
 

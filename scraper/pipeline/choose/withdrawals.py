@@ -106,7 +106,7 @@ class Withdrawals:
             return bool(self._rule and self._rule.message and catalog.history_refusal)
         if release != self._store.latest:
             return True
-        date = self._failover.date_of(catalog, next(reversed(offers.values())))
+        date = catalog.date_of(next(reversed(offers.values())))
         return date is None or date >= (self._state.release(release).origin.date or "")
 
     def _is_past(self, catalog: Catalog, release: str, withdrawal: Origin, abandoned: Origin | None) -> bool:
@@ -130,5 +130,5 @@ class Withdrawals:
     def _tip(self, catalog: Catalog) -> Origin:
         """Where the source's branch is. Tags come and go without a commit."""
         commit = catalog.tip if self._rule and not self._rule.tag else None
-        date = catalog.source.read_commit(commit).date.isoformat() if commit else None
+        date = catalog.source.read_commit(commit).date if commit else None
         return Origin(catalog.source.name, commit, date=date)

@@ -38,7 +38,7 @@ def patch_sides(name: str, base: PathLike | None, project: Project) -> tuple[Sit
         try:
             for problem in filter(None, map(path_problem, filter(None, (was, now)))):
                 raise UnreadableError(f"the path is refused: {problem}")
-            before, after = _versions(patch, bases, project.limits.file_size)
+            before, after = _versions(patch, bases)
             if was in new and new[was].content != before.content:
                 raise UnreadableError("the diff changes the file more than once; give --base")
         except UnreadableError as error:
@@ -87,8 +87,8 @@ def _inner(path: str | None, are_folders: bool) -> str | None:
     return (path.partition("/")[2] or path) if are_folders else path
 
 
-def _versions(patch: FilePatch, bases: DiskBases, most_bytes: int) -> tuple[MemoryFile, MemoryFile]:
-    sides = find_sides(patch, bases, most_bytes) or guess_sides(patch)
+def _versions(patch: FilePatch, bases: DiskBases) -> tuple[MemoryFile, MemoryFile]:
+    sides = find_sides(patch, bases) or guess_sides(patch)
     if sides and sides.proof == "mismatch":
         raise UnreadableError(sides.note or "the diff does not give the file that it names")
     old, new = (
