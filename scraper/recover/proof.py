@@ -38,11 +38,16 @@ def first_match(candidates: Iterable[bytes], stated: str) -> bytes | None:
 def respellings(content: bytes) -> Iterator[bytes]:
     """The content, then what it may have been before its encoding, spaces or line ends were changed."""
     for encoded in _encodings(content):
-        for spaced in _distinct(encoded, encoded.replace(b"\xc2\xa0", b" ")):
-            yield spaced
-            unix = spaced.replace(b"\r\n", b"\n")
-            unpadded = b"\n".join(line.rstrip(b" \t") for line in unix.split(b"\n"))
-            yield from _distinct(spaced, unix, unix.replace(b"\n", b"\r\n"), unpadded)[1:]
+        yield from _line_ends(encoded)
+        if b"\xc2\xa0" in encoded:
+            yield from _line_ends(encoded.replace(b"\xc2\xa0", b" "))
+
+
+def _line_ends(content: bytes) -> Iterator[bytes]:
+    yield content
+    unix = content.replace(b"\r\n", b"\n")
+    unpadded = b"\n".join(line.rstrip(b" \t") for line in unix.split(b"\n"))
+    yield from _distinct(content, unix, unix.replace(b"\n", b"\r\n"), unpadded)[1:]
 
 
 def originals(content: bytes) -> Iterator[bytes]:

@@ -14,6 +14,7 @@ from scraper.formats.patches.filepatch import HUNK_HEADER, FilePatch, Hunk
 DAMAGED = "the diff is cut off or damaged here"
 _SURPLUS = re.compile(rb"(?!--- |-{2,} ?\r?\n)[-+ ]")  # more lines than a hunk's header promises
 _BODY_LINE = re.compile(rb"[-+ \\\t]|\xc2\xa0|\r?\n")
+_MARKS = b" +-\\"
 _FIRST_STEP = 1024
 _COLOUR = re.compile(rb"\x1b\[[0-9;]{0,40}m")
 _USUAL_CONTEXT = 3
@@ -140,10 +141,18 @@ def _read_hunk(header: re.Match[bytes], cursor: Cursor) -> tuple[Hunk, bool]:
 def _possible_body(cursor: Cursor, most: int) -> list[bytes]:
     """The lines ahead that could be a hunk's. A header may promise millions, so they are read in steps."""
     count = _FIRST_STEP
-    while len(body := list(takewhile(_BODY_LINE.match, cursor.peek(min(count, most))))) == count < most:
+    while len(body := _marked(cursor.peek(min(count, most)))) == count < most:
         count *= 8
+    return body
+
+
+def _marked(lines: list[bytes]) -> list[bytes]:
+    """The first lines, as far as they have a mark or may have lost it."""
+    sound = len(lines) - len(bytes([line[0] for line in lines]).lstrip(_MARKS))
+    rest = takewhile(_BODY_LINE.match, lines[sound:])
     # Editors strip the space that marks context, and browsers make it a no-break space.
-    return [line if line[0] in b" +-\\" else b" " + line.removeprefix(b"\xc2\xa0") for line in body]
+    mended = [line if line[0] in _MARKS else b" " + line.removeprefix(b"\xc2\xa0") for line in rest]
+    return lines[:sound] + mended
 
 
 def _drop_overlap(earlier: Hunk, hunk: Hunk) -> None:
