@@ -11,9 +11,9 @@ from urllib.parse import SplitResult, unquote, urlsplit
 
 from scraper.config import SourceSettings
 from scraper.errors import UsageError
+from scraper.formats.addresses import origin_of
 
 _HEADER_VALUE = re.compile(r"[\x20-\x7e]+")
-_DEFAULT_PORTS = {"http": 80, "https": 443}
 
 
 class _Cookie(NamedTuple):
@@ -26,17 +26,16 @@ class Credentials:
     """The headers that log in to one Gitiles host, and to no other."""
 
     def __init__(self, source: SourceSettings) -> None:
-        self._home = urlsplit(source.gitiles or "")
-        host = self._home.hostname or ""
-        self._authorization = token_authorization(source) or _from_url(self._home) or _from_netrc(host)
+        url = urlsplit(source.gitiles or "")
+        self._home, host = origin_of(source.gitiles or ""), url.hostname or ""
+        self._authorization = token_authorization(source) or _from_url(url) or _from_netrc(host)
         self._cookies = _read_cookies(source.cookies, host)
 
     def __bool__(self) -> bool:
         return bool(self._authorization or self._cookies)
 
     def headers_for(self, url: str) -> dict[str, str]:
-        target = urlsplit(url)
-        home, there = _origin(self._home), _origin(target)
+        target, home, there = urlsplit(url), self._home, origin_of(url)
         is_upgrade = (home, there) == (("http", home[1], 80), ("https", home[1], 443))
         if there != home and not is_upgrade:
             return {}
@@ -60,10 +59,6 @@ def token_authorization(source: SourceSettings) -> str | None:
     if not _HEADER_VALUE.fullmatch(token):
         raise UsageError(f"the token for {source.name} has characters that a header can't carry")
     return f"Bearer {token}"
-
-
-def _origin(url: SplitResult) -> tuple[str, str | None, int | None]:
-    return url.scheme, url.hostname, url.port or _DEFAULT_PORTS.get(url.scheme)
 
 
 def _basic(user: str, password: str) -> str:

@@ -5,7 +5,6 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Literal
-from urllib.parse import urlsplit
 
 from msgspec import structs
 
@@ -15,7 +14,7 @@ from scraper.fetchers import faults
 from scraper.fetchers.connections import Connections
 from scraper.fetchers.gitiles.client import Gitiles
 from scraper.fetchers.selection import Selection, Side
-from scraper.formats.addresses import Address, Place, read_address
+from scraper.formats.addresses import Address, Place, origin_of, read_address, without_login_prefix
 from scraper.gitobjects import SYMLINK, Entry
 from scraper.records import BlameRegion
 from scraper.recover.found import NO_CONTENT, NOT_ON_SIDE, Absent, Finding, Found, Missed
@@ -96,7 +95,7 @@ def open_url(url: str, project: Project) -> Iterator[Pasted]:
             pasted = opened(address.repository)
         except (faults.LoginError, UnreadableError) as error:
             # Under /a/, Gerrit wants a login even for a public repository, and Gitiles alone has nothing.
-            if (public := _without_login_prefix(address.repository)) == address.repository:
+            if (public := without_login_prefix(address.repository)) == address.repository:
                 raise
             try:
                 pasted = opened(public)
@@ -108,21 +107,11 @@ def open_url(url: str, project: Project) -> Iterator[Pasted]:
 def _source(repository: str, project: Project) -> SourceSettings:
     """With the login that the configuration has for this host, if it has one."""
     try:
-        host = _host(repository)
-        same = (s for s in project.settings.sources if s.gitiles and _host(s.gitiles) == host)
+        host = origin_of(repository)
+        same = (s for s in project.settings.sources if s.gitiles and origin_of(s.gitiles) == host)
         return structs.replace(next(same, SourceSettings(gitiles=repository)), gitiles=repository)
     except ValueError as error:
         raise UnreadableError(_WHAT_WORKS) from error
-
-
-def _host(url: str) -> tuple[str, str | None, int | None]:
-    parts = urlsplit(url)
-    return parts.scheme, parts.hostname, parts.port
-
-
-def _without_login_prefix(repository: str) -> str:
-    parts = urlsplit(repository)
-    return parts._replace(path=re.sub(r"^/a(?=/)|/a(?=/plugins/gitiles/)", "", parts.path, count=1)).geturl()
 
 
 def _resolved(gitiles: Gitiles, address: Address) -> tuple[Place, dict[Side, str]]:

@@ -15,6 +15,7 @@ _POSSIBLE_END = re.compile(r"/|\.\.|\Z")
 _USUAL_REVISION = re.compile(
     r"(?:[^/.^]++/)++[^/.^]*+\^!|refs/changes/\d+/\d+/\d+[^/.]*|(?:refs/[^/]+/)?.*?(?=/|\.\.|\Z)", re.DOTALL
 )
+_LOGIN_PREFIX = re.compile(r"^/a(?=/)|/a(?=/plugins/gitiles/)")
 _MOST_PARTS = 50
 
 
@@ -74,6 +75,26 @@ def read_address(url: str) -> Address:
         target = _ARCHIVE_SUFFIX.sub("", target)
     repository = f"{parts.scheme}://{parts.netloc}{path.rstrip('/')}"
     return Address(repository, view, target, query.get("format", ["html"])[0].lower())
+
+
+def origin_of(url: str) -> tuple[str, str | None, int | None]:
+    """The scheme, host and port. Raises ValueError for a port that is no number."""
+    parts = urlsplit(url)
+    return parts.scheme, parts.hostname, parts.port or {"http": 80, "https": 443}.get(parts.scheme)
+
+
+def with_login_prefix(repository: str) -> str:
+    """Gerrit takes credentials only under `/a/`, which comes first or just before `/plugins/gitiles/`."""
+    parts = urlsplit(repository)
+    if _LOGIN_PREFIX.search(parts.path):
+        return repository
+    before, plugin, after = parts.path.partition("/plugins/gitiles/")
+    return parts._replace(path=f"{before}/a{plugin}{after}" if plugin else f"/a{before}").geturl()
+
+
+def without_login_prefix(repository: str) -> str:
+    parts = urlsplit(repository)
+    return parts._replace(path=_LOGIN_PREFIX.sub("", parts.path, count=1)).geturl()
 
 
 def ref_named(revision: str, refs: Container[str]) -> str | None:

@@ -19,12 +19,7 @@ def release_folders(project: Project) -> re.Pattern[str]:
     patterns = [re.escape(folder) for folder in known if folder]
     if settings.releases and (folder := settings.releases.path_of(PLACEHOLDER)):
         patterns.insert(0, f"(?:{settings.releases.pattern})".join(map(re.escape, folder.split(PLACEHOLDER))))
-    return re.compile(f"(?:{'|'.join([*patterns, DEFAULT_PATTERN])})/")
-
-
-def without_release_folder(path: str, folders: re.Pattern[str]) -> str:
-    found = folders.match(path)
-    return path[found.end() :] if found else path
+    return re.compile(f"^(?:{'|'.join([*patterns, DEFAULT_PATTERN])})/")
 
 
 class DiskBases:
@@ -39,7 +34,7 @@ class DiskBases:
         self._release_folders = release_folders(project)
 
     def within_release(self, path: str) -> str:
-        return without_release_folder(path, self._release_folders)
+        return self._release_folders.sub("", path)
 
     def at_path(self, path: str) -> Iterator[Stored]:
         for name in dict.fromkeys([path, self.within_release(path)]):

@@ -1,12 +1,13 @@
 """Where recovered files go: a stream, a folder, or a partial release."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import IO
 
 from scraper.config import Project
 from scraper.errors import UsageError
 from scraper.gitobjects import path_problem
-from scraper.inputs.patch_bases import release_folders, without_release_folder
+from scraper.inputs.patch_bases import release_folders
 from scraper.inputs.recovery import refuse_several
 from scraper.names import LATEST
 from scraper.records import UNSOUND
@@ -75,7 +76,7 @@ def release_paths(collected: Collected, project: Project, release: str) -> Calla
     collected.missed = [
         (name, missed) for name, missed in collected.missed if not is_foreign(name, missed.path)
     ]
-    return lambda path: without_release_folder(path, folders)
+    return partial(folders.sub, "")
 
 
 def to_release(

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from tests.support.gitiles import Answer
+from tests.support.gitiles import Answer, StandIn
 from tests.support.origin import Client, closed_port, on_disk
 from tests.support.tools import ROOT, run
 
@@ -26,6 +26,13 @@ def test_recording_an_unchanged_release_leaves_it_alone(tmp_path, client):
     client.get("1.1")
     assert client.get("1.1", "--record", tmp_path / "a.warc")["status"] == "unchanged"
     assert Client(tmp_path / "other", {"cassette": "../a.warc"}).get("1.1")["files"] == 100
+
+
+def test_a_folder_named_a_is_not_the_login_prefix(tmp_path, origin):
+    with StandIn(origin.path, root="/team/a/docs") as server:
+        Client(tmp_path / "user", server.url).call("1.1", record=tmp_path / "a.warc")
+    [row] = Client(tmp_path / "other", server.url).call("1.1", replay=tmp_path / "a.warc").releases
+    assert row.source == server.url
 
 
 def test_replay_opens_no_socket(tmp_path, client):

@@ -4,7 +4,6 @@ import logging
 import re
 from collections.abc import Callable, Iterator
 from typing import TypeVar
-from urllib.parse import urlsplit
 
 from scraper.config import Limits
 from scraper.errors import LimitError, UnreadableError
@@ -13,6 +12,7 @@ from scraper.fetchers.http.policy import Http
 from scraper.fetchers.http.refusals import refuse_wall
 from scraper.fetchers.http.reply import Reply
 from scraper.formats import shapes, streams
+from scraper.formats.addresses import with_login_prefix
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -29,7 +29,7 @@ class Endpoint:
 
     def __init__(self, url: str, http: Http, limits: Limits, can_log_in: bool) -> None:
         self._url = url
-        self._login_url = _with_login_prefix(url) if can_log_in else url
+        self._login_url = with_login_prefix(url) if can_log_in else url
         self._http = http
         self._limits = limits
 
@@ -92,11 +92,3 @@ def data_of(reply: Reply) -> Iterator[bytes]:
         refuse_wall(reply)
         raise UnreadableError("the reply is a web page, not the data that was asked for")
     return reply.chunks()
-
-
-def _with_login_prefix(url: str) -> str:
-    parts = urlsplit(url)
-    before, plugin, after = parts.path.partition("/plugins/gitiles/")
-    if (before.endswith("/a") and plugin) or parts.path.startswith("/a/"):
-        return url
-    return parts._replace(path=f"{before}/a{plugin}{after}" if plugin else f"/a{before}").geturl()

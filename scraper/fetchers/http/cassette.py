@@ -20,6 +20,7 @@ from scraper.errors import UsageError
 from scraper.fetchers.faults import NotRecordedError
 from scraper.fetchers.http.reply import Reply, Transport
 from scraper.fetchers.pace import Pace
+from scraper.formats.addresses import without_login_prefix
 from scraper.formats.streams import chunks_of
 from scraper.formats.walls import is_gitiles_page
 from scraper.version import USER_AGENT
@@ -156,4 +157,4 @@ class Cassette:
 def _key(url: str) -> str:
     """The same whether or not the request was made under the login prefix."""
     repository, mark, rest = url.partition("/+")
-    return repository.replace("/a/", "/", 1) + mark + rest
+    return without_login_prefix(repository) + mark + rest
