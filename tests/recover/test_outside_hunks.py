@@ -61,6 +61,7 @@ def test_a_diff_in_a_message_is_no_part_of_the_commit(recover, message, options)
         ("Subject: [PATCH] x\n\n", "---\n", {"own"}),
         ("Subject: two ideas\n\n", "\nAnd also:\n\n", {"own", "quoted"}),
         ("host / repo / 0123abc^! / .\nMessage\n\n", "\nMore words.\n\n", {"own"}),
+        ("host / repo / 0123abc^! / .\n", "host / repo / 4567def^! / .\n", {"own", "quoted"}),
     ],
 )
 def test_a_diff_in_a_mail_by_hand_or_on_a_copied_page(recover, above, between, paths):

@@ -30,7 +30,7 @@ class _Message:
         self._text = bytearray()
         self._has_dashes = False
         self._lines = 0
-        self._quoted = 0  # how many of the first entries are
+        self._quoted = 0  # how many of the first entries the message only quotes
 
     def entries(self) -> list[FilePatch]:
         for patch in self._held[: self._quoted]:
@@ -59,7 +59,7 @@ class _Message:
 
 
 class _PageMessage(_Message):
-    """The message on a page copied as text. No words need part it from the commit's own entries.
+    """The message on a page copied as text, which the commit's own entries follow with no sign between.
 
     But Gitiles puts those in the order of their paths, and lays them all out alike.
     """
@@ -70,7 +70,7 @@ class _PageMessage(_Message):
 
     def read(self, item: FilePatch | bytes) -> None:
         if isinstance(item, FilePatch):
-            if self._held and _is_out_of_order(self._held[-1], item):
+            if self._held and not self._text.strip() and _is_out_of_order(self._held[-1], item):
                 self._quoted = len(self._held)
             if item.is_spaced:
                 self._quoted = max(self._quoted, self._unspaced)
