@@ -12,7 +12,7 @@ _HEADER = b'<div class="header">'
 _CONTENTS = b'<div class="contents">'
 _ENTRY = b'<td class="entry">'
 _LISTING = re.compile(rb'%b\s*+(?:<a href="[^"<>]*+">[^<]*+</a>)?<div class="fragment">' % _CONTENTS)
-_LINE = b'<div class="line">'
+_TEXT = re.compile(rb">([^<]++)")
 _NUMBER = b'<span class="lineno">'
 _NARROW = re.compile(rb"%b[ \d]{5}<" % _NUMBER)
 _END_OF_FRAGMENT = b"</div><!-- fragment -->"
@@ -66,12 +66,11 @@ def _with_bare_code(content: bytes) -> bytes | None:
     if not opening or end < 0:
         return None
     tooltips = content.find(b'<div class="ttc"', opening.end(), end)
-    code = content[opening.end() : end if tooltips < 0 else tooltips]
-    # Every second piece is a tag, if the brackets are in pairs. Doxygen 1.8.13 has all lines on one.
-    pieces = code.replace(_LINE, b"\n<>").replace(b">", b"<").split(b"<")
-    lines = list(filter(None, b"".join(pieces[::2]).splitlines()))
-    is_numbered = len(lines) == code.count(_NUMBER) == code.count(_LINE)
-    is_paired = len(pieces) == 2 * code.count(b">") + 1
+    code = content[opening.end() - 1 : end if tooltips < 0 else tooltips]
+    code = code.replace(b"</div><div", b"</div>\n<div")  # Doxygen 1.8.13 has all lines on one.
+    lines = list(filter(None, b"".join(_TEXT.findall(code)).splitlines()))
+    is_numbered = len(lines) == code.count(_NUMBER) == code.count(b'<div class="line">')
+    is_paired = code.count(b"<") + 1 == code.count(b">")  # Else a `>` may stand within a tag.
     if not (is_numbered and is_paired and _NARROW.match(code, code.rfind(_NUMBER))):
         return None
     text = b"\n".join(lines)
