@@ -10,10 +10,11 @@ _ROW = re.compile(
     rb'(<tr class="memitem:(?:[^\n]*+\n(?!<tr class="(?:separator|heading)|</table>))*+[^\n]*+\n)'
 )
 _CODE_LINE = re.compile(rb'(<div class="line">[^\n]*+(?<=</div>))')
+_HIGHLIGHTING = re.compile(rb"</?(?:a|span)\b[^<>]*+>")
 _MEMBER_TITLE = re.compile(rb'\n<h2 class="memtitle">')
 _ENTRY = re.compile(
     rb"(<li>[^<]*+(?:<a [^<]*+</a>[^<]*+)++</li>"
-    rb'|<tr[^<>]*+><td class="(?:entry"><a |dirtab">)[^\n]*?</tr>)'
+    rb'|<tr[^<>]*+><td class="(?:entry|dirtab)">[^\n]*?</tr>)'
 )
 _BLANK_LINE = b'<div class="line"></div>'
 _CONTEXT_LINES = 8
@@ -24,7 +25,8 @@ _MEMBER_GROUP = b'class="groupHeader"'
 def without_shared(old: bytes, new: bytes, *, is_index: bool, is_listing: bool) -> tuple[bytes, bytes]:
     """Without the tooltips, rows and members' details, or the entries of an index, that both have."""
     if is_index:
-        return _without_shared(_ENTRY.split(old), _ENTRY.split(new))
+        was, now = _without_shared(_ENTRY.split(old), _ENTRY.split(new))
+        return (old, new) if was == now else (was, now)  # Then it is their order that differs.
     old, new = _without_shared(_TOOLTIP.split(old), _TOOLTIP.split(new))
     if is_listing:
         return _with_blank_ends(_CODE_LINE.split(old), _CODE_LINE.split(new))
@@ -49,7 +51,9 @@ def _with_blank_ends(old: list[bytes], new: list[bytes]) -> tuple[bytes, bytes]:
     tail = next((i for i in range(shorter - head) if was[-1 - i] != now[-1 - i]), shorter - head)
     head, tail = max(head - _CONTEXT_LINES, 0), max(tail - _CONTEXT_LINES, 0)
     for pieces, lines in ((old, was), (new, now)):
-        pieces[1::2] = [_BLANK_LINE] * head + lines[head : len(lines) - tail] + [_BLANK_LINE] * tail
+        stretch = b"\n".join(lines[head : len(lines) - tail])
+        bare = stretch if b'"lineno"' in stretch else _HIGHLIGHTING.sub(b"", stretch)
+        pieces[1::2] = [_BLANK_LINE] * head + (bare.split(b"\n") if bare else []) + [_BLANK_LINE] * tail
     return b"".join(old), b"".join(new)
 
 
