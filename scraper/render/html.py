@@ -1,13 +1,13 @@
 """A page that needs no other file and makes no request. Every such page extends `templates/page.html`."""
 
-import jinja2
-from markupsafe import Markup
-
 from scraper.text import counted, printable
 
 
 def html_page(name: str, **values: object) -> str:
     """Fill in `templates/NAME.html`, with `NAME.css` and `NAME.js` inside it. All values are escaped."""
+    import jinja2
+    from markupsafe import Markup
+
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("scraper.render"),
         autoescape=True,

@@ -10,6 +10,8 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 import scraper
+from scraper.analysis.changes.relevance import is_used
+from scraper.model.changes import Change
 from scraper.render.report import render
 from tests.compare.support import demo_output
 from tests.support.doxygen import built
@@ -90,7 +92,7 @@ def test_the_default_projects_api_is_not_that_of_any_two_folders(sites, tmp_path
 
 def test_globs_that_match_nothing_are_pointed_out(sites):
     report = scraper.diff(*sites, public="inculde/*", jobs=1)
-    assert "Nothing is public: inculde/* matches no file." in report.summary.notes[-1]
+    assert "Nothing is public: inculde/* matches none of the files, such as" in report.summary.notes[-1]
 
 
 def test_fail_on_risky(sites):
@@ -122,6 +124,16 @@ def test_uses(sites, tmp_path, source, expected, encoding):
     (tmp_path / "bake.cpp").write_text(source, encoding=encoding)
     (tmp_path / "notes.txt").write_text("light spark")
     assert breaks(scraper.diff(*sites, uses=tmp_path, jobs=1)) == expected
+
+
+@pytest.mark.parametrize(
+    "member",
+    ["std::function< void(int)> slide", "void(* slide)(int)", "int slide: 3", "int slide[2]={}", "slide = 4"],
+)
+def test_uses_finds_a_member_by_its_own_name_alone(member):
+    change = Change(subject="class", change="removed", name="Tray", members=[member])
+    assert is_used(change, {"slide"})
+    assert not is_used(change, {"void", "int", "function"})
 
 
 def test_uses_keeps_the_includes_of_a_header_that_is_included(sites, tmp_path):

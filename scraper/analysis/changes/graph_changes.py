@@ -80,9 +80,8 @@ class GraphChanges:
             if candidates and (new.kind == "folders" or candidates[-1][0] & shown):
                 former = candidates.pop()[1]
                 paths = zip_longest((p.old for p in former.pairs), (p.new for p in versions.pairs))
-                versions = _Versions(
-                    former.old, versions.new, list(starmap(FilePair, paths)), is_renamed=True
-                )
+                pairs = list(starmap(FilePair, paths))
+                versions = _Versions(former.old, versions.new, pairs, is_renamed=True)
             yield versions
         yield from (versions for candidates in gone.values() for _, versions in candidates)
 
@@ -127,9 +126,8 @@ class GraphChanges:
             if not causes and not draft.regenerated(graph.path):
                 causes = self._restyled(new, versions)
         elif not (causes := draft.causes.whole.get(about, [])) and not is_redrawn:
-            causes = self._among(graph.kind, _topics(graph, graph.nodes))
-            if graph.kind == "folders":
-                causes = self._in_folders(graph.root)
+            kind, shown = graph.kind, _topics(graph, graph.nodes)
+            causes = self._in_folders(graph.root) if kind == "folders" else self._among(kind, shown)
             if not causes:
                 self._lone["added" if new else "removed", graph.kind].append((_title(graph), versions.pairs))
         return self._put_down_to(causes, versions, about)
@@ -162,9 +160,8 @@ class GraphChanges:
 
     def _of_classes(self, graph: Graph, nodes: set[Node], touched: list[Node]) -> list[Change]:
         own = [cause for node in touched for cause in self._draft.causes.of_link(node_place(graph, node))]
-        return own + self._among(
-            graph.kind, _topics(graph, nodes if graph.kind == "collaboration" else touched)
-        )
+        shown = _topics(graph, nodes if graph.kind == "collaboration" else touched)
+        return own + self._among(graph.kind, shown)
 
     def _in_folders(self, *folders: str) -> list[Change]:
         """A folder graph counts the includes between folders."""
@@ -194,9 +191,8 @@ class GraphChanges:
             if not all(pair):
                 draft.mark_unknown(pair.paths, _ONE_DRAWING)
             elif not versions.is_renamed:
-                causes = [
-                    draft.record(change_by("graph-restyled", "graph", "Graphs", detail="drawn otherwise"))
-                ]
+                restyled = change_by("graph-restyled", "graph", "Graphs", detail="drawn otherwise")
+                causes = [draft.record(restyled)]
         return causes
 
 

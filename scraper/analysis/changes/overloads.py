@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from scraper.analysis.changes.rules.calls import have_same_parameters, special_role
+from scraper.analysis.changes.rules.calls import have_same_parameters, have_same_qualifiers, special_role
 from scraper.analysis.changes.rules.sides import Pair, Sides
 from scraper.model.declarations.lexing import tokens_of
 from scraper.model.sourcefiles import is_translation_unit
@@ -65,12 +65,8 @@ def _is_repeat(pair: Pair, spare: Symbol, kept: Symbol) -> bool:
 def _is_same_overload(pair: Pair) -> bool:
     if pair.was.unparsed or pair.now.unparsed:
         return pair.was.unparsed == pair.now.unparsed
-    qualifiers = {"const", "&", "&&"}
-    return (
-        (pair.was.parameters is None) == (pair.now.parameters is None)
-        and have_same_parameters(pair.was, pair.now)
-        and qualifiers & pair.was.specifiers == qualifiers & pair.now.specifiers
-    )
+    are_alike = (pair.was.parameters is None) == (pair.now.parameters is None)
+    return are_alike and have_same_parameters(pair.was, pair.now) and have_same_qualifiers(pair.was, pair.now)
 
 
 def _may_be_same(pair: Pair) -> bool:

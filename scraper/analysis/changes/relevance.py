@@ -1,16 +1,14 @@
 """Which changes concern the reader: those to the public API, less those that are ignored or not used."""
 
-import re
 from collections.abc import Collection, Container
 from fnmatch import fnmatchcase
 
 from scraper.config.ignore import IgnoreSettings
 from scraper.model.changes import Change
+from scraper.model.declarations.lexing import outermost, tokens_of
 from scraper.model.qualified import bare_name, split_scope
 from scraper.model.sourcefiles import is_translation_unit
 from scraper.text import matches_any
-
-_DECLARED_NAME = re.compile(r"(\w+)\s*(?:[(=\[{]|$)")
 
 
 def is_public(file: str | None, globs: Collection[str]) -> bool:
@@ -57,5 +55,7 @@ def _own_word(name: str) -> str:
 
 
 def _declared(signature: str) -> str:
-    found = _DECLARED_NAME.search(signature)
-    return found[1] if found else ""
+    """The name stands before the parameters, the size, the width or the value, or in `(*name)`."""
+    tokens = (*tokens_of(signature), "=")
+    end = next((place for place, token in outermost(tokens) if token in ("(", "[", "{", ":", "=")), 0)
+    return tokens[end + 2] if tokens[end : end + 2] == ("(", "*") else tokens[end - 1]

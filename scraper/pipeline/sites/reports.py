@@ -56,7 +56,7 @@ def report_on(
     ]
     if settings.public and files and not any(matches_any(file, settings.public) for file in files):
         globs = " ".join(settings.public)
-        summary.notes.append(f"Nothing is public: {globs} matches no file. One of them is {min(files)}.")
+        summary.notes.append(f"Nothing is public: {globs} matches none of the files, such as {min(files)}.")
     return report
 
 

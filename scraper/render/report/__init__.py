@@ -1,18 +1,13 @@
 """A report as text in one of the formats."""
 
 from scraper.model.changes import Report
+from scraper.render.report.as_html import as_html
+from scraper.render.report.as_markdown import as_markdown
+from scraper.render.report.as_text import as_text
 
 
 def render(report: Report, format: str, *, full: bool = False, colour: bool = False) -> str:
     """`format` is `text`, `markdown` or `html`. The first two keep to about 200 lines unless `full`."""
     if format == "text":
-        from scraper.render.report.as_text import as_text
-
         return as_text(report, full=full, colour=colour)
-    if format == "markdown":
-        from scraper.render.report.as_markdown import as_markdown
-
-        return as_markdown(report, full=full)
-    from scraper.render.report.as_html import as_html
-
-    return as_html(report)
+    return as_markdown(report, full=full) if format == "markdown" else as_html(report)

@@ -99,14 +99,10 @@ class Abilities:
             is_initialized = ability == "made without arguments" and meant.value
             if meant.type and not is_initialized and self._prevents(meant.type, ability, depth):
                 yield field
-        for ancestor in self._scopes.ancestors(self._scopes.key_of(owner)):
-            is_direct = ancestor.symbol and ancestor.symbol.own_name in ancestor.through.name
-            if (
-                ancestor.symbol
-                and is_direct
-                and self.obstacle(ancestor.symbol, ability, by_derived=True, depth=depth + 1)
-            ):
-                yield ancestor.symbol
+        for _, base, _, through in self._scopes.ancestors_of(owner):
+            is_direct = base and base.own_name in through.name
+            if base and is_direct and self.obstacle(base, ability, by_derived=True, depth=depth + 1):
+                yield base
 
     def _prevents(self, held: Type, ability: Ability, depth: int) -> bool:
         """Whether a field of this type takes the ability from its class."""
@@ -119,13 +115,13 @@ class Abilities:
             return True
         if ability in _BY_COPYING and is_standard_immovable(held):
             return True
-        found = self._scopes.type_named(held.name[2:]) if held.name.startswith("::") else None
+        found = self._scopes.symbol_of(held)
         return bool(found and found.kind in CLASS_KINDS and self.obstacle(found, ability, depth=depth + 1))
 
     def pure_functions(self, owner: Symbol) -> dict[tuple[str, int], Symbol]:
         """What a derived class has to implement, by name and number of parameters."""
         nearest: dict[tuple[str, int], Symbol] = {}
-        ancestors = (ancestor.symbol for ancestor in self._scopes.ancestors(self._scopes.key_of(owner)))
+        ancestors = (ancestor.symbol for ancestor in self._scopes.ancestors_of(owner))
         for holder in (owner, *filter(None, ancestors)):
             functions = [m for m in self._scopes.all_members(holder) if m.kind == "function"]
             for member in sorted(functions, key=lambda function: not _is_pure(function)):
@@ -136,21 +132,19 @@ class Abilities:
     def aggregate_obstacle(self, owner: Symbol) -> Symbol | None:
         """The member that keeps the class from being initialized field by field."""
         for member in self._scopes.all_members(owner):
-            is_virtual = member.kind == "function" and "virtual" in (
-                *member.signature.split(),
-                *(member.specifiers or ()),
-            )
+            is_virtual = member.kind == "function" and _says(member, "virtual")
             if is_virtual or is_constructor(member) or (is_field(member) and member.access != "public"):
                 return member
-        ancestors = self._scopes.ancestors(self._scopes.key_of(owner))
-        return owner if ancestors else None
+        return owner if self._scopes.ancestors_of(owner) else None
 
 
 def is_field(member: Symbol) -> bool:
-    return member.kind == "variable" and "static" not in (
-        *member.signature.split(),
-        *(member.specifiers or ()),
-    )
+    return member.kind == "variable" and not _says(member, "static")
+
+
+def _says(member: Symbol, specifier: str) -> bool:
+    """It spares parsing the declaration."""
+    return specifier in (*member.signature.split(), *(member.specifiers or ()))
 
 
 def _is_pure(function: Symbol) -> bool:

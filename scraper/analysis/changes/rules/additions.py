@@ -1,4 +1,4 @@
-"""Rules for a symbol that only the new side declares. What it does to its whole class is in `classes`."""
+"""Rules for a symbol that only the new side declares. What it does to its class is in `whole_classes`."""
 
 from collections.abc import Iterator
 
@@ -6,6 +6,7 @@ from scraper.analysis.changes.rules.abilities import Abilities
 from scraper.analysis.changes.rules.calls import (
     are_calls_taken,
     argument_counts,
+    have_same_qualifiers,
     overridden_by,
     special_role,
     takes_arguments,
@@ -91,9 +92,8 @@ def _bind_alike(one: Type, other: Type) -> bool:
 
 
 def _are_equally_good(pair: Pair) -> bool:
-    qualifiers = [{"const", "volatile", "&", "&&"} & meant.specifiers for meant in (pair.was, pair.now)]
     is_plain = all(meant.template is None and not meant.constraints for meant in (pair.was, pair.now))
-    return is_plain and qualifiers[0] == qualifiers[1]
+    return is_plain and have_same_qualifiers(pair.was, pair.now)
 
 
 def _share_arguments(one: Type, other: Type, conversions: Conversions) -> bool:

@@ -10,9 +10,15 @@ from scraper.model.declarations.declaration import Declaration, Parameter, Type
 from scraper.model.qualified import bare_name
 from scraper.model.symbols import Symbol
 
+QUALIFIERS = ("const", "volatile", "&", "&&")
+
 
 def have_same_parameters(one: Declaration, other: Declaration) -> bool:
     return are_same_types(one.parameters or (), other.parameters or ())
+
+
+def have_same_qualifiers(one: Declaration, other: Declaration) -> bool:
+    return (one.specifiers ^ other.specifiers).isdisjoint(QUALIFIERS)
 
 
 def are_same_types(one: tuple[Parameter, ...], other: tuple[Parameter, ...]) -> bool:
@@ -99,13 +105,8 @@ def are_calls_taken(old: Symbol, candidates: Iterable[Symbol], sides: Sides) -> 
         ]
         best = min((_distance(pair.now, given) for pair in viable), default=None)
         chosen = [pair for pair in viable if _distance(pair.now, given) == best]
-        is_ambiguous = (
-            len(
-                {tuple(p.type.referred.unqualified for p in (c.now.parameters or ())[:count]) for c in chosen}
-            )
-            > 1
-        )
-        if is_ambiguous or not any(_serves(pair, conversions) for pair in chosen):
+        ways = {tuple(p.type.referred.unqualified for p in (c.now.parameters or ())[:count]) for c in chosen}
+        if len(ways) > 1 or not any(_serves(pair, conversions) for pair in chosen):
             return False
     return bool(pairs) and was.parameters is not None
 

@@ -20,11 +20,6 @@ def class_findings(pair: Pair) -> Iterator[Finding]:
         yield from _bases(pair)
 
 
-def ancestors_of(pair: Pair) -> tuple[list[Ancestor], list[Ancestor]]:
-    old, new = pair.sides.old, pair.sides.new
-    return old.ancestors(old.key_of(pair.old)), new.ancestors(new.key_of(pair.new))
-
-
 def _is_same_class(was: Ancestor, now: Ancestor, pair: Pair) -> bool:
     if was.symbol and now.symbol:
         return pair.sides.new.behind_aliases(was.name) == now.name
@@ -32,7 +27,7 @@ def _is_same_class(was: Ancestor, now: Ancestor, pair: Pair) -> bool:
 
 
 def _bases(pair: Pair) -> Iterator[Finding]:
-    old, new = ancestors_of(pair)
+    old, new = pair.sides.old.ancestors_of(pair.old), pair.sides.new.ancestors_of(pair.new)
     come = [now for now in new if not any(_is_same_class(was, now, pair) for was in old)]
     for was in old:
         now = next((now for now in new if _is_same_class(was, now, pair)), None)

@@ -5,7 +5,7 @@ import re
 from scraper.analysis.changes.rules.meaning import Meanings, is_same_type
 from scraper.analysis.changes.rules.scopes import is_constructor
 from scraper.model.declarations.declaration import VOID, Declaration, Type
-from scraper.model.symbols import CLASS_KINDS, Symbol
+from scraper.model.symbols import CLASS_KINDS
 
 _ARITHMETIC = re.compile(
     r"(?:(?:unsigned|signed|short|long|int|char|bool|float|double) ?)++"
@@ -45,9 +45,6 @@ class Conversions:
         self._meanings = meanings
         self._scopes = meanings.scopes
 
-    def symbol_of(self, named: Type) -> Symbol | None:
-        return self._scopes.type_named(named.name[2:]) if named.name.startswith("::") else None
-
     def is_number(self, given: Type) -> bool:
         """Whether any number converts to it. In C, enums are such types."""
         return bool(_ARITHMETIC.fullmatch(given.name)) or (self._scopes.is_c and self._is_plain_enum(given))
@@ -56,7 +53,7 @@ class Conversions:
         return self.is_number(given) or self._is_plain_enum(given)
 
     def _is_plain_enum(self, given: Type) -> bool:
-        found = self.symbol_of(given)
+        found = self._scopes.symbol_of(given)
         return found is not None and found.kind == "enum" and "strong" not in found.declaration.specifiers
 
     def takes(self, new: Type, old: Type) -> bool:
@@ -129,8 +126,8 @@ class Conversions:
         return any(a.name == wanted.name.removeprefix("::") and a.access == "public" for a in ancestors)
 
     def _can_be_copied(self, held: Type) -> bool:
-        found = self.symbol_of(held)
-        members = self._scopes.members.get(self._scopes.key_of(found), []) if found else []
+        found = self._scopes.symbol_of(held)
+        members = self._scopes.members_of(found) if found else []
         deleted = (m for m in members if is_constructor(m) and "deleted" in m.declaration.specifiers)
         taken = (p.type for member in deleted for p in self._meanings.of(member).parameters or ())
         return not is_standard_uncopyable(held) and not any(
@@ -165,7 +162,7 @@ class Conversions:
 
     def _implicit(self, owner: Type, name: str) -> list[Declaration]:
         """The class's public functions whose names start so, and that are neither explicit nor deleted."""
-        found = self.symbol_of(owner)
+        found = self._scopes.symbol_of(owner)
         members = self._scopes.members.get(owner.name[2:], []) if found and found.kind in CLASS_KINDS else []
         named = (
             m for m in members if m.own_name == name or (name[-1] == " " and m.own_name.startswith(name))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from scraper.analysis.changes.rules.calls import (
+    QUALIFIERS,
     are_calls_taken,
     argument_counts,
     can_be_called_on_same_objects,
@@ -16,8 +17,6 @@ from scraper.analysis.changes.rules.meaning import is_same_type
 from scraper.analysis.changes.rules.sides import Finding, Pair
 from scraper.analysis.changes.rules.table import RULES
 from scraper.analysis.changes.rules.values import is_same_value
-
-_QUALIFIERS = ("const", "volatile", "&", "&&")
 
 
 def function_findings(pair: Pair) -> Iterator[Finding]:
@@ -82,8 +81,8 @@ def _names(pair: Pair) -> Iterator[Finding]:
 
 
 def _qualifiers(pair: Pair) -> Iterator[Finding]:
-    changes = [f"now {word}" for word in _QUALIFIERS if pair.gained(word)]
-    changes += [f"no longer {word}" for word in _QUALIFIERS if pair.lost(word)]
+    changes = [f"now {word}" for word in QUALIFIERS if pair.gained(word)]
+    changes += [f"no longer {word}" for word in QUALIFIERS if pair.lost(word)]
     is_callable = can_be_called_on_same_objects(pair.was, pair.now)
     return (
         Finding("signature-compatible" if is_callable else "qualifier-narrowed", words) for words in changes
@@ -117,10 +116,8 @@ def _overriding(pair: Pair) -> Iterator[Finding]:
         is_same &= is_covariant and Conversions(pair.sides.after).gives(pair.was.type, pair.now.type)
     if pair.gained("final"):
         yield Finding("final-added", "now final")
-    elif (
-        pair.lost("virtual")
-        and not is_virtual(pair.new, pair.sides.new)
-        and "override" not in pair.now.specifiers
+    elif pair.lost("virtual") and not (
+        is_virtual(pair.new, pair.sides.new) or "override" in pair.now.specifiers
     ):
         yield Finding("virtual-removed", "no longer virtual")
     elif not is_same:

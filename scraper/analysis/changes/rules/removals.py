@@ -9,6 +9,7 @@ from scraper.analysis.changes.rules.calls import (
     are_same_types,
     can_be_overridden,
     have_same_parameters,
+    have_same_qualifiers,
     is_virtual,
 )
 from scraper.analysis.changes.rules.meaning import Meanings
@@ -88,10 +89,15 @@ def listed_like(symbol: Symbol, file: str | None, meanings: Meanings) -> Symbol 
     source = meanings.scopes.listings.listed(file)
     for declared in source.declarations_of(symbol) if source else ():
         found = as_symbol(declared, symbol)
-        if declared.kind == symbol.kind and have_same_parameters(meanings.of(symbol), meanings.of(found)):
-            qualifiers = [{"const", "&", "&&"} & s.declaration.specifiers for s in (symbol, found)]
-            if qualifiers[0] == qualifiers[1] and not found.declaration.unparsed:
-                return found
+        is_alike = declared.kind == symbol.kind and have_same_qualifiers(
+            symbol.declaration, found.declaration
+        )
+        if (
+            is_alike
+            and not found.declaration.unparsed
+            and have_same_parameters(*map(meanings.of, (symbol, found)))
+        ):
+            return found
     return None
 
 
@@ -138,7 +144,7 @@ def _by_compiler(old: Symbol, sides: Sides) -> Finding | None:
 
 
 def _may_inherit_virtual_destructor(owner: Symbol, scopes: Scopes) -> bool:
-    for base in scopes.ancestors(scopes.key_of(owner)):
+    for base in scopes.ancestors_of(owner):
         destructors = scopes.declared_in(base.name, f"~{bare_name(base.name)}")
         if base.symbol is None or any(is_virtual(destructor, scopes) for destructor in destructors):
             return True

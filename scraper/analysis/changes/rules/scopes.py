@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from scraper.analysis.changes.listings import Listings, as_symbol
 from scraper.analysis.grouping import grouped
+from scraper.model.declarations.declaration import Type
 from scraper.model.qualified import bare_name, qualified, split_scope
 from scraper.model.symbols import CLASS_KINDS, Access, BaseClass, Symbol
 
@@ -97,6 +98,16 @@ class Scopes:
         self._undocumented[key] = symbol
         return key
 
+    def symbol_of(self, meant: Type) -> Symbol | None:
+        """For a type as `meaning` writes it."""
+        return self.type_named(meant.name[2:]) if meant.name.startswith("::") else None
+
+    def members_of(self, owner: Symbol) -> list[Symbol]:
+        return self.members.get(self.key_of(owner), [])
+
+    def ancestors_of(self, derived: Symbol) -> list[Ancestor]:
+        return self.ancestors(self.key_of(derived))
+
     def owner_of(self, symbol: Symbol) -> Symbol | None:
         """The class or the enum that declares it."""
         found = self.type_named(self.key(symbol.scope)) if len(symbol.scope) < len(symbol.name) else None
@@ -118,7 +129,7 @@ class Scopes:
         found = defaultdict(list)
         for enum in self.symbols:
             if enum.kind == "enum" and "strong" not in enum.declaration.specifiers:
-                for value in self.members.get(self.key_of(enum), ()):
+                for value in self.members_of(enum):
                     found[qualified(self.key(enum.scope), value.own_name)].append(value)
         return found
 
@@ -225,7 +236,7 @@ class Scopes:
 
     def unlisted_members(self, owner: Symbol) -> list[Symbol] | None:
         """The private members that only the class's listing shows; None if nothing tells of them."""
-        listed = {m.own_name for m in self.members.get(self.key_of(owner), ()) if m.access == "private"}
+        listed = {m.own_name for m in self.members_of(owner) if m.access == "private"}
         source = self.listings.listed(owner.file)
         if source is None or not source.declarations_of(owner):
             return [] if listed else None
@@ -234,7 +245,7 @@ class Scopes:
         return [member for member in found if member.own_name not in listed]
 
     def all_members(self, owner: Symbol) -> list[Symbol]:
-        return self.members.get(self.key_of(owner), []) + (self.unlisted_members(owner) or [])
+        return self.members_of(owner) + (self.unlisted_members(owner) or [])
 
     @cached_property
     def is_c(self) -> bool:

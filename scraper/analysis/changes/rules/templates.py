@@ -10,7 +10,7 @@ from scraper.analysis.changes.rules.values import is_same_value
 from scraper.model.declarations.declaration import Declaration, Parameter, Type
 from scraper.model.declarations.lexing import Tokens, split_at
 from scraper.model.declarations.signatures import conjuncts
-from scraper.model.symbols import CLASS_KINDS
+from scraper.model.symbols import CLASS_KINDS, Symbol
 
 
 def template_findings(pair: Pair) -> Iterator[Finding]:
@@ -78,10 +78,7 @@ def _is_deduced(place: int, function: Declaration) -> bool:
 
 
 def _constraints(pair: Pair) -> Iterator[Finding]:
-    old, new = (
-        _required(pair.was, "concept" in pair.old.signature.split()),
-        _required(pair.now, "concept" in pair.new.signature.split()),
-    )
+    old, new = _required(pair.old, pair.was), _required(pair.new, pair.now)
     unmet = [constraint for constraint in new if not any(_implies(had, constraint) for had in old)]
     if unmet and old <= new:
         yield Finding("constraint-added", "new constraint")
@@ -91,7 +88,8 @@ def _constraints(pair: Pair) -> Iterator[Finding]:
         yield Finding("template-widened", "constraint loosened")
 
 
-def _required(declaration: Declaration, is_concept: bool) -> set[Tokens]:
+def _required(symbol: Symbol, declaration: Declaration) -> set[Tokens]:
+    is_concept = "concept" in symbol.signature.split()
     found = [*declaration.constraints, *(_requirements(declaration.value) if is_concept else ())]
     found += [(*_words(p.type), *p.default) for p in declaration.template or () if _is_condition(p)]
     return set(map(plain_spelling, found))

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from scraper.analysis.changes.rules.abilities import ABILITIES, Abilities, is_field
 from scraper.analysis.changes.rules.calls import argument_counts, can_be_overridden, have_same_parameters
-from scraper.analysis.changes.rules.classes import ancestors_of
 from scraper.analysis.changes.rules.scopes import Scopes, is_constructor
 from scraper.analysis.changes.rules.sides import Finding, Pair
 from scraper.model.qualified import bare_name
@@ -26,7 +25,7 @@ def whole_class_findings(pair: Pair) -> Iterator[Caused]:
     had = {(member.signature, member.access) for member in old.all_members(pair.old)}
     come = {member for member in new.all_members(pair.new) if (member.signature, member.access) not in had}
     if pair.old.bases is not None and pair.old.bases != pair.new.bases:
-        was, now = ancestors_of(pair)
+        was, now = old.ancestors_of(pair.old), new.ancestors_of(pair.new)
         come.update(a.symbol for a in now if a.symbol and all(a.name != other.name for other in was))
     if come:
         yield from _pure_functions(pair, come)
@@ -37,7 +36,7 @@ def whole_class_findings(pair: Pair) -> Iterator[Caused]:
 
 def _structure(owner: Symbol, scopes: Scopes) -> list[object]:
     """Its bases, and the members on its page that bear on how it is made and copied."""
-    members = scopes.members.get(scopes.key_of(owner), ())
+    members = scopes.members_of(owner)
     names = (name := bare_name(owner.name), f"~{name}", "operator=")
     parts = [(m.signature, m.access, m.follows) for m in members if is_field(m) or m.own_name in names]
     return [owner.bases, any(member.signature.startswith("virtual") for member in members), *parts]
@@ -46,7 +45,7 @@ def _structure(owner: Symbol, scopes: Scopes) -> list[object]:
 def _pure_functions(pair: Pair, come: set[Symbol]) -> Iterator[Caused]:
     """Those that are private, or that a new base brings. The others are changes of their own."""
     scopes = pair.sides.new
-    listed = scopes.members.get(scopes.key_of(pair.new), ())
+    listed = scopes.members_of(pair.new)
     if all(part in listed for part in come):
         return
     had = Abilities(pair.sides.before).pure_functions(pair.old)
@@ -104,7 +103,7 @@ def _order(pair: Pair, old: dict[str, Symbol], new: dict[str, Symbol]) -> Iterat
 
 def _fields(owner: Symbol, scopes: Scopes) -> dict[str, Symbol]:
     """By name, and in their order as far as it is known."""
-    fields = [member for member in scopes.members.get(scopes.key_of(owner), ()) if is_field(member)]
+    fields = [member for member in scopes.members_of(owner) if is_field(member)]
     following = {field.follows: field for field in fields}
     ordered, name = {}, ""
     while field := following.pop(name, None):
@@ -125,7 +124,10 @@ def _private_virtuals(pair: Pair, old_private: list[Symbol]) -> Iterator[Caused]
             or not can_be_overridden(old, sides.old)
         ):
             continue
-        holders = [pair.new, *filter(None, (ancestor.symbol for ancestor in ancestors_of(pair)[1]))]
+        holders = [
+            pair.new,
+            *filter(None, (ancestor.symbol for ancestor in sides.new.ancestors_of(pair.new))),
+        ]
         offered = (member for holder in holders for member in sides.new.all_members(holder))
         rivals = (Pair(old, new, sides) for new in offered if new.own_name == old.own_name)
         if not any(have_same_parameters(rival.was, rival.now) for rival in rivals):
