@@ -3,7 +3,9 @@
 A question must name every object id that its answer depends on, so that the answer can never change.
 """
 
+import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
@@ -17,7 +19,7 @@ Answer = dict[str, str]
 
 
 class Memo:
-    """With no file, it starts empty and is not kept."""
+    """It starts empty if its file is damaged or absent. With no file, it is not kept."""
 
     def __init__(self, file: Path | None) -> None:
         self._file = file
@@ -25,10 +27,12 @@ class Memo:
 
     @cached_property
     def _answers(self) -> dict[str, Answer]:
-        try:
-            return msgspec.json.decode(self._file.read_bytes(), type=dict[str, Answer]) if self._file else {}
-        except (OSError, msgspec.DecodeError, UnicodeDecodeError):
-            return {}
+        with suppress(OSError, msgspec.DecodeError, UnicodeDecodeError):
+            content = self._file.read_bytes() if self._file else b""
+            crc, answers = msgspec.json.decode(content, type=tuple[int, dict[str, Answer]])
+            if crc == _crc(answers):
+                return answers
+        return {}
 
     def get(self, question: str) -> Answer | None:
         return self._answers.get(question)
@@ -47,6 +51,9 @@ class Memo:
     def save(self) -> None:
         if self._file and self._has_changed:
             self._file.parent.mkdir(parents=True, exist_ok=True)
-            disk.replace_file(
-                self._file, msgspec.json.encode(dict(list(self._answers.items())[-_MOST_ANSWERS:]))
-            )
+            answers = dict(list(self._answers.items())[-_MOST_ANSWERS:])
+            disk.replace_file(self._file, msgspec.json.encode([_crc(answers), answers]))
+
+
+def _crc(answers: dict[str, Answer]) -> int:
+    return zlib.crc32(msgspec.json.encode(answers))

@@ -10,6 +10,7 @@ import pytest
 import scraper
 from scraper.config import load_project
 from scraper.fetchers.connections import Connections
+from scraper.writers.memo import Memo
 from tests.support.gitiles import ALL_HISTORY, LOGS_OF_A_PATH, Answer, SignIn
 from tests.support.origin import Client, in_git, text_files
 from tests.support.tools import git
@@ -112,6 +113,16 @@ def test_blame_is_left_out_until_it_can_be_had(client, server, caplog, views):
     server.sign_in_for = None
     client.call("1.0", blame="page0.txt")
     assert {row.path for row in scraper.open_release("1.0", config=client.config).blame()} == {"page0.txt"}
+
+
+def test_a_memo_with_one_wrong_character_is_not_believed(tmp_path):
+    file = tmp_path / "memo.json"
+    memo = Memo(file)
+    memo.put("question", {"tree": "abc"})
+    memo.save()
+    assert Memo(file).get("question") == {"tree": "abc"}
+    file.write_bytes(file.read_bytes().replace(b"abc", b"abd"))
+    assert Memo(file).get("question") is None
 
 
 @pytest.mark.parametrize("asked", [{"all_releases": True}, {}])
