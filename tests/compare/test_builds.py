@@ -9,6 +9,7 @@ import pytest
 from scraper.analysis.changes.textdiff import code_diff
 from scraper.commands.diff import diff
 from scraper.config.noise import NoiseSettings
+from scraper.doxygen.parser.shared_parts import without_shared
 from scraper.model.filenames import is_index, is_page
 from scraper.pipeline.sites.memory_site import MemoryFile, MemorySite
 from scraper.pipeline.sites.opener import SiteOpener
@@ -231,6 +232,15 @@ def test_comments_that_only_one_doxygen_leaves_in_a_listing_are_no_edit():
     assert code_diff(bare, kept, regenerated=True) == code_diff(kept, bare, regenerated=True) == ""
     assert "Runs" in code_diff(bare, kept, regenerated=False)
     assert "Walks" in code_diff(kept, [line.replace("Runs", "Walks") for line in kept], regenerated=True)
+
+
+def test_a_tooltip_on_the_line_of_a_listing_keeps_its_link():
+    page = b'<div class="line">%b</div><div class="ttc" id="a"><div><a href="a.html">A</a></div></div>\n'
+    old, new = without_shared(
+        page % b"x", (page % b"y").replace(b">A<", b">B<"), is_index=False, is_listing=True
+    )
+    assert b'href="a.html"' in old
+    assert b'href="a.html"' in new
 
 
 TWINS = "struct Twins {\n/// %s\nint left();\n/// Gives true.\nint yes();\n/// Gives false.\nint no();\n};\n"

@@ -52,7 +52,9 @@ def _with_blank_ends(old: list[bytes], new: list[bytes]) -> tuple[bytes, bytes]:
     head, tail = max(head - _CONTEXT_LINES, 0), max(tail - _CONTEXT_LINES, 0)
     for pieces, lines in ((old, was), (new, now)):
         stretch = b"\n".join(lines[head : len(lines) - tail])
-        bare = stretch if b'"lineno"' in stretch else _HIGHLIGHTING.sub(b"", stretch)
+        # Line numbers must stay, and so must the links of a tooltip that older versions put on the line.
+        is_plain = b'"lineno"' not in stretch and b'"ttc"' not in stretch
+        bare = _HIGHLIGHTING.sub(b"", stretch) if is_plain else stretch
         pieces[1::2] = [_BLANK_LINE] * head + (bare.split(b"\n") if bare else []) + [_BLANK_LINE] * tail
     return b"".join(old), b"".join(new)
 
