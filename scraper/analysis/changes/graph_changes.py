@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from scraper.analysis.changes.causes import under
 from scraper.analysis.changes.draft import Draft
-from scraper.analysis.changes.graphdelta import GraphDelta, Graphs, graph_delta, node_identity, node_place
+from scraper.analysis.changes.graphdelta import Graphs, graph_edits, node_identity, node_name, node_place
 from scraper.analysis.changes.pairing import FilePair
 from scraper.analysis.changes.rules.table import change_by
 from scraper.analysis.changes.topics import Topic, topic
@@ -133,18 +133,15 @@ class GraphChanges:
         return self._put_down_to(causes, versions, about)
 
     def _causes(self, old: Graph, new: Graph, is_redrawn: bool) -> list[Change]:
-        if old.nodes == new.nodes and old.edges == new.edges:
-            return []
-        delta = graph_delta(old, new)
-        touched = [*(node for _, node in delta.nodes), *(edge[1] for edge in delta.edges)]
-        if not touched:
+        edits = [] if (old.nodes, old.edges) == (new.nodes, new.edges) else list(graph_edits(old, new))
+        if not (touched := [node for node, _ in edits]):
             return []
         causes = []
         if new.kind == "folders":
             causes = self._in_folders(*{node.name or new.root for node in touched})
         elif new.kind not in INCLUDE_KINDS:
             causes = self._of_classes(new, {*old.nodes, *new.nodes}, touched)
-        return causes if causes or is_redrawn else self._listed(new, delta)
+        return causes if causes or is_redrawn else [self._draft.record(change) for _, change in edits]
 
     def _among(self, kind: GraphKind, shown: set[Topic]) -> list[Change]:
         """A graph is made of its nodes' includes, bases or fields, so a change to those is one to it."""
@@ -169,16 +166,6 @@ class GraphChanges:
         changes = chain.from_iterable(self._draft.causes.includes_from.values())
         return [change for change in changes if any(part in f"/{change.name}" for part in parts)]
 
-    def _listed(self, graph: Graph, delta: GraphDelta) -> list[Change]:
-        found = [
-            (f"node-{verb}", _name(node) or "unlinked", "node" if _name(node) else "node without a link")
-            for verb, node in delta.nodes
-        ]
-        for verb, source, target, label in delta.edges:
-            name = " -> ".join(_name(node) or graph.root for node in (source, target))
-            found.append((f"edge-{verb}", name, f"{graph.kind} edge" + (f" ({label})" if label else "")))
-        return [self._draft.record(change_by(rule, "graph", name, detail=what)) for rule, name, what in found]
-
     def _restyled(self, graph: Graph, versions: _Versions) -> list[Change]:
         """The same nodes and edges, with other tooltips, labels or colours."""
         draft = self._draft
@@ -186,7 +173,7 @@ class GraphChanges:
         causes = [cause for node in graph.nodes for cause in draft.causes.of_brief(node_place(graph, node))]
         if graph.kind == "folders":
             # A map has the counts of includes only as tooltips.
-            causes += self._in_folders(*filter(None, map(_name, graph.nodes)))
+            causes += self._in_folders(*filter(None, map(node_name, graph.nodes)))
         for pair in () if causes else versions.pairs:
             if not all(pair):
                 draft.mark_unknown(pair.paths, _ONE_DRAWING)
@@ -205,11 +192,7 @@ def _title(graph: Graph) -> str:
     if graph.kind != "hierarchy":
         return graph.root
     nodes = sorted(graph.nodes, key=lambda node: node.id != graph.root)
-    return next(filter(None, map(_name, nodes)), graph.root)
-
-
-def _name(node: Node) -> str | None:
-    return node.name or node.href
+    return next(filter(None, map(node_name, nodes)), graph.root)
 
 
 def _shown(graph: Graph) -> set[str]:

@@ -1,14 +1,15 @@
 """Graphs as data: finding a side's rows, and the nodes and edges that two versions do not share."""
 
 from collections import Counter
+from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
 
 import msgspec
 
+from scraper.analysis.changes.rules.table import change_by
 from scraper.analysis.changes.topics import Place, Topic, plain_name, topic
 from scraper.cxx.spacing import squeezed
-from scraper.model.changes import Verb
+from scraper.model.changes import Change
 from scraper.model.graphs import Graph, Node
 from scraper.model.links import site_of, stem_of
 from scraper.model.site import Site
@@ -58,34 +59,33 @@ class Graphs:
         return b'"edges":null' in self.row(name)
 
 
-class GraphDelta(NamedTuple):
-    """An edge that comes or goes with one of its nodes is not among the `edges`."""
-
-    nodes: list[tuple[Verb, Node]]
-    edges: list[tuple[Verb, Node, Node, str]]
-
-
-def graph_delta(old: Graph, new: Graph) -> GraphDelta:
+def graph_edits(old: Graph, new: Graph) -> Iterator[tuple[Node, Change]]:
+    """Each node that came or went, and each edge that did so between kept nodes, with its source."""
     are_named = all(node.name or node.href for node in (*old.nodes, *new.nodes))
     names = {node: node_identity(node) if are_named or node.href else "" for node in (*old.nodes, *new.nodes)}
     old_names, new_names = ({node.id: names[node] for node in graph.nodes} for graph in (old, new))
     nodes = {name: node for node, name in names.items()}
     was, now = Counter(old_names.values()), Counter(new_names.values())
-    moved: dict[Verb, Counter[str]] = {"removed": was - now, "added": now - was}
-    delta = GraphDelta([(verb, nodes[name]) for verb, surplus in moved.items() for name in surplus], [])
-    if old.edges is not None and new.edges is not None:
-        before, after = (
-            Counter((ends[edge.source], ends[edge.target], squeezed(edge.label or "")) for edge in edges)
-            for edges, ends in ((old.edges, old_names), (new.edges, new_names))
-        )
-        unsteady = {*moved["removed"], *moved["added"]}
-        for verb, changed in zip(moved, (before - after, after - before), strict=True):
-            delta.edges.extend(
-                (verb, nodes[source], nodes[target], label)
-                for source, target, label in changed
-                if source not in unsteady and target not in unsteady
-            )
-    return delta
+    for verb, surplus in (("removed", was - now), ("added", now - was)):
+        for node in map(nodes.__getitem__, surplus):
+            detail = "node" if node_name(node) else "node without a link"
+            yield node, change_by(f"node-{verb}", "graph", node_name(node) or "unlinked", detail=detail)
+    if old.edges is None or new.edges is None:
+        return
+    before, after = (
+        Counter((ends[edge.source], ends[edge.target], squeezed(edge.label or "")) for edge in edges)
+        for edges, ends in ((old.edges, old_names), (new.edges, new_names))
+    )
+    for verb, changed in (("removed", before - after), ("added", after - before)):
+        for source, target, label in changed:
+            if was[source] == now[source] and was[target] == now[target]:
+                name = " -> ".join(node_name(nodes[end]) or new.root for end in (source, target))
+                detail = f"{new.kind} edge" + (f" ({label})" if label else "")
+                yield nodes[source], change_by(f"edge-{verb}", "graph", name, detail=detail)
+
+
+def node_name(node: Node) -> str | None:
+    return node.name or node.href
 
 
 def node_place(graph: Graph, node: Node) -> Place:

@@ -29,12 +29,9 @@ def without_missing(draft: Draft, pairs: list[FilePair]) -> list[FilePair]:
         reasons = unreadable | reasons
     if not reasons:
         return pairs
-    draft.missing = {
-        plain_name(path): reason for path, reason in reasons.items() if path in old.pages or path in new.pages
-    }
-    for path in (*old.pages, *new.pages):
-        if reason := draft.missing.get(plain_name(path)):
-            reasons.setdefault(path, reason)
+    pages = old.pages.keys() | new.pages.keys()
+    draft.missing = {plain_name(path): reason for path, reason in reasons.items() if path in pages}
+    reasons = {page: reason for page in pages if (reason := draft.missing.get(plain_name(page)))} | reasons
     for path, reason in reasons.items():
         draft.mark_unknown([path], reason)
     for pair in pairs:

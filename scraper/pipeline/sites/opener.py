@@ -50,9 +50,8 @@ class StoredSite(Site):
         files = {}
         for path, mode, blob in self._entries:
             place, rule = places.get(path, (path, None))
-            files[path] = RawFile(
-                blob, mode, place, self._derived.hashes.get(f"{NORMALIZED}/{place}", blob), rule
-            )
+            digest = self._derived.hashes.get(f"{NORMALIZED}/{place}", blob)
+            files[path] = RawFile(blob, mode, place, digest, rule)
         return files
 
     def read(self, path: str) -> bytes:

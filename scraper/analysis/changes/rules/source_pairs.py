@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections import defaultdict
-from functools import cache, cached_property
+from functools import cached_property
 
 from scraper.analysis.changes.listings import ListedFile
 from scraper.analysis.changes.pairing import pair_source_files
@@ -25,7 +25,6 @@ class SourcePairs:
         paths = ({*side.listings.files, *(s.file for s in side.symbols if s.file)} for side in (old, new))
         self._new_paths = pair_source_files(*paths)
         self._old_paths = {now: was for was, now in self._new_paths.items()}
-        self.undocumented_successor = cache(self._undocumented_successor)
 
     def new_path(self, file: str | None) -> str | None:
         return self._new_paths.get(file or "")
@@ -76,15 +75,19 @@ class SourcePairs:
                 found[include.include].add(self.old_path(include.file))
         return found
 
-    def _undocumented_successor(self, file: str) -> str | None:
+    @cached_property
+    def _includers(self) -> dict[str | None, list[Include]]:
+        return grouped(self._old_site.includes, lambda include: include.target)
+
+    def undocumented_successor(self, file: str) -> str | None:
         """A header of the project that may have what this one had, and that the site no longer shows.
 
         It is the file itself, one from its folder if that is gone too, or one included in its place.
         """
         is_gone, folder = self.new_path(file) is None, posixpath.dirname(file)
-        users = {row.file for row in self._old_site.includes if row.target == file} if is_gone else {file}
+        users = {row.file for row in self._includers[file]} if is_gone else {file}
         for header, includers in sorted(self._lacked.items(), key=lambda item: not file.endswith(item[0])):
-            above = posixpath.dirname(header)
+            above = header.rpartition("/")[0]
             if is_gone and f"/{file}".endswith(f"/{header}"):
                 return header
             if above and is_gone and f"/{folder}".endswith(f"/{above}") and folder not in self._kept_folders:
