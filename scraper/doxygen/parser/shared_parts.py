@@ -51,10 +51,9 @@ def _with_blank_ends(old: list[bytes], new: list[bytes]) -> tuple[bytes, bytes]:
     tail = next((i for i in range(shorter - head) if was[-1 - i] != now[-1 - i]), shorter - head)
     head, tail = max(head - _CONTEXT_LINES, 0), max(tail - _CONTEXT_LINES, 0)
     for pieces, lines in ((old, was), (new, now)):
-        stretch = b"\n".join(lines[head : len(lines) - tail])
-        # Line numbers must stay, and so must the links of a tooltip that older versions put on the line.
-        is_plain = b'"lineno"' not in stretch and b'"ttc"' not in stretch
-        bare = _HIGHLIGHTING.sub(b"", stretch) if is_plain else stretch
+        # Line numbers must stay, and so must the links of a tooltip that stands on the last line.
+        code, mark, rest = b"\n".join(lines[head : len(lines) - tail]).partition(b'<div class="ttc"')
+        bare = (code if b'"lineno"' in code else _HIGHLIGHTING.sub(b"", code)) + mark + rest
         pieces[1::2] = [_BLANK_LINE] * head + (bare.split(b"\n") if bare else []) + [_BLANK_LINE] * tail
     return b"".join(old), b"".join(new)
 
