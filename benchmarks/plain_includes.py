@@ -4,6 +4,7 @@ import json
 import sys
 from collections import Counter
 from pathlib import Path
+from posixpath import dirname, join
 
 import networkx
 
@@ -15,8 +16,15 @@ def rows(name):
     return map(json.loads, Path(sys.argv[1], name).read_text().splitlines())
 
 
-lines = {row["file"]: row["lines"] for row in rows("files.jsonl") if not row["file"].endswith(PROSE)}
-graph = networkx.DiGraph((row["file"], row["target"]) for row in rows("includes.jsonl") if row["target"])
+def path(row, field):
+    """With its site's folder in front, for a release that holds several sites."""
+    return join(dirname(row["page"] or row["listing"]), row[field])
+
+
+lines = {path(row, "file"): row["lines"] for row in rows("files.jsonl") if not row["file"].endswith(PROSE)}
+graph = networkx.DiGraph(
+    (path(row, "file"), path(row, "target")) for row in rows("includes.jsonl") if row["target"]
+)
 graph.add_nodes_from(lines)
 
 sources, added = Counter(), Counter()
