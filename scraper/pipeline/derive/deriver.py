@@ -155,7 +155,7 @@ class Deriver:
         for path, source in layout.sources.items():
             if place := source.normalized:
                 renames = layout.renames.needed_by(traits[path])
-                if renames.anchors and self._digests.pop(path, None):
+                if renames.anchors and self._digests.pop(path, b""):
                     Path(self._job.normalized, place).unlink()
                 if path not in self._digests:
                     waiting.append(Postponed(path, place, renames))
