@@ -1,4 +1,4 @@
-"""TreeListing a tree from git's raw objects, which show it exactly as it is stored."""
+"""Listing a tree from git's raw objects, which show it exactly as it is stored."""
 
 from collections import Counter
 from collections.abc import Collection
