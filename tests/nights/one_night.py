@@ -5,18 +5,14 @@ import signal
 import sys
 import time
 
-import scraper.cli.fetch
-import scraper.fetchers.git.repository
-import scraper.fetchers.http.network
-import scraper.pipeline.news
-import scraper.render.report.as_markdown
+import scraper.cli
+from tests.support.forked import write_to
 
 STEPS = {"os.rename", "os.remove", "os.symlink", "os.link", "os.rmdir", "subprocess.Popen"}
 
 
 def run_night(arguments, outputs, day, fatal_step):
-    for descriptor, path in enumerate(outputs, 1):
-        os.dup2(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC), descriptor)
+    write_to(outputs)
     clock, steps = time.time_ns, iter(range(1, 10**9))
     time.time_ns = lambda: clock() + day * 86_400 * 10**9
     time.time = lambda: time.time_ns() / 1e9

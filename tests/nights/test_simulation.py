@@ -1,6 +1,5 @@
 """Night after night of cron on two sources. This runs a quick share; `make survival` sets the full count."""
 
-import multiprocessing
 import os
 import random
 import shutil
@@ -10,6 +9,7 @@ from tests.nights import one_night
 from tests.nights.oracle import Oracle
 from tests.nights.upstream import Upstream
 from tests.nights.world import World
+from tests.support.forked import PROCESSES
 from tests.support.origin import Client
 
 NIGHTS = int(os.environ.get("NIGHTS", "40"))
@@ -19,9 +19,6 @@ KEEP = 3
 
 def test_nights(tmp_path):
     chance = random.Random(SEED)
-    # Each night is forked from a process that has the product loaded, which is much quicker than a new one.
-    processes = multiprocessing.get_context("forkserver")
-    processes.set_forkserver_preload([one_night.__name__])
     outputs = [tmp_path / "stdout", tmp_path / "stderr"]
     with Upstream(tmp_path) as upstream, (tmp_path / "nights.log").open("w") as log:
         world = World(tmp_path, upstream, chance)
@@ -30,7 +27,7 @@ def test_nights(tmp_path):
         asked, fatal_step, failures = ["--release", "1.0"], None, []
         for day in range(NIGHTS):
             arguments = ["fetch", *asked, "--changes", "-q", "--jobs", "1", "--config", str(user.config)]
-            night = processes.Process(target=one_night.run_night, args=(arguments, outputs, day, fatal_step))
+            night = PROCESSES.Process(target=one_night.run_night, args=(arguments, outputs, day, fatal_step))
             night.start()
             night.join()
             printed, said = (path.read_text() for path in outputs)

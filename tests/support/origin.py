@@ -9,6 +9,7 @@ import yaml
 
 import scraper
 from scraper.gitobjects import blob_id
+from tests.support.forked import run_forked
 from tests.support.tools import git, program, run
 
 FAST_HTTP = {"requests_per_second": 0, "backoff": 0, "timeout": 30}
@@ -131,7 +132,8 @@ class Client:
         self.config.write_text(yaml.safe_dump(document))
 
     def run(self, *arguments, **options):
-        return run(*arguments, "--config", self.config, **options)
+        """Options such as `env` get a new interpreter, which may read them as it starts."""
+        return (run if options else run_forked)(*arguments, "--config", self.config, **options)
 
     def fetch(self, *arguments, code=0, **options):
         """The JSON result of a fetch that must end with this code."""
