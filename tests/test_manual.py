@@ -154,7 +154,7 @@ def test_every_field_and_function_is_in_the_manual():
 @pytest.mark.parametrize("page", ["architecture", "contributing", "accuracy"])
 def test_paths_in_the_code_exist(page):
     """Each is the end of a real path, and a module needs no `.py`."""
-    named = re.findall(r"`(?:pytest )?([a-z.]\w*/[\w/.-]*)", (ROOT / f"docs/{page}.md").read_text())
+    named = re.findall(r"`(?:pytest )?([a-z.]\w*/[\w/.-]*|\w+\.py)", (ROOT / f"docs/{page}.md").read_text())
     real = [path for top in ("scraper", "tests", "fuzz", ".ci") for path in (ROOT / top).rglob("*")]
     absent = {
         name
