@@ -95,9 +95,11 @@ def test_a_template_that_only_one_side_shows_changes_no_member():
     assert [(change.name, change.rule) for change, _, _ in found] == [("Box", "respelt")]
 
 
-def test_a_new_base_that_a_raw_diff_does_not_show_may_break():
+@pytest.mark.parametrize("shown", [[], ["NonCopyable"]])
+def test_a_new_base_in_a_raw_diff_may_break(shown):
     def site(*bases):
-        excerpt = site_of(symbol("View", "class", "class View", bases=bases))
+        others = (symbol(name, "class", f"class {name}", bases=()) for name in shown)
+        excerpt = site_of(symbol("View", "class", "class View", bases=bases), *others)
         excerpt.excerpt = True
         return excerpt
 

@@ -43,8 +43,9 @@ def _bases(pair: Pair) -> Iterator[Finding]:
             yield from _same_base(was, now, pair)
     for now in (now for now in come if _is_direct(now, new)):
         words = f"now derives from {now.through.name}"
-        if pair.sides.is_excerpt and not now.symbol and not now.name.startswith("std::"):
-            yield Finding("not-comparable", f"{words}, which the diff does not show")
+        # Even where a diff has the base's page, it may lack the listing with its private constructors.
+        if pair.sides.is_excerpt and not now.name.startswith("std::"):
+            yield Finding("not-comparable", f"{words}, which the diff may not show in full")
         else:
             yield Finding("base-added", words)
 
