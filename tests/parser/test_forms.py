@@ -96,6 +96,14 @@ def test_the_shortcuts_leave_little_to_parse(pages):
     assert sum(len(essentials(*page)) for page in pages.items()) < 0.7 * sum(map(len, pages.values()))
 
 
+@pytest.mark.parametrize("release", ["armnn-published 22.05", "armnn 23.11"])
+def test_the_shortcuts_take_the_tooltips_out_of_a_listing(site, release):
+    """They state line numbers of other files, so with them a listing would be read again in each release."""
+    [file] = site(*release.split()).glob("_tensor_8hpp_source.*html")
+    assert b'class="ttc"' in file.read_bytes()
+    assert b'class="ttc"' not in essentials(file.name, file.read_bytes())
+
+
 def test_a_cut_page_is_unreadable_or_whole_in_content(pages):
     chance, refused = random.Random(2), 0
     for path, content in pages.items():

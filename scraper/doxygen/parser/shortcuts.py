@@ -74,4 +74,5 @@ def _with_bare_code(content: bytes) -> bytes | None:
     if not (is_numbered and is_paired and _NARROW.match(code, code.rfind(_NUMBER))):
         return None
     text = b"\n".join(lines)
-    return b'%b<pre class="numbered">%b</pre></div>%b' % (content[: opening.end()], text, content[end:])
+    rest = _UNREAD_LINES.sub(b"", content[end:])  # Some versions put the tooltips after the contents.
+    return b'%b<pre class="numbered">%b</pre></div>%b' % (content[: opening.end()], text, rest)
