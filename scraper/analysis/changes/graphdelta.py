@@ -29,10 +29,8 @@ class Graphs:
     """The rows of `graphs.jsonl`, decoded only when asked for."""
 
     def __init__(self, side: Site) -> None:
-        rows = side.dataset("graphs").split(b"\n")[:-1]
-        # The path is a row's first field.
-        paths = (msgspec.json.decode(row[len(b'{"path":') : row.index(b',"kind":')]) for row in rows)
-        self._rows = dict(zip(map(plain_name, paths), rows, strict=True))
+        self._lines = side.dataset("graphs")
+        self._rows = {plain_name(path): row for path, row in _rows_of(self._lines)}
         files = side.raw_files.items()
         drawings = (
             (path, plain_name(f.place)) for path, f in files if f.place and f.place.endswith(_DRAWINGS)
@@ -45,18 +43,27 @@ class Graphs:
 
     def row(self, name: Topic | None) -> bytes:
         """Empty if the side has no such graph."""
-        return self._rows.get(name, b"") if name else b""
+        return self._lines[self._rows[name]] if name in self._rows else b""
 
     def get(self, name: Topic | None) -> Graph | None:
-        return msgspec.json.decode(self._rows[name], type=Graph) if name in self._rows else None
+        return msgspec.json.decode(self.row(name), type=Graph) if name in self._rows else None
 
     def linked(self, name: Topic | None) -> set[str]:
         """The links of its nodes, which are far quicker to read than its edges."""
-        nodes = msgspec.json.decode(self._rows[name], type=_Links).nodes if name in self._rows else ()
+        nodes = msgspec.json.decode(self.row(name), type=_Links).nodes if name in self._rows else ()
         return {node.href for node in nodes if node.href}
 
     def lacks_edges(self, name: Topic | None) -> bool:
         return b'"edges":null' in self.row(name)
+
+
+def _rows_of(lines: bytes) -> Iterator[tuple[str, slice]]:
+    """Each row's path, which is its first field, and its place. Copying out all the rows is slow."""
+    start = 0
+    while (end := lines.find(b"\n", start)) >= 0:
+        path = lines[start + len(b'{"path":') : lines.index(b',"kind":', start)]
+        yield msgspec.json.decode(path), slice(start, end)
+        start = end + 1
 
 
 def graph_edits(old: Graph, new: Graph) -> Iterator[tuple[Node, Change]]:
