@@ -1,6 +1,7 @@
 """Web archives as real wget and browsers make them."""
 
 import gzip
+import re
 import subprocess
 import zlib
 from pathlib import Path
@@ -135,3 +136,14 @@ def test_a_file_that_the_crawler_was_refused_is_missed_unless_it_came_later(serv
     [row] = scraper.recover_captures(refused).skipped
     assert (row.path, row.why) == ("latest/index.html", "incomplete") and reason in row.note
     assert [row.why for row in scraper.recover_captures([refused, later]).skipped] == ["absent"]
+
+
+@pytest.mark.parametrize("length", [10**6, 2**63 - 1, 2**63, 10**30])
+def test_a_record_that_states_more_bytes_than_there_are_loses_no_earlier_one(recover, length):
+    whole, damaged = (
+        web_archive([Reply(f"/r/+/{COMMIT}/{name}?format=TEXT", "blob", 200, [], b"eAo=")])
+        for name in ("whole", "damaged")
+    )
+    result = recover(whole + re.sub(rb"(?<=Content-Length: )\d+", b"%d" % length, damaged))
+    assert contents() == {"whole": b"x\n"}
+    assert any("cut off or damaged" in row.note for row in result.skipped)

@@ -18,6 +18,9 @@ _KEYS = {
     "revisit": ("WARC-Refers-To", "WARC-Payload-Digest"),
 }
 
+# What warcio raises where it uses a field that is missing, is no number or is too large a number.
+_UNCHECKED_FIELD = (AttributeError, ValueError, OverflowError)
+
 
 def recognises(capture: Capture) -> bool:
     return capture.head.startswith((b"WARC/1.", b"WARC/0."))
@@ -67,8 +70,7 @@ def _records(capture: Capture) -> Iterator[Any]:
         # warcio takes a record that ends within its headers for the archive's end.
         if records.err_count or records.offset < records.fh.tell():
             raise EOFError
-    # It checks few fields before it uses them.
-    except (ArchiveLoadFailed, StatusAndHeadersParserException, EOFError, AttributeError, ValueError):
+    except (ArchiveLoadFailed, StatusAndHeadersParserException, EOFError, *_UNCHECKED_FIELD):
         raise UnreadableError("the web archive is cut off or damaged") from None
 
 
