@@ -1,5 +1,6 @@
 """`diff PATCH`, with and without the files that the patch applies to."""
 
+import re
 import shutil
 import subprocess
 
@@ -50,6 +51,21 @@ def test_a_diff_of_two_builds_says_what_the_builds_say(tmp_path, command):
     without_reach = [replace(change, reach=None, dependants=None) for change in whole.changes]
     assert (with_base.changes, with_base.summary) == (without_reach, whole.summary)
     assert gist(checked(diff(patch, jobs=1))) == gist(whole)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_member_that_a_diff_shows_twice_is_each_time_compared_with_itself(tmp_path, order):
+    """One row has its details on the page; the other leads to a page that the diff lacks."""
+    source = "namespace n {\n/// Runs.\n///\n/// At once.\nvoid run();\n}\n"
+    page = (built(tmp_path, {"a.h": source}) / "namespacen.html").read_text()
+    row = next(line for line in page.splitlines() if 'class="memitem:' in line)
+    elsewhere = re.sub(r'href="[^"#]*#', 'href="group__other.html#', row)
+    lines = page.replace(row, "\n".join([row, elsewhere][::order])).splitlines()[1:]
+    hunk = [f"@@ -2,{len(lines)} +2,{len(lines) + 1} @@", *(f" {line}" for line in lines), "+<!-- new -->"]
+    patch = tmp_path / "patch"
+    patch.write_text("\n".join(["--- a/namespacen.html", "+++ b/namespacen.html", *hunk, ""]))
+    report = diff(patch, jobs=1)
+    assert report.unknown == [] and [c.name for c in report.changes if c.name == "n::run"] == []
 
 
 @pytest.fixture

@@ -14,10 +14,16 @@ _MOST_PAIRS = 10_000
 Matched = tuple[Symbol | None, Symbol | None]
 
 
+def form_of(symbol: Symbol) -> tuple[object, ...]:
+    """All that a symbol's declaration is made from."""
+    return symbol.kind, symbol.signature, symbol.access, symbol.specifiers, symbol.bases, symbol.template
+
+
 def match_overloads(old: list[Symbol], new: list[Symbol], sides: Sides) -> Iterator[Matched]:
     """Every old symbol comes once. One that repeats another, as a definition does, shares its partner."""
     gone, come = dict(enumerate(old)), dict(enumerate(new))
     keys: tuple[Callable[[Symbol], object], ...] = (
+        lambda symbol: (form_of(symbol), symbol.file),
         lambda symbol: (symbol.kind, symbol.signature, symbol.template, symbol.file),
         lambda symbol: (symbol.kind, symbol.signature, is_translation_unit(symbol.file)),
     )

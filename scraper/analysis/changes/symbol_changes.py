@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from scraper.analysis.changes.overloads import form_of
 from scraper.analysis.changes.rules.additions import addition_findings
 from scraper.analysis.changes.rules.kept import declaration_findings, deprecation, place_findings
 from scraper.analysis.changes.rules.removals import listed_like, removal_finding
@@ -10,7 +11,7 @@ from scraper.analysis.changes.rules.sides import Finding, Pair, Sides
 from scraper.analysis.changes.rules.table import RULES
 from scraper.analysis.changes.rules.whole_classes import whole_class_findings
 from scraper.analysis.changes.same_source import is_in_unchanged_code, is_written_alike
-from scraper.analysis.changes.symbol_pairs import SymbolPairs, form_of
+from scraper.analysis.changes.symbol_pairs import SymbolPairs
 from scraper.analysis.changes.verdicts import SymbolChange, verdict
 from scraper.analysis.grouping import side_by_side
 from scraper.cxx.code import is_c_family

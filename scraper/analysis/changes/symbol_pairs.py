@@ -3,18 +3,13 @@
 from collections.abc import Iterator
 from itertools import chain, repeat
 
-from scraper.analysis.changes.overloads import match_overloads
+from scraper.analysis.changes.overloads import form_of, match_overloads
 from scraper.analysis.changes.rules.removals import offered_instead
 from scraper.analysis.changes.rules.scopes import Scopes, inline_namespaces
 from scraper.analysis.changes.rules.sides import Sides
 from scraper.analysis.changes.same_source import is_generators_doing
 from scraper.analysis.grouping import grouped
 from scraper.model.symbols import CLASS_KINDS, Symbol
-
-
-def form_of(symbol: Symbol) -> tuple[object, ...]:
-    """All that a symbol's declaration is made from."""
-    return symbol.kind, symbol.signature, symbol.access, symbol.specifiers, symbol.bases, symbol.template
 
 
 class SymbolPairs:
