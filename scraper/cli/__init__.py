@@ -115,5 +115,5 @@ def main() -> NoReturn:
         # A normal exit would wait for threads that are still reading from a slow server.
         os._exit(code)
     _drop_unwritable_output()
-    gc.freeze()  # Spares Python a last look at all the records as it leaves.
+    gc.freeze()  # Skips the slow garbage collection that Python runs on exit.
     sys.exit(code)
