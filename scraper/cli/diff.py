@@ -1,11 +1,14 @@
 """The `diff` command."""
 
+import logging
 from typing import Any
 
 import click
 
 from scraper.cli import exits
 from scraper.cli.common import common_options, format_option, jobs_option, json_option, print_rendered
+
+log = logging.getLogger(__name__)
 
 
 @click.command("diff")
@@ -35,10 +38,15 @@ def command(style: str, as_json: bool, full: bool, fail_on: str, **options: Any)
     """
     from scraper.commands.diff import diff
     from scraper.render.report import render
+    from scraper.render.report.wording import unread_sentences
 
     report = diff(**options)
     print_rendered(report, render, "json" if as_json else style, full)
     breaking, risky = report.summary.breaking, report.summary.risky
     if {"change": report.changes, "risky": breaking or risky, "breaking": breaking}[fail_on]:
         return exits.DIFFERENT
-    return exits.INCOMPLETE if report.unknown and fail_on == "change" else exits.DONE
+    if fail_on == "change":
+        return exits.INCOMPLETE if report.unknown else exits.DONE
+    for sentence in unread_sentences(report):
+        log.error("%s", sentence)
+    return exits.DONE if report.summary.complete else exits.INCOMPLETE

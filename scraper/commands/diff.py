@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from scraper.analysis.changes.public_files import PublicFiles, describe_unmatched, files_shown
 from scraper.config import PathLike, Project, load_project
 from scraper.errors import UsageError, local_faults
 from scraper.formats.addresses import is_url
@@ -62,8 +63,9 @@ def diff(
         chosen = releases[-1].project
     elif config is None and not chosen.is_named:
         # These pages may be anyone's, and the default project's `public` would hide their breaks.
-        chosen.settings.public = []
-    chosen.settings.public = list(as_tuple(public)) or chosen.settings.public
+        chosen.settings.public, chosen.settings.lost_pages = [], []
+    given_globs = list(as_tuple(public))
+    chosen.settings.public = given_globs or chosen.settings.public
     sources = [uses] if isinstance(uses, str | os.PathLike) else list(uses)
     mentioned = mentioned_names(sources) if sources else None
 
@@ -81,9 +83,20 @@ def diff(
             names = " with ".join(each.given for each in inputs)
             raise UsageError(f"can't compare {without_credentials(names)}: only one of them is a file")
         (was, old_url), (now, new_url) = (_opened(each, inputs[1], opener) for each in inputs)
+        _check_globs(chosen.settings.public, was, now, must_each_match=bool(given_globs))
         report = report_on(was, now, chosen, opener, mentioned)
     report.old_url, report.new_url = old_url, new_url
     return report
+
+
+def _check_globs(globs: list[str], old: Site, new: Site, *, must_each_match: bool) -> None:
+    """Refuse public globs that match nothing. One of a project's may be meant for its other releases."""
+    if not globs or not all(site.complete and not site.excerpt for site in (old, new)):
+        return
+    public, files = PublicFiles(globs), files_shown(old, new)
+    unmatched = public.unmatched(files)
+    if unmatched and (must_each_match or unmatched == public.globs):
+        raise UsageError(describe_unmatched(unmatched, files))
 
 
 def _input(given: PathLike, chosen: Project, config: PathLike | None, output: PathLike | None) -> _Input:

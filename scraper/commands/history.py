@@ -1,8 +1,9 @@
 """`history`: a symbol, a scope or a file through the fetched releases."""
 
+from scraper.analysis.changes.public_files import PublicFiles, describe_unmatched
 from scraper.analysis.history.lookup import timelines_named
 from scraper.config import PathLike, load_project
-from scraper.errors import local_faults
+from scraper.errors import UsageError, local_faults
 from scraper.model.history import HistoryResult
 from scraper.queries.kept_history import whole_history
 
@@ -20,6 +21,10 @@ def history(
 
     `name` may lack its scope or its folders, and may be a glob: `*` is everything.
     """
-    result = whole_history(load_project(config, project, output), jobs)
+    chosen = load_project(config, project, output)
+    result = whole_history(chosen, jobs)
+    public, files = PublicFiles(chosen.settings.public), {each.file for each in result.symbols if each.file}
+    if public.globs and public.unmatched(files) == public.globs:
+        raise UsageError(describe_unmatched(public.globs, files))
     result.name, result.symbols = name, [] if name is None else timelines_named(name, result.symbols)
     return result

@@ -8,12 +8,13 @@ from scraper.records import Derivation
 from scraper.text import suggestion
 
 # Raise this whenever the same files would give other bytes in normalized/ or data/.
-RULES_VERSION = 2
+RULES_VERSION = 3
 
 RULE_NAMES = (
     "project-version",
     "build-date",
     "generator-version",
+    "line-endings",
     "line-numbers",
     "graph-frames",
     "index-rows",

@@ -116,6 +116,7 @@ class ProjectSettings(Struct):
     blame: list[str] = []
     noise: NoiseSettings = NoiseSettings()
     public: list[str] = []
+    lost_pages: list[str] = []
     ignore: IgnoreSettings = IgnoreSettings()
     url: str | None = None
     keep: Count | None = None

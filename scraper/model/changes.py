@@ -66,11 +66,20 @@ class FileCounts(Struct):
     unknown: int
 
 
+class Unknown(Struct):
+    """Files of which something can't be told, and why."""
+
+    reason: str
+    files: list[str]
+
+
 class Summary(Struct):
     """`notes` are sentences on what limits the comparison.
 
     `breaking` and `risky` count public changes, and `left_out` those that `ignore` or `--uses` dropped.
     `noise` has, by the name of a rule, how many of the files that differ that rule accounts for.
+    `complete` is true if the public declarations of both sides were read and compared. If it is false,
+    `unread` says what was not read, and why.
     """
 
     files: FileCounts
@@ -79,13 +88,8 @@ class Summary(Struct):
     noise: dict[str, int] = {}
     risky: int = 0
     left_out: int = 0
-
-
-class Unknown(Struct):
-    """Raw files that differ in a way that cannot be told, and why."""
-
-    reason: str
-    files: list[str]
+    complete: bool = False
+    unread: list[Unknown] = []
 
 
 class Report(Struct, kw_only=True):

@@ -25,13 +25,14 @@ _GENERATORS_OWN = re.compile(
 )
 
 
-def is_page(path: str) -> bool:
+def has_page_ending(path: str) -> bool:
+    """Tell whether the name has one of the usual endings of a page. Doxygen can be told to use any other."""
     return path.endswith(PAGE_ENDINGS)
 
 
 def is_index(path: str) -> bool:
-    """Whether Doxygen gives this name to a file that only lists what other pages say."""
-    return _INDEX.fullmatch(stem_of(path)) is not None if is_page(path) else stem_of(path) == "menudata"
+    """Whether Doxygen gives this name to a page that only lists what other pages say."""
+    return _INDEX.fullmatch(stem_of(path)) is not None
 
 
 def is_folder_page(path: str) -> bool:

@@ -60,7 +60,8 @@ class ReleaseFigures(Struct):
 
     `generator` is Doxygen's version. `added` to `breaking` count changes to classes and members since the
     release before, and are null for the oldest. `url` is what to put before a page's path to link to it.
-    `unreadable` are the pages that it lacks or that can't be read.
+    `unreadable` are the pages that it lacks or that can't be read. `is_gap` is true if none of its
+    pages shows any code, and `withdrawn` if its source no longer offers it.
     """
 
     release: str
@@ -77,6 +78,8 @@ class ReleaseFigures(Struct):
     built: str | None = None
     url: str = ""
     unreadable: list[str] = []
+    is_gap: bool = False
+    withdrawn: bool = False
 
 
 class HistoryResult(Struct, kw_only=True):

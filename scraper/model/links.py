@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 _SUBFOLDERS = re.compile(r"(?:^|/)d[0-9a-f]/d[0-9a-f]{2}$")
+_INNER_EXTENSION = re.compile(r"(?<=.)\.[A-Za-z-]{2,5}$")
 
 
 class Link(NamedTuple):
@@ -36,5 +37,6 @@ def site_of(page: str) -> str:
 
 
 def stem_of(page: str) -> str:
-    """A file's name without its folders and its extension."""
-    return page.rpartition("/")[2].rpartition(".")[0]
+    """Return a file's name without its folders and its extension, which may have two parts: `.en.html`."""
+    stem = page.rpartition("/")[2].rpartition(".")[0]
+    return _INNER_EXTENSION.sub("", stem) if "." in stem else stem

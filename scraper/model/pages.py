@@ -29,6 +29,8 @@ PageKind = Literal[
 ]
 MentionKind = Literal["inherited", "compound", "tooltip", "reference", "area", "entry", "row", "include"]
 
+ABSENT = "other pages link to it, but it is absent"
+
 
 class PageSummary(Struct, frozen=True, gc=False):
     """A row of `pages.jsonl`. `name` is the qualified name, the path or the title of what it is about.
@@ -137,6 +139,7 @@ class Page(Struct, kw_only=True, omit_defaults=True, gc=False):
     includes: list[tuple[str, str | None]] = []
     listing: Listing | None = None
     mentions: list[Mention] = []
+    indexed: list[str] = []  # For an index, the pages of the classes, files and so on that it is about.
     frame: list[str] = []
     is_excerpt: bool = False
 

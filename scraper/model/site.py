@@ -74,6 +74,15 @@ class Site(ABC):
     def graphs(self) -> list[Graph]:
         return self._rows("graphs", Graph)
 
+    @cached_property
+    def shows_no_code(self) -> bool:
+        """Whether no page shows a declaration or a source file, as after a build that failed."""
+        return not self.excerpt and not self.dataset("members") and not self.dataset("files")
+
+    def is_shown_in_part(self, path: str) -> bool:
+        """Tell whether only some lines of a page are known, as in a raw diff without its base."""
+        return False
+
     @property
     @abstractmethod
     def raw_files(self) -> dict[str, RawFile]:

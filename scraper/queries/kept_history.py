@@ -12,12 +12,15 @@ from scraper.pipeline.sites.page_urls import pages_url
 from scraper.queries.fingerprints import complete_slots, digest, inputs_of
 from scraper.writers.journal import Journal, KeptRecords
 from scraper.writers.layout import FILES, Slot, work_folder
+from scraper.writers.state import read_state
 
 
 def whole_history(project: Project, jobs: int | None) -> HistoryResult:
     slots = complete_slots(project)
     result = _brought_up_to_date(slots, project, jobs)
+    state = read_state(project.folder)
     for row, slot in zip(result.releases, slots, strict=True):
+        row.withdrawn = state.is_withdrawn(slot.label)
         row.url = pages_url(slot.folder / FILES, slot.release, project)
     return result
 

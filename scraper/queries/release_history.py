@@ -41,9 +41,11 @@ def extended(
             is_slow = time.monotonic() - start > _QUIET_SECONDS
             log.log(logging.INFO if is_slow else logging.DEBUG, "adding %s to the history", slot.release)
             manifest, site = opened(slot.release)
-            previous = history.releases[-1].release if history.releases else None
+            readable = [] if site.shows_no_code else [row for row in history.releases if not row.is_gap]
+            previous = readable[-1].release if readable else None
+            skips_a_gap = bool(readable) and history.releases[-1].is_gap
             following = NextRelease(history.symbols, site, project.settings.public, project.settings.ignore)
-            changes = following.add(previous, lambda name: opened(name)[1])
+            changes = following.add(previous, lambda name: opened(name)[1], skips_a_gap=skips_a_gap)
             history.symbols.sort(key=lambda timeline: (timeline.name, timeline.signature))
             history.releases.append(_figures(manifest, site, changes if previous else None))
             yield history
@@ -57,6 +59,7 @@ def _figures(manifest: Manifest, site: Site, changes: list[Change] | None) -> Re
     main_pages = (path for path in site.pages if stem_of(path) == "index" and path in site.raw_files)
     row.built = next(filter(None, (stated_day(site.read_raw(path)) for path in main_pages)), None)
     row.unreadable = sorted(page.page for page in site.pages.values() if page.unreadable)
+    row.is_gap = site.shows_no_code
     if changes is not None:
         changes = list({change.identity: change for change in changes[::-1] if change.is_to_symbol}.values())
         counts = Counter("deprecated" if change.rule == "deprecated" else change.change for change in changes)

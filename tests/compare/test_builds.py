@@ -10,7 +10,7 @@ from scraper.analysis.changes.textdiff import code_diff
 from scraper.commands.diff import diff
 from scraper.config.noise import NoiseSettings
 from scraper.doxygen.parser.shared_parts import without_shared
-from scraper.model.filenames import is_index, is_page
+from scraper.model.filenames import has_page_ending, is_index
 from scraper.pipeline.sites.memory_site import MemoryFile, MemorySite
 from scraper.pipeline.sites.opener import SiteOpener
 from scraper.pipeline.sites.reports import compare_sites
@@ -170,7 +170,7 @@ def test_no_cut_page_gives_a_removal(tmp_path):
     with SiteOpener(NoiseSettings(), jobs=1) as opener:
         whole = MemorySite("whole", files, opener.settings)
         whole.excerpt = False
-        for name in (name for name in files if is_page(name) and not is_index(name)):
+        for name in (name for name in files if has_page_ending(name) and not is_index(name)):
             content = files[name].content
             cut = MemoryFile(content[: chance.randrange(content.index(b"<!-- contents -->"))])
             damaged = MemorySite("cut", files | {name: cut}, opener.settings)

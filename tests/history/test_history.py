@@ -239,3 +239,50 @@ def test_the_page_in_chromium(client, tmp_path):
         page.click(".column:has-text('1.9')")
         page.select_option("#event", "breaking")
         assert page.locator(".what b").all_inner_texts() == ["lib::Door::knocks"]
+
+
+@pytest.mark.parametrize(
+    "broken",
+    [{"index.html": b"<html><body>Moved.</body></html>"}, {"index.html": b"", "structA.html": b""}],
+    ids=["another site", "empty pages"],
+)
+def test_a_release_without_a_readable_page_is_a_gap(tmp_path, broken):
+    origin = Origin(tmp_path / "origin.git")
+    for release, members in (("1.0", "void f(); void g();"), ("3.0", "void f(); void h();")):
+        pages = built(tmp_path / release, {"a.h": f"struct A {{ {members} }};"})
+        origin.publish(release, {page.name: page.read_bytes() for page in pages.glob("*.html")})
+    origin.publish("2.0", broken)
+    client = Client(tmp_path, {"git": str(origin.path)})
+    client.call(all_releases=True, jobs=1)
+    result = history(client, "A")
+    stories = {each.name: (story(each), each.gaps) for each in result.symbols}
+    assert stories == {
+        "A": ([], ["2.0"]),
+        "A::f": ([], ["2.0"]),
+        "A::g": ([("3.0", "removed")], ["2.0"]),
+        "A::h": ([("3.0", "added")], []),
+    }
+    assert {event.after for each in result.symbols for event in each.events} == {"1.0"}
+    rows = [(row.is_gap, row.added, row.removed) for row in result.releases]
+    assert rows == [(False, None, None), (True, None, None), (False, 1, 1)]
+    assert "nothing is known of: 2.0" in render(result, "text")
+
+
+def test_a_withdrawn_release_is_marked_though_the_history_was_kept(tmp_path):
+    origin = Origin(tmp_path / "origin.git")
+    for release in ("1.0", "2.0"):
+        origin.publish(release, {"index.html": release.encode()})
+    client = Client(tmp_path, {"git": str(origin.path)})
+    client.call(all_releases=True, jobs=1)
+    assert [row.withdrawn for row in history(client).releases] == [False, False]
+    origin.commit({"2.0/index.html": None})
+    client.call(all_releases=True, jobs=1)
+    result = history(client)
+    assert [row.withdrawn for row in result.releases] == [False, True]
+    assert all("(withdrawn)" in render(result, style) for style in ("text", "markdown", "html"))
+
+
+def test_public_globs_that_match_no_release_are_refused(client):
+    client.configure(*client.sources, public=["inclde/*"])
+    with pytest.raises(scraper.UsageError, match="inclde/\\* matches no file"):
+        history(client)

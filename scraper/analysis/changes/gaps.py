@@ -15,6 +15,8 @@ class Gaps:
 
         unreadable = stems({page for page, row in site.pages.items() if row.unreadable} | {*site.unreadable})
         absent = set() if site.complete else stems({*other.pages}) - stems({*site.raw_files})
+        self._is_all_lost = site.shows_no_code
+        unreadable |= stems({*other.pages}) if self._is_all_lost else set()
         self._stems, self._folder = unreadable | absent, folder
         self.exist = bool(self._stems)
         pages = [*site.pages.values(), *other.pages.values()] if self.exist else []
@@ -26,7 +28,7 @@ class Gaps:
         self._without_listing = {row.file for row in files if stems({row.listing or ""}) & absent}
 
     def is_lost(self, page: str) -> bool:
-        return stem_of(page) in self._stems and site_of(page) == self._folder
+        return self._is_all_lost or (stem_of(page) in self._stems and site_of(page) == self._folder)
 
     def may_hide(self, symbol: Symbol) -> bool:
         """Whether the symbol could be on a page that is lost, if this site had it."""

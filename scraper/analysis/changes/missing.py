@@ -3,7 +3,6 @@
 from scraper.analysis.changes.draft import Draft
 from scraper.analysis.changes.pairing import FilePair
 from scraper.analysis.changes.topics import plain_name
-from scraper.text import some_of
 
 
 def without_missing(draft: Draft, pairs: list[FilePair]) -> list[FilePair]:
@@ -13,7 +12,6 @@ def without_missing(draft: Draft, pairs: list[FilePair]) -> list[FilePair]:
     for side, other in ((old, new), (new, old)):
         reasons |= side.unreadable
         if not side.complete:
-            draft.notes.append(f"{side.name} is partial.")
             lacking = other.raw_files.keys() - side.raw_files.keys()
             reasons |= dict.fromkeys(lacking, f"{side.name} is partial, and lacks the file")
         # An excerpt's pages link to many that are the same on both sides, and so are left out.
@@ -22,11 +20,10 @@ def without_missing(draft: Draft, pairs: list[FilePair]) -> list[FilePair]:
             for path, page in side.pages.items()
             if page.unreadable and (path in side.raw_files or not side.excerpt)
         }
-        if unreadable and side.complete:
-            draft.notes.append(
-                f"{side.name} lacks, or has no readable copy of, {some_of(sorted(unreadable), 3)}."
-            )
         reasons = unreadable | reasons
+        if side.shows_no_code and not other.shows_no_code and not other.excerpt:
+            # A build that failed has not removed anything.
+            reasons = dict.fromkeys(other.raw_files, f"{side.name} has no page that shows any code") | reasons
     if not reasons:
         return pairs
     pages = old.pages.keys() | new.pages.keys()

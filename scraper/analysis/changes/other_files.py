@@ -9,7 +9,7 @@ from scraper.analysis.changes.repeats import INDEXES
 from scraper.analysis.changes.rules.table import change_by
 from scraper.analysis.changes.textdiff import changed_lines, unified
 from scraper.analysis.changes.topics import topic
-from scraper.model.filenames import is_generators_own, is_page
+from scraper.model.filenames import has_page_ending, is_generators_own
 from scraper.model.graphs import graph_kind
 from scraper.model.links import resolve, stem_of
 from scraper.model.site import Site
@@ -36,7 +36,7 @@ def record_files(draft: Draft, pairs: list[FilePair]) -> None:
 
 def _is_doxygens_page(draft: Draft, pair: FilePair) -> bool:
     """Such as the legend of the graphs. Its markup would tell a reader nothing."""
-    is_own = draft.new.is_doxygen and is_page(pair.path) and is_generators_own(pair.path)
+    is_own = draft.new.is_doxygen and has_page_ending(pair.path) and is_generators_own(pair.path)
     return is_own or pair.old in draft.old.pages or pair.new in draft.new.pages
 
 

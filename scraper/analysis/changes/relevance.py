@@ -1,27 +1,19 @@
 """Which changes concern the reader: those to the public API, less those that are ignored or not used."""
 
-from collections.abc import Collection, Container
+from collections.abc import Container
 from fnmatch import fnmatchcase
 
+from scraper.analysis.changes.public_files import PublicFiles
 from scraper.config.ignore import IgnoreSettings
 from scraper.model.changes import Change
 from scraper.model.declarations.lexing import outermost, tokens_of
 from scraper.model.qualified import bare_name, split_scope
-from scraper.model.sourcefiles import is_translation_unit
-from scraper.text import matches_any
 
 
-def is_public(file: str | None, globs: Collection[str]) -> bool:
-    """Without globs, every header is. So is what has no known file, or a break could pass unseen."""
-    if file is None:
-        return True
-    return matches_any(file, globs) if globs else not is_translation_unit(file)
-
-
-def mark_public(change: Change, globs: Collection[str]) -> None:
+def mark_public(change: Change, public: PublicFiles) -> None:
     # The same edit in several files is public if any of them is.
     files = [change.file, *(change.also if change.file == change.name else ())]
-    change.public = any(is_public(file, globs) for file in files)
+    change.public = any(file in public for file in files)
     change.breaking &= change.public
 
 

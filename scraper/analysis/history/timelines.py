@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection
 from functools import cache
 
 from scraper.analysis.changes.gaps import Gaps
+from scraper.analysis.changes.public_files import PublicFiles
 from scraper.analysis.changes.relevance import is_ignored, mark_public
 from scraper.analysis.grouping import grouped
 from scraper.analysis.history.sightings import Sighting, Step, Steps, sightings, steps
@@ -25,27 +26,32 @@ class NextRelease:
     ) -> None:
         self._timelines = timelines
         self._site = site
-        self._public = public
+        self._public = PublicFiles(public)
         self._ignore = ignore
         self._as_last_seen = {(each.last, _key(each)): each for each in timelines if not each.removed}
         self._namesakes = grouped(timelines, _identity)
         self._shown: dict[_Key, Timeline] = {}
 
-    def add(self, previous: str | None, open_release: Callable[[str], Site]) -> list[Change]:
-        """Gives the changes since the release before, if there is one."""
+    def add(
+        self, previous: str | None, open_release: Callable[[str], Site], *, skips_a_gap: bool = False
+    ) -> list[Change]:
+        """Add the release to the timelines, and return its changes since `previous`.
+
+        `skips_a_gap` says that releases without any readable page lie between the two.
+        """
         is_lost = _lost_in(self._site)
         changes = []
         if previous:
             before = open_release(previous)
             found = steps(before, self._site)
-            self._follow(found, before)
+            self._follow(found, before, after=previous if skips_a_gap else None)
             changes = [step.change for step in found.changes if not is_ignored(step.change, self._ignore)]
             # What comes out of a gap is compared with the last release that showed it.
             returning = (t for t in self._timelines if previous in t.gaps and not is_lost(t.page))
             for release in dict.fromkeys(timeline.last for timeline in returning if not timeline.removed):
                 if release != self._site.name:
                     earlier = open_release(release)
-                    self._follow(steps(earlier, self._site), earlier, gap=before)
+                    self._follow(steps(earlier, self._site), earlier, after=release, gap=before)
         for seen in sightings(self._site):
             if _key(seen) not in self._shown:
                 self._show(seen, self._namesake(seen, is_added=False))
@@ -54,9 +60,9 @@ class NextRelease:
                 timeline.gaps.append(self._site.name)
         return changes
 
-    def _follow(self, found: Steps, old: Site, gap: Site | None = None) -> None:
+    def _follow(self, found: Steps, old: Site, after: str | None, gap: Site | None = None) -> None:
         """With `gap`, a release between the two, only for what is on the pages that it lacks."""
-        release, after, was_lost = old.name, old.name if gap else None, _lost_in(old)
+        release, was_lost = old.name, _lost_in(old)
         concerns = _lost_in(gap) if gap else lambda page: True
 
         def timeline_of(seen: Sighting) -> Timeline | None:

@@ -12,12 +12,11 @@ from scraper.doxygen.assembly.files import includes_of, source_files_of, without
 from scraper.doxygen.assembly.nameless import without_nameless_types
 from scraper.doxygen.assembly.tables import tabled_symbols
 from scraper.model.links import site_of, stem_of
-from scraper.model.pages import PageKind, PageSummary
+from scraper.model.pages import ABSENT, PageKind, PageSummary
 from scraper.model.qualified import scope_named_by
 from scraper.model.sourcefiles import Include, SourceFile
 from scraper.model.symbols import Symbol
 
-ABSENT = "other pages link to it, but it is absent"
 _SCOPE_KINDS: tuple[PageKind, ...] = ("class", "struct", "union", "namespace")
 
 

@@ -33,7 +33,7 @@ class PageFacts(Page, kw_only=True):
 
 
 def facts_of(page: Page) -> PageFacts:
-    facts = PageFacts(**asdict(replace(page, mentions=[], listing=None)))
+    facts = PageFacts(**asdict(replace(page, mentions=[], indexed=[], listing=None)))
     if not page.is_excerpt:
         facts.links = _linked_pages(page)
         facts.source = _listing_facts(page.name, page.listing) if page.listing else None
@@ -41,7 +41,9 @@ def facts_of(page: Page) -> PageFacts:
 
 
 def _linked_pages(page: Page) -> tuple[str, ...]:
-    links = {row.page for row in page.rows} | {link for _, link in page.includes} | {page.header}
+    links = (
+        {row.page for row in page.rows} | {link for _, link in page.includes} | {page.header, *page.indexed}
+    )
     links |= {listed.target.page for listed in page.mentions if listed.kind == "compound" and listed.target}
     return tuple(sorted(link for link in links if link and link != page.path))
 

@@ -8,6 +8,7 @@ from itertools import takewhile
 from msgspec.structs import replace
 
 from scraper.doxygen.assembly.facts import PageFacts
+from scraper.model.links import stem_of
 from scraper.model.sourcefiles import Include, SourceFile
 
 _WITH_PATHS = ("file", "listing", "folder")
@@ -79,8 +80,9 @@ def _pages_and_listings(pages: list[PageFacts]) -> Iterator[tuple[str, PageFacts
     listings = {page.path: page for page in pages if page.kind == "listing"}
     for page in pages:
         if page.kind == "file":
-            stem, _, ending = page.path.rpartition(".")
-            yield page.name, page, listings.pop(f"{stem}_source.{ending}", None)
+            stem = stem_of(page.path)
+            folder, _, ending = page.path.rpartition(stem or ".")
+            yield page.name, page, listings.pop(f"{folder}{stem}_source{ending}", None)
     yield from ((listing.name, None, listing) for listing in listings.values())
 
 

@@ -12,15 +12,16 @@ from scraper.doxygen.graphs import dot, maps, svg
 from scraper.doxygen.noise import stamps
 from scraper.doxygen.noise.page_rules import normalize_page
 from scraper.errors import UnreadableError
-from scraper.formats.doxygen_marks import is_doxygen_page
+from scraper.formats.doxygen_marks import has_doxygen_markup, is_doxygen_page, starts_like_page
+from scraper.model.filenames import PAGE_ENDINGS, has_page_ending, is_generators_own
 from scraper.model.graphs import Graph, graph_kind
 from scraper.text import matches_any
 
 Format = Literal["page", "map", "svg", "other"]
 
 _NO_SETTINGS = NoiseSettings()
-_PAGE_SUFFIXES = (".html", ".xhtml", ".htm")
 _MAP_SUFFIXES = (".map", ".cmapx")
+_WINDOWS_LINE_END = re.compile(rb"\r(?<!\r\r)\r*+\n")
 _SUFFIXES = {"page": ".html", "map": ".map", "svg": ".svg", "other": ""}
 
 
@@ -38,15 +39,13 @@ def file_format(path: str, content: bytes) -> Format:
     if not path:
         text: Format = "other" if b"\0" in content else "page"
         return "map" if maps.is_map(content) else "svg" if svg.is_graphviz(content) else text
-    if path.endswith(_PAGE_SUFFIXES):
+    if has_page_ending(path):
         return "page"
     if path.endswith(_MAP_SUFFIXES):
         return "map" if maps.is_map(content) or graph_kind(path) != "other" else "other"
     if path.endswith(".svg"):
         return "svg" if svg.is_graphviz(content) or graph_kind(path) != "other" else "other"
-    # HTML_FILE_EXTENSION can be anything.
-    is_markup = content.startswith((b"<!DOCTYPE html", b"<!-- HTML"))
-    return "page" if is_markup and is_doxygen_page(content) else "other"
+    return "page" if starts_like_page(content) else "other"  # HTML_FILE_EXTENSION can be anything.
 
 
 def generated_format(content: bytes) -> Format | None:
@@ -73,7 +72,7 @@ def name_for(path: str, content: bytes) -> str:
 def may_change(path: str, settings: NoiseSettings) -> bool:
     """Whether the name alone gives reason to read the file, however large it is."""
     by_pattern = any(matches_any(path, pattern.files) for pattern in settings.patterns)
-    return by_pattern or path.endswith((*_PAGE_SUFFIXES, *_MAP_SUFFIXES, ".svg", ".js"))
+    return by_pattern or path.endswith((*PAGE_ENDINGS, *_MAP_SUFFIXES, ".svg", ".js"))
 
 
 def normalize_file(path: str, content: bytes, settings: NoiseSettings = _NO_SETTINGS) -> Normalized:
@@ -96,6 +95,8 @@ def dot_path(path: str) -> str:
 
 
 def _by_rules(kind: Format, path: str, content: bytes, disabled: tuple[str, ...]) -> Normalized:
+    if "line-endings" not in disabled and _is_doxygens_text(kind, path, content):
+        content = _with_unix_line_endings(content)
     if kind == "page":
         return Normalized(normalize_page(content, disabled))
     if kind == "map":
@@ -117,3 +118,15 @@ def _by_rules(kind: Format, path: str, content: bytes, disabled: tuple[str, ...]
         if "generator-version" not in disabled:
             content = stamps.style_without_generator_version(content)
     return Normalized(content)
+
+
+def _is_doxygens_text(kind: Format, path: str, content: bytes) -> bool:
+    if kind == "page" and (is_doxygen_page(content) or has_doxygen_markup(content)):
+        return True
+    return path.endswith((".js", ".css", ".svg", *PAGE_ENDINGS)) and is_generators_own(path)
+
+
+def _with_unix_line_endings(text: bytes) -> bytes:
+    """Undo what saving on Windows adds: a byte order mark, and carriage returns before each newline."""
+    text = text.removeprefix(BOM_UTF8)
+    return _WINDOWS_LINE_END.sub(b"\n", text) if b"\r" in text else text

@@ -3,7 +3,7 @@
 import re
 
 _CHECKSUM = re.compile(rb"[0-9a-f]{32}\s?")
-_SEARCH_FILE = re.compile(r"(?:^|/)search/(?:[a-z]++_[0-9a-f]++\.(?:js|\w*html?)|searchdata\.js)$")
+_SEARCH_FILE = re.compile(r"(?:^|/)search/(?:[a-z]++_[0-9a-f]++\.[\w.-]++|searchdata\.js)$")
 _SEARCH_CONTENT = (b"var searchData=", b"var indexSectionsWithContent", b"searchResults")
 _TREE_FILE = re.compile(r"navtree(?:data|index\d++)\.js")
 _TREE_BRANCH = re.compile(rb'var (\w++) =\s++\[\s++\[ "')

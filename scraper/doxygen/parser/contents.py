@@ -11,9 +11,11 @@ from scraper.doxygen.parser.fragments import code_lines, read_listing, read_tool
 from scraper.doxygen.parser.inheritance import read_bases
 from scraper.doxygen.parser.summaries import brief_parts, read_summaries
 from scraper.doxygen.parser.tree import (
+    BOXES,
     Node,
     anchor_of,
     attribute,
+    link_of,
     mention,
     on_one_line,
     page_linked_in,
@@ -28,6 +30,10 @@ from scraper.model.symbols import CLASS_KINDS
 _INCLUDE = re.compile(r'# ?(?:include|import) [<"](.*)[>"]')
 _ABSOLUTE = re.compile(r"[/.]|\w:")
 _ENTRIES = "table.directory tr, table.dirtab tr, li, dd, dl.reflist > dt, table.classindex td > a"
+# The rows of the lists of classes, namespaces, files and groups, and the class of a list of members.
+_INDEXED = (
+    "tr[id^=row_] > td.entry > a.el, tr[id^=row_] > td.entry > a[href*='_source.'], div.contents > p > a.el"
+)
 
 
 def contents_of(root: Node) -> Node:
@@ -53,6 +59,7 @@ def read_contents(page: Page, root: Node, contents: Node, writer: DescriptionWri
     if page.kind == "listing":
         page.listing = read_listing(root)
     elif page.kind == "index":
+        page.indexed = sorted({link_of(page.path, link).page for link in contents.css(_INDEXED)})
         page.mentions += _entries(page.path, contents) if whole else []
     elif page.kind in ("prose", "example") and not page.is_excerpt:
         parts = list(contents.iter(include_text=True))
@@ -67,7 +74,7 @@ def read_contents(page: Page, root: Node, contents: Node, writer: DescriptionWri
         for groups in root.css("div.ingroups"):
             page.mentions += references(page.path, groups)
         page.mentions += read_tooltips(page.path, root)
-        page.mentions += (_area(page.path, area) for area in root.css('area[shape="rect"]'))
+        page.mentions += (_area(page.path, area) for area in root.css(BOXES))
 
 
 def _without_repeated_brief(parts: list[Node]) -> list[Node]:
@@ -165,8 +172,11 @@ class _Overview:
             rest = [part for part in parts if part.tag != "code" or not self._read_include(part)]
             parts = list(dropwhile(lambda part: part.tag == "br" or part.is_empty_text_node, rest))
         elif first and first.tag in ("h3", "div") and first.text().startswith("template<"):
-            # Its last line is the class's name.
-            page.template = on_one_line(first.text().rpartition("\n")[0]) or None
+            # The class's name follows the last `<br>`, which a minified page has no newline beside.
+            lines = "".join(
+                "\0" if part.tag == "br" else part.text() for part in first.iter(include_text=True)
+            )
+            page.template = on_one_line(lines.rpartition("\0")[0].replace("\0", " ")) or None
             del parts[0]
         for part in parts:
             self._read_part(part)

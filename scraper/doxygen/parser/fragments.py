@@ -1,9 +1,12 @@
 """Doxygen's blocks of code: a source listing, a function's body or an author's example."""
 
+import re
+
 from scraper.doxygen.parser.tree import Node, mention, style_of, text_of
 from scraper.model.pages import Listing, Mention
 
 _NUMBER_WIDTH = 5
+_BETWEEN_WORDS = re.compile(r"(?<=\w)\0++(?=\w)")
 
 
 def code_lines(fragment: Node) -> list[str]:
@@ -34,7 +37,14 @@ def _lines_and_numbers(container: Node) -> tuple[list[str], list[str]]:
     if not by_line:
         return list(map(str.rstrip, texts)), [""] * len(texts)
     numbers = [by_line.get(line.mem_id, "") for line in lines]
+    if any(0 < len(number) < _NUMBER_WIDTH for number in numbers):  # A minifier has removed spaces.
+        texts = list(map(_with_spaces_restored, lines))
     return _without_numbers(texts, numbers), numbers
+
+
+def _with_spaces_restored(line: Node) -> str:
+    """Return a line of code with a space wherever an element ends between two words, as Doxygen had it."""
+    return _BETWEEN_WORDS.sub(" ", line.text(separator="\0")).replace("\0", "")
 
 
 def _without_numbers(texts: list[str], numbers: list[str]) -> list[str]:

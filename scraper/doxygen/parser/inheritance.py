@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from scraper.doxygen.parser.tree import Node, attribute, link_of, text_of
+from scraper.doxygen.parser.tree import BOXES, Node, attribute, link_of, text_of
 from scraper.model.links import stem_of
 from scraper.model.qualified import scope_named_by, split_outside_brackets
 from scraper.model.symbols import BaseClass
@@ -54,7 +54,7 @@ def _named_in(path: str, sentences: list[Node], ancestors: dict[str, str]) -> li
 def _drawn_in(path: str, diagram: Node, ancestors: dict[str, str]) -> list[str] | None:
     frame = diagram.parent and diagram.parent.parent
     boxes = []
-    for area in frame.css('area[shape="rect"]') if frame else []:
+    for area in frame.css(BOXES) if frame else []:
         if corners := _COORDINATES.fullmatch(attribute(area, "coords")):
             target = link_of(path, area).page if attribute(area, "href") else ""
             boxes.append(_Box(int(corners[2]), int(corners[4]), target, attribute(area, "alt")))

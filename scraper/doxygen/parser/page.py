@@ -9,13 +9,20 @@ from scraper.doxygen.parser.shortcuts import essentials
 from scraper.doxygen.parser.subject import read_subject, subject_by_name
 from scraper.doxygen.parser.tree import parse
 from scraper.errors import UnreadableError
-from scraper.formats.doxygen_marks import generator_version, is_doxygen_page
-from scraper.model.filenames import is_generators_own, is_page
+from scraper.formats.doxygen_marks import generator_version, is_doxygen_page, is_page_with_own_ending
+from scraper.model.filenames import has_page_ending, is_generators_own
 from scraper.model.links import stem_of
 from scraper.model.pages import Page
 
 _SHORT_NAME = re.compile(r"a\d{5,}")
+_LINKS_ONLY = "doxygen_crawl"  # This page has no contents whose end could be looked for.
 _END_OF_CONTENTS = b"<!-- contents -->"
+_END_OF_HEADER = b"<!--header-->"
+_CONTENTS = re.compile(rb"""<div class=["']?contents\b""")
+_FOOTER = re.compile(rb"""class=["']?footer\b""")
+_TREE_VIEW = re.compile(rb"""id=["']?doc-content\b""")
+# Doxygen's marks stand before any of this, so a page that has this and no mark is another program's.
+_BODY_TEXT = re.compile(rb"</body>|<(?:h1|main|article)\b", re.IGNORECASE)
 
 
 def read_page(path: str, content: bytes, *, whole: bool = True) -> Page | None:
@@ -39,7 +46,8 @@ def read_markup(path: str, markup: bytes, *, whole: bool = False) -> Page:
     root = parse(markup)
     page = read_subject(path, root, markup)
     page.generator = generator_version(markup)
-    has_mathjax = markup.find(b"MathJax", 0, markup.find(b'<div class="contents">')) >= 0
+    contents = _CONTENTS.search(markup)
+    has_mathjax = markup.find(b"MathJax", 0, contents.start() if contents else -1) >= 0
     read_contents(page, root, contents_of(root), DescriptionWriter(path, has_mathjax), whole)
     if whole:
         page.frame = frame_lines(root)
@@ -48,13 +56,13 @@ def read_markup(path: str, markup: bytes, *, whole: bool = False) -> Page:
 
 def _is_readable(path: str, content: bytes) -> bool:
     """False for what is not a page of Doxygen's."""
-    if not is_page(path) or is_generators_own(path):
+    if is_generators_own(path) or not (has_page_ending(path) or is_page_with_own_ending(path, content)):
         return False
     if not is_doxygen_page(content):
-        if b"</body>" not in content.lower() and _is_doxygens_name(path):
+        if not _BODY_TEXT.search(content) and _is_doxygens_name(path):
             raise UnreadableError("it is cut short" if content.strip() else "it is empty")
         return False
-    if _is_cut(content):
+    if stem_of(path) != _LINKS_ONLY and _is_cut(content):
         raise UnreadableError("it is cut short")
     if b"\0" in content:
         raise UnreadableError("it is damaged: it holds NUL bytes")
@@ -66,10 +74,20 @@ def _is_doxygens_name(path: str) -> bool:
 
 
 def _is_cut(content: bytes) -> bool:
-    """A custom footer may lack `</html>`. Then the contents must end, and the breadcrumbs if they follow."""
+    """Tell whether a page breaks off. A custom footer may lack `</html>`, and so may a minified page."""
+    is_closed = content[-256:].rstrip().lower().endswith(b"</html>")
     end = content.rfind(_END_OF_CONTENTS)
-    if content[-256:].rstrip().lower().endswith(b"</html>"):
-        return end < 0 and b"<!--header-->" in content  # A tool closed what was left open.
-    if end < 0 or content.find(b"</html>", end) >= 0:
-        return end < 0
-    return b'id="doc-content"' in content and content.find(b"</ul>", end) < 0
+    if end < 0:
+        # With the one comment and without the other, it is cut even if a tool closed what was left open.
+        return _END_OF_HEADER in content or not (is_closed or _has_whole_contents(content))
+    if is_closed or content.find(b"</html>", end) >= 0:
+        return False
+    return bool(_TREE_VIEW.search(content)) and content.find(b"</ul>", end) < 0  # The breadcrumbs follow.
+
+
+def _has_whole_contents(content: bytes) -> bool:
+    """Tell whether the contents end, on a page without comments. No minifier may omit a `</div>`."""
+    contents = _CONTENTS.search(content)
+    return contents is not None and (
+        bool(_FOOTER.search(content, contents.end())) or content.count(b"<div") == content.count(b"</div")
+    )

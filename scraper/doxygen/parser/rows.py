@@ -19,6 +19,7 @@ _ANONYMOUS_NUMBER = re.compile(r"@\d++")
 MEMBER_ANCHOR = re.compile(r"g?a[0-9a-f]{32}")
 _INDENT = "\xa0" * 3
 _MARK = "\0"  # HTML never leaves this character in text.
+_VALUE_BOUNDARY = re.compile(rf"'[()]'|[()]|,(?=\s*+{_MARK})")
 
 _ENUM_KEYWORDS = ("enum", "enum class", "enum struct")
 _VARIABLE_SECTIONS = ("attribs", "var-members")
@@ -90,8 +91,7 @@ class RowReader:
 
     def _enum_values(self, text: str, enum: str, access: Access, place: tuple[str, str]) -> Iterator[Row]:
         previous = ""
-        # Each value is on a line of its own, with the comma before it or, up to Doxygen 1.8, after it.
-        for line in text.rsplit("}", 1)[0].split("\n"):
+        for line in _value_lines(text.rsplit("}", 1)[0]):
             before, href, label, rest = _around_name(line)
             if href is not None and not on_one_line(before).strip(", "):
                 qualifier, name = split_scope(label)
@@ -99,6 +99,21 @@ class RowReader:
                 at = resolve(self._path, href) if href else place
                 yield Row(name, enum or qualifier, "enumvalue", signature, access, *at, follows=previous)
                 previous = name
+
+
+def _value_lines(values: str) -> Iterator[str]:
+    """Split an enum's values. Doxygen gives each a line, with the comma before it or, up to 1.8, after it.
+
+    A minified page has them all on one line. There a value starts at a comma that is outside parentheses
+    and before a name.
+    """
+    start = depth = 0
+    for found in () if "\n" in values else _VALUE_BOUNDARY.finditer(values):
+        depth += {"(": 1, ")": -1}.get(found[0], 0)
+        if found[0] == "," and depth == 0:
+            yield values[start : found.start()]
+            start = found.end()
+    yield from values[start:].split("\n")
 
 
 def _marked(cell: Node) -> str:

@@ -14,6 +14,8 @@ from scraper.model.pages import Mention, MentionKind
 
 __all__ = ["Node"]
 
+# The boxes of an image map. A minifier drops `shape="rect"`, since it is the default.
+BOXES = 'area:is([shape="rect"], :not([shape]))'
 TOO_DEEP = "its elements are nested too deeply"
 
 _VOID = rb"(?:area|base|br|col|embed|hr|img|input|link|meta|param|source|track|wbr)\b"

@@ -76,6 +76,9 @@ class MemorySite(Site):
             files[path] = RawFile(blob_id(file.content), file.mode, place, blob_id(self.read(path)), rule)
         return files
 
+    def is_shown_in_part(self, path: str) -> bool:
+        return bool(self._files[path].starts)
+
     def read(self, path: str) -> bytes:
         return self._normalized[path]
 

@@ -13,7 +13,7 @@ from scraper.formats.patches.filepatch import FilePatch
 from scraper.gitobjects import FILE, path_problem
 from scraper.inputs.given import patches_of
 from scraper.inputs.patch_bases import DiskBases
-from scraper.model.filenames import is_page
+from scraper.model.filenames import has_page_ending
 from scraper.model.graphs import graph_kind
 from scraper.model.links import stem_of
 from scraper.model.site import Site
@@ -109,7 +109,7 @@ def _shown(patch: FilePatch) -> tuple[MemoryFile, MemoryFile]:
     lines = b"".join(line for hunk in patch.hunks for line in hunk.lines)
     is_graph = path.endswith((".svg", ".map")) and (graph_kind(path) != "other" or b'class="node"' in lines)
     is_index = path.endswith(".js") and (stem_of(path) == "searchdata" or _INDEX_SCRIPT.search(lines))
-    if is_page(path) and has_doxygen_markup(lines):
+    if has_page_ending(path) and has_doxygen_markup(lines):
         old_side = _page_excerpt
     elif path.endswith(".map") and b"<area " in lines and b' id="edge' not in lines:
         old_side = _map_excerpt

@@ -3,19 +3,21 @@
 from collections.abc import Container
 
 from scraper.analysis.changes.compare import compare
+from scraper.analysis.changes.completeness import check_completeness
+from scraper.analysis.changes.public_files import PublicFiles, describe_unmatched, files_shown
 from scraper.analysis.changes.relevance import is_ignored, is_used, mark_public
 from scraper.analysis.changes.rules.table import RULES
 from scraper.analysis.changes.whole_folders import mark_folders
 from scraper.config import Project
 from scraper.doxygen.noise.responsible import responsible_rule
 from scraper.errors import UsageError
-from scraper.model.changes import Report
+from scraper.model.changes import Report, Unknown
 from scraper.model.links import site_of
 from scraper.model.site import Site
 from scraper.pipeline.sites.opener import SiteOpener
 from scraper.pipeline.sites.page_reading import read_pages
 from scraper.pipeline.sites.page_urls import pages_url
-from scraper.text import counted, matches_any, suggestion
+from scraper.text import counted, some_of, suggestion
 from scraper.writers.published import Release
 
 _STAMP_RULES = ("project-version", "build-date", "generator-version")
@@ -40,8 +42,9 @@ def report_on(
     report = compare_sites(old, new, opener)
     summary = report.summary
     mark_folders(report.changes, old, new)
+    public = PublicFiles(settings.public)
     for change in report.changes:
-        mark_public(change, settings.public)
+        mark_public(change, public)
     kept = [change for change in report.changes if not is_ignored(change, settings.ignore)]
     if ignored := len(report.changes) - len(kept):
         summary.notes.append(f"The configuration's ignore leaves out {counted(ignored, 'change')}.")
@@ -51,13 +54,26 @@ def report_on(
     report.changes, summary.left_out = used, ignored + unused
     summary.breaking = sum(change.breaking for change in used)
     summary.risky = sum(change.public and change.level == "risky" for change in used)
-    files = [
-        row.file for site in (old, new) if site.complete and not site.excerpt for row in site.source_files
-    ]
-    if settings.public and files and not any(matches_any(file, settings.public) for file in files):
-        globs = " ".join(settings.public)
-        summary.notes.append(f"Nothing is public: {globs} matches none of the files, such as {min(files)}.")
+    summary.unread, excused = check_completeness(old, new, public, settings.lost_pages)
+    if excused:
+        summary.notes.append(f"The configuration's lost_pages leaves out {some_of(excused, 3)}.")
+    _note_unmatched_globs(report, public, old, new)
+    summary.complete = not summary.unread
     return report
+
+
+def _note_unmatched_globs(report: Report, public: PublicFiles, old: Site, new: Site) -> None:
+    """Add to a report what it means that some of the public globs match no file."""
+    files = files_shown(old, new) if public.globs else set()
+    if not (unmatched := public.unmatched(files)):
+        return
+    problem = describe_unmatched(unmatched, files)
+    # A raw diff may well touch no public file. The globs are in doubt only if they hide a change.
+    hides_a_change = any(change.level != "safe" and not change.public for change in report.changes)
+    if unmatched == public.globs and (hides_a_change or not old.excerpt):
+        report.summary.unread.append(Unknown(problem, []))
+    elif not old.excerpt:
+        report.summary.notes.append(f"{problem[0].upper()}{problem[1:]}.")
 
 
 def compare_sites(old: Site, new: Site, opener: SiteOpener) -> Report:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from urllib.parse import unquote
 
 from scraper.model import markdown
-from scraper.model.filenames import is_page
+from scraper.model.filenames import has_page_ending
 from scraper.model.links import Link, site_of
 from scraper.model.pages import Page
 from scraper.model.site import Site
@@ -53,7 +53,7 @@ class _Export:
     def _target(self, address: str) -> Link | None:
         """A picture or a download of the site is copied. A link to an index, or to nothing, has no target."""
         path, _, anchor = map(unquote, address.partition("#"))
-        if path in self._site.raw_files and not is_page(path) and path not in self._site.unreadable:
+        if path in self._site.raw_files and not has_page_ending(path) and path not in self._site.unreadable:
             self._attachments.add(path)
             return Link(f"{_ATTACHMENTS}/{path}")
         return self._documents.target(Link(path, anchor))

@@ -29,7 +29,7 @@ def release_rows(result: HistoryResult) -> list[tuple[int | str | None, ...]]:
     return [
         (
             *(
-                row.release,
+                row.release + " (withdrawn)" * row.withdrawn,
                 row.built or (row.date and row.date[:10]),
                 row.generator,
                 row.files,
@@ -104,7 +104,19 @@ def headline(result: HistoryResult) -> str:
 
 
 def notes(result: HistoryResult) -> list[str]:
-    """On the pages that are unknown, unless no timeline of the answer can have to do with them."""
+    """Return a sentence on the releases that are withdrawn, on those that are gaps, and on unknown pages."""
+    marked = {
+        "Withdrawn by the source": [row.release for row in result.releases if row.withdrawn],
+        "No page shows any code, so nothing is known of": [
+            row.release for row in result.releases if row.is_gap
+        ],
+    }
+    sentences = [f"{words}: {some_of(releases)}." for words, releases in marked.items() if releases]
+    return sentences + _notes_on_pages(result)
+
+
+def _notes_on_pages(result: HistoryResult) -> list[str]:
+    """Name the pages that are unknown, unless they can't concern any timeline of the answer."""
     first = result.releases[0].release
     if result.symbols and not any(t.gaps or (t.may_be_older and t.since != first) for t in result.symbols):
         return []

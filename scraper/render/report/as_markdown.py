@@ -13,6 +13,7 @@ from scraper.render.report.wording import (
     files_sentence,
     named_declaration,
     tallies,
+    unread_sentences,
     verdict,
 )
 from scraper.render.terminal import spelt_out
@@ -24,7 +25,10 @@ _MOST_PARTS = 40
 
 
 def as_markdown(report: Report, *, full: bool) -> str:
-    head = [f"# {_prose(report.old)} to {_prose(report.new)}: {verdict(report)}", "", files_sentence(report)]
+    head = [f"# {_prose(report.old)} to {_prose(report.new)}: {verdict(report)}", ""]
+    for sentence in unread_sentences(report):
+        head += [f"> {_prose(sentence)}", ""]
+    head.append(files_sentence(report))
     if report.changes:
         head += ["", *(f"- **{subject.title()}**: {parts}" for subject, _, parts in tallies(report))]
     for note in report.summary.notes:

@@ -11,6 +11,7 @@ from scraper.render.report.wording import (
     files_sentence,
     named_declaration,
     tallies,
+    unread_sentences,
     verdict,
 )
 from scraper.render.terminal import BOLD, CYAN, DIM, GREEN, RED, REVERSE, YELLOW, Pen
@@ -25,7 +26,11 @@ _MOST_LINES_A_SCOPE = 8
 
 def as_text(report: Report, *, full: bool, colour: bool) -> str:
     pen = _Pen(colour)
-    head = [pen.paint(f"{report.old} -> {report.new}: {verdict(report)}", BOLD), files_sentence(report)]
+    head = [pen.paint(f"{report.old} -> {report.new}: {verdict(report)}", BOLD)]
+    head += [
+        pen.paint(sentence, RED) for sentence in unread_sentences(report)[: None if full else _MOST_NOTES]
+    ]
+    head.append(files_sentence(report))
     head += [f"  {subject:<9} {parts}" for subject, _, parts in tallies(report)]
     head += [
         pen.paint(f"Note: {note}", YELLOW) for note in report.summary.notes[: None if full else _MOST_NOTES]

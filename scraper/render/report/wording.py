@@ -10,7 +10,7 @@ from scraper.analysis.grouping import grouped
 from scraper.model.changes import Change, Report, Verb
 from scraper.model.qualified import split_scope
 from scraper.render.report.chapters import Entry
-from scraper.text import counted
+from scraper.text import counted, some_of
 
 MARKS = {"added": "+", "removed": "-", "changed": "~", "renamed": ">"}
 _PLURALS = {"class": "classes"}
@@ -123,7 +123,20 @@ def files_sentence(report: Report) -> str:
     )
 
 
+def unread_sentences(report: Report) -> list[str]:
+    """Say what was not read and why, in a sentence for each reason. A complete report has none."""
+    return [
+        f"Not compared: {unread.reason}{f' ({some_of(unread.files, 3)})' if unread.files else ''}."
+        for unread in report.summary.unread
+    ]
+
+
 def verdict(report: Report) -> str:
+    """Sum a report up in a few words, for its title."""
+    return _findings(report) + ("" if report.summary.complete else "; API check incomplete")
+
+
+def _findings(report: Report) -> str:
     summary = report.summary
     if report.changes:
         levels = {"breaking": summary.breaking, "risky": summary.risky}
