@@ -8,18 +8,21 @@ from scraper.config import PathLike, Project
 from scraper.errors import UsageError
 from scraper.pipeline.sites.opener import SiteOpener, StoredSite, find_site
 from scraper.pipeline.sites.reports import report_on
-from scraper.writers.database import Exported, Inputs, replacing
-from scraper.writers.database_tables import ReleaseRow, Tables
+from scraper.writers.database import Contents, Exported, Inputs, transaction
+from scraper.writers.database_schema import ReleaseRow
+from scraper.writers.database_tables import Tables
 from scraper.writers.exports import check_outside
 from scraper.writers.published import Release, Summary
+from scraper.writers.state import read_state
 
 log = logging.getLogger(__name__)
 
 
 def write_releases(
-    releases: list[Inputs], folders: list[Path], into: Path, project: Project, jobs: int | None
+    wanted: Contents, folders: list[Path], into: Path, project: Project, jobs: int | None
 ) -> Exported:
-    """`releases` and their `folders` are oldest first."""
+    """Make the database hold the wanted releases, whose `folders` are in the same order."""
+    releases = wanted.inputs
     names = [inputs.release for inputs in releases]
     summaries = [Release(folder).summary() for folder in folders]
     added = []
@@ -30,24 +33,24 @@ def write_releases(
         def opened(index: int) -> StoredSite:
             return opener.release(Release(folders[index]))
 
-        with replacing(into) as database:
+        with transaction(into) as database:
             tables = Tables(database)
             stored = {inputs.release: inputs for inputs in tables.inputs()}
             gone = stored.keys() - set(names)
-            for name in gone:
-                tables.drop(name)
             for index, inputs in enumerate(releases):
                 was = stored.get(inputs.release, Inputs("", "", ""))
-                if was.changes != inputs.changes:
+                if was != inputs:
                     log.info("adding %s to %s", inputs.release, into)
                     report = report_on(opened(index - 1), opened(index), project, opener) if index else None
                     if was.rows != inputs.rows:
-                        tables.drop(inputs.release)
-                        tables.add(inputs.release, opened(index))
+                        tables.set_site(inputs.release, opened(index))
                         added.append(inputs.release)
                     tables.set_changes(inputs.release, report.changes if report else [])
-            tables.set_releases(
-                [_row(inputs, names[:at], summaries[at], project) for at, inputs in enumerate(releases)]
+            tables.finish(
+                [
+                    _row(inputs, names[:at], summaries[at], project, inputs.release in wanted.withdrawn)
+                    for at, inputs in enumerate(releases)
+                ]
             )
             _check_has_pages(tables, project.name)
     return Exported(names, added, len(gone))
@@ -56,21 +59,27 @@ def write_releases(
 def write_site(given: PathLike, into: Path, project: Project, jobs: int | None) -> Exported:
     found = find_site(given, project)
     summary = found.summary() if isinstance(found, Release) else None
+    is_withdrawn = isinstance(found, Release) and _is_withdrawn(found.folder.resolve())
     with SiteOpener(project.noise, jobs) as opener:
         check_outside(into, found.folder if isinstance(found, Release) else found)
         site = opener.open(given, project)
-        with replacing(into) as database:
+        with transaction(into) as database:
             tables = Tables(database)
             stored = {inputs.release for inputs in tables.inputs()}
-            for name in stored:
-                tables.drop(name)
-            tables.add(site.name, site)
-            tables.set_releases([_row(Inputs(site.name, "", ""), [], summary, project)])
+            tables.set_site(site.name, site)
+            tables.set_changes(site.name, [])
+            tables.finish([_row(Inputs(site.name, "", ""), [], summary, project, is_withdrawn)])
             _check_has_pages(tables, site.name)
     return Exported([site.name], [site.name], len(stored - {site.name}))
 
 
-def _row(inputs: Inputs, earlier: list[str], summary: Summary | None, project: Project) -> ReleaseRow:
+def _is_withdrawn(release_folder: Path) -> bool:
+    return read_state(release_folder.parent).is_withdrawn(release_folder.name)
+
+
+def _row(
+    inputs: Inputs, earlier: list[str], summary: Summary | None, project: Project, is_withdrawn: bool
+) -> ReleaseRow:
     """A folder has no summary."""
     return ReleaseRow(
         release=inputs.release,
@@ -82,6 +91,7 @@ def _row(inputs: Inputs, earlier: list[str], summary: Summary | None, project: P
         tree=summary.tree if summary else None,
         rows_digest=inputs.rows,
         changes_digest=inputs.changes,
+        withdrawn=is_withdrawn,
     )
 
 

@@ -1,17 +1,20 @@
 """The exports that are made from one site's pages: Markdown, a tag file and sources."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import get_args
 
 from scraper.config import PathLike, Project
-from scraper.errors import UsageError
+from scraper.errors import ScraperError, UsageError
 from scraper.model.pages import Page, PageKind
 from scraper.pipeline.sites.opener import SiteOpener, StoredSite
 from scraper.render.export.markdown_files import markdown_files
 from scraper.render.export.source_tree import source_files
 from scraper.render.export.tag_file import MARK, tag_file
 from scraper.writers.exports import Written, check_outside, write_file, write_folder
+from scraper.writers.published import Release
+from scraper.writers.stored import stored_slots
 
 
 def export_pages(
@@ -22,7 +25,7 @@ def export_pages(
         site = opener.open(given, project)
         _check(kind, site)
         check_outside(into, site.root)
-        written = _write(kind, site, into)
+        written = _write(kind, site, into, _tag_files(project, opener))
         return site.name, written._replace(refused=_unreadable(kind, site) | written.refused)
 
 
@@ -33,11 +36,19 @@ def _check(kind: str, site: StoredSite) -> None:
         raise UsageError(f"{site.name} has no source listings: it was built without them")
 
 
-def _write(kind: str, site: StoredSite, into: Path) -> Written:
+def _write(kind: str, site: StoredSite, into: Path, earlier_tags: Iterator[bytes]) -> Written:
     pages = _pages(site, _page_kinds(kind))
     if kind == "tags":
-        return write_file(into, tag_file(site, pages), MARK.encode())
+        return write_file(into, tag_file(site, pages), MARK.encode(), earlier_tags)
     return write_folder(into, kind, source_files(pages) if kind == "sources" else markdown_files(site, pages))
+
+
+def _tag_files(project: Project, opener: SiteOpener) -> Iterator[bytes]:
+    """Yield the tag file of each release on disk, to recognise one that was exported without a digest."""
+    for slot in reversed(stored_slots(project)):
+        with suppress(ScraperError):
+            site = opener.release(Release(slot.folder))
+            yield tag_file(site, _pages(site, _page_kinds("tags")))
 
 
 def _page_kinds(kind: str) -> set[PageKind]:

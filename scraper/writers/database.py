@@ -1,8 +1,5 @@
-"""The file of `export sqlite`. It is changed in a copy, which then takes its place in one step."""
+"""The file of `export sqlite`. Only SQLite reads and writes it, so its locks protect every other program."""
 
-import fcntl
-import os
-import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -10,10 +7,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from scraper.errors import LocalError, UsageError
-from scraper.writers import disk
+from scraper.writers.exports import locked_folder, remove_unfinished
 
 APPLICATION_ID = int.from_bytes(b"GiSc")  # In the file's header, it says that an export wrote it.
-_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+# This table lists the columns that exports have made. Any other column is the user's.
+COLUMN_LIST = "export_columns"
+_WAIT_SECONDS = 30
+# Version 0.2.0 changed a copy of the database, and left these files behind when it was killed.
+_COPY_ENDINGS = ("new", "new-journal", "new-wal", "new-shm")
 
 
 class Inputs(NamedTuple):
@@ -24,6 +25,13 @@ class Inputs(NamedTuple):
     changes: str
 
 
+class Contents(NamedTuple):
+    """The releases of a database, oldest first, and the names of those that are withdrawn."""
+
+    inputs: list[Inputs]
+    withdrawn: set[str]
+
+
 class Exported(NamedTuple):
     """The releases that the database holds now, those of them that were written, and how many went."""
 
@@ -32,12 +40,20 @@ class Exported(NamedTuple):
     removed: int
 
 
-def stored_inputs(path: Path) -> list[Inputs]:
-    """Those of the releases in the database, oldest first. Refuses a file that no export wrote."""
-    if not _exists(path):
-        return []
-    with _faults(path), closing(_read_only(path)) as database:
-        return read_inputs(database)
+def stored_contents(path: Path) -> Contents | None:
+    """Read what the database holds, or return None if it is absent or lacks one of the export's columns.
+
+    Raises `UsageError` for a file that no export wrote.
+    """
+    if not path.exists():
+        return None
+    with _opened(path) as database:
+        database.execute("BEGIN")
+        listed = listed_columns(database)
+        if not listed or any(not names <= columns_of(database, table) for table, names in listed.items()):
+            return None
+        withdrawn = database.execute("SELECT release FROM releases WHERE withdrawn")
+        return Contents(read_inputs(database), {release for (release,) in withdrawn})
 
 
 def read_inputs(database: sqlite3.Connection) -> list[Inputs]:
@@ -45,65 +61,59 @@ def read_inputs(database: sqlite3.Connection) -> list[Inputs]:
     return [Inputs(*row) for row in database.execute(query)]
 
 
+def columns_of(database: sqlite3.Connection, table: str) -> set[str]:
+    """Return a table's columns in lower case, as SQLite ignores case. An absent table has none."""
+    return {name for (name,) in database.execute("SELECT lower(name) FROM pragma_table_xinfo(?)", [table])}
+
+
+def listed_columns(database: sqlite3.Connection) -> dict[str, set[str]]:
+    """Return, by table, the columns that the database lists as the export's own."""
+    listed: dict[str, set[str]] = {}
+    if {"table_name", "column_name"} <= columns_of(database, COLUMN_LIST):
+        for table, column in database.execute(f"SELECT table_name, column_name FROM {COLUMN_LIST}"):
+            listed.setdefault(table, set()).add(column)
+    return listed
+
+
 @contextmanager
-def replacing(path: Path) -> Iterator[sqlite3.Connection]:
-    """A copy of the database, or an empty one. If the block fails, the file stays as it was."""
-    path = path.resolve()
-    path.parent.mkdir(parents=True, exist_ok=True)
-    copy = path.with_name(f".{path.name}.new")
-    with _locked(path.parent), _faults(path):
-        disk.remove(copy)
+def transaction(path: Path) -> Iterator[sqlite3.Connection]:
+    """Open or create the database for one transaction. If the block fails, the file stays as it was."""
+    with _opened(path) as database:
+        # Changed pages wait in memory, so that readers are locked out only during the commit.
+        database.execute("PRAGMA cache_spill = OFF")
+        database.execute("BEGIN IMMEDIATE")
+        if _application_id(database) != APPLICATION_ID:
+            database.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+        yield database
+        database.execute("COMMIT")
+
+
+@contextmanager
+def _opened(given: Path) -> Iterator[sqlite3.Connection]:
+    """Even a reading connection may write, because it has to roll back the commit of a killed export."""
+    path = given.resolve()
+    if path.exists() and not path.is_file():
+        raise UsageError(f"--into {given} is not a file; give the name of the database to write")
+    with locked_folder(path.parent), _faults(given):
+        is_new = not path.exists()
         try:
-            with closing(sqlite3.connect(copy)) as database:
-                database.execute("PRAGMA synchronous = OFF")
-                if _exists(path):
-                    with closing(_read_only(path)) as original:
-                        original.backup(database)
-                    shutil.copymode(path, copy)
-                database.executescript(f"PRAGMA journal_mode = OFF; PRAGMA application_id = {APPLICATION_ID}")
+            with closing(sqlite3.connect(path, timeout=_WAIT_SECONDS, isolation_level=None)) as database:
+                # An empty file, as `mktemp` makes, counts as none.
+                if _application_id(database) != APPLICATION_ID and path.stat().st_size:
+                    raise _not_ours(given)
+                remove_unfinished(path.with_name(f".{path.name}.{ending}") for ending in _COPY_ENDINGS)
                 yield database
-                database.commit()
-            disk.sync(copy)
-            _check_not_being_written(path)
-            copy.replace(path)
-            disk.sync(path.parent)
         finally:
-            disk.remove(copy)
+            if is_new and path.exists() and not path.stat().st_size:
+                path.unlink()
 
 
-def _exists(path: Path) -> bool:
-    """An empty file, as `mktemp` makes, counts as none."""
-    if not path.exists():
-        return False
-    if not path.is_file():
-        raise UsageError(f"--into {path} is not a file; give the name of the database to write")
-    with path.open("rb") as file:
-        header = file.read(72)
-    if header and int.from_bytes(header[68:]) != APPLICATION_ID:
-        raise UsageError(f"{path} was not written by an export; move it away, or give another name")
-    return bool(header)
+def _application_id(database: sqlite3.Connection) -> int:
+    return int(database.execute("PRAGMA application_id").fetchone()[0])
 
 
-def _read_only(path: Path) -> sqlite3.Connection:
-    return sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)
-
-
-def _check_not_being_written(path: Path) -> None:
-    """SQLite would apply the old file's journal to the new one."""
-    for journal in (Path(f"{path}-wal"), Path(f"{path}-journal")):
-        if journal.exists() and journal.stat().st_size:
-            raise LocalError(f"another program is writing to {path}; close it, and run this again")
-
-
-@contextmanager
-def _locked(folder: Path) -> Iterator[None]:
-    """A second export waits for the first. A lock on the folder leaves no file behind."""
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX)
-        yield
-    finally:
-        os.close(descriptor)
+def _not_ours(path: Path) -> UsageError:
+    return UsageError(f"{path} was not written by an export; move it away, or give another name")
 
 
 @contextmanager
@@ -111,6 +121,19 @@ def _faults(path: Path) -> Iterator[None]:
     try:
         yield
     except sqlite3.DatabaseError as error:
-        if (error.sqlite_errorcode & 0xFF) in _DAMAGE:
-            raise UsageError(f"{path} is damaged ({error}); delete it, and export again") from error
+        match getattr(error, "sqlite_errorcode", 0) & 0xFF:
+            case sqlite3.SQLITE_NOTADB:
+                raise _not_ours(path) from error
+            case sqlite3.SQLITE_CORRUPT:
+                raise UsageError(f"{path} is damaged ({error}); move it away, and export again") from error
+            case sqlite3.SQLITE_BUSY:
+                raise LocalError(
+                    f"another program has kept {path} locked for {_WAIT_SECONDS} seconds; "
+                    "run this again when it has finished"
+                ) from error
+            case sqlite3.SQLITE_CONSTRAINT | sqlite3.SQLITE_ERROR:
+                raise UsageError(
+                    f"{path} is unchanged, because an index, trigger, view or column that was added to it "
+                    f"stops the export: {error}"
+                ) from error
         raise LocalError(f"{error}: {path}") from error

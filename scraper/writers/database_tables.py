@@ -1,137 +1,168 @@
-"""The tables of `export sqlite`. Their columns are the fields of the datasets' rows and of a change."""
+"""Writes the rows of `export sqlite`.
+
+A row that is already there is updated in place. So it keeps its id and the values in the user's columns, and
+the user's triggers fire only for what really changes.
+"""
 
 import re
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 
 import msgspec
 from msgspec import Struct
 
 from scraper.model.changes import Change
 from scraper.model.markdown import plain_text
-from scraper.model.pages import PageSummary
 from scraper.model.site import Site
-from scraper.model.sourcefiles import Include, SourceFile
 from scraper.model.symbols import Symbol
-from scraper.writers.database import Inputs, read_inputs
+from scraper.writers.database import COLUMN_LIST, Inputs, read_inputs
+from scraper.writers.database_schema import COLUMNS, ReleaseRow, complete_schema, own_columns
 
-_RECORDS: dict[str, type[Struct]] = {
-    "members": Symbol,
-    "files": SourceFile,
-    "includes": Include,
-    "pages": PageSummary,
-    "changes": Change,
+_Row = tuple[object, ...]
+
+# A stored row is the same as a new one if all its values are equal, or else those in one of these sets of
+# columns. They are tried in order, and the last counts only where it leaves no choice.
+_KEYS = {
+    "releases": ["release"],
+    "members": [
+        "name kind signature template file page",
+        "name kind page anchor",
+        "name kind signature file",
+        "name kind signature",
+        "name",
+    ],
+    "files": ["file page listing", "file"],
+    "includes": ["file include page", "file include"],
+    "pages": ["page", "kind name"],
+    "changes": ["subject change name old new page", "subject change name old new", "subject change name"],
+    COLUMN_LIST: [],
 }
-_INDEXES = {
-    "members": ["name, release", "release, scope", "release, file"],
-    "files": ["release, file"],
-    "includes": ["release, file", "release, target"],
-    "pages": ["release, page"],
-    "changes": ["name", "release, level"],
-}
-_SEARCHED = "name, words, description, deprecated"
+_OF_A_RELEASE = [table for table in COLUMNS if table not in ("releases", COLUMN_LIST)]
 _NAME_PART = re.compile(r"[A-Z]++(?![a-z])|[A-Z]+(?=[A-Z][a-z])|[A-Z]?[a-z]++|\d++")
 
 
-class ReleaseRow(Struct):
-    """A row of `releases`. `position` counts from 1 for the oldest, and `previous` is the one before it."""
+class Tables:
+    """The export's tables during one transaction. Whatever the database lacks of them is added first."""
 
-    release: str
-    position: int
-    previous: str | None
-    project: str | None
-    date: str | None
-    commit_id: str | None
-    tree: str | None
-    rows_digest: str
-    changes_digest: str
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._database = database
+        self._unfilled = complete_schema(database)
+        self._changed = set(self._unfilled)
+
+    def inputs(self) -> list[Inputs]:
+        """Return the stored releases, without their digests if a table or a column has to be filled."""
+        stored = read_inputs(self._database)
+        return [Inputs(row.release, "", "") for row in stored] if self._unfilled else stored
+
+    def has_pages(self) -> bool:
+        return self._database.execute("SELECT 1 FROM pages").fetchone() is not None
+
+    def set_site(self, release: str, site: Site) -> None:
+        """Write all of a release but its changes."""
+        members = [
+            (release, *_values(symbol), _words(symbol), symbol.doc and plain_text(symbol.doc))
+            for symbol in site.symbols
+        ]
+        self._set_rows("members", members, release)
+        self._set_records("files", site.source_files, release)
+        self._set_records("includes", site.includes, release)
+        self._set_records("pages", site.pages.values(), release)
+
+    def set_changes(self, release: str, changes: list[Change]) -> None:
+        self._set_records("changes", changes, release)
+
+    def finish(self, releases: list[ReleaseRow]) -> None:
+        """List these releases, delete the rows of all others, and bring the search index up to date."""
+        names = {row.release for row in releases}
+        for table in _OF_A_RELEASE:
+            for (name,) in self._database.execute(f"SELECT DISTINCT release FROM {table}").fetchall():
+                if name not in names:
+                    self._write(table, f"DELETE FROM {table} WHERE release = ?", [name])
+        self._set_rows("releases", [tuple(_values(row)) for row in releases])
+        self._set_rows(COLUMN_LIST, own_columns())
+        if self._changed & {"members", "search"}:
+            # SQLite gives no ids where the user has rebuilt the table without its primary key.
+            (last,) = self._database.execute("SELECT coalesce(max(id), 0) FROM members").fetchone()
+            self._database.execute("UPDATE members SET id = rowid + ? WHERE id IS NULL", [last])
+            self._database.execute("INSERT INTO search (search) VALUES ('rebuild')")
+
+    def _set_records(self, table: str, records: Iterable[Struct], release: str) -> None:
+        self._set_rows(table, [(release, *_values(record)) for record in records], release)
+
+    def _set_rows(self, table: str, rows: Sequence[_Row], release: str | None = None) -> None:
+        """Make the table, or one release's part of it, hold these rows."""
+        columns = [name for name in COLUMNS[table] if (table, name) != ("members", "id")]
+        names, unfilled = ", ".join(f'"{name}"' for name in columns), self._unfilled.get(table, set())
+        query = f"SELECT rowid, {names} FROM {table}"
+        if release is not None:
+            query += " WHERE release = :release" + " OR release IS NULL" * ("release" in unfilled)
+        found = self._database.execute(f"{query} ORDER BY rowid", {"release": release})
+        stored = {row[0]: row[1:] for row in found}
+        keys = [
+            [columns.index(name) for name in key if name not in unfilled]
+            for key in (columns, *map(str.split, _KEYS[table]))
+        ]
+        rowids = _paired(stored, rows, keys)
+        for rowid in sorted(stored.keys() - rowids.values()):
+            if release is None or stored[rowid][0] == release:
+                self._write(table, f"DELETE FROM {table} WHERE rowid = ?", [rowid])
+        updates = []
+        for position, rowid in rowids.items():
+            if stored[rowid] != rows[position]:
+                cells = zip(columns, stored[rowid], rows[position], strict=True)
+                differing = {f'"{name}" = ?': new for name, old, new in cells if old != new}
+                statement = f"UPDATE {table} SET {', '.join(differing)} WHERE rowid = ?"
+                updates.append((statement, [*differing.values(), rowid]))
+        self._update(table, updates)
+        statement = f"INSERT INTO {table} ({names}) VALUES ({', '.join('?' * len(columns))})"
+        self._write(table, statement, *(row for position, row in enumerate(rows) if position not in rowids))
+
+    def _update(self, table: str, updates: list[tuple[str, list[object]]]) -> None:
+        """Under a unique index of the user's, a row may have to wait until another has given up its value."""
+        while updates:
+            waiting = []
+            for update in updates:
+                try:
+                    self._write(table, *update)
+                except sqlite3.IntegrityError as error:
+                    waiting.append(update)
+                    is_clash = error.sqlite_errorcode == sqlite3.SQLITE_CONSTRAINT_UNIQUE
+                    if not is_clash or not self._database.in_transaction or len(waiting) == len(updates):
+                        raise
+            updates = waiting[::-1]
+
+    def _write(self, table: str, statement: str, *rows: Sequence[object]) -> None:
+        if rows and self._database.executemany(statement, rows).rowcount:
+            self._changed.add(table)
 
 
-def _columns(record: type[Struct]) -> str:
-    def sql_type(annotation: object) -> str:
-        return "INTEGER" if annotation in (int, bool, int | None, bool | None) else "TEXT"
+def _paired(stored: dict[int, _Row], rows: Sequence[_Row], keys: list[list[int]]) -> dict[int, int]:
+    """Return, by the position of a new row, the rowid of the stored row that is the same one."""
+    old, new, pairs = dict(stored), dict(enumerate(rows)), {}
+    for key in keys:
+        if not old or not new:
+            break
+        rowids = _grouped(old, key)
+        for values, positions in _grouped(new, key).items():
+            if key is not keys[-1] or len(positions) == len(rowids[values]) == 1:
+                for position, rowid in zip(positions, rowids[values], strict=False):
+                    pairs[position] = rowid
+                    del new[position], old[rowid]
+    return pairs
 
-    return ", ".join(f'"{field.name}" {sql_type(field.type)}' for field in msgspec.structs.fields(record))
 
-
-def _definitions() -> dict[str, str]:
-    """By its name, the statement that makes each table. `search` is made so that Datasette finds it."""
-    tables = {"releases": f"CREATE TABLE releases ({_columns(ReleaseRow)}, PRIMARY KEY (release))"}
-    for table, record in _RECORDS.items():
-        more = ", words TEXT, description TEXT, id INTEGER PRIMARY KEY" if table == "members" else ""
-        release = "release TEXT NOT NULL REFERENCES releases (release)"
-        tables[table] = f"CREATE TABLE {table} ({release}, {_columns(record)}{more})"
-    options = """content="members", content_rowid="id", tokenize='porter unicode61'"""
-    tables["search"] = f"CREATE VIRTUAL TABLE search USING fts5 ({_SEARCHED}, release UNINDEXED, {options})"
-    return tables
+def _grouped(rows: dict[int, _Row], key: list[int]) -> defaultdict[_Row, list[int]]:
+    groups = defaultdict(list)
+    for number, row in rows.items():
+        groups[tuple(row[column] for column in key)].append(number)
+    return groups
 
 
 def _values(row: Struct) -> Iterator[object]:
     """A list is stored as JSON."""
     for value in msgspec.structs.astuple(row):
         yield msgspec.json.encode(value).decode() if isinstance(value, list | tuple) else value
-
-
-class Tables:
-    """Makes them where they are absent, or are not as this version has them. The user's own tables stay."""
-
-    def __init__(self, database: sqlite3.Connection) -> None:
-        self._database = database
-        definitions = _definitions()
-        present = dict(database.execute("SELECT name, sql FROM sqlite_master"))
-        if any(present.get(table) != statement for table, statement in definitions.items()):
-            for table, statement in definitions.items():
-                database.executescript(f"DROP TABLE IF EXISTS {table}; {statement}")
-            for table, indexes in _INDEXES.items():
-                for columns in indexes:
-                    database.execute(
-                        f"CREATE INDEX {table}_by_{columns.replace(', ', '_')} ON {table} ({columns})"
-                    )
-
-    def inputs(self) -> list[Inputs]:
-        return read_inputs(self._database)
-
-    def has_pages(self) -> bool:
-        return self._database.execute("SELECT 1 FROM pages").fetchone() is not None
-
-    def set_releases(self, rows: list[ReleaseRow]) -> None:
-        self._database.execute("DELETE FROM releases")
-        self._insert("releases", [tuple(_values(row)) for row in rows])
-
-    def drop(self, release: str) -> None:
-        self._database.execute(
-            f"INSERT INTO search (search, rowid, {_SEARCHED}) "
-            f"SELECT 'delete', id, {_SEARCHED} FROM members WHERE release = ?",
-            [release],
-        )
-        for table in _RECORDS:
-            self._database.execute(f"DELETE FROM {table} WHERE release = ?", [release])
-
-    def add(self, release: str, site: Site) -> None:
-        """All of a release but its changes."""
-        members = [
-            (release, *_values(symbol), _words(symbol), symbol.doc and plain_text(symbol.doc), None)
-            for symbol in site.symbols
-        ]
-        self._insert("members", members)
-        self._database.execute(
-            f"INSERT INTO search (rowid, {_SEARCHED}) SELECT id, {_SEARCHED} FROM members WHERE release = ?",
-            [release],
-        )
-        self._insert_rows("files", release, site.source_files)
-        self._insert_rows("includes", release, site.includes)
-        self._insert_rows("pages", release, site.pages.values())
-
-    def set_changes(self, release: str, changes: list[Change]) -> None:
-        self._database.execute("DELETE FROM changes WHERE release = ?", [release])
-        self._insert_rows("changes", release, changes)
-
-    def _insert_rows(self, table: str, release: str, rows: Iterable[Struct]) -> None:
-        self._insert(table, [(release, *_values(row)) for row in rows])
-
-    def _insert(self, table: str, rows: list[tuple[object, ...]]) -> None:
-        if rows:
-            self._database.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * len(rows[0]))})", rows)
 
 
 def _words(symbol: Symbol) -> str:

@@ -10,6 +10,7 @@ import pytest
 import scraper
 from scraper.writers import loose
 from tests.export.folders import contents
+from tests.export.killing import export_killed_at
 from tests.support.doxygen import built
 from tests.support.tools import program, run
 from tests.test_manual import blocks, shell
@@ -71,6 +72,53 @@ def test_an_export_that_was_stopped_is_finished_by_the_next(sites, tmp_path, mon
     export("markdown", sites[1], into)
     export("markdown", sites[1], tmp_path / "fresh")
     assert contents(into) == contents(tmp_path / "fresh")
+
+
+@pytest.mark.parametrize(("kind", "path"), [("sources", "sub/b.h"), ("markdown", "classes/B.md")])
+def test_a_file_of_the_users_that_equals_ours_stays_theirs(sites, tmp_path, kind, path):
+    into = tmp_path / "mine"
+    export(kind, sites[0], tmp_path / "fresh")
+    shutil.copytree(tmp_path / "fresh", into, ignore=shutil.ignore_patterns(".*"))
+    before = contents(into)
+    for _ in range(2):
+        assert export(kind, sites[0], into).files == len(before)
+    with pytest.raises(scraper.UsageError, match="no export wrote"):
+        export(kind, sites[1], into)
+    for other in before.keys() - {path}:
+        (into / other).unlink()
+    assert export(kind, sites[1], into).removed == 0
+    assert (into / path).read_bytes() == before[path]
+
+
+@pytest.mark.parametrize(
+    ("kind", "first", "function", "number"),
+    [
+        *(("sources", 1, "Path.replace", number) for number in range(1, 5)),
+        ("sources", 0, "Path.rmdir", 1),
+        ("markdown", 1, "Path.replace", 3),
+        ("tags", 1, "Path.replace", 1),
+    ],
+)
+def test_the_next_export_leaves_no_trace_of_a_killed_one(sites, tmp_path, kind, first, function, number):
+    for name in ("killed", "fresh"):
+        export(kind, sites[first], tmp_path / name / "export")
+        (tmp_path / name / ("export" * (kind != "tags")) / ".mine.new").write_text("mine")
+    export_killed_at(function, number, kind, sites[1 - first], into=tmp_path / "killed/export")
+    export(kind, sites[1], tmp_path / "killed/export")
+    export(kind, sites[1], tmp_path / "fresh/export")
+    assert subprocess.run(["diff", "-r", "killed", "fresh"], cwd=tmp_path).returncode == 0
+    assert list(tmp_path.glob("killed/**/.mine.new"))
+
+
+def test_an_edited_tag_file_is_not_replaced(sites, tmp_path):
+    file = tmp_path / "ours.tag"
+    export("tags", sites[0], file)
+    edited = file.read_text().replace("<name>x<", "<name>mine<")
+    file.write_text(edited)
+    for site in sites:
+        with pytest.raises(scraper.UsageError, match="was edited"):
+            export("tags", site, file)
+    assert file.read_text() == edited
 
 
 def test_a_tag_file_replaces_only_its_own_kind(sites, tmp_path):

@@ -14,42 +14,12 @@ from datasette.app import Datasette
 
 import scraper
 from scraper.writers.database_tables import Tables
-from tests.compare.support import demo_output
+from tests.export.databases import TABLES, content, export, query
 from tests.support.doxygen import built
 from tests.support.tools import run
 from tests.test_manual import blocks, shell
 
-TABLES = ("releases", "members", "files", "includes", "pages", "changes")
 RELEASES = ["23.08", "23.11", "24.02"]
-
-
-@pytest.fixture
-def output(once, tmp_path):
-    return shutil.copytree(demo_output(once), tmp_path / "output", symlinks=True)
-
-
-@pytest.fixture
-def file(tmp_path):
-    return tmp_path / "brook ?#.db"
-
-
-def export(output, file, site=None):
-    return scraper.export("sqlite", site, into=file, project="demo", output=output, jobs=1)
-
-
-def query(file, sql, *values):
-    with closing(sqlite3.connect(file)) as database:
-        database.row_factory = sqlite3.Row
-        rows = [dict(row) for row in database.execute(sql, values)]
-        database.commit()
-        return rows
-
-
-def content(file):
-    """Without the ids, which depend on the order in which releases came."""
-    rows = {table: query(file, f"SELECT * FROM {table}") for table in TABLES}
-    rows["found"] = query(file, "SELECT release, name FROM search WHERE search MATCH 'sample'")
-    return {table: sorted(str(row | {"id": 0}) for row in found) for table, found in rows.items()}
 
 
 def as_stored(record):
@@ -108,7 +78,7 @@ print([name for name in sys.modules if name.startswith(("scraper.model", "select
 
 def test_a_reader_never_sees_it_half_written(output, file, monkeypatch):
     export(output, file, "23.08")
-    before, add, seen = content(file), Tables.add, []
+    before, add, seen = content(file), Tables.set_site, []
 
     def add_and_look(tables, release, site):
         add(tables, release, site)
@@ -116,10 +86,11 @@ def test_a_reader_never_sees_it_half_written(output, file, monkeypatch):
         if len(seen) == 2:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(Tables, "add", add_and_look)
+    monkeypatch.setattr(Tables, "set_site", add_and_look)
     with pytest.raises(KeyboardInterrupt):
         export(output, file)
     assert sorted(path.name for path in file.parent.iterdir()) == [file.name, "output"]
+    query(file, "PRAGMA journal_mode = WAL")
     with closing(sqlite3.connect(file)) as reader:
         rows = reader.execute("SELECT release FROM members")
         rows.fetchone()
@@ -150,6 +121,7 @@ void preheatHTTPOven();
 def test_it_refuses_what_it_did_not_write(output, file, tmp_path):
     query(file, "CREATE TABLE releases (release)")
     (tmp_path / "notes.txt").write_text("Mine")
+    (tmp_path / "byte.txt").write_text("x")  # SQLite takes a file of one byte for an empty database.
     (tmp_path / "plain").mkdir()
     export(output, tmp_path / "cut.db")
     (tmp_path / "cut.db").write_bytes((tmp_path / "cut.db").read_bytes()[:5000])
@@ -157,6 +129,7 @@ def test_it_refuses_what_it_did_not_write(output, file, tmp_path):
     for into, site, message in [
         (file, None, "not written by an export"),
         (tmp_path / "notes.txt", None, "not written by an export"),
+        (tmp_path / "byte.txt", None, "not written by an export"),
         (tmp_path / "cut.db", None, "is damaged"),
         (tmp_path / "plain", None, "is not a file"),
         (output / "demo/23.11/a.db", None, "must stay as it is"),
@@ -167,15 +140,6 @@ def test_it_refuses_what_it_did_not_write(output, file, tmp_path):
     assert {path: path.read_bytes() for path in tmp_path.iterdir() if path.is_file()} == before
     done = run("export", "sqlite", "--into", "a.db", "--project", "demo", "--output", "none", cwd=tmp_path)
     assert (done.returncode, b"no complete release" in done.stderr) == (2, True)
-
-
-def test_it_does_not_replace_a_file_that_is_being_written(output, file):
-    export(output, file, "23.08")
-    with closing(sqlite3.connect(file)) as writer:
-        writer.executescript("PRAGMA journal_mode = WAL; CREATE TABLE mine (number)")
-        with pytest.raises(scraper.LocalError, match="another program is writing"):
-            export(output, file)
-    assert export(output, file).added == RELEASES
 
 
 def test_datasette_searches_it_and_each_column_has_one_type(output, tmp_path):
