@@ -1,6 +1,7 @@
 """A page that needs no other file and makes no request. Every such page extends `templates/page.html`."""
 
-from scraper.text import counted, printable
+from scraper.render.characters import document_safe
+from scraper.text import counted
 
 
 def html_page(name: str, **values: object) -> str:
@@ -15,7 +16,6 @@ def html_page(name: str, **values: object) -> str:
         lstrip_blocks=True,
         keep_trailing_newline=True,
         undefined=jinja2.StrictUndefined,
-        finalize=lambda value: printable(value) if type(value) is str else value,
     )
     environment.filters["number"] = "{:,}".format
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
@@ -25,6 +25,5 @@ def html_page(name: str, **values: object) -> str:
         return Markup("".join(environment.loader.get_source(environment, file)[0] for file in files))
 
     style, script = as_it_is("page.css", f"{name}.css"), as_it_is("page.js", f"{name}.js")
-    return environment.get_template(f"{name}.html").render(
-        values, counted=counted, style=style, script=script
-    )
+    template = environment.get_template(f"{name}.html")
+    return document_safe(template.render(values, counted=counted, style=style, script=script))

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from scraper.text import printable
+from scraper.render.characters import document_safe
 
 BOLD, DIM, REVERSE, RED, GREEN, YELLOW, CYAN = "1", "2", "7", "31", "32", "33", "36"
 
 
 def spelt_out(text: str) -> str:
     """With line breaks and other control characters spelt out."""
-    return printable(text).replace("\n", "\\n")
+    return document_safe(text).replace("\n", "\\n")
 
 
 class Pen:

@@ -11,6 +11,7 @@ from scraper.model.pages import Page
 from scraper.model.site import Site
 from scraper.model.sourcefiles import Include
 from scraper.model.symbols import Symbol
+from scraper.render.characters import document_safe
 from scraper.render.export.document_text import DocumentText
 from scraper.render.export.documents import FOLDERS, Document, Documents
 
@@ -79,4 +80,4 @@ def _entry(document: Document) -> str:
 
 
 def _encoded(blocks: Iterable[str]) -> bytes:
-    return ("\n\n".join(filter(None, blocks)) + "\n").encode()
+    return document_safe("\n\n".join(filter(None, blocks)) + "\n").encode()

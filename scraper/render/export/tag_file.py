@@ -1,6 +1,5 @@
 """A Doxygen tag file, through which other documentation can link into the site."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import chain
@@ -13,12 +12,11 @@ from scraper.model.qualified import unmangled
 from scraper.model.site import Site
 from scraper.model.sourcefiles import SourceFile
 from scraper.model.symbols import CLASS_KINDS, SCOPE_KINDS, Symbol
+from scraper.render.characters import document_safe
 from scraper.render.export.declaration_text import around_name
 from scraper.render.export.page_symbols import symbols_on
 
 MARK = "Written by gitiles-scraper export"
-
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def tag_file(site: Site, pages: Iterable[Page]) -> bytes:
@@ -28,13 +26,15 @@ def tag_file(site: Site, pages: Iterable[Page]) -> bytes:
     pages = list(pages)
     _Compounds(root, [*site.symbols, *_other_names(site, pages)]).add_all(site.source_files, pages)
     indent(root)
-    text = _NOT_IN_XML.sub("", tostring(root, encoding="unicode"))
+    text = tostring(root, encoding="unicode")
     return f"<?xml version='1.0' encoding='UTF-8' standalone='yes' ?>\n{text}\n".encode()
 
 
 def _child(parent: Element, tag: str, text: str = "", **attributes: str) -> Element:
-    child = SubElement(parent, tag, {name: value for name, value in attributes.items() if value})
-    child.text = text
+    child = SubElement(
+        parent, tag, {name: document_safe(value) for name, value in attributes.items() if value}
+    )
+    child.text = document_safe(text)
     return child
 
 
