@@ -40,7 +40,7 @@ def test_releases_say_what_their_files_say(output):
 def test_a_release_wins_over_a_path_of_its_name(output, tmp_path):
     (tmp_path / "24.02").mkdir()
     assert run_demo(output, "24.02", "latest", cwd=tmp_path).returncode == 0
-    assert run_demo(output, "./24.02", "latest", cwd=tmp_path).returncode == 1
+    assert run_demo(output, "./24.02", "latest", cwd=tmp_path).returncode == 3
 
 
 def test_an_unknown_name_lists_the_releases(output):

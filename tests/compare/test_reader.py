@@ -90,9 +90,11 @@ def test_the_default_projects_api_is_not_that_of_any_two_folders(sites, tmp_path
     assert "tear_down" not in breaks(scraper.diff(*sites, project="armnn", jobs=1))
 
 
-def test_globs_that_match_nothing_are_pointed_out(sites):
-    report = scraper.diff(*sites, public="inculde/*", jobs=1)
-    assert "Nothing is public: inculde/* matches none of the files, such as" in report.summary.notes[-1]
+def test_one_idle_glob_of_a_project_is_pointed_out(sites, tmp_path):
+    project = "{sources: [{git: x}], releases: {tip: now}, public: [include/*, later/*]}"
+    (tmp_path / "config.yaml").write_text(f"projects: {{lib: {project}}}")
+    summary = scraper.diff(*sites, config=tmp_path / "config.yaml", jobs=1).summary
+    assert summary.complete and "The public glob later/* matches no file" in summary.notes[-1]
 
 
 def test_fail_on_risky(sites):

@@ -29,7 +29,8 @@ def block(language, containing):
 
 
 def test_every_rule_is_described():
-    assert {*EXAMPLES, *LEFT_OUT, "numbered-files"} == set(RULE_NAMES)
+    assert {*re.findall(r"### `([\w-]+)`", MANUAL), *LEFT_OUT} == set(RULE_NAMES)
+    assert set(RULE_NAMES) - {*EXAMPLES, *LEFT_OUT} == {"numbered-files", "line-endings"}
 
 
 @pytest.mark.parametrize("rule", EXAMPLES)

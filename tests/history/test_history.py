@@ -283,6 +283,6 @@ def test_a_withdrawn_release_is_marked_though_the_history_was_kept(tmp_path):
 
 
 def test_public_globs_that_match_no_release_are_refused(client):
-    client.configure(*client.sources, public=["inclde/*"])
+    client.configure({"git": "unused"}, public=["inclde/*"])
     with pytest.raises(scraper.UsageError, match="inclde/\\* matches no file"):
         history(client)

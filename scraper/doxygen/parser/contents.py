@@ -30,10 +30,8 @@ from scraper.model.symbols import CLASS_KINDS
 _INCLUDE = re.compile(r'# ?(?:include|import) [<"](.*)[>"]')
 _ABSOLUTE = re.compile(r"[/.]|\w:")
 _ENTRIES = "table.directory tr, table.dirtab tr, li, dd, dl.reflist > dt, table.classindex td > a"
-# The rows of the lists of classes, namespaces, files and groups, and the class of a list of members.
-_INDEXED = (
-    "tr[id^=row_] > td.entry > a.el, tr[id^=row_] > td.entry > a[href*='_source.'], div.contents > p > a.el"
-)
+_LISTED_IN_TREE = "table.directory td.entry > a:is(.el, [href*='_source.'])"
+_OWNER_OF_MEMBERS = "div.contents > p > a.el"
 
 
 def contents_of(root: Node) -> Node:
@@ -59,7 +57,8 @@ def read_contents(page: Page, root: Node, contents: Node, writer: DescriptionWri
     if page.kind == "listing":
         page.listing = read_listing(root)
     elif page.kind == "index":
-        page.indexed = sorted({link_of(page.path, link).page for link in contents.css(_INDEXED)})
+        links = contents.css(_OWNER_OF_MEMBERS if "-members." in page.path else _LISTED_IN_TREE)
+        page.indexed = sorted({link_of(page.path, link).page for link in links})
         page.mentions += _entries(page.path, contents) if whole else []
     elif page.kind in ("prose", "example") and not page.is_excerpt:
         parts = list(contents.iter(include_text=True))

@@ -54,7 +54,8 @@ class _Export:
     def _target(self, address: str) -> Link | None:
         """A picture or a download of the site is copied. A link to an index, or to nothing, has no target."""
         path, _, anchor = map(unquote, address.partition("#"))
-        if path in self._site.raw_files and not has_page_ending(path) and path not in self._site.unreadable:
+        is_page = has_page_ending(path) or path in self._site.pages
+        if path in self._site.raw_files and not is_page and path not in self._site.unreadable:
             self._attachments.add(path)
             return Link(f"{_ATTACHMENTS}/{path}")
         return self._documents.target(Link(path, anchor))
