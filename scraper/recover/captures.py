@@ -11,6 +11,7 @@ from scraper.recover.kinds import (
     bare_file,
     base64_reply,
     html_page,
+    mail,
     mhtml_page,
     raw_diff,
     text_diff_page,
@@ -30,6 +31,7 @@ class Kind(Protocol):
 _KINDS: tuple[Kind, ...] = (
     web_archive,
     base64_reply,
+    mail,
     mhtml_page,
     html_page,
     text_page,

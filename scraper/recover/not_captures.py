@@ -36,6 +36,9 @@ _TEXTS = _table(
     (rb"Powered by\sGitiles[\s\S]{0,99}\Z", "a Gitiles page that shows neither a file nor a change"),
     (rb"\A[\s\S]{0,99}\b(?:sign|log) ?in\b[\s\S]{0,300}\bpassword\b[\s\S]{0,300}\Z", "a login page"),
 )
+_ENCODED_MAIL = re.compile(
+    rb"^Content-Transfer-Encoding:\W*+(?:base64|quoted-printable)", re.IGNORECASE | re.MULTILINE
+)
 _ARCHIVE = re.compile(rb"PK\x03\x04|.{257}ustar[\0 ]", re.DOTALL)
 
 
@@ -51,6 +54,8 @@ def what_it_is_instead(content: bytes, *, named: bool) -> str | None:
         if named:
             return None
         return "an archive; unpack it first" if _ARCHIVE.match(content) else "binary data without a name"
+    if not named and _ENCODED_MAIL.search(content, 0, 8192):
+        return "a mail that has no patch, or whose headers are damaged"
     if not content.lstrip().startswith(b"<") or not _HTML.search(content, 0, 2048):
         return next((kind for pattern, kind in _TEXTS if pattern.search(content)), None)
     title = _TITLE.search(content)

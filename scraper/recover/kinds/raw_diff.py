@@ -1,4 +1,4 @@
-"""A diff as git, JGit or `diff -u` writes it: alone, in a mail or a log, or as hunks without a header."""
+"""A diff as git, JGit or `diff -u` writes it: alone, in a log or other text, or as hunks without a header."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -28,7 +28,7 @@ def recognises(capture: Capture) -> bool:
     before = before_diff(capture)
     if capture.is_markup or path_line(before):
         return False
-    return before != capture.text_head or (not is_binary(before) and _ENTRY.search(capture.text) is not None)
+    return before != capture.text_head or (not is_binary(before) and has_entry(capture.text))
 
 
 def read(capture: Capture) -> Iterator[Finding]:
@@ -37,6 +37,10 @@ def read(capture: Capture) -> Iterator[Finding]:
     return patches_in(
         lines(capture.chunks if b"\n" in capture.head else [capture.text], capture.settings.limits)
     )
+
+
+def has_entry(text: bytes) -> bool:
+    return _ENTRY.search(text) is not None
 
 
 def before_diff(capture: Capture) -> bytes:
