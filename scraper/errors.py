@@ -49,6 +49,10 @@ class UnreadableError(UsageError):
     """Bytes are not what a reader expects, or do not hold what was asked of them."""
 
 
+class CutOffError(UnreadableError):
+    """A stream ends before the end that its own format states. The bytes before that are sound."""
+
+
 class MissingFilesError(IncompleteError):
     def __init__(self, reasons: dict[str, str]) -> None:
         super().__init__(f"{len(reasons):,} of its files could not be had")

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import IO, Any
 
 from scraper.config.limits import Limits
-from scraper.errors import UnreadableError
-from scraper.formats.streams import CHUNK, Stream, as_file, capped, chunks_of, gunzip
+from scraper.errors import CutOffError, UnreadableError
+from scraper.formats.streams import CHUNK, Stream, as_file, capped, gunzip
 
 _Unpack = Callable[[Iterable[bytes]], Iterator[bytes]]
 
@@ -21,8 +21,11 @@ def _through(
     opener: Callable[[IO[bytes]], Any], fault: type[Exception], chunks: Iterable[bytes]
 ) -> Iterator[bytes]:
     try:
-        yield from chunks_of(opener(as_file(chunks)))
-    except (EOFError, fault):
+        file = opener(as_file(chunks))
+        yield from iter(lambda: file.read1(CHUNK), b"")
+    except EOFError:
+        raise CutOffError(_DAMAGED) from None
+    except fault:
         raise UnreadableError(_DAMAGED) from None
 
 
@@ -61,7 +64,7 @@ def _brotli(chunks: Iterable[bytes]) -> Iterator[bytes]:
     except brotli.error:
         raise UnreadableError(_DAMAGED) from None
     if not unpacker.is_finished():
-        raise UnreadableError(_DAMAGED)
+        raise CutOffError(_DAMAGED)
 
 
 def _deflate(chunks: Iterable[bytes]) -> Iterator[bytes]:
@@ -74,7 +77,7 @@ def _deflate(chunks: Iterable[bytes]) -> Iterator[bytes]:
     except zlib.error:
         raise UnreadableError(_DAMAGED) from None
     if not unpacker.eof:
-        raise UnreadableError(_DAMAGED)
+        raise CutOffError(_DAMAGED)
 
 
 _BY_FIRST_BYTES: dict[bytes, _Unpack] = {
@@ -84,13 +87,25 @@ _BY_FIRST_BYTES: dict[bytes, _Unpack] = {
     rb"\x28\xb5\x2f\xfd": _zstd,
 }
 _BY_NAME: dict[str, _Unpack] = {"br": _brotli, "deflate": _deflate}
+_BY_ENCODING: dict[str, _Unpack] = _BY_NAME | {"gzip": gunzip, "x-gzip": gunzip, "zstd": _zstd}
+
+
+def is_plain_text(head: bytes) -> bool:
+    """Tell text from compressed data. A browser's archive may keep the header of a reply that it unpacked."""
+    return _TEXT.fullmatch(head, 0, 64) is not None
+
+
+def without_encoding(chunks: Iterable[bytes], content_encoding: str) -> Iterator[bytes]:
+    """Undo HTTP's `Content-Encoding`, and no compression below it."""
+    stream = Stream(chunks)
+    unpack = _BY_ENCODING.get(content_encoding)
+    yield from unpack(stream) if unpack and not is_plain_text(stream.head) else stream
 
 
 def unpacked(chunks: Iterable[bytes], limits: Limits, content_encoding: str = "") -> Stream:
     """Without the compression that its first bytes or HTTP's `Content-Encoding` announce, if any."""
     stream = Stream(chunks)
-    # A browser's archive may keep the header of a reply that it has unpacked.
-    named = None if _TEXT.fullmatch(stream.head, 0, 64) else _BY_NAME.get(content_encoding.strip().lower())
+    named = None if is_plain_text(stream.head) else _BY_NAME.get(content_encoding.strip().lower())
     for _ in range(_MOST_LAYERS):
         signed = (unpack for sign, unpack in _BY_FIRST_BYTES.items() if re.match(sign, stream.head))
         if unpack := named or next(signed, None):

@@ -5,26 +5,56 @@ import gzip
 import io
 import zlib
 from collections.abc import Iterable, Iterator
-from itertools import chain
 from typing import IO
 
 from scraper.config.limits import Limits
-from scraper.errors import LimitError, UnreadableError
+from scraper.errors import CutOffError, LimitError, UnreadableError
 
 CHUNK = 1 << 16
 
 
 class Stream:
-    """Chunks that are read once, but whose `head` can be looked at first."""
+    """Chunks that are read once, but whose `head` can be looked at first.
+
+    If the chunks are cut off within the head, the error is raised only after the head has been read.
+    """
 
     def __init__(self, chunks: Iterable[bytes]) -> None:
         self._rest = iter(chunks)
         self.head = b""
-        while len(self.head) < CHUNK and (chunk := next(self._rest, None)) is not None:
-            self.head += chunk
+        self._cut: CutOffError | None = None
+        try:
+            while len(self.head) < CHUNK and (chunk := next(self._rest, None)) is not None:
+                self.head += chunk
+        except CutOffError as error:
+            self._cut = error
 
     def __iter__(self) -> Iterator[bytes]:
-        return chain([self.head], self._rest)
+        yield self.head
+        if self._cut:
+            raise self._cut
+        for chunk in self._rest:  # noqa: UP028 - `yield from` would close the rest along with this reader
+            yield chunk
+
+
+class UntilCut:
+    """Passes chunks on, and ends without an error where they are cut off. `cut` then has the reason."""
+
+    def __init__(self, chunks: Iterable[bytes]) -> None:
+        self._chunks = chunks
+        self.cut: str | None = None
+
+    def __iter__(self) -> Iterator[bytes]:
+        try:
+            yield from self._chunks
+        except CutOffError as error:
+            self.cut = str(error)
+
+    def read_to_end(self) -> str | None:
+        """Discard the chunks, and return the reason if they are cut off."""
+        for _ in self:
+            pass
+        return self.cut
 
 
 class _ChunkFile(io.RawIOBase):
@@ -56,7 +86,9 @@ def gunzip(chunks: Iterable[bytes]) -> Iterator[bytes]:
         with gzip.GzipFile(fileobj=as_file(chunks)) as packed:
             while chunk := packed.read1(4 * CHUNK):
                 yield chunk
-    except (EOFError, zlib.error, gzip.BadGzipFile):
+    except EOFError:
+        raise CutOffError("the gzip data is cut off or damaged") from None
+    except (zlib.error, gzip.BadGzipFile):
         raise UnreadableError("the gzip data is cut off or damaged") from None
 
 
@@ -72,7 +104,7 @@ def unbase64(chunks: Iterable[bytes]) -> Iterator[bytes]:
     except binascii.Error as error:
         raise UnreadableError("it is not base64") from error
     if rest:
-        raise UnreadableError("the base64 text is cut off")
+        raise CutOffError("the base64 text is cut off")
 
 
 def capped(chunks: Iterable[bytes], what: str, limits: Limits, key: str, times: int = 1) -> Iterator[bytes]:

@@ -27,6 +27,7 @@ class Candidate:
     note: str | None = None
     regions: list[BlameRegion] = field(default_factory=list)
     base: str | None = None  # the blob that a patch made it from
+    is_cut: bool = False  # the content is only the start of the file
     outdated: bool = False  # a later commit of its series changes it again
 
     @property
@@ -57,6 +58,7 @@ class Collected:
         path, blob = found.path or self.given_path, self.blobs.add(found.content)
         candidate = Candidate(name, path, blob, found.proof, found.mode, found.stated, found.revision)
         candidate.inferred, candidate.note, candidate.regions = found.inferred, found.note, found.regions
+        candidate.is_cut = found.is_cut
         self.candidates.append(candidate)
         return candidate
 

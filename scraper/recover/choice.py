@@ -1,6 +1,7 @@
 """From all that the captures gave, one version of each path."""
 
 import logging
+from collections import defaultdict
 from collections.abc import Callable
 
 from scraper.gitobjects import path_problem
@@ -12,6 +13,7 @@ from scraper.text import counted
 log = logging.getLogger(__name__)
 
 _BASE = "it is the base of a diff"
+_GAP = b"[... the rest is not known ...]\n"
 
 
 def prove_by_listings(collected: Collected) -> None:
@@ -27,6 +29,8 @@ def prove_by_listings(collected: Collected) -> None:
         if row and row.blob == candidate.blob:
             candidate.note = None if candidate.proof in UNSOUND else candidate.note
             candidate.proof, candidate.mode = "verified", row.mode or candidate.mode
+        elif row and candidate.is_cut:
+            candidate.stated = row.blob
         elif row and candidate.proof != "verified":
             candidate.proof, candidate.stated = "mismatch", row.blob
             candidate.note = f"the archive's listing says that it is blob {row.blob}"
@@ -44,6 +48,27 @@ def prove_by_listings(collected: Collected) -> None:
         lacking.add(row.path)
     if lacking := lacking - had:
         log.info("the web archives list %s that they do not hold", counted(len(lacking), "more file"))
+
+
+def settle_cut_files(collected: Collected) -> None:
+    """Link each file that breaks off to its whole copy, if any input has one, and mark where it ends."""
+    blobs = collected.blobs
+    cut = [file for file in collected.candidates if file.is_cut and file.proof == "partial"]
+    whole = defaultdict(list)
+    for file in collected.candidates if cut else ():
+        if file.proof not in UNSOUND:
+            whole[file.path].append(file)
+    # Among equal proofs the first wins, so the longest start goes first.
+    cut.sort(key=lambda file: -len(blobs.get(file.blob)))
+    moved = set(cut)
+    collected.candidates = [file for file in collected.candidates if file not in moved] + cut
+    for file in cut:
+        start = blobs.get(file.blob)
+        copies = (
+            c for c in whole[file.path] if c.revision == file.revision or blobs.get(c.blob).startswith(start)
+        )
+        file.stated = file.stated or next((copy.blob for copy in copies), None)
+        file.blob = blobs.add(start + (b"\n" if start and not start.endswith(b"\n") else b"") + _GAP)
 
 
 def choose(collected: Collected, rename: Callable[[str], str] = lambda path: path) -> list[Candidate]:

@@ -1,110 +1,113 @@
-"""The replies in all web archives together. They wait on disk, as one may be needed to read another.
+"""The replies in all web archives together, which are read last because one may be needed to read another.
 
-A revisit record has its body in another record, perhaps in another archive. And only the refs and
-breadcrumbs in other replies tell where the revision in an address ends.
+Only the refs and breadcrumbs in other replies tell where the revision in an address ends, and a reply that
+failed or broke off counts only if no other reply to the same request is whole.
 """
 
 import logging
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import chain
-from typing import NamedTuple
 
 from scraper.errors import LimitError, UnreadableError
-from scraper.formats.addresses import Address, ref_named
+from scraper.formats.addresses import Address, Place, ref_named
 from scraper.formats.compression import unpacked
+from scraper.formats.streams import UntilCut, capped
 from scraper.formats.walls import wall_in
+from scraper.recover.bodies import Bodies, StoredReply
 from scraper.recover.capture import Capture, ReadSettings
 from scraper.recover.found import ArchivedReply, Finding, Found, Listed, Missed
-from scraper.recover.replies import read_reply
+from scraper.recover.replies import read_cut_reply, read_reply
 from scraper.recover.revisions import could_be_longer, revisions_in
-from scraper.recover.spool import Spool, Spooled
+from scraper.recover.spool import Spool
 
 log = logging.getLogger(__name__)
 
-_ELSEWHERE = "the web archive only refers to an earlier one for it; give that archive too"
-
-
-class _Body(NamedTuple):
-    spooled: Spooled
-    encoding: str
-
-
-class _Waiting(NamedTuple):
-    """`body` is the keys of the record that has it, for a revisit, or why there is none, for a failure."""
-
-    address: Address
-    kind: str | None
-    mode: str | None
-    body: _Body | list[str] | str
-
 
 class Crawl:
+    """Call `add` for each record, then `settle`, and then ask for the `findings` of each archive."""
+
     def __init__(self, spool: Spool, settings: ReadSettings) -> None:
-        self._spool = spool
+        self._bodies = Bodies(spool)
         self._settings = settings
-        self._replies: dict[str, list[_Waiting]] = {}
-        self._bodies: dict[str, _Body] = {}
+        self._replies: dict[str, list[StoredReply]] = {}
         self._guessed: set[str] = set()
         self._answered: set[Address] = set()
+        self._started: set[Address] = set()
         self._revisions: defaultdict[str, set[str]] = defaultdict(set)
 
     def add(self, name: str, reply: ArchivedReply) -> None:
-        address, waiting = reply.address, self._replies.setdefault(name, [])
-        body: _Body | list[str] | str = reply.keys
-        if reply.status != 200:
-            is_refused_file = reply.status in (401, 403) and address.view in ("", "show")
-            if reply.status != 429 and reply.status < 500 and not is_refused_file:
-                return
-            body = f"the server answered the crawler with HTTP {reply.status}"
-        elif reply.body is not None:
-            try:
-                body = self._keep(reply, reply.body)
-            except (UnreadableError, LimitError) as error:
-                body = str(error)
-        if address.may_show_files:
-            kind, mode = (reply.headers.get(f"x-gitiles-{key}") for key in ("object-type", "path-mode"))
-            waiting.append(_Waiting(address, kind, mode, body))
+        self._replies.setdefault(name, [])
+        self._bodies.add(name, reply)
 
-    def inputs(self) -> list[str]:
+    def settle(self) -> list[str]:
+        """Work out which replies are whole, and return the names of the archives."""
+        for reply in self._bodies.replies():
+            address, status = reply.address, reply.head.status
+            if reply.has_body:
+                try:
+                    self._examine(reply)
+                except (UnreadableError, LimitError) as error:
+                    reply.failure = str(error)
+            elif not reply.failure:
+                is_refused_file = status in (401, 403) and address.view in ("", "show")
+                if status != 429 and status < 500 and not is_refused_file:
+                    continue
+                reply.failure = f"the server answered the crawler with HTTP {status}"
+            if address.may_show_files:
+                self._replies[reply.input].append(reply)
         return list(self._replies)
 
     def findings(self, name: str) -> Iterator[Finding]:
-        """What one archive holds. Call it once all have been added."""
+        """Yield what one archive holds."""
         return chain.from_iterable(map(self._read, self._replies[name]))
 
-    def _keep(self, reply: ArchivedReply, chunks: Iterable[bytes]) -> _Body:
-        body = _Body(self._spool.put(chunks), reply.headers.get("content-encoding", ""))
-        opened = self._opened(body)
+    def _examine(self, reply: StoredReply) -> None:
+        if reply.address.view is not None and not reply.cut:
+            # A longer body that is cut off still raises when it is read.
+            with suppress(LimitError):
+                chunks = capped(self._unpacked(reply), "the reply", self._settings.limits, "file_size", 2)
+                reply.cut = UntilCut(chunks).read_to_end()
+        opened = self._opened(reply)
         if opened.is_markup and (wall := wall_in(opened.head)):
             raise UnreadableError(f"the server answered the crawler with {wall}")
-        self._bodies |= dict.fromkeys(reply.keys, body)
-        self._revisions[reply.address.repository].update(revisions_in(reply.address, opened))
-        self._answered.add(_request(reply.address))
-        return body
+        if not reply.cut:
+            self._revisions[reply.address.repository].update(revisions_in(reply.address, opened))
+        (self._started if reply.cut else self._answered).add(_request(reply.address))
 
-    def _opened(self, body: _Body) -> Capture:
-        chunks = unpacked(self._spool.chunks(body.spooled), self._settings.limits, body.encoding)
-        return Capture(chunks, self._settings)
+    def _unpacked(self, reply: StoredReply) -> Iterable[bytes]:
+        return unpacked(self._bodies.chunks(reply), self._settings.limits, reply.head.encoding)
 
-    def _read(self, reply: _Waiting) -> Iterator[Finding]:
-        address, body = reply.address, reply.body
+    def _opened(self, reply: StoredReply) -> Capture:
+        chunks = self._unpacked(reply)
+        return Capture(UntilCut(chunks) if reply.cut else chunks, self._settings)
+
+    def _read(self, reply: StoredReply) -> Iterator[Finding]:
+        address, request = reply.address, _request(reply.address)
         known = self._revisions[address.repository]
         place = address.place(known)
-        if isinstance(body, list):
-            body = next((self._bodies[key] for key in body if key in self._bodies), _ELSEWHERE)
-        if isinstance(body, str):
-            if _request(address) not in self._answered:
-                yield Missed(place.path or None, body)
+        if (reply.failure or reply.cut) and request in self._answered:
+            return
+        if reply.failure:
+            if request not in self._started:
+                yield Missed(place.path or None, reply.failure)
             return
         is_guess = could_be_longer(place.revision) and not ref_named(place.revision, known)
         try:
-            for finding in read_reply(address, place, self._opened(body), reply.kind, reply.mode):
-                if is_guess and isinstance(finding, Found | Listed):
-                    finding.note = finding.note or self._guess_note(place.revision)
+            for finding in self._in_body(reply, place):
+                if isinstance(finding, Found | Listed) and not finding.note:
+                    notes = (self._guess_note(place.revision) if is_guess else None, reply.note)
+                    finding.note = "; ".join(filter(None, notes)) or None
                 yield finding
         except (UnreadableError, LimitError) as error:
-            yield Missed(place.path or None, str(error))
+            yield Missed(place.path or None, reply.cut or str(error))
+
+    def _in_body(self, reply: StoredReply, place: Place) -> Iterator[Finding]:
+        kind, mode = (reply.head.headers.get(f"x-gitiles-{key}") for key in ("object-type", "path-mode"))
+        if reply.cut:
+            return read_cut_reply(reply.address, place, self._opened(reply), kind, mode, reply.cut)
+        return read_reply(reply.address, place, self._opened(reply), kind, mode)
 
     def _guess_note(self, revision: str) -> str:
         if revision not in self._guessed:

@@ -1,11 +1,10 @@
 """What reading a capture can yield."""
 
-from collections.abc import Iterable
-
 from msgspec import Struct
 
 from scraper.formats.addresses import Address
 from scraper.formats.patches.filepatch import FilePatch
+from scraper.formats.warcs import Record
 from scraper.records import BlameRegion, Proof
 
 NO_CONTENT = "a submodule has no content"
@@ -22,6 +21,7 @@ class Found(Struct, kw_only=True):
     stated: str | None = None  # the id that the capture gives for it
     revision: str | None = None  # where a web archive has it from, to look it up in the listings
     inferred: bool = False
+    is_cut: bool = False  # the content is only the start of the file
     note: str | None = None
     regions: list[BlameRegion] = []
 
@@ -59,17 +59,11 @@ class Absent(Struct):
     reason: str
 
 
-class ArchivedReply(Struct, kw_only=True):
-    """A record of a web archive. `body` is as it was sent, and None where another record holds it.
-
-    `headers` have lower-case names. A record and those that repeat it share one of their `keys`.
-    """
+class ArchivedReply(Struct):
+    """A record of a web archive that holds a reply, or a part of one."""
 
     address: Address
-    status: int
-    headers: dict[str, str]
-    keys: list[str]
-    body: Iterable[bytes] | None
+    record: Record
 
 
 Finding = Found | Missed | Absent | FilePatch | Listed | Blamed | ArchivedReply

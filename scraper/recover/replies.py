@@ -8,7 +8,7 @@ from scraper.formats.addresses import Address, Place
 from scraper.formats.patches.diffnames import unquoted
 from scraper.formats.patches.diffs import read_patches
 from scraper.formats.shapes import JSON_GUARD, Blame, Tree, decode_json
-from scraper.formats.streams import lines, read_whole, unbase64
+from scraper.formats.streams import UntilCut, lines, read_whole, unbase64
 from scraper.formats.tars import tar_members
 from scraper.gitobjects import FOLDER, SUBMODULE
 from scraper.recover.capture import Capture
@@ -20,12 +20,32 @@ from scraper.recover.shown import SUBMODULE_PAGE
 _TREE_ROW = re.compile(rb"^([0-7]{6}) blob ([0-9a-f]{40})\t(.+)$", re.MULTILINE)
 
 
+def read_cut_reply(
+    address: Address, place: Place, body: Capture, kind: str | None, mode: str | None, reason: str
+) -> Iterator[Finding]:
+    """Yield what the start of a reply shows. Its last file, patch or row may go on beyond the cut."""
+    last: Finding | None = None
+    for finding in read_reply(address, place, body, kind, mode, is_cut=True):
+        if address.view == "archive":  # Each file in it states its own length.
+            yield finding
+        else:
+            yield from [last] if last else []
+            last = finding
+    if not isinstance(last, Found):
+        yield Missed(place.path or None, reason)
+        return
+    if last.proof != "verified":
+        last.proof, last.note, last.is_cut = "partial", reason, True
+    yield last
+
+
 def read_reply(
-    address: Address, place: Place, body: Capture, kind: str | None, mode: str | None
+    address: Address, place: Place, body: Capture, kind: str | None, mode: str | None, *, is_cut: bool = False
 ) -> Iterator[Finding]:
     """`kind` and `mode` are the reply's `X-Gitiles-Object-Type` and `X-Gitiles-Path-Mode`."""
     limits = body.settings.limits
     revision, path = f"{address.repository} {place.revision}", place.path or ""
+    decoded = UntilCut(unbase64(body.chunks)) if is_cut else unbase64(body.chunks)
     if address.view == "archive":
         for name, mode, content in tar_members(body.chunks, bool, limits):
             yield Found(
@@ -49,9 +69,9 @@ def read_reply(
             if not isinstance(finding, Missed) or finding.reason != SUBMODULE_PAGE:
                 yield finding
     elif place.old or address.view == "diff":
-        yield from read_patches(lines(unbase64(body.chunks), limits))
+        yield from read_patches(lines(decoded, limits))
     elif kind == "tree" or (kind != "commit" and mode != SUBMODULE and path):
-        content = read_whole(unbase64(body.chunks), "the reply", limits)
+        content = read_whole(decoded, "the reply", limits)
         if kind == "tree" or (kind is None and _TREE_ROW.match(content)):
             for row_mode, blob, quoted in _TREE_ROW.findall(content):
                 yield Listed(revision, join(path, unquoted(quoted)), blob.decode(), row_mode.decode())

@@ -25,8 +25,11 @@ class Spool:
         self._file = file
 
     def put(self, chunks: Iterable[bytes]) -> Spooled:
-        offset = self._file.seek(0, io.SEEK_END)
-        return Spooled(offset, sum(map(self._file.write, chunks)))
+        offset = end = self._file.seek(0, io.SEEK_END)
+        for chunk in chunks:
+            self._file.seek(end)  # The chunk may have been read from this very file.
+            end += self._file.write(chunk)
+        return Spooled(offset, end - offset)
 
     def get(self, spooled: Spooled) -> bytes:
         self._file.seek(spooled.offset)

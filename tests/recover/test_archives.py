@@ -115,10 +115,9 @@ def test_a_cut_or_huge_or_unpacked_body(recover, encoding):
     Path("config.yaml").write_text(f"{project}\nlimits: {{file_size: 100000}}")
     cut, huge = PACKERS[encoding](b"eHh4" * 99)[:-2], PACKERS[encoding](b"eHh4" * 10**6)
     result = recover(web_archive([reply("cut", cut), reply("huge", huge), reply("plain", b"eAo=")]))
-    notes = {row.path: row.note for row in result.skipped}
-    assert (
-        "cut off" in notes["cut"] and "limits.file_size" in notes["huge"] and contents() == {"plain": b"x\n"}
-    )
+    notes = {row.path: row.note for row in [*result.skipped, *result.files]}
+    assert "cut off" in notes["cut"] and "limits.file_size" in notes["huge"]
+    assert contents().keys() == {"plain", "cut.partial"} and contents()["plain"] == b"x\n"
 
 
 @pytest.mark.parametrize(
@@ -145,5 +144,5 @@ def test_a_record_that_states_more_bytes_than_there_are_loses_no_earlier_one(rec
         for name in ("whole", "damaged")
     )
     result = recover(whole + re.sub(rb"(?<=Content-Length: )\d+", b"%d" % length, damaged))
-    assert contents() == {"whole": b"x\n"}
+    assert contents().keys() == {"whole", "damaged.partial"} and contents()["whole"] == b"x\n"
     assert any("cut off or damaged" in row.note for row in result.skipped)

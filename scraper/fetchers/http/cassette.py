@@ -8,21 +8,23 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from http.client import responses
+from itertools import chain, islice
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
-from warcio.archiveiterator import WARCIterator
-from warcio.exceptions import ArchiveLoadFailed
-from warcio.statusandheaders import StatusAndHeaders, StatusAndHeadersParserException
+from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
-from scraper.errors import UsageError
+from scraper.errors import UnreadableError, UsageError
 from scraper.fetchers.faults import NotRecordedError
 from scraper.fetchers.http.reply import Reply, Transport
 from scraper.fetchers.pace import Pace
 from scraper.formats.addresses import without_login_prefix
-from scraper.formats.streams import chunks_of
+from scraper.formats.compression import without_encoding
+from scraper.formats.http_replies import ReplyHead, read_body, read_head
+from scraper.formats.streams import UntilCut, as_file, chunks_of
 from scraper.formats.walls import is_gitiles_page
+from scraper.formats.warcs import Record, read_records
 from scraper.version import USER_AGENT
 
 log = logging.getLogger(__name__)
@@ -30,15 +32,7 @@ log = logging.getLogger(__name__)
 # Only these are kept, and nothing of the request but its URL, so no credential or cookie can be.
 _KEPT_HEADERS = ("content-type", "content-encoding", "x-gitiles-")
 _LASTING_REFUSALS = (400, 401, 403, 404, 410)
-_DAMAGE = (
-    ArchiveLoadFailed,
-    StatusAndHeadersParserException,
-    EOFError,
-    OverflowError,
-    ValueError,
-    AttributeError,
-    zlib.error,
-)
+_MOST_CHECKED_CHUNKS = 10_000
 
 
 class Recording:
@@ -106,18 +100,26 @@ def _reread(reply: Reply, body: IO[bytes]) -> Reply:
 
 
 class Cassette:
-    """A transport that answers from a file. A URL's replies come in their order, and the last repeats."""
+    """A transport that answers from a file. A URL's replies come in their order, and the last repeats.
+
+    A reply that is not whole is left out. If a URL has no other, asking for it fails.
+    """
 
     def __init__(self, file: Path, pace: Pace) -> None:
         self._file = file
         self._pace = pace
         self._offsets: dict[str, list[int]] = {}
         self._lock = threading.Lock()
-        with self._records(0) as records:
-            for record in records:
-                if record.rec_type == "response":
-                    offsets = self._offsets.setdefault(_key(record.rec_headers["WARC-Target-URI"]), [])
-                    offsets.append(records.get_record_offset())
+        with self._opened() as stream:
+            try:
+                for record in read_records(stream):
+                    if record.kind == "response":
+                        offsets = self._offsets.setdefault(_key(record.url), [])
+                        offsets += [record.offset] if _is_whole(record) else []
+            except UnreadableError as error:
+                if not any(self._offsets.values()):
+                    raise UsageError(f"{file} is no cassette, or a damaged one") from error
+                log.warning("%s is cut off or damaged, so it may lack replies", file)
 
     def repositories(self) -> list[str]:
         """The URLs of the repositories that it has replies from."""
@@ -130,28 +132,43 @@ class Cassette:
             offsets = self._offsets.get(_key(url))
             if offsets is None:
                 raise NotRecordedError(f"the cassette {self._file.name} has no reply to {url}")
+            if not offsets:
+                raise NotRecordedError(f"the cassette {self._file.name} has only part of the reply to {url}")
             offset = offsets.pop(0) if len(offsets) > 1 else offsets[0]
-        with self._records(offset) as records:
-            record = next(iter(records))
-            headers = {name.lower(): value for name, value in record.http_headers.headers}
-            # warcio undoes the chunking and the content encoding.
-            headers.pop("content-encoding", None)
-            status = int(record.http_headers.get_statuscode())
-            self._pace.count(size=record.length or 0)
-            yield Reply(url, status, headers, chunks_of(record.content_stream()))
+        with self._opened() as stream:
+            stream.seek(offset)
+            records = read_records(stream)
+            record = next(records)
+            self._pace.count(size=int(record.fields["content-length"]))
+            head, body = _read(record)
+            headers = {name: value for name, value in head.headers.items() if name != "content-encoding"}
+            yield Reply(url, 200 if head.status == 206 else head.status, headers, body)
 
-    @contextmanager
-    def _records(self, offset: int) -> Iterator[Any]:
+    def _opened(self) -> IO[bytes]:
         try:
-            stream = self._file.open("rb")
+            return self._file.open("rb")
         except OSError as error:
             raise UsageError(f"can't read the cassette {self._file}: {error.strerror}") from error
-        with stream:
-            stream.seek(offset)
-            try:
-                yield WARCIterator(stream)
-            except _DAMAGE as error:
-                raise UsageError(f"{self._file} is no cassette, or a damaged one") from error
+
+
+def _read(record: Record) -> tuple[ReplyHead, Iterator[bytes]]:
+    """Return a reply's head, and its body without chunking or content encoding."""
+    file = as_file(record.block)
+    head = read_head(file)
+    return head, filter(None, without_encoding(read_body(head, iter(file.read1, b"")), head.encoding))
+
+
+def _is_whole(record: Record) -> bool:
+    try:
+        head, body = _read(record)
+        start, size, total = head.stated_range()
+        start = start if head.is_range else record.resumed_at
+        is_part = record.is_segment or (head.status in (200, 206) and (start > 0 or size != total))
+        # A body may unpack to any size. If it is cut beyond these chunks, it raises when it is replayed.
+        cut = UntilCut(chain(islice(body, _MOST_CHECKED_CHUNKS), record.block)).read_to_end()
+    except UnreadableError:
+        return False
+    return not is_part and not cut
 
 
 def _key(url: str) -> str:
