@@ -6,7 +6,14 @@ from fnmatch import fnmatchcase
 
 # Controls, lone surrogates and the marks that reorder text. Tab and newline are left alone.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_USERINFO = re.compile(r"://[^/\s]{1,2048}@")
+# What comes between a URL's `://` and its host. People paste passwords with `/`, `?`, `#` and `@` unescaped,
+# so a colon that starts no port starts a password.
+LOGIN = r"(?:[^/?#:\[]*+:(?!\d++(?:[/?#]|$))[^@]*+@)?(?:[^/?#]*@)?"
+_URL = re.compile(r"://\S{1,8192}")
+# The queries that the product itself sends start with Gitiles' `format`, and tell requests apart in a log.
+_SECRETS = re.compile(
+    rf"(?<=^://){LOGIN}|(?!\?format=(?:JSON|TEXT)(?:&(?:recursive|follow|n|s)=[0-9a-f]+)*\W*$)[?#].*?(?=['\"):,;]*$)"
+)
 
 
 def printable(text: str) -> str:
@@ -20,8 +27,8 @@ def encodable(name: str) -> str:
 
 
 def without_credentials(text: str) -> str:
-    """Drop `user:password@` from every URL in the text."""
-    return _USERINFO.sub("://", text)
+    """Drop the login, the query and the fragment from every URL in a message or a setting."""
+    return _URL.sub(lambda url: _SECRETS.sub("", url[0]), text)
 
 
 def matches_any(path: str, globs: Iterable[str]) -> bool:

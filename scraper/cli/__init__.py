@@ -16,6 +16,7 @@ import click
 from scraper.cli import exits
 from scraper.cli.common import print_json, show_messages
 from scraper.errors import ScraperError, describe_fault
+from scraper.inputs.url_secrets import hide_in_command_line, logins_set_aside
 from scraper.results import Failure
 from scraper.text import printable, without_credentials
 from scraper.version import VERSION
@@ -75,7 +76,8 @@ def _fail(message: str, code: int) -> int:
 
 def _run() -> int:
     try:
-        return int(_program.main(standalone_mode=False) or exits.DONE)
+        with logins_set_aside():
+            return int(_program.main(hide_in_command_line(sys.argv[1:]), standalone_mode=False) or exits.DONE)
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
         return exits.USAGE

@@ -12,7 +12,7 @@ from scraper.doxygen.noise.normalize import generated_format, is_as_generated, n
 from scraper.errors import UsageError, local_faults
 from scraper.formats.addresses import is_url
 from scraper.results import NormalizeResult
-from scraper.text import encodable, without_credentials
+from scraper.text import encodable
 
 log = logging.getLogger(__name__)
 
@@ -89,7 +89,7 @@ def normalize_folder(
     for path, reason in derived.failures.items():
         log.warning("%s is passed through unchanged: %s", path, reason)
     if exact.paths and not has_rules:
-        log.warning("%s holds no page or graph of Doxygen's", without_credentials(os.fspath(folder)))
+        log.warning("%s holds no page or graph of Doxygen's", os.fspath(folder))
     written = len(derived.checksums)
     return NormalizeResult(
         format=1,

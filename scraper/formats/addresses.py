@@ -66,8 +66,9 @@ def read_address(url: str) -> Address:
     try:
         parts = urlsplit(url.strip())
         query = parse_qs(parts.query)
-    except ValueError as error:
-        raise UnreadableError(f"that is no URL: {error}") from error
+    except ValueError:
+        # The parser's own message may quote the login.
+        raise UnreadableError("that is no URL: its host can't be read") from None
     path, *rest = _VIEW.split(parts.path, maxsplit=1)
     view, target = rest or (None, "")
     target = unquote(target or "", errors="surrogateescape")

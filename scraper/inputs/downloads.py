@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING
 from scraper.config import Project
 from scraper.errors import IncompleteError, LimitError, SourceError, UnreadableError, UsageError
 from scraper.gitobjects import SUBMODULE, SYMLINK, Entry
+from scraper.inputs.url_secrets import with_login
 from scraper.recover.found import Finding, Found, Missed
-from scraper.text import printable, without_credentials
+from scraper.text import printable
 from scraper.writers.loose import LooseFolder
 
 if TYPE_CHECKING:
@@ -47,7 +48,7 @@ def download(url: str, project: Project, scratch: Path, *, diffs_too: bool = Fal
     with _opened(url, project) as pasted:
         if pasted.kind == "diff" and not diffs_too:
             raise UnreadableError("it is a diff or a commit; a commit's whole tree is /+/REVISION/")
-        return _side(printable(without_credentials(url)), pasted, "new", project, scratch)
+        return _side(printable(url), pasted, "new", project, scratch)
 
 
 def download_diff(url: str, project: Project, scratch: Path) -> tuple[Downloaded, Downloaded]:
@@ -64,11 +65,11 @@ def _opened(url: str, project: Project) -> Iterator["Pasted"]:
     from scraper.fetchers.pasted import open_url
 
     try:
-        with open_url(url, project) as pasted:
+        with open_url(with_login(url), project) as pasted:
             yield pasted
     except (UnreadableError, SourceError) as error:
         kind = SourceError if isinstance(error, SourceError) else UnreadableError
-        raise kind(f"{without_credentials(url)}: {error}") from error
+        raise kind(f"{url}: {error}") from error
 
 
 def _side(name: str, pasted: "Pasted", side: "Side", project: Project, scratch: Path) -> Downloaded:

@@ -17,7 +17,6 @@ from scraper.inputs.folders import STANDARD_INPUT, unopened
 from scraper.recover.capture import ReadSettings
 from scraper.recover.captures import read_capture
 from scraper.recover.found import Absent
-from scraper.text import without_credentials
 
 log = logging.getLogger(__name__)
 
@@ -42,7 +41,7 @@ def input_files(inputs: Iterable[PathLike], written_to: Path | None) -> list[str
 
 def name_of(given: str | InMemory) -> str:
     """How messages and results call an input."""
-    return without_credentials(given if isinstance(given, str) else given.name)
+    return given if isinstance(given, str) else given.name
 
 
 def read_settings(project: Project, path: str | None = None) -> ReadSettings:

@@ -10,6 +10,7 @@ from scraper.errors import IncompleteError, SourceError, UnreadableError, UsageE
 from scraper.formats.addresses import is_url
 from scraper.inputs.given import InMemory, chunks_in, name_of, read_settings
 from scraper.inputs.patch_bases import DiskBases
+from scraper.inputs.url_secrets import with_login
 from scraper.records import UNSOUND
 from scraper.recover.candidates import Collected
 from scraper.recover.captures import read_capture
@@ -67,7 +68,8 @@ def recovered_file(given: str | InMemory, project: Project, base: PathLike | Non
         [file] = files
         if file.proof in UNSOUND:
             advice = "; give --base DIR, fetch its release, or give the diff's URL"
-            raise IncompleteError(f"{name}: {file.note}{advice if file.proof == 'partial' else ''}")
+            lacks_base = file.proof == "partial" and not file.is_cut
+            raise IncompleteError(f"{name}: {file.note}{advice if lacks_base else ''}")
         return Found(path=file.path, content=collected.blobs.get(file.blob), proof=file.proof)
 
 
@@ -79,7 +81,7 @@ def refuse_several(paths: list[str]) -> None:
 def _read_url(url: str, project: Project, wanted: Wanted, gatherer: Gatherer) -> None:
     from scraper.fetchers.pasted import open_url
 
-    with open_url(url, project) as pasted:
+    with open_url(with_login(url), project) as pasted:
         if wanted.one_file and pasted.kind == "folder":
             raise UnreadableError("it is a folder; use --into DIR")
         if wanted.one_file:
