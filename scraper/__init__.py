@@ -113,7 +113,13 @@ def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     module = next((module for module, names in _NAMES_BY_MODULE.items() if name in names), "results")
-    return getattr(importlib.import_module(f"{__name__}.{module}"), name)
+    found = getattr(importlib.import_module(f"{__name__}.{module}"), name)
+    if module.startswith("commands."):
+        from scraper.inputs.url_secrets import hiding_secrets
+
+        found = globals()[name] = hiding_secrets(found)
+        found.__module__ = __name__  # Pickle looks a function up there.
+    return found
 
 
 def __dir__() -> list[str]:

@@ -15,6 +15,7 @@ from scraper.config.settings import Settings
 from scraper.config.yamlfile import read_yaml
 from scraper.errors import UsageError, local_faults
 from scraper.fetchers.finding.guess import guess_project
+from scraper.inputs.url_secrets import with_login
 from scraper.names import folder_name_problem
 from scraper.results import InitResult
 from scraper.writers import disk
@@ -100,7 +101,7 @@ def _from_shipped(project: str | None, output: str) -> str:
 
 def _from_url(url: str, project: str | None) -> tuple[str, str]:
     """The project's name, and its entry under `projects`."""
-    repository, guess = guess_project(url)
+    repository, guess = guess_project(with_login(url))
     name = project or re.sub(r"[^\w.-]", "-", unquote(repository.rpartition("/")[2]).removesuffix(".git"))
     if problem := folder_name_problem(name):
         raise UsageError(f"{name!r} can't name a project: {problem}; choose a name with --project")

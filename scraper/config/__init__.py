@@ -8,7 +8,7 @@ from scraper.config.limits import Limits
 from scraper.config.settings import HttpSettings, Project, ReleaseRule, Settings, SourceSettings
 from scraper.config.yamlfile import read_yaml
 from scraper.errors import UsageError
-from scraper.text import suggestion
+from scraper.text import suggestion, without_credentials
 
 __all__ = [
     "HttpSettings",
@@ -84,4 +84,4 @@ def _anchor_paths(source: SourceSettings, base: Path) -> None:
 
 
 def _absolute(base: Path, path: PathLike) -> Path:
-    return (base / os.path.expanduser(path)).resolve()
+    return (base / os.path.expanduser(without_credentials(os.fspath(path)))).resolve()

@@ -132,6 +132,7 @@ class ProjectSettings(Struct):
             self.rolling = _repository_path("rolling", self.rolling)
         if self.url is not None and not re.fullmatch(r"https?://[^\s?#<>]+", self.url):
             raise ValueError(f"url must be a folder's address, such as https://docs.example/{PLACEHOLDER}/")
+        self.url = self.url and without_credentials(self.url)  # Reports link to it.
         for name in self.pins:
             if problem := folder_name_problem(name):
                 raise ValueError(f"the pin {name!r} can't name a release: {problem}")
