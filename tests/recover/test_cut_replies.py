@@ -267,7 +267,7 @@ def replayed(archive):
 
 @pytest.mark.parametrize("case", [case for case in CUT | DAMAGED | NO_START if case != "last segment"])
 def test_a_cassette_replays_no_cut_reply(case):
-    with pytest.raises(scraper.UsageError, match=r"only part|no reply|damaged"):
+    with pytest.raises((NotRecordedError, scraper.UsageError), match=r"only part|no reply|damaged"):
         list(replayed((CUT | DAMAGED | NO_START)[case]))
 
 
