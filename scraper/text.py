@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 
-# Controls, lone surrogates and the marks that reorder text. Tab and newline are left alone.
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+# These are control characters but tab and newline, the marks that reorder text, and what XML forbids.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 # What comes between a URL's `://` and its host. People paste passwords with `/`, `?`, `#` and `@` unescaped,
 # so a colon that starts no port starts a password.
 LOGIN = r"(?:[^/?#:\[]*+:(?!\d++(?:[/?#]|$))[^@]*+@)?(?:[^/?#]*@)?"
@@ -17,7 +17,10 @@ _SECRETS = re.compile(
 
 
 def printable(text: str) -> str:
-    """Spell out whatever a terminal would obey instead of show."""
+    r"""Spell out, as `\x1b` or `\uffff`, whatever a terminal would obey or XML forbids.
+
+    Tabs and newlines stay, and no markup is added, so this can be applied to a whole document.
+    """
     return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 

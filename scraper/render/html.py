@@ -1,7 +1,6 @@
 """A page that needs no other file and makes no request. Every such page extends `templates/page.html`."""
 
-from scraper.render.characters import document_safe
-from scraper.text import counted
+from scraper.text import counted, printable
 
 
 def html_page(name: str, **values: object) -> str:
@@ -26,4 +25,4 @@ def html_page(name: str, **values: object) -> str:
 
     style, script = as_it_is("page.css", f"{name}.css"), as_it_is("page.js", f"{name}.js")
     template = environment.get_template(f"{name}.html")
-    return document_safe(template.render(values, counted=counted, style=style, script=script))
+    return printable(template.render(values, counted=counted, style=style, script=script))

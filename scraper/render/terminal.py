@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from scraper.render.characters import document_safe
+from scraper.text import printable
 
 BOLD, DIM, REVERSE, RED, GREEN, YELLOW, CYAN = "1", "2", "7", "31", "32", "33", "36"
 
 
 def spelt_out(text: str) -> str:
     """With line breaks and other control characters spelt out."""
-    return document_safe(text).replace("\n", "\\n")
+    return printable(text).replace("\n", "\\n")
 
 
 class Pen:

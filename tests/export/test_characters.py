@@ -79,6 +79,6 @@ def test_include_graphs(config, format):
 
 @pytest.mark.parametrize("format", ["text", "markdown", "html"])
 def test_reports_and_histories(config, format):
-    forbidden = CONTROLS if format == "markdown" else CONTROLS + NOT_IN_XML
+    forbidden = CONTROLS + NOT_IN_XML
     check(report.render(scraper.diff("1.0", "2.0", config=config, jobs=1), format, full=True), forbidden)
     check(history.render(scraper.history("say", config=config, jobs=1), format, full=True), forbidden)

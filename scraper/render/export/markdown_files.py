@@ -11,9 +11,9 @@ from scraper.model.pages import Page
 from scraper.model.site import Site
 from scraper.model.sourcefiles import Include
 from scraper.model.symbols import Symbol
-from scraper.render.characters import document_safe
 from scraper.render.export.document_text import DocumentText
 from scraper.render.export.documents import FOLDERS, Document, Documents
+from scraper.text import printable
 
 _ATTACHMENTS = "attachments"
 # In `llms.txt`, what stands under this heading may be skipped by a reader who is short of room.
@@ -81,4 +81,4 @@ def _entry(document: Document) -> str:
 
 
 def _encoded(blocks: Iterable[str]) -> bytes:
-    return document_safe("\n\n".join(filter(None, blocks)) + "\n").encode()
+    return printable("\n\n".join(filter(None, blocks)) + "\n").encode()

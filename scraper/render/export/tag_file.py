@@ -12,9 +12,9 @@ from scraper.model.qualified import unmangled
 from scraper.model.site import Site
 from scraper.model.sourcefiles import SourceFile
 from scraper.model.symbols import CLASS_KINDS, SCOPE_KINDS, Symbol
-from scraper.render.characters import document_safe
 from scraper.render.export.declaration_text import around_name
 from scraper.render.export.page_symbols import symbols_on
+from scraper.text import printable
 
 MARK = "Written by gitiles-scraper export"
 
@@ -31,10 +31,8 @@ def tag_file(site: Site, pages: Iterable[Page]) -> bytes:
 
 
 def _child(parent: Element, tag: str, text: str = "", **attributes: str) -> Element:
-    child = SubElement(
-        parent, tag, {name: document_safe(value) for name, value in attributes.items() if value}
-    )
-    child.text = document_safe(text)
+    child = SubElement(parent, tag, {name: printable(value) for name, value in attributes.items() if value})
+    child.text = printable(text)
     return child
 
 

@@ -4,9 +4,9 @@ from msgspec import structs
 
 from scraper.model.includes import IncludesResult
 from scraper.model.sourcefiles import is_translation_unit
-from scraper.render.characters import document_safe
 from scraper.render.html import html_page
 from scraper.render.includes.wording import headline
+from scraper.text import printable
 
 _BARS = 10
 _MEASURES = {
@@ -21,11 +21,9 @@ def as_html(result: IncludesResult) -> str:
     measure = next((key for key in _MEASURES if any(getattr(cost, key) for cost in result.files)), None)
     about = [*result.about, *([result.map.root] if result.map else [])]
     graph = {
-        "files": [(document_safe(cost.file), *structs.astuple(cost)[1:]) for cost in result.files],
+        "files": [(printable(cost.file), *structs.astuple(cost)[1:]) for cost in result.files],
         "edges": [(numbers[edge.source], numbers[edge.target]) for edge in result.edges],
-        "outside": [
-            (document_safe(h.name), [numbers[file] for file in h.included_by]) for h in result.outside
-        ],
+        "outside": [(printable(h.name), [numbers[file] for file in h.included_by]) for h in result.outside],
         "about": [numbers[file] for file in about if file in numbers],
     }
     return html_page(

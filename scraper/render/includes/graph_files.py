@@ -6,7 +6,7 @@ from msgspec import structs
 
 from scraper.doxygen.graphs.dot import quoted
 from scraper.model.includes import FileCost, IncludesResult
-from scraper.render.characters import document_safe
+from scraper.text import printable
 
 _FIGURES = FileCost.__struct_fields__[1:]
 
@@ -27,17 +27,17 @@ def as_graphml(result: IncludesResult) -> str:
         SubElement(document, "key", {"id": key, "for": "node", "attr.name": key, "attr.type": "long"})
     graph = SubElement(document, "graph", edgedefault="directed")
     for cost in [*result.files, *map(FileCost, _outside(result))]:
-        node = SubElement(graph, "node", id=document_safe(cost.file))
+        node = SubElement(graph, "node", id=printable(cost.file))
         for key, value in _figures(cost).items():
             SubElement(node, "data", key=key).text = str(value)
     for source, target in _edges(result):
-        SubElement(graph, "edge", source=document_safe(source), target=document_safe(target))
+        SubElement(graph, "edge", source=printable(source), target=printable(target))
     indent(document)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(document, encoding="unicode")}\n'
 
 
 def _id(name: str) -> str:
-    return quoted(document_safe(name))
+    return quoted(printable(name))
 
 
 def _figures(cost: FileCost) -> dict[str, int]:
