@@ -14,6 +14,8 @@ from scraper.errors import UsageError
 from scraper.formats.addresses import origin_of
 
 _HEADER_VALUE = re.compile(r"[\x20-\x7e]+")
+# The user name that goes with a token in a Basic login. GitHub takes this one.
+_TOKEN_USER = "x-access-token"
 
 
 class _Cookie(NamedTuple):
@@ -28,7 +30,8 @@ class Credentials:
     def __init__(self, source: SourceSettings) -> None:
         url = urlsplit(source.gitiles or "")
         self._home, host = origin_of(source.gitiles or ""), url.hostname or ""
-        self._authorization = token_authorization(source) or _from_url(url) or _from_netrc(host)
+        token = next(iter(token_authorizations(source)), None)
+        self._authorization = token or _from_url(url) or _from_netrc(host)
         self._cookies = _read_cookies(source.cookies, host)
 
     def __bool__(self) -> bool:
@@ -48,17 +51,18 @@ class Credentials:
         return {name: value for name, value in headers.items() if value}
 
 
-def token_authorization(source: SourceSettings) -> str | None:
+def token_authorizations(source: SourceSettings) -> list[str]:
+    """List the `Authorization` headers that can carry a source's token, the usual one first."""
     if source.token_env is None:
-        return None
+        return []
     token = os.environ.get(source.token_env, "").strip()
     if not token:
         raise UsageError(f"the variable that token_env names for {source.name} is not set")
     if source.user:
-        return _basic(source.user, token)
+        return [_basic(source.user, token)]
     if not _HEADER_VALUE.fullmatch(token):
         raise UsageError(f"the token for {source.name} has characters that a header can't carry")
-    return f"Bearer {token}"
+    return [f"Bearer {token}", _basic(_TOKEN_USER, token)]
 
 
 def _basic(user: str, password: str) -> str:

@@ -24,6 +24,13 @@ class OtherHashError(UnsupportedError):
         super().__init__(reason)
 
 
+class NoRepositoryError(UnsupportedError):
+    """What a git source names is absent, or is something other than a repository."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(f"there is no git repository or bundle there ({reason}); check `sources`")
+
+
 class UnprovableError(LastingError):
     """What the source shows of a tree is not enough to prove it."""
 

@@ -9,9 +9,16 @@ from functools import cached_property
 from pathlib import Path
 
 from scraper.config import HttpSettings, SourceSettings
-from scraper.fetchers.credentials import token_authorization
-from scraper.fetchers.faults import FinalError, OtherHashError, StalledError, TransientError
-from scraper.fetchers.git.process import GitFailedError, GitProcess
+from scraper.fetchers.credentials import token_authorizations
+from scraper.fetchers.faults import (
+    FinalError,
+    LoginError,
+    NoRepositoryError,
+    OtherHashError,
+    StalledError,
+    TransientError,
+)
+from scraper.fetchers.git.process import GitFailedError, GitProcess, HttpReply
 from scraper.fetchers.http.policy import retry_after
 from scraper.fetchers.pace import Pace
 from scraper.formats.streams import as_file
@@ -25,9 +32,16 @@ _MOST_PACKS = 16
 _FIRST_ANSWER_SECONDS = 15
 _THROTTLED = re.compile(r"(?:error:|HTTP) 429|RESOURCE_EXHAUSTED")
 _PASSING_FAULT = re.compile(r"error: (?:408|5\d\d)|RPC failed|early EOF|reset by peer|Empty reply|hung up")
-_NO_ACCESS = re.compile(
-    r"unable to (?:access|connect|look up)|[Cc]ould not read (?:from|User)|Authentication"
+_NO_ACCESS = re.compile(r"unable to (?:access|connect|look up)|[Cc]ould not read from")
+_NO_SSH_LOGIN = re.compile(r"Permission denied \(")
+_NO_REPOSITORY = re.compile(
+    r"does not appear to be a git repository|is this a git repository|invalid gitfile format|"
+    r"too large to be a \.git file|[Rr]epository (?:'.*' )?not (?:found|exported)|returned error: 410"
 )
+_NO_REFS = re.compile(r"is this a git repository|couldn't find remote ref|unable to update url base")
+_WEB_PAGE = HttpReply(200, is_html=True)
+# This file is in the copy while the host takes the token as a Basic login, and not as a Bearer token.
+_WANTS_BASIC = "wants-basic"
 _OTHER_HASH = re.compile(r"mismatched algorithms|object format")
 
 
@@ -40,6 +54,7 @@ class Copy:
         self._http = http
         self._pace = pace
         self._has_answered = False
+        self._wants_basic = (folder / _WANTS_BASIC).exists()
         self._is_in_use = False
         self._with_history: set[str] = set()
         self._blob_packs: set[Path] = set()
@@ -77,7 +92,10 @@ class Copy:
                 reader.read(1)
 
     def remote(self, *arguments: str, stdin: bytes = b"") -> bytes:
-        """What a git command that talks to the remote prints. Passing faults are tried again."""
+        """What a git command that talks to the remote prints. Passing faults are tried again.
+
+        A token that the host refuses is sent once more, in its other form.
+        """
         host, timeout = self._source.name, self._http.timeout
 
         def attempt() -> bytes:
@@ -88,12 +106,23 @@ class Copy:
                 output = self._git.output(*arguments, stdin=stdin, timeouts=(first, timeout))
             except GitFailedError as error:
                 raise self._classified(error) from None
+            if arguments[0] == "ls-remote" and not output and self._is_web_page():
+                raise NoRepositoryError("it answers with a web page")  # git takes one line for no refs.
             self._has_answered = True
             self._pace.note_success(host)
             self._pace.count(requests=1, size=len(output) + max(0, self._size() - before))
             return output
 
-        return self._pace.retry(attempt, self._attempts_for)
+        try:
+            return self._pace.retry(attempt, self._attempts_for)
+        except LoginError:
+            if len(token_authorizations(self._source)) < 2:
+                raise
+        self._wants_basic = not self._wants_basic
+        self._git = GitProcess(self._folder, self._settings(), self._pace)
+        output = self._pace.retry(attempt, self._attempts_for)
+        self._remember_form_of_token()
+        return output
 
     def lazily(self, *arguments: str) -> bytes:
         """What a command prints for which git fetches blobs by itself, if it needs any."""
@@ -157,7 +186,15 @@ class Copy:
                 leftover.unlink()
         with self._discarded_on_failure():
             git.output("init", "--bare", "--quiet", "--template=")
+        self._remember_form_of_token()
         return git
+
+    def _remember_form_of_token(self) -> None:
+        """Spare the next run a request that the host would refuse."""
+        if self._wants_basic:
+            (self._folder / _WANTS_BASIC).touch()
+        else:
+            (self._folder / _WANTS_BASIC).unlink(missing_ok=True)
 
     def _settings(self) -> dict[str, str]:
         settings = {
@@ -177,11 +214,13 @@ class Copy:
         }
         if self._source.cookies:
             settings["http.cookieFile"] = self._source.cookies
-        if authorization := token_authorization(self._source):
-            # git would send an extra header wherever a redirect led.
+        if authorizations := token_authorizations(self._source):
             settings |= {
-                "http.extraHeader": f"Authorization: {authorization}",
+                "http.extraHeader": f"Authorization: {authorizations[-1 if self._wants_basic else 0]}",
+                # git would send an extra header wherever a redirect led.
                 "http.followRedirects": "false",
+                # After a refused token, git would have a helper erase the user's own stored login.
+                "credential.helper": "",
             }
         return settings
 
@@ -210,7 +249,27 @@ class Copy:
             return self._pace.note_pause(host, message, pause) or TransientError(message)
         if _OTHER_HASH.search(message):
             return OtherHashError()
+        if (status := self._git.last_reply.status) in (401, 403):
+            return LoginError(f"HTTP {status}: {self._login_problem()}")
+        if _NO_SSH_LOGIN.search(error.details):
+            return LoginError("it accepts none of your SSH keys")
+        if self._is_web_page() and _NO_REFS.search(error.details):
+            return NoRepositoryError("it answers with a web page")
+        if _NO_REPOSITORY.search(error.details):
+            return NoRepositoryError(f"HTTP {status}" if status >= 400 else message)
         return FinalError(message) if _NO_ACCESS.search(error.details) else error
+
+    def _is_web_page(self) -> bool:
+        """Only a first reply counts, since a server of plain files may call a repository's files HTML."""
+        return not self._has_answered and self._git.last_reply == _WEB_PAGE
+
+    def _login_problem(self) -> str:
+        if self._source.token_env:
+            return f"it refuses the token in {self._source.token_env}, or the URL is mistyped"
+        return (
+            "it wants a login, or the URL is mistyped; git runs with prompts disabled, "
+            "so use token_env or a credential helper"
+        )
 
     def _attempts_for(self, error: BaseException) -> int:
         is_passing = isinstance(error, TransientError) and not isinstance(error, StalledError)

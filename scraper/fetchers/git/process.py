@@ -12,6 +12,7 @@ import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from scraper.errors import SourceError
 from scraper.fetchers.faults import FinalError, StalledError
@@ -44,6 +45,8 @@ _CALLERS_REPOSITORY = (
 _LIFELINE = 'read _; kill -s KILL -- "-$0"'
 _TRACE_LINE = re.compile(r"\d\d:\d\d:\d\d\.\d+ ")
 _RETRY_AFTER = re.compile(r"(?im)<= Recv header: retry-after: *(.*)")
+_STATUS = re.compile(r"<= Recv header: HTTP/[\d.]+ (\d{3})")
+_HTML_TYPE = re.compile(r"(?i)<= Recv header: content-type:.*html")
 _LONGEST_SILENCE = 3600
 _PIPE_SIZE = 1 << 20
 
@@ -58,10 +61,18 @@ class GitFailedError(SourceError):
     retry_after = ""
 
 
+class HttpReply(NamedTuple):
+    """The last HTTP reply that a git command got. Its `status` is 0 if there was none."""
+
+    status: int = 0
+    is_html: bool = False
+
+
 class GitProcess:
     """Settings travel in the environment, so no configured value is ever an argument or stored on disk."""
 
     def __init__(self, repository: Path, settings: Mapping[str, str], pace: Pace) -> None:
+        self.last_reply = HttpReply()
         self._pace = pace
         environment = {name: value for name, value in os.environ.items() if name not in _CALLERS_REPOSITORY}
         first = int(environment.get("GIT_CONFIG_COUNT") or 0)
@@ -110,8 +121,10 @@ class GitProcess:
                     else:
                         complaints = (complaints + chunk)[-(1 << 16) :]
                         silence = _next_silence(chunk, silence, later)
+            trace = complaints.decode(errors="replace")
+            self.last_reply = _last_reply(trace)
             if process.wait():
-                raise _failure(complaints.decode(errors="replace"))
+                raise _failure(trace)
 
     @contextmanager
     def _started(
@@ -120,6 +133,10 @@ class GitProcess:
         with tempfile.TemporaryFile() as given:
             given.write(stdin)
             given.seek(0)
+            environment = self._online if uses_network else self._offline
+            if "fetch" in arguments:
+                # From a server of plain files, each fetch would start another for its first object, for ever.
+                environment = environment | {"GIT_NO_LAZY_FETCH": "1"}
             try:
                 # A session of its own has no terminal for git or ssh to ask on.
                 process = subprocess.Popen(
@@ -127,7 +144,7 @@ class GitProcess:
                     stdin=given,
                     stdout=subprocess.PIPE,
                     stderr=subprocess.PIPE,
-                    env=self._online if uses_network else self._offline,
+                    env=environment,
                     start_new_session=True,
                 )
             except (FileNotFoundError, NotADirectoryError) as error:
@@ -158,6 +175,12 @@ def _next_silence(trace: bytes, silence: float, later: float) -> float:
             _LONGEST_SILENCE  # A body may arrive without a word from git; curl's limit on speed ends a stall.
         )
     return max(silence, later) if b"< " in trace else silence
+
+
+def _last_reply(trace: str) -> HttpReply:
+    """Read the reply from curl's trace, which unlike git's own words is the same in every version."""
+    *earlier, headers = _STATUS.split(trace)
+    return HttpReply(int(earlier[-1]), bool(_HTML_TYPE.search(headers))) if earlier else HttpReply()
 
 
 def _failure(complaints: str) -> Exception:
