@@ -9,7 +9,7 @@ import scraper
 from scraper.config import load_project
 from scraper.config.addition import with_project
 from scraper.fetchers.finding import guess
-from tests.support.gitiles import ALL_HISTORY, SignIn, StandIn
+from tests.support.gitiles import ALL_HISTORY, Answer, SignIn, StandIn
 from tests.support.origin import Origin, closed_port
 from tests.support.tools import ROOT, git, run
 
@@ -134,3 +134,31 @@ def test_init_leaves_what_is_no_configuration(tmp_path):
     with pytest.raises(scraper.UsageError, match="line 1"):
         scraper.init(f"{closed_port()}/widget", config=tmp_path / "config.yaml")
     assert (tmp_path / "config.yaml").read_text() == "mine"
+
+
+@pytest.mark.parametrize(
+    ("path", "reply", "cause"),
+    [
+        ("/docs/index.html", None, "no Gitiles repository"),
+        ("/plugins/gitiles/typo/+/gh-pages/1.0/index.html", None, "no Gitiles repository"),
+        ("/plugins/gitiles/ml/armnn/+/typo/1.0/page0.txt", None, "has no"),
+        ("/plugins/gitiles/ml/armnn/+/gh-pages/typo/page0.txt", None, "has no"),
+        ("/docs/index.html", Answer(b"<html>Welcome</html>"), "not answer as Gitiles"),
+        ("/docs/index.html", Answer(b"Welcome", "text/plain"), "not answer as Gitiles"),
+        ("/docs/index.html", Answer(status=400), "not answer as Gitiles"),
+        ("/docs/index.html", Answer(status=403), "nothing in the URL"),
+        ("/docs/index.html", Answer(b'<input type="password">', status=404), "nothing in the URL"),
+    ],
+)
+def test_init_writes_nothing_for_what_is_no_gitiles_page(tmp_path, server, path, reply, cause):
+    server.meddle = lambda seen, answer: reply or answer()
+    with pytest.raises(scraper.UsageError, match=cause):
+        scraper.init(server.origin + path, config=tmp_path / "new/config.yaml")
+    assert not (tmp_path / "new").exists()
+
+
+@pytest.mark.parametrize("status", [401, 403, 503])
+def test_init_guesses_from_the_url_of_a_page_that_it_may_not_see(tmp_path, server, status):
+    server.meddle = lambda seen, answer: Answer(status=status)
+    scraper.init(f"{server.url}/+/gh-pages/1.0/index.html", config=tmp_path / "config.yaml")
+    assert rule_of(tmp_path / "config.yaml") == {"folder": "{release}"}

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from scraper.config import HttpSettings, Limits, SourceSettings
 from scraper.errors import SourceError, UsageError
+from scraper.fetchers import faults
 from scraper.fetchers.connections import Connections
-from scraper.fetchers.faults import HistoryRefusedError
 from scraper.fetchers.finding.finders import HISTORY_DEPTH
 from scraper.fetchers.finding.survey import Survey, joined
 from scraper.fetchers.gitiles.client import Gitiles
@@ -44,13 +44,29 @@ def guess_project(url: str) -> tuple[str, Guess]:
         raise UsageError("that URL names no repository; paste that of a repository or of a page in it")
     with Connections(HttpSettings(attempts=2, timeout=15), Limits()) as connections:
         gitiles = connections.gitiles(source)
+        refs = None
         try:
-            return source.name, _guess(address, _branches_and_tags(gitiles), gitiles)
+            refs = _branches_and_tags(gitiles)
+            return source.name, _guess(address, refs, gitiles)
         except SourceError as error:
+            if refs is None and (problem := _why_not_gitiles(address, error)):
+                raise UsageError(f"{source.name}: {problem}") from error
             log.warning(
                 "%s: %s\n  so `branch` and `releases` are guessed from the URL alone", source.name, error
             )
             return source.name, _guess(address, {}, None)
+
+
+def _why_not_gitiles(address: Address, error: SourceError) -> str | None:
+    """Explain a failure to list the refs, unless a usable repository may well be behind it."""
+    if isinstance(error, faults.TransientError):
+        return None
+    if isinstance(error, faults.LastingError) or isinstance(error.__cause__, faults.NotFoundError):
+        return str(error)
+    if isinstance(error, faults.FinalError | faults.ForbiddenError):
+        hint = "nothing in the URL shows that this is Gitiles; paste that of a page, with /+/ in it"
+        return f"{error}\n  and {hint}" if address.view is None else None
+    return f"it does not answer as Gitiles does ({error})"
 
 
 def _branches_and_tags(gitiles: Gitiles) -> dict[str, str]:
@@ -65,6 +81,10 @@ def _guess(address: Address, refs: dict[str, str], gitiles: Gitiles | None) -> G
     ref = named if named.startswith("refs/heads/") else default
     branch = ref.removeprefix("refs/heads/")
     survey = Survey(gitiles, named or ref)
+    # A log or a diff may be that of a path that is gone, and so may a page of an earlier commit.
+    is_exact = address.view in ("", "show", "blame") and not re.search(r"[\^~]|\.\.", address.target)
+    if gitiles and named and is_exact and not survey.has(path):
+        raise UsageError(f"{gitiles.name} has no {address.target!r}")
     if survey.is_file(path):
         path = path.rpartition("/")[0]
     if guess := _by_folder(survey, branch, path):
@@ -130,7 +150,7 @@ def _folder_rule(survey: Survey, branch: str, above: str, template: str, example
 def _recent_commits(gitiles: Gitiles, revision: str) -> list[LogEntry]:
     try:
         return list(islice(gitiles.log(revision), HISTORY_DEPTH))
-    except HistoryRefusedError as error:
+    except faults.HistoryRefusedError as error:
         log.warning("%s: only its last commit was looked at, as %s", gitiles.name, error)
         tip = gitiles.read_commit(revision)
         return [LogEntry(tip.id, tip.parents, tip.message)]

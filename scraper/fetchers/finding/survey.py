@@ -26,6 +26,12 @@ class Survey:
     def is_file(self, path: str) -> bool:
         return bool(re.search(r"\.[a-z]\w*$", path)) if self.is_blind else self._entries(path) is None
 
+    def has(self, path: str) -> bool:
+        """Whether the revision exists, and has a file or folder at this path."""
+        above, _, name = path.rpartition("/")
+        entries = self._entries(above)
+        return entries is not None and (not name or name in entries)
+
     def folders_in(self, path: str) -> list[str]:
         return [name for name, entry in (self._entries(path) or {}).items() if entry.mode == FOLDER]
 
