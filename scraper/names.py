@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable
+from enum import IntEnum
 
 LATEST = "latest"
 # What stands for the release in the result of an `--all` that failed before it knew any.
@@ -13,7 +14,16 @@ PLACEHOLDER = "{release}"
 _RESERVED = {LATEST, "partial", "index.json"}
 _FOLDER_NAME = re.compile(r"\w[\w.+@~-]{0,99}")
 _DOTTED = re.compile(r"v?(\d+)\.\d", re.IGNORECASE)
-_UNDOTTED = re.compile(r"(\d+)([^\W\d_]*)")
+_UNDOTTED = re.compile(r"(v?)(\d+)([^\W\d_]*)", re.IGNORECASE)
+_YEAR = r"(?:199\d|20\d\d)"
+_STARTS_WITH_YEAR = re.compile(rf"v?{_YEAR}(?!\d)", re.IGNORECASE)
+_MONTH, _DAY = r"(?:0[1-9]|1[0-2])", r"(?:0[1-9]|[12]\d|3[01])"
+_DATE = re.compile(
+    rf"v?(?:{_YEAR}(?:[-_]\d|{_MONTH}{_DAY}|\.{_MONTH}\.{_DAY}(?!\d))|\d\d?[-_]\d\d?[-_]{_YEAR}(?!\d))",
+    re.IGNORECASE,
+)
+# One version beside this many dates is more likely a stray folder than the project's only release.
+_MANY_DATES = 5
 _PRERELEASE = {
     "dev": 0,
     "snapshot": 0,
@@ -25,6 +35,18 @@ _PRERELEASE = {
     "preview": 3,
     "rc": 3,
 }
+_RELEASE_WORDS = {*_PRERELEASE, "final", "ga", "lts", "release", "stable"}
+
+
+class Form(IntEnum):
+    """The ways of naming a release. A name of a later form counts as newer than any of an earlier one."""
+
+    WORDS = 0  # 3rdparty, 2024-roadmap
+    NUMBER = 1  # 404 or 2024, where it continues no run of versions
+    LONE_VERSION = 2  # The only version beside many dates
+    DATE = 3  # 2024-05-01, 20240501, 2024.05.01
+    VERSION = 4  # 3.0, v4
+    CALENDAR_VERSION = 5  # 2024.1
 
 
 def folder_name_problem(name: str) -> str | None:
@@ -55,25 +77,65 @@ def are_commit_ids(names: Collection[str]) -> bool:
     return 2 * len(ids) > len(names) and not all(name.isdecimal() for name in ids)
 
 
-def in_release_order(names: Iterable[str]) -> list[str]:
-    """Oldest first. Commit ids say nothing of their age, so they keep the order that they are given in.
+def in_release_order(names: Iterable[str], beside: Iterable[str] = ()) -> list[str]:
+    """Sort release names, oldest first: by their `Form`, and then by their numbers.
 
-    Beside dotted versions, a name such as `404` or `3rdparty` is no later version, and comes first.
+    `beside` are the project's other names, which help to tell the forms. Commit ids say nothing of their
+    age, so they keep the order that they are given in.
     """
     names = list(names)
     if are_commit_ids(names):
         return names
-    highest = max((int(found[1]) for found in map(_DOTTED.match, names) if found), default=None)
+    forms = forms_of({*names, *beside})
 
-    def is_version(name: str) -> bool:
-        found = _UNDOTTED.match(name)
-        if highest is None or found is None or _DOTTED.match(name):
-            return True
-        # After 2.5 may come 3, 3rc1, 10 or a year.
-        number, word = int(found[1]), found[2].lower()
-        return word in ("", *_PRERELEASE) and (number <= 2 * highest + 10 or number >= 1990)
+    def spelled_out(name: str) -> str:
+        return re.sub(r"^(v?\d{4})(\d\d)(\d\d)", r"\1-\2-\3-", name) if forms[name] is Form.DATE else name
 
-    return sorted(names, key=lambda name: (is_version(name), version_order(name)))
+    return sorted(names, key=lambda name: (forms[name], version_order(spelled_out(name)), name))
+
+
+def forms_of(names: Collection[str]) -> dict[str, Form]:
+    """Tell the form of each of a project's release names. Some depend on the names beside them."""
+    forms = {name: _form_alone(name) for name in names}
+    if Form.CALENDAR_VERSION in forms.values():  # After 2024.9.1, the name 2024.10.15 is no date.
+        dotted = [name for name in names if _DOTTED.match(name) and _STARTS_WITH_YEAR.match(name)]
+        forms |= dict.fromkeys(dotted, Form.CALENDAR_VERSION)
+    for name in _numbers_that_are_versions(forms):
+        forms[name] = Form.VERSION
+    versions = [name for name in forms if forms[name] >= Form.VERSION]
+    if Form.CALENDAR_VERSION in forms.values():  # After 2024.1, so is 2025 a calendar version.
+        forms |= dict.fromkeys(filter(_STARTS_WITH_YEAR.match, versions), Form.CALENDAR_VERSION)
+    if len(versions) == 1 and list(forms.values()).count(Form.DATE) >= _MANY_DATES:
+        forms[versions[0]] = Form.LONE_VERSION
+    return forms
+
+
+def has_unknown_word(name: str) -> bool:
+    """Whether a name ends in a word that says nothing of a release, as `3rdparty` and `4.0-roadmap` do."""
+    word = re.search(r"[^\W\d_]{2,}$", name)
+    return word is not None and word[0].lower() not in _RELEASE_WORDS
+
+
+def _form_alone(name: str) -> Form:
+    if _DATE.match(name):
+        return Form.DATE
+    if _DOTTED.match(name):
+        return Form.CALENDAR_VERSION if _STARTS_WITH_YEAR.match(name) else Form.VERSION
+    return Form.NUMBER if _UNDOTTED.match(name) and not has_unknown_word(name) else Form.WORDS
+
+
+def _numbers_that_are_versions(forms: dict[str, Form]) -> list[str]:
+    """Find the names without a dot that continue the versions: after 2.5 may come 3, 3rc1, 10 or v40."""
+    bare = [found for name in forms if forms[name] is Form.NUMBER and (found := _UNDOTTED.match(name))]
+    majors = [
+        int(found[1]) for name in forms if forms[name] >= Form.VERSION and (found := _DOTTED.match(name))
+    ]
+    if majors:
+        bare = [found for found in bare if found[1] or found[3].lower() in ("", *_PRERELEASE)]
+    elif any(found[1] or int(found[2]) < 100 for found in bare):  # The project counts 1, 2, 3.
+        majors = [int(found[2]) for found in bare if found[1] or not _STARTS_WITH_YEAR.match(found.string)]
+    limit = 2 * max(majors) + 10 if majors else -1
+    return [found.string for found in bare if found[1] or int(found[2]) <= limit]
 
 
 def names_release(stated: str, release: str) -> bool:

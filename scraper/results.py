@@ -75,6 +75,8 @@ class SourceStatus(Struct, frozen=True):
     last_answered: str | None = None
     # What is missing from the list because the source refuses to show its history.
     left_out: str | None = None
+    # With an `error`: `usage` if the source is wrongly configured, and else `source`.
+    cause: Cause | None = None
 
 
 class ReleasesResult(Struct, kw_only=True):

@@ -30,7 +30,9 @@ def command(as_json: bool, **options: Any) -> int:
         _print_tables(result)
     elif not are_all_down:
         log.warning("no release was found; check `branch` and `releases` in the configuration")
-    return exits.UNREACHABLE if are_all_down else exits.DONE
+    if are_all_down:
+        return max(exits.BY_CAUSE[source.cause or "source"] for source in result.sources)
+    return exits.DONE
 
 
 def _print_tables(result: ReleasesResult) -> None:

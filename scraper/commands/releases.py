@@ -1,15 +1,19 @@
 """`releases`: what there is to fetch, and what has been."""
 
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
 from scraper.config import PathLike, load_project
-from scraper.errors import local_faults
+from scraper.errors import Cause, SourceError, local_faults
 from scraper.fetchers.connections import Connections
+from scraper.fetchers.faults import LastingError
 from scraper.fetchers.finding.catalog import Catalog
 from scraper.pipeline.choose.failover import Failover
+from scraper.pipeline.choose.withdrawals import Withdrawals
 from scraper.results import KnownRelease, ReleasesResult, SourceStatus
+from scraper.writers.index import read_index
 from scraper.writers.memo import Memo
 from scraper.writers.state import SourceState, now, read_state
 from scraper.writers.stored import summaries
@@ -24,16 +28,23 @@ def list_releases(
 ) -> ReleasesResult:
     """What the sources offer and what is on disk, oldest first. A source that is down has an `error`."""
     chosen = load_project(config, project, output)
+    state, index = read_state(chosen.folder), read_index(chosen.folder)
+    stored = list(summaries(chosen.folder))
     # It takes no lock, so it keeps out of the project's working folders.
     with tempfile.TemporaryDirectory() as copies, Connections(chosen.http, chosen.limits) as connections:
         failover = Failover(chosen, connections.configured(chosen, Path(copies)), Memo(None))
         offered = failover.offered(with_history=True)
         dates = _dates(failover, offered)
+        # Withdrawals are judged as a fetch would judge them, in a state that is not saved.
+        withdrawals = Withdrawals(chosen, state, failover, index.latest if index else None)
+        withdrawals.review([slot.release for slot, _ in stored if slot.complete])
+        for name in offered.keys() - {slot.release for slot, _ in stored}:
+            with suppress(SourceError):
+                withdrawals.note_if_departed(name, offered[name][0])
     on_disk: dict[str, Literal["complete", "partial"]] = {}
-    for slot, summary in summaries(chosen.folder):
+    for slot, summary in stored:
         on_disk.setdefault(slot.release, "complete" if slot.complete else "partial")
         dates[slot.release] = dates.get(slot.release) or summary.date
-    state = read_state(chosen.folder)
     state.order = list(offered) or state.order
     releases = [
         KnownRelease(
@@ -49,7 +60,10 @@ def list_releases(
     for catalog in failover.catalogs:
         name, error = catalog.source.name, failover.down.get(catalog)
         last = state.sources.get(name, SourceState()).last_answered if error else now()
-        sources.append(SourceStatus(name, str(error) if error else None, last, catalog.history_refusal))
+        cause: Cause | None = "usage" if isinstance(error, LastingError) else "source" if error else None
+        sources.append(
+            SourceStatus(name, str(error) if error else None, last, catalog.history_refusal, cause)
+        )
     return ReleasesResult(project=chosen.name, releases=releases, sources=sources)
 
 

@@ -4,9 +4,10 @@ from collections.abc import Collection
 from datetime import UTC, datetime, timedelta
 
 from scraper.config import Project
+from scraper.names import Form, are_commit_ids, forms_of
 from scraper.pipeline.choose.failover import Failover
 from scraper.writers.layout import Slot
-from scraper.writers.state import SourceState, now
+from scraper.writers.state import SourceState, State, now
 from scraper.writers.store import Store
 
 # A source that is not known to be ahead of the others may miss one run fewer than this in silence.
@@ -48,6 +49,22 @@ def watch_age(project: Project, store: Store) -> None:
     if days and newest and (datetime.now(UTC) - timedelta(days)).isoformat() > newest:
         notice = f"nothing new since {newest[:10]}, which is over stale_after ({days:g} days)"
         store.state.say_once("stale", newest, notice)
+
+
+def watch_names(state: State, offered: list[str]) -> None:
+    """Say once which were preferred where there are both dates and versions. `offered` is oldest first."""
+    forms = forms_of({*offered, *state.known_names()})
+    dates = [name for name in offered if forms[name] is Form.DATE]
+    versions = [name for name in offered if forms[name] is Form.LONE_VERSION or forms[name] >= Form.VERSION]
+    if not dates or not versions or are_commit_ids(offered):
+        state.say_once("names", None)
+        return
+    preferred, other = ("dates", versions[-1]) if offered[-1] in dates else ("versions", dates[-1])
+    notice = (
+        f"both dates and versions name releases, and {offered[-1]} is taken to be newer than {other}; "
+        "if that is wrong, set `pattern` under `releases`"
+    )
+    state.say_once("names", preferred, notice)
 
 
 def _is_ahead(store: Store, failover: Failover, name: str, position: int) -> bool:

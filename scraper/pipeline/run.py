@@ -11,7 +11,7 @@ from scraper.names import ALL, LATEST, are_commit_ids
 from scraper.pipeline.choose.failover import Failover
 from scraper.pipeline.choose.keeping import remove_surplus
 from scraper.pipeline.choose.withdrawals import Withdrawals
-from scraper.pipeline.notices import watch_age, watch_sources
+from scraper.pipeline.notices import watch_age, watch_names, watch_sources
 from scraper.pipeline.request import Request, failed
 from scraper.pipeline.update import Update
 from scraper.results import FetchedRelease
@@ -49,7 +49,7 @@ class Run:
                 self._fetch_newest(1, with_history=False) if name == LATEST else self._fetch(name)
         if not request.replay:  # A cassette does not speak for the live sources.
             if not self._has_listed:
-                Withdrawals(self._project, self._store, self._failover).review([])
+                self._review_withdrawals()
             brought_news = {result.source for result in self.results if result.status == "published"}
             watch_sources(self._project, self._store, self._failover, brought_news, bool(self.errors))
             if not brought_news:
@@ -103,8 +103,12 @@ class Run:
         offered = list(failover.offered(with_history=False))
         state.order = offered if are_commit_ids(offered) else state.order
         if not self._request.replay:
-            Withdrawals(self._project, self._store, failover).review(offered)
+            self._review_withdrawals()
+        if not are_commit_ids(offered):  # The names on disk have a say in the order, as they do for `latest`.
+            offered, with_departed = state.in_order(offered), state.in_order(with_departed)
         current = [release for release in offered if not state.is_withdrawn(release)] or offered
+        if not self._request.replay:
+            watch_names(state, current)
         if with_history and (count is None or len(current) < count):
             is_cut = count is not None and current and current[-1] in with_departed
             current = with_departed[: with_departed.index(current[-1]) + 1] if is_cut else with_departed
@@ -114,6 +118,11 @@ class Run:
             raise failover.unreachable()
         self._has_listed = True
         return current
+
+    def _review_withdrawals(self) -> None:
+        on_disk = [slot.release for slot in self._store.slots()]
+        Withdrawals(self._project, self._state, self._failover, self._store.latest).review(on_disk)
+        self._store.save()
 
     def _is_disk_ahead(self, offered: list[str]) -> bool:
         latest = self._store.latest

@@ -38,7 +38,9 @@ class Update:
     def run(self, is_optional: bool) -> FetchedRelease:
         release = self._slot.release
         try:
-            return self._failover.serve(release, self._from_first, is_optional=is_optional)
+            return self._failover.serve(
+                release, self._from_first, is_optional=is_optional, is_current=not self._known.withdrawn
+            )
         except OlderError as error:
             self._known.older_trees.clear()  # With no source to confirm the copy, each is judged anew.
             result = self._keep(self._known.origin.source)
@@ -119,7 +121,8 @@ class Update:
             compare_with = prepare_news(request, store, self._failover, slot, date)
             self._published = open_to_replace(slot)
         if slot.complete and slot not in store.releases and not request.replay:
-            Withdrawals(request.project, store, self._failover).note_if_departed(slot.release, catalog)
+            withdrawals = Withdrawals(request.project, store.state, self._failover, store.latest)
+            withdrawals.note_if_departed(slot.release, catalog)
 
         # A source that lags may mend the release, but must not make it look older.
         before = self._published.manifest.origin if self._published else Origin()

@@ -32,6 +32,8 @@ class SourceState(Struct, omit_defaults=True):
     last_answered: str | None = None
     # The releases that it offered then.
     offers: list[str] = []
+    # Releases that only other sources offer, and that were judged against these `offers` already.
+    compared: list[str] = []
     runs_missed: int = 0
     # While it was down, a source after it brought new content.
     is_taken_over: bool = False
@@ -82,12 +84,17 @@ class State(Struct, omit_defaults=True):
             self.said[subject] = trouble
             self.notices.append(notice or trouble)
 
+    def known_names(self) -> set[str]:
+        """The names of the releases that are on disk, or that a source offered when it last answered."""
+        on_disk = (label for label, release in self.releases.items() if release.origin.tree)
+        return {*on_disk, *(name for source in self.sources.values() for name in source.offers)}
+
     def in_order(self, names: Iterable[str], dates: Mapping[str, str | None] | None = None) -> list[str]:
         """Oldest first. Commit ids go by their sources' order, and by date if no source has them now.
 
         `dates` are those of releases that are not on disk.
         """
-        ordered = in_release_order(dict.fromkeys(names))
+        ordered = in_release_order(dict.fromkeys(names), beside=self.known_names())
         if not are_commit_ids(ordered):
             return ordered
         known = {label: release.origin.date for label, release in self.releases.items()} | dict(dates or {})

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from scraper.config import Project
 from scraper.errors import IncompleteError, ScraperError, SourceError, UsageError
-from scraper.fetchers.faults import FinalError, LastingError
+from scraper.fetchers.faults import FinalError, LastingError, LoginError
 from scraper.fetchers.finding.catalog import Catalog, NoFolderError
 from scraper.fetchers.finding.finders import Offer
 from scraper.fetchers.source import Source
@@ -56,16 +56,20 @@ class Failover:
         *,
         find: Callable[[Catalog, str], Offer | None] | None = None,
         is_optional: bool = False,
+        is_current: bool = False,
     ) -> T:
         """What `use` makes of the first source that has the release and delivers it.
 
         One source's word that an optional release has no folder is enough, even if another is down.
+        If the release `is_current`, a source that is known to offer it goes before the others' histories.
         """
         faults: dict[Catalog, SourceError] = {}
         incomplete: IncompleteError | None = None
         older: OlderError | None = None
         no_folder: NoFolderError | None = None
-        for catalog in self.catalogs:
+        offering = [c for c in self.catalogs if is_current and release in self.listings.get(c, ())]
+        lacking = [c for c in self.catalogs if offering and c in self.listings and c not in offering]
+        for catalog in sorted(self.catalogs, key=lacking.__contains__):
             if catalog in self.down:
                 continue
             offer = None
@@ -101,6 +105,8 @@ class Failover:
         if all(isinstance(error, LastingError) for error in errors.values()):
             return UsageError("; ".join(f"{c.source.name}: {error}" for c, error in errors.items()))
         lines = [f"{c.source.name}: {errors.get(c, 'does not have it')}" for c in self.catalogs]
+        if all(isinstance(error, LastingError | LoginError) for error in errors.values()):
+            return SourceError("\n  ".join(["no source could serve it without a login that works", *lines]))
         if len(self.down) == len(self.catalogs) and not any(
             s.cassette for s in self._project.settings.sources
         ):

@@ -1,8 +1,10 @@
 """The key `keep`: which releases go."""
 
+from collections import defaultdict
 from collections.abc import Container
 
 from scraper.errors import describe_fault
+from scraper.names import Form, are_commit_ids, forms_of, has_unknown_word
 from scraper.text import some_of
 from scraper.writers.layout import Slot
 from scraper.writers.store import Store
@@ -24,12 +26,32 @@ def remove_surplus(store: Store, keep: int | None, spared: Container[Slot]) -> l
 
 
 def _older(store: Store, keep: int, complete: bool) -> list[Slot]:
-    """All but the newest. A withdrawn release does not count, and stays while it is among the last."""
+    """List the releases beyond the newest `keep` of their group."""
     slots = store.slots(complete)
+    staying = {slot for group in _groups(store, slots) for slot in _newest(store, group, keep)}
+    return [slot for slot in slots if slot not in staying and (not complete or slot.release != store.latest)]
+
+
+def _groups(store: Store, slots: list[Slot]) -> list[list[Slot]]:
+    """Group releases by the form of their names, since the order between two forms is only a guess.
+
+    A name such as `2024-roadmap` gets no group of its own beside other forms, and so is the first to go.
+    """
+    names = [slot.release for slot in slots]
+    if are_commit_ids(names):
+        return [slots]
+    forms, groups = forms_of({*names, *store.state.known_names()}), defaultdict(list)
+    for slot in slots:
+        if forms[slot.release] is not Form.WORDS:
+            groups[forms[slot.release], has_unknown_word(slot.release)].append(slot)
+    return [slots, *groups.values()]
+
+
+def _newest(store: Store, slots: list[Slot], keep: int) -> list[Slot]:
+    """A withdrawn release does not count, and stays while it is among the last."""
     withdrawn = {slot for slot in slots if store.state.is_withdrawn(slot.label)}
     by_date = sorted(slots, key=lambda slot: store.origin(slot).date or "")
-    staying = {
+    return [
         *[slot for slot in slots if slot not in withdrawn][-keep:],
         *withdrawn.intersection(by_date[-keep:]),
-    }
-    return [slot for slot in slots if slot not in staying and (not complete or slot.release != store.latest)]
+    ]

@@ -5,6 +5,7 @@ it or has got past it, and its presence only at a source that is further on than
 """
 
 from contextlib import suppress
+from functools import cache
 
 from scraper.config import Project
 from scraper.errors import SourceError
@@ -13,34 +14,38 @@ from scraper.names import are_commit_ids
 from scraper.pipeline.choose.failover import Failover
 from scraper.pipeline.choose.precedence import is_ahead, is_later
 from scraper.records import Origin
-from scraper.writers.state import SourceState
-from scraper.writers.store import Store
+from scraper.writers.state import SourceState, State
 
 
 class Withdrawals:
     """It asks the sources nothing more unless what they offer has changed, or `latest` is on none's list."""
 
-    def __init__(self, project: Project, store: Store, failover: Failover) -> None:
-        self._store = store
-        self._state = store.state
+    def __init__(self, project: Project, state: State, failover: Failover, latest: str | None) -> None:
+        self._state = state
+        self._latest = latest
         self._failover = failover
         self._listings = failover.listings
         self._rule = project.settings.releases
+        # Many releases may raise the same question about two tips.
+        self._is_ancestor = cache(lambda catalog, old, new: catalog.source.is_ancestor(old, new))
 
-    def review(self, offered: list[str]) -> None:
-        """Judge the releases on disk, and those among the `offered` that would become `latest`."""
-        on_disk = [slot.release for slot in self._store.slots()]
-        ordered = self._state.in_order([*on_disk, *offered])
-        newer = ordered[ordered.index(self._store.latest) + 1 :] if self._store.latest else []
+    def review(self, on_disk: list[str]) -> None:
+        """Judge the releases on disk and all that are offered, and record the result in the state."""
+        offered = [release for offers in self._listings.values() for release in offers]
         withdrawn = filter(self._state.is_withdrawn, self._state.releases)
-        for release in dict.fromkeys([*on_disk, *newer, *withdrawn]):
+        judged = set()
+        for release in dict.fromkeys([*on_disk, *offered, *withdrawn]):
             with suppress(SourceError):
                 notice = self._review(release)
                 if notice and release in on_disk:
                     self._state.notices.append(notice)
+                if self._offering(release):
+                    judged.add(release)
+        known = self._state.known_names() | judged
         for catalog, offers in self._listings.items():
-            self._state.sources.setdefault(catalog.source.name, SourceState()).offers = list(offers)
-        self._store.save()
+            compared = known.intersection([*judged, *self._compared(catalog)]).difference(offers)
+            source = self._state.sources.setdefault(catalog.source.name, SourceState())
+            source.offers, source.compared = list(offers), sorted(compared)
 
     def note_if_departed(self, release: str, catalog: Catalog) -> None:
         """A release that is fetched out of a source's history was withdrawn before, which is no news."""
@@ -67,7 +72,7 @@ class Withdrawals:
         self._failover.offered(with_history=False)  # Those that have not been asked yet have a say.
         tip, last_seen = self._tip(witness), self._last_seen(release)
         is_rewritten = (
-            tip.commit and last_seen.commit and not witness.source.is_ancestor(last_seen.commit, tip.commit)
+            tip.commit and last_seen.commit and not self._is_ancestor(witness, last_seen.commit, tip.commit)
         )
         abandoned = last_seen if is_rewritten else known.abandoned
         if any(self._is_past(catalog, release, tip, abandoned) for catalog in self._offering(release)):
@@ -87,24 +92,29 @@ class Withdrawals:
             tip = None if source.name == origin.source else self._tip(catalog).commit
             return tip is None or is_later(source, tip, origin)
         if offering:
-            is_worth_asking = any(release not in self._offered_before(other) for other in offering)
+            is_new = any(release not in self._offered_before(other) for other in offering)
+            is_worth_asking = is_new or release not in self._compared(catalog)
         else:
-            is_worth_asking = release == self._store.latest and self._failover.has_asked_all()
+            is_worth_asking = release == self._latest and self._failover.has_asked_all()
         if not is_worth_asking:
             return False
         now, last_seen = self._tip(catalog), self._last_seen(release)
         if not now.commit or not last_seen.commit:
             return False
         # The dates spare most questions about ancestry, which can cost a git source its whole history.
-        may_be_later = not offering or (now.date or "") >= (last_seen.date or "")
-        return may_be_later and bool(source.is_ancestor(last_seen.commit, now.commit))
+        if offering and (now.date or "") < (last_seen.date or ""):
+            return False
+        if self._is_ancestor(catalog, last_seen.commit, now.commit):
+            return True
+        # Two sources need not share their commits. Then only this source's own history can tell.
+        return bool(offering and self._rule and self._rule.folder and catalog.find(release))
 
     def _is_merely_unlisted(self, catalog: Catalog, release: str) -> bool:
         """A site that is deployed as one commit drops each release with the next, and withdraws nothing."""
         offers = self._listings[catalog]
         if not are_commit_ids([release, *offers]):
             return bool(self._rule and self._rule.message and catalog.history_refusal)
-        if release != self._store.latest:
+        if release != self._latest:
             return True
         date = catalog.date_of(next(reversed(offers.values())))
         return date is None or date >= (self._state.release(release).origin.date or "")
@@ -121,6 +131,11 @@ class Withdrawals:
 
     def _offered_before(self, catalog: Catalog) -> list[str]:
         return self._state.sources.get(catalog.source.name, SourceState()).offers
+
+    def _compared(self, catalog: Catalog) -> list[str]:
+        """The releases whose absence from this source needs no new look, as its offers are the same."""
+        before = self._state.sources.get(catalog.source.name, SourceState())
+        return before.compared if before.offers == list(self._listings[catalog]) else []
 
     def _last_seen(self, release: str) -> Origin:
         """A commit that has the release."""
