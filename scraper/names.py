@@ -19,7 +19,8 @@ _YEAR = r"(?:199\d|20\d\d)"
 _STARTS_WITH_YEAR = re.compile(rf"v?{_YEAR}(?!\d)", re.IGNORECASE)
 _MONTH, _DAY = r"(?:0[1-9]|1[0-2])", r"(?:0[1-9]|[12]\d|3[01])"
 _DATE = re.compile(
-    rf"v?(?:{_YEAR}(?:[-_]\d|{_MONTH}{_DAY}|\.{_MONTH}\.{_DAY}(?!\d))|\d\d?[-_]\d\d?[-_]{_YEAR}(?!\d))",
+    rf"v?(?:{_YEAR}(?:[-_]\d|{_MONTH}{_DAY}|\.{_MONTH}\.{_DAY}(?!\d))"
+    rf"|(?:\d\d?[-_]\d\d?[-_]|{_DAY}\.{_MONTH}\.){_YEAR}(?!\d))",
     re.IGNORECASE,
 )
 # One version beside this many dates is more likely a stray folder than the project's only release.

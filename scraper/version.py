@@ -2,7 +2,7 @@ import hashlib
 from functools import cache
 from pathlib import Path
 
-VERSION = "0.2.0"
+VERSION = "0.3.0"
 USER_AGENT = f"gitiles-scraper/{VERSION}"
 
 
