@@ -23,19 +23,19 @@ lint: .venv/installed-dev
 
 # The chaos and kill tests at full length: 500 faulty runs, 100 kills for each kind of source, and 1,000 nights.
 survival: .venv/installed-dev
-	CHAOS_RUNS=500 KILLS=100 NIGHTS=1000 $(BIN)/python -m pytest -q -s tests/fetch/test_survival.py tests/nights/test_simulation.py
+	CHAOS_RUNS=500 KILLS=100 NIGHTS=1000 $(BIN)/python -m pytest -q -s tests/pipeline/test_survival.py tests/pipeline/test_simulation.py
 
 # The datasets and tag files against Doxygen's own, on every library. It needs DEBIAN_HEADERS and MORE_DOXYGENS.
 accuracy: .venv/installed-dev
-	ALL_LIBRARIES=1 $(BIN)/python -m pytest -q -s tests/api/test_accuracy.py tests/export/test_tags.py
+	ALL_LIBRARIES=1 $(BIN)/python -m pytest -q -s tests/doxygen/assembly/test_accuracy.py tests/commands/export/test_tags.py
 
 # Whole graphs, includes and history on seven releases of Arm NN, from the reference data.
 armnn: .venv/installed-dev
-	$(BIN)/python -m pytest -q -s tests/includes/measure_armnn.py
+	$(BIN)/python -m pytest -q -s tests/commands/includes/measure_armnn.py
 
 # Debian's libraries under each two versions of Doxygen. It needs DEBIAN_HEADERS and MORE_DOXYGENS.
 any-doxygen: .venv/installed-dev
-	ALL_LIBRARIES=1 $(BIN)/python -m pytest -q -s tests/compare/test_libraries.py
+	ALL_LIBRARIES=1 $(BIN)/python -m pytest -q -s tests/changes/test_libraries.py
 
 # The verdicts of diff and of abi-compliance-checker, which it needs, on the tables of edits.
 scores: .venv/installed-dev

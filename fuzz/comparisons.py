@@ -1,16 +1,16 @@
 """A page compared with a damaged copy: `python fuzz/comparisons.py CORPUS -max_total_time=600`.
 
-Seed CORPUS with small pages of a Doxygen site. A find belongs in tests/compare/.
+Seed CORPUS with small pages of a Doxygen site. A find belongs in tests/changes/.
 """
 
 import atheris
 import msgspec
 
 with atheris.instrument_imports(include=["scraper"]):
+    from scraper.changes.reports import compare_sites
     from scraper.config.noise import NoiseSettings
-    from scraper.pipeline.sites.memory_site import MemoryFile, MemorySite
-    from scraper.pipeline.sites.opener import SiteOpener
-    from scraper.pipeline.sites.reports import compare_sites
+    from scraper.sites.memory_site import MemoryFile, MemorySite
+    from scraper.sites.opener import SiteOpener
 
 from harness import fuzz
 

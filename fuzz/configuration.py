@@ -6,7 +6,7 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["scraper", "yaml"]):
-    from scraper.config.addition import with_project
+    from scraper.commands.init.add_project import with_project
     from scraper.config.settings import SourceSettings
     from scraper.fetchers.credentials import Credentials
 

@@ -1,6 +1,6 @@
 """Pages, maps and SVG through the noise rules: `python fuzz/doxygen_files.py CORPUS -max_total_time=600`.
 
-Seed CORPUS with small files of a Doxygen site. A find belongs in tests/doxygen/test_properties.py.
+Seed CORPUS with small files of a Doxygen site. A find belongs in tests/doxygen/noise/test_properties.py.
 """
 
 import sys

@@ -1,6 +1,6 @@
 """The page parser and its Markdown: `python fuzz/doxygen_pages.py CORPUS -max_total_time=600`.
 
-Seed CORPUS with small pages of a Doxygen site. A find belongs in tests/parser/test_odd_input.py.
+Seed CORPUS with small pages of a Doxygen site. A find belongs in tests/doxygen/parser/test_odd_input.py.
 """
 
 import atheris
@@ -8,7 +8,7 @@ import msgspec
 
 with atheris.instrument_imports(include=["scraper"]):
     from scraper.doxygen.parser import inferred_name, read_excerpt, read_page
-    from scraper.model import markdown
+    from scraper.formats import markdown
     from scraper.model.pages import Page
 
 from harness import fuzz

@@ -15,17 +15,19 @@ with atheris.instrument_imports(include=["scraper", "unidiff", "warcio"]):
     from scraper.formats import addresses
     from scraper.formats.patches import diffs
     from scraper.gitobjects import blob_id
-    from scraper.recover import apply, both_sides, captures, gather, htmlpages, known_lines
+    from scraper.recover import gather, read
     from scraper.recover.capture import Capture, ReadSettings
     from scraper.recover.found import Found
+    from scraper.recover.pages import html
+    from scraper.recover.patches import apply, both_sides, queue
 
-__all__ = ["addresses", "apply", "both_sides", "captures", "diffs", "gather", "htmlpages", "known_lines"]
+__all__ = ["addresses", "apply", "both_sides", "diffs", "gather", "html", "queue", "read"]
 
 LIMITS = Limits(file_size=1 << 20, file_count=1000, unpacked_size=1 << 22)
 SETTINGS = ReadSettings(LIMITS, None, lambda content: None)
 
 
-def check_kind(kind: captures.Kind, data: bytes) -> None:
+def check_kind(kind: read.Kind, data: bytes) -> None:
     """Let one kind of capture read the data, whether or not it recognises it."""
     with suppress(ScraperError):
         check_proofs(kind.read(Capture([data], SETTINGS)))

@@ -1,13 +1,13 @@
 """Blame, file and diff pages as HTML."""
 
-from harness import check_kind, fuzz, htmlpages
+from harness import check_kind, fuzz, html
 
 from scraper.recover.kinds import html_page
 
 
 def read(data: bytes) -> None:
     check_kind(html_page, data)
-    htmlpages.read_page(data).regions("file")
+    html.read_page(data).regions("file")
 
 
 if __name__ == "__main__":

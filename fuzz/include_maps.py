@@ -1,17 +1,17 @@
 """A map alone and against a small site's pages: `python fuzz/include_maps.py CORPUS -max_total_time=600`.
 
-Seed CORPUS with small `__incl.map` files. A find belongs in tests/includes/.
+Seed CORPUS with small `__incl.map` files. A find belongs in tests/commands/includes/.
 """
 
 import atheris
 
 with atheris.instrument_imports(include=["scraper"]):
-    from scraper.analysis.includes.answers import Question
-    from scraper.analysis.includes.lone_map import answer_for_map
+    from scraper.commands.includes.answers import Question
+    from scraper.commands.includes.lone_map import answer_for_map
+    from scraper.commands.includes.render import render
     from scraper.doxygen.graphs.include_maps import PageIncludes
     from scraper.doxygen.graphs.maps import include_graphs, node_ids, read_map, to_graph
     from scraper.model.sourcefiles import Include
-    from scraper.render.includes import render
 
 from harness import fuzz
 

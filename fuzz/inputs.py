@@ -1,11 +1,11 @@
 """Telling inputs apart: their wrappings, and which kind of capture each is."""
 
-from harness import SETTINGS, captures, check_proofs, fuzz
+from harness import SETTINGS, check_proofs, fuzz, read
 
 
-def read(data: bytes) -> None:
-    check_proofs(captures.read_capture([data], SETTINGS))
+def read_input(data: bytes) -> None:
+    check_proofs(read.read_capture([data], SETTINGS))
 
 
 if __name__ == "__main__":
-    fuzz(read)
+    fuzz(read_input)

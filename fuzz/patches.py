@@ -4,7 +4,7 @@ import io
 import zlib
 from contextlib import suppress
 
-from harness import LIMITS, apply, both_sides, diffs, fuzz, known_lines
+from harness import LIMITS, apply, both_sides, diffs, fuzz, queue
 
 from scraper.errors import ScraperError
 from scraper.formats.patches import binary
@@ -32,7 +32,7 @@ def read(data: bytes) -> None:
             found = both_sides.find_sides(patch, AnyBase(base)) or both_sides.guess_sides(patch)
             if found and found.proof == "prefix" and patch.new_id and found.new != base:
                 assert blob_id(found.new).startswith(patch.new_id)
-            known_lines.without_base(patch)
+            queue.without_base(patch)
             with suppress(ScraperError):
                 apply.apply_patch(patch, base, LIMITS.file_size)
     # Mutations hardly ever get past zlib's checksum, so the delta reader gets its input directly.

@@ -10,9 +10,9 @@ with atheris.instrument_imports(include=["scraper", "warcio"]):
     from scraper.config import HttpSettings
     from scraper.fetchers.http.cassette import Cassette
     from scraper.fetchers.pace import Pace
-    from scraper.writers.damage import find_damage, looks_whole
-    from scraper.writers.published import Release, open_if_readable
-    from scraper.writers.state import read_state
+    from scraper.store.damage import find_damage, looks_whole
+    from scraper.store.published import Release, open_if_readable
+    from scraper.store.state import read_state
 
 from harness import fuzz
 

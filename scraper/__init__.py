@@ -10,59 +10,54 @@ from typing import TYPE_CHECKING, Any
 from scraper.version import VERSION as __version__
 
 if TYPE_CHECKING:
-    from scraper.commands.diff import diff
-    from scraper.commands.export import export
+    from scraper.changes.records import Change, Report
+    from scraper.commands.diff.api import diff
+    from scraper.commands.export.api import export
+    from scraper.commands.export.records import ExportResult
     from scraper.commands.fetch import fetch, fetch_projects
-    from scraper.commands.history import history
-    from scraper.commands.includes import includes
-    from scraper.commands.init import init
-    from scraper.commands.normalize import normalize, normalize_folder
+    from scraper.commands.history.api import history
+    from scraper.commands.history.records import HistoryResult
+    from scraper.commands.includes.api import includes
+    from scraper.commands.includes.records import IncludesResult
+    from scraper.commands.init.api import InitResult, init
+    from scraper.commands.normalize.api import NormalizeResult, normalize, normalize_folder
     from scraper.commands.open_release import open_release
-    from scraper.commands.recover import recover_captures
-    from scraper.commands.releases import list_releases
-    from scraper.commands.verify import verify
+    from scraper.commands.recover.api import recover_captures
+    from scraper.commands.releases import ReleasesResult, list_releases
+    from scraper.commands.verify import VerifyResult, verify
     from scraper.errors import IncompleteError, LocalError, LockedError, ScraperError, SourceError, UsageError
-    from scraper.model.changes import Change, Report
     from scraper.model.graphs import Graph
-    from scraper.model.history import HistoryResult
-    from scraper.model.includes import IncludesResult
+    from scraper.model.members import BaseClass, Member
+    from scraper.model.release import BlameRegion, Manifest
     from scraper.model.sourcefiles import Include, SourceFile
-    from scraper.model.symbols import BaseClass, Member
-    from scraper.records import BlameRegion, Manifest
-    from scraper.results import (
-        ExportResult,
-        FetchResult,
-        InitResult,
-        NormalizeResult,
-        ProjectsResult,
-        RecoverResult,
-        ReleasesResult,
-        VerifyResult,
-    )
-    from scraper.writers.published import Release
+    from scraper.pipeline.results import FetchResult, ProjectsResult
+    from scraper.recover.results import RecoverResult
+    from scraper.store.published import Release
 
-# Any other name is in `results`.
 _NAMES_BY_MODULE = {
-    "model.changes": ["Change", "Report"],
-    "model.sourcefiles": ["Include", "SourceFile"],
-    "model.symbols": ["BaseClass", "Member"],
-    "model.graphs": ["Graph"],
-    "errors": ["IncompleteError", "LocalError", "LockedError", "ScraperError", "SourceError", "UsageError"],
-    "commands.diff": ["diff"],
-    "commands.export": ["export"],
+    "changes.records": ["Change", "Report"],
+    "commands.diff.api": ["diff"],
+    "commands.export.api": ["export"],
+    "commands.export.records": ["ExportResult"],
     "commands.fetch": ["fetch", "fetch_projects"],
-    "commands.history": ["history"],
-    "model.history": ["HistoryResult"],
-    "commands.includes": ["includes"],
-    "model.includes": ["IncludesResult"],
-    "commands.init": ["init"],
-    "commands.normalize": ["normalize", "normalize_folder"],
-    "commands.recover": ["recover_captures"],
-    "commands.releases": ["list_releases"],
+    "commands.history.api": ["history"],
+    "commands.history.records": ["HistoryResult"],
+    "commands.includes.api": ["includes"],
+    "commands.includes.records": ["IncludesResult"],
+    "commands.init.api": ["InitResult", "init"],
+    "commands.normalize.api": ["NormalizeResult", "normalize", "normalize_folder"],
     "commands.open_release": ["open_release"],
-    "commands.verify": ["verify"],
-    "records": ["BlameRegion", "Manifest"],
-    "writers.published": ["Release"],
+    "commands.recover.api": ["recover_captures"],
+    "commands.releases": ["ReleasesResult", "list_releases"],
+    "commands.verify": ["VerifyResult", "verify"],
+    "errors": ["IncompleteError", "LocalError", "LockedError", "ScraperError", "SourceError", "UsageError"],
+    "model.graphs": ["Graph"],
+    "model.members": ["BaseClass", "Member"],
+    "model.release": ["BlameRegion", "Manifest"],
+    "model.sourcefiles": ["Include", "SourceFile"],
+    "pipeline.results": ["FetchResult", "ProjectsResult"],
+    "recover.results": ["RecoverResult"],
+    "store.published": ["Release"],
 }
 
 __all__ = [
@@ -112,10 +107,10 @@ __all__ = [
 def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    module = next((module for module, names in _NAMES_BY_MODULE.items() if name in names), "results")
+    module = next(module for module, names in _NAMES_BY_MODULE.items() if name in names)
     found = getattr(importlib.import_module(f"{__name__}.{module}"), name)
-    if module.startswith("commands."):
-        from scraper.inputs.url_secrets import hiding_secrets
+    if module.startswith("commands.") and not isinstance(found, type):
+        from scraper.url_secrets import hiding_secrets
 
         found = globals()[name] = hiding_secrets(found)
         found.__module__ = __name__  # Pickle looks a function up there.

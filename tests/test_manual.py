@@ -17,7 +17,7 @@ import scraper
 from scraper.cli import COMMANDS
 from scraper.config import load_project
 from scraper.config import settings as model
-from tests.compare.support import demo_output
+from tests.changes.support import demo_output
 from tests.support.gitiles import StandIn
 from tests.support.origin import Origin, closed_port, text_files
 from tests.support.tools import ROOT, program

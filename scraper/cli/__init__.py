@@ -15,10 +15,10 @@ import click
 
 from scraper.cli import exits
 from scraper.cli.common import print_json, show_messages
+from scraper.cli.exits import Failure
 from scraper.errors import ScraperError, describe_fault
-from scraper.inputs.url_secrets import hide_in_command_line, logins_set_aside
-from scraper.results import Failure
 from scraper.text import printable, without_credentials
+from scraper.url_secrets import hide_in_command_line, logins_set_aside
 from scraper.version import VERSION
 
 COMMANDS = (

@@ -36,9 +36,9 @@ def command(style: str, as_json: bool, full: bool, fail_on: str, **options: Any)
     Without NEW, OLD is a raw diff, or - to read one. A file, a folder, a diff or a commit may be a
     Gitiles URL.
     """
-    from scraper.commands.diff import diff
-    from scraper.render.report import render
-    from scraper.render.report.wording import unread_sentences
+    from scraper.changes.render import render
+    from scraper.changes.render.wording import unread_sentences
+    from scraper.commands.diff.api import diff
 
     report = diff(**options)
     print_rendered(report, render, "json" if as_json else style, full)

@@ -1,5 +1,9 @@
 """The exit codes, and which error leads to which."""
 
+from typing import Literal
+
+from msgspec import Struct
+
 from scraper.errors import Cause
 
 DONE = 0
@@ -18,3 +22,11 @@ BY_CAUSE: dict[Cause, int] = {
     "locked": LOCKED,
     "local": LOCAL_FAULT,
 }
+
+
+class Failure(Struct, frozen=True):
+    """The document of any command that failed before it had a result."""
+
+    format: Literal[1]
+    error: str
+    exit_code: int

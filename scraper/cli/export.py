@@ -6,7 +6,7 @@ import click
 
 from scraper.cli import exits
 from scraper.cli.common import common_options, jobs_option, json_option, print_json, say
-from scraper.results import ExportKind
+from scraper.commands.export.records import ExportKind
 from scraper.text import counted
 
 _SOURCES_NOTE = "These are Doxygen's listings: it may have dropped comments and expanded tabs."
@@ -31,7 +31,7 @@ def command(kind: ExportKind, site: str | None, as_json: bool, **options: Any) -
     tags      A Doxygen tag file, for links from other documentation.
     sources   Each source listing as a file at its path.
     """
-    from scraper.commands.export import export
+    from scraper.commands.export.api import export
 
     result = export(kind, site, **options)
     if as_json:

@@ -12,9 +12,9 @@ from scraper.cli.progress import progress_bar
 from scraper.commands.fetch import fetching_projects
 from scraper.config import load_project
 from scraper.fetchers.gitiles.plan import ROUTES
-from scraper.pipeline.night import fetching
+from scraper.pipeline.fetching import fetching
 from scraper.pipeline.request import Request
-from scraper.results import FetchedRelease, FetchResult, ProjectsResult
+from scraper.pipeline.results import FetchedRelease, FetchResult, ProjectsResult
 from scraper.text import counted, printable, some_of, without_credentials
 
 log = logging.getLogger(__name__)

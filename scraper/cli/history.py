@@ -20,8 +20,8 @@ def command(name: str | None, style: str, as_json: bool, full: bool, **options: 
 
     NAME is a symbol, a scope or a file. It may be given without its scope or folders, or as a glob.
     """
-    from scraper.commands.history import history
-    from scraper.render.history import render
+    from scraper.commands.history.api import history
+    from scraper.commands.history.render import render
 
     style = "json" if as_json else style
     result = history("*" if name is None and style == "html" else name, **options)

@@ -24,8 +24,8 @@ def command(site: str, style: str, as_json: bool, full: bool, **options: Any) ->
     SITE is a fetched release, a folder of Doxygen's output, or an include map or a capture of one.
     A map or a folder may be a Gitiles URL. A FILE may be named by any ending of its path.
     """
-    from scraper.commands.includes import includes
-    from scraper.render.includes import render
+    from scraper.commands.includes.api import includes
+    from scraper.commands.includes.render import render
 
     print_rendered(includes(site, **options), render, "json" if as_json else style, full)
     return exits.DONE

@@ -6,7 +6,7 @@ import click
 
 from scraper.cli import exits
 from scraper.cli.common import common_options, json_option, print_json, say
-from scraper.commands.init import init
+from scraper.commands.init.api import init
 
 
 @click.command("init")

@@ -9,10 +9,10 @@ import click
 
 from scraper.cli import exits
 from scraper.cli.common import common_options, jobs_option, json_option, print_json, say
-from scraper.commands.normalize import normalize, normalize_folder
+from scraper.commands.normalize.api import normalize, normalize_folder
 from scraper.errors import UsageError
 from scraper.formats.addresses import is_url
-from scraper.inputs.folders import STANDARD_INPUT, read_input
+from scraper.recover.user_files import STANDARD_INPUT, read_input
 from scraper.text import counted
 
 log = logging.getLogger(__name__)

@@ -9,13 +9,13 @@ import click
 
 from scraper.cli import exits
 from scraper.cli.common import common_options, json_option, print_json, say
-from scraper.commands.recover import recover_captures
-from scraper.inputs.recovery import FAILURES
-from scraper.pipeline.targets import saved_name
-from scraper.records import PROOFS_BEST_FIRST, UNSOUND
-from scraper.results import RecoveredFile, RecoverResult
+from scraper.commands.recover.api import recover_captures
+from scraper.commands.recover.recovery import FAILURES
+from scraper.commands.recover.targets import saved_name
+from scraper.model.release import PROOFS_BEST_FIRST, UNSOUND
+from scraper.recover.results import RecoveredFile, RecoverResult
+from scraper.store.layout import release_label
 from scraper.text import counted
-from scraper.writers.layout import release_label
 
 log = logging.getLogger(__name__)
 

@@ -7,8 +7,7 @@ import click
 
 from scraper.cli import exits
 from scraper.cli.common import common_options, json_option, print_json
-from scraper.commands.releases import list_releases
-from scraper.results import ReleasesResult
+from scraper.commands.releases import ReleasesResult, list_releases
 from scraper.text import printable
 
 log = logging.getLogger(__name__)

@@ -8,8 +8,8 @@ import click
 from scraper.cli import exits
 from scraper.cli.common import common_options, jobs_option, json_option, print_json, say
 from scraper.commands.verify import verify
+from scraper.store.layout import release_label
 from scraper.text import counted, printable
-from scraper.writers.layout import release_label
 
 log = logging.getLogger(__name__)
 

@@ -8,10 +8,10 @@ from typing import Any
 from scraper.config import PathLike, load_project, load_projects
 from scraper.errors import ScraperError, UsageError, local_faults
 from scraper.fetchers.gitiles.plan import Route
-from scraper.names import ALL
-from scraper.pipeline.night import fetching
+from scraper.pipeline.fetching import fetching
 from scraper.pipeline.request import Progress, Request, failed
-from scraper.results import FetchResult, ProjectsResult
+from scraper.pipeline.results import FetchResult, ProjectsResult
+from scraper.release_names import ALL
 from scraper.text import as_tuple
 
 log = logging.getLogger(__name__)

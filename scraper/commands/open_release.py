@@ -2,9 +2,9 @@
 
 from scraper.config import PathLike, load_project
 from scraper.errors import local_faults
-from scraper.names import LATEST
-from scraper.writers.published import Release
-from scraper.writers.stored import required_slots, stored_slots
+from scraper.release_names import LATEST
+from scraper.store.on_disk import required_slots, stored_slots
+from scraper.store.published import Release
 
 
 @local_faults()

@@ -5,6 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
+from msgspec import Struct
+
 from scraper.config import PathLike, load_project
 from scraper.errors import Cause, SourceError, local_faults
 from scraper.fetchers.connections import Connections
@@ -12,14 +14,38 @@ from scraper.fetchers.faults import LastingError
 from scraper.fetchers.finding.catalog import Catalog
 from scraper.pipeline.choose.failover import Failover
 from scraper.pipeline.choose.withdrawals import Withdrawals
-from scraper.results import KnownRelease, ReleasesResult, SourceStatus
-from scraper.writers.index import read_index
-from scraper.writers.memo import Memo
-from scraper.writers.state import SourceState, now, read_state
-from scraper.writers.stored import summaries
+from scraper.store.index import read_index
+from scraper.store.memo import Memo
+from scraper.store.on_disk import summaries
+from scraper.store.state import SourceState, now, read_state
 
 # A date costs a request or two, so the sources are asked for those of the newest releases only.
 _DATED_RELEASES = 20
+
+
+class KnownRelease(Struct, frozen=True):
+    release: str
+    sources: list[str]
+    on_disk: Literal["complete", "partial"] | None
+    date: str | None = None
+    withdrawn: bool = False
+
+
+class SourceStatus(Struct, frozen=True):
+    source: str
+    error: str | None
+    last_answered: str | None = None
+    # What is missing from the list because the source refuses to show its history.
+    left_out: str | None = None
+    # With an `error`: `usage` if the source is wrongly configured, and else `source`.
+    cause: Cause | None = None
+
+
+class ReleasesResult(Struct, kw_only=True):
+    format: Literal[1] = 1
+    project: str
+    releases: list[KnownRelease]
+    sources: list[SourceStatus]
 
 
 @local_faults()

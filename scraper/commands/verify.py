@@ -2,18 +2,39 @@
 
 from collections.abc import Iterable
 from contextlib import ExitStack
+from typing import Literal
+
+from msgspec import Struct
 
 from scraper.config import PathLike, Project, load_project
-from scraper.errors import ScraperError, UnreadableError, UsageError, local_faults
-from scraper.pipeline.night import open_sources
+from scraper.errors import Cause, ScraperError, UnreadableError, UsageError, local_faults
+from scraper.model.release import FileProblem
+from scraper.pipeline.fetching import open_sources
 from scraper.pipeline.request import Request
-from scraper.results import VerifiedRelease, VerifyResult
+from scraper.store.damage import find_damage
+from scraper.store.layout import Slot
+from scraper.store.locked import Store, locked
+from scraper.store.on_disk import required_slots, stored_slots
+from scraper.store.published import Release, open_if_readable
 from scraper.text import as_tuple
-from scraper.writers.damage import find_damage
-from scraper.writers.layout import Slot
-from scraper.writers.published import Release, open_if_readable
-from scraper.writers.store import Store, locked
-from scraper.writers.stored import required_slots, stored_slots
+
+
+class VerifiedRelease(Struct, kw_only=True):
+    """`damage` names paths within the release's folder, as found before any repair."""
+
+    release: str
+    complete: bool
+    status: Literal["sound", "damaged", "repaired"]
+    files: int
+    damage: list[FileProblem]
+    error: str | None = None
+    cause: Cause | None = None
+
+
+class VerifyResult(Struct, kw_only=True):
+    format: Literal[1] = 1
+    project: str
+    releases: list[VerifiedRelease]
 
 
 @local_faults()

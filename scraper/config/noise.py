@@ -4,7 +4,7 @@ import re
 
 import msgspec
 
-from scraper.records import Derivation
+from scraper.model.release import Derivation
 from scraper.text import suggestion
 
 # Raise this whenever the same files would give other bytes in normalized/ or data/.

@@ -7,16 +7,28 @@ from urllib.parse import urlsplit
 
 from msgspec import Meta, Struct
 
-from scraper.config.ignore import IgnoreSettings
 from scraper.config.limits import Count, Limits
 from scraper.config.noise import NoiseSettings
 from scraper.gitobjects import path_problem
-from scraper.names import COMMIT_PATTERN, DEFAULT_PATTERN, PLACEHOLDER, folder_name_problem, template_pattern
+from scraper.release_names import (
+    COMMIT_PATTERN,
+    DEFAULT_PATTERN,
+    PLACEHOLDER,
+    folder_name_problem,
+    template_pattern,
+)
 from scraper.text import without_credentials
 
 Seconds = Annotated[float, Meta(gt=0, le=10**7)]
 
 _BAD_REF = re.compile(r"[\x00-\x20\x7f~^:?*\[\\]|\.\.|@\{|//|^[-/]|/$|^$")
+
+
+class IgnoreSettings(Struct, frozen=True):
+    """The changes to leave out of reports: by the id of their rule, and by globs of their names."""
+
+    rules: tuple[str, ...] = ()
+    names: tuple[str, ...] = ()
 
 
 def _one_of(record: Struct, *keys: str) -> None:

@@ -4,13 +4,13 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from scraper.model.symbols import Access, BaseClass, Kind
+from scraper.model.members import Access, BaseClass, Kind
 
 DeclaredKind = Kind | Literal["using"]
 
 
 class Declared(Struct, array_like=True, gc=False):
-    """One declaration as the source has it. The fields that `Symbol` has too mean the same.
+    """One declaration as the source has it. The fields that `Member` has too mean the same.
 
     The kind `using` is for `using Base::name`. `annotations` are its attributes, and the macros around it
     with their arguments. `is_conditional` says that it is in a branch of `#if` that is not taken while no

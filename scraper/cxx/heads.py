@@ -14,7 +14,7 @@ from scraper.cxx.tokens import (
     split_at,
     split_at_commas,
 )
-from scraper.model.symbols import ACCESSES, Access, BaseClass, Kind, access_among
+from scraper.model.members import ACCESSES, Access, BaseClass, Kind, access_among
 
 _TEMPLATE = re.compile(r"template\b")
 

@@ -6,10 +6,10 @@ from scraper.cxx.code import BRANCH_END, BRANCH_START, Code, without_directives
 from scraper.cxx.declared import Declared, Outline
 from scraper.cxx.heads import class_head, default_access, namespace_heads
 from scraper.cxx.naming import SPECIFIERS
+from scraper.cxx.qualified_names import bare_name, qualified
 from scraper.cxx.statements import declarations_in, enum_values
 from scraper.cxx.tokens import TOKEN, append_token, is_macro_name, is_name, joined_calls, split_at
-from scraper.model.qualified import bare_name, qualified
-from scraper.model.symbols import ACCESSES, Access, access_among
+from scraper.model.members import ACCESSES, Access, access_among
 
 _BRANCH_MARKS = re.compile(f"[{BRANCH_START}{BRANCH_END}]")
 _LINE_END = re.compile(r"[ \t]*+\n(?!\s*+[(=;,:\[])")

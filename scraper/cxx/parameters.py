@@ -5,8 +5,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from scraper.cxx.code import Code
+from scraper.cxx.qualified_names import split_scope
 from scraper.cxx.tokens import BUILT_IN_TYPES, CLASS_KEYS, is_name, split_at, split_at_commas, tokens_of
-from scraper.model.qualified import split_scope
 
 _SCOPE = re.compile(r"\w*+::")
 _WORD = re.compile(r"\w++|[^\s\w]")

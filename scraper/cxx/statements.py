@@ -5,6 +5,7 @@ import re
 from scraper.cxx.declared import Declared, DeclaredKind
 from scraper.cxx.heads import split_template
 from scraper.cxx.naming import QUALIFIERS, SPECIFIERS, is_pointer, is_word, name_index, needs_no_type
+from scraper.cxx.qualified_names import split_scope
 from scraper.cxx.spacing import spaced, squeezed
 from scraper.cxx.tokens import (
     BUILT_IN_TYPES,
@@ -17,7 +18,6 @@ from scraper.cxx.tokens import (
     split_at_commas,
     tokens_of,
 )
-from scraper.model.qualified import split_scope
 
 _NOT_IN_SIGNATURE = frozenset({"inline", "explicit", "extern", "mutable", "export"})
 _DEFINITIONS = {"0": "pure", "delete": "deleted", "default": "default"}

@@ -5,7 +5,7 @@ from typing import NamedTuple, Protocol
 
 from scraper.fetchers.gitiles.plan import Route
 from scraper.gitobjects import Commit, Entry
-from scraper.records import BlameRegion
+from scraper.model.release import BlameRegion
 
 
 class Folder(NamedTuple):

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from scraper.errors import UnreadableError
 from scraper.gitobjects import Entry, is_object_id
-from scraper.records import BlameRegion
+from scraper.model.release import BlameRegion
 
 T = TypeVar("T")
 

@@ -8,7 +8,7 @@ from typing import Literal
 from msgspec import Struct
 
 from scraper.model.links import Link, site_of
-from scraper.model.symbols import Access, BaseClass, Kind
+from scraper.model.members import Access, BaseClass, Kind
 
 PageKind = Literal[
     "class",

@@ -43,3 +43,18 @@ def is_translation_unit(file: str | None) -> bool:
 def is_prose_file(file: str) -> bool:
     """Doxygen reads such a file for its prose, and only some versions give the file itself a page."""
     return file.endswith((".md", ".markdown", ".dox", ".txt", ".doc"))
+
+
+class FileCost(Struct, frozen=True, gc=False):
+    """`direct` counts the other files that include it, and `dependants` those that do so at any depth.
+
+    `sources` are the translation units among those. `added_lines` would leave all translation units
+    together if nothing included the file. The counts are null for a map whose edges are unknown.
+    """
+
+    file: str
+    lines: int | None = None
+    direct: int | None = None
+    dependants: int | None = None
+    sources: int | None = None
+    added_lines: int | None = None

@@ -9,11 +9,11 @@ from scraper.fetchers.finding.catalog import Catalog
 from scraper.fetchers.source import Location
 from scraper.fetchers.threads import in_threads
 from scraper.gitobjects import EMPTY_BLOB, SUBMODULE, SYMLINK, Entry
+from scraper.model.release import BlameRegion
 from scraper.pipeline.partial import blame_of_unchanged
 from scraper.pipeline.request import Request
-from scraper.records import BlameRegion
+from scraper.store.published import Release
 from scraper.text import matches_any
-from scraper.writers.published import Release
 
 log = logging.getLogger(__name__)
 

@@ -10,19 +10,18 @@ import msgspec
 from scraper.config.noise import derivation
 from scraper.errors import LimitError
 from scraper.gitobjects import SYMLINK, Entry
-from scraper.pipeline.derive.deriver import Deriver
-from scraper.pipeline.derive.tasks import Earlier
-from scraper.pipeline.derive.workers import worker_pool
+from scraper.model.release import BlameRegion, FileRecord, Manifest, Origin, Proof
 from scraper.pipeline.request import Request
-from scraper.records import BlameRegion, FileRecord, Manifest, Origin, Proof
+from scraper.sites.derive.deriver import Deriver
+from scraper.sites.derive.tasks import Earlier
+from scraper.sites.derive.workers import worker_pool
+from scraper.store import disk
+from scraper.store.layout import DERIVED, FILES, Slot, nearest_slot, slots
+from scraper.store.local_blobs import LocalBlobs
+from scraper.store.paths import check_paths, creatable_links
+from scraper.store.published import Release
+from scraper.store.stage import Stage
 from scraper.text import counted, some_of
-from scraper.writers import disk
-from scraper.writers.layout import DERIVED, FILES, Slot, nearest_slot, slots
-from scraper.writers.local import LocalBlobs
-from scraper.writers.paths import check_paths
-from scraper.writers.published import Release
-from scraper.writers.stage import Stage
-from scraper.writers.symlinks import creatable_links
 
 log = logging.getLogger(__name__)
 

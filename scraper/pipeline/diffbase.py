@@ -7,9 +7,9 @@ from scraper.errors import SourceError
 from scraper.fetchers.faults import FinalError
 from scraper.fetchers.finding.catalog import Catalog
 from scraper.fetchers.source import Location
-from scraper.writers.layout import Slot, nearest_slot
-from scraper.writers.published import Release, open_if_readable
-from scraper.writers.stored import summaries
+from scraper.store.layout import Slot, nearest_slot
+from scraper.store.on_disk import summaries
+from scraper.store.published import Release, open_if_readable
 
 
 def nearest_release(project: Path, release: str) -> Release | None:

@@ -5,18 +5,18 @@ from collections.abc import Callable
 from functools import partial
 from urllib.parse import quote
 
+from scraper.changes.render import render
+from scraper.changes.reports import diff_releases
 from scraper.errors import ScraperError, local_faults
-from scraper.model.markdown import code_span, escaped
+from scraper.formats.markdown import code_span, escaped
 from scraper.pipeline.choose.failover import Failover
 from scraper.pipeline.repair import repair
 from scraper.pipeline.request import Request
-from scraper.pipeline.sites.reports import diff_releases
-from scraper.render.report import render
+from scraper.store.damage import UNLISTED, find_damage
+from scraper.store.layout import Slot
+from scraper.store.locked import Store
+from scraper.store.published import Release, open_if_readable
 from scraper.text import counted, some_of
-from scraper.writers.damage import UNLISTED, find_damage
-from scraper.writers.layout import Slot
-from scraper.writers.published import Release, open_if_readable
-from scraper.writers.store import Store
 
 log = logging.getLogger(__name__)
 

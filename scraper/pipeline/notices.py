@@ -4,11 +4,11 @@ from collections.abc import Collection
 from datetime import UTC, datetime, timedelta
 
 from scraper.config import Project
-from scraper.names import Form, are_commit_ids, forms_of
 from scraper.pipeline.choose.failover import Failover
-from scraper.writers.layout import Slot
-from scraper.writers.state import SourceState, State, now
-from scraper.writers.store import Store
+from scraper.release_names import Form, are_commit_ids, forms_of
+from scraper.store.layout import Slot
+from scraper.store.locked import Store
+from scraper.store.state import SourceState, State, now
 
 # A source that is not known to be ahead of the others may miss one run fewer than this in silence.
 _MISSED_RUNS = 3

@@ -6,18 +6,18 @@ from collections.abc import Iterable, Mapping
 from scraper.config import Project
 from scraper.errors import UsageError
 from scraper.gitobjects import FILE, SUBMODULE, Entry
+from scraper.model.release import PROOF_RANK, UNSOUND, BlameRegion, FileRecord, Origin, Proof
 from scraper.pipeline.build import building
 from scraper.pipeline.request import Request
-from scraper.records import PROOF_RANK, UNSOUND, BlameRegion, FileRecord, Origin, Proof
 from scraper.recover.candidates import Candidate
 from scraper.recover.spool import SpooledBlobs
+from scraper.store.damage import intact_blame, manifest_problem
+from scraper.store.layout import Slot, checked_release
+from scraper.store.locked import locked
+from scraper.store.on_disk import is_ours, open_to_replace
+from scraper.store.paths import folders_of, parents
+from scraper.store.published import Release, proved_content
 from scraper.text import some_of
-from scraper.writers.damage import intact_blame, manifest_problem
-from scraper.writers.layout import Slot, checked_release
-from scraper.writers.paths import folders_of, parents
-from scraper.writers.published import Release, proved_content
-from scraper.writers.store import locked
-from scraper.writers.stored import is_ours, open_to_replace
 
 log = logging.getLogger(__name__)
 

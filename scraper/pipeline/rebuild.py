@@ -3,12 +3,12 @@
 from scraper.errors import IncompleteError, UnreadableError
 from scraper.pipeline.build import building
 from scraper.pipeline.request import Request, described
-from scraper.results import FetchedRelease
+from scraper.pipeline.results import FetchedRelease
+from scraper.store.damage import intact_blame, manifest_problem
+from scraper.store.layout import Slot
+from scraper.store.locked import Store
+from scraper.store.published import Release
 from scraper.text import some_of
-from scraper.writers.damage import intact_blame, manifest_problem
-from scraper.writers.layout import Slot
-from scraper.writers.published import Release
-from scraper.writers.store import Store
 
 
 def rebuild(

@@ -11,11 +11,11 @@ from scraper.pipeline.choose.failover import Failover, NoSuchReleaseError
 from scraper.pipeline.rebuild import rebuild
 from scraper.pipeline.request import Request
 from scraper.pipeline.transfer import transfer
-from scraper.writers.damage import manifest_problem
-from scraper.writers.layout import Slot
-from scraper.writers.published import Release
-from scraper.writers.store import Store
-from scraper.writers.stored import open_to_replace
+from scraper.store.damage import manifest_problem
+from scraper.store.layout import Slot
+from scraper.store.locked import Store
+from scraper.store.on_disk import open_to_replace
+from scraper.store.published import Release
 
 
 def repair(

@@ -7,10 +7,10 @@ from scraper.config import PathLike, Project
 from scraper.config.noise import derivation
 from scraper.errors import MissingFilesError, ScraperError, UsageError
 from scraper.fetchers.gitiles.plan import ROUTES, Route
-from scraper.names import LATEST
-from scraper.records import Manifest
-from scraper.results import FetchedRelease, FileProblem, Status
-from scraper.writers.layout import Slot, checked_release
+from scraper.model.release import FileProblem, Manifest
+from scraper.pipeline.results import FetchedRelease, Status
+from scraper.release_names import LATEST
+from scraper.store.layout import Slot, checked_release
 
 Progress = Callable[[str, int, int], None]
 

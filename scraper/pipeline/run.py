@@ -7,19 +7,19 @@ from contextlib import contextmanager
 from scraper.config.noise import derivation
 from scraper.errors import ScraperError, UsageError, local_faults
 from scraper.fetchers.finding.catalog import NoFolderError
-from scraper.names import ALL, LATEST, are_commit_ids
 from scraper.pipeline.choose.failover import Failover
 from scraper.pipeline.choose.keeping import remove_surplus
 from scraper.pipeline.choose.withdrawals import Withdrawals
 from scraper.pipeline.notices import watch_age, watch_names, watch_sources
 from scraper.pipeline.request import Request, failed
+from scraper.pipeline.results import FetchedRelease
 from scraper.pipeline.update import Update
-from scraper.results import FetchedRelease
+from scraper.release_names import ALL, LATEST, are_commit_ids
+from scraper.store.locked import Store
+from scraper.store.published import Release
+from scraper.store.state import News
+from scraper.store.tidy import delete_leftovers
 from scraper.text import some_of
-from scraper.writers.published import Release
-from scraper.writers.state import News
-from scraper.writers.store import Store
-from scraper.writers.tidy import delete_leftovers
 
 log = logging.getLogger(__name__)
 

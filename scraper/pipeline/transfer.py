@@ -9,21 +9,21 @@ from scraper.errors import UsageError
 from scraper.fetchers.finding.catalog import Catalog
 from scraper.fetchers.source import Download, Location
 from scraper.gitobjects import Entry
-from scraper.names import names_release
+from scraper.model.release import FileRecord, Origin, Proof
 from scraper.pipeline.blame import release_blame
 from scraper.pipeline.build import Build, building
 from scraper.pipeline.diffbase import DiffBase
 from scraper.pipeline.partial import kept_beside
 from scraper.pipeline.request import Request, described
-from scraper.records import FileRecord, Origin, Proof
-from scraper.results import FetchedRelease
+from scraper.pipeline.results import FetchedRelease
+from scraper.release_names import names_release
+from scraper.store.damage import find_damage
+from scraper.store.layout import Slot
+from scraper.store.locked import Store
+from scraper.store.published import Release, proved_content
+from scraper.store.stage import LOCAL
+from scraper.store.state import Pending
 from scraper.text import counted, matches_any, some_of
-from scraper.writers.damage import find_damage
-from scraper.writers.layout import Slot
-from scraper.writers.published import Release, proved_content
-from scraper.writers.stage import LOCAL
-from scraper.writers.state import Pending
-from scraper.writers.store import Store
 
 log = logging.getLogger(__name__)
 

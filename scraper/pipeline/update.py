@@ -8,17 +8,17 @@ from scraper.errors import IncompleteError, ScraperError
 from scraper.fetchers.finding.catalog import Catalog
 from scraper.fetchers.finding.finders import Offer
 from scraper.fetchers.source import Location
+from scraper.model.release import Origin
 from scraper.pipeline.choose.failover import Failover
 from scraper.pipeline.choose.precedence import OlderError, check_replacement
 from scraper.pipeline.choose.withdrawals import Withdrawals
 from scraper.pipeline.request import Request, described
-from scraper.records import Origin
-from scraper.results import FetchedRelease
-from scraper.writers.damage import looks_whole
-from scraper.writers.published import Release
-from scraper.writers.state import Pending
-from scraper.writers.store import Store
-from scraper.writers.stored import open_to_replace
+from scraper.pipeline.results import FetchedRelease
+from scraper.store.damage import looks_whole
+from scraper.store.locked import Store
+from scraper.store.on_disk import open_to_replace
+from scraper.store.published import Release
+from scraper.store.state import Pending
 
 log = logging.getLogger(__name__)
 

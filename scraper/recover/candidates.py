@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from msgspec import structs
 
 from scraper.gitobjects import EXECUTABLE, FILE, SYMLINK
-from scraper.records import UNSOUND, BlameRegion, Proof
+from scraper.model.release import UNSOUND, BlameRegion, Proof
 from scraper.recover.found import Blamed, Found, Listed, Missed
+from scraper.recover.results import SkippedFile, Why
 from scraper.recover.spool import SpooledBlobs
-from scraper.results import SkippedFile, Why
 from scraper.text import encodable
 
 

@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Callable
 
 from scraper.gitobjects import path_problem
-from scraper.records import PROOF_RANK, UNSOUND
+from scraper.model.release import PROOF_RANK, UNSOUND
 from scraper.recover.candidates import Candidate, Collected
-from scraper.results import Why
+from scraper.recover.results import Why
 from scraper.text import counted
 
 log = logging.getLogger(__name__)

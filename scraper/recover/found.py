@@ -5,7 +5,7 @@ from msgspec import Struct
 from scraper.formats.addresses import Address
 from scraper.formats.patches.filepatch import FilePatch
 from scraper.formats.warcs import Record
-from scraper.records import BlameRegion, Proof
+from scraper.model.release import BlameRegion, Proof
 
 NO_CONTENT = "a submodule has no content"
 NOT_ON_SIDE = "the diff's {} side does not have it"

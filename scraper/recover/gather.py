@@ -7,13 +7,13 @@ from contextlib import contextmanager
 
 from scraper.errors import LimitError, SourceError, UnreadableError
 from scraper.formats.patches.filepatch import FilePatch
+from scraper.recover.archives.crawl import Crawl
 from scraper.recover.candidates import Collected
 from scraper.recover.capture import ReadSettings
 from scraper.recover.choice import prove_by_listings, settle_cut_files
-from scraper.recover.crawl import Crawl
 from scraper.recover.found import Absent, ArchivedReply, Blamed, Finding, Found, Listed, Missed
 from scraper.recover.kinds.web_archive import EMPTY_ARCHIVE
-from scraper.recover.patchqueue import PatchQueue, StoredBases
+from scraper.recover.patches.queue import PatchQueue, StoredBases
 from scraper.recover.spool import Spool, SpooledBlobs
 
 log = logging.getLogger(__name__)

@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import chain, islice, product
 
 from scraper.gitobjects import blob_id, is_object_id
-from scraper.records import Proof
+from scraper.model.release import Proof
 
 # Below git's usual abbreviation, trying many candidates would soon find a false match.
 _SHORTEST_TO_SEARCH = 7

@@ -1,6 +1,6 @@
 import pytest
 
-from scraper.commands.recover import recover_captures
+from scraper.commands.recover.api import recover_captures
 
 
 @pytest.fixture(autouse=True)

@@ -18,9 +18,9 @@ from warcio.warcwriter import WARCWriter
 from scraper.config import Limits
 from scraper.gitobjects import blob_id
 from scraper.recover.capture import ReadSettings
-from scraper.recover.captures import read_capture
 from scraper.recover.proof import split_lines
-from scraper.writers.disk import walk
+from scraper.recover.read import read_capture
+from scraper.store.disk import walk
 from tests.support.tools import shared
 
 COMMIT = "0123456789abcdef0123456789abcdef01234567"

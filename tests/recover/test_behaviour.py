@@ -7,7 +7,7 @@ import pytest
 
 from scraper.errors import UsageError
 from scraper.gitobjects import blob_id
-from scraper.writers.published import Release
+from scraper.store.published import Release
 from tests.recover.forms import addition, blame_html, blame_text, contents, diff_of, file_text
 from tests.support.tools import run
 

@@ -9,10 +9,10 @@ import pytest
 from scraper.errors import UnreadableError
 from scraper.formats.shapes import blame_time
 from scraper.gitobjects import blob_id
-from scraper.recover.both_sides import find_sides
 from scraper.recover.found import Missed
-from scraper.recover.htmlpages import page_content, read_page
-from scraper.recover.shown import NotShownError
+from scraper.recover.pages.html import page_content, read_page
+from scraper.recover.pages.shown import NotShownError
+from scraper.recover.patches.both_sides import find_sides
 from tests.recover.forms import contents, findings, replies, tree, web_archive
 from tests.support.tools import git, program
 

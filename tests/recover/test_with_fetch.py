@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from scraper.commands.recover import recover_captures
+from scraper.commands.recover.api import recover_captures
 from scraper.errors import UsageError
 from tests.recover.forms import contents, diff_of, tree
 from tests.support.tools import ROOT, run

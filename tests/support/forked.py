@@ -10,12 +10,12 @@ import sys
 import tempfile
 from pathlib import Path
 
+import scraper.changes.render.as_markdown
 import scraper.cli.fetch
 import scraper.fetchers.git.repository
 import scraper.fetchers.http.network
 import scraper.pipeline.news
 import scraper.pipeline.transfer
-import scraper.render.report.as_markdown
 
 PROCESSES = multiprocessing.get_context("forkserver")
 PROCESSES.set_forkserver_preload([__name__])

@@ -5,10 +5,10 @@ import json
 import msgspec
 
 import scraper
+from scraper.cli.exits import Failure
 from scraper.doxygen.noise.placement import Placement
 from scraper.model.pages import PageSummary
-from scraper.records import Index
-from scraper.results import Failure
+from scraper.model.release import Index
 from tests.support.tools import ROOT
 
 FOLDER = ROOT / "scraper/schemas"

@@ -4,22 +4,22 @@ import re
 
 from msgspec.structs import replace
 
+from scraper.cxx.qualified_names import qualified, split_scope
 from scraper.cxx.spacing import spaced
 from scraper.cxx.tokens import is_name, split_at, split_at_commas, tokens_of
-from scraper.model.qualified import qualified, split_scope
-from scraper.model.symbols import CLASS_KINDS, Symbol
+from scraper.model.members import CLASS_KINDS, Member
 
 _WORD = re.compile(r"\w++")
 _MOST_ALIASES = 8
 
 
-def with_qualified_bases(symbols: list[Symbol]) -> list[Symbol]:
+def with_qualified_bases(symbols: list[Member]) -> list[Member]:
     types = {symbol.name: symbol for symbol in symbols if symbol.kind == "typedef"}
     types |= {symbol.name: symbol for symbol in symbols if symbol.kind in CLASS_KINDS}
     return [_with_qualified_bases(symbol, types) if symbol.bases else symbol for symbol in symbols]
 
 
-def _with_qualified_bases(derived: Symbol, types: dict[str, Symbol]) -> Symbol:
+def _with_qualified_bases(derived: Member, types: dict[str, Member]) -> Member:
     parameters = _template_parameters(derived)
     bases = [
         base if base.name in parameters else replace(base, name=_class_meant(base.name, derived, types))
@@ -28,7 +28,7 @@ def _with_qualified_bases(derived: Symbol, types: dict[str, Symbol]) -> Symbol:
     return replace(derived, bases=tuple(bases))
 
 
-def _class_meant(written: str, user: Symbol, types: dict[str, Symbol]) -> str:
+def _class_meant(written: str, user: Member, types: dict[str, Member]) -> str:
     """Aliases are followed if they lead to a class of the site. An unknown name stays as it is."""
     names = []
     for _ in range(_MOST_ALIASES):
@@ -43,7 +43,7 @@ def _class_meant(written: str, user: Symbol, types: dict[str, Symbol]) -> str:
     return names[0] if names else written.removeprefix("::")
 
 
-def _looked_up(name: str, user: Symbol, types: dict[str, Symbol], *, is_template: bool) -> Symbol | None:
+def _looked_up(name: str, user: Member, types: dict[str, Member], *, is_template: bool) -> Member | None:
     """As C++ does it, from the innermost scope outward."""
     scope = "" if name.startswith("::") else user.scope
     while True:
@@ -55,7 +55,7 @@ def _looked_up(name: str, user: Symbol, types: dict[str, Symbol], *, is_template
         scope = split_scope(scope)[0]
 
 
-def _alias_target(alias: Symbol, arguments: str) -> str:
+def _alias_target(alias: Member, arguments: str) -> str:
     """The type that it stands for with these template arguments; empty unless that is plainly a name."""
     before, is_using, target = alias.signature.partition(f"using {alias.own_name} = ")
     if not is_using:
@@ -68,7 +68,7 @@ def _alias_target(alias: Symbol, arguments: str) -> str:
     return spaced(_WORD.sub(lambda word: given.get(word[0], word[0]), target))
 
 
-def _template_parameters(symbol: Symbol) -> list[str]:
+def _template_parameters(symbol: Member) -> list[str]:
     head = next(iter(tokens_of(symbol.template or "")), "")
     parts = (split_at(part, "=")[0] for part in split_at_commas(tokens_of(head.partition("<")[2][:-1])))
     return [part[-1] if part and is_name(part[-1]) else "" for part in parts]

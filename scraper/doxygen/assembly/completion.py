@@ -10,6 +10,7 @@ from scraper.cxx.declared import Declared
 from scraper.cxx.deprecation import Deprecations
 from scraper.cxx.outline import outline_of
 from scraper.cxx.parameters import parameters_text
+from scraper.cxx.qualified_names import bare_name, qualified
 from scraper.cxx.spacing import squeezed
 from scraper.doxygen.assembly.debris import WITH_MEMBERS, Debris
 from scraper.doxygen.assembly.facts import PageFacts
@@ -22,17 +23,16 @@ from scraper.doxygen.assembly.garbled import (
     unwrapped,
 )
 from scraper.doxygen.assembly.matching import matches
-from scraper.model.qualified import bare_name, qualified
+from scraper.model.members import CLASS_KINDS, Kind, Member
 from scraper.model.sourcefiles import is_translation_unit
-from scraper.model.symbols import CLASS_KINDS, Kind, Symbol
 
 
-def completed_from_listings(symbols: list[Symbol], pages: list[PageFacts]) -> Iterator[Symbol]:
+def completed_from_listings(symbols: list[Member], pages: list[PageFacts]) -> Iterator[Member]:
     return _Listings(symbols, pages).completed_symbols()
 
 
 class _Listings:
-    def __init__(self, symbols: list[Symbol], pages: list[PageFacts]) -> None:
+    def __init__(self, symbols: list[Member], pages: list[PageFacts]) -> None:
         outlines = [(page.name, page.source.outline) for page in pages if page.source]
         macros = [macro for _, outline in outlines for macro in outline.macros]
         macro_names = {macro.name for macro in macros} | {s.name for s in symbols if s.kind == "define"}
@@ -43,7 +43,7 @@ class _Listings:
         self._wrappers = type_wrappers(macros)
         self._debris = Debris(self._listed, macro_names)
 
-    def completed_symbols(self) -> Iterator[Symbol]:
+    def completed_symbols(self) -> Iterator[Member]:
         found = matches(self._symbols, self._listed)
         unlisted_debris = []
         for index, symbol in enumerate(self._symbols):
@@ -57,7 +57,7 @@ class _Listings:
                 unlisted_debris += _read_again(symbol)
         yield from self._restored(found, unlisted_debris)
 
-    def _restored(self, found: dict[int, Declared], unlisted_debris: list[Declared]) -> Iterator[Symbol]:
+    def _restored(self, found: dict[int, Declared], unlisted_debris: list[Declared]) -> Iterator[Member]:
         shows_private = any(symbol.access == "private" for symbol in self._symbols)
         classes = {symbol.name: symbol for symbol in self._symbols if symbol.kind in WITH_MEMBERS}
         taken = {id(declared) for declared in found.values()}
@@ -74,7 +74,7 @@ class _Listings:
                 known.add(_sameness(declared))
                 yield self._completed(symbol, declared)
 
-    def _corrected(self, symbol: Symbol, declared: Declared) -> Symbol:
+    def _corrected(self, symbol: Member, declared: Declared) -> Member:
         """With the file, access and signature of the declaration, where the table has it wrong."""
         if is_translation_unit(symbol.file) and not is_translation_unit(declared.file):
             symbol = replace(symbol, file=declared.file)
@@ -89,7 +89,7 @@ class _Listings:
             return replace(symbol, signature=declared.signature)
         return symbol
 
-    def _completed(self, symbol: Symbol, declared: Declared) -> Symbol:
+    def _completed(self, symbol: Member, declared: Declared) -> Member:
         signature, message = symbol.signature, None
         if declared.annotations:
             message = self._deprecations.message(declared.annotations)
@@ -109,7 +109,7 @@ class _Listings:
             follows=symbol.follows if has_order else declared.follows,
         )
 
-    def _without_listing(self, symbol: Symbol) -> Symbol:
+    def _without_listing(self, symbol: Member) -> Member:
         """The signature by itself tells a template, some specifiers, and maybe a deprecation."""
         if symbol.kind in TYPED_KINDS and is_c_family(symbol.file or ""):
             for declared in _read_again(symbol):
@@ -124,7 +124,7 @@ def _sameness(declared: Declared) -> Hashable:
     return declared.name, declared.kind, parameters, declared.template
 
 
-def _specifiers(symbol: Symbol, declared: Declared) -> tuple[str, ...]:
+def _specifiers(symbol: Member, declared: Declared) -> tuple[str, ...]:
     if not symbol.specifiers and not declared.specifiers:
         return ()
     specifiers = {*(symbol.specifiers or ()), *declared.specifiers}
@@ -137,7 +137,7 @@ def _specifiers(symbol: Symbol, declared: Declared) -> tuple[str, ...]:
     return tuple(sorted(specifiers))
 
 
-def _read_again(symbol: Symbol) -> list[Declared]:
+def _read_again(symbol: Member) -> list[Declared]:
     """What a row's signature declares, read as source text."""
     if is_unbalanced(symbol.signature):
         return []

@@ -11,11 +11,11 @@ from scraper.doxygen.assembly.facts import PageFacts
 from scraper.doxygen.assembly.files import includes_of, source_files_of, without_build_folder
 from scraper.doxygen.assembly.nameless import without_nameless_types
 from scraper.doxygen.assembly.tables import tabled_symbols
+from scraper.doxygen.filenames import scope_named_by
 from scraper.model.links import site_of, stem_of
+from scraper.model.members import Member
 from scraper.model.pages import ABSENT, PageKind, PageSummary
-from scraper.model.qualified import scope_named_by
 from scraper.model.sourcefiles import Include, SourceFile
-from scraper.model.symbols import Symbol
 
 _SCOPE_KINDS: tuple[PageKind, ...] = ("class", "struct", "union", "namespace")
 
@@ -23,7 +23,7 @@ _SCOPE_KINDS: tuple[PageKind, ...] = ("class", "struct", "union", "namespace")
 class Datasets(NamedTuple):
     """All are sorted, except that a file's includes are in the order of its source."""
 
-    symbols: list[Symbol]
+    symbols: list[Member]
     includes: list[Include]
     source_files: list[SourceFile]
     pages: list[PageSummary]
@@ -64,7 +64,7 @@ def _unread(path: str, reason: str) -> PageSummary:
     return PageSummary(path, next((kind for kind in _SCOPE_KINDS if kind == word), None), name, None, reason)
 
 
-def _symbol_order(symbol: Symbol) -> tuple[str, ...]:
+def _symbol_order(symbol: Member) -> tuple[str, ...]:
     rest = (
         symbol.anchor,
         symbol.kind,

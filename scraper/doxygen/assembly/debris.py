@@ -10,11 +10,11 @@ from msgspec.structs import replace
 from scraper.cxx.code import is_c_family
 from scraper.cxx.declared import Declared
 from scraper.cxx.parameters import parameters_of, parameters_text
+from scraper.cxx.qualified_names import bare_name, qualified, split_scope
 from scraper.cxx.spacing import squeezed
 from scraper.cxx.tokens import is_macro_name, words_in
 from scraper.doxygen.assembly.garbled import is_unbalanced, words_before
-from scraper.model.qualified import bare_name, qualified, split_scope
-from scraper.model.symbols import CLASS_KINDS, Kind, Symbol
+from scraper.model.members import CLASS_KINDS, Kind, Member
 
 _NAME = re.compile(r"operator[^\w(]++|~?\w++")
 _FORWARD_DECLARATION = re.compile(r"(class|struct|union) (\w++) \w++")
@@ -61,17 +61,17 @@ class Debris:
                 self._parameter_names.update((scope, name) for name in names)
             self._macro_words.update((scope, word) for word in words)
         self._dropped_scopes: set[str] = set()
-        self._rows: dict[tuple[str, str], list[Symbol]] = defaultdict(list)
+        self._rows: dict[tuple[str, str], list[Member]] = defaultdict(list)
 
     def is_macro_in(self, scope: str, name: str) -> bool:
         return (squeezed(scope), name) in self._macro_words
 
-    def is_forward_declaration(self, symbol: Symbol) -> bool:
+    def is_forward_declaration(self, symbol: Member) -> bool:
         """`class EXPORT Name;` reads as a variable, unless one knows the macro."""
         found = _FORWARD_DECLARATION.fullmatch(symbol.signature) if symbol.kind == "variable" else None
         return bool(found and is_macro_name(found[2]) and (found[2] in self._macros or found[1] == "class"))
 
-    def rejects(self, symbol: Symbol) -> bool:
+    def rejects(self, symbol: Member) -> bool:
         """Whether this symbol, which no listing declares, is debris. Ask for a class before its members."""
         if not self._is_copy(symbol) and symbol.scope not in self._dropped_scopes:
             if not self._is_debris(symbol):
@@ -81,17 +81,17 @@ class Debris:
             self._dropped_scopes.add(symbol.name)
         return True
 
-    def note(self, symbol: Symbol) -> None:
+    def note(self, symbol: Member) -> None:
         """Remember a garbled row as a sign of the declarations that it mentions."""
         for word in {symbol.own_name, *_NAME.findall(symbol.signature)}:
             self._rows[squeezed(symbol.scope), word].append(symbol)
 
-    def _is_copy(self, symbol: Symbol) -> bool:
+    def _is_copy(self, symbol: Member) -> bool:
         """Some Doxygens list a symbol again where `using` or an inline namespace makes it visible."""
         is_imported = symbol.kind in CLASS_KINDS and symbol.name in self._imported
         return is_imported or symbol.name in self._in_inline_namespaces
 
-    def _is_debris(self, symbol: Symbol) -> bool:
+    def _is_debris(self, symbol: Member) -> bool:
         if symbol.kind in ("define", "namespace") or not is_c_family(symbol.file or ""):
             return False
         scope, name = squeezed(symbol.scope), symbol.own_name
@@ -112,10 +112,10 @@ class Debris:
         return is_defined or (is_written_so if symbol.kind == "function" else bool(symbol.file))
 
     def restored(
-        self, listed: list[Declared], is_lost: Callable[[Declared], bool], classes: dict[str, Symbol]
-    ) -> Iterator[tuple[Symbol, Declared]]:
+        self, listed: list[Declared], is_lost: Callable[[Declared], bool], classes: dict[str, Member]
+    ) -> Iterator[tuple[Member, Declared]]:
         """Of the declarations without a row, those that a macro hid. `classes` has enums too."""
-        restored_scopes: dict[str, Symbol] = {}
+        restored_scopes: dict[str, Member] = {}
         before: Declared | None = None
         for declared in listed:
             previous, before = before, None
@@ -135,7 +135,7 @@ class Debris:
                 is_merged = is_repeated and declared.scope not in classes
                 yield _symbol_of(declared, row, is_described=bool(own_row) and not is_merged), declared
 
-    def _own_row(self, declared: Declared) -> Symbol | None:
+    def _own_row(self, declared: Declared) -> Member | None:
         """A row that has its name, followed by the start of its parameters or by one of its macros."""
         name = split_scope(declared.name)[1]
         rows = self._rows.get((squeezed(declared.scope), name), ())
@@ -151,8 +151,8 @@ class Debris:
         return None
 
     def _sign_of(
-        self, declared: Declared, previous: Declared | None, classes: dict[str, Symbol]
-    ) -> Symbol | None:
+        self, declared: Declared, previous: Declared | None, classes: dict[str, Member]
+    ) -> Member | None:
         """Debris of one of its macros. In a class Doxygen may leave none, and swallow the next member too."""
         if declared.is_conditional:
             return None
@@ -164,10 +164,10 @@ class Debris:
         return next((rows[0] for name in names if (rows := self._rows.get((scope, name)))), None)
 
 
-def _symbol_of(declared: Declared, row: Symbol, *, is_described: bool) -> Symbol:
+def _symbol_of(declared: Declared, row: Member, *, is_described: bool) -> Member:
     """It is put on the page of that row. With `is_described`, the row's description is its own."""
     kind = cast(Kind, declared.kind)
-    symbol = Symbol(declared.name, declared.scope, kind, declared.signature, declared.access, row.page, None)
+    symbol = Member(declared.name, declared.scope, kind, declared.signature, declared.access, row.page, None)
     if is_described:
         return replace(symbol, anchor=row.anchor, brief=row.brief, doc=row.doc, deprecated=row.deprecated)
     return symbol

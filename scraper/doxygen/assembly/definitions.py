@@ -7,13 +7,13 @@ from msgspec.structs import replace
 
 from scraper.cxx.parameters import parameters_of
 from scraper.doxygen.assembly.matching import has_linkage
+from scraper.model.members import Member
 from scraper.model.sourcefiles import is_translation_unit
-from scraper.model.symbols import Symbol
 
 
-def without_repeated_definitions(symbols: Iterable[Symbol]) -> list[Symbol]:
-    overloads: dict[tuple[str, str], list[Symbol]] = defaultdict(list)
-    kept: list[Symbol] = []
+def without_repeated_definitions(symbols: Iterable[Member]) -> list[Member]:
+    overloads: dict[tuple[str, str], list[Member]] = defaultdict(list)
+    kept: list[Member] = []
     for symbol in symbols:
         (overloads[symbol.name, symbol.kind] if has_linkage(symbol) else kept).append(symbol)
     for group in overloads.values():
@@ -21,11 +21,11 @@ def without_repeated_definitions(symbols: Iterable[Symbol]) -> list[Symbol]:
     return kept
 
 
-def _types(symbol: Symbol) -> tuple[str, ...]:
+def _types(symbol: Member) -> tuple[str, ...]:
     return parameters_of(symbol.signature, symbol.name).types
 
 
-def _merged(group: list[Symbol]) -> list[Symbol]:
+def _merged(group: list[Member]) -> list[Member]:
     in_headers = [symbol for symbol in group if symbol.file and not is_translation_unit(symbol.file)]
     in_sources = [symbol for symbol in group if is_translation_unit(symbol.file)]
     if not in_headers or not in_sources:
@@ -49,7 +49,7 @@ def _merged(group: list[Symbol]) -> list[Symbol]:
     return in_headers + apart
 
 
-def _described(declaration: Symbol, definition: Symbol) -> Symbol:
+def _described(declaration: Member, definition: Member) -> Member:
     """An author may describe either of the two."""
     if not declaration.doc and definition.doc:
         declaration = replace(declaration, brief=definition.brief, doc=definition.doc)

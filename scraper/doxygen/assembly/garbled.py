@@ -7,7 +7,7 @@ from scraper.cxx.declared import Declared, Macro
 from scraper.cxx.parameters import parameters_of
 from scraper.cxx.tokens import is_macro_name, words_in
 from scraper.doxygen.assembly.matching import spelling
-from scraper.model.symbols import Symbol
+from scraper.model.members import Member
 
 TYPED_KINDS = ("function", "variable", "typedef", "friend")
 
@@ -25,7 +25,7 @@ def words_before(signature: str, name: str) -> list[str]:
     return words_in(f" {signature}".partition(f" {name}")[0])
 
 
-def is_garbled(symbol: Symbol, declared: Declared) -> bool:
+def is_garbled(symbol: Member, declared: Declared) -> bool:
     """Whether the table's signature has text that is no part of the declaration, or lacks a part of it."""
     if symbol.kind not in TYPED_KINDS:
         return False
@@ -40,7 +40,7 @@ def is_garbled(symbol: Symbol, declared: Declared) -> bool:
     return bool(written) and not declared.template and (has_leftovers or not shown)
 
 
-def is_better_listed(symbol: Symbol, declared: Declared) -> bool:
+def is_better_listed(symbol: Member, declared: Declared) -> bool:
     """Whether the table has another form of it, such as that of its definition, and no macro is the cause."""
     is_function = symbol.kind in ("function", "friend") and "(" in declared.signature
     if not (is_function or symbol.kind == "typedef") or spelling(symbol) == spelling(declared):

@@ -6,39 +6,39 @@ from collections.abc import Callable, Hashable, Sequence
 
 from scraper.cxx.declared import Declared
 from scraper.cxx.parameters import parameters_of
+from scraper.cxx.qualified_names import qualified, split_scope
 from scraper.cxx.spacing import squeezed
-from scraper.model.qualified import qualified, split_scope
+from scraper.model.members import CLASS_KINDS, Member
 from scraper.model.sourcefiles import is_translation_unit
-from scraper.model.symbols import CLASS_KINDS, Symbol
 
 # Around a macro, Doxygen takes one of these kinds for another.
 _FAMILIES = {"variable": "function", "typedef": "function", **dict.fromkeys(CLASS_KINDS, "class")}
 _DROPPED_BY_DOXYGEN = re.compile(r"\b(?:typename|struct|class|enum|union) ")
 _TYPEDEF_OF_TAG = re.compile(r"typedef (?:struct|union|enum) (\w++) \w++")
 
-_Likeness = Callable[[Symbol | Declared], Hashable]
+_Likeness = Callable[[Member | Declared], Hashable]
 
 
-def spelling(item: Symbol | Declared) -> str:
+def spelling(item: Member | Declared) -> str:
     """Its signature without the spaces and the words that Doxygen may leave out."""
     return squeezed(_DROPPED_BY_DOXYGEN.sub("", item.signature))
 
 
-def _is_specialization(item: Symbol | Declared) -> bool:
+def _is_specialization(item: Member | Declared) -> bool:
     return item.signature.startswith(("template<>", "template "))
 
 
-def _template_and_types(item: Symbol | Declared) -> Hashable:
+def _template_and_types(item: Member | Declared) -> Hashable:
     head = item.signature.partition(f" {split_scope(item.name)[1]}(")[0]
     return squeezed(_DROPPED_BY_DOXYGEN.sub("", head)), _types_and_qualifiers(item)
 
 
-def _types_and_qualifiers(item: Symbol | Declared) -> Hashable:
+def _types_and_qualifiers(item: Member | Declared) -> Hashable:
     parameters = parameters_of(item.signature, item.name)
     return _is_specialization(item), parameters.types, parameters.qualifiers
 
 
-def _count(item: Symbol | Declared) -> Hashable:
+def _count(item: Member | Declared) -> Hashable:
     return _is_specialization(item), len(parameters_of(item.signature, item.name).types)
 
 
@@ -47,7 +47,7 @@ _SURE: tuple[_Likeness, ...] = (spelling, _template_and_types, _types_and_qualif
 _LIKELY = (*_SURE, _count)
 
 
-def matches(symbols: list[Symbol], listed: list[Declared]) -> dict[int, Declared]:
+def matches(symbols: list[Member], listed: list[Declared]) -> dict[int, Declared]:
     """The declaration of each symbol that has one, by the symbol's index."""
     by_name, by_own_name = defaultdict(list), defaultdict(list)
     aliases = _typedef_names(listed)
@@ -96,7 +96,7 @@ def _is_within(written: str, shown: str) -> bool:
 
 
 def _in_group(
-    symbols: dict[int, Symbol], candidates: list[Declared], file: str | None
+    symbols: dict[int, Member], candidates: list[Declared], file: str | None
 ) -> dict[int, Declared]:
     """Pair the overloads of one name in one file. A header's declaration goes before a definition."""
     own = [entry for entry in candidates if entry.file == file]
@@ -114,13 +114,13 @@ def _in_group(
     return found
 
 
-def has_linkage(symbol: Symbol) -> bool:
+def has_linkage(symbol: Member) -> bool:
     """Whether one file can declare it and another define it."""
     return symbol.kind in ("function", "variable") and "static " not in symbol.signature
 
 
 def _pair(
-    found: dict[int, Declared], symbols: dict[int, Symbol], entries: list[Declared], by: Sequence[_Likeness]
+    found: dict[int, Declared], symbols: dict[int, Member], entries: list[Declared], by: Sequence[_Likeness]
 ) -> None:
     """Add to `found` those of the symbols and the entries that are alike, and not yet in it."""
     entries = sorted(entries, key=lambda entry: entry.is_conditional)

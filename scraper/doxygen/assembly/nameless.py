@@ -8,14 +8,14 @@ import re
 
 from msgspec.structs import replace
 
-from scraper.model.qualified import qualified
-from scraper.model.symbols import CLASS_KINDS, Symbol
+from scraper.cxx.qualified_names import qualified
+from scraper.model.members import CLASS_KINDS, Member
 
 _BRACKETED = re.compile(r"(?:^|::)\[(?:struct|union|class)\][^:]*+")
 _INVENTED = re.compile(r"__(?:unnamed|pad)\d*+__")
 
 
-def without_nameless_types(symbols: list[Symbol]) -> list[Symbol]:
+def without_nameless_types(symbols: list[Member]) -> list[Member]:
     dotted = {s.name for s in symbols if s.kind in CLASS_KINDS and s.anchor and "." in s.own_name}
     kept = []
     for symbol in symbols:

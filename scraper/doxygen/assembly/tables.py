@@ -5,14 +5,15 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import cast
 
+from scraper.cxx.qualified_names import qualified, split_scope
 from scraper.doxygen.assembly.facts import PageFacts
 from scraper.doxygen.assembly.files import file_paths
+from scraper.doxygen.filenames import scope_named_by
+from scraper.formats.markdown import escaped, with_brief
 from scraper.model.links import stem_of
-from scraper.model.markdown import escaped, with_brief
+from scraper.model.members import ACCESSES, CLASS_KINDS, SCOPE_KINDS, Kind, Member, access_among
 from scraper.model.pages import Row
-from scraper.model.qualified import qualified, scope_named_by, split_scope
 from scraper.model.sourcefiles import is_translation_unit
-from scraper.model.symbols import ACCESSES, CLASS_KINDS, SCOPE_KINDS, Kind, Symbol, access_among
 
 _PLAIN_STRUCT = re.compile(r"(?:struct|union) (\w++)")
 _SPECIFIERS_BY_LABEL = {
@@ -24,7 +25,7 @@ _SPECIFIERS_BY_LABEL = {
 _Place = tuple[str, str, str]
 
 
-def tabled_symbols(pages: list[PageFacts]) -> list[Symbol]:
+def tabled_symbols(pages: list[PageFacts]) -> list[Member]:
     return list(dict.fromkeys(_Tables(pages).symbols()))
 
 
@@ -61,13 +62,13 @@ class _Tables:
         self.taken: set[_Place] = set()
         self.in_namespaces: set[tuple[str, str]] = set()
 
-    def symbols(self) -> Iterator[Symbol]:
+    def symbols(self) -> Iterator[Member]:
         for page in self.scopes.values():
             yield from self._of_scope(page)
         yield from self._outside_scopes()
         yield from self._related()
 
-    def _of_scope(self, page: PageFacts) -> Iterator[Symbol]:
+    def _of_scope(self, page: PageFacts) -> Iterator[Member]:
         is_namespace = page.kind == "namespace"
         file = None if is_namespace else self.paths.get(page.header or "", page.file)
         name = page.name
@@ -83,9 +84,9 @@ class _Tables:
                 self.in_namespaces.add((row.anchor, row.name))
             yield self._symbol(row, _scope_on_own_page(row, name), file)
 
-    def _scope_symbol(self, page: PageFacts, name: str, file: str | None) -> Symbol:
+    def _scope_symbol(self, page: PageFacts, name: str, file: str | None) -> Member:
         value = (page.definition or "").partition("concept ")[2].partition("=")[2].strip(" ;")
-        return Symbol(
+        return Member(
             name=name,
             scope=split_scope(name)[0],
             kind=cast(Kind, page.kind),
@@ -107,7 +108,7 @@ class _Tables:
         home = row.page.replace(f"_{row.anchor}.", ".")
         return home != page.path and home in self.scopes
 
-    def _outside_scopes(self) -> Iterator[Symbol]:
+    def _outside_scopes(self) -> Iterator[Member]:
         """What only files and groups list."""
         for page in self.files + self.groups:
             structs = {qualified(row.within, row.name) for row in page.rows if row.kind in CLASS_KINDS}
@@ -121,7 +122,7 @@ class _Tables:
                 scope = "::".join(filter(None, [self._absent_scope(row), row.within]))
                 yield self._symbol(row, scope, page.name if page.kind == "file" else None)
 
-    def _related(self) -> Iterator[Symbol]:
+    def _related(self) -> Iterator[Member]:
         """Free functions that `@relates` moves to a class's page, and that nothing else lists."""
         for page in self.scopes.values():
             for row in page.rows:
@@ -135,13 +136,13 @@ class _Tables:
             return ""
         return "" if f"{row.within}::".startswith(f"{named[1]}::") else named[1]
 
-    def _symbol(self, row: Row, scope: str, file: str | None) -> Symbol:
+    def _symbol(self, row: Row, scope: str, file: str | None) -> Member:
         signature = row.signature
         if not file:  # A namespace's page may show a function as its definition has it.
             file, signature = self.listed_by.get(_place(row), (None, signature))
         details = self.sections.get((row.page, row.anchor))
         has_none = row.kind in ("define", "enumvalue")
-        return Symbol(
+        return Member(
             name=qualified(scope, row.name),
             scope=scope,
             kind=row.kind,

@@ -5,9 +5,10 @@ from operator import attrgetter
 
 from msgspec import structs
 
+from scraper.doxygen.graphs.kinds import graph_kind, has_root_node, hierarchy_root, site_link
 from scraper.doxygen.graphs.node_ids import unique_ids
 from scraper.doxygen.graphs.svg import Appearance, Drawing
-from scraper.model.graphs import Edge, Graph, Node, graph_kind, has_root_node, hierarchy_root, site_link
+from scraper.model.graphs import Edge, Graph, Node
 
 # Doxygen lays these out from the base class or the callee, and turns the arrowheads round.
 _DRAWN_BACKWARDS = ("included-by", "inheritance", "hierarchy", "collaboration", "callers")

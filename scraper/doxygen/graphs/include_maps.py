@@ -8,7 +8,8 @@ from functools import cache, cached_property
 from msgspec import structs
 
 from scraper.doxygen.graphs.cuts import Extent, Neighbours, cuts, depths, nearest
-from scraper.model.graphs import UNLINKED, Edge, Graph, Node, subject_stem
+from scraper.doxygen.graphs.kinds import subject_stem
+from scraper.model.graphs import UNLINKED, Edge, Graph, Node
 from scraper.model.links import stem_of
 from scraper.model.sourcefiles import Include
 from scraper.text import counted, some_of

@@ -9,7 +9,8 @@ from msgspec import structs
 
 from scraper.doxygen.assembly import Datasets
 from scraper.doxygen.graphs.include_maps import PageIncludes
-from scraper.model.graphs import INCLUDE_KINDS, Graph, Node, graph_kind, name_in_link
+from scraper.doxygen.graphs.kinds import graph_kind, name_in_link
+from scraper.model.graphs import INCLUDE_KINDS, Graph, Node
 from scraper.model.links import site_of
 
 T = TypeVar("T")

@@ -8,13 +8,14 @@ from codecs import BOM_UTF8
 from typing import Literal, NamedTuple
 
 from scraper.config.noise import NoiseSettings
+from scraper.doxygen.filenames import PAGE_ENDINGS, has_page_ending, is_generators_own
 from scraper.doxygen.graphs import dot, maps, svg
+from scraper.doxygen.graphs.kinds import graph_kind
+from scraper.doxygen.marks import has_doxygen_markup, is_doxygen_page, starts_like_page
 from scraper.doxygen.noise import stamps
 from scraper.doxygen.noise.page_rules import normalize_page
 from scraper.errors import UnreadableError
-from scraper.formats.doxygen_marks import has_doxygen_markup, is_doxygen_page, starts_like_page
-from scraper.model.filenames import PAGE_ENDINGS, has_page_ending, is_generators_own
-from scraper.model.graphs import Graph, graph_kind
+from scraper.model.graphs import Graph
 from scraper.text import matches_any
 
 Format = Literal["page", "map", "svg", "other"]

@@ -12,11 +12,11 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from scraper.config.noise import NoiseSettings
+from scraper.doxygen.graphs.kinds import graph_kind
+from scraper.doxygen.marks import is_doxygen_page
 from scraper.doxygen.noise import anchors, numbered
 from scraper.doxygen.noise.normalize import Normalized, dot_path, file_format
 from scraper.doxygen.noise.restated import restating_rule
-from scraper.formats.doxygen_marks import is_doxygen_page
-from scraper.model.graphs import graph_kind
 
 _PICTURES = ("png", "gif", "jpg")
 

@@ -8,7 +8,7 @@ from scraper.doxygen.parser.fragments import code_lines
 from scraper.doxygen.parser.inline import LINE_BREAK, InlineWriter, formula_in
 from scraper.doxygen.parser.tree import TOO_DEEP, Node, attribute, on_one_line, rows_of, style_of, text_of
 from scraper.errors import UnreadableError
-from scraper.model import markdown
+from scraper.formats import markdown
 
 # By the class of the list, so that they are the same in every version and language.
 _CAPTIONS = {

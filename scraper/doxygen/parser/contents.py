@@ -23,9 +23,9 @@ from scraper.doxygen.parser.tree import (
     text_of,
     text_of_all,
 )
-from scraper.model.markdown import with_brief
+from scraper.formats.markdown import with_brief
+from scraper.model.members import CLASS_KINDS
 from scraper.model.pages import Mention, Page
-from scraper.model.symbols import CLASS_KINDS
 
 _INCLUDE = re.compile(r'# ?(?:include|import) [<"](.*)[>"]')
 _ABSOLUTE = re.compile(r"[/.]|\w:")

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable
 
+from scraper.doxygen.marks import generator_version
 from scraper.doxygen.parser.blocks import DescriptionWriter
 from scraper.doxygen.parser.contents import read_contents
 from scraper.doxygen.parser.frame import frame_lines, remove_doxygens_own
 from scraper.doxygen.parser.subject import read_subject, subject_by_name
 from scraper.doxygen.parser.tree import parse
-from scraper.formats.doxygen_marks import generator_version
 from scraper.model.pages import Listing, Page, Section
 
 _MEMBER_PART = re.compile(

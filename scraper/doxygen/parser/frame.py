@@ -2,8 +2,8 @@
 
 import re
 
+from scraper.doxygen.filenames import is_generators_own
 from scraper.doxygen.parser.tree import Node, attribute, on_one_line
-from scraper.model.filenames import is_generators_own
 
 _DOXYGENS_OWN = (
     "head, script, style, div.header, #main-nav, #main-nav-mobile, #side-nav, #page-nav, li.navelem,"

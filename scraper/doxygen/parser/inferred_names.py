@@ -2,9 +2,9 @@
 
 import re
 
+from scraper.doxygen.filenames import mangled
 from scraper.doxygen.parser.tree import Node, attribute, parse
 from scraper.errors import UnreadableError
-from scraper.model.qualified import mangled
 
 _FILE_NAME = re.compile(r"[\w+. -]+\.(?:[chi](?:pp|xx|\+\+)?|cc|hh|inl|inc|tpp|cuh?|cl|mm?)", re.ASCII)
 _TRANSLATION_UNIT = re.compile(r"_8(?:c|cc|cpp|cxx|cu|mm?)(?:_source)?\.x?html$")

@@ -3,10 +3,11 @@
 import re
 from typing import NamedTuple
 
+from scraper.cxx.qualified_names import split_outside_brackets
+from scraper.doxygen.filenames import scope_named_by
 from scraper.doxygen.parser.tree import BOXES, Node, attribute, link_of, text_of
 from scraper.model.links import stem_of
-from scraper.model.qualified import scope_named_by, split_outside_brackets
-from scraper.model.symbols import BaseClass
+from scraper.model.members import BaseClass
 
 _DIAGRAM = 'img[usemap$="_map"]:not([src*="graph."]), [src*="__inherit__graph."]'
 _DIAGRAM_WITHOUT_MAP = 'img:not([src*="graph."])'

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from urllib.parse import quote
 
 from scraper.doxygen.parser.tree import Node, anchor_of, attribute, on_one_line, style_of
-from scraper.model import markdown
+from scraper.formats import markdown
 from scraper.model.links import resolve
 
 LINE_BREAK = "\0"  # HTML never leaves this character in text.

@@ -2,6 +2,8 @@
 
 import re
 
+from scraper.doxygen.filenames import has_page_ending, is_generators_own
+from scraper.doxygen.marks import generator_version, is_doxygen_page, is_page_with_own_ending
 from scraper.doxygen.parser.blocks import DescriptionWriter
 from scraper.doxygen.parser.contents import contents_of, read_contents
 from scraper.doxygen.parser.frame import frame_lines
@@ -9,8 +11,6 @@ from scraper.doxygen.parser.shortcuts import essentials
 from scraper.doxygen.parser.subject import read_subject, subject_by_name
 from scraper.doxygen.parser.tree import parse
 from scraper.errors import UnreadableError
-from scraper.formats.doxygen_marks import generator_version, is_doxygen_page, is_page_with_own_ending
-from scraper.model.filenames import has_page_ending, is_generators_own
 from scraper.model.links import stem_of
 from scraper.model.pages import Page
 

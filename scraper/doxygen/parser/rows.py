@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from typing import cast
 
 from scraper.cxx.code import Code
+from scraper.cxx.qualified_names import split_scope
 from scraper.doxygen.parser.tree import Node, on_one_line, text_of
+from scraper.formats.markdown import plain_text
 from scraper.model.links import resolve
-from scraper.model.markdown import plain_text
+from scraper.model.members import Access, Kind, access_among
 from scraper.model.pages import Page, Row
-from scraper.model.qualified import split_scope
-from scraper.model.symbols import Access, Kind, access_among
 
 _INLINE_STRUCT = re.compile(r"(struct|union|class) (.+)")
 _FIELD_NAME = re.compile(r"[\w$]++")

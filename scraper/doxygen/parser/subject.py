@@ -3,12 +3,18 @@
 import re
 from typing import cast
 
+from scraper.cxx.qualified_names import bare_name, split_scope
+from scraper.doxygen.filenames import (
+    is_about_source_file,
+    is_folder_page,
+    is_index,
+    scope_named_by,
+    unmangled,
+)
 from scraper.doxygen.parser.tree import Node, labels_in, style_of, text_of, text_of_all
-from scraper.model.filenames import is_about_source_file, is_folder_page, is_index
 from scraper.model.links import stem_of
+from scraper.model.members import SCOPE_KINDS
 from scraper.model.pages import Page, PageKind
-from scraper.model.qualified import bare_name, scope_named_by, split_scope, unmangled
-from scraper.model.symbols import SCOPE_KINDS
 
 _KIND_BY_WORD: dict[str, PageKind] = {
     "Class": "class",

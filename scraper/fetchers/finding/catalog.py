@@ -17,12 +17,12 @@ from scraper.fetchers.finding.finders import (
     TipFinder,
     release_date,
 )
-from scraper.fetchers.finding.folderfinder import FolderFinder
+from scraper.fetchers.finding.folders import FolderFinder
 from scraper.fetchers.finding.trees import Trees
 from scraper.fetchers.source import Location, Source
 from scraper.gitobjects import is_object_id
-from scraper.names import are_commit_ids, in_release_order
-from scraper.writers.memo import Memo
+from scraper.release_names import are_commit_ids, in_release_order
+from scraper.store.memo import Memo
 
 
 class NoFolderError(UsageError):

@@ -16,8 +16,8 @@ from scraper.fetchers.faults import HistoryRefusedError
 from scraper.fetchers.finding.trees import Trees
 from scraper.fetchers.source import LogEntry
 from scraper.gitobjects import is_object_id
-from scraper.names import are_commit_ids, folder_name_problem, template_pattern
-from scraper.writers.memo import Answer, Memo
+from scraper.release_names import are_commit_ids, folder_name_problem, template_pattern
+from scraper.store.memo import Answer, Memo
 
 log = logging.getLogger(__name__)
 

@@ -1,19 +1,31 @@
 """A repository that git can fetch, seen through a local copy that holds as little of it as will do."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping
 from datetime import datetime
 
 from scraper.config import Limits
 from scraper.errors import LimitError, MissingFilesError
-from scraper.fetchers.faults import NotFoundError, OtherHashError
+from scraper.fetchers.faults import BadReplyError, NotFoundError, OtherHashError, UnprovableError
 from scraper.fetchers.git.copy import Copy
-from scraper.fetchers.git.treereader import TreeReader
 from scraper.fetchers.source import Download, Folder, LogEntry, TreeListing
-from scraper.gitobjects import FOLDER, Commit, is_object_id, read_commit
-from scraper.records import BlameRegion
+from scraper.gitobjects import (
+    FOLDER,
+    Commit,
+    Entry,
+    is_object_id,
+    object_id,
+    read_commit,
+    read_tree,
+    tree_id,
+    usual_mode,
+)
+from scraper.model.release import BlameRegion
 
 _BLAME_HEAD = re.compile(rb"([0-9a-f]{40}) \d+ (\d+) (\d+)")
+# A mode, a name of 255 bytes and an id.
+_LONGEST_ROW = 300
 
 
 class GitRepository:
@@ -157,3 +169,71 @@ def _blame_regions(porcelain: bytes, path: str) -> Iterator[BlameRegion]:
             time = datetime.fromtimestamp(int(facts["author-time"]), zone).isoformat()
             yield BlameRegion(path, int(head[2]), int(head[3]), head[1].decode(), facts["author"], time)
             head = None
+
+
+class TreeReader:
+    """Each tree is read and hashed once."""
+
+    def __init__(self, copy: Copy, most_files: int) -> None:
+        self._copy = copy
+        self._most_files = most_files
+        self._rows: dict[str, list[Entry]] = {}
+        self._odd_modes: dict[str, dict[str, str]] = {}
+
+    def folder(self, tree: str) -> Folder:
+        self._read([tree])
+        return Folder(tree, {row.path: row for row in self._rows[tree]}, self._odd_modes[tree])
+
+    def listing(self, tree: str) -> TreeListing:
+        self._read_all(tree)
+        listing, waiting = TreeListing([], {}), [("", tree)]
+        while waiting:
+            prefix, folder = waiting.pop()
+            listing.odd_modes.update({prefix + name: mode for name, mode in self._odd_modes[folder].items()})
+            for name, mode, inner in self._rows[folder]:
+                if mode != FOLDER:
+                    listing.files.append(Entry(prefix + name, mode, inner))
+                    continue
+                waiting.append((f"{prefix}{name}/", inner))
+                if not self._rows[inner]:
+                    listing.odd_modes.setdefault(prefix + name, FOLDER)
+        if tree_id(*listing) != tree:
+            raise UnprovableError(f"the tree {tree} is malformed: its entries are out of order or doubled")
+        return listing
+
+    def _read_all(self, tree: str) -> None:
+        """Level by level, counting: a few small trees, each named many times, can hold billions of files."""
+        level, files, folders = Counter([tree]), 0, 0
+        while level:
+            self._read(level)
+            below: Counter[str] = Counter()
+            for folder, times in level.items():
+                for row in self._rows[folder]:
+                    if row.mode == FOLDER:
+                        below[row.id] += times
+                    else:
+                        files += times
+            level, folders = below, folders + below.total()
+            if max(files, folders) > self._most_files:
+                raise self._too_many()
+
+    def _read(self, trees: Collection[str]) -> None:
+        unread = [tree for tree in trees if tree not in self._rows]
+        if not unread:
+            return
+        for tree, raw in zip(unread, self._copy.objects(unread, self._check_size), strict=True):
+            if object_id("tree", raw) != tree:
+                raise BadReplyError(f"the tree {tree} does not hash to its id")
+            rows = read_tree(raw)
+            usual = {mode: usual_mode(mode) for mode in {row.mode for row in rows}}
+            odd = {row.path: row.mode for row in rows if usual[row.mode] != row.mode}
+            self._rows[tree] = [row._replace(mode=usual[row.mode]) for row in rows] if odd else rows
+            self._odd_modes[tree] = odd
+
+    def _check_size(self, tree: str, size: int) -> None:
+        # The folders above a release may have more entries than the release.
+        if size > _LONGEST_ROW * max(self._most_files, 10_000):
+            raise self._too_many()
+
+    def _too_many(self) -> LimitError:
+        return LimitError("the release", "file_count", self._most_files)

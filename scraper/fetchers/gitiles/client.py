@@ -8,16 +8,14 @@ from urllib.parse import quote
 from scraper.config import Limits
 from scraper.errors import UnreadableError
 from scraper.fetchers import faults
-from scraper.fetchers.gitiles.ancestry import leads_to
 from scraper.fetchers.gitiles.endpoint import Endpoint, data_of
 from scraper.fetchers.gitiles.spelling import modes_that_fit, odd_modes_below
-from scraper.fetchers.http.policy import Http
-from scraper.fetchers.http.refusals import LOGIN_HINT, refuse_wall
+from scraper.fetchers.http.policy import LOGIN_HINT, Http, refuse_wall
 from scraper.fetchers.http.reply import Reply
 from scraper.fetchers.source import Download, Folder, LogEntry, TreeListing
 from scraper.formats import shapes, streams
 from scraper.gitobjects import Commit, is_object_id, read_commit, tree_id
-from scraper.records import BlameRegion
+from scraper.model.release import BlameRegion
 
 T = TypeVar("T")
 
@@ -25,6 +23,8 @@ T = TypeVar("T")
 _MARKUP_OVERHEAD = 200
 # Each page of a log is walked from the top, so later pages are asked for in larger sizes.
 _LATER_LOG_PAGE = 1000
+# Each costs a request.
+_MOST_COMMITS = 50
 
 
 class Gitiles:
@@ -153,7 +153,7 @@ class Gitiles:
                 page = f"&n={_LATER_LOG_PAGE}&s={following}"
 
     def blame(self, commit: str, path: str, shown_as: str) -> list[BlameRegion]:
-        from scraper.recover.htmlpages import read_page
+        from scraper.recover.pages.html import read_page
 
         with self._history("blame"):
             try:
@@ -238,3 +238,21 @@ def _log_page(page: shapes.Log) -> tuple[list[LogEntry], str | None]:
 def _view(revision: str, path: str) -> str:
     """`+` sends names that end in .md to the Markdown renderer; `+show` does not."""
     return f"{'+show' if path.endswith('.md') else '+'}/{quote(revision)}/{quote(path)}"
+
+
+def leads_to(old: Commit, new: Commit, read: Callable[[str], Commit]) -> bool | None:
+    """Walk back from both, newest first, until `old` is met or all that is left lies behind it."""
+    from_new, from_old = {new.id}, {old.id}
+    waiting = {old.id: old, new.id: new}
+    known = dict(waiting)
+    while from_new.intersection(waiting) - from_old:
+        commit = waiting.pop(max(waiting, key=lambda commit: waiting[commit].date))
+        if commit.id in from_new and old.id in commit.parents:
+            return True
+        reached = from_old if commit.id in from_old else from_new
+        for parent in set(commit.parents) - reached:
+            if parent not in known and len(known) >= _MOST_COMMITS:
+                return None
+            reached.add(parent)
+            known[parent] = waiting[parent] = known.get(parent) or read(parent)
+    return False

@@ -8,8 +8,7 @@ from typing import TypeVar
 from scraper.config import Limits
 from scraper.errors import LimitError, UnreadableError
 from scraper.fetchers.faults import ForbiddenError, LoginError, NotFoundError, OtherHashError, RefusedError
-from scraper.fetchers.http.policy import Http
-from scraper.fetchers.http.refusals import refuse_wall
+from scraper.fetchers.http.policy import Http, refuse_wall
 from scraper.fetchers.http.reply import Reply
 from scraper.formats import shapes, streams
 from scraper.formats.addresses import with_login_prefix

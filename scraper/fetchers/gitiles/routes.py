@@ -15,8 +15,8 @@ from scraper.formats.patches.diffs import read_patches
 from scraper.formats.patches.filepatch import FilePatch
 from scraper.formats.tars import tar_members
 from scraper.gitobjects import SYMLINK, Entry, blob_id
-from scraper.recover.apply import apply_patch
-from scraper.recover.shown import NotShownError
+from scraper.recover.pages.shown import NotShownError
+from scraper.recover.patches.apply import apply_patch
 from scraper.text import counted
 
 if TYPE_CHECKING:
@@ -175,7 +175,7 @@ class Routes:
         )
 
     def _page(self, view: str, entry: Entry) -> bytes:
-        from scraper.recover.htmlpages import page_content  # beautifulsoup4 is slow to import.
+        from scraper.recover.pages.html import page_content  # beautifulsoup4 is slow to import.
 
         def recovered(html: bytes) -> bytes:
             try:

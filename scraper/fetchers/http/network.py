@@ -1,13 +1,19 @@
 """The transport that opens sockets: pacing, timeouts, redirects and credentials."""
 
+import io
 import logging
 import os
+import socket
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from http.client import HTTPResponse
+from typing import Any
 from urllib.parse import urljoin, urlsplit
 
 import requests
 import urllib3
+from requests.adapters import HTTPAdapter
 
 from scraper.config import HttpSettings
 from scraper.fetchers.credentials import Credentials
@@ -20,7 +26,6 @@ from scraper.fetchers.faults import (
     UnsupportedError,
 )
 from scraper.fetchers.http.reply import Reply
-from scraper.fetchers.http.slow_reads import WatchingAdapter
 from scraper.fetchers.pace import Pace
 from scraper.version import USER_AGENT
 
@@ -28,6 +33,7 @@ log = logging.getLogger(__name__)
 
 _CONNECT_SECONDS = 5
 _MOST_REDIRECTS = 8
+_SLOWEST_BYTES_PER_SECOND = 256
 
 
 class _Session(requests.Session):
@@ -128,3 +134,54 @@ def _fault(error: requests.RequestException, timeout: float) -> Exception:
     if isinstance(error, ValueError):
         return RefusedError("it leads to something that is no URL")
     return TransientError(f"the connection broke: {reason}")
+
+
+class _WatchedReader(io.RawIOBase):
+    """Times every read from a socket, since the timeout of requests starts anew with each byte."""
+
+    def __init__(self, raw: io.RawIOBase, connection: socket.socket, timeout: float, pace: Pace) -> None:
+        self._raw = raw
+        self._connection = connection
+        self._timeout = timeout
+        self._pace = pace
+        self._waited, self._received = 0.0, 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int | None:
+        if self._waited > self._timeout:
+            if self._received < self._waited * _SLOWEST_BYTES_PER_SECOND:
+                raise StalledError(f"the reply trickles: {self._received} bytes in {self._waited:.1f} s")
+            self._waited, self._received = 0.0, 0
+        self._connection.settimeout(min(self._timeout, self._pace.time_left()))
+        started = time.monotonic()
+        size = self._raw.readinto(buffer)
+        self._waited += time.monotonic() - started
+        self._received += size or 0
+        return size
+
+    def close(self) -> None:
+        self._raw.close()
+        super().close()
+
+
+class WatchingAdapter(HTTPAdapter):
+    """Its replies raise StalledError when they trickle, and FinalError at the deadline."""
+
+    def __init__(self, settings: HttpSettings, pace: Pace) -> None:
+        super().__init__(pool_maxsize=settings.connections)
+
+        class Response(HTTPResponse):
+            def __init__(self, sock: socket.socket, *arguments: Any, **options: Any) -> None:
+                super().__init__(sock, *arguments, **options)
+                self.fp = io.BufferedReader(_WatchedReader(self.fp.detach(), sock, settings.timeout, pace))
+
+        self._response = Response
+
+    def get_connection_with_tls_context(self, *arguments: Any, **options: Any) -> Any:
+        pool: Any = super().get_connection_with_tls_context(*arguments, **options)
+        if pool.ConnectionCls.response_class is not self._response:
+            usual = pool.ConnectionCls
+            pool.ConnectionCls = type(usual.__name__, (usual,), {"response_class": self._response})
+        return pool

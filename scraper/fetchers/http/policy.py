@@ -10,14 +10,18 @@ from urllib.parse import urlsplit
 from scraper.config import HttpSettings
 from scraper.errors import UnreadableError
 from scraper.fetchers import faults
-from scraper.fetchers.http.refusals import LOGIN_HINT, refuse_wall
+from scraper.fetchers.faults import FinalError, LoginError
 from scraper.fetchers.http.reply import Reply, Transport
 from scraper.fetchers.pace import Pace
+from scraper.formats.walls import is_gitiles_page, wall_in
 
 T = TypeVar("T")
 
 # A host that has never answered is probably gone, and the next source is waiting.
 _ATTEMPTS_AT_A_SILENT_HOST = 2
+LOGIN_HINT = "give it credentials in ~/.netrc, ~/.gitcookies or token_env"
+
+_LOGIN_PATH = re.compile(r"log-?in|sign-?in|/sso\b|/oauth|/saml", re.IGNORECASE)
 
 
 class Http:
@@ -82,3 +86,13 @@ def retry_after(header: str) -> float:
         return max(0.0, mktime_tz(date) - time.time()) if date else 0.0
     except (ValueError, OverflowError):
         return 0.0
+
+
+def refuse_wall(reply: Reply, page: bytes | None = None) -> None:
+    """Raise if the reply is a wall. `page` is its body, where that has been read already."""
+    page = reply.beginning() if page is None else page
+    wall, path = wall_in(page), urlsplit(reply.url).path
+    if wall == "a bot wall" or "cf-mitigated" in reply.headers:
+        raise FinalError("it answers with a bot wall; ask its operators for access, or use a git source")
+    if wall or ("/+" not in path and _LOGIN_PATH.search(path) and not is_gitiles_page(page)):
+        raise LoginError(f"it answers with a login page; {LOGIN_HINT}")

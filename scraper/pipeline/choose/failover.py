@@ -10,10 +10,10 @@ from scraper.fetchers.faults import FinalError, LastingError, LoginError
 from scraper.fetchers.finding.catalog import Catalog, NoFolderError
 from scraper.fetchers.finding.finders import Offer
 from scraper.fetchers.source import Source
-from scraper.names import are_commit_ids, in_release_order
 from scraper.pipeline.choose.precedence import OlderError
+from scraper.release_names import are_commit_ids, in_release_order
+from scraper.store.memo import Memo
 from scraper.text import some_of
-from scraper.writers.memo import Memo
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Container
 
 from scraper.errors import describe_fault
-from scraper.names import Form, are_commit_ids, forms_of, has_unknown_word
+from scraper.release_names import Form, are_commit_ids, forms_of, has_unknown_word
+from scraper.store.layout import Slot
+from scraper.store.locked import Store
 from scraper.text import some_of
-from scraper.writers.layout import Slot
-from scraper.writers.store import Store
 
 
 def remove_surplus(store: Store, keep: int | None, spared: Container[Slot]) -> list[str]:

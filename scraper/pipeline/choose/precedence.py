@@ -2,8 +2,8 @@
 
 from scraper.errors import SourceError
 from scraper.fetchers.source import Location, Source
-from scraper.records import Origin
-from scraper.writers.state import Pending, ReleaseState
+from scraper.model.release import Origin
+from scraper.store.state import Pending, ReleaseState
 
 
 class OlderError(SourceError):

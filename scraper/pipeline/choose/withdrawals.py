@@ -10,11 +10,11 @@ from functools import cache
 from scraper.config import Project
 from scraper.errors import SourceError
 from scraper.fetchers.finding.catalog import Catalog
-from scraper.names import are_commit_ids
+from scraper.model.release import Origin
 from scraper.pipeline.choose.failover import Failover
 from scraper.pipeline.choose.precedence import is_ahead, is_later
-from scraper.records import Origin
-from scraper.writers.state import SourceState, State
+from scraper.release_names import are_commit_ids
+from scraper.store.state import SourceState, State
 
 
 class Withdrawals:

@@ -2,8 +2,8 @@
 
 import re
 
+from scraper.doxygen.marks import is_doxygen_page
 from scraper.errors import UnreadableError
-from scraper.formats.doxygen_marks import is_doxygen_page
 from scraper.formats.wrappings import decoded
 from scraper.recover.capture import Capture
 from scraper.recover.found import Found

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from scraper.recover.capture import Capture
 from scraper.recover.found import Finding
 from scraper.recover.kinds.raw_diff import patches_in
+from scraper.recover.pages.shown import prove_shown
 from scraper.recover.proof import split_lines
-from scraper.recover.shown import prove_shown
 
 _CLASS = re.compile(
     rb'<(?:div|pre|table) class="(?:[\w-]{1,40} ){0,4}'
@@ -20,7 +20,7 @@ def recognises(capture: Capture) -> bool:
 
 
 def read(capture: Capture) -> Iterable[Finding]:
-    from scraper.recover.htmlpages import diff_in_page, read_page
+    from scraper.recover.pages.html import diff_in_page, read_page
 
     if (first := _CLASS.search(capture.content)) and first["diff"]:
         return patches_in(split_lines(diff_in_page(capture.text)))

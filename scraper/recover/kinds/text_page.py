@@ -11,8 +11,8 @@ from scraper.gitobjects import SYMLINK
 from scraper.recover.capture import Capture
 from scraper.recover.found import Finding
 from scraper.recover.kinds.raw_diff import before_diff
-from scraper.recover.shown import SUBMODULE_PAGE, ShownFile, not_shown_reason, prove_shown
-from scraper.recover.textrows import REGION, readings
+from scraper.recover.pages.shown import SUBMODULE_PAGE, ShownFile, not_shown_reason, prove_shown
+from scraper.recover.pages.text_rows import REGION, readings
 
 _GAP = rb"(?:\s|\xc2\xa0){0,9}+"
 _BLOB = re.compile(rb"blob:~([0-9a-f]{40})(?:~\[~(?:file|log|blame|edit|view)~\]){1,5}+".replace(b"~", _GAP))

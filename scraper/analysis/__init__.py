@@ -1,1 +1,0 @@
-"""Questions that the model alone answers. Pure."""

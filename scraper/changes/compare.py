@@ -1,0 +1,108 @@
+"""Two sites to a report. Causes are recorded first, so that what repeats them can be put down to them."""
+
+from collections.abc import Callable
+from concurrent.futures import Executor
+from functools import partial
+
+from scraper.changes.draft import Draft
+from scraper.changes.generators import note_generators
+from scraper.changes.graphs import GraphChanges
+from scraper.changes.includes import record_includes
+from scraper.changes.missing import without_missing
+from scraper.changes.other_files import record_files
+from scraper.changes.pages.delta import PagesReader, page_delta
+from scraper.changes.pages.members import MemberChanges
+from scraper.changes.pages.repeats import Repeats
+from scraper.changes.pages.sections import record_sections
+from scraper.changes.pages.texts import record_lone, record_renamed, record_texts
+from scraper.changes.pairing import FilePair, pair_files
+from scraper.changes.records import Report
+from scraper.changes.symbols.compare import symbol_changes
+from scraper.doxygen.filenames import is_generators_own
+from scraper.sites.site import Site
+
+_PAGES_A_TASK = 8
+
+
+def compare(
+    old: Site, new: Site, executor: Executor, read_pages: PagesReader, noise_rule: Callable[[str, str], str]
+) -> Report:
+    """`noise_rule` is given the paths of two files that are the same once normalized, and names the rule."""
+    draft = Draft(old, new)
+    pairs = pair_files(old, new)
+    note_generators(draft, pairs)
+    pairs = without_missing(draft, pairs)
+    differing = _without_noise(draft, pairs, noise_rule)
+    if old.is_doxygen or new.is_doxygen:
+        differing = _record_documentation(draft, pairs, differing, executor, read_pages)
+    record_files(draft, differing)
+    return draft.report()
+
+
+def _without_noise(
+    draft: Draft, pairs: list[FilePair], noise_rule: Callable[[str, str], str]
+) -> list[FilePair]:
+    """Mark what the rules account for, and give the pairs that still differ."""
+    old, new = draft.old.raw_files, draft.new.raw_files
+    for path, file in (*old.items(), *new.items()):
+        if file.rule and not file.place:
+            draft.mark_noise([path], file.rule)
+    differing = []
+    for pair in pairs:
+        was, now = old.get(pair.old or ""), new.get(pair.new or "")
+        if pair.old == pair.new and was and now and (was.blob, was.mode) == (now.blob, now.mode):
+            continue
+        generator_rule = draft.regenerated(pair.path)
+        if was and now and (was.digest, was.mode, was.place) == (now.digest, now.mode, now.place):
+            draft.mark_noise(pair.paths, now.rule or was.rule or noise_rule(pair.paths[0], pair.path))
+            continue
+        if generator_rule:
+            draft.mark_noise(pair.paths, generator_rule)
+        if not (generator_rule and is_generators_own(pair.path)):
+            differing.append(pair)
+    return differing
+
+
+def _record_documentation(
+    draft: Draft,
+    pairs: list[FilePair],
+    differing: list[FilePair],
+    executor: Executor,
+    read_pages: PagesReader,
+) -> list[FilePair]:
+    """Gives the files that are neither pages nor graphs."""
+    pages = [pair for pair in differing if _is_page(draft, pair)]
+    # A listing that only one side has is not read: it has nothing to be compared with.
+    read = [pair for pair in pages if all(pair) or draft.summary_of(pair).kind != "listing"]
+    working = executor.map(
+        partial(page_delta, read_pages),
+        [draft.old.page_source(pair.old) if pair.old else None for pair in read],
+        [draft.new.page_source(pair.new) if pair.new else None for pair in read],
+        [bool(draft.regenerated(pair.path)) for pair in read],
+        chunksize=_PAGES_A_TASK,
+    )
+    # The workers read the pages while the datasets are compared here.
+    declared, graphs = symbol_changes(draft.old, draft.new), GraphChanges(draft)
+    record_includes(draft)
+    drawings = [pair for pair in differing if graphs.is_graph(pair)]
+    handled = {*drawings, *pages}
+    deltas = dict(zip(read, working, strict=True))
+
+    members = MemberChanges(draft, deltas)
+    members.record(declared)
+    record_renamed(draft, filter(all, pages))
+    for pair in record_lone(draft, deltas, [pair for pair in pages if not all(pair)]):
+        deltas.pop(pair, None)
+    for pair, delta in deltas.items():
+        record_texts(members, pair, delta)
+    in_sections = record_sections(members, deltas)
+    graphs.record(drawings, (pair for pair in pairs if pair not in handled))
+    Repeats(members).account_for(deltas, in_sections)
+    return [pair for pair in differing if pair not in handled]
+
+
+def _is_page(draft: Draft, pair: FilePair) -> bool:
+    """Whether it is one of Doxygen's pages, in the same mode, on each side that has it."""
+    sides = [(side, path) for side, path in zip((draft.old, draft.new), pair, strict=True) if path]
+    modes = {side.raw_files[path].mode for side, path in sides}
+    return len(modes) == 1 and all(path in side.pages for side, path in sides)

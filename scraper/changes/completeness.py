@@ -1,0 +1,179 @@
+"""Finds what keeps a comparison from covering all public declarations of both sides."""
+
+import posixpath
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from scraper.changes.public_files import PublicFiles
+from scraper.changes.records import Unknown
+from scraper.changes.topics import Topic, plain_name
+from scraper.cxx.code import is_c_family
+from scraper.doxygen.filenames import (
+    PAGE_ENDINGS,
+    file_named_by,
+    is_about_source_file,
+    is_folder_page,
+    is_generators_own,
+    is_index,
+)
+from scraper.gitobjects import SYMLINK
+from scraper.grouping import grouped
+from scraper.model.links import site_of, stem_of
+from scraper.model.members import CLASS_KINDS
+from scraper.model.pages import ABSENT
+from scraper.model.sourcefiles import is_prose_file, is_translation_unit
+from scraper.sites.site import Site
+from scraper.text import matches_any
+
+_WITHOUT_DECLARATIONS = ("index", "folder", "prose", "example")
+_DIAGRAMS_AND_SCRIPTS = (".png", ".gif", ".jpg", ".svg", ".map", ".cmapx", ".dot", ".md5", ".js", ".css")
+_PACKED = (".gz", ".br", ".zst", ".xz", ".bz2", ".zip", ".tar", ".tgz", ".7z")
+_IS_LINK = "the page is a symbolic link, which is not followed; copy the site with `cp -rL`"
+
+
+class Completeness(NamedTuple):
+    """`unread` is empty if all was read. `excused` are the pages that the configuration calls lost."""
+
+    unread: list[Unknown]
+    excused: list[str]
+
+
+def check_completeness(old: Site, new: Site, public: PublicFiles, lost_pages: list[str]) -> Completeness:
+    """Find all that may hold a public declaration and was not read.
+
+    `lost_pages` has globs of the pages that are known to be lost for good, with or without their site's name.
+    """
+    pages = _PageContents(old, new, public)
+    problems = list(_problems_of_excerpts(old, new, pages)) if old.excerpt else []
+    excused = []
+    for site in (old, new):
+        if not site.excerpt and (problem := _problem_of_site(site)):
+            problems.append((problem, ""))
+            continue
+        unread_pages = [(path, reason) for path, reason in _unread_pages(site) if pages.may_declare(path)]
+        for path, reason in (*unread_pages, *_absent_main_pages(site)):
+            if matches_any(path, lost_pages) or matches_any(f"{site.name}/{path}", lost_pages):
+                excused.append(path)
+            else:
+                problems.append((f"in {site.name}, {reason}", path))
+    by_reason = grouped(dict.fromkeys(problems), lambda problem: problem[0]).items()
+    unread = [Unknown(reason, sorted(path for _, path in same if path)) for reason, same in by_reason]
+    return Completeness(unread, sorted(set(excused)))
+
+
+def _problem_of_site(site: Site) -> str | None:
+    """Say why a site as a whole gives no declarations to rely on."""
+    if not site.complete:
+        return f"{site.name} is a partial release"
+    if not site.raw_files:
+        return f"{site.name} is empty"
+    if all(page.unreadable for page in site.pages.values()):
+        return f"{site.name} has no readable page of Doxygen's{_what_it_holds(site)}"
+    if not site.symbols and not any(page.unreadable for page in site.pages.values()):
+        return f"the pages of {site.name} show no declaration; check INPUT and EXTRACT_ALL in its Doxyfile"
+    return None
+
+
+def _what_it_holds(site: Site) -> str:
+    """Name the commonest kind of file that may stand in the place of Doxygen's pages."""
+    kinds = Counter(filter(None, (_kind_of_file(site, path) for path in site.raw_files)))
+    return f": it holds {kinds.most_common(1)[0][0]}" if kinds else ""
+
+
+def _kind_of_file(site: Site, path: str) -> str | None:
+    if site.raw_files[path].mode == SYMLINK:
+        return "symbolic links, which are not followed; copy it with `cp -rL`"
+    if path.endswith(_PACKED):
+        return "compressed or packed files; unpack them"
+    if path.endswith(PAGE_ENDINGS):
+        return "pages that are empty or cut, or that another program wrote, such as m.css or Sphinx"
+    if "." in path and is_c_family(path):
+        return "C or C++ code; run Doxygen on that, and compare its pages"
+    return None
+
+
+def _unread_pages(site: Site) -> Iterator[tuple[str, str]]:
+    """Yield each file of a site that could not be read, with the reason."""
+    yield from site.unreadable.items()
+    for path, page in site.pages.items():
+        file = site.raw_files.get(path)
+        # An excerpt's pages link to many that are the same on both sides, and so are left out.
+        if page.unreadable and (file or not site.excerpt):
+            is_link = file and file.mode == SYMLINK
+            is_foreign = file and page.unreadable == ABSENT
+            reason = "it is no page of Doxygen's" if is_foreign else page.unreadable
+            yield path, _IS_LINK if is_link else reason
+
+
+def _absent_main_pages(site: Site) -> Iterator[tuple[str, str]]:
+    """Doxygen writes the main page and the indexes last, so a site without them may lack any page."""
+    finished = {site_of(path) for path in site.raw_files if stem_of(path) == "index"}
+    for folder in () if site.excerpt else {site_of(symbol.page) for symbol in site.symbols} - finished:
+        yield posixpath.join(folder, "index.html"), "the main page is absent, as after a build that broke off"
+
+
+def _problems_of_excerpts(old: Site, new: Site, pages: "_PageContents") -> Iterator[tuple[str, str]]:
+    """Yield the reason and the path for what a raw diff, or a pair of single files, does not show."""
+    files = sorted(old.raw_files.keys() | new.raw_files.keys())
+    if not any(path in site.pages for site in (old, new) for path in site.raw_files):
+        unread = (path for path in files if not _is_diagram_or_script(path))
+        yield from (
+            (f"no page of Doxygen's is among the files{_what_it_holds(new)}", path) for path in unread
+        )
+    for path in files:
+        was, now = old.raw_files.get(path), new.raw_files.get(path)
+        differs = was and now and was.digest != now.digest
+        if differs and new.is_shown_in_part(path) and pages.may_declare(path):
+            yield "the diff shows only some lines of the page; give --base", path
+
+
+def _is_diagram_or_script(path: str) -> bool:
+    return path.endswith(_DIAGRAMS_AND_SCRIPTS) or is_generators_own(path)
+
+
+class _PageContents:
+    """Tells what a page that one side can't read may hold, from its name and from the other side."""
+
+    def __init__(self, old: Site, new: Site, public: PublicFiles) -> None:
+        self._sites = old, new
+        self._public = public
+
+    def may_declare(self, path: str) -> bool:
+        """Tell whether a public declaration could be on the page."""
+        if _is_diagram_or_script(path):
+            return False
+        name = plain_name(path)
+        kind = self._kinds.get(name)
+        if kind in _WITHOUT_DECLARATIONS or (not kind and _is_named_like_a_list(path)):
+            return False
+        if files := self._files.get(name):
+            return any(file in self._public and not is_prose_file(file or "") for file in files)
+        file = file_named_by(stem_of(path)) if is_about_source_file(path) else None
+        return not file or not (
+            is_prose_file(file) or (is_translation_unit(file) and file not in self._public)
+        )
+
+    @cached_property
+    def _kinds(self) -> dict[Topic, str]:
+        pages = (page for site in self._sites for page in site.pages.values())
+        return {plain_name(page.page): page.kind for page in pages if page.kind and not page.unreadable}
+
+    @cached_property
+    def _files(self) -> dict[Topic, set[str | None]]:
+        """The source files that each page of a class or of a file is about."""
+        files = defaultdict(set)
+        for site in self._sites:
+            for symbol in site.symbols:
+                if symbol.kind in CLASS_KINDS and not symbol.anchor:
+                    files[plain_name(symbol.page)].add(symbol.file)
+            for row in site.source_files:
+                for page in filter(None, (row.page, row.listing)):
+                    files[plain_name(page)].add(row.file)
+        return files
+
+
+def _is_named_like_a_list(path: str) -> bool:
+    """Tell whether Doxygen gives this name to an index, a folder's page or an example."""
+    return is_index(path) or is_folder_page(path) or stem_of(path).endswith("-example")

@@ -1,0 +1,125 @@
+"""A report in the making. Each file that differs ends as changed, unknown or noise."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable
+
+from scraper.changes.causes import Causes
+from scraper.changes.pairing import FilePair
+from scraper.changes.records import Change, FileCounts, Report, Summary, Unknown
+from scraper.changes.textdiff import capped, changed_lines
+from scraper.changes.topics import Topic, plain_name
+from scraper.model.links import site_of
+from scraper.model.pages import PageSummary
+from scraper.sites.site import Site
+
+_UNACCOUNTED = "the file differs, and neither a change nor a rule accounts for that"
+_SUBJECT_ORDER = ("class", "member", "include", "graph", "page", "file")
+_VERB_ORDER = ("removed", "changed", "renamed", "added")
+
+
+class Draft:
+    def __init__(self, old: Site, new: Site) -> None:
+        self.old = old
+        self.new = new
+        self.notes: list[str] = []
+        self.causes = Causes()
+        # By a site's folder, the generator rule under which all its markup may differ.
+        self.generator_rules: dict[str, str] = {}
+        # By their plain names, the pages that a side lacks or can't read, each with the reason.
+        self.missing: dict[Topic, str] = {}
+        self._changes: dict[Hashable, Change] = {}
+        self._diffs: dict[int, dict[tuple[str, ...], str]] = defaultdict(dict)
+        self._unknown: dict[str, str] = {}
+        self._noise: dict[str, str] = {}
+
+    def regenerated(self, path: str) -> str | None:
+        """The generator rule of the file's site, if it was built by another Doxygen or in another way."""
+        rules, site = self.generator_rules, site_of(path)
+        return rules.get(site) or rules.get(f"/{site}".removesuffix("/search")[1:])
+
+    def summary_of(self, pair: FilePair) -> PageSummary:
+        """That of a page's newer version."""
+        return (self.new if pair.new else self.old).pages[pair.path]
+
+    def record(self, change: Change, paths: Iterable[str] = (), *, apart: Hashable = None) -> Change:
+        """Add a change that shows in these files. An equal one takes its place, unless `apart` differs."""
+        recorded = self._changes.setdefault((change.identity, apart), change)
+        recorded.files += paths
+        return recorded
+
+    def record_edit(self, change: Change, paths: Iterable[str]) -> Change:
+        """Add an edit of text. Where the same lines changed elsewhere, that record gains its name."""
+        recorded = self._changes.setdefault((change.rule, *changed_lines(change.diff)), change)
+        recorded.also.append(change.name)
+        recorded.files += paths
+        return recorded
+
+    def gather(self, change: Change, diff: str, paths: Iterable[str]) -> Change:
+        """Add one of many small differences to the record that has them all, each distinct diff once."""
+        recorded = self.record(change, paths)
+        self._diffs[id(recorded)].setdefault(tuple(changed_lines(diff)), diff)
+        return recorded
+
+    def put_down_to(self, causes: Iterable[Change], *pairs: FilePair) -> bool:
+        """Count the files among those in which these changes show. False if there are none."""
+        distinct = {id(cause): cause for cause in causes}
+        paths = [path for pair in pairs for path in pair if path]
+        for cause in distinct.values():
+            cause.files += paths
+        return bool(distinct)
+
+    def shown_in(self, paths: set[str]) -> list[Change]:
+        return [change for change in self._changes.values() if not paths.isdisjoint(change.files)]
+
+    def changed_or_unknown(self) -> set[str]:
+        return set(self._unknown).union(*(change.files for change in self._changes.values()))
+
+    def mark_unknown(self, paths: Iterable[str], reason: str) -> None:
+        for path in paths:
+            self._unknown.setdefault(path, reason)
+
+    def mark_noise(self, paths: Iterable[str], rule: str) -> None:
+        """A file is noise by this rule unless it turns out to be changed or unknown."""
+        for path in paths:
+            self._noise.setdefault(path, rule)
+
+    def report(self) -> Report:
+        was, now = (
+            {path: (file.blob, file.mode) for path, file in side.raw_files.items()}
+            for side in (self.old, self.new)
+        )
+        differing = {path for path in was | now if was.get(path) != now.get(path)}
+        differing.update(self.old.unreadable, self.new.unreadable)
+        # Other pages may repeat a part of a missing one, which is unknown all the same.
+        known = differing - {path for path in self._unknown if plain_name(path) in self.missing}
+        changes = sorted(self._changes.values(), key=_order)
+        for change in changes:
+            change.files = sorted(known.intersection(change.files))
+            change.also = sorted(set(change.also) - {change.name})
+            change.page = change.page or next(iter(change.files), None)
+            if diffs := self._diffs.get(id(change)):
+                change.diff = capped("\n".join(filter(None, diffs.values())).split("\n")) or None
+        changed = {path for change in changes for path in change.files}
+        unknown, noise = defaultdict(list), Counter[str]()
+        for path in sorted(differing - changed):
+            if path in self._noise and path not in self._unknown:
+                noise[self._noise[path]] += 1
+            else:
+                unknown[self._unknown.get(path, _UNACCOUNTED)].append(path)
+        counts = FileCounts(noise.total(), len(changed), sum(map(len, unknown.values())))
+        breaking = sum(change.breaking for change in changes)
+        return Report(
+            format=1,
+            old=self.old.name,
+            new=self.new.name,
+            summary=Summary(counts, breaking, self.notes, noise=dict(noise.most_common())),
+            changes=changes,
+            unknown=[Unknown(reason, paths) for reason, paths in sorted(unknown.items())],
+        )
+
+
+def _order(change: Change) -> tuple[int | str, ...]:
+    """Of the includes, those that reach farthest come first."""
+    texts = (change.old or "", change.new or "", change.detail or "", change.diff or "")
+    reach = -(change.reach or 0), -(change.dependants or 0)
+    return _SUBJECT_ORDER.index(change.subject), *reach, _VERB_ORDER.index(change.change), change.name, *texts

@@ -1,0 +1,60 @@
+"""Where a site may declare more than it shows: on pages that are cut, unreadable or absent."""
+
+from scraper.cxx.qualified_names import bare_name, split_scope
+from scraper.model.links import site_of, stem_of
+from scraper.model.members import CLASS_KINDS, Member
+from scraper.sites.site import Site
+
+
+class Gaps:
+    """The gaps of the site in `folder`. The symbols that it is asked about are those of `other`."""
+
+    def __init__(self, site: Site, other: Site, folder: str) -> None:
+        def stems(pages: set[str]) -> set[str]:
+            return {stem_of(page) for page in pages if site_of(page) == folder}
+
+        unreadable = stems({page for page, row in site.pages.items() if row.unreadable} | {*site.unreadable})
+        absent = set() if site.complete else stems({*other.pages}) - stems({*site.raw_files})
+        self._is_all_lost = site.shows_no_code
+        unreadable |= stems({*other.pages}) if self._is_all_lost else set()
+        self._stems, self._folder = unreadable | absent, folder
+        self.exist = bool(self._stems)
+        pages = [*site.pages.values(), *other.pages.values()] if self.exist else []
+        self._names = {row.name.replace(" ", "") for row in pages if row.name and self.is_lost(row.page)}
+        self._own_names = {split_scope(name)[1] for name in self._names}
+        files = other.source_files if self.exist else []
+        self._without_page = {row.file for row in files if self.is_lost(row.page or "")}
+        self._with_bad_listing = {row.file for row in files if stems({row.listing or ""}) & unreadable}
+        self._without_listing = {row.file for row in files if stems({row.listing or ""}) & absent}
+
+    def is_lost(self, page: str) -> bool:
+        return self._is_all_lost or (stem_of(page) in self._stems and site_of(page) == self._folder)
+
+    def may_hide(self, symbol: Member) -> bool:
+        """Whether the symbol could be on a page that is lost, if this site had it."""
+        if not self.exist:
+            return False
+        if stem_of(symbol.page) in self._stems or symbol.identity[1] in self._names:
+            return True
+        if symbol.kind in CLASS_KINDS:
+            return False
+        # Only a listing shows what Doxygen garbled, as it does around a macro that deprecates.
+        may_be_garbled = symbol.anchor is None or symbol.deprecated is not None
+        if symbol.file in self._with_bad_listing or (may_be_garbled and symbol.file in self._without_listing):
+            return True
+        return self.has_scope_of(symbol)
+
+    def has_listing_of(self, symbol: Member) -> bool:
+        """Whether the listing of its file is lost."""
+        return symbol.file in self._with_bad_listing or symbol.file in self._without_listing
+
+    def has_scope_of(self, symbol: Member) -> bool:
+        """Whether the page is lost that lists the members of its class, its namespace or its file."""
+        scope = split_scope(symbol.scope)[0] if symbol.kind == "enumvalue" else symbol.scope
+        if {scope.replace(" ", ""), symbol.scope.replace(" ", "")} & self._names:
+            return True
+        return not scope and symbol.file in self._without_page
+
+    def may_hide_class(self, name: str) -> bool:
+        """Whether the page of a class is lost that is known only by its name, which may lack its scope."""
+        return bare_name(name) in self._own_names

@@ -1,0 +1,37 @@
+"""Files that a side lacks or can't read. They are unknown, and so is all that they declare."""
+
+from scraper.changes.draft import Draft
+from scraper.changes.pairing import FilePair
+from scraper.changes.topics import plain_name
+
+
+def without_missing(draft: Draft, pairs: list[FilePair]) -> list[FilePair]:
+    """Mark those files as unknown, and give the pairs that can be compared."""
+    old, new = draft.old, draft.new
+    reasons: dict[str, str] = {}
+    for side, other in ((old, new), (new, old)):
+        reasons |= side.unreadable
+        if not side.complete:
+            lacking = other.raw_files.keys() - side.raw_files.keys()
+            reasons |= dict.fromkeys(lacking, f"{side.name} is partial, and lacks the file")
+        # An excerpt's pages link to many that are the same on both sides, and so are left out.
+        unreadable = {
+            path: f"in {side.name}, {page.unreadable}"
+            for path, page in side.pages.items()
+            if page.unreadable and (path in side.raw_files or not side.excerpt)
+        }
+        reasons = unreadable | reasons
+        if side.shows_no_code and not other.shows_no_code and not other.excerpt:
+            # A build that failed has not removed anything.
+            reasons = dict.fromkeys(other.raw_files, f"{side.name} has no page that shows any code") | reasons
+    if not reasons:
+        return pairs
+    pages = old.pages.keys() | new.pages.keys()
+    draft.missing = {plain_name(path): reason for path, reason in reasons.items() if path in pages}
+    reasons = {page: reason for page in pages if (reason := draft.missing.get(plain_name(page)))} | reasons
+    for path, reason in reasons.items():
+        draft.mark_unknown([path], reason)
+    for pair in pairs:
+        if reason := reasons.get(pair.old or "") or reasons.get(pair.new or ""):
+            draft.mark_unknown(pair.paths, reason)
+    return [pair for pair in pairs if pair.old not in reasons and pair.new not in reasons]

@@ -1,0 +1,1 @@
+"""Compares the texts of two sites' pages. Start at `delta.py`."""

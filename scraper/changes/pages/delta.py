@@ -1,0 +1,139 @@
+"""How two versions of one page differ. It needs nothing but the two, so any process can work it out."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from scraper.changes.textdiff import code_diff
+from scraper.cxx.spacing import squeezed
+from scraper.formats.markdown import escaped, links, plain_lines
+from scraper.grouping import grouped, side_by_side
+from scraper.model.links import Link, stem_of
+from scraper.model.pages import Mention, Page, Section
+from scraper.sites.site import PageSource
+
+# Parses two versions of a page. It may leave out of both what they share.
+PagesReader = Callable[[PageSource | None, PageSource | None], tuple[Page | None, Page | None]]
+
+_NAME = re.compile(r"\w++")
+
+
+class Repeat(NamedTuple):
+    """Something that the page repeats from elsewhere came, went or changed.
+
+    `kind` is that of a mention, or `section` or `link`. `old` and `new` are its words, `targets`
+    what it is about, and `links` those of its links that only one side has.
+    """
+
+    kind: str
+    old: list[str]
+    new: list[str]
+    targets: set[Link]
+    links: set[Link]
+
+
+class PageDelta(NamedTuple):
+    """`frame` and `listing` are diffs. The next three have a value for each side.
+
+    `texts` are the words that belong to no member, and `groups` those of the author's groups of members,
+    in Markdown. `sections` are those that the other side lacks. A page `is_reordered` if it lists the
+    same things in another order. `names` are those in its code, if that is the same on both sides.
+    """
+
+    frame: str
+    listing: str
+    texts: tuple[str, str]
+    groups: tuple[str, str]
+    sections: tuple[list[Section], list[Section]]
+    repeats: list[Repeat]
+    is_reordered: bool
+    names: set[str]
+
+
+def page_delta(
+    read_pages: PagesReader, before: PageSource | None, after: PageSource | None, regenerated: bool
+) -> PageDelta:
+    """A side without a source lacks the page. Of a `regenerated` page only the words count."""
+    old, new = (page or Page(path="", kind="index", name="", title="") for page in read_pages(before, after))
+    was, now = list(_mentions(old)), list(_mentions(new))
+    old_code, new_code = (page.listing.lines if page.listing else [] for page in (old, new))
+    return PageDelta(
+        frame=code_diff(old.frame, new.frame, regenerated) if before and after else "",
+        listing=code_diff(old_code, new_code, regenerated),
+        texts=(_own_text(old), _own_text(new)),
+        groups=(_member_groups(old), _member_groups(new)),
+        sections=(_lacking(old.sections, new.sections), _lacking(new.sections, old.sections)),
+        repeats=[*_repeats(was, now, regenerated), *_relinked(old.doc, new.doc, regenerated)],
+        is_reordered=was != now and Counter(was) == Counter(now),
+        names=_names(new) if not regenerated and (old.rows, old_code) == (new.rows, new_code) else set(),
+    )
+
+
+def section_repeats(old: Section, new: Section, regenerated: bool) -> list[Repeat]:
+    """The cross-references of a member, and the links in its description."""
+    return [*_repeats(old.mentions, new.mentions, regenerated), *_relinked(old.doc, new.doc, regenerated)]
+
+
+def _own_text(page: Page) -> str:
+    has_title = page.kind in ("prose", "group") and not page.is_excerpt
+    return f"{escaped(page.title)}\n\n{page.doc}" if has_title else page.doc
+
+
+def _member_groups(page: Page) -> str:
+    titles = sorted({row.group for row in page.rows if row.group} | page.member_groups.keys())
+    return "\n\n".join(f"{escaped(title)}\n\n{page.member_groups.get(title, '')}" for title in titles)
+
+
+def _names(page: Page) -> set[str]:
+    code = [*(row.signature for row in page.rows), *(page.listing.lines if page.listing else ())]
+    return set(_NAME.findall(" ".join(code)))
+
+
+def _lacking(sections: list[Section], others: list[Section]) -> list[Section]:
+    by_anchor = grouped(others, lambda other: other.anchor)
+    return [section for section in sections if section not in by_anchor[section.anchor]]
+
+
+def _mentions(page: Page) -> Iterator[Mention]:
+    for row in page.rows:
+        access = "" if row.access == "public" else f"{row.access} "
+        yield Mention("row", f"{access}{row.signature}\n{row.brief or ''}", Link(row.page, row.anchor))
+    for include, target in page.includes:
+        yield Mention("include", f"#include {include}", Link(target) if target else None)
+    yield from page.mentions
+
+
+def _repeats(old: list[Mention], new: list[Mention], regenerated: bool) -> Iterator[Repeat]:
+    """What differs is grouped by its target, unless it has only another target for the same words."""
+    shared = set(old) & set(new)
+    gone, come = ([item for item in items if item not in shared] for items in (old, new))
+    kept_words = {_words(item) for item in gone} & {_words(item) for item in come}
+    if regenerated:
+        gone, come = ([item for item in items if _words(item) not in kept_words] for items in (gone, come))
+
+    def subject(item: Mention) -> object:
+        return _words(item) if _words(item) in kept_words else (item.kind, item.target or item.text)
+
+    for before, after in side_by_side(gone, come, subject).values():
+        old_links, new_links = (
+            {link for item in items for link in (item.target, *item.links) if link}
+            for items in (before, after)
+        )
+        old_lines, new_lines = (
+            [line for item in items for line in item.text.splitlines() if line] for items in (before, after)
+        )
+        targets = {item.target for item in (*before, *after) if item.target}
+        yield Repeat((before or after)[0].kind, old_lines, new_lines, targets, old_links ^ new_links)
+
+
+def _words(item: Mention) -> tuple[str, str]:
+    """An area of a map may have no words, and is then known by its target."""
+    return item.kind, squeezed(item.text) or stem_of(item.target.page if item.target else "")
+
+
+def _relinked(old: str, new: str, regenerated: bool) -> Iterator[Repeat]:
+    """Doxygen turns a name into a link as soon as something of that name is documented."""
+    if old != new and not regenerated and plain_lines(old) == plain_lines(new):
+        moved = {Link(*address.split("#", 1)) for address in {*links(old)} ^ {*links(new)}}
+        yield Repeat("link", [], [], moved, moved)

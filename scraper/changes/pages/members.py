@@ -1,0 +1,104 @@
+"""Records the changes of classes and members, and of their descriptions."""
+
+from collections.abc import Mapping
+from functools import cached_property
+
+from scraper.changes.draft import Draft
+from scraper.changes.pages.delta import PageDelta
+from scraper.changes.pages.descriptions import Descriptions, description_of, same_words
+from scraper.changes.pairing import FilePair
+from scraper.changes.records import Change
+from scraper.changes.rules.table import change_by
+from scraper.changes.symbols.compare import SymbolComparison
+from scraper.changes.textdiff import unified
+from scraper.changes.topics import Place, plain_name, topic
+from scraper.cxx.qualified_names import bare_name
+from scraper.formats.markdown import plain_lines
+from scraper.grouping import grouped
+from scraper.model.members import SCOPE_KINDS, Member
+
+
+def _place_of(symbol: Member) -> Place:
+    """A member that only a listing declares has no anchor, and its name stands for one."""
+    return topic(symbol.page), symbol.anchor or ("" if symbol.kind in SCOPE_KINDS else symbol.name)
+
+
+class MemberChanges:
+    """`new_places` has, for each symbol that both sides declare, its new place by its old one."""
+
+    def __init__(self, draft: Draft, deltas: Mapping[FilePair, PageDelta]) -> None:
+        self.draft = draft
+        self.descriptions = Descriptions(draft, deltas)
+        self._symbols = (*draft.old.symbols, *draft.new.symbols)
+        self.by_place = {_place_of(symbol): symbol for symbol in self._symbols}
+        self.new_places: dict[Place, Place] = {}
+        self._reworded: set[Place] = set()
+
+    def record(self, found: SymbolComparison) -> None:
+        causes = self.draft.causes
+        self.draft.notes += found.notes
+        for change, was, now in found.changes:
+            change = self.draft.record(change, [symbol.page for symbol in was + now])
+            for symbol in was + now:
+                self._note_at(_place_of(symbol), change)
+                causes.named[symbol.own_name.partition(" ")[0]].append(change)
+                if symbol.kind == "variable":
+                    causes.fields[topic(symbol.page)].append(change)
+            if was and now and was[0].bases != now[0].bases:
+                for page in self._with_ancestors([was[0], now[0]]):
+                    causes.inheritance[topic(page)].append(change)
+        for old, new in found.pairs:
+            self.new_places[_place_of(old)] = _place_of(new)
+            if (old.doc, old.brief) != (new.doc, new.brief) and self._is_comparable(old, new):
+                self._record_description(old, new)
+
+    def has_compared(self, place: Place, page: str) -> bool:
+        """Whether the description at this place needs no second look on the page that shows it."""
+        return place in self._reworded or (place in self.by_place and bool(self.draft.regenerated(page)))
+
+    def _note_at(self, place: Place, change: Change) -> None:
+        causes = self.draft.causes
+        of_pages = causes.described if change.change == "changed" else causes.whole
+        (causes.at[place] if place[1] else of_pages[place[0]]).append(change)
+
+    def _is_comparable(self, old: Member, new: Member) -> bool:
+        """A name that a base now provides is paired with that base's member, which has a pair of its own."""
+        is_provided = old.name != new.name and any(other.name == new.name for other in self.draft.old.symbols)
+        return not is_provided and not self.draft.missing.keys() & {
+            plain_name(old.page),
+            plain_name(new.page),
+        }
+
+    def _with_ancestors(self, classes: list[Member]) -> set[str]:
+        """The pages of these classes, and of all that have the name of one of their bases, and so on."""
+        for symbol in classes:
+            for base in symbol.bases or ():
+                classes += set(self._namesakes[bare_name(base.name)]).difference(classes)
+        return {symbol.page for symbol in classes}
+
+    @cached_property
+    def _namesakes(self) -> dict[str, list[Member]]:
+        return grouped(self._symbols, lambda symbol: bare_name(symbol.name))
+
+    def _record_description(self, old: Member, new: Member) -> None:
+        diff = self.descriptions.diff(new.page, new.file, description_of(old), description_of(new))
+        regenerated = self.draft.regenerated(new.page)
+        if not diff and not regenerated:  # The same words, of which others are now the brief description.
+            diff = unified(*([symbol.brief] if symbol.brief else [] for symbol in (old, new)))
+        if not diff or (regenerated and self._is_inherited(old, new)):
+            return
+        change = change_by(
+            "description-changed", "page", new.name, diff=diff, file=new.file, page=new.link.address
+        )
+        change = self.draft.record_edit(change, [old.page, new.page])
+        for place in map(_place_of, (old, new)):
+            self._reworded.add(place)
+            self._note_at(place, change)
+
+    def _is_inherited(self, old: Member, new: Member) -> bool:
+        """Versions of Doxygen differ on which members take the description of a namesake."""
+        if description_of(old) and description_of(new):
+            return False
+        words = plain_lines(description_of(old) or description_of(new))
+        others = (other for other in self._namesakes[bare_name(new.name)] if other not in (old, new))
+        return any(same_words(words, plain_lines(description_of(other))) for other in others)

@@ -1,0 +1,114 @@
+"""Records what differs in the details of members, beyond their declarations: above all, their bodies."""
+
+from collections.abc import Callable, Hashable
+from typing import NamedTuple
+
+from scraper.changes.draft import Draft
+from scraper.changes.pages.delta import PageDelta, Repeat, section_repeats
+from scraper.changes.pages.members import MemberChanges
+from scraper.changes.pairing import FilePair
+from scraper.changes.records import Change
+from scraper.changes.rules.table import change_by
+from scraper.changes.textdiff import code_diff, unified
+from scraper.changes.topics import Place, topic
+from scraper.cxx.qualified_names import qualified
+from scraper.cxx.spacing import squeezed
+from scraper.formats.markdown import plain_lines
+from scraper.grouping import matched
+from scraper.model.links import Link
+from scraper.model.members import CLASS_KINDS
+from scraper.model.pages import Section
+
+
+class Located(NamedTuple):
+    """A section, and the page that has it, on side 0 or 1."""
+
+    pair: FilePair
+    side: int
+    section: Section
+
+    @property
+    def link(self) -> Link:
+        return Link(self.pair[self.side] or "", self.section.anchor)
+
+    @property
+    def place(self) -> Place:
+        return topic(self.link.page), self.section.anchor
+
+
+def record_sections(
+    members: MemberChanges, deltas: dict[FilePair, PageDelta]
+) -> list[tuple[Located, Repeat]]:
+    """Gives what is left to account for: the sections on one side only, and the cross-references."""
+    old, new = (
+        [Located(pair, side, section) for pair, delta in deltas.items() for section in delta.sections[side]]
+        for side in (0, 1)
+    )
+    keys: list[Callable[[Located], Hashable]] = [
+        lambda at: at.place if at.side else members.new_places.get(at.place, at.place),
+        lambda at: (at.place[0], squeezed(at.section.declaration)),
+        lambda at: (at.place[0], squeezed(at.section.title)),
+    ]
+    left = []
+    for was, now in matched(old, new, keys):
+        if was and now:
+            left += [(now, repeat) for repeat in _compare(members, was, now)]
+        elif lone := was or now:
+            section, own = lone.section, {lone.link}
+            lines = [section.declaration or section.title, *plain_lines(section.doc), *section.body]
+            left.append((lone, Repeat("section", lines if was else [], lines if now else [], own, own)))
+    return left
+
+
+def _compare(members: MemberChanges, was: Located, now: Located) -> list[Repeat]:
+    draft, old, new, page = members.draft, was.section, now.section, now.link.page
+    causes, symbol, file = draft.causes, members.by_place.get(now.place), _defining_file(draft, now)
+    regenerated = bool(draft.regenerated(page))
+
+    def record(part: str, diff: str) -> None:
+        if diff:
+            change = draft.record_edit(
+                section_change(members, now, part, diff), was.pair.paths + now.pair.paths
+            )
+            for place in {was.place, now.place}:
+                causes.at[place].append(change)
+
+    # The declaration of a symbol has been compared with it, by its meaning.
+    before, after = _heading(old), _heading(new)
+    if before != after and not regenerated:
+        found = causes.at.get(now.place) or causes.named.get(new.title, [])
+        if not found and before[1:] == after[1:] and symbol:
+            found = causes.listings.get(file or symbol.file, [])
+        elif not found:
+            record("attributes", unified(before, after, ignore_spaces=True))
+        draft.put_down_to(found, was.pair, now.pair)
+    if old.doc != new.doc and not members.has_compared(now.place, page):
+        # What is no symbol may borrow its words: a definition those of its declaration, and an unknown
+        # macro those of all that it declares.
+        may_move = not symbol and (regenerated or not (old.doc and new.doc))
+        record("description", members.descriptions.diff(page, None, old.doc, new.doc, may_move=may_move))
+    # Versions of Doxygen differ on where a body begins and ends.
+    if old.body != new.body and not (regenerated and file and not causes.listings.get(file)):
+        record("body", code_diff(old.body, new.body, regenerated))
+    return section_repeats(old, new, regenerated)
+
+
+def section_change(members: MemberChanges, at: Located, part: str, diff: str | None = None) -> Change:
+    """A change to a part of the section, such as its body, named after its member."""
+    symbol, page = members.by_place.get(at.place), members.draft.summary_of(at.pair)
+    scope = page.name if page.kind in (*CLASS_KINDS, "namespace") else ""
+    title = qualified(scope, at.section.title) if at.section.title else page.name
+    name = symbol.name if symbol and at.section.anchor else title
+    file = (part == "body" and _defining_file(members.draft, at)) or (symbol and symbol.file)
+    return change_by(f"{part}-changed", "page", name, diff=diff, file=file, page=at.link.address)
+
+
+def _defining_file(draft: Draft, at: Located) -> str | None:
+    listing = draft.new.pages.get(at.section.defined_in or "")
+    return listing.name if listing else None
+
+
+def _heading(section: Section) -> list[str]:
+    """Its declaration, and then its attributes."""
+    deprecation = [] if section.deprecated is None else [f"Deprecated: {section.deprecated}"]
+    return [section.declaration, *section.labels, *section.value.splitlines(), *deprecation]

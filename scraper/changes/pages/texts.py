@@ -1,0 +1,109 @@
+"""Records the pages that came, went or were renamed, and what pages say otherwise in their own words."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from scraper.changes.draft import Draft
+from scraper.changes.generators import OTHER_DOXYGEN
+from scraper.changes.pages.delta import PageDelta
+from scraper.changes.pages.members import MemberChanges
+from scraper.changes.pairing import FilePair
+from scraper.changes.records import Change
+from scraper.changes.rules.table import change_by, source_file_rule
+from scraper.changes.textdiff import unified
+from scraper.changes.topics import plain_name, topic
+from scraper.formats.markdown import plain_lines
+from scraper.model.links import site_of
+from scraper.model.pages import PageSummary
+from scraper.model.sourcefiles import is_prose_file
+
+_SOURCE_KINDS = ("file", "listing")
+_AUTHORS_KINDS = ("prose", "group", "example")
+# Pages of these kinds come and go with what they list.
+_SUMMARY_KINDS = ("index", "folder", "member")
+
+
+def record_renamed(draft: Draft, pairs: Iterable[FilePair]) -> None:
+    """A file's page and its listing are one record, and so are all that another Doxygen names otherwise."""
+    for pair in sorted(pairs, key=lambda pair: len(pair.path)):
+        was, now = draft.old.pages[pair.paths[0]], draft.new.pages[pair.path]
+        rule = draft.regenerated(pair.path)
+        if plain_name(was.page) != plain_name(now.page) and rule in (None, OTHER_DOXYGEN):
+            change = _change("page-renamed", now, old=was.page, new=now.page)
+        elif now.kind in _SOURCE_KINDS and was.name != now.name and not rule:
+            # The source file moved, and its page kept its name.
+            change = _change("page-renamed", now, old=was.name, new=now.name)
+        else:
+            continue
+        if not _goes_with_its_topic(draft, pair) and now.kind not in ("index", "folder"):
+            change = (draft.record_edit if rule else draft.record)(change, pair.paths)
+            for path in pair.paths:
+                draft.causes.whole[topic(path)].append(change)
+
+
+def record_lone(draft: Draft, deltas: Mapping[FilePair, PageDelta], pairs: list[FilePair]) -> list[FilePair]:
+    """Pages of one side only. A file's page and its listing are one record. Gives those that are done."""
+    old_files, new_files = (
+        {(site_of(row.home), row.file) for row in side.source_files} for side in (draft.old, draft.new)
+    )
+    for pair in sorted(pairs, key=lambda pair: len(pair.path)):
+        page, about = draft.summary_of(pair), topic(pair.path)
+        if page.kind in _SUMMARY_KINDS or draft.causes.whole.get(about):
+            continue
+        others = old_files if pair.new else new_files
+        is_new_file = page.kind in _SOURCE_KINDS and (about[0], page.name) not in others
+        is_authors = page.kind in _AUTHORS_KINDS or (is_new_file and not is_prose_file(page.name))
+        if draft.regenerated(pair.path) and not is_authors:
+            continue
+        if is_new_file:
+            change = _change(source_file_rule(page.name, pair.verb), page, detail="source file")
+        else:
+            change = _change(f"page-{pair.verb}", page, detail="page" if page.kind == "prose" else page.kind)
+        if page.kind in _AUTHORS_KINDS:
+            texts = ([line for line in plain_lines(text) if line != page.name] for text in deltas[pair].texts)
+            change.diff = unified(*texts) or None
+        draft.causes.whole[about].append(draft.record(change, apart=about))
+    _put_folders_down_to_files(draft)
+    shown = [pair for pair in pairs if _goes_with_its_topic(draft, pair)]
+    return shown + [pair for pair in pairs if draft.summary_of(pair).kind not in _SUMMARY_KINDS]
+
+
+def _goes_with_its_topic(draft: Draft, pair: FilePair) -> bool:
+    return draft.put_down_to(draft.causes.whole.get(topic(pair.path), ()), pair)
+
+
+def _put_folders_down_to_files(draft: Draft) -> None:
+    """A folder comes with its first file, and goes with its last."""
+    whole = draft.causes.whole
+    files = [c for changes in whole.values() for c in changes if c.subject == "page" and c.file]
+    for side, other in ((draft.old, draft.new), (draft.new, draft.old)):
+        kept = {page.name for page in other.pages.values() if page.kind == "folder"}
+        for page in side.pages.values():
+            if page.kind == "folder" and page.name not in kept:
+                whole[topic(page.page)] += [file for file in files if file.name.startswith(f"{page.name}/")]
+
+
+def record_texts(members: MemberChanges, pair: FilePair, delta: PageDelta) -> None:
+    """The page's frame, its listing and the words that belong to no member."""
+    draft, descriptions = members.draft, members.descriptions
+    page, about, causes = draft.summary_of(pair), topic(pair.path), draft.causes
+    if delta.frame:
+        frame = change_by("frame-changed", "page", "Header and footer")
+        causes.frame = [draft.gather(frame, delta.frame, pair.paths)]
+    if delta.listing:
+        change = draft.record_edit(_change("listing-changed", page, diff=delta.listing), pair.paths)
+        causes.listings[page.name].append(change)
+        causes.described[about].append(change)
+    # Versions of Doxygen differ on which pages show a group of members.
+    diff = descriptions.diff(pair.path, None, *delta.groups, may_move=bool(draft.regenerated(pair.path)))
+    if not members.has_compared((about, ""), pair.path):
+        own = descriptions.diff(pair.path, page.name if page.kind == "file" else None, *delta.texts)
+        diff = f"{own}\n{diff}".strip("\n")
+    if diff:
+        rule = "text-changed" if page.kind in ("prose", "example") else "description-changed"
+        causes.described[about].append(draft.record_edit(_change(rule, page, diff=diff), pair.paths))
+
+
+def _change(rule: str, page: PageSummary, **fields: Any) -> Change:
+    file = page.name if page.kind in _SOURCE_KINDS else None
+    return change_by(rule, "page", page.name or page.page, file=file, page=page.page, **fields)

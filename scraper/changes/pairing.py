@@ -1,0 +1,74 @@
+"""Which file of the old side is which of the new."""
+
+from collections.abc import Hashable, Iterable
+from typing import NamedTuple
+
+from scraper.changes.records import Verb
+from scraper.changes.topics import plain_name
+from scraper.gitobjects import EMPTY_BLOB
+from scraper.grouping import matched
+from scraper.model.links import site_of, stem_of
+from scraper.sites.site import Site
+
+_File = tuple[Site, str]
+
+
+class FilePair(NamedTuple):
+    """The raw paths of one file on the two sides."""
+
+    old: str | None
+    new: str | None
+
+    @property
+    def path(self) -> str:
+        return self.new or self.old or ""
+
+    @property
+    def paths(self) -> list[str]:
+        return [path for path in self if path]
+
+    @property
+    def verb(self) -> Verb:
+        return "changed" if all(self) else "added" if self.new else "removed"
+
+
+def pair_files(old: Site, new: Site) -> list[FilePair]:
+    """Every file that has a place in `normalized/`, once."""
+    keys = [_same_name] if old.is_doxygen and new.is_doxygen else []
+    if old.complete and new.complete:
+        keys += [_same_subject, _same_content]
+    was, now = (
+        {file.place: path for path, file in side.raw_files.items() if file.place} for side in (old, new)
+    )
+    pairs = [FilePair(was.pop(place), now.pop(place)) for place in list(was) if place in now]
+    rest = matched([(old, path) for path in was.values()], [(new, path) for path in now.values()], keys)
+    pairs += (FilePair(before and before[1], after and after[1]) for before, after in rest)
+    return sorted(pairs, key=lambda pair: (pair.new or pair.old, pair.old or ""))
+
+
+def pair_source_files(old: Iterable[str], new: Iterable[str]) -> dict[str, str]:
+    """Each old path with the new one of that file. Their first folders may be those of the build."""
+    was, now = ([tuple(path.split("/")) for path in set(paths)] for paths in (old, new))
+    endings = [lambda path, n=n: path[-n:] for n in range(max(map(len, was), default=0), 0, -1)]
+    return {"/".join(a): "/".join(b) for a, b in matched(was, now, [tuple, *endings]) if a and b}
+
+
+def _same_name(file: _File) -> Hashable:
+    site, path = file
+    place = site.raw_files[path].place or ""
+    return plain_name(place), path in site.pages or place.rpartition(".")[2]
+
+
+def _same_subject(file: _File) -> Hashable:
+    """A page's file name depends on the version of Doxygen, on the build folder and on the other pages."""
+    site, path = file
+    page = site.pages.get(path)
+    if not page or not page.name or page.kind == "member" or stem_of(path).endswith("-members"):
+        return None  # The title of a member list may lack the scope.
+    return site_of(path), page.kind, page.name
+
+
+def _same_content(file: _File) -> Hashable:
+    site, path = file
+    raw = site.raw_files[path]
+    return raw.digest if raw.blob != EMPTY_BLOB and raw.place == path else None

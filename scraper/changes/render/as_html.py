@@ -1,0 +1,67 @@
+"""One page that needs nothing else and asks for nothing. `report.html` is its template."""
+
+from collections.abc import Iterator
+from itertools import groupby, pairwise
+from math import ceil, sqrt
+
+from scraper.changes.records import FileCounts, Report
+from scraper.changes.render import wording
+from scraper.changes.render.chapters import chapters
+from scraper.changes.textdiff import Marked, changed_lines, marked_words
+from scraper.formats.html_page import html_page
+
+_SQUARES = 400
+_ASPECT = 6
+_MOST_DIFF_LINES = 1000
+_MOST_FILES = 300
+_LINE_STYLES = {"+": "added", "-": "removed", "@": "gap", "\\": "gap"}
+
+
+def as_html(report: Report) -> str:
+    per_square, squares = _squares(report.summary.files)
+    rows = min(max(ceil(sqrt(len(squares) / _ASPECT)), 3), 8)
+    return html_page(
+        __package__,
+        "report",
+        report=report,
+        chapters=chapters(report),
+        words=wording,
+        marked_words=marked_words,
+        diff_lines=_diff_lines,
+        line_counts=_line_counts,
+        per_square=per_square,
+        squares=squares,
+        rows=rows,
+        columns=max(ceil(len(squares) / rows), rows * _ASPECT),
+        most_files=_MOST_FILES,
+    )
+
+
+def _squares(files: FileCounts) -> tuple[int, list[str]]:
+    """How many files a square stands for, and each square's kind. No kind is rounded away."""
+    counts = {"changed": files.changed, "unknown": files.unknown, "noise": files.noise}
+    per_square = max(ceil(sum(counts.values()) / _SQUARES), 1)
+    return per_square, [kind for kind, count in counts.items() for _ in range(ceil(count / per_square))]
+
+
+def _line_counts(diff: str) -> tuple[int, int]:
+    marks = [line[0] for line in changed_lines(diff)]
+    return marks.count("+"), marks.count("-")
+
+
+def _diff_lines(diff: str) -> Iterator[tuple[str, Marked]]:
+    """Each line's style and pieces. Where lines are replaced one for one, the differing words are marked."""
+    lines = diff.split("\n")
+    runs = [
+        (mark, [line[1:] for line in run]) for mark, run in groupby(lines[:_MOST_DIFF_LINES], lambda s: s[:1])
+    ]
+    marked: dict[int, list[Marked]] = {}
+    for place, ((mark, old), (next_mark, new)) in enumerate(pairwise(runs)):
+        if (mark, next_mark) == ("-", "+") and len(old) == len(new):
+            pairs = list(map(marked_words, old, new))
+            marked[place], marked[place + 1] = [was for was, _ in pairs], [now for _, now in pairs]
+    for place, (mark, run) in enumerate(runs):
+        for pieces in marked.get(place) or ([("" if mark == "@" else line, False)] for line in run):
+            yield _LINE_STYLES.get(mark, ""), pieces
+    if len(lines) > _MOST_DIFF_LINES:
+        yield "gap", [(f"{len(lines) - _MOST_DIFF_LINES:,} more lines are in the JSON report", False)]

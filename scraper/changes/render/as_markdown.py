@@ -1,0 +1,82 @@
+"""For release notes and mail. All that came from a source is in code spans, where no markup applies."""
+
+import re
+from functools import partial
+
+from scraper.changes.records import Change, Report
+from scraper.changes.render.budget import MOST_LINES, Layout, fitted
+from scraper.changes.render.chapters import Entry
+from scraper.changes.render.wording import (
+    address,
+    caption,
+    files_sentence,
+    named_declaration,
+    tallies,
+    unread_sentences,
+    verdict,
+)
+from scraper.formats.markdown import code_block, code_span, escaped, link
+from scraper.formats.terminal import spelt_out
+from scraper.text import counted, printable, some_of
+
+# In release notes, GitHub would make links of these.
+_AUTOMATIC_LINK = re.compile(r"[#@]|(?<=\w):(?=//)|(?<=www)\.")
+_MOST_PARTS = 40
+
+
+def as_markdown(report: Report, *, full: bool) -> str:
+    head = [f"# {_prose(report.old)} to {_prose(report.new)}: {verdict(report)}", ""]
+    for sentence in unread_sentences(report):
+        head += [f"> {_prose(sentence)}", ""]
+    head.append(files_sentence(report))
+    if report.changes:
+        head += ["", *(f"- **{subject.title()}**: {parts}" for subject, _, parts in tallies(report))]
+    for note in report.summary.notes:
+        head += ["", f"> {_prose(note)}"]
+    tail = ["", "## Unknown", ""] if report.unknown else []
+    for unknown in report.unknown:
+        shown = unknown.files if full else unknown.files[:2]
+        names = ", ".join(map(_code, shown)) + (", ..." if len(shown) < len(unknown.files) else "")
+        tail.append(f"- {counted(len(unknown.files), 'file')}: {_prose(unknown.reason)} ({names})")
+    room = None if full else MOST_LINES - len(head) - len(tail) - 2
+    layout = Layout(lambda title: ["", f"## {title}", ""], partial(_entry, report), "- {}".format)
+    body, _ = fitted(report, layout, room)
+    return "\n".join([*head, *body, *tail, ""])
+
+
+def _entry(report: Report, entry: Entry, whole: bool) -> list[str]:
+    def linked(text: str, change: Change | None) -> str:
+        target = change and address(report, change)
+        return link(_code(text), target) if target else _code(text)
+
+    change, words = entry.changes[0], caption(entry)
+    line = f"- {words.verb.title()} "
+    line += linked(words.lead + words.name + words.rest, change if entry.shape == "edit" else None)
+    if words.parts:
+        parts = [linked(*part) for part in words.parts]
+        line += f" {some_of(parts, len(parts) if whole else _MOST_PARTS)}"
+    if whole:
+        line += "".join(f", {_code(name)}" for name in words.others)
+    elif words.others:
+        line += f" and {len(words.others):,} more alike"
+    line += f": {_prose(words.remark)}" if words.remark else ""
+    lines = [f"{line} ({words.rule})" if words.rule else line]
+    if words.declarations:
+        lines += [f"  - was {_code(words.declarations[0])}", f"  - now {_code(words.declarations[1])}"]
+    if whole and entry.shape == "folder":
+        for each in entry.changes:
+            include = f" includes {_code(each.new or each.old or '')}" if each.subject == "include" else ""
+            lines.append(f"  - {linked(''.join(named_declaration(each)), each)}{include}")
+    elif whole:
+        lines += [f"  - {_code(member)}" for member in change.members]
+        if change.diff:
+            lines += [f"  {line}" for line in code_block(printable(change.diff), "diff").split("\n")]
+    return lines
+
+
+def _code(text: str) -> str:
+    return code_span(spelt_out(text))
+
+
+def _prose(text: str) -> str:
+    return _AUTOMATIC_LINK.sub(r"\\\g<0>", escaped(spelt_out(text)))

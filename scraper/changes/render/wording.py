@@ -1,0 +1,155 @@
+"""The words for a report and for each of its entries, which all formats share."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+from urllib.parse import quote
+
+from scraper.changes.records import Change, Report, Verb
+from scraper.changes.render.chapters import Entry
+from scraper.cxx.qualified_names import split_scope
+from scraper.grouping import grouped
+from scraper.text import counted, some_of
+
+MARKS = {"added": "+", "removed": "-", "changed": "~", "renamed": ">"}
+_PLURALS = {"class": "classes"}
+_SPREAD_OVER_FILES = ("index-changed", "links-changed", "frame-changed")
+
+
+class Caption(NamedTuple):
+    """An entry's line: `name` stands out between `lead` and `rest`, and `parts` and `remark` follow.
+
+    `parts` are short texts, each with the change that it stands for. The rest is only for an edit: the
+    `others` that had the same one, its `rule` unless that is safe, and the old and the new `declarations`.
+    """
+
+    verb: Verb
+    lead: str
+    name: str
+    rest: str = ""
+    remark: str = ""
+    parts: Sequence[tuple[str, Change]] = ()
+    others: Sequence[str] = ()
+    rule: str = ""
+    declarations: tuple[str, str] | None = None
+
+
+def caption(entry: Entry) -> Caption:
+    changes = entry.changes
+    first = changes[0]
+    match entry.shape:
+        case "includes of a file":
+            parts = [(f"{MARKS[change.change]}{change.new or change.old}", change) for change in changes]
+            return Caption("changed", "", first.name, "", _reach(changes), parts)
+        case "include in files":
+            parts = [(change.name.rpartition("/")[2], change) for change in changes]
+            include, where = first.new or first.old or "", f" in {counted(len(changes), 'file')}:"
+            return Caption(first.change, "#include ", include, where, _reach(changes), parts)
+        case "folder":
+            return Caption(first.change, "", f"{first.folder}/", remark=_contents(changes))
+        case "scope":
+            scope = split_scope(first.name)[0]
+            overloads = grouped(changes, lambda change: split_scope(change.name)[1]).items()
+            parts = [(name + (f" ({len(same)})" if same[1:] else ""), same[0]) for name, same in overloads]
+            return Caption(first.change, "", f"{scope}::" if scope else "(global)", parts=parts)
+    is_redeclared = first.is_to_symbol and first.change == "changed" and first.old != first.new
+    return Caption(
+        first.change,
+        *named_declaration(first),
+        _remark(first),
+        others=[name for change in changes for name in (change.name, *change.also)][1:],
+        rule=first.rule if first.level != "safe" else "",
+        declarations=(first.old or "", first.new or "") if is_redeclared else None,
+    )
+
+
+def named_declaration(change: Change) -> tuple[str, str, str]:
+    """A symbol that came or went, as the text before its qualified name, that name, and the text after."""
+    signature = change.new or change.old
+    if not change.is_to_symbol or change.change == "changed" or not signature:
+        return "", change.name, ""
+    own_name = re.escape(split_scope(change.name)[1])
+    # A constructor's name stands again among its parameters, and `struct node node` has it twice.
+    for follows in (r"\(", r"\s*(?:[=\[{)]|: |$)", r"(?!\w)"):
+        if found := re.search(rf"(?<![\w:~]){own_name}(?={follows})", signature):
+            return signature[: found.start()], change.name, signature[found.end() :]
+    return "", change.name, ""
+
+
+def address(report: Report, change: Change) -> str | None:
+    """Where to read about a change."""
+    base = report.old_url if change.change == "removed" else report.new_url
+    return base + quote(change.page, safe="/#") if base and change.page else None
+
+
+def _remark(change: Change) -> str:
+    words = []
+    if change.change == "renamed" and not change.is_to_symbol:
+        words.append(f"from {change.old}" + (f" to {change.new}" if change.new != change.name else ""))
+    if change.members:
+        words.append(counted(len(change.members), "value" if change.kind == "enum" else "member"))
+    words += filter(None, [change.detail])
+    if change.subject == "graph" or change.rule in _SPREAD_OVER_FILES:
+        words.append(f"in {counted(len(change.files), 'file')}")
+    return ", ".join(words)
+
+
+def _reach(changes: list[Change]) -> str:
+    """How far the farthest of these changes of includes reaches, and any cycle that they close."""
+    sources = max(change.reach or 0 for change in changes)
+    files = max(change.dependants or 0 for change in changes)
+    reach = f"reaches {counted(sources, 'source') if sources else counted(files, 'file')}"
+    # That a source file's own include reaches it goes without saying.
+    return ", ".join([reach] * bool(files) + [c.detail for c in changes if c.cycle and c.detail])
+
+
+def _contents(changes: list[Change]) -> str:
+    files = {change.file or change.name for change in changes}
+    subjects = Counter[str](change.subject for change in changes)
+    listed = (subject for subject in ("class", "member", "include") if subjects[subject])
+    counts = [counted(subjects[subject], subject, _PLURALS.get(subject, "")) for subject in listed]
+    return ", ".join([counted(len(files), "file"), *counts])
+
+
+def files_sentence(report: Report) -> str:
+    files = report.summary.files
+    total = files.noise + files.changed + files.unknown
+    if not total:
+        return "No file differs."
+    return (
+        f"{counted(total, 'file')} {'differs' if total == 1 else 'differ'}: {files.noise:,} only in noise, "
+        f"{files.changed:,} really changed, {files.unknown:,} unknown."
+    )
+
+
+def unread_sentences(report: Report) -> list[str]:
+    """Say what was not read and why, in a sentence for each reason. A complete report has none."""
+    return [
+        f"Not compared: {unread.reason}{f' ({some_of(unread.files, 3)})' if unread.files else ''}."
+        for unread in report.summary.unread
+    ]
+
+
+def verdict(report: Report) -> str:
+    """Sum a report up in a few words, for its title."""
+    return _findings(report) + ("" if report.summary.complete else "; API check incomplete")
+
+
+def _findings(report: Report) -> str:
+    summary = report.summary
+    if report.changes:
+        levels = {"breaking": summary.breaking, "risky": summary.risky}
+        counts = (f"{count:,} {level}" for level, count in levels.items() if count)
+        return ", ".join([counted(len(report.changes), "change"), *counts])
+    if report.unknown:
+        return "no change found, but some files are unknown"
+    return "no change but those left out" if summary.left_out else "nothing really changed"
+
+
+def tallies(report: Report) -> Iterator[tuple[str, int, str]]:
+    """For each subject that has changes: its noun, their number, and that by verb."""
+    for subject, changes in grouped(report.changes, lambda change: change.subject).items():
+        verbs = Counter[str](change.change for change in changes)
+        parts = ", ".join(f"{verbs[verb]:,} {verb}" for verb in MARKS if verbs[verb])
+        yield subject if len(changes) == 1 else _PLURALS.get(subject, f"{subject}s"), len(changes), parts

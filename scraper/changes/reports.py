@@ -1,0 +1,132 @@
+"""A comparison as a project's reader wants it: the public API marked, the ignored left out, pages linked."""
+
+from collections import Counter
+from collections.abc import Collection, Container, Iterable
+from itertools import accumulate
+
+from scraper.changes.compare import compare
+from scraper.changes.completeness import check_completeness
+from scraper.changes.public_files import PublicFiles, describe_unmatched, files_shown
+from scraper.changes.records import Change, Report, Unknown
+from scraper.changes.relevance import is_ignored, is_used, mark_public
+from scraper.changes.rules.table import RULES
+from scraper.config import Project
+from scraper.doxygen.noise.responsible import responsible_rule
+from scraper.errors import UsageError
+from scraper.model.links import site_of
+from scraper.sites.opener import SiteOpener
+from scraper.sites.page_reading import read_pages
+from scraper.sites.page_urls import pages_url
+from scraper.sites.site import Site
+from scraper.store.published import Release
+from scraper.text import counted, some_of, suggestion
+
+_STAMP_RULES = ("project-version", "build-date", "generator-version")
+
+
+def diff_releases(old: Release, new: Release, project: Project, jobs: int | None = None) -> Report:
+    """Takes no lock and writes in neither."""
+    with SiteOpener(project.noise, jobs) as opener:
+        was, now = opener.release(old), opener.release(new)
+        report = report_on(was, now, project, opener)
+    report.old_url = pages_url(was.root, old.manifest.release, project)
+    report.new_url = pages_url(now.root, new.manifest.release, project)
+    return report
+
+
+def report_on(
+    old: Site, new: Site, project: Project, opener: SiteOpener, mentioned: Container[str] | None = None
+) -> Report:
+    """With `mentioned`, only the changes that sources with these names could notice."""
+    settings = project.settings
+    check_ignored_rules(project)
+    report = compare_sites(old, new, opener)
+    summary = report.summary
+    mark_folders(report.changes, old, new)
+    public = PublicFiles(settings.public)
+    for change in report.changes:
+        mark_public(change, public)
+    kept = [change for change in report.changes if not is_ignored(change, settings.ignore)]
+    if ignored := len(report.changes) - len(kept):
+        summary.notes.append(f"The configuration's ignore leaves out {counted(ignored, 'change')}.")
+    used = kept if mentioned is None else [change for change in kept if is_used(change, mentioned)]
+    if unused := len(kept) - len(used):
+        summary.notes.append(f"--uses leaves out {counted(unused, 'change')} to what is not mentioned.")
+    report.changes, summary.left_out = used, ignored + unused
+    summary.breaking = sum(change.breaking for change in used)
+    summary.risky = sum(change.public and change.level == "risky" for change in used)
+    summary.unread, excused = check_completeness(old, new, public, settings.lost_pages)
+    if excused:
+        summary.notes.append(f"The configuration's lost_pages leaves out {some_of(excused, 3)}.")
+    _note_unmatched_globs(report, public, old, new)
+    summary.complete = not summary.unread
+    return report
+
+
+def _note_unmatched_globs(report: Report, public: PublicFiles, old: Site, new: Site) -> None:
+    """Add to a report what it means that some of the public globs match no file."""
+    files = files_shown(old, new) if public.globs else set()
+    if not (unmatched := public.unmatched(files)):
+        return
+    problem = describe_unmatched(unmatched, files)
+    # A raw diff may well touch no public file. The globs are in doubt only if they hide a change.
+    hides_a_change = any(change.level != "safe" and not change.public for change in report.changes)
+    if unmatched == public.globs and (hides_a_change or not old.excerpt):
+        report.summary.unread.append(Unknown(problem, []))
+    elif not old.excerpt:
+        report.summary.notes.append(f"{problem[0].upper()}{problem[1:]}.")
+
+
+def compare_sites(old: Site, new: Site, opener: SiteOpener) -> Report:
+    stamps: dict[str, str] = {}
+
+    def noise_rule(was: str, now: str) -> str:
+        """A stamp that differs on one page of a site does so on all, so the others need not be read."""
+        is_page = now in new.pages
+        if is_page and site_of(now) in stamps:
+            return stamps[site_of(now)]
+        if now.endswith(".map") and not opener.settings.patterns:
+            return "maps"
+        rule = responsible_rule(now, old.read_raw(was), new.read_raw(now), opener.settings)
+        if is_page and rule in _STAMP_RULES:
+            stamps[site_of(now)] = rule
+        return rule
+
+    return compare(old, new, opener.executor, read_pages, noise_rule)
+
+
+def check_ignored_rules(project: Project) -> None:
+    for rule in project.settings.ignore.rules:
+        if rule not in RULES:
+            raise UsageError(
+                f"{project.name}'s ignore names no rule {rule!r}; {suggestion(rule, list(RULES))}"
+            )
+
+
+def mark_folders(changes: list[Change], old: Site, new: Site) -> None:
+    """Set `folder` on what was added in a new folder, or removed with an old one."""
+    if not all(site.complete and not site.excerpt for site in (old, new)):
+        return
+    sources = [{row.file for row in site.source_files} for site in (old, new)]
+    for is_raw, (was, now) in enumerate([sources, (old.raw_files, new.raw_files)]):
+        folders = {"removed": _only_in(was, now), "added": _only_in(now, was)}
+        for change in changes:
+            if (change.subject == "file") == is_raw and change.change in folders:
+                change.folder = folders[change.change].get(change.name if is_raw else change.file or "")
+
+
+def _only_in(paths: Collection[str], others: Collection[str]) -> dict[str, str]:
+    """For each path, the outermost folder above it that `others` lack, if it holds several of `paths`."""
+    shared = {folder for path in others if "/" in path for folder in _folders_above(path)}
+    outermost = {
+        path: folder
+        for path in paths
+        if path not in others and (folder := next((f for f in _folders_above(path) if f not in shared), ""))
+    }
+    sizes = Counter(outermost.values())
+    # A folder that holds everything is only where the site was built.
+    return {path: folder for path, folder in outermost.items() if 1 < sizes[folder] < len(paths)}
+
+
+def _folders_above(path: str) -> Iterable[str]:
+    return accumulate(path.split("/")[:-1], "{}/{}".format)

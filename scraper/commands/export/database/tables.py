@@ -1,0 +1,171 @@
+"""Writes the rows of `export sqlite`.
+
+A row that is already there is updated in place. So it keeps its id and the values in the user's columns, and
+the user's triggers fire only for what really changes.
+"""
+
+import re
+import sqlite3
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+import msgspec
+from msgspec import Struct
+
+from scraper.changes.records import Change
+from scraper.commands.export.database.file import COLUMN_LIST, read_inputs
+from scraper.commands.export.database.schema import COLUMNS, ReleaseRow, complete_schema, own_columns
+from scraper.formats.markdown import plain_text
+from scraper.model.members import Member
+from scraper.sites.fingerprints import Inputs
+from scraper.sites.site import Site
+
+_Row = tuple[object, ...]
+
+# A stored row is the same as a new one if all its values are equal, or else those in one of these sets of
+# columns. They are tried in order, and the last counts only where it leaves no choice.
+_KEYS = {
+    "releases": ["release"],
+    "members": [
+        "name kind signature template file page",
+        "name kind page anchor",
+        "name kind signature file",
+        "name kind signature",
+        "name",
+    ],
+    "files": ["file page listing", "file"],
+    "includes": ["file include page", "file include"],
+    "pages": ["page", "kind name"],
+    "changes": ["subject change name old new page", "subject change name old new", "subject change name"],
+    COLUMN_LIST: [],
+}
+_OF_A_RELEASE = [table for table in COLUMNS if table not in ("releases", COLUMN_LIST)]
+_NAME_PART = re.compile(r"[A-Z]++(?![a-z])|[A-Z]+(?=[A-Z][a-z])|[A-Z]?[a-z]++|\d++")
+
+
+class Tables:
+    """The export's tables during one transaction. Whatever the database lacks of them is added first."""
+
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._database = database
+        self._unfilled = complete_schema(database)
+        self._changed = set(self._unfilled)
+
+    def inputs(self) -> list[Inputs]:
+        """Return the stored releases, without their digests if a table or a column has to be filled."""
+        stored = read_inputs(self._database)
+        return [Inputs(row.release, "", "") for row in stored] if self._unfilled else stored
+
+    def has_pages(self) -> bool:
+        return self._database.execute("SELECT 1 FROM pages").fetchone() is not None
+
+    def set_site(self, release: str, site: Site) -> None:
+        """Write all of a release but its changes."""
+        members = [
+            (release, *_values(symbol), _words(symbol), symbol.doc and plain_text(symbol.doc))
+            for symbol in site.symbols
+        ]
+        self._set_rows("members", members, release)
+        self._set_records("files", site.source_files, release)
+        self._set_records("includes", site.includes, release)
+        self._set_records("pages", site.pages.values(), release)
+
+    def set_changes(self, release: str, changes: list[Change]) -> None:
+        self._set_records("changes", changes, release)
+
+    def finish(self, releases: list[ReleaseRow]) -> None:
+        """List these releases, delete the rows of all others, and bring the search index up to date."""
+        names = {row.release for row in releases}
+        for table in _OF_A_RELEASE:
+            for (name,) in self._database.execute(f"SELECT DISTINCT release FROM {table}").fetchall():
+                if name not in names:
+                    self._write(table, f"DELETE FROM {table} WHERE release = ?", [name])
+        self._set_rows("releases", [tuple(_values(row)) for row in releases])
+        self._set_rows(COLUMN_LIST, own_columns())
+        if self._changed & {"members", "search"}:
+            # SQLite gives no ids where the user has rebuilt the table without its primary key.
+            (last,) = self._database.execute("SELECT coalesce(max(id), 0) FROM members").fetchone()
+            self._database.execute("UPDATE members SET id = rowid + ? WHERE id IS NULL", [last])
+            self._database.execute("INSERT INTO search (search) VALUES ('rebuild')")
+
+    def _set_records(self, table: str, records: Iterable[Struct], release: str) -> None:
+        self._set_rows(table, [(release, *_values(record)) for record in records], release)
+
+    def _set_rows(self, table: str, rows: Sequence[_Row], release: str | None = None) -> None:
+        """Make the table, or one release's part of it, hold these rows."""
+        columns = [name for name in COLUMNS[table] if (table, name) != ("members", "id")]
+        names, unfilled = ", ".join(f'"{name}"' for name in columns), self._unfilled.get(table, set())
+        query = f"SELECT rowid, {names} FROM {table}"
+        if release is not None:
+            query += " WHERE release = :release" + " OR release IS NULL" * ("release" in unfilled)
+        found = self._database.execute(f"{query} ORDER BY rowid", {"release": release})
+        stored = {row[0]: row[1:] for row in found}
+        keys = [
+            [columns.index(name) for name in key if name not in unfilled]
+            for key in (columns, *map(str.split, _KEYS[table]))
+        ]
+        rowids = _paired(stored, rows, keys)
+        for rowid in sorted(stored.keys() - rowids.values()):
+            if release is None or stored[rowid][0] == release:
+                self._write(table, f"DELETE FROM {table} WHERE rowid = ?", [rowid])
+        updates = []
+        for position, rowid in rowids.items():
+            if stored[rowid] != rows[position]:
+                cells = zip(columns, stored[rowid], rows[position], strict=True)
+                differing = {f'"{name}" = ?': new for name, old, new in cells if old != new}
+                statement = f"UPDATE {table} SET {', '.join(differing)} WHERE rowid = ?"
+                updates.append((statement, [*differing.values(), rowid]))
+        self._update(table, updates)
+        statement = f"INSERT INTO {table} ({names}) VALUES ({', '.join('?' * len(columns))})"
+        self._write(table, statement, *(row for position, row in enumerate(rows) if position not in rowids))
+
+    def _update(self, table: str, updates: list[tuple[str, list[object]]]) -> None:
+        """Under a unique index of the user's, a row may have to wait until another has given up its value."""
+        while updates:
+            waiting = []
+            for update in updates:
+                try:
+                    self._write(table, *update)
+                except sqlite3.IntegrityError as error:
+                    waiting.append(update)
+                    is_clash = error.sqlite_errorcode == sqlite3.SQLITE_CONSTRAINT_UNIQUE
+                    if not is_clash or not self._database.in_transaction or len(waiting) == len(updates):
+                        raise
+            updates = waiting[::-1]
+
+    def _write(self, table: str, statement: str, *rows: Sequence[object]) -> None:
+        if rows and self._database.executemany(statement, rows).rowcount:
+            self._changed.add(table)
+
+
+def _paired(stored: dict[int, _Row], rows: Sequence[_Row], keys: list[list[int]]) -> dict[int, int]:
+    """Return, by the position of a new row, the rowid of the stored row that is the same one."""
+    old, new, pairs = dict(stored), dict(enumerate(rows)), {}
+    for key in keys:
+        if not old or not new:
+            break
+        rowids = _grouped(old, key)
+        for values, positions in _grouped(new, key).items():
+            if key is not keys[-1] or len(positions) == len(rowids[values]) == 1:
+                for position, rowid in zip(positions, rowids[values], strict=False):
+                    pairs[position] = rowid
+                    del new[position], old[rowid]
+    return pairs
+
+
+def _grouped(rows: dict[int, _Row], key: list[int]) -> defaultdict[_Row, list[int]]:
+    groups = defaultdict(list)
+    for number, row in rows.items():
+        groups[tuple(row[column] for column in key)].append(number)
+    return groups
+
+
+def _values(row: Struct) -> Iterator[object]:
+    """A list is stored as JSON."""
+    for value in msgspec.structs.astuple(row):
+        yield msgspec.json.encode(value).decode() if isinstance(value, list | tuple) else value
+
+
+def _words(symbol: Member) -> str:
+    """`AddConvolution2dLayer` is `Add Convolution 2 d Layer`, so that a search for one part finds it."""
+    return " ".join(_NAME_PART.findall(symbol.own_name))

@@ -1,0 +1,73 @@
+"""The exports that are made from one site's pages: Markdown, a tag file and sources."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import get_args
+
+from scraper.commands.export.markdown.files import markdown_files
+from scraper.commands.export.own_files import Written, check_outside, write_file, write_folder
+from scraper.commands.export.source_tree import source_files
+from scraper.commands.export.tag_file import MARK, tag_file
+from scraper.config import PathLike, Project
+from scraper.errors import ScraperError, UsageError
+from scraper.model.pages import Page, PageKind
+from scraper.sites.opener import SiteOpener, StoredSite
+from scraper.store.on_disk import stored_slots
+from scraper.store.published import Release
+
+
+def export_pages(
+    kind: str, given: PathLike, into: Path, project: Project, jobs: int | None
+) -> tuple[str, Written]:
+    """The site's name, and what was written. Pages that can't be read are among what is refused."""
+    with SiteOpener(project.noise, jobs) as opener:
+        site = opener.open(given, project)
+        _check(kind, site)
+        check_outside(into, site.root)
+        written = _write(kind, site, into, _tag_files(project, opener))
+        return site.name, written._replace(refused=_unreadable(kind, site) | written.refused)
+
+
+def _check(kind: str, site: StoredSite) -> None:
+    if not site.pages:
+        raise UsageError(f"{site.name} has no pages of Doxygen's to export")
+    if kind == "sources" and not any(page.kind == "listing" for page in site.pages.values()):
+        raise UsageError(f"{site.name} has no source listings: it was built without them")
+
+
+def _write(kind: str, site: StoredSite, into: Path, earlier_tags: Iterator[bytes]) -> Written:
+    pages = _pages(site, _page_kinds(kind))
+    if kind == "tags":
+        return write_file(into, tag_file(site, pages), MARK.encode(), earlier_tags)
+    return write_folder(into, kind, source_files(pages) if kind == "sources" else markdown_files(site, pages))
+
+
+def _tag_files(project: Project, opener: SiteOpener) -> Iterator[bytes]:
+    """Yield the tag file of each release on disk, to recognise one that was exported without a digest."""
+    for slot in reversed(stored_slots(project)):
+        with suppress(ScraperError):
+            site = opener.release(Release(slot.folder))
+            yield tag_file(site, _pages(site, _page_kinds("tags")))
+
+
+def _page_kinds(kind: str) -> set[PageKind]:
+    """The pages that an export reads, beside the datasets."""
+    return {"listing"} if kind == "sources" else set(get_args(PageKind)) - {"listing", "index"}
+
+
+def _pages(site: StoredSite, kinds: set[PageKind]) -> Iterator[Page]:
+    for path, summary in site.pages.items():
+        is_wanted = summary.kind in kinds and not summary.unreadable and path not in site.unreadable
+        if is_wanted and (page := site.read_page(path)):
+            page.name = summary.name  # Without the folder that the site was built in.
+            yield page
+
+
+def _unreadable(kind: str, site: StoredSite) -> dict[str, str]:
+    """The pages whose content this kind of export would have held."""
+    used = {None, *_page_kinds(kind)}
+    pages = (page for page in site.pages.values() if page.kind in used)
+    return {
+        page.page: reason for page in pages if (reason := page.unreadable or site.unreadable.get(page.page))
+    }

@@ -1,0 +1,1 @@
+"""The Markdown export. Start at `files.py`."""

@@ -1,0 +1,177 @@
+"""Which Markdown files a site has, what each one documents, and where each link of the site leads among them.
+
+Files and anchors are named after what they document, so a new Doxygen or a new signature does not move them.
+"""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import chain
+
+from scraper.commands.export.members import sections_without_rows, symbols_on
+from scraper.commands.export.unique_names import UniqueNames
+from scraper.formats import markdown
+from scraper.grouping import grouped
+from scraper.model.links import Link, site_of, stem_of
+from scraper.model.members import CLASS_KINDS, SCOPE_KINDS, Member
+from scraper.model.pages import Page, PageKind
+from scraper.sites.site import Site
+
+FOLDERS: dict[PageKind, str] = {
+    "prose": "pages",
+    "group": "groups",
+    "module": "modules",
+    "namespace": "namespaces",
+    **dict.fromkeys(("class", "struct", "union", "interface"), "classes"),
+    "concept": "concepts",
+    "file": "files",
+    "folder": "folders",
+    "example": "examples",
+}
+_UNFIT = re.compile(r"[^\w.+-]+")
+_LONGEST_NAME = 60  # In characters, which may take four bytes each.
+_MEMBER_PAGE = re.compile(r"_g?a[0-9a-f]{32}(?=\.\w+$)")
+
+
+@dataclass(eq=False)
+class Document:
+    """One Markdown file. `subject` is the class, namespace or concept that it is about, if any."""
+
+    path: str
+    page: Page
+    subject: Member | None
+    members: list[Member] = field(default_factory=list)
+
+
+class Documents:
+    """`places` has the file and the anchor of each symbol. `values` are those of macros and variables."""
+
+    def __init__(self, site: Site, pages: list[Page]) -> None:
+        self.all: list[Document] = []
+        self.places: dict[Member, Link] = {}
+        self.values: dict[Link, str] = {}
+        self._paths = UniqueNames()
+        self._targets: dict[Link, Link] = {}
+        self._by_page: dict[str, Document] = {}
+        self._by_name: dict[tuple[str, bool, str], Document] = {}  # By site, whether it is a file, and name.
+        symbols = [*site.symbols, *_with_descriptions_of_their_own(site, pages)]
+        self._symbols = {symbol.link: symbol for symbol in reversed(symbols)}
+        self._add_pages(site, pages, symbols)
+        for symbol in symbols:
+            if symbol not in self.places:
+                self._home_of(symbol).members.append(symbol)
+        for document in self.all:
+            self._add_anchors(document)
+
+    def target(self, link: Link) -> Link | None:
+        """Where a link within the site leads; to the file as a whole if its anchor is not there."""
+        document = self._by_page.get(_MEMBER_PAGE.sub("", link.page))
+        return self._targets.get(link) or (Link(document.path) if document else None)
+
+    def symbol_at(self, link: Link | None) -> Member | None:
+        symbol = self._symbols.get(link) if link else None
+        return symbol if symbol and (symbol.anchor or symbol.kind in SCOPE_KINDS) else None
+
+    def of_file(self, site: str, file: str | None) -> Document | None:
+        return self._by_name.get((site, True, file or ""))
+
+    def of_scope(self, site: str, name: str) -> Document | None:
+        return self._by_name.get((site, False, name))
+
+    def _add_pages(self, site: Site, pages: list[Page], symbols: list[Member]) -> None:
+        subjects = {s.page: s for s in symbols if s.kind in SCOPE_KINDS and not s.anchor}
+        for page in pages:
+            self.values.update(
+                {Link(page.path, part.anchor): part.value for part in page.sections if part.value}
+            )
+        # A file may have a listing and no page.
+        lone = (file for file in site.source_files if file.listing and not file.page)
+        files = [Page(path=file.listing or "", kind="file", name=file.file, title=file.file) for file in lone]
+        for page in sorted(pages + files, key=lambda page: (page.name, page.kind, page.path)):
+            is_unnamed = page.kind in CLASS_KINDS and page.path not in subjects
+            is_bare_folder = page.kind == "folder" and not page.doc
+            if page.kind != "member" and not is_unnamed and not is_bare_folder:
+                self._add(page, subjects.get(page.path))
+        for file in site.source_files:
+            if file.listing and file.page in self._by_page:
+                self._by_page[file.listing] = self._by_page[file.page or ""]
+
+    def _add(self, page: Page, subject: Member | None = None) -> Document:
+        name = subject.name if subject else page.name
+        if page.kind == "prose" and stem_of(page.path) == "index":
+            parts = ["index"]
+        elif page.kind in ("file", "folder", "example"):
+            parts = [FOLDERS[page.kind], *filter(None, name.split("/"))]
+        else:
+            parts = [FOLDERS[page.kind], name.replace("::", ".")]
+        stem = posixpath.join(*map(_file_name, filter(None, [*page.site.split("/"), *parts])))
+        document = Document(self._paths.take(stem, ".md"), page, subject)
+        self.all.append(document)
+        self._by_page[page.path] = document
+        if subject or page.kind == "file":
+            self._by_name.setdefault((page.site, not subject, name), document)
+        if subject:
+            self.places[subject] = Link(document.path)
+        return document
+
+    def _home_of(self, symbol: Member) -> Document:
+        """Where Doxygen documents it, or failing that its scope, its file, or a file for the rest."""
+        site = site_of(symbol.page)
+        rest = Page(path=posixpath.join(site, "other"), kind="group", name="Other", title="Other")
+        return (
+            self._by_page.get(_MEMBER_PAGE.sub("", symbol.page))
+            or self.of_scope(site, symbol.scope)
+            or self.of_file(site, symbol.file)
+            or self._by_page.get(rest.path)
+            or self._add(rest)
+        )
+
+    def _add_anchors(self, document: Document) -> None:
+        page, names = document.page, UniqueNames()
+        docs = [(page.path, page.doc), *((symbol.page, symbol.doc or "") for symbol in document.members)]
+        for path, doc in docs:
+            for anchor in markdown.anchors(doc) + markdown.heading_anchors(doc):
+                self._targets[Link(path, anchor)] = Link(document.path, anchor)
+                names.take(anchor)
+        for symbol in document.members:
+            place = self.places[symbol] = Link(document.path, names.take(_anchor_name(symbol)))
+            if symbol.anchor:
+                self._targets.setdefault(symbol.link, place)
+
+
+def _with_descriptions_of_their_own(site: Site, pages: list[Page]) -> Iterator[Member]:
+    """What the pages describe in words that no symbol has, so that none of the author's are lost."""
+    known = {symbol.doc for symbol in site.symbols}
+    at_place = {(symbol.page, symbol.anchor): symbol.doc or "" for symbol in site.symbols}
+    for symbol in chain(*map(symbols_on, pages), *map(sections_without_rows, pages)):
+        place = symbol.page, symbol.anchor
+        is_subject = not symbol.anchor and place in at_place  # Its file has the page's own description.
+        if (
+            symbol.doc
+            and symbol.doc not in known
+            and symbol.doc not in at_place.get(place, "")
+            and not is_subject
+        ):
+            yield symbol
+
+
+def _file_name(name: str) -> str:
+    return _UNFIT.sub("-", name)[:_LONGEST_NAME].strip(".-") or "-"
+
+
+def _anchor_name(symbol: Member) -> str:
+    name = symbol.own_name.replace("~", "destructor-")
+    return re.sub(r"\W+", "-", name).strip("-").lower() or "member"
+
+
+def in_declared_order(symbols: list[Member]) -> list[Member]:
+    """Enum values and fields each after the one that it `follows`, and all others as they are."""
+    after = grouped((s for s in symbols if s.follows), lambda symbol: (symbol.scope, symbol.follows))
+    names = {(symbol.scope, symbol.own_name) for symbol in symbols}
+    waiting = [symbol for symbol in reversed(symbols) if (symbol.scope, symbol.follows) not in names]
+    ordered = []
+    while waiting:
+        ordered.append(symbol := waiting.pop())
+        waiting += reversed(after.pop((symbol.scope, symbol.own_name), []))
+    return ordered + [symbol for rest in after.values() for symbol in rest]

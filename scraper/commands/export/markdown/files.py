@@ -1,0 +1,84 @@
+"""A site as Markdown: a file for each class, namespace, file, group and page, and `llms.txt`."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from urllib.parse import unquote
+
+from scraper.commands.export.markdown.document_text import DocumentText
+from scraper.commands.export.markdown.documents import FOLDERS, Document, Documents
+from scraper.doxygen.filenames import has_page_ending
+from scraper.formats import markdown
+from scraper.model.links import Link, site_of
+from scraper.model.members import Member
+from scraper.model.pages import Page
+from scraper.model.sourcefiles import Include
+from scraper.sites.site import Site
+from scraper.text import printable
+
+_ATTACHMENTS = "attachments"
+# In `llms.txt`, what stands under this heading may be skipped by a reader who is short of room.
+_OPTIONAL = ("files", "folders")
+
+
+def markdown_files(site: Site, pages: Iterable[Page]) -> dict[str, bytes]:
+    """`pages` are all of the site's but its listings and indexes."""
+    return _Export(site, list(pages)).files()
+
+
+class _Export:
+    def __init__(self, site: Site, pages: list[Page]) -> None:
+        self._site = site
+        self._documents = Documents(site, pages)
+        self._attachments: set[str] = set()
+        self._declared: dict[Document | None, list[Member]] = defaultdict(list)
+        self._includes: dict[Document | None, list[Include]] = defaultdict(list)
+        for symbol in site.symbols:
+            folder = site_of(symbol.page)
+            scope = self._documents.of_scope(folder, symbol.scope)
+            self._declared[scope].append(symbol)
+            is_outermost = not symbol.scope or (scope is not None and scope.page.kind == "namespace")
+            if is_outermost and symbol.kind != "namespace":
+                self._declared[self._documents.of_file(folder, symbol.file)].append(symbol)
+        for include in site.includes:
+            self._includes[self._documents.of_file(site_of(include.page), include.file)].append(include)
+
+    def files(self) -> dict[str, bytes]:
+        files = {document.path: _encoded(self._blocks(document)) for document in self._documents.all}
+        files["llms.txt"] = _encoded(self._contents())
+        return files | {f"{_ATTACHMENTS}/{path}": self._site.read_raw(path) for path in self._attachments}
+
+    def _blocks(self, document: Document) -> Iterator[str]:
+        text = DocumentText(document, self._documents, self._target)
+        return text.blocks(self._declared[document], self._includes[document])
+
+    def _target(self, address: str) -> Link | None:
+        """A picture or a download of the site is copied. A link to an index, or to nothing, has no target."""
+        path, _, anchor = map(unquote, address.partition("#"))
+        is_page = has_page_ending(path) or path in self._site.pages
+        if path in self._site.raw_files and not is_page and path not in self._site.unreadable:
+            self._attachments.add(path)
+            return Link(f"{_ATTACHMENTS}/{path}")
+        return self._documents.target(Link(path, anchor))
+
+    def _contents(self) -> Iterator[str]:
+        documents = self._documents.all
+        main = min(documents, key=lambda document: document.path != "index.md", default=None)
+        yield f"# {markdown.escaped((main and main.page.project) or 'Documentation')}"
+        yield "> The API reference, with a file for each page, group, namespace, class and file."
+        sections: dict[str, list[Document]] = {folder: [] for folder in FOLDERS.values()}
+        for document in sorted(documents, key=lambda document: document is not main):
+            sections[FOLDERS[document.page.kind]].append(document)
+        sections["optional"] = [document for folder in _OPTIONAL for document in sections.pop(folder)]
+        for title, listed in sections.items():
+            if listed:
+                yield f"## {title.title()}"
+                yield "\n".join(map(_entry, listed))
+
+
+def _entry(document: Document) -> str:
+    link = markdown.link(markdown.escaped(document.page.name), document.path)
+    return f"- {link}: {markdown.escaped(document.page.brief)}" if document.page.brief else f"- {link}"
+
+
+def _encoded(blocks: Iterable[str]) -> bytes:
+    return printable("\n\n".join(filter(None, blocks)) + "\n").encode()

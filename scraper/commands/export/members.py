@@ -1,0 +1,100 @@
+"""What a page documents, just as it lists it. The site's symbols leave some of that out.
+
+They have no second name for a class that `using` brings into a scope, nothing that Doxygen made of a macro
+call or misread, and no struct without a name. An export still wants those names, or their descriptions.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import cast
+
+from scraper.cxx.qualified_names import qualified, split_scope
+from scraper.formats.markdown import with_brief
+from scraper.model.members import SCOPE_KINDS, BaseClass, Kind, Member
+from scraper.model.pages import Page
+
+_LEADING_SPECIFIERS = ("explicit", "static", "virtual", "mutable", "constexpr", "consteval")
+
+
+def symbols_on(page: Page) -> Iterator[Member]:
+    outer = page.name if page.kind in SCOPE_KINDS else ""
+    file = page.name if page.kind == "file" else None
+    if outer:
+        kind = cast(Kind, page.kind)
+        yield Member(
+            outer, split_scope(outer)[0], kind, page.signature, "public", page.path, None, doc=page.doc
+        )
+    details = defaultdict(list)  # Overloads that Doxygen takes for one have the same anchor.
+    for section in page.sections:
+        details[section.anchor].append(section.doc)
+    for row in page.rows:
+        if row.page != page.path and row.anchor not in details:
+            continue
+        # A scope's own page qualifies nothing but an enum's values.
+        within = row.within if not outer else split_scope(row.within)[1] if row.kind == "enumvalue" else ""
+        scope = qualified(outer, within) if within else outer
+        doc = with_brief(row.doc, details[row.anchor].pop(0) if details[row.anchor] else "")
+        name = qualified(scope, row.name)
+        yield Member(
+            name, scope, row.kind, row.signature, row.access, page.path, row.anchor, file=file, doc=doc
+        )
+
+
+def sections_without_rows(page: Page) -> Iterator[Member]:
+    """Such as that of an enum without a name."""
+    scope = page.name if page.kind in SCOPE_KINDS else ""
+    listed = {row.anchor for row in page.rows}
+    for section in page.sections:
+        if section.anchor not in listed and "inherited" not in section.labels and not section.is_field:
+            kind: Kind = "enum" if "enum" in section.declaration.split() else "function"
+            name, place = qualified(scope, section.title), (page.path, section.anchor)
+            yield Member(name, scope, kind, section.declaration, "public", *place, doc=section.doc)
+
+
+def scope_declaration(symbol: Member) -> str:
+    """A class's or a concept's, with its template parameters and its bases."""
+    bases = ", ".join(map(_base, symbol.bases or ()))
+    head = f"{symbol.signature} : {bases}" if bases else symbol.signature
+    return f"{symbol.template}\n{head}" if symbol.template else head
+
+
+def _base(base: BaseClass) -> str:
+    return " ".join(filter(None, (base.access, "virtual" if base.virtual else "", base.name)))
+
+
+def member_declaration(symbol: Member, value: str) -> str:
+    """With what Doxygen shows apart from the signature: some specifiers, and a long value."""
+    signature = _without_template(symbol)
+    template = f"{symbol.template}\n" if signature != symbol.signature else ""
+    said = signature.partition("(")[0].split()
+    unsaid = [word for word in _LEADING_SPECIFIERS if word in (symbol.specifiers or ()) and word not in said]
+    text = template + " ".join([*unsaid, signature])
+    if not value or signature.replace(" ", "").endswith("".join(value.split())):
+        return text
+    if symbol.kind == "define" and "\n" in value:
+        return f"{text} \\\n{value}"
+    return f"{text} {value.lstrip()}"
+
+
+def around_name(symbol: Member) -> tuple[str, str]:
+    """The type before the name, and the parameters or the array's size after it."""
+    signature, name = f" {_without_template(symbol)} ", f" {symbol.own_name}"
+    followers = "(" if symbol.kind == "function" else "([) "
+    places = [place for follower in followers if (place := signature.find(name + follower)) >= 0]
+    if not places or symbol.kind in ("enum", "enumvalue"):
+        return "", ""
+    lead, rest = signature[: min(places)].strip(), signature[min(places) + len(name) :]
+    if symbol.kind == "typedef":
+        lead = rest.strip(" =") if lead == "using" else lead.removeprefix("typedef ")
+    if symbol.kind == "variable":
+        rest = rest.partition(" = ")[0]
+    return lead, "" if rest.startswith(" ") else rest.strip()
+
+
+def _without_template(symbol: Member) -> str:
+    """The signature begins with the template parameters, though it may space them otherwise."""
+    signature, template = symbol.signature, (symbol.template or "").replace(" ", "")
+    if not template or not signature.replace(" ", "").startswith(template):
+        return signature
+    places = [place for place, character in enumerate(signature) if character != " "]
+    return signature[places[len(template) - 1] + 1 :].lstrip()

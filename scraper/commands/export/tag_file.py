@@ -1,0 +1,146 @@
+"""A Doxygen tag file, through which other documentation can link into the site."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from xml.etree.ElementTree import Comment, Element, SubElement, indent, tostring
+
+from scraper.commands.export.members import around_name, symbols_on
+from scraper.doxygen.filenames import unmangled
+from scraper.formats import markdown
+from scraper.model.links import site_of, stem_of
+from scraper.model.members import CLASS_KINDS, SCOPE_KINDS, Member
+from scraper.model.pages import Page
+from scraper.model.sourcefiles import SourceFile
+from scraper.sites.site import Site
+from scraper.text import printable
+
+MARK = "Written by gitiles-scraper export"
+
+
+def tag_file(site: Site, pages: Iterable[Page]) -> bytes:
+    """`pages` are all of the site's but its listings and indexes."""
+    root = Element("tagfile")
+    root.append(Comment(f" {MARK} "))
+    pages = list(pages)
+    _Compounds(root, [*site.symbols, *_other_names(site, pages)]).add_all(site.source_files, pages)
+    indent(root)
+    text = tostring(root, encoding="unicode")
+    return f"<?xml version='1.0' encoding='UTF-8' standalone='yes' ?>\n{text}\n".encode()
+
+
+def _child(parent: Element, tag: str, text: str = "", **attributes: str) -> Element:
+    child = SubElement(parent, tag, {name: printable(value) for name, value in attributes.items() if value})
+    child.text = printable(text)
+    return child
+
+
+def _other_names(site: Site, pages: list[Page]) -> Iterator[Member]:
+    """What the pages list under a name that is no symbol's, such as one that `using` brings into a scope."""
+    names = {symbol.identity for symbol in site.symbols}
+    places = {(symbol.page, symbol.anchor) for symbol in site.symbols}
+    # `[union].a` is Doxygen's label for what has no name.
+    named = (page for page in pages if page.kind in {"file", *SCOPE_KINDS} and "[" not in page.name)
+    for symbol in chain.from_iterable(map(symbols_on, named)):
+        if symbol.identity not in names and (symbol.page, symbol.anchor) not in places:
+            yield symbol
+
+
+class _Compounds:
+    def __init__(self, root: Element, symbols: list[Member]) -> None:
+        self._root = root
+        self._scopes = [symbol for symbol in symbols if symbol.kind in SCOPE_KINDS]
+        self._inside: dict[tuple[str, str], list[Member]] = defaultdict(list)
+        self._in_file: dict[tuple[str, str | None], list[Member]] = defaultdict(list)
+        self._on_page: dict[str, list[Member]] = defaultdict(list)
+        holders = {(site_of(s.page), s.name) for s in symbols if s.kind in {"enum", *SCOPE_KINDS}}
+        subjects = {scope.page: scope.name for scope in self._scopes if not scope.anchor}
+        for symbol in symbols:
+            site = site_of(symbol.page)
+            self._on_page[symbol.page].append(symbol)
+            if (site, symbol.scope) in holders:
+                self._inside[site, symbol.scope].append(symbol)
+            elif symbol.anchor and symbol.page in subjects:  # Such as a friend from another namespace.
+                self._inside[site, subjects[symbol.page]].append(symbol)
+            else:
+                self._in_file[site, symbol.file].append(symbol)
+
+    def add_all(self, files: list[SourceFile], pages: list[Page]) -> None:
+        for file in files:
+            self._add_file(file.file, file.home)
+        for scope in self._scopes:
+            self._add_scope(scope)
+        for page in pages:
+            if page.kind in ("group", "prose", "example"):
+                self._add_page(page)
+
+    def _add_file(self, file: str, page: str) -> None:
+        folder, slash, name = file.rpartition("/")
+        compound = _child(self._root, "compound", kind="file")
+        for tag, text in (("name", name), ("path", folder + slash), ("filename", page)):
+            _child(compound, tag, text)
+        self._add_members(compound, self._in_file[site_of(page), file])
+
+    def _add_scope(self, scope: Member) -> None:
+        compound = _child(self._root, "compound", kind=scope.kind)
+        _child(compound, "name", scope.name)
+        _child(compound, "filename", scope.page)
+        if scope.anchor:
+            _child(compound, "anchor", scope.anchor)
+        for base in scope.bases or ():
+            protection = "" if base.access == "public" else base.access or ""
+            _child(
+                compound, "base", base.name, protection=protection, virtualness="virtual" * bool(base.virtual)
+            )
+        self._add_members(compound, self._inside[site_of(scope.page), scope.name], scope.name)
+
+    def _add_page(self, page: Page) -> None:
+        stem, is_group = stem_of(page.path), page.kind == "group"
+        compound = _child(self._root, "compound", kind="group" if is_group else "page")
+        _child(compound, "name", unmangled(stem.removeprefix("group__")) if is_group else stem)
+        _child(compound, "title", page.title)
+        _child(compound, "filename", page.path)
+        symbols = self._on_page[page.path]
+        holders = {symbol.name for symbol in symbols if symbol.kind in {"enum", *CLASS_KINDS}}
+        self._add_members(compound, [symbol for symbol in symbols if symbol.scope not in holders])
+        for anchor in markdown.anchors(page.doc):
+            _child(compound, "docanchor", anchor, file=page.path)
+
+    def _add_members(self, compound: Element, symbols: Iterable[Member], scope: str = "") -> None:
+        for symbol in symbols:
+            if symbol.kind in ("namespace", "concept"):
+                _child(compound, symbol.kind, symbol.name)
+            elif symbol.kind in SCOPE_KINDS:
+                _child(compound, "class", symbol.name, kind=symbol.kind)
+            elif symbol.anchor:
+                name = symbol.name.removeprefix(f"{scope}::") if symbol.kind == "friend" else symbol.own_name
+                member = _add_member(compound, symbol, name)
+                if symbol.kind == "enum":
+                    self._add_values(compound, member, symbol)
+
+    def _add_values(self, compound: Element, member: Element, enum: Member) -> None:
+        """Those of an `enum class` are within it. The others are members of the scope around it."""
+        for value in self._inside[site_of(enum.page), enum.name]:
+            if value.kind != "enumvalue" or not value.anchor:
+                continue
+            if enum.signature.startswith(("enum class ", "enum struct ")):
+                _child(member, "enumvalue", value.own_name, file=value.page, anchor=value.anchor)
+            else:
+                _add_member(compound, value, value.own_name)
+
+
+def _add_member(compound: Element, symbol: Member, name: str) -> Element:
+    specifiers = symbol.specifiers or ()
+    member = _child(
+        compound,
+        "member",
+        kind="enumeration" if symbol.kind == "enum" else symbol.kind,
+        protection="" if symbol.access == "public" else symbol.access,
+        virtualness=next((word for word in ("pure", "virtual") if word in specifiers), ""),
+        static="yes" if "static" in specifiers else "",
+    )
+    lead, arguments = around_name(symbol)
+    texts = (lead, name, symbol.page, symbol.anchor or "", arguments)
+    for tag, text in zip(("type", "name", "anchorfile", "anchor", "arglist"), texts, strict=True):
+        _child(member, tag, text)
+    return member

@@ -1,0 +1,68 @@
+"""Follows everything through a project's releases, starting from what an earlier run kept."""
+
+import logging
+import time
+from collections import Counter
+from collections.abc import Iterator
+from functools import lru_cache
+
+from scraper.changes.records import Change
+from scraper.changes.reports import check_ignored_rules
+from scraper.commands.history.records import HistoryResult, ReleaseFigures
+from scraper.commands.history.timelines import NextRelease
+from scraper.config import Project
+from scraper.doxygen.noise.stamps import stated_day
+from scraper.model.links import stem_of
+from scraper.model.release import Manifest
+from scraper.sites.opener import SiteOpener
+from scraper.sites.site import Site
+from scraper.store.layout import Slot
+from scraper.store.published import Release
+
+log = logging.getLogger(__name__)
+_QUIET_SECONDS = 3
+
+
+def extended(
+    history: HistoryResult, slots: list[Slot], project: Project, jobs: int | None
+) -> Iterator[HistoryResult]:
+    """Gives `history` again after adding each of the releases that it lacks. It has the first of `slots`."""
+    check_ignored_rules(project)
+    start = time.monotonic()
+    releases = {slot.release: slot.folder for slot in slots}
+    with SiteOpener(project.noise, jobs) as opener:
+
+        @lru_cache(maxsize=3)
+        def opened(name: str) -> tuple[Manifest, Site]:
+            release = Release(releases[name])
+            return release.manifest, opener.release(release)
+
+        for slot in slots[len(history.releases) :]:
+            is_slow = time.monotonic() - start > _QUIET_SECONDS
+            log.log(logging.INFO if is_slow else logging.DEBUG, "adding %s to the history", slot.release)
+            manifest, site = opened(slot.release)
+            readable = [] if site.shows_no_code else [row for row in history.releases if not row.is_gap]
+            previous = readable[-1].release if readable else None
+            skips_a_gap = bool(readable) and history.releases[-1].is_gap
+            following = NextRelease(history.symbols, site, project.settings.public, project.settings.ignore)
+            changes = following.add(previous, lambda name: opened(name)[1], skips_a_gap=skips_a_gap)
+            history.symbols.sort(key=lambda timeline: (timeline.name, timeline.signature))
+            history.releases.append(_figures(manifest, site, changes if previous else None))
+            yield history
+
+
+def _figures(manifest: Manifest, site: Site, changes: list[Change] | None) -> ReleaseFigures:
+    generators = Counter(page.generator for page in site.pages.values() if page.generator)
+    generator = max(generators, key=generators.__getitem__, default=None)
+    size = sum(file.size for file in manifest.files)
+    row = ReleaseFigures(site.name, manifest.date, generator, len(manifest.files), size, len(site.symbols))
+    main_pages = (path for path in site.pages if stem_of(path) == "index" and path in site.raw_files)
+    row.built = next(filter(None, (stated_day(site.read_raw(path)) for path in main_pages)), None)
+    row.unreadable = sorted(page.page for page in site.pages.values() if page.unreadable)
+    row.is_gap = site.shows_no_code
+    if changes is not None:
+        changes = list({change.identity: change for change in changes[::-1] if change.is_to_symbol}.values())
+        counts = Counter("deprecated" if change.rule == "deprecated" else change.change for change in changes)
+        row.added, row.changed, row.removed = counts["added"], counts["changed"], counts["removed"]
+        row.deprecated, row.breaking = counts["deprecated"], sum(change.breaking for change in changes)
+    return row

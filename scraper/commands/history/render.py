@@ -1,0 +1,114 @@
+"""The answer of `history` in one of the formats."""
+
+from urllib.parse import quote
+
+from scraper.commands.history.records import HistoryResult, Timeline
+from scraper.commands.history.wording import RELEASE_HEADS, chosen, entries, headline, notes, release_rows
+from scraper.formats import markdown
+from scraper.formats.html_page import html_page
+from scraper.formats.markdown import code_span, escaped, link, paragraph
+from scraper.formats.terminal import BOLD, DIM, GREEN, RED, YELLOW, Pen, table
+from scraper.text import printable
+
+_COLOURS = {"added": GREEN, "back": GREEN, "removed": RED, "deprecated": YELLOW, "present": DIM}
+_STACKED = ("added", "changed", "deprecated", "removed")
+
+
+def render(result: HistoryResult, format: str, *, full: bool = False, colour: bool = False) -> str:
+    """`format` is `text`, `markdown` or `html`. The first two keep a long answer short unless `full`."""
+    if format == "text":
+        return as_text(result, full=full, colour=colour)
+    return as_markdown(result, full=full) if format == "markdown" else as_html(result)
+
+
+def as_text(result: HistoryResult, *, full: bool, colour: bool) -> str:
+    pen = Pen(colour)
+    lines = [pen.paint(headline(result), BOLD)]
+    if result.name is None:
+        lines += ["", *table(RELEASE_HEADS, release_rows(result), pen)]
+    timelines, rest = chosen(result, full=full)
+    releases = [row.release for row in result.releases]
+    for timeline in timelines:
+        lines += ["", *_text_timeline(timeline, releases, pen)]
+    closing = [pen.paint(rest, DIM)] if rest else []
+    closing += [pen.paint(f"Note: {note}", YELLOW) for note in notes(result)]
+    return "\n".join([*lines, *([""] if closing else []), *closing, ""])
+
+
+def _text_timeline(timeline: Timeline, releases: list[str], pen: Pen) -> list[str]:
+    width = max(map(len, releases))
+    lines = [f"{pen.paint(timeline.name, BOLD)}  {pen.paint(timeline.signature)}".rstrip()]
+    for entry in entries(timeline, releases):
+        level = entry.level and pen.paint(f"[{entry.level}] ", RED if entry.level == "breaking" else YELLOW)
+        what = pen.paint(f"{entry.what:10}", _COLOURS.get(entry.what, ""))
+        lines.append(
+            f"  {pen.paint(entry.release.ljust(width))}  {what}  {level}{pen.paint(entry.remark)}".rstrip()
+        )
+        marks = ("- ", "+ ") if entry.old and entry.new else ("", "")
+        for mark, text, code in zip(marks, (entry.old, entry.new), (RED, GREEN), strict=True):
+            lines += [" " * (width + 6) + pen.paint(mark + text, code)] if text else []
+    return lines
+
+
+def as_markdown(result: HistoryResult, *, full: bool) -> str:
+    blocks = [f"# {_text(headline(result))}"]
+    if result.name is None:
+        rows = [
+            [f"{c:,}" if isinstance(c, int) else _text(c or "") for c in row] for row in release_rows(result)
+        ]
+        blocks.append(markdown.table([list(RELEASE_HEADS), *rows]))
+    timelines, rest = chosen(result, full=full)
+    urls = {row.release: row.url for row in result.releases}
+    for timeline in timelines:
+        blocks += _markdown_timeline(timeline, urls)
+    blocks += [paragraph(_text(sentence)) for sentence in (rest, *notes(result)) if sentence]
+    return printable("\n\n".join(blocks)) + "\n"
+
+
+def _markdown_timeline(timeline: Timeline, urls: dict[str, str]) -> list[str]:
+    rows = [["release", "event", "level", "what"]]
+    for entry in entries(timeline, list(urls)):
+        declarations = " → ".join(code_span(text, in_table=True) for text in (entry.old, entry.new) if text)
+        what = "<br>".join(filter(None, [_text(entry.remark), declarations]))
+        rows.append([_text(entry.release), entry.what, entry.level, what])
+    title = link(code_span(timeline.name), urls[timeline.last] + quote(timeline.page, safe="/#"))
+    return list(filter(None, [f"## {title}", code_span(timeline.signature), markdown.table(rows)]))
+
+
+def _text(text: str) -> str:
+    return escaped(" ".join(printable(text).split()))
+
+
+def as_html(result: HistoryResult) -> str:
+    releases = [row.release for row in result.releases]
+    number = {release: at for at, release in enumerate(releases)}
+    # Most lines of most timelines are alike, so each is listed once and referred to by its position.
+    lines: dict[tuple[int | str, ...], int] = {}
+    symbols = [
+        (
+            *map(printable, (timeline.name, timeline.signature)),
+            quote(timeline.page, safe="/#"),
+            number[timeline.last],
+            [
+                lines.setdefault((number[entry.release], *map(printable, entry[1:-1]), entry[-1]), len(lines))
+                for entry in entries(timeline, releases)
+            ],
+        )
+        for timeline in result.symbols
+    ]
+    data = {
+        "releases": [(printable(row.release), row.url) for row in result.releases],
+        "lines": list(lines),
+        "symbols": symbols,
+    }
+    return html_page(
+        __package__,
+        "history",
+        result=result,
+        data=data,
+        notes=notes(result),
+        heads=RELEASE_HEADS,
+        rows=release_rows(result),
+        stacked=_STACKED,
+        tallest=max(sum(getattr(row, key) or 0 for key in _STACKED) for row in result.releases) or 1,
+    )

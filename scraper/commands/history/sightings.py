@@ -1,0 +1,89 @@
+"""What a release shows and what changed since another, in one form for symbols, files and includes."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from scraper.changes.includes import include_changes
+from scraper.changes.records import Change
+from scraper.changes.rules.table import change_by, source_file_rule
+from scraper.changes.symbols.compare import symbol_changes
+from scraper.model.members import Member
+from scraper.model.sourcefiles import Include, SourceFile
+from scraper.sites.site import Site
+
+
+class Sighting(NamedTuple):
+    """One thing in one release. `page` has any anchor, and `deprecated` is the message."""
+
+    name: str
+    kind: str
+    signature: str
+    page: str
+    file: str | None
+    deprecated: str | None = None
+
+
+class Step(NamedTuple):
+    """A change, and what it is about on each side. The first is the subject, and the rest are in it."""
+
+    change: Change
+    old: list[Sighting]
+    new: list[Sighting]
+
+
+class Steps(NamedTuple):
+    """`pairs` has each thing that is still there, changed or not, as it was and as it is."""
+
+    changes: list[Step]
+    pairs: list[tuple[Sighting, Sighting]]
+
+
+def sightings(site: Site) -> Iterator[Sighting]:
+    yield from map(_of_symbol, site.symbols)
+    yield from map(_of_file, site.source_files)
+    yield from map(_of_include, site.includes)
+
+
+def steps(old: Site, new: Site) -> Steps:
+    """By the same functions as `diff`."""
+    symbols, includes = symbol_changes(old, new), include_changes(old, new)
+    changes = [
+        Step(c, list(map(_of_symbol, was)), list(map(_of_symbol, now))) for c, was, now in symbols.changes
+    ]
+    pairs = [(_of_symbol(was), _of_symbol(now)) for was, now in symbols.pairs]
+    for change, row in includes.changes:
+        seen = [_of_include(row)]
+        changes.append(Step(change, [], seen) if change.new else Step(change, seen, []))
+    paths = {was.file: now.file for was, now in includes.files if was and now}
+    kept = {(row.file, row.include): row for row in new.includes}
+    for row in old.includes:
+        if same := kept.get((paths.get(row.file, ""), row.include)):
+            pairs.append((_of_include(row), _of_include(same)))
+    for was, now in includes.files:
+        if was and now:
+            pairs.append((_of_file(was), _of_file(now)))
+        if not was or not now or was.file != now.file:
+            changes.append(_file_step(was, now))
+    return Steps(changes, pairs)
+
+
+def _file_step(was: SourceFile | None, now: SourceFile | None) -> Step:
+    old, new = ([_of_file(file)] if file else [] for file in (was, now))
+    path = (old or new)[0].name
+    rule = "page-renamed" if was and now else source_file_rule(path, "removed" if was else "added")
+    paths = {"old": was.file, "new": now.file} if was and now else {}
+    return Step(change_by(rule, "page", path, file=path, **paths), old, new)
+
+
+def _of_symbol(symbol: Member) -> Sighting:
+    return Sighting(
+        symbol.name, symbol.kind, symbol.signature, symbol.link.address, symbol.file, symbol.deprecated
+    )
+
+
+def _of_file(file: SourceFile) -> Sighting:
+    return Sighting(file.file, "file", "", file.home, file.file)
+
+
+def _of_include(row: Include) -> Sighting:
+    return Sighting(row.file, "include", f"#include {row.include}", row.page, row.file)

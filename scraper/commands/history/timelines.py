@@ -1,0 +1,155 @@
+"""Extends the timelines of the releases so far by one more release."""
+
+from collections.abc import Callable, Collection
+from functools import cache
+
+from scraper.changes.gaps import Gaps
+from scraper.changes.public_files import PublicFiles
+from scraper.changes.records import Change
+from scraper.changes.relevance import is_ignored, mark_public
+from scraper.commands.history.records import Event, Timeline
+from scraper.commands.history.sightings import Sighting, Step, Steps, sightings, steps
+from scraper.config.settings import IgnoreSettings
+from scraper.cxx.spacing import squeezed
+from scraper.grouping import grouped
+from scraper.model.links import site_of
+from scraper.sites.site import Site
+
+_Key = tuple[str, str, str, str]
+
+
+class NextRelease:
+    """`add` changes `timelines` in place. `public` and `ignore` are the project's."""
+
+    def __init__(
+        self, timelines: list[Timeline], site: Site, public: Collection[str], ignore: IgnoreSettings
+    ) -> None:
+        self._timelines = timelines
+        self._site = site
+        self._public = PublicFiles(public)
+        self._ignore = ignore
+        self._as_last_seen = {(each.last, _key(each)): each for each in timelines if not each.removed}
+        self._namesakes = grouped(timelines, _identity)
+        self._shown: dict[_Key, Timeline] = {}
+
+    def add(
+        self, previous: str | None, open_release: Callable[[str], Site], *, skips_a_gap: bool = False
+    ) -> list[Change]:
+        """Add the release to the timelines, and return its changes since `previous`.
+
+        `skips_a_gap` says that releases without any readable page lie between the two.
+        """
+        is_lost = _lost_in(self._site)
+        changes = []
+        if previous:
+            before = open_release(previous)
+            found = steps(before, self._site)
+            self._follow(found, before, after=previous if skips_a_gap else None)
+            changes = [step.change for step in found.changes if not is_ignored(step.change, self._ignore)]
+            # What comes out of a gap is compared with the last release that showed it.
+            returning = (t for t in self._timelines if previous in t.gaps and not is_lost(t.page))
+            for release in dict.fromkeys(timeline.last for timeline in returning if not timeline.removed):
+                if release != self._site.name:
+                    earlier = open_release(release)
+                    self._follow(steps(earlier, self._site), earlier, after=release, gap=before)
+        for seen in sightings(self._site):
+            if _key(seen) not in self._shown:
+                self._show(seen, self._namesake(seen, is_added=False))
+        for timeline in self._timelines:
+            if timeline.last != self._site.name and not timeline.removed and is_lost(timeline.page):
+                timeline.gaps.append(self._site.name)
+        return changes
+
+    def _follow(self, found: Steps, old: Site, after: str | None, gap: Site | None = None) -> None:
+        """With `gap`, a release between the two, only for what is on the pages that it lacks."""
+        release, was_lost = old.name, _lost_in(old)
+        concerns = _lost_in(gap) if gap else lambda page: True
+
+        def timeline_of(seen: Sighting) -> Timeline | None:
+            return self._as_last_seen.get((release, _key(seen))) if concerns(seen.page) else None
+
+        def carry_on(pairs: list[tuple[Sighting, Sighting]]) -> None:
+            for was, now in pairs:
+                timeline = timeline_of(was)
+                if timeline and timeline.last == release and _key(now) not in self._shown:
+                    self._show(now, timeline)
+
+        carry_on([(was, now) for was, now in found.pairs if _identity(was) == _identity(now)])
+        for step in found.changes:
+            mark_public(step.change, self._public)
+            for seen in step.old:
+                if timeline := timeline_of(seen):
+                    timeline.removed = timeline.removed if step.new else self._site.name
+                    # A page that was lost even then tells that the symbol is gone, but of no event.
+                    if not (gap and was_lost(seen.page)):
+                        self._record(step, seen, timeline, after)
+        for step in found.changes:
+            for seen in () if step.old else step.new:
+                if _key(seen) not in self._shown and concerns(seen.page):
+                    self._record(step, seen, self._show(seen, self._namesake(seen, is_added=True)), after)
+        # Under another name only now: a base's member that stands in for this one has a timeline of its own.
+        carry_on(found.pairs)
+
+    def _record(self, step: Step, seen: Sighting, timeline: Timeline, after: str | None) -> None:
+        change = step.change
+        if change.rule == "deprecation-withdrawn":
+            timeline.deprecated = timeline.advice = None
+        if is_ignored(change, self._ignore):
+            return
+        event = Event(
+            self._site.name, change.change, change.level, change.old, change.new, change.rule, after=after
+        )
+        event.breaking = change.breaking
+        if seen is (step.old or step.new)[0]:
+            event.detail = change.detail
+        else:
+            event.old, event.new = (seen.signature, None) if step.old else (None, seen.signature)
+            event.within = change.name
+        timeline.events.append(event)
+
+    def _namesake(self, seen: Sighting, *, is_added: bool) -> Timeline | None:
+        """The timeline that it takes up again, of those that this release has not shown so far."""
+        namesakes = self._namesakes[_identity(seen)]
+        waiting = [
+            each for each in namesakes if each.last != self._site.name and each.removed != self._site.name
+        ]
+        for each in waiting:
+            if squeezed(each.signature) == squeezed(seen.signature) and (
+                each.removed or each.file == seen.file
+            ):
+                return each
+        # With another signature, only where there is no overload to take it for.
+        is_alone = len(namesakes) == len(waiting) == 1 and seen.kind != "include"
+        return waiting[0] if is_alone and (is_added or not waiting[0].removed) else None
+
+    def _show(self, seen: Sighting, timeline: Timeline | None) -> Timeline:
+        release = self._site.name
+        if timeline is None:
+            timeline = Timeline(seen.name, seen.kind, seen.signature, seen.file, seen.page, release, release)
+            self._timelines.append(timeline)
+            self._namesakes[_identity(seen)].append(timeline)
+        if timeline.removed:
+            timeline.removed = timeline.deprecated = timeline.advice = None
+        if _identity(timeline) != _identity(seen):
+            timeline.former_names.append(timeline.name)
+        timeline.name, timeline.kind, timeline.signature = seen.name, seen.kind, seen.signature
+        timeline.file, timeline.page, timeline.last = seen.file, seen.page, release
+        if seen.deprecated is not None:
+            timeline.deprecated, timeline.advice = timeline.deprecated or release, seen.deprecated
+        self._shown[_key(seen)] = timeline
+        return timeline
+
+
+def _lost_in(site: Site) -> Callable[[str], bool]:
+    """Tells whether the release lacks a page that it links to, or can't read it."""
+    gaps = cache(lambda folder: Gaps(site, site, folder))
+    return lambda page: gaps(site_of(page)).is_lost(page.partition("#")[0])
+
+
+def _key(thing: Sighting | Timeline) -> _Key:
+    """Tells things apart within one release."""
+    return thing.kind, thing.page, thing.signature, thing.name
+
+
+def _identity(thing: Sighting | Timeline) -> tuple[str, str]:
+    return site_of(thing.page), squeezed(thing.name)

@@ -1,0 +1,113 @@
+"""Puts a question to the include graph of a site."""
+
+from collections.abc import Collection
+from itertools import pairwise
+from typing import NamedTuple
+
+from msgspec import structs
+
+from scraper.commands.includes.records import IncludeEdge, IncludesResult, OutsideHeader
+from scraper.errors import UsageError
+from scraper.model.links import site_of
+from scraper.model.sourcefiles import is_prose_file, is_translation_unit
+from scraper.sites.include_graph import IncludeGraph
+from scraper.sites.site import Site
+from scraper.text import counted, some_of
+
+
+class Question(NamedTuple):
+    """At most one is set. With none, the answer is the whole graph."""
+
+    of: str | None = None
+    dependants: str | None = None
+    why: tuple[str, str] | None = None
+
+
+def graph_of(site: Site) -> IncludeGraph:
+    """Where Doxygen sites are nested, each file has its site's folder in front."""
+    pages = {file: file.home for file in site.source_files if not is_prose_file(file.file)}
+    are_nested = len({site_of(page) for page in pages.values()}) > 1
+
+    def path(file: str, page: str) -> str:
+        return f"{site_of(page)}/{file}".removeprefix("/") if are_nested and site_of(page) else file
+
+    includes = site.includes
+    if are_nested:
+        includes = [
+            structs.replace(
+                row, file=path(row.file, row.page), target=row.target and path(row.target, row.page)
+            )
+            for row in includes
+        ]
+    return IncludeGraph(includes, {path(file.file, page): file.lines for file, page in pages.items()})
+
+
+def answer_for_site(site: Site, question: Question) -> IncludesResult:
+    if not site.is_doxygen:
+        raise UsageError(f"{site.name} has no pages of Doxygen's; give the folder that holds its index.html")
+    graph = graph_of(site)
+    if not graph.lines:
+        raise UsageError(f"{site.name} documents no source files, so it has no includes")
+    result = answer(graph, site.name, question)
+    if not site.includes:
+        result.notes.append(
+            "The pages show no includes; Doxygen needs SHOW_INCLUDE_FILES or listings for that."
+        )
+    if not site.complete:
+        result.notes.append(f"{site.name} is not complete, so files and includes may be missing.")
+    summaries = site.pages.values()
+    if unread := [
+        page.page for page in summaries if page.unreadable and page.kind in ("file", "listing", None)
+    ]:
+        pages = counted(len(unread), "page")
+        result.notes.append(
+            f"Includes may be missing, since {pages} could not be read: {some_of(unread, 3)}."
+        )
+    return result
+
+
+def answer(graph: IncludeGraph, name: str, question: Question) -> IncludesResult:
+    result = IncludesResult(format=1, site=name, files=[], edges=[], edges_from="includes")
+    edges: Collection[tuple[str, str]] = graph.edges
+    outside: Collection[str] = graph.outside
+    files = set(graph.lines)
+    if question.why is not None:
+        source, target = result.about = [graph.find(given) for given in question.why]
+        result.question, result.chain = "why", graph.chain(source, target)
+        files, edges, outside = set(result.chain), list(pairwise(result.chain)), result.chain[-1:]
+        if not result.chain and graph.chain(target, source):
+            result.notes.append(f"It is the other way round: {target} reaches {source}.")
+    elif question.of is not None:
+        result.question, result.about = "of", [graph.find(question.of)]
+        files = {*result.about, *graph.dependencies(*result.about)}
+        if result.about[0] not in graph.lines:
+            raise UsageError(f"{result.about[0]} is outside the site, which does not say what it includes")
+    elif question.dependants is not None:
+        result.question, result.about = "dependants", [graph.find(question.dependants)]
+        files, outside = {*result.about, *graph.dependants(*result.about)}, result.about
+    files &= graph.lines.keys()
+    result.files = [cost for cost in graph.costs() if cost.file in files]
+    result.edges = [IncludeEdge(*edge) for edge in edges if files.issuperset(edge)]
+    result.outside = [
+        OutsideHeader(header, includers)
+        for header in outside
+        if (includers := [file for file in graph.outside.get(header, ()) if file in files])
+    ]
+    if question.why is None:
+        result.cycles = [cycle for cycle in graph.cycles() if files.issuperset(cycle)]
+        result.notes += _limits(graph)
+    return result
+
+
+def _limits(graph: IncludeGraph) -> list[str]:
+    unlisted = sum(lines is None for lines in graph.lines.values())
+    notes = []
+    if unlisted == len(graph.lines):
+        notes.append("No source listing tells the length of a file, so no lines are counted.")
+    else:
+        notes.append("Lines outside the site, such as the standard library's, are not counted.")
+        if unlisted:
+            notes.append(f"No source listing tells the length of {counted(unlisted, 'file')}.")
+    if not any(map(is_translation_unit, graph.lines)):
+        notes.append("No file is a translation unit, so headers are ranked by their dependants.")
+    return notes

@@ -1,0 +1,124 @@
+"""`init`: a commented configuration, filled in from a Gitiles URL where one is given."""
+
+import json
+import os
+import re
+import shutil
+import tempfile
+import textwrap
+from pathlib import Path
+from typing import Literal
+from urllib.parse import unquote
+
+from msgspec import Struct
+
+from scraper.commands.init.add_project import with_project
+from scraper.commands.init.guess import guess_project
+from scraper.config import PathLike, shipped_config
+from scraper.config.settings import Settings
+from scraper.config.yamlfile import read_yaml
+from scraper.errors import UsageError, local_faults
+from scraper.release_names import folder_name_problem
+from scraper.store import disk
+from scraper.url_secrets import with_login
+
+_TEMPLATE = """\
+# Relative paths are relative to this file.
+output: {output}
+default: {name}
+
+projects:
+{entry}
+http: {{requests_per_second: 4, connections: 4, attempts: 6, timeout: 60}}
+"""
+_ENTRY = """\
+{name}:
+  sources:                      # tried in order; a `git:` URL, path or bundle may follow
+    - gitiles: {url}
+  branch: {branch}
+  # One rule finds the releases: folder, tag, message or tip. `path` is where the files are.
+  releases: {{{rule}}}
+  {rolling:29} # the folder whose history blame and diffs follow
+  blame: []                     # globs, as with --blame
+"""
+
+
+class InitResult(Struct, kw_only=True):
+    format: Literal[1] = 1
+    config: str
+    project: str
+    # True if the file was there already, and the project was added to it.
+    added: bool = False
+
+
+@local_faults()
+def init(
+    url: str | None = None,
+    *,
+    force: bool = False,
+    config: PathLike | None = None,
+    project: str | None = None,
+    output: PathLike | None = None,
+) -> InitResult:
+    """Write the file `config`, by default `./config.yaml`. `project` and `output` go into it.
+
+    If the file exists, the project at `url` is added to it.
+    """
+    file = Path(config or "config.yaml").expanduser().absolute()
+    if os.path.lexists(file) and not force:
+        if url is None or output is not None:
+            raise UsageError(
+                f"{file} exists; give a URL, without --output, to add a project to it, "
+                "use --force to replace it, or --config for another name"
+            )
+        return _add(file, *_from_url(url, project))
+    folder = _quoted(os.fspath(output or "output"))
+    if url:
+        name, entry = _from_url(url, project)
+        text = _TEMPLATE.format(output=folder, name=_quoted(name), entry=textwrap.indent(entry, "  "))
+    else:
+        text = _from_shipped(project, folder)
+    settings = read_yaml(text.encode(), Settings, "the new configuration")
+    if settings.default not in settings.projects:
+        raise UsageError(f"the shipped configuration has no project {project!r}; give a URL to add one")
+    file.parent.mkdir(parents=True, exist_ok=True)
+    disk.replace_file(file, text.encode())
+    return InitResult(config=str(file), project=settings.default)
+
+
+def _add(file: Path, name: str, entry: str) -> InitResult:
+    content, target = with_project(file.read_bytes(), name, entry, str(file)), file.resolve()
+    # The file may hold a password, so its new copy is at no time readable by more users.
+    with tempfile.TemporaryDirectory(dir=target.parent, prefix=f".{target.name}.") as private:
+        aside = Path(private, target.name)
+        disk.replace_file(aside, content)
+        shutil.copymode(target, aside)
+        aside.replace(target)
+    return InitResult(config=str(file), project=name, added=True)
+
+
+def _quoted(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)
+
+
+def _from_shipped(project: str | None, output: str) -> str:
+    shipped = shipped_config()
+    text = shipped.read_text("utf-8")
+    text = re.sub(r"(?<=cassette: )[^}\n]+", lambda found: _quoted(str(shipped.parent / found[0])), text)
+    text = re.sub(r"(?m)(?<=^output: ).*", lambda _: output, text)
+    return re.sub(r"(?m)(?<=^default: ).*", lambda found: _quoted(project or found[0]), text)
+
+
+def _from_url(url: str, project: str | None) -> tuple[str, str]:
+    """The project's name, and its entry under `projects`."""
+    repository, guess = guess_project(with_login(url))
+    name = project or re.sub(r"[^\w.-]", "-", unquote(repository.rpartition("/")[2]).removesuffix(".git"))
+    if problem := folder_name_problem(name):
+        raise UsageError(f"{name!r} can't name a project: {problem}; choose a name with --project")
+    return name, _ENTRY.format(
+        name=_quoted(name),
+        url=_quoted(repository),
+        branch=_quoted(guess.branch),
+        rule=", ".join(f"{key}: {_quoted(value)}" for key, value in guess.rule.items() if value),
+        rolling=f"rolling: {_quoted(guess.rolling)}" if guess.rolling else "# rolling: latest",
+    )

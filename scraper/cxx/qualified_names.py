@@ -1,0 +1,36 @@
+"""Qualified names, and the file names that Doxygen makes of them."""
+
+import re
+
+_OPERATOR = re.compile(r"\boperator\b")
+
+
+def qualified(scope: str, name: str) -> str:
+    return f"{scope}::{name}" if scope else name
+
+
+def split_scope(name: str) -> tuple[str, str]:
+    """`a::B< c::D >` is `a` and `B< c::D >`. An operator's own `::` does not count."""
+    scope, _, own_name = name.rpartition("::")
+    if not scope or not ("<" in name or "(" in name or "operator" in scope):
+        return scope, own_name
+    operator = _OPERATOR.search(name)
+    scope = "::".join(split_outside_brackets(name[: operator.start()] if operator else name, "::")[:-1])
+    return scope, name[len(scope) :].removeprefix("::")
+
+
+def split_outside_brackets(names: str, separator: str) -> list[str]:
+    """`separator` is a pattern. It does not count among the arguments of a template or a function."""
+    parts, depth, start = [], 0, 0
+    for found in re.finditer(f"[<>()]|{separator}", names):
+        if found[0] in "<>()":
+            depth += 1 if found[0] in "<(" else -1
+        elif depth == 0:
+            parts.append(names[start : found.start()])
+            start = found.end()
+    return [*parts, names[start:]]
+
+
+def bare_name(name: str) -> str:
+    """A name without its scope and its template arguments."""
+    return split_scope(name)[1].partition("<")[0].strip()

@@ -1,0 +1,89 @@
+"""What the name of a file in a Doxygen site tells about it."""
+
+import re
+from functools import lru_cache
+
+from scraper.model.links import stem_of
+
+PAGE_ENDINGS = (".html", ".xhtml", ".htm")
+
+_COMPANION = re.compile(
+    r"(?:-members|_source|(?:__dep)?__incl|__(?:inherit|coll)__graph|(?<=[0-9a-f]{32})_dep|_g?a[0-9a-f]{32}(?:_i?cgraph)?)$"
+)
+_INDEX = re.compile(
+    r"(?:functions|globals|namespacemembers|modulemembers)(?:_(?:func|vars|type|enum|eval|rela|defs|prop|evnt))?"
+    r"(?:_(?:.|0x[0-9a-f]++))?|annotated|classes|concepts|examples|files|hierarchy|inherits|modules|namespaces"
+    r"|pages|topics|doxygen_crawl|graph_legend|dir_\d{6}_\d{6}|.*-members"
+)
+_FOLDER = re.compile(r"dir_[0-9a-f]{32}")
+_SOURCE_FILE = re.compile(r"(?<!_)(?:__)*+_8[a-z_]")
+_GENERATORS_OWN = re.compile(
+    r"(?:^|/)(?:search/[\w.]++|(?:doxygen|tabs|navtree)\.css|graph_legend\.[\w.]++"
+    r"|(?:jquery|dynsections|menu|menudata|navtree|resize|svgpan|cookie|clipboard|codefolding|darkmode_toggle)\.js"
+    r"|(?:arrow(?:down|right)|bc_s|bdwn|closed|open|doc|doxygen|folder(?:closed|open)|minus|plus|splitbar"
+    r"|sync_o(?:n|ff)|(?:nav|tab)_[a-z])d?\.(?:png|svg))$"
+)
+_ESCAPES = {
+    "_": "_",
+    **dict(zip("123456789", ":/<>*&|.!", strict=True)),
+    **{
+        f"0{code}": character
+        for code, character in zip("0123456789abcdefghijkl", ", {}?^%()+=$\\@][#\"~';`", strict=True)
+    },
+}
+_MANGLING = str.maketrans({character: f"_{code}" for code, character in _ESCAPES.items()})
+_ESCAPE = re.compile(r"_(0[0-9a-l]|[1-9_a-z])")
+_SCOPE_PAGE = re.compile(r"(class|struct|union|interface|concept|namespace)(.+)")
+
+
+def has_page_ending(path: str) -> bool:
+    """Tell whether the name has one of the usual endings of a page. Doxygen can be told to use any other."""
+    return path.endswith(PAGE_ENDINGS)
+
+
+def is_index(path: str) -> bool:
+    """Whether Doxygen gives this name to a page that only lists what other pages say."""
+    return _INDEX.fullmatch(stem_of(path)) is not None
+
+
+def is_folder_page(path: str) -> bool:
+    return _FOLDER.fullmatch(stem_of(path)) is not None
+
+
+def is_about_source_file(path: str) -> bool:
+    """Whether the name is made of a source file's, as `_graph_8hpp_source.html` is."""
+    return _SOURCE_FILE.search(stem_of(path)) is not None
+
+
+def is_generators_own(path: str) -> bool:
+    """Whether it is a style sheet, script or icon that comes with Doxygen."""
+    return _GENERATORS_OWN.search(path) is not None
+
+
+@lru_cache(maxsize=32768)
+def main_stem(path: str) -> str:
+    """The stem of the page that a listing, a member's page or list, or a graph belongs to; else its own."""
+    return _COMPANION.sub("", stem_of(path))
+
+
+def unmangled(stem: str) -> str:
+    """`armnn_1_1_graph` is `armnn::Graph`."""
+    return _ESCAPE.sub(lambda found: _ESCAPES.get(found[1]) or found[1].upper(), stem)
+
+
+def mangled(name: str, *, keep_case: bool) -> str:
+    """`Graph.hpp` is `_graph_8hpp`, or `Graph_8hpp` under CASE_SENSE_NAMES."""
+    stem = name.translate(_MANGLING)
+    return stem if keep_case else re.sub("[A-Z]", lambda capital: f"_{capital[0].lower()}", stem)
+
+
+def scope_named_by(stem: str) -> tuple[str, str] | None:
+    """The kind and name in a page's file name, such as `classarmnn_1_1_graph`."""
+    found = _SCOPE_PAGE.fullmatch(stem)
+    return (found[1], unmangled(found[2])) if found else None
+
+
+def file_named_by(stem: str) -> str | None:
+    """The source file in the name of its page or listing: `_types_8hpp_source` is `Types.hpp`."""
+    name = unmangled(stem.removesuffix("_source"))
+    return name if re.fullmatch(r"[^<>]*\.[\w+]+", name) else None

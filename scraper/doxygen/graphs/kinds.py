@@ -1,0 +1,60 @@
+"""What the name of a graph's file, and the links in it, tell about the graph."""
+
+import re
+
+from scraper.doxygen.filenames import file_named_by, scope_named_by
+from scraper.model.graphs import Edge, GraphKind, Node
+from scraper.model.links import stem_of
+
+_KIND_BY_ENDING: tuple[tuple[str, GraphKind], ...] = (
+    ("__dep__incl", "included-by"),
+    ("__incl", "includes"),
+    ("__inherit__graph", "inheritance"),
+    ("__coll__graph", "collaboration"),
+    ("_icgraph", "callers"),
+    ("_cgraph", "calls"),
+)
+_FOLDER_GRAPH = re.compile(r"dir_[0-9a-f]{32}_dep")
+
+
+def graph_kind(path: str) -> GraphKind:
+    """What Doxygen draws in a file of this name."""
+    stem = stem_of(path)
+    for ending, kind in _KIND_BY_ENDING:
+        if stem.endswith(ending):
+            return kind
+    if stem.startswith("inherit_graph_"):
+        return "hierarchy"
+    return "folders" if _FOLDER_GRAPH.fullmatch(stem) else "other"
+
+
+def has_root_node(kind: GraphKind) -> bool:
+    """Whether what the graph is about is its first node, which has no link."""
+    return kind not in ("hierarchy", "folders", "other")
+
+
+def subject_stem(path: str) -> str:
+    """The stem of the page that an include graph is drawn for."""
+    return stem_of(path).removesuffix("__incl").removesuffix("__dep")
+
+
+def site_link(href: str) -> str | None:
+    """A link from the site's root: a map marks those with `$`, and an SVG climbs there."""
+    return href.removeprefix("$").removeprefix("../../") or None
+
+
+def name_in_link(href: str) -> str | None:
+    """The file or class that a page's own name spells. A file has folders only if it has a namesake."""
+    if "#" in href:
+        return None
+    stem = stem_of(href.rpartition("$")[2])
+    scope = scope_named_by(stem)
+    return file_named_by(stem) or (scope[1] if scope else None)
+
+
+def hierarchy_root(nodes: list[Node], edges: list[Edge]) -> str:
+    """Hierarchy graphs all have one title, so each is known by its first class that has no base."""
+    derived = {edge.source for edge in edges}
+    bases = [node for node in nodes if node.id not in derived]
+    first = min(bases, key=lambda node: (node.href is None, node.href, node.id), default=None)
+    return first.id if first else ""

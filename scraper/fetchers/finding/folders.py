@@ -1,0 +1,104 @@
+"""The `folder` rule: a release is a folder at the branch's tip, or one that was there."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from itertools import islice
+
+from scraper.config import ReleaseRule
+from scraper.fetchers.faults import BadReplyError, HistoryRefusedError, NotRecordedError
+from scraper.fetchers.finding.finders import HISTORY_DEPTH, Finder, Offer
+from scraper.fetchers.finding.trees import Trees
+from scraper.gitobjects import FOLDER, is_object_id
+from scraper.release_names import PLACEHOLDER, are_commit_ids
+from scraper.store.memo import Answer, Memo
+
+
+class FolderFinder(Finder):
+    """The tip's listing is one request. What history says is remembered by the tip's commit, also one."""
+
+    def __init__(self, rule: ReleaseRule, trees: Trees, memo: Memo) -> None:
+        super().__init__(rule, trees, memo)
+        parts = (rule.folder or "").split("/")
+        self._depth = next(depth for depth, part in enumerate(parts) if PLACEHOLDER in part)
+        self._parent, self._template = "/".join(parts[: self._depth]), parts[self._depth]
+        self._subject = f"{self._source.name} {rule.folder} {rule.names}"
+        self._tip_folders: Answer | None = None
+
+    def offers(self, with_history: bool) -> dict[str, Offer]:
+        at_tip = self._at_tip(needs_history=with_history)
+        if not with_history and not are_commit_ids(at_tip):
+            return at_tip
+        past = self._from_history("history", self._search_history)
+        offers = {release: self._at_commit(release, past[release]) for release in reversed(past)} | at_tip
+        return {release: offer for release, offer in offers.items() if with_history or release in at_tip}
+
+    def find(self, release: str) -> Offer | None:
+        # This only chooses the cheaper first request, so it may be out of date.
+        hint = f"has left {release} {self._subject}"
+        if self._memo.get(hint) is None and release not in self._at_tip(needs_history=False):
+            self._memo.put(hint, {})
+            self._tip_folders = None
+        if offer := self._at_tip(needs_history=True).get(release):
+            return offer
+        found = self._from_history(f"departed {release}", lambda tip: self._search_departed(tip, release))
+        return self._at_commit(release, found[release]) if found else None
+
+    def _at_tip(self, needs_history: bool) -> dict[str, Offer]:
+        if self._tip_folders is None:
+            self._tip_folders = (
+                self._from_history("tip", self._releases_at)
+                if needs_history
+                else self._releases_at(self._trees.ref)
+            )
+        offers = {}
+        for release, tree in self._tip_folders.items():
+            path = self._rule.path_of(release)
+            offers[release] = Offer(self._trees.ref, path, tree, "/".join(path.split("/")[self._depth + 1 :]))
+        return offers
+
+    def _from_history(self, question: str, search: Callable[[str], Answer]) -> Answer:
+        """What `search` finds from the branch's tip."""
+        try:
+            with suppress(NotRecordedError):
+                tip = self._trees.tip
+                return self._memo.recall(f"{question} {tip} {self._subject}", search, tip) if tip else {}
+            return search(self._trees.ref)  # The cassettes of version 0.1 ask by the branch's name.
+        except HistoryRefusedError as error:
+            self._go_without_history(error, "releases that have left the branch's tip are left out")
+        except NotRecordedError:
+            if question == "tip":
+                raise
+        return {}  # A cassette holds only the history that its recording needed.
+
+    def _releases_at(self, revision: str) -> Answer:
+        """Each release's tree id."""
+        if is_object_id(revision):
+            return self._memo.recall(f"folders {revision} {self._subject}", self._list_releases, revision)
+        return self._list_releases(revision)
+
+    def _list_releases(self, revision: str) -> Answer:
+        folder = self._trees.folder(revision, self._parent)
+        if folder is None and is_object_id(revision):
+            # A 404 proves nothing, and this answer is kept.
+            with suppress(NotRecordedError):
+                if self._trees.tree_at(revision, self._parent):
+                    raise BadReplyError(f"it denies having a folder that commit {revision[:10]} has")
+        trees = {name: e.id for name, e in folder.entries.items() if e.mode == FOLDER} if folder else {}
+        return {release: trees[name] for release, name in self._named(self._template, trees).items()}
+
+    def _search_departed(self, tip: str, release: str) -> Answer:
+        """The last commit to touch the folder removed it, so one of that commit's parents has it."""
+        path = f"{self._parent}/{self._template}".lstrip("/").replace(PLACEHOLDER, release)
+        for commit in islice(self._source.log(tip, path), HISTORY_DEPTH):
+            for candidate in (*commit.parents, commit.id):
+                if release in self._releases_at(candidate):
+                    return {release: candidate}
+        return {}
+
+    def _search_history(self, tip: str) -> Answer:
+        """The last commit that has each release; the release that was added last comes first."""
+        commits: Answer = {}
+        for commit in islice(self._source.log(tip, self._parent), HISTORY_DEPTH):
+            for release in self._releases_at(commit.id):
+                commits[release] = commits.pop(release, commit.id)
+        return commits

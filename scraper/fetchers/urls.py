@@ -1,0 +1,147 @@
+"""What a URL from the address bar names on a Gitiles server: a file, a folder, or what a diff changes."""
+
+import logging
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Literal
+
+from msgspec import structs
+
+from scraper.config import Project, SourceSettings
+from scraper.errors import SourceError, UnreadableError
+from scraper.fetchers import faults
+from scraper.fetchers.connections import Connections
+from scraper.fetchers.gitiles.client import Gitiles
+from scraper.fetchers.selection import Selection, Side
+from scraper.formats.addresses import Address, Place, origin_of, read_address, without_login_prefix
+from scraper.gitobjects import SYMLINK, Entry
+from scraper.model.release import BlameRegion
+from scraper.recover.found import NO_CONTENT, NOT_ON_SIDE, Absent, Finding, Found, Missed
+
+log = logging.getLogger(__name__)
+
+_CHANGE_NUMBER = re.compile(r"\d{1,9}(?:/.*)?")
+_WHAT_WORKS = (
+    "give the URL of a Gitiles file, blame, diff, commit or folder, such as https://HOST/REPO/+/main/PATH"
+)
+
+
+class _NoRepositoryError(UnreadableError):
+    """The URL's start is no repository of Gitiles."""
+
+
+class Pasted:
+    """What one URL names, with its revisions fixed as `commits`. A commit stands for its diff."""
+
+    def __init__(self, gitiles: Gitiles, address: Address) -> None:
+        self._gitiles = gitiles
+        self._is_blame = address.view == "blame"
+        place, self.commits = _resolved(gitiles, address)
+        self.path = place.path or ""
+        self._selection = Selection(gitiles, self.commits, self.path)
+        if not self._selection.exists:
+            raise UnreadableError(f"there is no {self.path} in {place.revision}")
+        is_diff = place.old is not None or place.path is None or address.view == "diff"
+        self.kind: Literal["file", "folder", "diff"] = (
+            "diff" if is_diff else "folder" if self._selection.is_folder else "file"
+        )
+
+    def files(self, side: Side) -> list[Entry]:
+        """For a diff, those that it changes. Paths start at the repository's root."""
+        return self._selection.files(side)
+
+    def read(self, side: Side, take: Callable[[Finding], None], *, with_blame: bool = False) -> None:
+        """Download one side, and hand over a finding for each file that either side has."""
+        side = side if self.kind == "diff" else "new"
+
+        def keep(entry: Entry, content: bytes) -> None:
+            found = Found(
+                path=entry.path, content=content, proof="verified", mode=entry.mode, stated=entry.id
+            )
+            if with_blame and self._is_blame and self.kind == "file" and content and entry.mode != SYMLINK:
+                found.regions = self._regions()
+            take(found)
+
+        for entry, reason in self._selection.download(side, keep):
+            take(Missed(entry.path, reason, entry.id) if reason else Absent(entry.path, NO_CONTENT))
+        others = self.files("old" if side == "new" else "new")
+        for path in sorted({entry.path for entry in others} - {entry.path for entry in self.files(side)}):
+            take(Absent(path, NOT_ON_SIDE.format(side)))
+
+    def _regions(self) -> list[BlameRegion]:
+        try:
+            return self._gitiles.blame(self.commits["new"], self.path, self.path)
+        except SourceError as error:
+            log.warning("%s: its blame is left out: %s", self.path, error)
+            return []
+
+
+@contextmanager
+def open_url(url: str, project: Project) -> Iterator[Pasted]:
+    """Raises UnreadableError for a URL that names nothing, and SourceError if the server fails."""
+    address = read_address(url)
+    if not address.may_show_files:
+        what = f"Gitiles' +{address.view} view holds no file" if address.view else "it names no revision"
+        raise UnreadableError(f"{what}; {_WHAT_WORKS}")
+    if "/c/" in address.repository and _CHANGE_NUMBER.fullmatch(address.target):
+        raise UnreadableError(f"it is a change in Gerrit, not its commit in Gitiles; {_WHAT_WORKS}")
+    with Connections(project.http, project.limits) as connections:
+
+        def opened(repository: str) -> Pasted:
+            return Pasted(connections.gitiles(_source(repository, project)), address)
+
+        try:
+            pasted = opened(address.repository)
+        except (faults.LoginError, UnreadableError) as error:
+            # Under /a/, Gerrit wants a login even for a public repository, and Gitiles alone has nothing.
+            if (public := without_login_prefix(address.repository)) == address.repository:
+                raise
+            try:
+                pasted = opened(public)
+            except (faults.LoginError, _NoRepositoryError):
+                raise error from None
+        yield pasted
+
+
+def _source(repository: str, project: Project) -> SourceSettings:
+    """With the login that the configuration has for this host, if it has one."""
+    try:
+        host = origin_of(repository)
+        same = (s for s in project.settings.sources if s.gitiles and origin_of(s.gitiles) == host)
+        return structs.replace(next(same, SourceSettings(gitiles=repository)), gitiles=repository)
+    except ValueError as error:
+        raise UnreadableError(_WHAT_WORKS) from error
+
+
+def _resolved(gitiles: Gitiles, address: Address) -> tuple[Place, dict[Side, str]]:
+    """A repository may have millions of refs, so they are asked for only if the usual reading fails."""
+    place = address.place()
+    commits = _commits(gitiles, address, place)
+    if isinstance(commits, str):
+        spaces = sorted(
+            {"heads", "tags", *re.findall(r"(?:^|\.\.)refs/(\w+)/", address.target)} - {"changes"}
+        )
+        try:
+            refs = {f"refs/{space}/{name}" for space in spaces for name in gitiles.refs(f"/{space}")}
+        except faults.RefusedError as error:
+            raise _NoRepositoryError(f"{error}; {_WHAT_WORKS}") from error
+        if (longer := address.place(refs)) != place:
+            place, commits = longer, _commits(gitiles, address, longer)
+    if isinstance(commits, str):
+        raise UnreadableError(f"the repository has no branch, tag or commit {commits}")
+    return place, commits
+
+
+def _commits(gitiles: Gitiles, address: Address, place: Place) -> dict[Side, str] | str:
+    """The commit of each side that has one, or else the revision that the server does not know."""
+    new = gitiles.commit(place.revision)
+    if new is None:
+        return place.revision
+    if place.old == f"{place.revision}^" or (not place.old and place.path is None and address.view != "diff"):
+        parents = gitiles.read_commit(new).parents
+        return {"old": parents[0], "new": new} if parents else {"new": new}
+    if place.old is None:
+        return {"new": new}
+    old = gitiles.commit(place.old)
+    return place.old if old is None else {"old": old, "new": new}

@@ -1,1 +1,0 @@
-"""What a user hands to a command: files, folders, captures and URLs."""

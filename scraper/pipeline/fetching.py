@@ -1,0 +1,74 @@
+"""A fetch of one project from start to end: the lock, the sources, the run, and handing over its news."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from scraper.errors import ScraperError
+from scraper.fetchers.connections import Connections
+from scraper.pipeline.choose.failover import Failover
+from scraper.pipeline.request import Request
+from scraper.pipeline.results import FetchedRelease, FetchResult
+from scraper.pipeline.run import Run
+from scraper.store.layout import Slot, work_folder
+from scraper.store.locked import Store, locked
+from scraper.store.memo import Memo
+
+
+@contextmanager
+def fetching(request: Request) -> Iterator[tuple[FetchResult, list[ScraperError]]]:
+    """Gives the result and its errors. The news and notices in it stay owed unless the block ends well."""
+    request.check()
+    with locked(request.project.folder) as store:
+        with open_sources(request) as (connections, failover):
+            run = Run(request, store, failover)
+            run.fetch_releases()
+            connections.succeeded = not run.errors
+            if not run.errors:
+                failover.warn_of_down()
+        run.finish()
+        if request.changes:
+            _add_news(run.results, store)
+        result = FetchResult(
+            project=request.project.name,
+            releases=run.results,
+            requests=connections.pace.requests,
+            bytes=connections.pace.bytes,
+            removed=run.removed,
+            notices=store.state.notices,
+        )
+        yield result, run.errors
+        store.state.notices = []
+        if request.changes:
+            store.state.news = []
+        store.save()
+
+
+@contextmanager
+def open_sources(request: Request) -> Iterator[tuple[Connections, Failover]]:
+    """The project's lock is the caller's to hold."""
+    project, record, replay = request.project, request.record, request.replay
+    work = work_folder(project.folder)
+    # A cassette must hold every reply that its replay needs, and must not speak for the live source.
+    memo = Memo(None if record or replay else work / "memo.json")
+    with Connections(project.http, project.limits) as connections:
+        if record:
+            connections.record_to(Path(record))
+        if replay:
+            sources = connections.replayed(Path(replay), keep_names=True)
+        else:
+            sources = connections.configured(project, work / "git", gitiles_only=bool(request.via or record))
+        yield connections, Failover(project, sources, memo)
+        if connections.succeeded:
+            memo.save()
+
+
+def _add_news(results: list[FetchedRelease], store: Store) -> None:
+    """News that an earlier run owes of a release that this one was not asked for gets a row of its own."""
+    for news in store.state.news:
+        row = next((result for result in results if result.release == news.release), None)
+        if row is None:
+            slot = Slot(store.project, news.release)
+            folder = str(slot.folder) if slot in store.releases else None
+            results.append(row := FetchedRelease(release=news.release, status="unchanged", folder=folder))
+        row.changes = "\n".join(filter(None, [row.changes, news.text]))

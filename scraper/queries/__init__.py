@@ -1,1 +1,0 @@
-"""The steps of `history` and `export`, over a project's releases."""

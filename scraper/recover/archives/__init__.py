@@ -1,0 +1,1 @@
+"""Reads the Gitiles replies that web archives hold. Start at `crawl.py`."""

@@ -1,0 +1,81 @@
+"""The file that a blame or file page shows, however the page was saved, and its proof by the page's id."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import chain
+from typing import NamedTuple
+
+from scraper.errors import UnreadableError
+from scraper.gitobjects import FILE, SYMLINK, blob_id
+from scraper.model.release import BlameRegion
+from scraper.recover.found import Found, Missed
+from scraper.recover.proof import first_match, originals
+
+SUBMODULE_PAGE = "the page shows a submodule, which has no content"
+
+
+class NotShownError(UnreadableError):
+    """A sound page that shows no content by nature, so asking again is of no use."""
+
+
+class RegionStart(NamedTuple):
+    line: int
+    commit: str
+    author: str
+    time: str
+
+
+@dataclass
+class ShownFile:
+    """One reading of a page. Nothing in it is proved yet."""
+
+    path: str | None = None
+    blob: str | None = None
+    mode: str = FILE
+    lines: list[bytes] = field(default_factory=list)
+    starts: list[RegionStart] = field(default_factory=list)
+    whole: bytes | None = None  # an inline image or a link's target
+    not_shown: str | None = None
+
+    def likeliest(self) -> bytes:
+        if self.whole is not None:
+            return self.whole
+        if self.not_shown:
+            raise NotShownError(self.not_shown)
+        return b"\n".join([*self.lines, b""])
+
+    def regions(self, path: str) -> list[BlameRegion]:
+        ends = [start.line for start in self.starts[1:]] + [len(self.lines) + 1]
+        return [
+            BlameRegion(path, start.line, end - start.line, start.commit, start.author, start.time)
+            for start, end in zip(self.starts, ends, strict=False)
+            if end > start.line
+        ]
+
+
+def not_shown_reason(notice: str) -> str:
+    return f'the page shows no content, only "{notice[:60]}": Gitiles does so for binary and very large files'
+
+
+def prove_shown(readings: Iterable[ShownFile]) -> Found | Missed:
+    """The reading that hashes to the page's id, else the likeliest."""
+    readings = iter(readings)
+    page = next(readings)
+    try:
+        content = page.likeliest()
+    except NotShownError as error:
+        return Missed(page.path, str(error), page.blob)
+    found = Found(path=page.path, content=content, proof="unverified", stated=page.blob)
+    if page.blob:
+        found.proof = "mismatch"
+        found.note = f"no reading of the page hashes to its id {page.blob}: it is cut off or was changed"
+        tried: set[str] = set()
+        for reading in chain([page], readings):
+            blob = blob_id(content := reading.likeliest())
+            if blob not in tried and (proved := first_match(originals(content), page.blob)) is not None:
+                page, found.content, found.proof, found.note = reading, proved, "verified", None
+                break
+            tried.add(blob)
+    found.mode = SYMLINK if page.mode == SYMLINK else None
+    found.regions = page.regions(page.path or "")
+    return found

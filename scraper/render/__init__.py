@@ -1,1 +1,0 @@
-"""Text, Markdown and HTML, from typed records."""

@@ -1,1 +1,0 @@
-"""A site as files for other tools: Markdown, a tag file, or its sources."""

@@ -1,0 +1,197 @@
+"""Makes `normalized/` and `data/` from `files/`: each file as it arrives, then one light pass over all."""
+
+import hashlib
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Executor, Future, wait
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from scraper.config.noise import NoiseSettings, derivation
+from scraper.doxygen.assembly import Datasets, PageFacts, assemble_sites
+from scraper.doxygen.graphs.whole import whole_graphs
+from scraper.doxygen.noise.placement import Placement, Traits, lay_out
+from scraper.model.graphs import Graph
+from scraper.model.links import site_of
+from scraper.sites.derive.tasks import (
+    Earlier,
+    Job,
+    Outcome,
+    Postponed,
+    decode_outcome,
+    derive_files,
+    place_files,
+)
+from scraper.store.hashed_files import write_hashed
+from scraper.store.journal import Journal
+from scraper.store.layout import DATA, NORMALIZED
+from scraper.version import code_digest
+
+_BATCH = 100
+
+
+class Derived(NamedTuple):
+    """`checksums`: SHA-256 by path below `into`. `failures`: why a raw file was passed through unread.
+
+    `unreadable` says by path why what a page declares is unknown.
+    """
+
+    checksums: dict[str, str]
+    failures: dict[str, str]
+    unreadable: dict[str, str]
+
+
+class Deriver:
+    """`add` every regular file of a site, in any order, then `finish`.
+
+    What a file gives depends only on its path, its blob and the settings. It is kept in `journal`, so that
+    a later run can take this one as its `earlier`.
+    With `datasets=False` there is no `data/`, and any folder is normalized, Doxygen's or not.
+    """
+
+    def __init__(
+        self,
+        files: Path,
+        into: Path,
+        settings: NoiseSettings,
+        executor: Executor,
+        *,
+        earlier: Earlier | None = None,
+        journal: Path | None = None,
+        datasets: bool = True,
+    ) -> None:
+        self._into = into
+        self._executor = executor
+        rules = hashlib.sha256(msgspec.json.encode([code_digest(), derivation(settings)])).hexdigest()[:16]
+        self._job = Job(str(files), f"{into}/{NORMALIZED}", settings, rules, datasets, earlier)
+        self._journal = Journal(journal)
+        self._batch: dict[str, str] = {}
+        self._running: deque[tuple[list[str], Future[list[bytes]]]] = deque()
+        self._traits: dict[str, Traits] = {}
+        self._digests: dict[str, bytes] = {}
+        self._unreadable: dict[str, str] = {}
+        # Facts and graphs wait in the journal, under these numbers, so that memory stays small.
+        self._facts: dict[str, int] = {}
+        self._graphs: dict[str, int] = {}
+
+    def add(self, path: str, blob: str) -> None:
+        """A proved regular file now lies at `files/path`."""
+        self._batch[path] = blob
+        if len(self._batch) >= _BATCH:
+            self._submit_batch()
+            while self._running and self._running[0][1].done():
+                self._take_derived()
+
+    def finish(self) -> Derived:
+        """Write what is left. Nothing at all is written for a site that is not Doxygen's."""
+        try:
+            self._submit_batch()
+            while self._running:
+                self._take_derived()
+            if self._job.datasets and not any(file.from_doxygen for file in self._traits.values()):
+                return Derived({}, {}, {})
+            derived = self._whole_site()
+            self._journal.keep()
+            return derived
+        finally:
+            self.close()
+
+    def close(self) -> None:
+        """Give up, or tidy up after `finish`. Once this returns, no worker writes below `into`."""
+        wait([work for _, work in self._running if not work.cancel()])
+        self._running.clear()
+        self._journal.close()
+
+    def _submit_batch(self) -> None:
+        if self._batch:
+            self._running.append(
+                ([*self._batch], self._executor.submit(derive_files, self._job, self._batch))
+            )
+            self._batch = {}
+
+    def _take_derived(self) -> None:
+        paths, work = self._running.popleft()
+        for path, record in zip(paths, work.result(), strict=True):
+            outcome = self._note(path, self._job.key(path), record)
+            # The caller's own string takes no more memory.
+            self._traits[path] = msgspec.structs.replace(outcome.traits, path=path)
+
+    def _note(self, path: str, key: bytes | None, record: bytes) -> Outcome:
+        outcome, number = decode_outcome(record), self._journal.append(key, record)
+        if outcome.checksum:
+            self._digests[path] = bytes.fromhex(outcome.checksum)
+        if outcome.unreadable:
+            self._unreadable[path] = outcome.unreadable
+        if outcome.facts:
+            self._facts[path] = number
+        if outcome.graph:
+            self._graphs[path] = number
+        return outcome
+
+    def _whole_site(self) -> Derived:
+        sources, graphs = self._place_the_rest()
+        datasets = assemble_sites(self._read_facts(), self._unreadable)
+        while self._running:
+            paths, work = self._running.popleft()
+            for path, record in zip(paths, work.result(), strict=True):
+                self._note(path, None, record)
+        checksums = self._write_datasets(datasets, sources, graphs) if self._job.datasets else {}
+        unreadable = {page.page: page.unreadable for page in datasets.pages if page.unreadable}
+        del datasets  # The checksums can have its memory.
+        moved = {source.path: source.normalized for source in sources}
+        for path, digest in self._digests.items():
+            checksums[f"{NORMALIZED}/{moved.get(path, path)}"] = digest.hex()
+        failures = {source.path: source.failure for source in sources if source.failure}
+        return Derived(checksums, failures, unreadable)
+
+    def _place_the_rest(self) -> tuple[list[Placement], dict[str, str]]:
+        """Start on the files that waited. Returns `sources.jsonl`, and the raw path of each graph's place."""
+        traits, self._traits = self._traits, {}
+        layout = lay_out(traits.values(), self._job.settings)
+        waiting = []
+        for path, source in layout.sources.items():
+            if place := source.normalized:
+                renames = layout.renames.needed_by(traits[path])
+                if renames.anchors and self._digests.pop(path, b""):
+                    Path(self._job.normalized, place).unlink()
+                if path not in self._digests:
+                    waiting.append(Postponed(path, place, renames))
+        for start in range(0, len(waiting), _BATCH):
+            batch = waiting[start : start + _BATCH]
+            work = self._executor.submit(place_files, self._job, batch)
+            self._running.append(([file.path for file in batch], work))
+        sources = [source for source in layout.sources.values() if source.rule or source.failure]
+        return sources, {layout.sources[path].normalized or path: path for path in layout.graphs}
+
+    def _read_facts(self) -> Iterator[list[PageFacts]]:
+        """One nested site after another."""
+        decode = msgspec.msgpack.Decoder(PageFacts).decode
+        for _, paths in groupby(sorted(self._facts, key=site_of), site_of):
+            yield [decode(decode_outcome(self._journal.read(self._facts[path])).facts) for path in paths]
+
+    def _write_datasets(
+        self, datasets: Datasets, sources: list[Placement], graphs: dict[str, str]
+    ) -> dict[str, str]:
+        def read_graph(place: str) -> Graph:
+            outcome = decode_outcome(self._journal.read(self._graphs[graphs[place]]))
+            return msgspec.json.decode(outcome.graph, type=Graph)
+
+        rows: dict[str, Iterable[msgspec.Struct]] = {
+            "members": datasets.symbols,
+            "includes": sorted(datasets.includes, key=lambda row: (row.file, row.include, row.page)),
+            "files": datasets.source_files,
+            "pages": datasets.pages,
+            "sources": sources,
+            "graphs": whole_graphs(sorted(graphs), read_graph, datasets),
+        }
+        return {
+            f"{DATA}/{name}.jsonl": write_hashed(f"{self._into}/{DATA}/{name}.jsonl", map(_line, rows[name]))
+            for name in rows
+        }
+
+
+def _line(row: msgspec.Struct) -> bytes:
+    return msgspec.json.encode(row) + b"\n"

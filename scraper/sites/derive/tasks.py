@@ -1,0 +1,152 @@
+"""The work that `Deriver` hands to its executor. Arguments and results are plain, picklable data."""
+
+import hashlib
+import os
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from scraper.config.noise import NoiseSettings
+from scraper.doxygen.assembly import facts_of
+from scraper.doxygen.noise.normalize import may_change, normalize_file
+from scraper.doxygen.noise.placement import Renames, Traits, settled_path, survey
+from scraper.doxygen.noise.stamps import without_release_stamps
+from scraper.doxygen.parser import essential_markup, read_markup
+from scraper.errors import UnreadableError
+from scraper.store.hashed_files import copy_hashed, reuse_file, write_hashed
+from scraper.store.journal import KeptRecords
+
+# Above this size, a file that no rule is for is copied without being held in memory.
+_LARGE = 16 << 20
+
+
+class Earlier(NamedTuple):
+    """A release that was derived before, with the journal of that run.
+
+    Its files are linked if this run replaces it. Otherwise they are copied, so that an edit to one
+    release can't reach another.
+    """
+
+    folder: Path
+    journal: Path
+    is_replaced: bool
+
+
+class Job(NamedTuple):
+    """What all files of a site share. `rules` stands for the settings and the product's code."""
+
+    files: str
+    normalized: str
+    settings: NoiseSettings
+    rules: str
+    datasets: bool
+    earlier: Earlier | None
+
+    def key(self, path: str) -> bytes:
+        """Of a file's outcome in the journal."""
+        return os.fsencode(f"{self.rules} {path}")
+
+
+class Outcome(msgspec.Struct, array_like=True, gc=False):
+    """Of one file. `checksum` is set once it is written; `facts` is msgpack and `graph` is JSON.
+
+    `markup` is a digest of all that the facts were read from. `unreadable` says why a page gave none.
+    """
+
+    traits: Traits
+    blob: str = ""
+    checksum: str | None = None
+    markup: bytes = b""
+    facts: bytes = b""
+    graph: bytes = b""
+    unreadable: str | None = None
+
+
+class Postponed(NamedTuple):
+    """A file that had to wait for the whole site, and the renames that its links need."""
+
+    path: str
+    place: str
+    renames: Renames
+
+
+decode_outcome = msgspec.msgpack.Decoder(Outcome).decode
+
+
+def derive_files(job: Job, blobs: dict[str, str]) -> list[bytes]:
+    """The encoded `Outcome` of each path. Files that need nothing from the others are written here."""
+    outcomes = []
+    with closing(KeptRecords(job.earlier.journal if job.earlier else None)) as kept:
+        for path, blob in blobs.items():
+            record, before = kept.get(job.key(path)) or b"", None
+            with suppress(msgspec.DecodeError):
+                before = decode_outcome(record) if record else None
+            if not (before and before.blob == blob and _take_earlier_file(job, before)):
+                record = msgspec.msgpack.encode(_derived(job, path, blob, before))
+            outcomes.append(record)
+    return outcomes
+
+
+def place_files(job: Job, postponed: list[Postponed]) -> list[bytes]:
+    """Write the files that waited."""
+    return [msgspec.msgpack.encode(_placed(job, *file)) for file in postponed]
+
+
+def _take_earlier_file(job: Job, before: Outcome) -> bool:
+    """False if the file that belongs to this outcome is gone or damaged."""
+    place = settled_path(before.traits)
+    if place is None or job.earlier is None:
+        return place is None
+    source = f"{job.earlier.folder}/normalized/{place}"
+    return reuse_file(source, f"{job.normalized}/{place}", before.checksum, link=job.earlier.is_replaced)
+
+
+def _derived(job: Job, path: str, blob: str, before: Outcome | None) -> Outcome:
+    content = _content(job, path)
+    if content is None:
+        return Outcome(Traits(path), blob)
+    result = normalize_file(path, content, job.settings)
+    outcome = Outcome(survey(path, content, result, job.settings), blob)
+    if job.datasets:
+        try:
+            outcome.markup, outcome.facts = _facts(path, content, before)
+        except UnreadableError as error:
+            outcome.unreadable = str(error)
+    if place := settled_path(outcome.traits):
+        outcome.checksum = write_hashed(f"{job.normalized}/{place}", [result.content])
+        if result.graph and job.datasets:
+            outcome.graph = msgspec.json.encode(result.graph)
+    return outcome
+
+
+def _facts(path: str, content: bytes, before: Outcome | None) -> tuple[bytes, bytes]:
+    """The parser gets the very bytes that are hashed, so earlier facts are what it would give again."""
+    markup = essential_markup(path, content)
+    if markup is None:
+        return b"", b""
+    markup = without_release_stamps(markup)
+    digest = hashlib.sha256(markup).digest()
+    if before and before.markup == digest:
+        return digest, before.facts
+    return digest, msgspec.msgpack.encode(facts_of(read_markup(path, markup)))
+
+
+def _placed(job: Job, path: str, place: str, renames: Renames) -> Outcome:
+    content = _content(job, path)
+    if content is None:
+        return Outcome(Traits(path), checksum=copy_hashed(f"{job.files}/{path}", f"{job.normalized}/{place}"))
+    result = normalize_file(path, renames.applied(path, content), job.settings)
+    checksum = write_hashed(f"{job.normalized}/{place}", [content if result.failure else result.content])
+    outcome = Outcome(Traits(path), checksum=checksum)
+    if result.graph and job.datasets:
+        outcome.graph = msgspec.json.encode(msgspec.structs.replace(result.graph, path=place))
+    return outcome
+
+
+def _content(job: Job, path: str) -> bytes | None:
+    with open(f"{job.files}/{path}", "rb", buffering=0) as file:
+        if may_change(path, job.settings) or os.fstat(file.fileno()).st_size <= _LARGE:
+            return file.read()
+    return None

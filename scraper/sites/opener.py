@@ -1,0 +1,183 @@
+"""Opens a fetched release or a folder as a `Site`. Neither is written to."""
+
+import os
+import tempfile
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Executor
+from contextlib import ExitStack, closing
+from functools import cached_property, partial
+from pathlib import Path
+
+from scraper.config import PathLike, Project
+from scraper.config.noise import NoiseSettings, derivation
+from scraper.doxygen.noise.placement import Placement
+from scraper.errors import UsageError
+from scraper.gitobjects import EXECUTABLE, FILE, SYMLINK, blob_id
+from scraper.model.pages import Page
+from scraper.model.release import UNSOUND
+from scraper.recover.user_files import files_and_links
+from scraper.sites.downloads import Downloaded
+from scraper.sites.page_reading import parsed
+from scraper.sites.site import PageSource, RawFile, Site
+from scraper.store.held import HeldFolder
+from scraper.store.layout import CHECKSUMS, DATA, FILES, MANIFEST, NORMALIZED, release_label
+from scraper.store.on_disk import slots_named, stored_slots
+from scraper.store.published import CheckedFolder, Release
+from scraper.text import printable, some_of
+
+_Entries = Iterable[tuple[str, str, str]]  # Each has a path, a mode and a blob id.
+_Targets = dict[str, bytes]
+
+
+class StoredSite(Site):
+    """A site on disk. Whatever is read is checked, so that damage is never taken for a change or for none.
+
+    `exact` holds its regular files, and `derived` its `normalized/` and `data/`. `targets` has what each
+    link or submodule points to.
+    """
+
+    def __init__(
+        self, name: str, entries: _Entries, targets: _Targets, exact: CheckedFolder, derived: CheckedFolder
+    ) -> None:
+        super().__init__(name, is_doxygen=f"{DATA}/members.jsonl" in derived.hashes)
+        self.root = exact.folder
+        self._entries, self._targets = entries, targets
+        self._exact, self._derived = exact, derived
+
+    @cached_property
+    def raw_files(self) -> dict[str, RawFile]:
+        places = {row.path: (row.normalized, row.rule) for row in self._rows("sources", Placement)}
+        files = {}
+        for path, mode, blob in self._entries:
+            place, rule = places.get(path, (path, None))
+            digest = self._derived.hashes.get(f"{NORMALIZED}/{place}", blob)
+            files[path] = RawFile(blob, mode, place, digest, rule)
+        return files
+
+    def read(self, path: str) -> bytes:
+        if self.is_doxygen and path not in self._targets:
+            return self._derived.read(f"{NORMALIZED}/{self.raw_files[path].place}")
+        return self.read_raw(path)
+
+    def read_raw(self, path: str) -> bytes:
+        return self._targets[path] + b"\n" if path in self._targets else self._exact.read(path)
+
+    def read_page(self, path: str) -> Page | None:
+        return parsed(path, self.read_raw(path), whole=False)
+
+    def page_source(self, path: str) -> PageSource:
+        place = f"{NORMALIZED}/{self.raw_files[path].place}"
+        folder = CheckedFolder(self._derived.held, {place: self.raw_files[path].digest})
+        return PageSource(path, self.pages[path].kind, partial(folder.read, place))
+
+    def dataset(self, name: str) -> bytes:
+        path = f"{DATA}/{name}.jsonl"
+        return self._derived.read(path) if path in self._derived.hashes else b""
+
+
+class SiteOpener(ExitStack):
+    """Use it in a `with` block, and its sites only there.
+
+    What is not derived under `settings` is derived into a temporary folder, which goes with the block.
+    """
+
+    def __init__(self, settings: NoiseSettings, jobs: int | None = None) -> None:
+        super().__init__()
+        self.settings = settings
+        self._jobs = jobs
+
+    @cached_property
+    def executor(self) -> Executor:
+        from scraper.sites.derive.workers import worker_pool
+
+        # Entered first, so that no worker is still writing when the folder is removed.
+        self.scratch  # noqa: B018
+        return self.enter_context(worker_pool(self._jobs))
+
+    @cached_property
+    def scratch(self) -> Path:
+        return Path(self.enter_context(tempfile.TemporaryDirectory(prefix="gitiles-scraper-")))
+
+    def open(self, given: PathLike, project: Project) -> StoredSite:
+        """The SITE of a command: a fetched release, or else a folder."""
+        found = find_site(given, project)
+        if isinstance(found, Release):
+            return self.release(found)
+        if not found.is_dir():
+            raise UsageError(f"{given} is a file; give a fetched release or a folder of Doxygen's output")
+        return self.folder(printable(os.fspath(given)), found)
+
+    def release(self, release: Release) -> StoredSite:
+        manifest = release.manifest
+        entries = [(file.path, file.mode, file.blob) for file in manifest.files]
+        others = (file for file in manifest.files if file.mode not in (FILE, EXECUTABLE))
+        targets = {file.path: (file.target or file.blob).encode() for file in others}
+        name = release_label(manifest.release, manifest.complete)
+        if release.listed.hashes and manifest.derived == derivation(self.settings):
+            site = StoredSite(name, entries, targets, release.exact, release.listed)
+        else:
+            try:
+                site = self._derived(name, release.exact.folder, entries, targets, release.exact)
+            except OSError:
+                if not release.held.was_replaced():
+                    raise
+            if release.held.was_replaced():  # The workers read by path, so they may have seen both versions.
+                return self.release(Release(release.folder))
+        site.complete = manifest.complete
+        reason = f"{name} has no sound copy of the file"
+        site.unreadable = {file.path: reason for file in manifest.files if file.proof in UNSOUND}
+        return site
+
+    def folder(self, name: str, folder: Path) -> StoredSite:
+        targets: _Targets = {}
+
+        def entries() -> Iterator[tuple[str, str, str]]:
+            for path, entry in files_and_links(folder):
+                if entry.is_symlink():
+                    targets[path] = os.fsencode(os.readlink(entry))
+                    yield path, SYMLINK, blob_id(targets[path])
+                else:
+                    mode = EXECUTABLE if entry.stat().st_mode & 0o100 else FILE
+                    yield path, mode, blob_id(Path(entry).read_bytes())
+
+        return self._derived(name, folder, entries(), targets)
+
+    def downloaded(self, files: Downloaded) -> StoredSite:
+        entries = (entry for entry in files.entries if entry.path not in files.missing)
+        site = self._derived(files.name, files.folder, entries, files.targets)
+        site.unreadable = dict(files.missing)
+        return site
+
+    def _derived(
+        self, name: str, root: Path, entries: _Entries, targets: _Targets, exact: CheckedFolder | None = None
+    ) -> StoredSite:
+        from scraper.sites.derive.deriver import Deriver
+
+        into = Path(tempfile.mkdtemp(dir=self.scratch))
+        listing = []
+        with closing(Deriver(root, into, self.settings, self.executor)) as deriver:
+            for path, mode, blob in entries:
+                listing.append((path, mode, blob))
+                if path not in targets:
+                    if exact:
+                        exact.read(path)  # Raises for a damaged file, since deriving trusts what it reads.
+                    deriver.add(path, blob)
+            derived = CheckedFolder(HeldFolder(into), deriver.finish().checksums)
+        exact = exact or CheckedFolder(HeldFolder(root), {path: blob for path, _, blob in listing}, blob_id)
+        return StoredSite(name, listing, targets, exact, derived)
+
+
+def find_site(given: PathLike, project: Project) -> Release | Path:
+    """A `str` is tried as a fetched release first. A path may be a release's folder too."""
+    slots = stored_slots(project)
+    if isinstance(given, str) and (named := slots_named(slots, given)):
+        return Release(named[0].folder)
+    path = Path(given)
+    if (path / MANIFEST).is_file() and (path / CHECKSUMS).is_file() and (path / FILES).is_dir():
+        return Release(path)
+    if given and path.exists():
+        return path
+    fetched = some_of([slot.label for slot in slots]) or "none"
+    raise UsageError(
+        f"{given} is neither a path nor a fetched release of {project.name} (fetched: {fetched})"
+    )

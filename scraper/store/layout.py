@@ -1,0 +1,86 @@
+"""Where everything is in a project's folder."""
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+from scraper.errors import UsageError
+from scraper.release_names import LATEST, folder_name_problem, version_order
+
+FILES = "files"
+NORMALIZED = "normalized"
+DATA = "data"
+MANIFEST = "manifest.json"
+CHECKSUMS = "SHA256SUMS"
+BLAME = f"{DATA}/blame.jsonl"
+RELEASE_CONTENTS = frozenset({FILES, NORMALIZED, DATA, MANIFEST, CHECKSUMS})
+# Folders in `.work/`.
+STAGE = "stage"
+DERIVED = "derived"
+_PARTIAL = "partial"
+
+
+class Slot(NamedTuple):
+    """The place of one release, complete or partial, in a project's folder."""
+
+    project: Path
+    release: str
+    complete: bool = True
+
+    @property
+    def folder(self) -> Path:
+        return self.project / self.label
+
+    @property
+    def label(self) -> str:
+        return release_label(self.release, self.complete)
+
+    def work(self, purpose: str) -> Path:
+        """This release's own path in one of the working folders."""
+        return work_folder(self.project) / purpose / self.label
+
+
+def release_label(release: str, complete: bool) -> str:
+    """A release's name in messages, which is also its path in the project's folder."""
+    return release if complete else f"{_PARTIAL}/{release}"
+
+
+def checked_release(name: str) -> str:
+    if problem := folder_name_problem(name):
+        raise UsageError(f"{name!r} can't name a release: {problem}")
+    return name
+
+
+def work_folder(project: Path) -> Path:
+    return project / ".work"
+
+
+def index_file(project: Path) -> Path:
+    return project / "index.json"
+
+
+def state_file(project: Path) -> Path:
+    return project / ".state.json"
+
+
+def latest_link(project: Path) -> Path:
+    return project / LATEST
+
+
+def nearest_slot(candidates: list[Slot], release: str) -> Slot | None:
+    """Among slots that are oldest first: this release's own, else the one before it, else the one after."""
+    earlier = [slot for slot in candidates if version_order(slot.release) <= version_order(release)]
+    return next(iter(earlier[-1:] or candidates), None)
+
+
+def slots(project: Path, below: Path | None = None) -> list[Slot]:
+    """Every folder named like a release, complete ones first and each kind oldest first."""
+    found = []
+    top = below or project
+    for complete, folder in ((True, top), (False, top / _PARTIAL)):
+        if folder.is_dir():
+            with os.scandir(folder) as entries:
+                names = [entry.name for entry in entries if entry.is_dir(follow_symlinks=False)]
+            names = [name for name in names if not folder_name_problem(name)]
+            found += [Slot(project, name, complete) for name in sorted(names, key=version_order)]
+    return found

@@ -1,0 +1,48 @@
+"""Deleting from `.work/` what no run will need again. A failure here is said, and stops nothing."""
+
+import time
+from collections.abc import Container, Iterable
+from pathlib import Path
+
+from scraper.errors import describe_fault
+from scraper.store import disk
+from scraper.store.layout import DERIVED, STAGE, Slot, slots, work_folder
+from scraper.store.state import State
+from scraper.store.swap import retired_folders
+from scraper.text import some_of
+
+# A replaced copy stays this long, so that a reader who is inside it can finish.
+_GRACE_SECONDS = 600
+# Of the stages that a run did not work on, the newest few stay for a week, for another run to go on with.
+_IDLE_STAGES = 2
+_IDLE_SECONDS = 7 * 86_400
+
+
+def delete_retired(project: Path, state: State) -> None:
+    def is_due(name: str) -> bool:
+        return not name.isdecimal() or abs(time.time() - int(name) / 1e9) > _GRACE_SECONDS
+
+    _delete((folder for folder in retired_folders(project) if is_due(folder.name)), state, "retired")
+
+
+def delete_leftovers(project: Path, state: State, on_disk: Iterable[Slot], failed: Container[Slot]) -> None:
+    """Abandoned stages, and what deriving kept of releases that are gone."""
+    work = work_folder(project)
+    idle = [slot.work(STAGE) for slot in slots(project, below=work / STAGE) if slot not in failed]
+    idle.sort(key=lambda stage: stage.stat().st_mtime_ns, reverse=True)
+    old = [stage for stage in idle[:_IDLE_STAGES] if time.time() - stage.stat().st_mtime > _IDLE_SECONDS]
+    needed = {slot.work(DERIVED) for slot in on_disk}
+    journals = (Path(entry) for _, entry in disk.walk(work / DERIVED) if entry.is_file())
+    _delete(
+        [*idle[_IDLE_STAGES:], *old, *(file for file in journals if file not in needed)], state, "leftovers"
+    )
+
+
+def _delete(paths: Iterable[Path], state: State, subject: str) -> None:
+    faults = []
+    for path in paths:
+        try:
+            disk.remove(path)
+        except OSError as error:
+            faults.append(describe_fault(error, near=path))
+    state.say_once(subject, f"could not clean up: {some_of(faults, 3)}" if faults else None)

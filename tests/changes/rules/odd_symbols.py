@@ -1,0 +1,37 @@
+"""Sites made of symbols alone, for signatures that no Doxygen would write."""
+
+from typing import get_args
+
+from scraper.changes.symbols.compare import symbol_changes
+from scraper.config.noise import NoiseSettings
+from scraper.model.members import BaseClass, Kind, Member
+from scraper.sites.memory_site import MemorySite
+
+KINDS = get_args(Kind)
+
+
+def site_of(*symbols):
+    site = MemorySite("side", {}, NoiseSettings())
+    site.excerpt, site.symbols = False, list(symbols)
+    return site
+
+
+def symbol(name, kind, signature, **fields):
+    return Member(name, name.rpartition("::")[0], kind, signature, "public", "a.html", None, **fields)
+
+
+def compare_signatures(old_kind, old, new_kind, new):
+    """The changes of `A::f`, in a class that derives from itself. Nothing differs from itself."""
+    around = (
+        symbol("A", "struct", "struct A", bases=(BaseClass("A"), BaseClass("T"))),
+        symbol("T", "typedef", "using T = U"),
+        symbol("U", "typedef", "using U = T"),
+    )
+    was, now = (
+        site_of(*around, symbol("A::f", old_kind, old)),
+        site_of(*around, symbol("A::f", new_kind, new)),
+    )
+    assert symbol_changes(was, was).changes == []
+    symbol_changes(site_of(*around), now)
+    symbol_changes(was, site_of(*around))
+    return symbol_changes(was, now).changes

@@ -1,0 +1,48 @@
+"""Small libraries built twice by real Doxygen, and short ways to say what a report holds."""
+
+from scraper.commands.diff.api import diff
+from tests.support.doxygen import built
+from tests.support.tools import run
+
+
+def compared(tmp_path, old, new, **settings):
+    return checked(
+        diff(built(tmp_path / "old", old, **settings), built(tmp_path / "new", new, **settings), jobs=1)
+    )
+
+
+def checked(report):
+    """The counts are those of the files that the report names."""
+    changed = {path for change in report.changes for path in change.files}
+    unknown = [path for entry in report.unknown for path in entry.files]
+    assert (len(changed), len(unknown)) == (report.summary.files.changed, report.summary.files.unknown)
+    assert not changed & set(unknown)
+    assert sum(report.summary.noise.values()) == report.summary.files.noise
+    assert report.summary.breaking == sum(change.breaking for change in report.changes)
+    return report
+
+
+def gist(report, *subjects):
+    return [(c.subject, c.change, c.name) for c in report.changes if c.subject in subjects or not subjects]
+
+
+def differing_files(old, new):
+    def contents(folder):
+        return {path.relative_to(folder): path for path in folder.rglob("*") if path.is_file()}
+
+    was, now = contents(old), contents(new)
+    return len(was.keys() ^ now.keys()) + sum(
+        was[p].read_bytes() != now[p].read_bytes() for p in was.keys() & now.keys()
+    )
+
+
+def total(report):
+    files = report.summary.files
+    return files.noise + files.changed + files.unknown
+
+
+def demo_output(once):
+    def fetch(folder):
+        assert run("fetch", "--all", "--project", "demo", "--output", folder).returncode == 0
+
+    return once("compared-demo", fetch)

@@ -1,0 +1,1 @@
+from tests.fetchers.conftest import origin, server  # noqa: F401
