@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: demo test lint survival any-doxygen armnn accuracy scores bench cassette schemas
+.PHONY: demo test lint survival any-doxygen armnn accuracy scores bench cassette schemas digests
 
 demo: .venv/installed
 	$(BIN)/python -m scraper fetch --release 23.11 --project demo
@@ -49,6 +49,10 @@ cassette: .venv/installed-dev
 
 schemas: .venv/installed-dev
 	$(BIN)/python -m tests.support.schemas
+
+# After RULES_VERSION was raised. It needs MORE_DOXYGENS and the reference data.
+digests: .venv/installed-dev
+	RECORD_DIGESTS=1 FORBID_SKIPS=1 $(BIN)/python -m pytest -q tests/sites/test_rules_version.py
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

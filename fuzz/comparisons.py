@@ -9,8 +9,9 @@ import msgspec
 with atheris.instrument_imports(include=["scraper"]):
     from scraper.changes.reports import compare_sites
     from scraper.config.noise import NoiseSettings
-    from scraper.sites.memory_site import MemoryFile, MemorySite
+    from scraper.doxygen.excerpts import as_excerpt
     from scraper.sites.opener import SiteOpener
+    from scraper.sites.scratch import ScratchFiles
 
 from harness import fuzz
 
@@ -21,11 +22,14 @@ def read(data: bytes) -> None:
     """Whole and as an excerpt. Nothing may raise, and nothing differs from itself."""
     name, half = NAMES[len(data) % len(NAMES)], len(data) // 2
     with SiteOpener(NoiseSettings(), jobs=1) as opener:
-        for starts in ((), (1,)):
-            old, new = (
-                MemorySite("side", {name: MemoryFile(page, starts=starts)}, opener.settings)
-                for page in (data, data[:half] + data[half + 7 :])
-            )
+
+        def site_of(page: bytes, in_part: bool):
+            files = ScratchFiles("side", opener.scratch)
+            files.add(name, as_excerpt([(1, page)]) if in_part else page)
+            return opener.collected(files, excerpt=True)
+
+        for in_part in (False, True):
+            old, new = site_of(data, in_part), site_of(data[:half] + data[half + 7 :], in_part)
             msgspec.json.encode(compare_sites(old, new, opener))
             assert not compare_sites(old, old, opener).changes
 

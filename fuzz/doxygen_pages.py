@@ -7,7 +7,8 @@ import atheris
 import msgspec
 
 with atheris.instrument_imports(include=["scraper"]):
-    from scraper.doxygen.parser import inferred_name, read_excerpt, read_page
+    from scraper.doxygen.excerpts import as_excerpt
+    from scraper.doxygen.parser import inferred_name, read_page
     from scraper.formats import markdown
     from scraper.model.pages import Page
 
@@ -17,7 +18,9 @@ from harness import fuzz
 def read(data: bytes) -> None:
     inferred_name(data)
     half = len(data) // 2
-    check(read_excerpt("a_8h.html", [(1, data[:half]), (data.count(b"\n", 0, half) + 4, data[half:])]))
+    check(
+        read_page("a_8h.html", as_excerpt([(1, data[:half]), (data.count(b"\n", 0, half) + 4, data[half:])]))
+    )
     for name in ("classa_1_1_b.html", "a_8h_source.html", "guide.html"):
         for whole in (True, False):
             check(read_page(name, b"<!-- end header part -->%b<!-- contents --></html>" % data, whole=whole))

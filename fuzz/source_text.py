@@ -20,7 +20,7 @@ def read(data: bytes) -> None:
         Page(path="a_source.html", kind="listing", name="a.h", title="a.h", listing=listing),
         Page(path="a.html", kind="file", name="a.h", title="a.h", rows=[row for row in rows if row.name]),
     ]
-    assemble(map(facts_of, pages), {})
+    assemble([map(facts_of, pages)], {})
 
 
 if __name__ == "__main__":

@@ -1,3 +1,5 @@
+"""The version of this package, and a digest of its code."""
+
 import hashlib
 from functools import cache
 from pathlib import Path
@@ -8,6 +10,6 @@ USER_AGENT = f"gitiles-scraper/{VERSION}"
 
 @cache
 def code_digest() -> str:
-    """What a kept result must have been made by. A checkout changes without getting a new version."""
+    """Return a digest of this package's code. Unlike the version, it changes with each edit of a checkout."""
     files = sorted(Path(__file__).parent.rglob("*.py"))
     return hashlib.sha256(b"\0".join([VERSION.encode(), *(file.read_bytes() for file in files)])).hexdigest()

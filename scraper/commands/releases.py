@@ -1,7 +1,7 @@
-"""`releases`: what there is to fetch, and what has been."""
+"""The `releases` command: it lists what the sources offer and what has been fetched."""
 
 import tempfile
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Literal
 
@@ -14,8 +14,8 @@ from scraper.fetchers.faults import LastingError
 from scraper.fetchers.finding.catalog import Catalog
 from scraper.pipeline.choose.failover import Failover
 from scraper.pipeline.choose.withdrawals import Withdrawals
+from scraper.store.cache import Cache
 from scraper.store.index import read_index
-from scraper.store.memo import Memo
 from scraper.store.on_disk import summaries
 from scraper.store.state import SourceState, now, read_state
 
@@ -24,6 +24,8 @@ _DATED_RELEASES = 20
 
 
 class KnownRelease(Struct, frozen=True):
+    """A release that is on offer or on disk. `sources` names those that offer it."""
+
     release: str
     sources: list[str]
     on_disk: Literal["complete", "partial"] | None
@@ -32,6 +34,8 @@ class KnownRelease(Struct, frozen=True):
 
 
 class SourceStatus(Struct, frozen=True):
+    """One source of the project. `error` says why it did not answer this time."""
+
     source: str
     error: str | None
     last_answered: str | None = None
@@ -42,6 +46,8 @@ class SourceStatus(Struct, frozen=True):
 
 
 class ReleasesResult(Struct, kw_only=True):
+    """The result of `releases`: the releases, oldest first, and the state of each source."""
+
     format: Literal[1] = 1
     project: str
     releases: list[KnownRelease]
@@ -52,13 +58,24 @@ class ReleasesResult(Struct, kw_only=True):
 def list_releases(
     *, config: PathLike | None = None, project: str | None = None, output: PathLike | None = None
 ) -> ReleasesResult:
-    """What the sources offer and what is on disk, oldest first. A source that is down has an `error`."""
+    """Return the releases that a project's sources offer or that are on disk, oldest first.
+
+    A source that can't be reached raises nothing: its row in `sources` has an `error`. Raises `UsageError`
+    for a wrong configuration.
+
+    >>> [row.release for row in scraper.list_releases(project="demo").releases]
+    ['23.08', '23.11', '24.02']
+    """
     chosen = load_project(config, project, output)
     state, index = read_state(chosen.folder), read_index(chosen.folder)
     stored = list(summaries(chosen.folder))
     # It takes no lock, so it keeps out of the project's working folders.
-    with tempfile.TemporaryDirectory() as copies, Connections(chosen.http, chosen.limits) as connections:
-        failover = Failover(chosen, connections.configured(chosen, Path(copies)), Memo(None))
+    with (
+        tempfile.TemporaryDirectory() as copies,
+        closing(Cache(None)) as answers,
+        Connections(chosen.http, chosen.limits) as connections,
+    ):
+        failover = Failover(chosen, connections.configured(chosen, Path(copies)), answers)
         offered = failover.offered(with_history=True)
         dates = _dates(failover, offered)
         # Withdrawals are judged as a fetch would judge them, in a state that is not saved.

@@ -8,6 +8,7 @@ from scraper.model.release import Derivation
 from scraper.text import suggestion
 
 # Raise this whenever the same files would give other bytes in normalized/ or data/.
+# tests/sites/test_rules_version.py fails until it is raised.
 RULES_VERSION = 3
 
 RULE_NAMES = (

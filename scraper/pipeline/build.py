@@ -55,7 +55,7 @@ class Build:
                 project.noise,
                 executor,
                 earlier=_earlier(slot),
-                journal=slot.work(DERIVED),
+                cache=slot.work(DERIVED),
             )
 
     def reuse(self) -> None:

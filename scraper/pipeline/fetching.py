@@ -1,7 +1,7 @@
 """A fetch of one project from start to end: the lock, the sources, the run, and handing over its news."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from scraper.errors import ScraperError
@@ -10,9 +10,12 @@ from scraper.pipeline.choose.failover import Failover
 from scraper.pipeline.request import Request
 from scraper.pipeline.results import FetchedRelease, FetchResult
 from scraper.pipeline.run import Run
-from scraper.store.layout import Slot, work_folder
+from scraper.store.cache import Cache
+from scraper.store.layout import GIT_COPIES, Slot, cache_file, work_folder
 from scraper.store.locked import Store, locked
-from scraper.store.memo import Memo
+
+# The cache holds this many of the sources' answers from earlier runs.
+_MOST_ANSWERS = 5000
 
 
 @contextmanager
@@ -48,19 +51,19 @@ def fetching(request: Request) -> Iterator[tuple[FetchResult, list[ScraperError]
 def open_sources(request: Request) -> Iterator[tuple[Connections, Failover]]:
     """The project's lock is the caller's to hold."""
     project, record, replay = request.project, request.record, request.replay
-    work = work_folder(project.folder)
     # A cassette must hold every reply that its replay needs, and must not speak for the live source.
-    memo = Memo(None if record or replay else work / "memo.json")
-    with Connections(project.http, project.limits) as connections:
+    answers = Cache(None if record or replay else cache_file(project.folder, "answers"))
+    with closing(answers), Connections(project.http, project.limits) as connections:
         if record:
             connections.record_to(Path(record))
         if replay:
             sources = connections.replayed(Path(replay), keep_names=True)
         else:
-            sources = connections.configured(project, work / "git", gitiles_only=bool(request.via or record))
-        yield connections, Failover(project, sources, memo)
+            copies = work_folder(project.folder) / GIT_COPIES
+            sources = connections.configured(project, copies, gitiles_only=bool(request.via or record))
+        yield connections, Failover(project, sources, answers)
         if connections.succeeded:
-            memo.save()
+            answers.save(_MOST_ANSWERS)
 
 
 def _add_news(results: list[FetchedRelease], store: Store) -> None:

@@ -1,17 +1,15 @@
 """What a URL names, downloaded into a scratch folder for a command that works on folders."""
 
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from scraper.config import Project
-from scraper.errors import IncompleteError, LimitError, SourceError, UnreadableError, UsageError
-from scraper.gitobjects import SUBMODULE, SYMLINK, Entry
+from scraper.errors import IncompleteError, LimitError, SourceError, UnreadableError
+from scraper.gitobjects import SUBMODULE
 from scraper.recover.found import Finding, Found, Missed
-from scraper.store.user_folder import LooseFolder
+from scraper.sites.scratch import ScratchFiles
 from scraper.text import printable
 from scraper.url_secrets import with_login
 
@@ -20,23 +18,16 @@ if TYPE_CHECKING:
     from scraper.fetchers.urls import Pasted
 
 
-@dataclass
-class Downloaded:
-    """A folder's files have their paths within it. A diff's, or a single `file`, have the repository's.
+class Downloaded(ScratchFiles):
+    """The files that a URL names. `file` is the path of the one file, if the URL names a single file.
 
-    Only regular files are on disk: `targets` has what a link or a submodule points to. `entries` are all
-    that the listings name, and `missing` says why one of them could not be had.
+    A folder's files have their paths within that folder. All others have their paths in the repository.
     """
 
-    name: str
-    folder: Path
-    entries: list[Entry]
-    file: str | None
-    targets: dict[str, bytes] = field(default_factory=dict)
-    missing: dict[str, str] = field(default_factory=dict)
+    file: str | None = None
 
     def content(self) -> bytes:
-        """That of the single file."""
+        """Return the content of the single file."""
         assert self.file
         if self.missing:
             raise IncompleteError(f"{self.name}: {self.missing[self.file]}")
@@ -74,28 +65,21 @@ def _opened(url: str, project: Project) -> Iterator["Pasted"]:
 
 def _side(name: str, pasted: "Pasted", side: "Side", project: Project, scratch: Path) -> Downloaded:
     prefix = f"{pasted.path}/" if pasted.kind == "folder" else ""
-    entries = [entry._replace(path=entry.path.removeprefix(prefix)) for entry in pasted.files(side)]
-    file = pasted.path if pasted.kind == "file" else None
-    result = Downloaded(name, Path(tempfile.mkdtemp(dir=scratch)), entries, file)
-    result.targets = {entry.path: entry.id.encode() for entry in entries if entry.mode == SUBMODULE}
-    folder, size = LooseFolder(result.folder, force=False), 0
+    result, size = Downloaded(name, scratch), 0
+    result.file = pasted.path if pasted.kind == "file" else None
+    modes = {entry.path: entry.mode for entry in pasted.files(side)}
+    for entry in pasted.files(side):
+        if entry.mode == SUBMODULE:
+            result.add(entry.path.removeprefix(prefix), entry.id.encode(), SUBMODULE)
 
     def take(finding: Finding) -> None:
         nonlocal size
-        if not isinstance(finding, Found | Missed):
-            return
-        path = (finding.path or "").removeprefix(prefix)
         if isinstance(finding, Missed):
-            result.missing[path] = finding.reason
-        elif finding.mode == SYMLINK:
-            result.targets[path] = finding.content
-        elif (size := size + len(finding.content)) > project.limits.unpacked_size:
-            raise LimitError("what the URL gives", "unpacked_size", project.limits.unpacked_size)
-        else:
-            try:
-                folder.write(path, finding.content, finding.mode)
-            except UsageError as error:
-                result.missing[path] = f"it can't be written: {error}"
+            result.missing[(finding.path or "").removeprefix(prefix)] = finding.reason
+        elif isinstance(finding, Found) and finding.path:
+            if (size := size + len(finding.content)) > project.limits.unpacked_size:
+                raise LimitError("what the URL gives", "unpacked_size", project.limits.unpacked_size)
+            result.add(finding.path.removeprefix(prefix), finding.content, modes[finding.path])
 
     pasted.read(side, take)
     return result

@@ -2,77 +2,25 @@
 
 import os
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import Executor
 from contextlib import ExitStack, closing
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 
 from scraper.config import PathLike, Project
 from scraper.config.noise import NoiseSettings, derivation
-from scraper.doxygen.noise.placement import Placement
 from scraper.errors import UsageError
 from scraper.gitobjects import EXECUTABLE, FILE, SYMLINK, blob_id
-from scraper.model.pages import Page
 from scraper.model.release import UNSOUND
 from scraper.recover.user_files import files_and_links
-from scraper.sites.downloads import Downloaded
-from scraper.sites.page_reading import parsed
-from scraper.sites.site import PageSource, RawFile, Site
+from scraper.sites.scratch import ScratchFiles
+from scraper.sites.site import Entries, Site
 from scraper.store.held import HeldFolder
-from scraper.store.layout import CHECKSUMS, DATA, FILES, MANIFEST, NORMALIZED, release_label
+from scraper.store.layout import CHECKSUMS, FILES, MANIFEST, release_label
 from scraper.store.on_disk import slots_named, stored_slots
 from scraper.store.published import CheckedFolder, Release
 from scraper.text import printable, some_of
-
-_Entries = Iterable[tuple[str, str, str]]  # Each has a path, a mode and a blob id.
-_Targets = dict[str, bytes]
-
-
-class StoredSite(Site):
-    """A site on disk. Whatever is read is checked, so that damage is never taken for a change or for none.
-
-    `exact` holds its regular files, and `derived` its `normalized/` and `data/`. `targets` has what each
-    link or submodule points to.
-    """
-
-    def __init__(
-        self, name: str, entries: _Entries, targets: _Targets, exact: CheckedFolder, derived: CheckedFolder
-    ) -> None:
-        super().__init__(name, is_doxygen=f"{DATA}/members.jsonl" in derived.hashes)
-        self.root = exact.folder
-        self._entries, self._targets = entries, targets
-        self._exact, self._derived = exact, derived
-
-    @cached_property
-    def raw_files(self) -> dict[str, RawFile]:
-        places = {row.path: (row.normalized, row.rule) for row in self._rows("sources", Placement)}
-        files = {}
-        for path, mode, blob in self._entries:
-            place, rule = places.get(path, (path, None))
-            digest = self._derived.hashes.get(f"{NORMALIZED}/{place}", blob)
-            files[path] = RawFile(blob, mode, place, digest, rule)
-        return files
-
-    def read(self, path: str) -> bytes:
-        if self.is_doxygen and path not in self._targets:
-            return self._derived.read(f"{NORMALIZED}/{self.raw_files[path].place}")
-        return self.read_raw(path)
-
-    def read_raw(self, path: str) -> bytes:
-        return self._targets[path] + b"\n" if path in self._targets else self._exact.read(path)
-
-    def read_page(self, path: str) -> Page | None:
-        return parsed(path, self.read_raw(path), whole=False)
-
-    def page_source(self, path: str) -> PageSource:
-        place = f"{NORMALIZED}/{self.raw_files[path].place}"
-        folder = CheckedFolder(self._derived.held, {place: self.raw_files[path].digest})
-        return PageSource(path, self.pages[path].kind, partial(folder.read, place))
-
-    def dataset(self, name: str) -> bytes:
-        path = f"{DATA}/{name}.jsonl"
-        return self._derived.read(path) if path in self._derived.hashes else b""
 
 
 class SiteOpener(ExitStack):
@@ -98,7 +46,7 @@ class SiteOpener(ExitStack):
     def scratch(self) -> Path:
         return Path(self.enter_context(tempfile.TemporaryDirectory(prefix="gitiles-scraper-")))
 
-    def open(self, given: PathLike, project: Project) -> StoredSite:
+    def open(self, given: PathLike, project: Project) -> Site:
         """The SITE of a command: a fetched release, or else a folder."""
         found = find_site(given, project)
         if isinstance(found, Release):
@@ -107,14 +55,14 @@ class SiteOpener(ExitStack):
             raise UsageError(f"{given} is a file; give a fetched release or a folder of Doxygen's output")
         return self.folder(printable(os.fspath(given)), found)
 
-    def release(self, release: Release) -> StoredSite:
+    def release(self, release: Release) -> Site:
         manifest = release.manifest
         entries = [(file.path, file.mode, file.blob) for file in manifest.files]
         others = (file for file in manifest.files if file.mode not in (FILE, EXECUTABLE))
         targets = {file.path: (file.target or file.blob).encode() for file in others}
         name = release_label(manifest.release, manifest.complete)
         if release.listed.hashes and manifest.derived == derivation(self.settings):
-            site = StoredSite(name, entries, targets, release.exact, release.listed)
+            site = Site(name, entries, targets, release.exact, release.listed)
         else:
             try:
                 site = self._derived(name, release.exact.folder, entries, targets, release.exact)
@@ -128,8 +76,8 @@ class SiteOpener(ExitStack):
         site.unreadable = {file.path: reason for file in manifest.files if file.proof in UNSOUND}
         return site
 
-    def folder(self, name: str, folder: Path) -> StoredSite:
-        targets: _Targets = {}
+    def folder(self, name: str, folder: Path) -> Site:
+        targets: dict[str, bytes] = {}
 
         def entries() -> Iterator[tuple[str, str, str]]:
             for path, entry in files_and_links(folder):
@@ -142,15 +90,20 @@ class SiteOpener(ExitStack):
 
         return self._derived(name, folder, entries(), targets)
 
-    def downloaded(self, files: Downloaded) -> StoredSite:
-        entries = (entry for entry in files.entries if entry.path not in files.missing)
-        site = self._derived(files.name, files.folder, entries, files.targets)
-        site.unreadable = dict(files.missing)
+    def collected(self, files: ScratchFiles, *, excerpt: bool = False) -> Site:
+        """Open files that came from a URL or a raw diff. An `excerpt` has only the files that differ."""
+        site = self._derived(files.name, files.folder, files.entries, files.targets)
+        site.unreadable, site.excerpt = dict(files.missing), excerpt
         return site
 
     def _derived(
-        self, name: str, root: Path, entries: _Entries, targets: _Targets, exact: CheckedFolder | None = None
-    ) -> StoredSite:
+        self,
+        name: str,
+        root: Path,
+        entries: Entries,
+        targets: dict[str, bytes],
+        exact: CheckedFolder | None = None,
+    ) -> Site:
         from scraper.sites.derive.deriver import Deriver
 
         into = Path(tempfile.mkdtemp(dir=self.scratch))
@@ -164,7 +117,7 @@ class SiteOpener(ExitStack):
                     deriver.add(path, blob)
             derived = CheckedFolder(HeldFolder(into), deriver.finish().checksums)
         exact = exact or CheckedFolder(HeldFolder(root), {path: blob for path, _, blob in listing}, blob_id)
-        return StoredSite(name, listing, targets, exact, derived)
+        return Site(name, listing, targets, exact, derived)
 
 
 def find_site(given: PathLike, project: Project) -> Release | Path:

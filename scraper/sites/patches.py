@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec import structs
 
 from scraper.config import PathLike, Project
+from scraper.doxygen.excerpts import as_excerpt
 from scraper.doxygen.filenames import has_page_ending
 from scraper.doxygen.graphs.kinds import graph_kind
 from scraper.doxygen.marks import has_doxygen_markup
@@ -17,21 +19,32 @@ from scraper.model.links import stem_of
 from scraper.recover.inputs import patches_of
 from scraper.recover.patches.bases import DiskBases
 from scraper.recover.patches.both_sides import find_sides, guess_sides
-from scraper.sites.memory_site import MemoryFile, MemorySite
-from scraper.sites.page_reading import GAP
-from scraper.sites.site import Site
+from scraper.sites.scratch import ScratchFiles
 
 _INDEX_SCRIPT = re.compile(rb"""^\s*+(?:\[ ?["']|"[^"]*+":\[|"[^"]*+html[^"]*+",?$)""", re.MULTILINE)
 _FURTHEST_LINE = 1_000_000
 
 
-def patch_sides(name: str, base: PathLike | None, project: Project) -> tuple[Site, Site]:
-    """Each file whole where the diff, `base` or a fetched release holds it, and else as far as it shows."""
+class _Version(NamedTuple):
+    """A file before or after the diff."""
+
+    content: bytes
+    mode: str = FILE
+
+
+def patch_sides(
+    name: str, base: PathLike | None, project: Project, scratch: Path
+) -> tuple[ScratchFiles, ScratchFiles]:
+    """Write the files that a raw diff touches below `scratch`, as they are before and after it.
+
+    A file is whole if the diff, `base` or a fetched release holds it. Otherwise it has only the lines
+    that the diff shows.
+    """
     bases = DiskBases(project, base)
     patches = list(_read(name, project))
     are_folders = _compares_two_folders(patches)
-    old: dict[str, MemoryFile] = {}
-    new: dict[str, MemoryFile] = {}
+    old: dict[str, _Version] = {}
+    new: dict[str, _Version] = {}
     unreadable = {}
     for patch in patches:
         was, now = (_inner(path, are_folders) for path in (patch.old_path, patch.new_path))
@@ -50,11 +63,11 @@ def patch_sides(name: str, base: PathLike | None, project: Project) -> tuple[Sit
             del new[was]
         if now:
             new[now] = after
-    sides = (
-        MemorySite(f"before {Path(name).name}", old, project.noise),
-        MemorySite("after", new, project.noise),
-    )
-    sides[1].unreadable = unreadable
+    sides = ScratchFiles(f"before {Path(name).name}", scratch), ScratchFiles("after", scratch)
+    for side, versions in zip(sides, (old, new), strict=True):
+        for path, version in versions.items():
+            side.add(path, *version)
+    sides[1].missing |= unreadable
     return sides
 
 
@@ -87,17 +100,17 @@ def _inner(path: str | None, are_folders: bool) -> str | None:
     return (path.partition("/")[2] or path) if are_folders else path
 
 
-def _versions(patch: FilePatch, bases: DiskBases) -> tuple[MemoryFile, MemoryFile]:
+def _versions(patch: FilePatch, bases: DiskBases) -> tuple[_Version, _Version]:
     sides = find_sides(patch, bases) or guess_sides(patch)
     if sides and sides.proof == "mismatch":
         raise UnreadableError(sides.note or "the diff does not give the file that it names")
     old, new = (
-        (MemoryFile(sides.old), MemoryFile(sides.new)) if sides and sides.old is not None else _shown(patch)
+        (_Version(sides.old), _Version(sides.new)) if sides and sides.old is not None else _shown(patch)
     )
     return old._replace(mode=patch.old_mode or FILE), new._replace(mode=patch.new_mode or FILE)
 
 
-def _shown(patch: FilePatch) -> tuple[MemoryFile, MemoryFile]:
+def _shown(patch: FilePatch) -> tuple[_Version, _Version]:
     """The lines that the diff shows. Raises `UnreadableError` where they do not tell what changed."""
     if patch.problem:
         raise UnreadableError(patch.problem)
@@ -105,7 +118,7 @@ def _shown(patch: FilePatch) -> tuple[MemoryFile, MemoryFile]:
     if not patch.hunks:
         # All that is known is whether the content differs. The NUL keeps this from being shown as text.
         same = f"\0{patch.old_path}".encode(errors="replace")
-        return MemoryFile(same), MemoryFile(same + b"\0" if patch.is_binary else same)
+        return _Version(same), _Version(same + b"\0" if patch.is_binary else same)
     lines = b"".join(line for hunk in patch.hunks for line in hunk.lines)
     is_graph = path.endswith((".svg", ".map")) and (graph_kind(path) != "other" or b'class="node"' in lines)
     is_index = path.endswith(".js") and (stem_of(path) == "searchdata" or _INDEX_SCRIPT.search(lines))
@@ -120,21 +133,20 @@ def _shown(patch: FilePatch) -> tuple[MemoryFile, MemoryFile]:
     return old_side(patch), old_side(patch.reversed())
 
 
-def _page_excerpt(patch: FilePatch) -> MemoryFile:
-    content = GAP.join(b"".join(hunk.old) for hunk in patch.hunks)
-    return MemoryFile(content, starts=tuple(hunk.old_start + 1 for hunk in patch.hunks))
+def _page_excerpt(patch: FilePatch) -> _Version:
+    return _Version(as_excerpt((hunk.old_start, b"".join(hunk.old)) for hunk in patch.hunks))
 
 
-def _map_excerpt(patch: FilePatch) -> MemoryFile:
+def _map_excerpt(patch: FilePatch) -> _Version:
     """An area that no hunk shows is on both sides, so those that are shown tell what came and went."""
     areas = (line for hunk in patch.hunks for line in hunk.old if line.startswith(b"<area "))
-    return MemoryFile(b"".join([b'<map id="" name="">\n', *areas, b"</map>\n"]))
+    return _Version(b"".join([b'<map id="" name="">\n', *areas, b"</map>\n"]))
 
 
-def _text_excerpt(patch: FilePatch) -> MemoryFile:
+def _text_excerpt(patch: FilePatch) -> _Version:
     """Empty lines fill the gaps, so that line numbers stay true."""
     lines: list[bytes] = []
     for hunk in patch.hunks:
         lines += [b"\n"] * (min(hunk.old_start, _FURTHEST_LINE) - len(lines))
         lines += hunk.old
-    return MemoryFile(b"".join(lines))
+    return _Version(b"".join(lines))

@@ -1,24 +1,30 @@
-"""A documentation site, whether it is a release, a folder or one side of a diff."""
+"""One build of a documentation site, whether it is a release, a folder or one side of a raw diff."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Callable
-from functools import cached_property
+from collections.abc import Callable, Iterable
+from functools import cached_property, partial
 from typing import NamedTuple, TypeVar
 
 import msgspec
 
+from scraper.doxygen.excerpts import is_excerpt
+from scraper.doxygen.noise.placement import Placement
 from scraper.model.graphs import Graph
 from scraper.model.members import Member
 from scraper.model.pages import Page, PageKind, PageSummary
 from scraper.model.sourcefiles import Include, SourceFile
+from scraper.store.layout import DATA, NORMALIZED
+from scraper.store.published import CheckedFolder
 
 T = TypeVar("T")
 
+Entries = Iterable[tuple[str, str, str]]  # Each has a file's path, its mode and its blob id.
+
 
 class RawFile(msgspec.Struct, frozen=True, gc=False):
-    """A file of `files/`. `place` is its path in `normalized/`, or None, and `digest` is of that copy.
+    """A file of a site as upstream has it, and where its noise-free copy is.
 
-    `rule` is the noise rule that gave it another path there, or left it out.
+    `place` is the copy's path in `normalized/`, or None if it has no copy, and `digest` is the copy's hash.
+    `rule` is the noise rule that gave the copy another path, or left it out.
     """
 
     blob: str
@@ -29,30 +35,39 @@ class RawFile(msgspec.Struct, frozen=True, gc=False):
 
 
 class PageSource(NamedTuple):
-    """Where to get a page without its noise. It can be pickled, so any process can do the reading.
-
-    For an excerpt, `starts` has the number of the first line of each piece.
-    """
+    """A way to read a page's noise-free copy. It can be pickled, so any process can do the reading."""
 
     path: str
     kind: PageKind | None
     read: Callable[[], bytes]
-    starts: tuple[int, ...] = ()
 
 
-class Site(ABC):
-    """Each part is read when it is first used.
+class Site:
+    """A site's files and datasets. Each part is read when it is first used, and checked against its hash.
 
-    A site that is not `complete` may lack any file. An `excerpt` lacks just the files that are the same
-    on both sides of a diff. `unreadable` says, by path, why a file's content can't be relied on.
+    `exact` holds the regular files, and `derived` their `normalized/` and `data/`. `targets` has what each
+    link or submodule points to. Whoever opens the site sets the three attributes that say what it lacks.
     """
 
-    def __init__(self, name: str, *, is_doxygen: bool, complete: bool = True) -> None:
+    def __init__(
+        self,
+        name: str,
+        entries: Entries,
+        targets: dict[str, bytes],
+        exact: CheckedFolder,
+        derived: CheckedFolder,
+    ) -> None:
         self.name = name
-        self.is_doxygen = is_doxygen
-        self.complete = complete
+        self.root = exact.folder
+        self.is_doxygen = f"{DATA}/members.jsonl" in derived.hashes
+        # A partial release is not complete, and may lack any file.
+        self.complete = True
+        # One side of a raw diff is an excerpt: it lacks just the files that are the same on both sides.
         self.excerpt = False
+        # This says, by path, why a file's content can't be relied on.
         self.unreadable: dict[str, str] = {}
+        self._entries, self._targets = entries, targets
+        self._exact, self._derived = exact, derived
 
     @cached_property
     def symbols(self) -> list[Member]:
@@ -75,41 +90,54 @@ class Site(ABC):
         return self._rows("graphs", Graph)
 
     @cached_property
+    def raw_files(self) -> dict[str, RawFile]:
+        """Every file of the site, by its path in `files/`."""
+        places = {row.path: (row.normalized, row.rule) for row in self._rows("sources", Placement)}
+        files = {}
+        for path, mode, blob in self._entries:
+            place, rule = places.get(path, (path, None))
+            digest = self._derived.hashes.get(f"{NORMALIZED}/{place}", blob)
+            files[path] = RawFile(blob, mode, place, digest, rule)
+        return files
+
+    @property
     def shows_no_code(self) -> bool:
         """Whether no page shows a declaration or a source file, as after a build that failed."""
-        return not self.excerpt and not self.dataset("members") and not self.dataset("files")
+        return not self.excerpt and not self.source_files and not self.symbols
 
     def is_shown_in_part(self, path: str) -> bool:
         """Tell whether only some lines of a page are known, as in a raw diff without its base."""
-        return False
+        return is_excerpt(self.read_raw(path))
 
-    @property
-    @abstractmethod
-    def raw_files(self) -> dict[str, RawFile]:
-        """Every file, by its path in `files/`."""
-
-    @abstractmethod
     def read(self, path: str) -> bytes:
-        """A file without its noise, by its path in `files/`."""
+        """Return the noise-free copy of the file that has this path in `files/`."""
+        if self.is_doxygen and path not in self._targets:
+            return self._derived.read(f"{NORMALIZED}/{self.raw_files[path].place}")
+        return self.read_raw(path)
 
-    @abstractmethod
     def read_raw(self, path: str) -> bytes:
-        """A file's exact bytes."""
+        """Return a file's exact bytes, or a link's target as one line."""
+        return self._targets[path] + b"\n" if path in self._targets else self._exact.read(path)
 
-    @abstractmethod
     def read_page(self, path: str) -> Page | None:
-        """What a page declares, describes and lists; None for a file that is none of Doxygen's pages.
+        """Parse what a page declares, describes and lists. Return None for a file that is no page.
 
-        Raises `UnreadableError` for one that is cut or can't be read.
+        Raises `UnreadableError` for a page that is cut or can't be read.
         """
+        from scraper.doxygen.parser import read_page  # The parser is slow to import.
 
-    @abstractmethod
+        return read_page(path, self.read_raw(path), whole=False)
+
     def page_source(self, path: str) -> PageSource:
-        """For one of `pages`."""
+        """Return what another process needs to read the noise-free copy of one of `pages`."""
+        place = f"{NORMALIZED}/{self.raw_files[path].place}"
+        folder = CheckedFolder(self._derived.held, {place: self.raw_files[path].digest})
+        return PageSource(path, self.pages[path].kind, partial(folder.read, place))
 
-    @abstractmethod
     def dataset(self, name: str) -> bytes:
-        """The lines of `data/NAME.jsonl`; empty where the site has no such dataset."""
+        """Return the lines of `data/NAME.jsonl`, or nothing if the site has no such dataset."""
+        path = f"{DATA}/{name}.jsonl"
+        return self._derived.read(path) if path in self._derived.hashes else b""
 
     def _rows(self, name: str, kind: type[T]) -> list[T]:
         return msgspec.json.Decoder(kind).decode_lines(self.dataset(name))

@@ -16,7 +16,12 @@ BLAME = f"{DATA}/blame.jsonl"
 RELEASE_CONTENTS = frozenset({FILES, NORMALIZED, DATA, MANIFEST, CHECKSUMS})
 # Folders in `.work/`.
 STAGE = "stage"
-DERIVED = "derived"
+READY = "ready"
+RETIRED = "retired"
+GIT_COPIES = "git"
+CACHE = "cache"
+WORK_FOLDERS = frozenset({STAGE, READY, RETIRED, GIT_COPIES, CACHE})
+DERIVED = f"{CACHE}/derived"
 _PARTIAL = "partial"
 
 
@@ -53,6 +58,10 @@ def checked_release(name: str) -> str:
 
 def work_folder(project: Path) -> Path:
     return project / ".work"
+
+
+def cache_file(project: Path, name: str) -> Path:
+    return work_folder(project) / CACHE / name
 
 
 def index_file(project: Path) -> Path:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from scraper.errors import describe_fault
 from scraper.store import disk
-from scraper.store.layout import DERIVED, STAGE, Slot, slots, work_folder
+from scraper.store.layout import DERIVED, STAGE, WORK_FOLDERS, Slot, slots, work_folder
 from scraper.store.state import State
 from scraper.store.swap import retired_folders
 from scraper.text import some_of
@@ -26,16 +26,15 @@ def delete_retired(project: Path, state: State) -> None:
 
 
 def delete_leftovers(project: Path, state: State, on_disk: Iterable[Slot], failed: Container[Slot]) -> None:
-    """Abandoned stages, and what deriving kept of releases that are gone."""
+    """Delete abandoned stages, the cache of releases that are gone, and other versions' working files."""
     work = work_folder(project)
     idle = [slot.work(STAGE) for slot in slots(project, below=work / STAGE) if slot not in failed]
     idle.sort(key=lambda stage: stage.stat().st_mtime_ns, reverse=True)
     old = [stage for stage in idle[:_IDLE_STAGES] if time.time() - stage.stat().st_mtime > _IDLE_SECONDS]
     needed = {slot.work(DERIVED) for slot in on_disk}
-    journals = (Path(entry) for _, entry in disk.walk(work / DERIVED) if entry.is_file())
-    _delete(
-        [*idle[_IDLE_STAGES:], *old, *(file for file in journals if file not in needed)], state, "leftovers"
-    )
+    caches = {Path(entry) for _, entry in disk.walk(work / DERIVED) if entry.is_file()}
+    unused = [path for path in work.glob("*") if path.name not in WORK_FOLDERS]
+    _delete([*idle[_IDLE_STAGES:], *old, *(caches - needed), *unused], state, "leftovers")
 
 
 def _delete(paths: Iterable[Path], state: State, subject: str) -> None:

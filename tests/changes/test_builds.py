@@ -12,11 +12,11 @@ from scraper.commands.diff.api import diff
 from scraper.config.noise import NoiseSettings
 from scraper.doxygen.filenames import has_page_ending, is_index
 from scraper.doxygen.parser.shared_parts import without_shared
-from scraper.sites.memory_site import MemoryFile, MemorySite
 from scraper.sites.opener import SiteOpener
 from tests.changes.support import built, checked, compared, differing_files, gist, total
 from tests.doxygen.assembly.sites import LIBRARY
 from tests.support.doxygen import build, doxygen_of
+from tests.support.sites import site_of_files
 from tests.support.tools import program
 
 FAMILY = {
@@ -165,16 +165,14 @@ def test_every_change_has_a_rule_and_a_page_and_no_markup(tmp_path):
 def test_no_cut_page_gives_a_removal(tmp_path):
     """Each page in turn is cut at a random point, and the sides are compared both ways."""
     site = build(LIBRARY, tmp_path, SEARCHENGINE="NO")
-    files = {page.name: MemoryFile(page.read_bytes()) for page in sorted(site.iterdir())}
+    files = {page.name: page.read_bytes() for page in sorted(site.iterdir())}
     chance = random.Random(10)
     with SiteOpener(NoiseSettings(), jobs=1) as opener:
-        whole = MemorySite("whole", files, opener.settings)
-        whole.excerpt = False
+        whole = site_of_files(opener, "whole", files)
         for name in (name for name in files if has_page_ending(name) and not is_index(name)):
-            content = files[name].content
-            cut = MemoryFile(content[: chance.randrange(content.index(b"<!-- contents -->"))])
-            damaged = MemorySite("cut", files | {name: cut}, opener.settings)
-            damaged.excerpt = False
+            content = files[name]
+            cut = content[: chance.randrange(content.index(b"<!-- contents -->"))]
+            damaged = site_of_files(opener, "cut", files | {name: cut})
             for sides in ((whole, damaged), (damaged, whole)):
                 report = checked(compare_sites(*sides, opener))
                 assert report.changes == [], name

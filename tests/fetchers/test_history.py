@@ -10,7 +10,6 @@ import pytest
 import scraper
 from scraper.config import load_project
 from scraper.fetchers.connections import Connections
-from scraper.store.memo import Memo
 from tests.support.gitiles import ALL_HISTORY, LOGS_OF_A_PATH, Answer, SignIn
 from tests.support.origin import Client, in_git, text_files
 from tests.support.tools import git
@@ -115,18 +114,8 @@ def test_blame_is_left_out_until_it_can_be_had(client, server, caplog, views):
     assert {row.path for row in scraper.open_release("1.0", config=client.config).blame()} == {"page0.txt"}
 
 
-def test_a_memo_with_one_wrong_character_is_not_believed(tmp_path):
-    file = tmp_path / "memo.json"
-    memo = Memo(file)
-    memo.put("question", {"tree": "abc"})
-    memo.save()
-    assert Memo(file).get("question") == {"tree": "abc"}
-    file.write_bytes(file.read_bytes().replace(b"abc", b"abd"))
-    assert Memo(file).get("question") is None
-
-
 @pytest.mark.parametrize("asked", [{"all_releases": True}, {}])
-def test_the_memo_never_changes_an_answer(tmp_path, origin, source, asked):
+def test_the_cache_never_changes_an_answer(tmp_path, origin, source, asked):
     """Each time that 1.0 has left, the tip has the very same tree."""
     user = Client(tmp_path / "user", source)
     for upload in (b"first", b"corrected"):

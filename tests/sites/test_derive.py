@@ -77,7 +77,7 @@ DAMAGE = {
 @pytest.mark.parametrize("damage", DAMAGE)
 def test_an_update_reuses_only_what_is_intact(built, tmp_path, damage):
     files = shutil.copytree(built() / "html", tmp_path / "files")
-    derive(files, tmp_path / "old", journal=tmp_path / "cache")
+    derive(files, tmp_path / "old", cache=tmp_path / "cache")
     before = made(tmp_path / "old")
     DAMAGE[damage](tmp_path)
     # Renumbered graphs and a renumbered enum, among files that stay as they were.
@@ -99,22 +99,20 @@ def test_an_update_reuses_only_what_is_intact(built, tmp_path, damage):
 
 
 def test_a_cache_from_other_settings_is_not_used(built, tmp_path):
-    derive(
-        built() / "html", tmp_path / "old", NoiseSettings(("project-version",)), journal=tmp_path / "cache"
-    )
+    derive(built() / "html", tmp_path / "old", NoiseSettings(("project-version",)), cache=tmp_path / "cache")
     derive(built() / "html", tmp_path / "new", earlier=Earlier(tmp_path / "old", tmp_path / "cache", True))
     assert contents(tmp_path / "new") == made(built())
 
 
 def test_giving_up_leaves_no_working_file(tmp_path):
-    Deriver(tmp_path, tmp_path, NoiseSettings(), InlineExecutor(), journal=tmp_path / "cache").close()
+    Deriver(tmp_path, tmp_path, NoiseSettings(), InlineExecutor(), cache=tmp_path / "cache").close()
     assert list(tmp_path.iterdir()) == []
 
 
 def test_a_site_that_is_not_doxygens_gets_nothing(built, tmp_path):
     own = {"index.html": b"<p>Not by Doxygen.</p>", "a.js.map": b"{}", "a.md5": MD5}
     own["flow.svg"] = (built() / "html/graph_legend.svg").read_bytes()
-    result = derive(write(tmp_path / "files", own), tmp_path, journal=tmp_path / "cache")
+    result = derive(write(tmp_path / "files", own), tmp_path, cache=tmp_path / "cache")
     assert (result.checksums, result.failures) == ({}, {})
     assert [path.name for path in tmp_path.iterdir()] == ["files"]
 

@@ -5,7 +5,8 @@ import shutil
 import pytest
 
 import scraper
-from scraper.sites.derive import deriver, tasks
+from scraper.sites.derive import tasks
+from scraper.store import cache
 from tests.doxygen.noise.conftest import contents
 
 
@@ -47,7 +48,7 @@ def test_only_what_differs_is_derived_again(tmp_path, alone, calls):
 
 def test_what_other_code_derived_is_not_taken(tmp_path, calls, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(deriver, "code_digest", lambda: "an older checkout")
+        patch.setattr(cache, "code_digest", lambda: "an older checkout")
         fetch("23.08", tmp_path)
     calls["normalize_file"].clear()
     assert set(contents(fetch("23.11", tmp_path) / "files")) == set(calls["normalize_file"])
@@ -60,8 +61,8 @@ def spoil(path):
 DAMAGE = {
     "normalized": lambda project: [spoil(file) for file in (project / "23.08/normalized").iterdir()],
     "files": lambda project: [spoil(file) for file in (project / "23.08/files").iterdir()],
-    "journal": lambda project: spoil(project / ".work/derived/23.08"),
-    "no database": lambda project: (project / ".work/derived/23.08").write_text("notes"),
+    "cache": lambda project: spoil(project / ".work/cache/derived/23.08"),
+    "no database": lambda project: (project / ".work/cache/derived/23.08").write_text("notes"),
     "no working folder": lambda project: shutil.rmtree(project / ".work"),
 }
 

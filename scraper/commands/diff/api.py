@@ -1,4 +1,4 @@
-"""`diff`: what really changed between two releases, two folders or two files, or in a raw diff."""
+"""The `diff` function of the Python API: it opens what the user named as two sites, and compares them."""
 
 import os
 from collections.abc import Iterable
@@ -16,16 +16,17 @@ from scraper.formats.addresses import is_url
 from scraper.sites.downloads import Downloaded, download, download_diff
 from scraper.sites.opener import SiteOpener, find_site
 from scraper.sites.page_urls import pages_url
+from scraper.sites.scratch import ScratchFiles
 from scraper.sites.site import Site
 from scraper.store.published import Release
-from scraper.text import as_tuple, printable, without_credentials
+from scraper.text import as_tuple, printable
 
 
 class _Input(NamedTuple):
-    """OLD or NEW as it was given, what that stands for, and the project that it belongs to."""
+    """One side of the comparison: the user's words for it, what they name, and the project it belongs to."""
 
     given: str
-    found: Release | Path | Downloaded | None  # None for a URL, until it is downloaded
+    found: Release | Path | Downloaded | None  # It is None for a URL that is not yet downloaded.
     project: Project
 
     @property
@@ -48,11 +49,20 @@ def diff(
     project: str | None = None,
     output: PathLike | None = None,
 ) -> Report:
-    """Compare two fetched releases, two folders or two files. A `str` is tried as a release first.
+    """Compare two fetched releases, two folders or two files, and return a `Report` of what really changed.
 
-    Without `new`, `old` is a raw diff (`-` is standard input), and `base` may hold the files it applies to.
-    A file, a folder or the diff may be a Gitiles URL, and so may a commit in place of the diff.
-    `public` has globs of the files that are the API, and `uses` the sources to narrow the report to.
+    A `str` is tried as the name of a release before it is tried as a path. Without `new`, `old` is a raw
+    diff (`-` is standard input), and the folder `base` may hold the files that it applies to. A file, a
+    folder or the diff may be a Gitiles URL, and so may a commit in place of the diff. `public` has globs of
+    the files that are the API. `uses` names your own sources, to report only what they could notice.
+
+    Pages that can't be read raise nothing, so check `summary.complete` before you trust a report without
+    breaks. Raises `UsageError` for an input that does not exist or a `public` glob that matches no file,
+    and `SourceError` if a URL can't be reached.
+
+    >>> report = scraper.diff("23.11", "24.02", project="demo")
+    >>> report.summary.complete, [change.name for change in report.changes if change.breaking]
+    (True, ['brook::Chain::Print'])
     """
     chosen = load_project(config, project, output)
     if new is not None and base is not None:
@@ -70,18 +80,13 @@ def diff(
     mentioned = mentioned_names(sources) if sources else None
 
     with SiteOpener(chosen.noise, jobs) as opener:
-        if not inputs and is_url(old):
-            before, after = map(opener.downloaded, download_diff(os.fspath(old), chosen, opener.scratch))
-            before.excerpt = after.excerpt = True
-            return report_on(before, after, chosen, opener, mentioned)
         if not inputs:
-            from scraper.sites.patches import patch_sides
-
-            return report_on(*patch_sides(os.fspath(old), base, chosen), chosen, opener, mentioned)
+            was, now = _sides_of_raw_diff(old, base, chosen, opener)
+            return report_on(was, now, chosen, opener, mentioned)
         inputs = [_downloaded(each, opener) for each in inputs]
         if inputs[0].is_file != inputs[1].is_file:
             names = " with ".join(each.given for each in inputs)
-            raise UsageError(f"can't compare {without_credentials(names)}: only one of them is a file")
+            raise UsageError(f"can't compare {names}: only one of them is a file")
         (was, old_url), (now, new_url) = (_opened(each, inputs[1], opener) for each in inputs)
         _check_globs(chosen.settings.public, was, now, must_each_match=bool(given_globs))
         report = report_on(was, now, chosen, opener, mentioned)
@@ -89,8 +94,21 @@ def diff(
     return report
 
 
+def _sides_of_raw_diff(
+    given: PathLike, base: PathLike | None, project: Project, opener: SiteOpener
+) -> list[Site]:
+    """Open the files that a raw diff, or a commit's URL, changes: before and after."""
+    from scraper.sites.patches import patch_sides
+
+    name, scratch = os.fspath(given), opener.scratch
+    sides = (
+        download_diff(name, project, scratch) if is_url(given) else patch_sides(name, base, project, scratch)
+    )
+    return [opener.collected(side, excerpt=True) for side in sides]
+
+
 def _check_globs(globs: list[str], old: Site, new: Site, *, must_each_match: bool) -> None:
-    """Refuse public globs that match nothing. One of a project's may be meant for its other releases."""
+    """Refuse public globs that match no file. Some of a project's globs may be for its other releases."""
     if not globs or not all(site.complete and not site.excerpt for site in (old, new)):
         return
     public, files = PublicFiles(globs), files_shown(old, new)
@@ -100,12 +118,13 @@ def _check_globs(globs: list[str], old: Site, new: Site, *, must_each_match: boo
 
 
 def _input(given: PathLike, chosen: Project, config: PathLike | None, output: PathLike | None) -> _Input:
+    """Find the release or the path that one side names. `PROJECT/RELEASE` is another project's release."""
     name = os.fspath(given)
     if is_url(given):
         return _Input(name, None, chosen)
     other, slash, release = name.partition("/")
     if isinstance(given, str) and slash and other and not os.path.lexists(given):
-        with suppress(UsageError):  # It names no project.
+        with suppress(UsageError):  # No project has that name.
             chosen, given = load_project(config, other, output), release
     return _Input(name, find_site(given, chosen), chosen)
 
@@ -116,7 +135,7 @@ def _downloaded(source: _Input, opener: SiteOpener) -> _Input:
 
 
 def _opened(source: _Input, new: _Input, opener: SiteOpener) -> tuple[Site, str | None]:
-    """The site, and where its pages can be linked to."""
+    """Open one side, and return it with the URL below which its pages can be linked to, if there is one."""
     if isinstance(source.found, Release):
         site = opener.release(source.found)
         if source.given.startswith(f"{source.project.name}/"):
@@ -126,12 +145,11 @@ def _opened(source: _Input, new: _Input, opener: SiteOpener) -> tuple[Site, str 
     assert found
     if not source.is_file:
         if isinstance(found, Downloaded):
-            return opener.downloaded(found), None
+            return opener.collected(found), None
         site = opener.folder(printable(source.given), found)
         return site, pages_url(site.root, None, source.project)
-    from scraper.sites.memory_site import MemoryFile, MemorySite
-
     # Two files are compared as one file of a site, under the new one's name.
     name = Path((isinstance(new.found, Downloaded) and new.found.file) or new.given).name
-    file = MemoryFile(found.content() if isinstance(found, Downloaded) else found.read_bytes())
-    return MemorySite(printable(without_credentials(source.given)), {name: file}, opener.settings), None
+    files = ScratchFiles(printable(source.given), opener.scratch)
+    files.add(name, found.content() if isinstance(found, Downloaded) else found.read_bytes())
+    return opener.collected(files, excerpt=True), None

@@ -12,7 +12,8 @@ from scraper.commands.export.tag_file import MARK, tag_file
 from scraper.config import PathLike, Project
 from scraper.errors import ScraperError, UsageError
 from scraper.model.pages import Page, PageKind
-from scraper.sites.opener import SiteOpener, StoredSite
+from scraper.sites.opener import SiteOpener
+from scraper.sites.site import Site
 from scraper.store.on_disk import stored_slots
 from scraper.store.published import Release
 
@@ -29,14 +30,14 @@ def export_pages(
         return site.name, written._replace(refused=_unreadable(kind, site) | written.refused)
 
 
-def _check(kind: str, site: StoredSite) -> None:
+def _check(kind: str, site: Site) -> None:
     if not site.pages:
         raise UsageError(f"{site.name} has no pages of Doxygen's to export")
     if kind == "sources" and not any(page.kind == "listing" for page in site.pages.values()):
         raise UsageError(f"{site.name} has no source listings: it was built without them")
 
 
-def _write(kind: str, site: StoredSite, into: Path, earlier_tags: Iterator[bytes]) -> Written:
+def _write(kind: str, site: Site, into: Path, earlier_tags: Iterator[bytes]) -> Written:
     pages = _pages(site, _page_kinds(kind))
     if kind == "tags":
         return write_file(into, tag_file(site, pages), MARK.encode(), earlier_tags)
@@ -56,7 +57,7 @@ def _page_kinds(kind: str) -> set[PageKind]:
     return {"listing"} if kind == "sources" else set(get_args(PageKind)) - {"listing", "index"}
 
 
-def _pages(site: StoredSite, kinds: set[PageKind]) -> Iterator[Page]:
+def _pages(site: Site, kinds: set[PageKind]) -> Iterator[Page]:
     for path, summary in site.pages.items():
         is_wanted = summary.kind in kinds and not summary.unreadable and path not in site.unreadable
         if is_wanted and (page := site.read_page(path)):
@@ -64,7 +65,7 @@ def _pages(site: StoredSite, kinds: set[PageKind]) -> Iterator[Page]:
             yield page
 
 
-def _unreadable(kind: str, site: StoredSite) -> dict[str, str]:
+def _unreadable(kind: str, site: Site) -> dict[str, str]:
     """The pages whose content this kind of export would have held."""
     used = {None, *_page_kinds(kind)}
     pages = (page for page in site.pages.values() if page.kind in used)

@@ -1,4 +1,4 @@
-"""The history of everything in a project. It is kept, so that each release is compared only once."""
+"""Builds the history of a whole project. It is cached, so that each release is compared only once."""
 
 from collections import deque
 from contextlib import closing, suppress
@@ -10,14 +10,16 @@ from scraper.config import Project
 from scraper.errors import LocalError
 from scraper.sites.fingerprints import complete_slots, digest, inputs_of
 from scraper.sites.page_urls import pages_url
-from scraper.store.journal import Journal, KeptRecords
-from scraper.store.layout import FILES, Slot, work_folder
+from scraper.store.cache import Cache
+from scraper.store.layout import FILES, Slot, cache_file
 from scraper.store.state import read_state
 
 
 def whole_history(project: Project, jobs: int | None) -> HistoryResult:
+    """Return a row for each complete release on disk, and the timeline of everything in them."""
     slots = complete_slots(project)
-    result = _brought_up_to_date(slots, project, jobs)
+    with closing(Cache(cache_file(project.folder, "history"))) as cache:
+        result = _brought_up_to_date(cache, slots, project, jobs)
     state = read_state(project.folder)
     for row, slot in zip(result.releases, slots, strict=True):
         row.withdrawn = state.is_withdrawn(slot.label)
@@ -25,26 +27,23 @@ def whole_history(project: Project, jobs: int | None) -> HistoryResult:
     return result
 
 
-def _brought_up_to_date(slots: list[Slot], project: Project, jobs: int | None) -> HistoryResult:
-    """The result for the first so many releases is kept under a digest of all that it depends on."""
-    file, inputs = work_folder(project.folder) / "history.sqlite", inputs_of(slots, project)
-    keys = [digest(inputs[:count]).encode() for count in range(len(slots) + 1)]
-    with closing(KeptRecords(file)) as kept:
-        found = next(filter(None, map(kept.get, reversed(keys))), None)
-    result = (
-        msgspec.msgpack.decode(found, type=HistoryResult) if found else HistoryResult(project=project.name)
-    )
+def _brought_up_to_date(cache: Cache, slots: list[Slot], project: Project, jobs: int | None) -> HistoryResult:
+    """Take the longest history that is cached for the first releases, and add the other releases to it."""
+    inputs = inputs_of(slots, project)
+    keys = [digest(inputs[:count]) for count in range(len(slots) + 1)]
+    cached = (cache.get(key, HistoryResult) for key in reversed(keys))
+    result = next(filter(None, cached), None) or HistoryResult(project=project.name)
     if len(result.releases) == len(slots):
         return result
     from scraper.commands.history.releases import extended
 
-    # The last but one is kept too, since the newest release is the one that gets corrected.
-    states = deque([(keys[len(result.releases)], found)] if found else [], maxlen=2)
+    # The history without the newest release is cached too, since that release is the likeliest to change.
+    states = deque([(len(result.releases), msgspec.msgpack.encode(result))], maxlen=2)
     for state in extended(result, slots, project, jobs):
-        states.append((keys[len(state.releases)], msgspec.msgpack.encode(state)))
+        states.append((len(state.releases), msgspec.msgpack.encode(state)))
     if inputs_of(slots, project) == inputs:  # A fetch may have replaced a release meanwhile.
-        with suppress(OSError, LocalError), closing(Journal(file)) as journal:
-            for key, state_bytes in states:
-                journal.append(key, state_bytes)
-            journal.keep()
+        with suppress(OSError, LocalError):  # The output may be read-only.
+            for count, encoded in states:
+                cache.put(keys[count], msgspec.Raw(encoded))
+            cache.save()
     return result

@@ -57,7 +57,7 @@ def _find(site: PathLike, project: Project, opener: SiteOpener) -> Site | tuple[
     """The site, or else the path and content of one file."""
     if is_url(site):
         files = download(os.fspath(site), project, opener.scratch)
-        return (files.file, files.content()) if files.file else opener.downloaded(files)
+        return (files.file, files.content()) if files.file else opener.collected(files)
     if site != "-" and (isinstance(found := find_site(site, project), Release) or found.is_dir()):
         return opener.open(site, project)
     from scraper.commands.recover.recovery import recovered_file

@@ -1,6 +1,5 @@
 """Puts the facts of all pages together. Each nested site is read by itself."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
@@ -12,7 +11,7 @@ from scraper.doxygen.assembly.files import includes_of, source_files_of, without
 from scraper.doxygen.assembly.nameless import without_nameless_types
 from scraper.doxygen.assembly.tables import tabled_symbols
 from scraper.doxygen.filenames import scope_named_by
-from scraper.model.links import site_of, stem_of
+from scraper.model.links import stem_of
 from scraper.model.members import Member
 from scraper.model.pages import ABSENT, PageKind, PageSummary
 from scraper.model.sourcefiles import Include, SourceFile
@@ -29,16 +28,11 @@ class Datasets(NamedTuple):
     pages: list[PageSummary]
 
 
-def assemble(facts: Iterable[PageFacts], unreadable: Mapping[str, str]) -> Datasets:
-    """`unreadable` says by path why a page gave no facts. The order of the pages does not matter."""
-    sites = defaultdict(list)
-    for page in facts:
-        sites[site_of(page.path)].append(page)
-    return assemble_sites(sites.values(), unreadable)
+def assemble(sites: Iterable[Iterable[PageFacts]], unreadable: Mapping[str, str]) -> Datasets:
+    """Build the datasets from the facts of pages, which come one nested site at a time to save memory.
 
-
-def assemble_sites(sites: Iterable[Iterable[PageFacts]], unreadable: Mapping[str, str]) -> Datasets:
-    """The same for pages that come site by site, so that only one site's facts are held at a time."""
+    `unreadable` says by path why a page gave no facts. The order of the pages does not matter.
+    """
     found = Datasets([], [], [], [])
     linked: set[str] = set()
     for site in sites:

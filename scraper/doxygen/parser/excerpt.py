@@ -1,8 +1,8 @@
 """The lines of a page that a diff shows, read as far as they tell."""
 
 import re
-from collections.abc import Iterable
 
+from scraper.doxygen.excerpts import pieces_of
 from scraper.doxygen.marks import generator_version
 from scraper.doxygen.parser.blocks import DescriptionWriter
 from scraper.doxygen.parser.contents import read_contents
@@ -25,22 +25,22 @@ _SHORTEST_HEADING = 11
 _SHORTEST_SECTION = 16
 
 
-def read_excerpt(path: str, pieces: Iterable[tuple[int, bytes]]) -> Page:
-    """Each piece is the number of its first line in the page, and its bytes.
+def read_excerpt(path: str, excerpt: bytes) -> Page:
+    """Read as much of a page as an excerpt of it tells.
 
     Words whose member is out of sight go to the page's `doc`. A declaration whose heading is out of sight
     has a section without an anchor. Raises `UnreadableError` for what can't be read.
     """
     page = subject_by_name(path)
     page.is_excerpt = True
-    end, ended_in = 0, None
-    for start, lines in pieces:
+    ended_in = None
+    for gap, lines in pieces_of(excerpt):
         shortest = _SHORTEST_SECTION if ended_in == "declaration" else _SHORTEST_HEADING
         # A gap too short for a member's heading stays within the member.
-        within = ended_in if page.sections and start - end < shortest else None
+        within = ended_in if page.sections and gap < shortest else None
         _read_piece(page, lines, within)
         parts = [found.lastgroup for found in _MEMBER_PART.finditer(lines)]
-        end, ended_in = start + lines.count(b"\n"), parts[-1] if parts else within
+        ended_in = parts[-1] if parts else within
         if ended_in == "title" or lines.rfind(b"<hr/>") > lines.rfind(b'class="mem'):
             ended_in = None
     return page

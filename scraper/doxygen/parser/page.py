@@ -2,10 +2,12 @@
 
 import re
 
+from scraper.doxygen.excerpts import is_excerpt
 from scraper.doxygen.filenames import has_page_ending, is_generators_own
 from scraper.doxygen.marks import generator_version, is_doxygen_page, is_page_with_own_ending
 from scraper.doxygen.parser.blocks import DescriptionWriter
 from scraper.doxygen.parser.contents import contents_of, read_contents
+from scraper.doxygen.parser.excerpt import read_excerpt
 from scraper.doxygen.parser.frame import frame_lines
 from scraper.doxygen.parser.shortcuts import essentials
 from scraper.doxygen.parser.subject import read_subject, subject_by_name
@@ -26,23 +28,29 @@ _BODY_TEXT = re.compile(rb"</body>|<(?:h1|main|article)\b", re.IGNORECASE)
 
 
 def read_page(path: str, content: bytes, *, whole: bool = True) -> Page | None:
-    """None for what is not a page of Doxygen's. Raises `UnreadableError` for one that is cut or damaged.
+    """Read a page or an excerpt of one. Return None for a file that is not one of Doxygen's pages.
 
-    Unless `whole`, it leaves out the frame, the bodies of functions and where they are defined, the entries
-    of an index, and all mentions but those of the classes, namespaces, files and groups that the page lists.
+    Raises `UnreadableError` for a page that is cut or damaged. Unless `whole`, the record leaves out the
+    header and footer, the bodies of functions and where they are defined, the entries of an index, and all
+    mentions but those of the classes, namespaces, files and groups that the page lists.
     """
+    markup = markup_to_read(path, content, whole=whole)
+    return None if markup is None else read_markup(path, markup, whole=whole)
+
+
+def markup_to_read(path: str, content: bytes, *, whole: bool = False) -> bytes | None:
+    """Do the first half of `read_page`: check the page, and return the bytes that need to be parsed."""
+    if is_excerpt(content):
+        return content
     if not _is_readable(path, content):
         return None
-    return read_markup(path, content if whole else essentials(path, content), whole=whole)
-
-
-def essential_markup(path: str, content: bytes) -> bytes | None:
-    """The first half of a `read_page` that is not `whole`: its checks, and the bytes that it would parse."""
-    return essentials(path, content) if _is_readable(path, content) else None
+    return content if whole else essentials(path, content)
 
 
 def read_markup(path: str, markup: bytes, *, whole: bool = False) -> Page:
-    """The second half of `read_page`. The record depends on nothing but the arguments."""
+    """Do the second half of `read_page`. The record depends on nothing but the arguments."""
+    if is_excerpt(markup):
+        return read_excerpt(path, markup)
     root = parse(markup)
     page = read_subject(path, root, markup)
     page.generator = generator_version(markup)

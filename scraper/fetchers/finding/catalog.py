@@ -22,7 +22,7 @@ from scraper.fetchers.finding.trees import Trees
 from scraper.fetchers.source import Location, Source
 from scraper.gitobjects import is_object_id
 from scraper.release_names import are_commit_ids, in_release_order
-from scraper.store.memo import Memo
+from scraper.store.cache import Cache
 
 
 class NoFolderError(UsageError):
@@ -30,12 +30,12 @@ class NoFolderError(UsageError):
 
 
 class Catalog:
-    def __init__(self, source: Source, settings: ProjectSettings, memo: Memo) -> None:
+    def __init__(self, source: Source, settings: ProjectSettings, cache: Cache) -> None:
         self.source = source
         self._settings = settings
-        self._memo = memo
+        self._cache = cache
         self._trees = Trees(source, settings.ref)
-        self._finder = settings.releases and _finder_for(settings.releases, self._trees, memo)
+        self._finder = settings.releases and _finder_for(settings.releases, self._trees, cache)
 
     @property
     def history_refusal(self) -> str | None:
@@ -70,7 +70,7 @@ class Catalog:
         """None if the source won't say."""
         rule = self._settings.releases
         with suppress(SourceError):
-            return release_date(offer, self._trees, self._memo, by_path=bool(rule and rule.folder))
+            return release_date(offer, self._trees, self._cache, by_path=bool(rule and rule.folder))
         return None
 
     def why_empty(self) -> str:
@@ -85,10 +85,10 @@ class Catalog:
         """The offer's tree id, where that is known without asking."""
         if offer.revision == self._trees.ref and not offer.below:
             return offer.anchor
-        answer = self._memo.get(f"tree {offer.anchor} {offer.below}")
-        if answer == {}:
+        tree = self._cache.get(f"tree {offer.anchor} {offer.below}", str)
+        if tree == "":
             raise NoFolderError(f"it has no folder {offer.path!r}")
-        return answer.get("tree") if answer else None
+        return tree
 
     def locate(self, offer: Offer) -> Location:
         is_at_tip = offer.revision == self._trees.ref
@@ -108,7 +108,7 @@ class Catalog:
                 if is_at_tip
                 else offer.anchor
             )
-            self._memo.put(f"tree {anchor} {offer.below}", {"tree": tree} if tree else {})
+            self._cache.put(f"tree {anchor} {offer.below}", tree or "")
         if tree is None:
             raise NoFolderError(f"its commit {commit[:10]} has no folder {offer.path!r}")
         return Location(commit, offer.path, tree)
@@ -134,6 +134,6 @@ class Catalog:
         return Offer(pin.commit, path, pin.commit, path)
 
 
-def _finder_for(rule: ReleaseRule, trees: Trees, memo: Memo) -> Finder:
+def _finder_for(rule: ReleaseRule, trees: Trees, cache: Cache) -> Finder:
     kinds = (rule.folder, FolderFinder), (rule.tag, TagFinder), (rule.tip, TipFinder)
-    return next((kind for key, kind in kinds if key), MessageFinder)(rule, trees, memo)
+    return next((kind for key, kind in kinds if key), MessageFinder)(rule, trees, cache)

@@ -1,6 +1,6 @@
 """The rules that find releases by tag, by commit message and at a branch's tip, and what all rules share.
 
-Each one's first request tells whether anything has moved; what follows from it is kept in the memo.
+Each one's first request tells whether anything has moved; what follows from it is kept in the cache.
 """
 
 import logging
@@ -17,12 +17,15 @@ from scraper.fetchers.finding.trees import Trees
 from scraper.fetchers.source import LogEntry
 from scraper.gitobjects import is_object_id
 from scraper.release_names import are_commit_ids, folder_name_problem, template_pattern
-from scraper.store.memo import Answer, Memo
+from scraper.store.cache import Cache
 
 log = logging.getLogger(__name__)
 
 # How many commits back a search through a folder's history goes.
 HISTORY_DEPTH = 100
+
+# A commit id or a tree id for each release, by the release's name.
+Answer = dict[str, str]
 
 
 class Offer(NamedTuple):
@@ -34,28 +37,28 @@ class Offer(NamedTuple):
     below: str
 
 
-def release_date(offer: Offer, trees: Trees, memo: Memo, *, by_path: bool = False) -> str | None:
+def release_date(offer: Offer, trees: Trees, cache: Cache, *, by_path: bool = False) -> str | None:
     """When a release was committed; `by_path`, when its folder last changed."""
     source, revision, question = trees.source, offer.revision, f"date {offer.anchor} {offer.path}"
-    if known := memo.get(question):
-        return known.get("date")
+    if known := cache.get(question, str):
+        return known
     if by_path:
         commit = next((entry.id for entry in source.log(revision, offer.path)), None)
     else:
         commit = revision if is_object_id(revision) else source.commit(revision)
     date = commit and source.read_commit(commit).date
     if date and revision != trees.ref:  # A folder at the tip is known by its tree, which has no date.
-        memo.put(question, {"date": date})
+        cache.put(question, date)
     return date
 
 
 class Finder(ABC):
-    def __init__(self, rule: ReleaseRule, trees: Trees, memo: Memo) -> None:
+    def __init__(self, rule: ReleaseRule, trees: Trees, cache: Cache) -> None:
         self.history_refusal: str | None = None
         self._rule = rule
         self._trees = trees
         self._source = trees.source
-        self._memo = memo
+        self._cache = cache
 
     @abstractmethod
     def offers(self, with_history: bool) -> dict[str, Offer]:
@@ -91,7 +94,7 @@ class TagFinder(Finder):
     def offers(self, with_history: bool) -> dict[str, Offer]:
         offers = self._tagged
         if are_commit_ids(offers):
-            dates = {name: release_date(offer, self._trees, self._memo) for name, offer in offers.items()}
+            dates = {name: release_date(offer, self._trees, self._cache) for name, offer in offers.items()}
             return {name: offers[name] for name in sorted(offers, key=lambda name: dates[name] or "")}
         return offers
 
@@ -110,8 +113,8 @@ class TagFinder(Finder):
 class MessageFinder(Finder):
     """The newest commit that names a release is the one: a second one corrects the first."""
 
-    def __init__(self, rule: ReleaseRule, trees: Trees, memo: Memo) -> None:
-        super().__init__(rule, trees, memo)
+    def __init__(self, rule: ReleaseRule, trees: Trees, cache: Cache) -> None:
+        super().__init__(rule, trees, cache)
         self._unread = self._read_log()
 
     def offers(self, with_history: bool) -> dict[str, Offer]:
@@ -125,10 +128,10 @@ class MessageFinder(Finder):
         if newest is None:
             return {}
         question = f"message {newest.id} {self._rule.message} {self._rule.names}"
-        known = self._memo.get(f"{question} None") or self._memo.get(f"{question} {wanted}")
+        known = self._cache.get(f"{question} None", Answer) or self._cache.get(f"{question} {wanted}", Answer)
         commits = self._walk(wanted) if known is None or self.history_refusal else known
         if known is None and not self.history_refusal:
-            self._memo.put(f"{question} {wanted}", commits)
+            self._cache.put(f"{question} {wanted}", commits)
         return {release: self._at_commit(release, commits[release]) for release in reversed(commits)}
 
     def _read_log(self) -> Iterator[LogEntry]:

@@ -2,22 +2,23 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 
 from scraper.config import ReleaseRule
 from scraper.fetchers.faults import BadReplyError, HistoryRefusedError, NotRecordedError
-from scraper.fetchers.finding.finders import HISTORY_DEPTH, Finder, Offer
+from scraper.fetchers.finding.finders import HISTORY_DEPTH, Answer, Finder, Offer
 from scraper.fetchers.finding.trees import Trees
 from scraper.gitobjects import FOLDER, is_object_id
 from scraper.release_names import PLACEHOLDER, are_commit_ids
-from scraper.store.memo import Answer, Memo
+from scraper.store.cache import Cache
 
 
 class FolderFinder(Finder):
     """The tip's listing is one request. What history says is remembered by the tip's commit, also one."""
 
-    def __init__(self, rule: ReleaseRule, trees: Trees, memo: Memo) -> None:
-        super().__init__(rule, trees, memo)
+    def __init__(self, rule: ReleaseRule, trees: Trees, cache: Cache) -> None:
+        super().__init__(rule, trees, cache)
         parts = (rule.folder or "").split("/")
         self._depth = next(depth for depth, part in enumerate(parts) if PLACEHOLDER in part)
         self._parent, self._template = "/".join(parts[: self._depth]), parts[self._depth]
@@ -35,8 +36,8 @@ class FolderFinder(Finder):
     def find(self, release: str) -> Offer | None:
         # This only chooses the cheaper first request, so it may be out of date.
         hint = f"has left {release} {self._subject}"
-        if self._memo.get(hint) is None and release not in self._at_tip(needs_history=False):
-            self._memo.put(hint, {})
+        if not self._cache.get(hint, bool) and release not in self._at_tip(needs_history=False):
+            self._cache.put(hint, True)
             self._tip_folders = None
         if offer := self._at_tip(needs_history=True).get(release):
             return offer
@@ -61,7 +62,8 @@ class FolderFinder(Finder):
         try:
             with suppress(NotRecordedError):
                 tip = self._trees.tip
-                return self._memo.recall(f"{question} {tip} {self._subject}", search, tip) if tip else {}
+                key = f"{question} {tip} {self._subject}"
+                return self._cache.recall(key, Answer, partial(search, tip)) if tip else {}
             return search(self._trees.ref)  # The cassettes of version 0.1 ask by the branch's name.
         except HistoryRefusedError as error:
             self._go_without_history(error, "releases that have left the branch's tip are left out")
@@ -73,7 +75,8 @@ class FolderFinder(Finder):
     def _releases_at(self, revision: str) -> Answer:
         """Each release's tree id."""
         if is_object_id(revision):
-            return self._memo.recall(f"folders {revision} {self._subject}", self._list_releases, revision)
+            key = f"folders {revision} {self._subject}"
+            return self._cache.recall(key, Answer, partial(self._list_releases, revision))
         return self._list_releases(revision)
 
     def _list_releases(self, revision: str) -> Answer:

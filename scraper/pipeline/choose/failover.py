@@ -12,7 +12,7 @@ from scraper.fetchers.finding.finders import Offer
 from scraper.fetchers.source import Source
 from scraper.pipeline.choose.precedence import OlderError
 from scraper.release_names import are_commit_ids, in_release_order
-from scraper.store.memo import Memo
+from scraper.store.cache import Cache
 from scraper.text import some_of
 
 T = TypeVar("T")
@@ -26,9 +26,9 @@ class NoSuchReleaseError(UsageError):
 
 
 class Failover:
-    def __init__(self, project: Project, sources: list[Source], memo: Memo) -> None:
+    def __init__(self, project: Project, sources: list[Source], cache: Cache) -> None:
         self._project = project
-        self.catalogs = [Catalog(source, project.settings, memo) for source in sources]
+        self.catalogs = [Catalog(source, project.settings, cache) for source in sources]
         self.answered: set[Catalog] = set()
         # A source that is down is asked nothing more in this run.
         self.down: dict[Catalog, SourceError] = {}

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import msgspec
 
 from scraper.config.noise import NoiseSettings, derivation
-from scraper.doxygen.assembly import Datasets, PageFacts, assemble_sites
+from scraper.doxygen.assembly import Datasets, PageFacts, assemble
 from scraper.doxygen.graphs.whole import whole_graphs
 from scraper.doxygen.noise.placement import Placement, Traits, lay_out
 from scraper.model.graphs import Graph
@@ -25,10 +25,9 @@ from scraper.sites.derive.tasks import (
     derive_files,
     place_files,
 )
+from scraper.store.cache import Cache
 from scraper.store.hashed_files import write_hashed
-from scraper.store.journal import Journal
 from scraper.store.layout import DATA, NORMALIZED
-from scraper.version import code_digest
 
 _BATCH = 100
 
@@ -60,22 +59,22 @@ class Deriver:
         executor: Executor,
         *,
         earlier: Earlier | None = None,
-        journal: Path | None = None,
+        cache: Path | None = None,
         datasets: bool = True,
     ) -> None:
         self._into = into
         self._executor = executor
-        rules = hashlib.sha256(msgspec.json.encode([code_digest(), derivation(settings)])).hexdigest()[:16]
-        self._job = Job(str(files), f"{into}/{NORMALIZED}", settings, rules, datasets, earlier)
-        self._journal = Journal(journal)
+        digest = hashlib.sha256(msgspec.json.encode(derivation(settings))).hexdigest()[:16]
+        self._job = Job(str(files), f"{into}/{NORMALIZED}", settings, digest, datasets, earlier)
+        self._cache = Cache(cache)
         self._batch: dict[str, str] = {}
         self._running: deque[tuple[list[str], Future[list[bytes]]]] = deque()
         self._traits: dict[str, Traits] = {}
         self._digests: dict[str, bytes] = {}
         self._unreadable: dict[str, str] = {}
-        # Facts and graphs wait in the journal, under these numbers, so that memory stays small.
-        self._facts: dict[str, int] = {}
-        self._graphs: dict[str, int] = {}
+        # The facts and the graphs of files wait in the cache, so that memory stays small.
+        self._with_facts: list[str] = []
+        self._placed_late: set[str] = set()
 
     def add(self, path: str, blob: str) -> None:
         """A proved regular file now lies at `files/path`."""
@@ -94,7 +93,7 @@ class Deriver:
             if self._job.datasets and not any(file.from_doxygen for file in self._traits.values()):
                 return Derived({}, {}, {})
             derived = self._whole_site()
-            self._journal.keep()
+            self._cache.save()
             return derived
         finally:
             self.close()
@@ -103,7 +102,7 @@ class Deriver:
         """Give up, or tidy up after `finish`. Once this returns, no worker writes below `into`."""
         wait([work for _, work in self._running if not work.cancel()])
         self._running.clear()
-        self._journal.close()
+        self._cache.close()
 
     def _submit_batch(self) -> None:
         if self._batch:
@@ -115,29 +114,39 @@ class Deriver:
     def _take_derived(self) -> None:
         paths, work = self._running.popleft()
         for path, record in zip(paths, work.result(), strict=True):
-            outcome = self._note(path, self._job.key(path), record)
+            outcome = self._note(path, record)
             # The caller's own string takes no more memory.
             self._traits[path] = msgspec.structs.replace(outcome.traits, path=path)
 
-    def _note(self, path: str, key: bytes | None, record: bytes) -> Outcome:
-        outcome, number = decode_outcome(record), self._journal.append(key, record)
+    def _note(self, path: str, record: bytes) -> Outcome:
+        """Cache a file's encoded result, and keep in memory the little of it that the last pass needs."""
+        self._cache.put(self._key(path), msgspec.Raw(record))
+        outcome = decode_outcome(record)
         if outcome.checksum:
             self._digests[path] = bytes.fromhex(outcome.checksum)
         if outcome.unreadable:
             self._unreadable[path] = outcome.unreadable
         if outcome.facts:
-            self._facts[path] = number
-        if outcome.graph:
-            self._graphs[path] = number
+            self._with_facts.append(path)
+        return outcome
+
+    def _key(self, path: str) -> str:
+        """A file that waited for the whole site gets a second entry, which no later run reuses."""
+        return ("placed " if path in self._placed_late else "") + self._job.key(path)
+
+    def _outcome(self, key: str) -> Outcome:
+        outcome = self._cache.get(key, Outcome)
+        assert outcome  # This run has put it there.
         return outcome
 
     def _whole_site(self) -> Derived:
         sources, graphs = self._place_the_rest()
-        datasets = assemble_sites(self._read_facts(), self._unreadable)
+        datasets = assemble(self._read_facts(), self._unreadable)
         while self._running:
             paths, work = self._running.popleft()
             for path, record in zip(paths, work.result(), strict=True):
-                self._note(path, None, record)
+                self._placed_late.add(path)
+                self._note(path, record)
         checksums = self._write_datasets(datasets, sources, graphs) if self._job.datasets else {}
         unreadable = {page.page: page.unreadable for page in datasets.pages if page.unreadable}
         del datasets  # The checksums can have its memory.
@@ -169,14 +178,14 @@ class Deriver:
     def _read_facts(self) -> Iterator[list[PageFacts]]:
         """One nested site after another."""
         decode = msgspec.msgpack.Decoder(PageFacts).decode
-        for _, paths in groupby(sorted(self._facts, key=site_of), site_of):
-            yield [decode(decode_outcome(self._journal.read(self._facts[path])).facts) for path in paths]
+        for _, paths in groupby(sorted(self._with_facts, key=site_of), site_of):
+            yield [decode(self._outcome(self._job.key(path)).facts) for path in paths]
 
     def _write_datasets(
         self, datasets: Datasets, sources: list[Placement], graphs: dict[str, str]
     ) -> dict[str, str]:
         def read_graph(place: str) -> Graph:
-            outcome = decode_outcome(self._journal.read(self._graphs[graphs[place]]))
+            outcome = self._outcome(self._key(graphs[place]))
             return msgspec.json.decode(outcome.graph, type=Graph)
 
         rows: dict[str, Iterable[msgspec.Struct]] = {

@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,10 +13,10 @@ from scraper.doxygen.assembly import facts_of
 from scraper.doxygen.noise.normalize import may_change, normalize_file
 from scraper.doxygen.noise.placement import Renames, Traits, settled_path, survey
 from scraper.doxygen.noise.stamps import without_release_stamps
-from scraper.doxygen.parser import essential_markup, read_markup
+from scraper.doxygen.parser import markup_to_read, read_markup
 from scraper.errors import UnreadableError
+from scraper.store.cache import Cache
 from scraper.store.hashed_files import copy_hashed, reuse_file, write_hashed
-from scraper.store.journal import KeptRecords
 
 # Above this size, a file that no rule is for is copied without being held in memory.
 _LARGE = 16 << 20
@@ -30,7 +30,7 @@ class Earlier(NamedTuple):
     """
 
     folder: Path
-    journal: Path
+    cache: Path
     is_replaced: bool
 
 
@@ -40,13 +40,13 @@ class Job(NamedTuple):
     files: str
     normalized: str
     settings: NoiseSettings
-    rules: str
+    settings_digest: str
     datasets: bool
     earlier: Earlier | None
 
-    def key(self, path: str) -> bytes:
-        """Of a file's outcome in the journal."""
-        return os.fsencode(f"{self.rules} {path}")
+    def key(self, path: str) -> str:
+        """Return the key under which the cache has a file's result."""
+        return f"{self.settings_digest} {path}"
 
 
 class Outcome(msgspec.Struct, array_like=True, gc=False):
@@ -78,14 +78,12 @@ decode_outcome = msgspec.msgpack.Decoder(Outcome).decode
 def derive_files(job: Job, blobs: dict[str, str]) -> list[bytes]:
     """The encoded `Outcome` of each path. Files that need nothing from the others are written here."""
     outcomes = []
-    with closing(KeptRecords(job.earlier.journal if job.earlier else None)) as kept:
+    with closing(Cache(job.earlier.cache if job.earlier else None)) as cache:
         for path, blob in blobs.items():
-            record, before = kept.get(job.key(path)) or b"", None
-            with suppress(msgspec.DecodeError):
-                before = decode_outcome(record) if record else None
-            if not (before and before.blob == blob and _take_earlier_file(job, before)):
-                record = msgspec.msgpack.encode(_derived(job, path, blob, before))
-            outcomes.append(record)
+            outcome = cache.get(job.key(path), Outcome)
+            if not (outcome and outcome.blob == blob and _take_earlier_file(job, outcome)):
+                outcome = _derived(job, path, blob, outcome)
+            outcomes.append(msgspec.msgpack.encode(outcome))
     return outcomes
 
 
@@ -123,7 +121,7 @@ def _derived(job: Job, path: str, blob: str, before: Outcome | None) -> Outcome:
 
 def _facts(path: str, content: bytes, before: Outcome | None) -> tuple[bytes, bytes]:
     """The parser gets the very bytes that are hashed, so earlier facts are what it would give again."""
-    markup = essential_markup(path, content)
+    markup = markup_to_read(path, content)
     if markup is None:
         return b"", b""
     markup = without_release_stamps(markup)

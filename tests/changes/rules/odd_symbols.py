@@ -1,18 +1,22 @@
 """Sites made of symbols alone, for signatures that no Doxygen would write."""
 
+import os
+from pathlib import Path
 from typing import get_args
 
 from scraper.changes.symbols.compare import symbol_changes
-from scraper.config.noise import NoiseSettings
 from scraper.model.members import BaseClass, Kind, Member
-from scraper.sites.memory_site import MemorySite
+from scraper.sites.site import Site
+from scraper.store.held import HeldFolder
+from scraper.store.published import CheckedFolder
 
 KINDS = get_args(Kind)
 
 
 def site_of(*symbols):
-    site = MemorySite("side", {}, NoiseSettings())
-    site.excerpt, site.symbols = False, list(symbols)
+    nothing = CheckedFolder(HeldFolder(Path(os.devnull)), {})
+    site = Site("side", [], {}, nothing, nothing)
+    site.symbols = list(symbols)
     return site
 
 

@@ -174,7 +174,7 @@ def test_what_is_kept_spares_the_work_and_never_changes_a_result(client, monkeyp
     added = []
     real = releases.NextRelease
     monkeypatch.setattr(releases, "NextRelease", lambda *given: added.append(given[1].name) or real(*given))
-    newest, kept = client.folder / "2.1", client.folder / ".work/history.sqlite"
+    newest, kept = client.folder / "2.1", client.folder / ".work/cache/history"
     aside = newest.rename(client.folder.parent / "aside")
     history(client)
     aside.rename(newest)

@@ -6,6 +6,7 @@ from pathlib import Path
 from scraper.doxygen.assembly import assemble, facts_of
 from scraper.doxygen.parser import read_page
 from scraper.errors import UnreadableError
+from scraper.grouping import grouped
 from tests.doxygen.assembly.xml_truth import Truth
 from tests.support.tools import shared
 
@@ -26,7 +27,8 @@ def read_facts(folder):
 
 
 def read_site(folder):
-    return assemble(*read_facts(folder))
+    facts, unreadable = read_facts(folder)
+    return assemble(grouped(facts, lambda page: page.site).values(), unreadable)
 
 
 def armnn_truth(site, once, release):

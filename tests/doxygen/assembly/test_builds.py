@@ -152,7 +152,7 @@ def test_the_order_of_pages_does_not_matter(plain):
     facts, _ = read_facts(plain)
     random.Random(1).shuffle(facts)
     stored = msgspec.msgpack.decode(msgspec.msgpack.encode(facts), type=list[PageFacts])
-    assert assemble(stored, {}) == read_site(plain)
+    assert assemble([stored], {}) == read_site(plain)
 
 
 @pytest.mark.parametrize(

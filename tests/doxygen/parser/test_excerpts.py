@@ -5,10 +5,15 @@ import random
 import pytest
 import unidiff
 
-from scraper.doxygen.parser import read_excerpt, read_page
+from scraper.doxygen.excerpts import as_excerpt
+from scraper.doxygen.parser import read_page
 from scraper.formats.markdown import plain_text
 from tests.doxygen.parser.samples import pages_of, sample_site, section_named
 from tests.support.tools import shared
+
+
+def read_excerpt(path, pieces):
+    return read_page(path, as_excerpt(pieces))
 
 
 def test_the_first_users_diff_gives_the_row_and_the_section():

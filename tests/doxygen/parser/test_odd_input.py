@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scraper.doxygen.parser import inferred_name, read_excerpt, read_page
+from scraper.doxygen.excerpts import as_excerpt
+from scraper.doxygen.parser import inferred_name, read_page
 from scraper.errors import UnreadableError
 from scraper.formats import markdown
 from scraper.model.pages import Page
@@ -60,7 +61,7 @@ def read_every_way(content):
     for read in (
         lambda: read_page("classa_1_1_b.html", content),
         lambda: read_page("a_8h_source.html", content.replace(b"Class Reference", b""), whole=False),
-        lambda: read_excerpt("a_8h.html", [(1, content[:100]), (3, content[100:])]),
+        lambda: read_page("a_8h.html", as_excerpt([(1, content[:100]), (3, content[100:])])),
     ):
         with suppress(UnreadableError):
             page = read()

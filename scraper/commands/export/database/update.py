@@ -12,7 +12,8 @@ from scraper.commands.export.own_files import check_outside
 from scraper.config import PathLike, Project
 from scraper.errors import UsageError
 from scraper.sites.fingerprints import Inputs
-from scraper.sites.opener import SiteOpener, StoredSite, find_site
+from scraper.sites.opener import SiteOpener, find_site
+from scraper.sites.site import Site
 from scraper.store.published import Release, Summary
 from scraper.store.state import read_state
 
@@ -31,7 +32,7 @@ def write_releases(
         opener.executor  # noqa: B018 - The workers start first, so that none inherits the database's lock.
 
         @lru_cache(maxsize=2)
-        def opened(index: int) -> StoredSite:
+        def opened(index: int) -> Site:
             return opener.release(Release(folders[index]))
 
         with transaction(into) as database:

@@ -1,0 +1,36 @@
+"""Collects files from a URL or a raw diff in a temporary folder, so that they can be opened as a site."""
+
+import tempfile
+from pathlib import Path
+
+from scraper.errors import UsageError
+from scraper.gitobjects import FILE, SUBMODULE, SYMLINK, Entry, blob_id
+from scraper.store.user_folder import LooseFolder
+
+
+class ScratchFiles:
+    """A new folder below `scratch`, and the files that were added to it.
+
+    Only regular files are on disk: `targets` has what each link or submodule points to. `missing` says, by
+    path, why a file that belongs here could not be had.
+    """
+
+    def __init__(self, name: str, scratch: Path) -> None:
+        self.name = name
+        self.folder = Path(tempfile.mkdtemp(dir=scratch))
+        self.entries: list[Entry] = []
+        self.targets: dict[str, bytes] = {}
+        self.missing: dict[str, str] = {}
+        self._writer = LooseFolder(self.folder, force=False)
+
+    def add(self, path: str, content: bytes, mode: str = FILE) -> None:
+        """Add a file. If its path is unsafe or the disk can't hold it, it is listed as missing instead."""
+        try:
+            if mode in (SYMLINK, SUBMODULE):
+                self.targets[path] = content
+            else:
+                self._writer.write(path, content, mode)
+        except UsageError as error:
+            self.missing[path] = f"it can't be written: {error}"
+        else:
+            self.entries.append(Entry(path, mode, blob_id(content)))
