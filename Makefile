@@ -39,7 +39,7 @@ any-doxygen: .venv/installed-dev
 
 # The verdicts of diff and of abi-compliance-checker, which it needs, on the tables of edits.
 scores: .venv/installed-dev
-	$(BIN)/python -m tests.rules.scores
+	$(BIN)/python -m tests.changes.rules.scores
 
 bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks $(ROWS)
