@@ -1,7 +1,8 @@
-"""Exact, proved files from Gitiles, and what really changed between Doxygen sites.
+"""Gets exact, proved files from Gitiles, and says what really changed between Doxygen sites.
 
-The names in `__all__` are the whole Python API; every submodule is private. They load on first use,
-since the command line imports this package too and most nightly runs need little of it.
+The names in `__all__` are the whole Python API, and every submodule is private. Start reading at `commands/`,
+which has the function behind each command. The names load on first use, since the command line imports this
+package too and most scheduled runs need little of it.
 """
 
 import importlib
@@ -105,6 +106,7 @@ __all__ = [
 
 
 def __getattr__(name: str) -> Any:
+    """Import a name of the API on first use. A function is wrapped so that it hides the secrets in URLs."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     module = next(module for module, names in _NAMES_BY_MODULE.items() if name in names)
@@ -113,7 +115,7 @@ def __getattr__(name: str) -> Any:
         from scraper.url_secrets import hiding_secrets
 
         found = globals()[name] = hiding_secrets(found)
-        found.__module__ = __name__  # Pickle looks a function up there.
+        found.__module__ = __name__  # Pickle looks for a function in the module that it names.
     return found
 
 

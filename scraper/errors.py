@@ -1,4 +1,4 @@
-"""Every failure that the product reports. `cli/exits.py` maps them to exit codes."""
+"""Defines the errors that the product reports. `cli/exits.py` maps them to exit codes."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,7 +8,10 @@ Cause = Literal["usage", "incomplete", "source", "locked", "local"]
 
 
 class ScraperError(Exception):
-    """The root of all errors raised on purpose."""
+    """The base class of every error that the product raises on purpose.
+
+    `cause` names the kind of failure, which decides the exit code of a command.
+    """
 
     cause: ClassVar[Cause] = "local"
 
@@ -18,19 +21,19 @@ class ScraperError(Exception):
 
 
 class UsageError(ScraperError):
-    """Wrong arguments, configuration or input, or no such release."""
+    """The arguments, the configuration or an input are wrong, or the release does not exist."""
 
     cause = "usage"
 
 
 class IncompleteError(ScraperError):
-    """Some file could not be had or proved."""
+    """A file could not be obtained, or its bytes could not be proved against git's id for it."""
 
     cause = "incomplete"
 
 
 class SourceError(ScraperError):
-    """No source could be reached, or all refused. A later try may work."""
+    """No source of releases could be reached, or all of them refused. A later try may work."""
 
     cause = "source"
 
@@ -42,32 +45,37 @@ class LockedError(ScraperError):
 
 
 class LocalError(ScraperError):
-    """A fault on this machine, such as a full disk."""
+    """Something failed on this machine, for example because the disk is full."""
 
 
 class UnreadableError(UsageError):
-    """Bytes are not what a reader expects, or do not hold what was asked of them."""
+    """Some bytes are not in the format that their reader expects, or lack what was asked of them."""
 
 
 class CutOffError(UnreadableError):
-    """A stream ends before the end that its own format states. The bytes before that are sound."""
+    """A stream ends earlier than its own format says it should. The bytes read until then are valid."""
 
 
 class MissingFilesError(IncompleteError):
+    """Some files of a release could not be obtained. `reasons` gives the reason for each path."""
+
     def __init__(self, reasons: dict[str, str]) -> None:
         super().__init__(f"{len(reasons):,} of its files could not be had")
         self.reasons = reasons
 
 
 class LimitError(UsageError):
-    """A source holds more than the configuration allows."""
+    """A source or an input holds more than one of the configuration's `limits` allows."""
 
     def __init__(self, what: str, key: str, limit: int) -> None:
         super().__init__(f"{what} is over limits.{key} ({limit:,}); raise that limit if this is expected")
 
 
 def describe_fault(error: OSError, near: object = None) -> str:
-    """`No space left on device: /some/path`, without Python's error number."""
+    """Return a message such as `No space left on device: /some/path`, without Python's error number.
+
+    `near` is the path to show if the error names none.
+    """
     cause = error.strerror or str(error)
     place = error.filename or near
     return f"{cause}: {place}" if place else cause
@@ -75,7 +83,7 @@ def describe_fault(error: OSError, near: object = None) -> str:
 
 @contextmanager
 def local_faults(near: object = None) -> Iterator[None]:
-    """Puts the machine's faults under the one root. `near` is the place to name for one that names none."""
+    """Turn any `OSError` into a `LocalError`. `near` is the path to show if the error names none."""
     try:
         yield
     except OSError as error:

@@ -1,4 +1,4 @@
-"""Git's objects, their ids and its rules for paths, on which every proof rests."""
+"""Reads git's objects, computes their ids, and checks that a path from a repository is safe to write."""
 
 import hashlib
 import re
@@ -13,7 +13,7 @@ EXECUTABLE = "100755"
 SYMLINK = "120000"
 SUBMODULE = "160000"
 FOLDER = "40000"
-# A pointer has a version, a SHA-256 and a size, and at times the lines of a few extensions.
+# A Git LFS pointer holds a version, a SHA-256, a size and sometimes a few extensions, so it is this long.
 LFS_POINTER_SIZES = range(120, 400)
 
 _OBJECT_ID = re.compile(r"[0-9a-f]{40}")
@@ -27,7 +27,7 @@ _LFS_POINTER = re.compile(
     rb"version https://(?:git-lfs|hawser)\.github\.com/spec/v1\r?\n.*oid sha256:", re.DOTALL
 )
 _SURROGATE = re.compile("[\ud800-\udfff]")
-# Nearly every path is of this kind, which breaks no rule.
+# Nearly every path matches this pattern, and one that does needs no further check.
 _PLAIN_PATH = re.compile(r"(?:[\w-][\w.-]{0,200}+/){0,10}+[\w-][\w.-]{0,200}+", re.ASCII)
 _LONGEST_NAME = 255
 _LONGEST_PATH = 3000
@@ -35,7 +35,7 @@ _DEEPEST = 200
 
 
 class Entry(NamedTuple):
-    """One row of a tree listing."""
+    """A file, folder, link or submodule in a git tree, with its git mode and object id."""
 
     path: str
     mode: str
@@ -43,7 +43,7 @@ class Entry(NamedTuple):
 
 
 class Commit(NamedTuple):
-    """`date` is the committer's, in UTC and ISO 8601, so dates sort as text."""
+    """A git commit. `date` is the committer's date in UTC and ISO 8601, so that dates sort as text."""
 
     id: str
     tree: str
@@ -57,6 +57,7 @@ def is_object_id(text: str) -> bool:
 
 
 def object_id(kind: str, content: bytes) -> str:
+    """Return the id that git gives to this content as an object of `kind`, such as `blob` or `tree`."""
     digest = hashlib.sha1(b"%b %d\0" % (kind.encode(), len(content)))
     digest.update(content)
     return digest.hexdigest()
@@ -70,14 +71,15 @@ EMPTY_BLOB = blob_id(b"")
 
 
 def is_lfs_pointer(content: bytes) -> bool:
-    """Whether this is the short text that Git LFS commits in a file's place."""
+    """Return whether this is the short text that Git LFS commits in place of a large file."""
     return _LFS_POINTER.match(content) is not None
 
 
 def tree_id(entries: Iterable[Entry], odd_modes: Mapping[str, str] | None = None) -> str:
-    """The id of the tree that a listing, flat or recursive, describes.
+    """Return the id of the git tree that holds these entries, whose paths may include folders.
 
-    `odd_modes` has, by path, the modes that git stores in an unusual way, and the folders with no files.
+    `odd_modes` gives, by path, each mode that the tree spells in an unusual way, and each folder that has no
+    files. Both affect the id, and the entries show neither.
     """
     stored = odd_modes or {}
     folders: dict[str, list[tuple[bytes, bytes]]] = {"": []}
@@ -112,7 +114,7 @@ def tree_id(entries: Iterable[Entry], odd_modes: Mapping[str, str] | None = None
 
 
 def read_tree(raw: bytes) -> list[Entry]:
-    """The rows of a raw tree object, with their modes as it spells them."""
+    """Return the entries of a raw tree object, with each mode spelled as the object spells it."""
     return [
         Entry(name.decode(errors="surrogateescape"), mode.decode(), oid.hex())
         for mode, name, oid in _TREE_ROW.findall(raw)
@@ -120,7 +122,7 @@ def read_tree(raw: bytes) -> list[Entry]:
 
 
 def usual_mode(mode: str) -> str:
-    """The mode that git takes a stored one for, as `100644` for `100664`."""
+    """Return the standard mode that git takes a stored mode to mean, such as `100644` for `100664`."""
     bits = int(mode, 8)
     if bits >> 12 == 0o10:
         return EXECUTABLE if bits & 0o100 else FILE
@@ -128,7 +130,7 @@ def usual_mode(mode: str) -> str:
 
 
 def read_commit(raw: bytes, expected: str | None = None) -> Commit:
-    """A raw commit object, which must hash to `expected` if that is given."""
+    """Parse a raw commit object, which must hash to the id `expected` if that is given."""
     commit, start = object_id("commit", raw), _COMMIT_START.match(raw)
     if start is None or commit != (expected or commit):
         raise UnreadableError(
@@ -142,7 +144,7 @@ def read_commit(raw: bytes, expected: str | None = None) -> Commit:
 
 
 def path_problem(path: str) -> str | None:
-    """Why this path must not be written below a folder, or None if it may."""
+    """Return the reason why this path is unsafe to write below a folder, or None if it is safe."""
     if _PLAIN_PATH.fullmatch(path):
         return None
     parts = path.split("/")

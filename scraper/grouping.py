@@ -1,4 +1,4 @@
-"""Sorting items into groups by a key, and pairing the items of an old and a new side."""
+"""Sorts items into groups by a key, and pairs the items of an old list with those of a new one."""
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
@@ -9,7 +9,7 @@ K = TypeVar("K")
 
 
 def grouped(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
-    """Any other key gives an empty list."""
+    """Return the items by their key. Looking up a key that no item has gives an empty list."""
     groups = defaultdict(list)
     for item in items:
         groups[key(item)].append(item)
@@ -19,7 +19,7 @@ def grouped(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
 def side_by_side(
     old: Iterable[T], new: Iterable[T], key: Callable[[T], K]
 ) -> dict[K, tuple[list[T], list[T]]]:
-    """For each value of the key, the old items and the new ones that have it."""
+    """Return, for each value of the key, the old items and the new items that have that value."""
     was, now = grouped(old, key), grouped(new, key)
     return {value: (was[value], now[value]) for value in was | now}
 
@@ -27,9 +27,10 @@ def side_by_side(
 def matched(
     old: list[T], new: list[T], keys: Iterable[Callable[[T], Hashable]]
 ) -> Iterator[tuple[T | None, T | None]]:
-    """Pair the items that alone have some value of a key, trying each key on what the earlier ones left.
+    """Yield pairs of an old and a new item that are the only ones with some value of a key.
 
-    What is left at the end comes with None.
+    Each key is tried on the items that the earlier keys left, and an empty value pairs nothing. An item that
+    is left at the end is paired with None.
     """
     for key in keys:
         if not old or not new:

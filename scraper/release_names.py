@@ -1,11 +1,11 @@
-"""Release names: which are allowed, how they sort, and how a template finds them."""
+"""Checks the names of releases, sorts them by age, and finds them in text with a template."""
 
 import re
 from collections.abc import Collection, Iterable
 from enum import IntEnum
 
 LATEST = "latest"
-# What stands for the release in the result of an `--all` that failed before it knew any.
+# The result of `fetch --all` gives this as the release's name if it failed before it found any release.
 ALL = "all"
 DEFAULT_PATTERN = r"v?\d[\w.-]*"
 COMMIT_PATTERN = r"[0-9a-f]{7,40}"
@@ -40,18 +40,18 @@ _RELEASE_WORDS = {*_PRERELEASE, "final", "ga", "lts", "release", "stable"}
 
 
 class Form(IntEnum):
-    """The ways of naming a release. A name of a later form counts as newer than any of an earlier one."""
+    """A way of naming a release. A name of a later form counts as newer than any name of an earlier form."""
 
     WORDS = 0  # 3rdparty, 2024-roadmap
-    NUMBER = 1  # 404 or 2024, where it continues no run of versions
-    LONE_VERSION = 2  # The only version beside many dates
+    NUMBER = 1  # 404 or 2024, unless the number follows on from the project's versions
+    LONE_VERSION = 2  # the only version among many names that are dates
     DATE = 3  # 2024-05-01, 20240501, 2024.05.01
     VERSION = 4  # 3.0, v4
     CALENDAR_VERSION = 5  # 2024.1
 
 
 def folder_name_problem(name: str) -> str | None:
-    """Why a project or release can't have a folder of this name, or None if it can."""
+    """Return the reason why a project or release can't have a folder of this name, or None if it can."""
     if name.lower() in _RESERVED:
         return "that name is reserved"
     if not _FOLDER_NAME.fullmatch(name):
@@ -60,7 +60,7 @@ def folder_name_problem(name: str) -> str | None:
 
 
 def version_order(name: str) -> tuple[list[tuple[int, int, str]], str]:
-    """Sort key: 1.9 < 1.10-rc1 < 1.10 < 1.10.1, with or without a leading v."""
+    """Return a key that sorts versions as 1.9 < 1.10-rc1 < 1.10 < 1.10.1, with or without a leading v."""
     parts = []
     for word in re.findall(r"\d+|[^\W\d_]+", re.sub(r"^v(?=\d)", "", name.lower())):
         if word.isdecimal():
@@ -73,16 +73,16 @@ def version_order(name: str) -> tuple[list[tuple[int, int, str]], str]:
 
 
 def are_commit_ids(names: Collection[str]) -> bool:
-    """Whether these releases are named by commit ids, and not by versions or by dates such as 20240131."""
+    """Return whether most of these names are commit ids, and not versions or dates such as 20240131."""
     ids = [name for name in names if re.fullmatch(COMMIT_PATTERN, name)]
     return 2 * len(ids) > len(names) and not all(name.isdecimal() for name in ids)
 
 
 def in_release_order(names: Iterable[str], beside: Iterable[str] = ()) -> list[str]:
-    """Sort release names, oldest first: by their `Form`, and then by their numbers.
+    """Return release names sorted oldest first: by their `Form`, and then by their numbers.
 
-    `beside` are the project's other names, which help to tell the forms. Commit ids say nothing of their
-    age, so they keep the order that they are given in.
+    `beside` holds the project's other names, which help to decide the form of each. Commit ids say nothing
+    about age, so they keep the order in which they are given.
     """
     names = list(names)
     if are_commit_ids(names):
@@ -96,7 +96,7 @@ def in_release_order(names: Iterable[str], beside: Iterable[str] = ()) -> list[s
 
 
 def forms_of(names: Collection[str]) -> dict[str, Form]:
-    """Tell the form of each of a project's release names. Some depend on the names beside them."""
+    """Return the `Form` of each of a project's release names. A name's form may depend on the others."""
     forms = {name: _form_alone(name) for name in names}
     if Form.CALENDAR_VERSION in forms.values():  # After 2024.9.1, the name 2024.10.15 is no date.
         dotted = [name for name in names if _DOTTED.match(name) and _STARTS_WITH_YEAR.match(name)]
@@ -104,7 +104,7 @@ def forms_of(names: Collection[str]) -> dict[str, Form]:
     for name in _numbers_that_are_versions(forms):
         forms[name] = Form.VERSION
     versions = [name for name in forms if forms[name] >= Form.VERSION]
-    if Form.CALENDAR_VERSION in forms.values():  # After 2024.1, so is 2025 a calendar version.
+    if Form.CALENDAR_VERSION in forms.values():  # After 2024.1, the name 2025 is a calendar version too.
         forms |= dict.fromkeys(filter(_STARTS_WITH_YEAR.match, versions), Form.CALENDAR_VERSION)
     if len(versions) == 1 and list(forms.values()).count(Form.DATE) >= _MANY_DATES:
         forms[versions[0]] = Form.LONE_VERSION
@@ -112,7 +112,7 @@ def forms_of(names: Collection[str]) -> dict[str, Form]:
 
 
 def has_unknown_word(name: str) -> bool:
-    """Whether a name ends in a word that says nothing of a release, as `3rdparty` and `4.0-roadmap` do."""
+    """Return whether a name ends in a word that releases don't use, as `3rdparty` and `4.0-roadmap` do."""
     word = re.search(r"[^\W\d_]{2,}$", name)
     return word is not None and word[0].lower() not in _RELEASE_WORDS
 
@@ -140,7 +140,10 @@ def _numbers_that_are_versions(forms: dict[str, Form]) -> list[str]:
 
 
 def names_release(stated: str, release: str) -> bool:
-    """Whether a version as a page states it, such as `Widget v1.02.0`, is this release's."""
+    """Return whether the version that a page states, such as `Widget v1.02.0`, agrees with a release's name.
+
+    They also count as agreeing if either of them has no number.
+    """
 
     def numbers(version: str) -> list[int]:
         return [int(number) for number in re.sub(r"(\.0+)+$", "", version).split(".")]
@@ -150,6 +153,6 @@ def names_release(stated: str, release: str) -> bool:
 
 
 def template_pattern(template: str, pattern: str) -> re.Pattern[str]:
-    """A regular expression for the template, with the release's name as the group `release`."""
+    """Compile a template such as `v{release}`. The group `release` captures a name that matches `pattern`."""
     first, *others = map(re.escape, template.split(PLACEHOLDER))
     return re.compile(f"{first}(?P<release>{pattern}){'(?P=release)'.join(others)}")

@@ -1,16 +1,17 @@
-"""Small helpers for names and for text that came from a source."""
+"""Makes text from outside safe to print, and builds the small phrases that messages share."""
 
 import re
 from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 
-# These are control characters but tab and newline, the marks that reorder text, and what XML forbids.
+# This matches control characters except tab and newline, the marks that reorder text, and what XML forbids.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
-# What comes between a URL's `://` and its host. People paste passwords with `/`, `?`, `#` and `@` unescaped,
-# so a colon that starts no port starts a password.
+# This matches the login between a URL's `://` and its host. People paste passwords with `/`, `?`, `#` and `@`
+# unescaped, so a colon that is not followed by a port is taken to start a password.
 LOGIN = r"(?:[^/?#:\[]*+:(?!\d++(?:[/?#]|$))[^@]*+@)?(?:[^/?#]*@)?"
 _URL = re.compile(r"://\S{1,8192}")
-# The queries that the product itself sends start with Gitiles' `format`, and tell requests apart in a log.
+# This matches a login, a query or a fragment. It spares the queries that the product itself sends, which
+# start with Gitiles' `format`, because they tell requests apart in a log.
 _SECRETS = re.compile(
     rf"(?<=^://){LOGIN}|(?!\?format=(?:JSON|TEXT)(?:&(?:recursive|follow|n|s)=[0-9a-f]+)*\W*$)[?#].*?(?=['\"):,;]*$)"
 )
@@ -25,7 +26,7 @@ def printable(text: str) -> str:
 
 
 def encodable(name: str) -> str:
-    """A name that is not UTF-8 holds lone surrogates, which JSON can't."""
+    """Return a name that JSON can hold, by writing each byte that was not UTF-8 as a backslash escape."""
     return name.encode(errors="backslashreplace").decode()
 
 
@@ -35,29 +36,32 @@ def without_credentials(text: str) -> str:
 
 
 def matches_any(path: str, globs: Iterable[str]) -> bool:
-    """`*` crosses folders, and a glob without a slash is also tried on the file's own name."""
+    """Return whether a path matches any of the globs.
+
+    `*` also matches `/`, and a glob without a slash is also tried on the file's own name.
+    """
     name = path.rpartition("/")[2]
     return any(fnmatchcase(path, glob) or ("/" not in glob and fnmatchcase(name, glob)) for glob in globs)
 
 
 def as_tuple(words: str | Iterable[str]) -> tuple[str, ...]:
-    """An argument that takes one word or many."""
+    """Return an argument that may be one string or several as a tuple of strings."""
     return (words,) if isinstance(words, str) else tuple(words)
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
-    """`1 file`, `15,748 files`."""
+    """Return a number with its noun in the singular or plural, such as `1 file` or `15,748 files`."""
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
 def some_of(items: Sequence[str], most: int = 10, separator: str = ", ") -> str:
-    """The first few items, and how many are left out."""
+    """Join the first `most` items, and add `and N more` if some are left out."""
     rest = [f"and {len(items) - most:,} more"] if len(items) > most else []
     return separator.join([*items[:most], *rest])
 
 
 def suggestion(word: str, known: Sequence[str]) -> str:
-    """What to say after an unknown word: the nearest known one, or else all of them."""
+    """Return a hint for a mistyped word: the nearest known word, or else the list of all known words."""
     from difflib import get_close_matches
 
     nearest = get_close_matches(word, known, n=1)

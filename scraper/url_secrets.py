@@ -17,7 +17,7 @@ from urllib.parse import quote
 
 from scraper.text import LOGIN
 
-_SCHEME_END = re.compile(r"://|\bhttps?:/(?!/)")  # `pathlib` leaves one slash of the two.
+_SCHEME_END = re.compile(r"://|\bhttps?:/(?!/)")  # `pathlib` shortens `://` to `:/`.
 # A Gitiles URL without its scheme is known by its host and its `/+`.
 _NO_SCHEME = re.compile(r"(?=(?:\S*@)?(?:localhost|[\w-]+(?:\.[\w-]+)+)(?::\d+)?/[^?#]*/\+[a-z]*/)")
 _REST = re.compile(rf"(?P<login>{LOGIN})(?P<place>[^?#]*)")
@@ -73,14 +73,15 @@ def with_login(url: str) -> str:
 
 
 def _hidden(text: str) -> str:
+    """Return the text without a URL's login, query and fragment, and keep the login for `with_login`."""
     start = _SCHEME_END.search(text.partition("?")[0]) or _NO_SCHEME.match(text)
-    # wget names a file after its URL, query and all.
+    # wget names a saved file after its URL, query included, and such a name must stay as it is.
     if not start or (start[0] != "://" and os.path.lexists(text)):
         return text
     rest = _REST.match(text, start.end())
     assert rest  # The pattern matches any text.
     scheme, login, place = text[: start.end()], rest["login"].removesuffix("@"), rest["place"]
     if login:
-        # Once it is escaped, no parser can take a part of the password for a host or a port, and quote that.
+        # Once the login is escaped, no parser can take a part of the password for a host and quote it.
         _logins.get()[scheme + place] = f"{scheme}{quote(os.fsencode(login), safe=':%')}@{place}"
     return scheme + place

@@ -1,4 +1,7 @@
-"""The command line. A command is a module here with a `command`, which returns its exit code."""
+"""The command line parses arguments, calls the functions in `commands/` and prints their results.
+
+Start at `main` below. Each command is a module here with a function `command`, which returns the exit code.
+"""
 
 import gc
 import importlib
@@ -37,12 +40,14 @@ log = logging.getLogger(__name__)
 
 
 class _Interrupted(BaseException):
+    """The signal `number`, which is SIGINT or SIGTERM, has asked the program to stop."""
+
     def __init__(self, number: int) -> None:
         self.number = number
 
 
 class _Commands(click.Group):
-    """Imports only the command that is run: most nightly runs find nothing to do."""
+    """A group that imports only the command that is run, so that a run with nothing to do ends quickly."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
@@ -62,6 +67,7 @@ def _interrupt(number: int, frame: FrameType | None) -> NoReturn:
 
 
 def _fail(message: str, code: int) -> int:
+    """Report a failure, also as a JSON document if the arguments ask for JSON, and return its exit code."""
     with suppress(OSError):
         log.error("%s", message)
     words = sys.argv[1:]
@@ -75,6 +81,7 @@ def _fail(message: str, code: int) -> int:
 
 
 def _run() -> int:
+    """Run the command that the arguments name, and turn any error into a message and an exit code."""
     try:
         with logins_set_aside():
             return int(_program.main(hide_in_command_line(sys.argv[1:]), standalone_mode=False) or exits.DONE)
@@ -88,7 +95,7 @@ def _run() -> int:
     except OSError as error:
         return _fail(describe_fault(error), exits.LOCAL_FAULT)
     except SystemExit:
-        # Click leaves with 1 when the reader of a pipe has gone, and 1 means something else here.
+        # Click exits with 1 when the reader of a pipe has gone, but our code 1 means "differences found".
         return exits.SIGNALLED + signal.SIGPIPE
     except Exception as error:
         log.debug("where it happened:", exc_info=True)
@@ -96,7 +103,10 @@ def _run() -> int:
 
 
 def _drop_unwritable_output() -> None:
-    """Python would try to write it once more as it leaves, print a traceback and change the exit code."""
+    """Flush standard output and standard error, and discard whatever can't be written to them.
+
+    Otherwise Python would try again as it exits, print a traceback and change the exit code.
+    """
     for stream in filter(None, (sys.stdout, sys.stderr)):
         try:
             stream.flush()
@@ -105,7 +115,8 @@ def _drop_unwritable_output() -> None:
 
 
 def main() -> NoReturn:
-    # A command makes a great many records and next to no cycles, so looking for those often is wasted.
+    """Run the command line, and end the process with the command's exit code."""
+    # A command makes many objects and almost no reference cycles, so frequent garbage collection wastes time.
     gc.set_threshold(100_000)
     show_messages(logging.INFO)
     for number in (signal.SIGINT, signal.SIGTERM):
@@ -117,5 +128,5 @@ def main() -> NoReturn:
         # A normal exit would wait for threads that are still reading from a slow server.
         os._exit(code)
     _drop_unwritable_output()
-    gc.freeze()  # Skips the slow garbage collection that Python runs on exit.
+    gc.freeze()  # This skips the slow garbage collection that Python runs on exit.
     sys.exit(code)

@@ -1,4 +1,4 @@
-"""What every command shares: its options, its messages and its output."""
+"""Defines the options that the commands share, and prints their messages and results."""
 
 import functools
 import logging
@@ -21,7 +21,7 @@ jobs_option = click.option(
 
 
 def format_option(*others: str) -> Callable[[Command], Command]:
-    """`--format`, which takes text, json and these others. The function gets `style`."""
+    """Return a `--format` option that accepts text, json and `others`, and passes its value as `style`."""
     styles = click.Choice(["text", "json", *others])
     return click.option(
         "--format", "style", type=styles, default="text", show_default=True, help="How to print the result."
@@ -29,7 +29,7 @@ def format_option(*others: str) -> Callable[[Command], Command]:
 
 
 class _Messages(logging.Handler):
-    """Writes to whatever standard error is at the time, since a progress bar replaces it."""
+    """A log handler that looks up standard error for each message, since a progress bar replaces it."""
 
     def emit(self, record: logging.LogRecord) -> None:
         label = f"{record.levelname.lower()}: " if record.levelno >= logging.WARNING else ""
@@ -37,6 +37,7 @@ class _Messages(logging.Handler):
 
 
 def show_messages(level: int) -> None:
+    """Print the product's log messages of this level and above to standard error."""
     logger = logging.getLogger("scraper")
     logger.handlers = [_Messages()]
     logger.propagate = False
@@ -48,7 +49,7 @@ def is_quiet() -> bool:
 
 
 def common_options(command: Command) -> Command:
-    """Adds the options of every command. The function gets `config`, `project` and `output`."""
+    """Add the options that every command has, and pass `config`, `project` and `output` on to the command."""
 
     @click.option("--config", metavar="FILE", help="Default: ./config.yaml, else the shipped one.")
     @click.option("--project", metavar="NAME", help="Default: the configuration's `default`.")
@@ -64,7 +65,7 @@ def common_options(command: Command) -> Command:
 
 
 def say(text: str) -> None:
-    """A line of a summary, on standard output. `-q` silences it."""
+    """Print a line of a summary to standard output, unless `--quiet` was given."""
     if not is_quiet():
         click.echo(printable(text))
 
@@ -76,7 +77,7 @@ def print_json(document: object) -> None:
 
 
 def print_rendered(result: object, render: Callable[..., str], style: str, full: bool) -> None:
-    """As JSON, or as `render` puts it."""
+    """Print a result as JSON if `style` is `json`, and otherwise as the text that `render` makes of it."""
     if style == "json":
         print_json(result)
     else:

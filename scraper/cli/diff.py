@@ -1,4 +1,4 @@
-"""The `diff` command."""
+"""Defines the options, the output and the exit code of the `diff` command."""
 
 import logging
 from typing import Any

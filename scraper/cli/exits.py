@@ -1,4 +1,4 @@
-"""The exit codes, and which error leads to which."""
+"""Defines the exit codes, and which kind of error leads to each."""
 
 from typing import Literal
 
@@ -25,7 +25,10 @@ BY_CAUSE: dict[Cause, int] = {
 
 
 class Failure(Struct, frozen=True):
-    """The document of any command that failed before it had a result."""
+    """The JSON document that a command prints if it fails before it has a result.
+
+    `error` is the message, and `exit_code` is the code that the command exits with.
+    """
 
     format: Literal[1]
     error: str

@@ -1,4 +1,4 @@
-"""The `export` command."""
+"""Defines the options and the output of the `export` command."""
 
 from typing import Any, get_args
 

@@ -1,4 +1,4 @@
-"""`fetch`."""
+"""Defines the options and the output of the `fetch` command."""
 
 import logging
 from contextlib import ExitStack
@@ -35,8 +35,8 @@ log = logging.getLogger(__name__)
 @json_option
 @common_options
 def command(as_json: bool, all_projects: bool, **options: Any) -> int:
-    """Get, prove and publish releases."""
-    # News and notices count as delivered once this block has ended.
+    """Download releases, prove each file against git's id, and publish them in the output folder."""
+    # Summaries of changes and notices are marked as delivered when this block ends, so it must print them.
     with ExitStack() as stack:
         with progress_bar(is_wanted=not is_quiet()) as progress:
             if all_projects:
@@ -68,10 +68,11 @@ def _print_trouble(result: FetchResult, prefix: str) -> None:
 
 
 def _print_news(result: FetchResult, names_project: bool) -> None:
+    """Print the Markdown summary of what each new release changes, under the project's name if asked."""
     rows = [release for release in result.releases if release.changes]
     if rows and names_project:
         click.echo(f"Project `{result.project}`:\n")
-    # Rows that only carry what an earlier run owes have no source, and their news is the older.
+    # A row without a source only carries a summary that an earlier run did not print, so it comes first.
     for release in sorted(rows, key=lambda release: release.source is not None):
         click.echo(printable(release.changes or ""))
 
@@ -88,6 +89,7 @@ def _print_summary(result: FetchResult, prefix: str) -> None:
 
 
 def _summary(release: FetchedRelease) -> str:
+    """Return the lines that say what became of one release, and where its folder is."""
     line = f"{release.release}: {release.status}, {counted(release.files, 'file')}"
     if release.status == "published":
         share = f", {release.files - release.unproved:,} of them" if release.unproved else ""

@@ -1,4 +1,4 @@
-"""The `history` command."""
+"""Defines the options and the output of the `history` command."""
 
 from typing import Any
 

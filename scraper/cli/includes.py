@@ -1,4 +1,4 @@
-"""The `includes` command."""
+"""Defines the options and the output of the `includes` command."""
 
 from typing import Any
 

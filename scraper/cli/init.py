@@ -1,4 +1,4 @@
-"""`init`."""
+"""Defines the options and the output of the `init` command."""
 
 from typing import Any
 
@@ -15,9 +15,10 @@ from scraper.commands.init.api import init
 @json_option
 @common_options
 def command(as_json: bool, **options: Any) -> int:
-    """Write a commented config.yaml; from the URL of any Gitiles page, for that repository.
+    """Write a commented config.yaml, for the repository of URL if one is given.
 
-    If the configuration exists, the repository is added to it as another project.
+    URL may be that of any Gitiles page. If the configuration exists, the repository is added to it as another
+    project.
     """
     result = init(**options)
     if as_json:

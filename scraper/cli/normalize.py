@@ -1,4 +1,4 @@
-"""`normalize INPUT`."""
+"""Defines the options and the output of the `normalize` command."""
 
 import logging
 import os

@@ -1,4 +1,4 @@
-"""A progress bar on a terminal, and nothing in a pipe."""
+"""Shows the progress of a fetch as a bar, if standard error is a terminal."""
 
 import sys
 import time
@@ -15,7 +15,10 @@ _SECONDS_A_FRAME = 0.1
 
 
 class _Bar:
-    """Appears with the first file. It draws from the caller's thread, so that workers can still be forked."""
+    """A progress callback that draws a bar, starting at its first call.
+
+    It draws from the caller's thread, because a process that has other threads can't safely fork workers.
+    """
 
     def __init__(self) -> None:
         self.display: rich.progress.Progress | None = None
@@ -49,6 +52,7 @@ def _started_display() -> "rich.progress.Progress":
 
 @contextmanager
 def progress_bar(is_wanted: bool) -> Iterator[Progress | None]:
+    """Yield a callback that draws a progress bar, or None if no bar is wanted or there is no terminal."""
     bar = _Bar()
     try:
         yield bar if is_wanted and sys.stderr.isatty() else None

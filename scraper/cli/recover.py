@@ -1,4 +1,4 @@
-"""`recover INPUT...`."""
+"""Defines the options, the output and the exit code of the `recover` command."""
 
 import logging
 import sys
@@ -20,7 +20,7 @@ from scraper.text import counted
 log = logging.getLogger(__name__)
 
 _MOST_LISTED = 40
-_MOST_MESSAGES = 10  # of one level about one input
+_MOST_MESSAGES = 10  # This limit is for each log level and each input.
 
 
 @click.command("recover")
@@ -55,12 +55,14 @@ def command(into: str | None, release: str | None, as_json: bool, **options: Any
 
 
 def _line(file: RecoveredFile) -> str:
+    """Return the line that lists a recovered file: its proof, short blob id, name and any remarks."""
     name = saved_name(file.path, file.proof) if file.path else "(no name)"
     remarks = ["name inferred"] * file.inferred + [file.note] * bool(file.note and file.proof not in UNSOUND)
     return f"{file.proof:<10}  {(file.blob or '')[:7]:<7}  {name}" + "".join(f" ({r})" for r in remarks)
 
 
 def _summarize(files: list[RecoveredFile], target: str) -> None:
+    """Print how many files have each kind of proof, after a list of the files if they are few."""
     if len(files) <= _MOST_LISTED or log.isEnabledFor(logging.DEBUG):
         for file in files:
             say(_line(file))
@@ -70,6 +72,7 @@ def _summarize(files: list[RecoveredFile], target: str) -> None:
 
 
 def _report_problems(result: RecoverResult) -> None:
+    """Log each skipped, partial or mismatching file, but only the first few for each input."""
     levels = {"outranked": logging.WARNING, "replaced": logging.INFO, "absent": logging.INFO}
     rows = [(levels.get(row.why, logging.ERROR), row.input, row.path, row.note) for row in result.skipped]
     rows += [

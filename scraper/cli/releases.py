@@ -1,4 +1,4 @@
-"""`releases`."""
+"""Defines the options and the output of the `releases` command."""
 
 import logging
 from typing import Any
@@ -17,7 +17,7 @@ log = logging.getLogger(__name__)
 @json_option
 @common_options
 def command(as_json: bool, **options: Any) -> int:
-    """List what the sources offer, and what is on disk."""
+    """List the releases that the sources offer, and those that are on disk."""
     result = list_releases(**options)
     are_all_down = all(source.error for source in result.sources)
     for source in result.sources:

@@ -1,4 +1,4 @@
-"""`verify`."""
+"""Defines the options and the output of the `verify` command."""
 
 import logging
 from typing import Any
@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 @json_option
 @common_options
 def command(as_json: bool, **options: Any) -> int:
-    """Hash again what is published, offline."""
+    """Check the releases on disk against their recorded hashes. Only --repair may use the network."""
     result = verify(**options)
     codes = [exits.DONE]
     for release in result.releases:

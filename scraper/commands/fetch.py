@@ -1,4 +1,4 @@
-"""`fetch`: get, prove and publish releases."""
+"""Implements `fetch`, which downloads releases, proves their files and publishes them on disk."""
 
 import logging
 from collections.abc import Iterable, Iterator
@@ -36,9 +36,21 @@ def fetch(
     project: str | None = None,
     output: PathLike | None = None,
 ) -> FetchResult:
-    """Fetch releases, as the command does. `progress` gets a release's name, its files done and in all.
+    """Download releases, prove each file against git's id, and publish them in the output folder.
 
-    Every release is tried. The first failure is then raised, unless `check` is false: see `status`.
+    `releases` holds one name or several, and `latest` means the newest. The keywords are the options of the
+    `fetch` command. `progress` is called with a release's name, its finished files and its total of files.
+
+    Returns a `FetchResult` that says what became of each release.
+
+    Every release is tried, and then the first failure is raised: `UsageError` for an unknown release,
+    `SourceError` if no source answers, `IncompleteError` if a file can't be obtained or proved, or
+    `LocalError` for a fault on this machine. With `check=False`, such a release has the status `failed`
+    instead. Wrong arguments always raise `UsageError`, and another run on the project `LockedError`.
+
+    >>> result = scraper.fetch("23.11", project="demo")
+    >>> [(row.release, row.files) for row in result.releases]
+    [('23.11', 88)]
     """
     request = Request(
         load_project(config, project, output),
@@ -63,7 +75,27 @@ def fetch(
 
 @local_faults()
 def fetch_projects(releases: str | Iterable[str] = (), **options: Any) -> ProjectsResult:
-    """Fetch every project of the configuration, with the options of `fetch`. Failures are in the result."""
+    """Fetch the same releases, such as `latest`, for every project of the configuration.
+
+    It takes the keywords of `fetch`, except for `project`, `record`, `replay` and `check`.
+
+    Returns a `ProjectsResult` with a `FetchResult` for each project. A project's failure is not raised and
+    does not stop the others: its release has the status `failed`. Raises `UsageError` for wrong arguments or
+    a wrong configuration, and `LocalError` for a fault on this machine outside any one project.
+
+    The example makes a configuration of its own, because the shipped one has a project that needs the
+    network.
+
+    >>> from pathlib import Path
+    >>> _ = scraper.fetch("23.11", project="demo", record="demo.warc")
+    >>> _ = Path("offline.yaml").write_text('''
+    ... projects:
+    ...   copy: {sources: [{cassette: demo.warc}], branch: gh-pages, releases: {folder: "{release}"}}
+    ... ''')
+    >>> result = scraper.fetch_projects("23.11", config="offline.yaml")
+    >>> [(each.project, each.releases[0].status) for each in result.projects]
+    [('copy', 'published')]
+    """
     globs = {name: as_tuple(options.pop(name, ())) for name in ("only", "blame")}
     with fetching_projects(releases=as_tuple(releases), **globs, **options) as results:
         for result in results:
@@ -73,7 +105,11 @@ def fetch_projects(releases: str | Iterable[str] = (), **options: Any) -> Projec
 
 @contextmanager
 def fetching_projects(**options: Any) -> Iterator[list[FetchResult]]:
-    """As `fetching`, for every project. One that fails does not stop the others."""
+    """Fetch every project, and yield their results. A project that fails does not stop the others.
+
+    The notices and summaries of changes in the results count as delivered when the block ends without an
+    error.
+    """
     if any(options.pop(name, None) for name in ("project", "record", "replay")):
         raise UsageError("--all-projects excludes --project, --record and --replay")
     projects = load_projects(options.pop("config", None), options.pop("output", None))

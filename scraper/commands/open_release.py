@@ -1,4 +1,4 @@
-"""`open_release`: a fetched release, for a program to read."""
+"""Implements `open_release`, which lets a program read a fetched release."""
 
 from scraper.config import PathLike, load_project
 from scraper.errors import local_faults
@@ -15,6 +15,19 @@ def open_release(
     project: str | None = None,
     output: PathLike | None = None,
 ) -> Release:
-    """A fetched release: the complete one, else the partial one, which `partial/NAME` always means."""
+    """Open a fetched release, by default the latest, to read its files and its datasets.
+
+    A name means the complete release, or else the partial one. `partial/NAME` always means the partial one.
+
+    Returns a `Release`, which checks all that it reads against the recorded hashes.
+
+    Raises `UsageError` if the release has not been fetched, and `LocalError` for a fault on this machine.
+
+    >>> release = scraper.open_release("23.11", project="demo")
+    >>> release.read("index.html")[:14]
+    b'<!DOCTYPE html'
+    >>> [member.name for member in release.members() if member.kind == "struct"]
+    ['brook::Block']
+    """
     chosen = load_project(config, project, output)
     return Release(required_slots(chosen, stored_slots(chosen), release)[0].folder)

@@ -1,4 +1,4 @@
-"""`verify`: hash again what is published, and mend it if asked."""
+"""Implements `verify`, which checks the releases on disk against their hashes and can repair them."""
 
 from collections.abc import Iterable
 from contextlib import ExitStack
@@ -20,7 +20,11 @@ from scraper.text import as_tuple
 
 
 class VerifiedRelease(Struct, kw_only=True):
-    """`damage` names paths within the release's folder, as found before any repair."""
+    """The result of checking one release. `complete` is false for a partial release.
+
+    `files` counts the files in its manifest. `damage` lists what was wrong before any repair, with paths
+    within the release's folder. If a repair failed, `error` is the message and `cause` the kind of failure.
+    """
 
     release: str
     complete: bool
@@ -32,6 +36,8 @@ class VerifiedRelease(Struct, kw_only=True):
 
 
 class VerifyResult(Struct, kw_only=True):
+    """The result of `verify`, with an entry in `releases` for each release of `project` that was checked."""
+
     format: Literal[1] = 1
     project: str
     releases: list[VerifiedRelease]
@@ -47,7 +53,20 @@ def verify(
     project: str | None = None,
     output: PathLike | None = None,
 ) -> VerifyResult:
-    """Check these releases, or all. Damage is a result, not an error: see each one's `status`."""
+    """Check the named releases on disk, or all of them, against their recorded hashes.
+
+    With `repair`, damaged releases are mended, and files that the disk can't supply are fetched again.
+
+    Returns a `VerifyResult`. Damage raises no error: each release's `status` is `sound`, `damaged` or
+    `repaired`.
+
+    Raises `UsageError` if a named release is not on disk or there is none to check, `LockedError` if `repair`
+    is asked for while another run works on the project, and `LocalError` for a fault on this machine.
+
+    >>> result = scraper.verify("23.11", project="demo")
+    >>> [(row.release, row.status, row.damage) for row in result.releases]
+    [('23.11', 'sound', [])]
+    """
     chosen = load_project(config, project, output)
     slots = stored_slots(chosen)
     if names := as_tuple(releases):
@@ -65,7 +84,10 @@ def verify(
 
 
 def _check(slot: Slot) -> VerifiedRelease | None:
-    """With no lock, a fetch may replace the folder meanwhile, or remove it: then there is no result."""
+    """Check one release, or return None if its folder is gone.
+
+    The caller may hold no lock, so a fetch may replace the folder meanwhile. The check then starts again.
+    """
     while slot.folder.exists():
         readable = open_if_readable(slot.folder)
         release = readable or Release(slot.folder)
@@ -85,6 +107,7 @@ def _check(slot: Slot) -> VerifiedRelease | None:
 
 
 def _repair(project: Project, store: Store, slot: Slot, jobs: int | None, result: VerifiedRelease) -> None:
+    """Repair a damaged release, and record the outcome in `result`."""
     from scraper.pipeline.repair import repair
 
     try:

@@ -1,1 +1,5 @@
-"""Gitiles' replies, patches and streams: what both the fetchers and `recover` read."""
+"""Reads and writes the data formats that several other packages need.
+
+Start at `streams.py`, on which most readers build. `addresses.py` and `shapes.py` read Gitiles' URLs and
+JSON, and `patches/` reads diffs. `markdown.py`, `html_page.py` and `terminal.py` format output.
+"""

@@ -1,4 +1,4 @@
-"""Gitiles' addresses: `REPOSITORY/+VIEW/REVISION/PATH?format=FORMAT`."""
+"""Parses Gitiles' URLs, which have the form `REPOSITORY/+VIEW/REVISION/PATH?format=FORMAT`."""
 
 import re
 from collections.abc import Container
@@ -20,9 +20,10 @@ _MOST_PARTS = 50
 
 
 class Place(NamedTuple):
-    """What an address names. Revisions are as it spells them, such as `v1.0` or `main~2`.
+    """The revision and the path that a Gitiles URL names.
 
-    `old` is the `A` of `A..B`, or `B^` for `B^!`. `path` is None for the commit, and empty for its root.
+    Revisions are spelled as in the URL, such as `v1.0` or `main~2`. `old` is the old side of a diff: the `A`
+    of `A..B`, or `B^` for `B^!`. `path` is None for the commit itself, and empty for its root folder.
     """
 
     revision: str
@@ -31,7 +32,11 @@ class Place(NamedTuple):
 
 
 class Address(NamedTuple):
-    """`view` is empty for `/+/`, and None where there is no `/+`. `target` is `REVISION/PATH`, decoded."""
+    """The parts of a Gitiles URL.
+
+    `view` is the word after `/+`, such as `blame`. It is empty for `/+/`, and None if the URL has no `/+`.
+    `target` is the `REVISION/PATH` that follows, without percent-encoding.
+    """
 
     repository: str
     view: str | None
@@ -43,9 +48,10 @@ class Address(NamedTuple):
         return self.view in ("", "show", "doc", "blame", "diff", "archive") and bool(self.target)
 
     def place(self, refs: Container[str] = ()) -> Place:
-        """Nothing marks where a revision ends, so this takes the repository's full ref names.
+        """Split `target` into a revision and a path, with the help of the repository's full ref names.
 
-        Like Gitiles, it chooses the shortest that fits. If none does, a ref has the usual number of parts.
+        Nothing in a URL marks where the revision ends. Like Gitiles, this chooses the shortest start that
+        names one of `refs`. If none does, it assumes that the ref has the usual number of parts.
         """
         revision, rest = _split_revision(self.target, refs)
         old = None
@@ -62,7 +68,7 @@ def is_url(given: object) -> bool:
 
 
 def read_address(url: str) -> Address:
-    """Any URL gives an address, without its fragment. A login in it stays part of `repository`."""
+    """Split any URL into an `Address`. Its fragment is dropped, and a login stays part of `repository`."""
     try:
         parts = urlsplit(url.strip())
         query = parse_qs(parts.query)
@@ -79,13 +85,16 @@ def read_address(url: str) -> Address:
 
 
 def origin_of(url: str) -> tuple[str, str | None, int | None]:
-    """The scheme, host and port. Raises ValueError for a port that is no number."""
+    """Return a URL's scheme, host and port. Raise `ValueError` if the port is not a number."""
     parts = urlsplit(url)
     return parts.scheme, parts.hostname, parts.port or {"http": 80, "https": 443}.get(parts.scheme)
 
 
 def with_login_prefix(repository: str) -> str:
-    """Gerrit takes credentials only under `/a/`, which comes first or just before `/plugins/gitiles/`."""
+    """Return a repository's URL with `/a/` in its path, since Gerrit accepts credentials only there.
+
+    The prefix goes just before `/plugins/gitiles/`, or else at the start of the path.
+    """
     parts = urlsplit(repository)
     if _LOGIN_PREFIX.search(parts.path):
         return repository
@@ -94,23 +103,28 @@ def with_login_prefix(repository: str) -> str:
 
 
 def without_login_prefix(repository: str) -> str:
+    """Return a repository's URL without the `/a/` under which Gerrit accepts credentials."""
     parts = urlsplit(repository)
     return parts._replace(path=_LOGIN_PREFIX.sub("", parts.path, count=1)).geturl()
 
 
 def ref_named(revision: str, refs: Container[str]) -> str | None:
-    """The full name of the ref that a revision starts from, in git's order of preference."""
+    """Return the full name of the ref that a revision such as `main~2` starts from, or None if there is none.
+
+    Where several of `refs` fit, git's order of preference decides.
+    """
     name = _ANCESTOR.split(revision)[0]
     places = ("", "refs/", "refs/tags/", "refs/heads/", "refs/remotes/")
     return next((place + name for place in places if place + name in refs), None)
 
 
 def _split_revision(text: str, refs: Container[str]) -> tuple[str, str]:
+    """Split the text into the revision that it starts with and the rest."""
     for end in islice(_POSSIBLE_END.finditer(text), _MOST_PARTS):
         if ref_named(text[: end.start()], refs):
             return text[: end.start()], text[end.start() :]
         if end[0] == "..":
             break
     usual = _USUAL_REVISION.match(text)
-    assert usual  # it matches any text
+    assert usual  # The pattern matches any text.
     return usual[0], text[usual.end() :]

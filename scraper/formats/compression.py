@@ -1,4 +1,4 @@
-"""Unpacking what a capture or an archived reply is compressed with, a piece at a time."""
+"""Decompresses saved files and archived HTTP replies, a piece at a time."""
 
 import re
 import sys
@@ -20,6 +20,7 @@ _TEXT = re.compile(rb"[\t\n\r -~]*")
 def _through(
     opener: Callable[[IO[bytes]], Any], fault: type[Exception], chunks: Iterable[bytes]
 ) -> Iterator[bytes]:
+    """Decompress chunks with an opener such as `bz2.open`, which raises `fault` for damaged data."""
     try:
         file = opener(as_file(chunks))
         yield from iter(lambda: file.read1(CHUNK), b"")
@@ -91,19 +92,22 @@ _BY_ENCODING: dict[str, _Unpack] = _BY_NAME | {"gzip": gunzip, "x-gzip": gunzip,
 
 
 def is_plain_text(head: bytes) -> bool:
-    """Tell text from compressed data. A browser's archive may keep the header of a reply that it unpacked."""
+    """Return whether the first bytes of a body are ASCII text, and so are not compressed.
+
+    A browser's archive may keep the `Content-Encoding` header of a reply that it has decompressed.
+    """
     return _TEXT.fullmatch(head, 0, 64) is not None
 
 
 def without_encoding(chunks: Iterable[bytes], content_encoding: str) -> Iterator[bytes]:
-    """Undo HTTP's `Content-Encoding`, and no compression below it."""
+    """Undo the compression that HTTP's `Content-Encoding` names, but none that the content has by itself."""
     stream = Stream(chunks)
     unpack = _BY_ENCODING.get(content_encoding)
     yield from unpack(stream) if unpack and not is_plain_text(stream.head) else stream
 
 
 def unpacked(chunks: Iterable[bytes], limits: Limits, content_encoding: str = "") -> Stream:
-    """Without the compression that its first bytes or HTTP's `Content-Encoding` announce, if any."""
+    """Undo up to three layers of compression, as the first bytes or HTTP's `Content-Encoding` announce."""
     stream = Stream(chunks)
     named = None if is_plain_text(stream.head) else _BY_NAME.get(content_encoding.strip().lower())
     for _ in range(_MOST_LAYERS):

@@ -1,10 +1,10 @@
-"""A page that needs no other file and makes no request. Every such page extends `templates/page.html`."""
+"""Renders HTML pages that need no other file and make no request. Each extends `templates/page.html`."""
 
 from scraper.text import counted, printable
 
 
 def html_page(package: str, name: str, **values: object) -> str:
-    """Fill in a package's `templates/NAME.html`, with `NAME.css` and `NAME.js` in it. Values are escaped."""
+    """Render a package's `templates/NAME.html` with `NAME.css` and `NAME.js` inlined. Values are escaped."""
     import jinja2
     from markupsafe import Markup
 

@@ -1,7 +1,8 @@
-"""Reads a stored HTTP reply, and checks its body against the length that its own framing states.
+"""Reads a stored HTTP reply, and checks its body against the length that its headers or chunks state.
 
-`http.client` and warcio both take a reply that ends within its headers for an empty one. warcio also accepts
-a body without its last chunk, and `http.client` refuses the headers that browsers keep of an unpacked body.
+The libraries can't do this. `http.client` and warcio both take a reply that ends within its headers for an
+empty one. warcio also accepts a body without its last chunk, and `http.client` refuses the headers that a
+browser keeps for a body that it has decompressed.
 """
 
 import re
@@ -21,7 +22,7 @@ _MOST_HEADER_LINES = 1000
 
 
 class ByteRange(NamedTuple):
-    """The part of a whole body that a reply states it has. None stands for what the reply does not state."""
+    """The part of a whole body that a reply says it holds. A number that the reply does not state is None."""
 
     start: int
     size: int | None
@@ -29,9 +30,10 @@ class ByteRange(NamedTuple):
 
 
 class ReplyHead(NamedTuple):
-    """The status of a reply, or 0 if it has none, and its headers under lower-case names.
+    """The status of an HTTP reply, or 0 if it has none, and its headers under lower-case names.
 
-    `skipped` is how many of the body's first bytes the crawler did not store, since it had them already.
+    `skipped` counts the bytes at the start of the body that the crawler did not store, since it had them
+    already.
     """
 
     status: int
@@ -51,6 +53,7 @@ class ReplyHead(NamedTuple):
         return self.status == 206 or "content-range" in self.headers
 
     def stated_range(self) -> ByteRange:
+        """Return the part of the whole body that this reply holds, according to its headers."""
         if not self.is_range:
             lengths = () if self.is_chunked else _LENGTH.findall(self.headers.get("content-length", ""))
             length = max(map(int, lengths), default=None)
@@ -63,7 +66,7 @@ class ReplyHead(NamedTuple):
 
 
 def read_head(file: BufferedReader) -> ReplyHead:
-    """Read up to the body of the final reply, past any interim reply such as `100 Continue`."""
+    """Read a reply's status and headers, passing over any interim reply such as `100 Continue`."""
     while True:
         status = _STATUS.match(file.readline(CHUNK))
         head = ReplyHead(int(status[1]) if status else 0, _read_headers(file))
@@ -88,7 +91,7 @@ def _read_headers(file: BufferedReader) -> dict[str, str]:
 
 
 def read_body(head: ReplyHead, sent: Iterable[bytes]) -> Iterator[bytes]:
-    """Yield the body without its chunking. If it is too short, raise CutOffError after its last bytes."""
+    """Yield a reply's body without HTTP's chunking. If it is too short, raise `CutOffError` at its end."""
     stream = Stream(sent)
     # A browser's archive may keep the header of a reply whose chunks it has joined.
     starts_as_chunk = _CHUNK_SIZE.match(stream.head) or _CHUNK_SIZE.fullmatch(b"0" + stream.head + b"\n")

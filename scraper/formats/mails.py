@@ -12,7 +12,8 @@ from scraper.formats.streams import lines, read_whole
 if TYPE_CHECKING:
     from email.message import Message
 
-# Like git, this wants a time and a year. `mailbox` would also split at a sentence that starts with "From".
+# As in git, a line that starts a mail must have a time and a year. Python's `mailbox` would also split at a
+# sentence that starts with "From".
 _SEPARATOR = re.compile(rb"From \S[^\n]{0,400}\d\d:\d\d[^\n]{0,40} \d{4}\b")
 _FIELD = re.compile(rb"[!-9;-~]++:|[ \t]++\S")
 _START = re.compile(
@@ -30,9 +31,10 @@ def is_mail(head: bytes) -> bool:
 
 
 class Mailbox:
-    """Yields the lines of each mail in turn. Afterwards, `is_damaged` says whether a mail was cut off.
+    """An iterable over the mails of a mailbox, each given as its decoded lines.
 
-    The bytes of a part are never converted from its charset, since a patch has those of its files.
+    After the iteration, `is_damaged` says whether a mail was cut off. Text is never converted from its
+    charset, since a patch must keep the bytes of the files that it changes.
     """
 
     def __init__(self, chunks: Iterable[bytes], limits: Limits) -> None:
@@ -45,6 +47,7 @@ class Mailbox:
         return (self._decoded(mail) for _, mail in groupby(lines(self._chunks, self._limits), self._number))
 
     def _number(self, line: bytes) -> int:
+        """Return the number of the mail that a line belongs to. Call this once for each line, in order."""
         self._count += line.startswith(b"From ") and _SEPARATOR.match(line) is not None
         return self._count
 
@@ -66,6 +69,7 @@ class Mailbox:
         yield from lines(self._parts(whole), self._limits)
 
     def _parts(self, whole: bytes) -> Iterator[bytes]:
+        """Yield the decoded content of each MIME part of a mail, except for HTML parts."""
         from email import errors, message_from_bytes
 
         signs_of_a_cut = (
@@ -76,7 +80,7 @@ class Mailbox:
         try:
             for part in message_from_bytes(whole).walk():
                 if encoding := part["Content-Transfer-Encoding"]:
-                    # Padded with spaces, the name would be unknown to `get_payload`.
+                    # `get_payload` does not know the name of an encoding that has spaces around it.
                     part.replace_header("Content-Transfer-Encoding", str(encoding).strip())
                 # An HTML part repeats the text in a form that is no patch.
                 content = part.get_content_type() != "text/html" and part.get_payload(decode=True)

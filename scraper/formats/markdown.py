@@ -1,6 +1,7 @@
-"""Writing text as GitHub's Markdown, and reading the Markdown of descriptions back.
+"""Writes text as GitHub's Markdown, and reads back the Markdown of descriptions.
 
-The readers know only what the page parser writes. Its only HTML is `<a id>`, `<br>`, `<sub>` and `<sup>`.
+The functions that read understand only the Markdown that the parser of Doxygen's pages writes. The only HTML
+in it is `<a id>`, `<br>`, `<sub>` and `<sup>`.
 """
 
 import re
@@ -27,12 +28,15 @@ _HEADING = re.compile(r"(#{1,6}) ")
 
 
 def escaped(text: str) -> str:
-    """Text that stays text within a line or a table's cell."""
+    """Escape text so that Markdown shows it literally within a line or a table's cell."""
     return _SPECIAL.sub(r"\\\g<0>", text) if _SPECIAL.search(text) else text
 
 
 def paragraph(line: str) -> str:
-    """Escaped text that also stays text at the start of a line, where `#`, `-` or `1.` would not."""
+    """Escape a leading `#`, `-`, `1.` or the like, which would start a block.
+
+    Apply `escaped` to the text first.
+    """
     return _BLOCK_START.sub(r"\g<0>\\", line) if _BLOCK_START.search(line) else line
 
 
@@ -54,7 +58,7 @@ def _longest_backticks(text: str) -> int:
 
 
 def link(label: str, address: str) -> str:
-    """`label` is Markdown already."""
+    """Return a Markdown link. `label` must be Markdown already, and `address` is quoted here."""
     return f"[{label}]({_quoted(address)})"
 
 
@@ -63,11 +67,12 @@ def _quoted(address: str) -> str:
 
 
 def anchor(name: str) -> str:
-    """A place that `#name` leads to."""
+    """Return an HTML anchor that a link to `#name` leads to."""
     return f'<a id="{quote(name)}"></a>'
 
 
 def list_item(blocks: Iterable[str], marker: str = "-") -> str:
+    """Return blocks of Markdown as one item of a list, indented under its marker."""
     text = "".join(("\n" if block.startswith(("- ", "1. ")) else "\n\n") + block for block in blocks)
     first, *rest = text.lstrip("\n").split("\n")
     indent = " " * (len(marker) + 1)
@@ -75,7 +80,11 @@ def list_item(blocks: Iterable[str], marker: str = "-") -> str:
 
 
 def led_by(lead: str, blocks: list[str]) -> list[str]:
-    """With `lead` and a colon in front of a first paragraph, or with `lead` above any other block."""
+    """Return the blocks with the label `lead` in front of them.
+
+    If the first block is a paragraph, the label and a colon start that paragraph. Otherwise the label becomes
+    a block of its own.
+    """
     if not blocks or _NOT_A_PARAGRAPH.match(blocks[0]):
         return [lead, *blocks]
     if blocks[0].startswith("\\- "):  # The author's own dash stands for the colon.
@@ -84,7 +93,7 @@ def led_by(lead: str, blocks: list[str]) -> list[str]:
 
 
 def table(rows: list[list[str]]) -> str:
-    """The first row is the heading. Each cell is one line of Markdown."""
+    """Return a Markdown table whose heading is the first row. Each cell must be one line of Markdown."""
     width = max(map(len, rows))
     heading, *rest = ([f"\\{cell}" if cell == "---" else cell for cell in row] for row in rows)
     heading += [""] * (width - len(heading))
@@ -92,12 +101,15 @@ def table(rows: list[list[str]]) -> str:
 
 
 def is_external(address: str) -> bool:
-    """Whether a link leads out of the site."""
+    """Return whether a link's address leads out of the site, because it starts with a scheme or a slash."""
     return _EXTERNAL.match(address) is not None
 
 
 def with_brief(brief: str, details: str) -> str:
-    """A whole description. Doxygen repeats the brief one in the details, unless REPEAT_BRIEF is off."""
+    """Join a brief and a detailed description, unless the details start with the brief one already.
+
+    Doxygen repeats the brief description in the details, unless REPEAT_BRIEF is off.
+    """
     if not brief or details.startswith(brief) or _letters(details).startswith(_letters(brief)):
         return details
     return f"{brief}\n\n{details}" if details else brief
@@ -108,7 +120,7 @@ def _letters(markdown: str) -> str:
 
 
 def plain_lines(markdown: str) -> list[str]:
-    """What a reader sees: a line for each paragraph, item, row of a table and line of code.
+    """Return Markdown as plain text, with a line for each paragraph, item, table row and line of code.
 
     Code keeps its indentation. An image, or a link out of the site, is followed by its address.
     """
@@ -123,11 +135,13 @@ def plain_lines(markdown: str) -> list[str]:
 
 
 def plain_text(markdown: str) -> str:
-    """The same on one line."""
+    """Return Markdown as plain text on one line."""
     return " ".join(" ".join(plain_lines(markdown)).split())
 
 
 def _plain(line: str) -> str:
+    """Return one line of Markdown without its inline markup."""
+
     def shown(found: re.Match[str]) -> str:
         if code := found["code"]:
             return (code.replace("\\|", "|") if line.startswith("|") else code).strip()
@@ -142,17 +156,17 @@ def _plain(line: str) -> str:
 
 
 def links(markdown: str) -> list[str]:
-    """The addresses of its links and images, in order."""
+    """Return the addresses of the links and images in some Markdown, in order."""
     return _found(markdown, "address")
 
 
 def anchors(markdown: str) -> list[str]:
-    """The places in it that a link can lead to."""
+    """Return the names of the `<a id>` anchors in some Markdown."""
     return [unquote(name) for name in _found(markdown, "anchor")] if "<a " in markdown else []
 
 
 def heading_anchors(markdown: str) -> list[str]:
-    """The anchors that GitHub, and most other readers, make of its headings."""
+    """Return the anchors that GitHub, and most other viewers, generate for the headings in some Markdown."""
     if "# " not in markdown:
         return []
     headings = (line for _, line, is_code in _lines(markdown) if not is_code and _HEADING.match(line))
@@ -160,12 +174,16 @@ def heading_anchors(markdown: str) -> list[str]:
 
 
 def _found(markdown: str, group: str) -> list[str]:
+    """Return each match of one group of `_INLINE` outside the code blocks."""
     prose = (line for _, line, is_code in _lines(markdown) if not is_code)
     return [found[group] for line in prose for found in _INLINE.finditer(line) if found[group]]
 
 
 def relinked(markdown: str, new_address: Callable[[str], str | None]) -> str:
-    """With each address replaced. A link or an image that is given None leaves only its label."""
+    """Return Markdown in which each link and image has the address that `new_address` gives for its old one.
+
+    Where `new_address` returns None, only the label is left.
+    """
 
     def replaced(label: str, address: str, is_image: bool) -> str:
         new = new_address(address)
@@ -180,7 +198,7 @@ def relinked(markdown: str, new_address: Callable[[str], str | None]) -> str:
 
 
 def with_headings_below(markdown: str, level: int) -> str:
-    """With its headings moved, so that they stand right under a heading of this level."""
+    """Return Markdown with its headings shifted, so that the highest is one level below `level`."""
     if "# " not in markdown:
         return markdown
     lines = [
@@ -194,7 +212,10 @@ def with_headings_below(markdown: str, level: int) -> str:
 
 
 def _rewritten(line: str, rewrite: Callable[[str, str, bool], str]) -> str:
-    """Gives each link's label and address to `rewrite`, and whether it is an image, which a link may hold."""
+    """Replace each link and image in a line with `rewrite(label, address, is_image)`.
+
+    A link may hold an image, which is rewritten first.
+    """
     if "](" not in line:
         return line
     parts: list[str] = []
@@ -214,7 +235,7 @@ def _rewritten(line: str, rewrite: Callable[[str, str, bool], str]) -> str:
 
 
 def _lines(markdown: str) -> Iterator[tuple[str, str, bool]]:
-    """Each line: the marks of the lists and quotations that it is in, the rest, and whether it is code."""
+    """Yield each line's list and blockquote markers, its other text, and whether it is in a code block."""
     fence, indent = "", 0
     for line in markdown.split("\n"):
         if fence:

@@ -1,4 +1,4 @@
-"""The shapes of Gitiles' JSON, and the checks on what it says."""
+"""Defines the records that Gitiles' JSON replies decode into, and checks the ids and times in them."""
 
 import sys
 from contextlib import suppress
@@ -18,6 +18,7 @@ JSON_GUARD = b")]}'"
 
 
 def decode_json(body: bytes | bytearray, shape: type[T]) -> T:
+    """Decode a JSON reply of Gitiles into `shape`, after removing the `)]}'` that Gitiles puts first."""
     try:
         return msgspec.json.decode(body.removeprefix(JSON_GUARD), type=shape)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
@@ -25,13 +26,17 @@ def decode_json(body: bytes | bytearray, shape: type[T]) -> T:
 
 
 def checked_id(object_id: str) -> str:
+    """Return the text if it is a full SHA-1 object id, and otherwise raise `UnreadableError`."""
     if not is_object_id(object_id):
         raise UnreadableError(f"{object_id[:50]!r} is not a SHA-1 object id")
     return object_id
 
 
 def blame_time(text: str) -> str:
-    """`2023-11-22 11:41:15 +0000` in ISO 8601. A server with a fixed time zone gives no offset."""
+    """Convert a blame time such as `2023-11-22 11:41:15 +0000` to ISO 8601.
+
+    A server with a fixed time zone gives no offset, and then the result has none.
+    """
     for layout in ("%Y-%m-%d %H:%M:%S %z", "%Y-%m-%d %H:%M:%S"):
         with suppress(ValueError):
             return datetime.strptime(" ".join(text.split()), layout).isoformat()
@@ -39,6 +44,11 @@ def blame_time(text: str) -> str:
 
 
 class Ref(Struct):
+    """A ref in Gitiles' `+refs` reply.
+
+    `value` is its object's id, and `peeled` the id that a tag points to.
+    """
+
     value: str
     peeled: str | None = None
 
@@ -50,23 +60,28 @@ class _TreeEntry(Struct, gc=False):
 
 
 class Tree(Struct):
-    """A folder's listing. A file answers with its `path` and no entries."""
+    """Gitiles' JSON listing of a folder. The reply for a file has its `path` and no entries."""
 
     id: str = ""
     entries: list[_TreeEntry] = []
     path: str | None = None
 
     def listed(self) -> list[Entry]:
+        """Return the folder's entries, with their modes in octal and their ids checked."""
         return [Entry(row.name, sys.intern(f"{row.mode:o}"), checked_id(row.id)) for row in self.entries]
 
 
 class LoggedCommit(Struct):
+    """A commit in Gitiles' `+log` reply."""
+
     commit: str
     parents: list[str]
     message: str
 
 
 class Log(Struct):
+    """One page of Gitiles' `+log` reply. `next` is the commit at which the following page starts, if any."""
+
     log: list[LoggedCommit]
     next: str | None = None
 
@@ -84,6 +99,8 @@ class _Region(Struct):
 
 
 class Blame(Struct):
+    """Gitiles' `+blame` reply, which says which commit last changed each run of a file's lines."""
+
     regions: list[_Region]
 
     def rows(self, path: str) -> list[BlameRegion]:

@@ -1,4 +1,4 @@
-"""Bytes that arrive in chunks: unpacking, decoding and capping them in bounded memory."""
+"""Decompresses, decodes and limits bytes that arrive in chunks, without holding them all in memory."""
 
 import binascii
 import gzip
@@ -14,7 +14,7 @@ CHUNK = 1 << 16
 
 
 class Stream:
-    """Chunks that are read once, but whose `head` can be looked at first.
+    """A sequence of chunks that can be read once, and whose first bytes can be looked at before in `head`.
 
     If the chunks are cut off within the head, the error is raised only after the head has been read.
     """
@@ -38,7 +38,10 @@ class Stream:
 
 
 class UntilCut:
-    """Passes chunks on, and ends without an error where they are cut off. `cut` then has the reason."""
+    """Passes chunks on, and ends quietly where they raise `CutOffError`.
+
+    `cut` then holds that error's message.
+    """
 
     def __init__(self, chunks: Iterable[bytes]) -> None:
         self._chunks = chunks
@@ -74,6 +77,7 @@ class _ChunkFile(io.RawIOBase):
 
 
 def as_file(chunks: Iterable[bytes]) -> io.BufferedReader:
+    """Return a binary file object that reads from the chunks."""
     return io.BufferedReader(_ChunkFile(chunks), CHUNK)
 
 
@@ -93,7 +97,7 @@ def gunzip(chunks: Iterable[bytes]) -> Iterator[bytes]:
 
 
 def unbase64(chunks: Iterable[bytes]) -> Iterator[bytes]:
-    """Strictly, since a lenient decoder turns any page into junk without complaint."""
+    """Decode base64 strictly, since a lenient decoder would silently turn an error page into junk."""
     rest = b""
     try:
         for chunk in chunks:
@@ -108,7 +112,10 @@ def unbase64(chunks: Iterable[bytes]) -> Iterator[bytes]:
 
 
 def capped(chunks: Iterable[bytes], what: str, limits: Limits, key: str, times: int = 1) -> Iterator[bytes]:
-    """Pass chunks on until they exceed the limit `key`; `times` allows for an encoding's overhead."""
+    """Pass chunks on, and raise `LimitError` once their size exceeds the limit named `key`.
+
+    `what` names the data in the message. `times` multiplies the limit, to allow for an encoding's overhead.
+    """
     limit: int = getattr(limits, key)
     size = 0
     for chunk in chunks:
@@ -119,12 +126,12 @@ def capped(chunks: Iterable[bytes], what: str, limits: Limits, key: str, times: 
 
 
 def read_whole(chunks: Iterable[bytes], what: str, limits: Limits, times: int = 1) -> bytes:
-    """All the chunks, if they are within the limit for one file."""
+    """Join the chunks, or raise `LimitError` if they exceed `times` the size limit for one file."""
     return b"".join(capped(chunks, what, limits, "file_size", times))
 
 
 def lines(chunks: Iterable[bytes], limits: Limits) -> Iterator[bytes]:
-    """The lines of a diff: split on LF alone, keeping it."""
+    """Yield the lines of a diff, split on LF alone and with the LF kept."""
     file = as_file(chunks)
     longest = limits.file_size + len(b"+\r\n")
     while batch := io.BytesIO(file.read1(CHUNK) + file.readline(longest + 1)).readlines():

@@ -1,4 +1,4 @@
-"""The files in a tar archive, as it arrives. Their names are never used as paths here."""
+"""Reads the files of a tar archive as it arrives. Their names are never used as paths here."""
 
 import tarfile
 from collections.abc import Callable, Iterable, Iterator
@@ -11,7 +11,7 @@ from scraper.gitobjects import EXECUTABLE, FILE, SYMLINK
 
 
 class TarMember(NamedTuple):
-    """`mode` is git's. A link's `content` is its target."""
+    """A file or link from a tar archive. `mode` is a git mode, and the `content` of a link is its target."""
 
     name: str
     mode: str
@@ -19,7 +19,10 @@ class TarMember(NamedTuple):
 
 
 class _ForwardFile:
-    """Enough of a seekable file for `tarfile`, whose own stream mode copies its buffer at every read."""
+    """A file object for `tarfile` that can seek only forward.
+
+    It replaces `tarfile`'s own stream mode, which copies its buffer at every read.
+    """
 
     def __init__(self, chunks: Iterable[bytes], longest_read: int) -> None:
         self._file = as_file(chunks)
@@ -46,6 +49,7 @@ class _ForwardFile:
 def tar_members(
     chunks: Iterable[bytes], is_wanted: Callable[[str], bool], limits: Limits
 ) -> Iterator[TarMember]:
+    """Yield each regular file and symbolic link of a tar archive whose name `is_wanted` accepts."""
     file = _ForwardFile(chunks, max(limits.file_size, CHUNK))
     try:
         with tarfile.TarFile(fileobj=cast(IO[bytes], file), encoding="utf-8") as archive:

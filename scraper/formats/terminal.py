@@ -1,4 +1,7 @@
-"""Colour for a terminal. Whatever came from a source goes through `Pen.paint`, and so stays text."""
+"""Formats coloured text and tables for a terminal.
+
+All text from a source goes through `Pen.paint`, so that a terminal never obeys control characters in it.
+"""
 
 from collections.abc import Sequence
 
@@ -8,21 +11,27 @@ BOLD, DIM, REVERSE, RED, GREEN, YELLOW, CYAN = "1", "2", "7", "31", "32", "33", 
 
 
 def spelt_out(text: str) -> str:
-    """With line breaks and other control characters spelt out."""
+    """Return the text with its line breaks and other control characters written as backslash escapes."""
     return printable(text).replace("\n", "\\n")
 
 
 class Pen:
+    """Formats text for a terminal, in colour only if `colour` is true."""
+
     def __init__(self, colour: bool) -> None:
         self._colour = colour
 
     def paint(self, text: str, *codes: str) -> str:
+        """Return the text with its control characters escaped, in the styles `codes`, such as `BOLD`."""
         text, style = spelt_out(text), ";".join(filter(None, codes))
         return f"\x1b[{style}m{text}\x1b[0m" if self._colour and style and text else text
 
 
 def table(heads: Sequence[str], rows: Sequence[Sequence[int | str | None]], pen: Pen) -> list[str]:
-    """A line a row, in columns. A column without text is of numbers, and is set to the right."""
+    """Return the lines of a table with aligned columns.
+
+    A column that holds no text is aligned to the right.
+    """
     columns = []
     for head, cells in zip(heads, zip(*rows, strict=True), strict=True):
         texts = [head, *(f"{cell:,}" if isinstance(cell, int) else cell or "-" for cell in cells)]

@@ -1,11 +1,11 @@
-"""Recognising a login page or a bot wall, which may answer 200 in place of Gitiles."""
+"""Recognises a login page or a check for bots, which may come with status 200 in place of Gitiles' reply."""
 
 import re
 from typing import Literal
 
 Wall = Literal["a bot wall", "a login page"]
 
-# Cloudflare puts a script from /cdn-cgi/challenge-platform/ into ordinary pages too; these are a challenge's.
+# A script from /cdn-cgi/challenge-platform/ is no sign, since Cloudflare puts it into ordinary pages too.
 _SIGNS: dict[Wall, bytes] = {
     "a bot wall": rb"anubis_challenge|/\.within\.website/|not a bot|_cf_chl_opt|cf-chl-|/orchestrate/chl_|"
     rb"<title>Just a moment|g-recaptcha|h-captcha",
@@ -19,6 +19,7 @@ def is_gitiles_page(page: bytes) -> bool:
 
 
 def wall_in(page: bytes) -> Wall | None:
+    """Return a phrase that says whether this is a login page or a check for bots, or None for neither."""
     # Gerrit puts "Sign In" on every page, and a file shown by Gitiles may hold any words.
     if is_gitiles_page(page):
         return None

@@ -15,15 +15,16 @@ _ONLY_THE_START = "the web archive holds only the start of this reply"
 _WGET = re.compile(rb"^software: Wget/", re.MULTILINE)
 _ASKS_FOR_THE_REST = re.compile(rb"^Range: bytes=(\d{1,30})-\r?$", re.MULTILINE)
 
-# What warcio raises where it uses a field that is missing, is no number or is too large a number.
+# warcio raises these where it uses a field that is missing, is not a number or is too large.
 _UNCHECKED_FIELD = (AttributeError, ValueError, OverflowError)
 
 
 class Record(NamedTuple):
-    """One record, whose `fields` have lower-case names and which starts at `offset` in the file.
+    """One record of a web archive. It starts at `offset` in the file, and its `fields` have lower-case names.
 
-    `block` must be read before the next record. If it is not whole, it raises CutOffError at its end.
-    `resumed_at` is the offset from which wget asked for this reply's body, or 0.
+    `block` yields its content, and must be read before the next record. If the content is incomplete, `block`
+    raises `CutOffError` at its end. `resumed_at` is the offset from which wget asked for this reply's body,
+    or 0.
     """
 
     fields: dict[str, str]
@@ -78,9 +79,10 @@ def read_records(file: IO[bytes]) -> Iterator[Record]:
 
 
 def _block(records: Any, record: Any, errors_before: int) -> Iterator[bytes]:
+    """Yield a record's content, and then raise `CutOffError` if the archive holds only a part of it."""
     with _damage_reported():
         yield from chunks_of(record.raw_stream)
-        records.read_to_end()  # It counts an error if the record does not end where its length says.
+        records.read_to_end()  # warcio counts an error if the record does not end where its length says.
     # A revisit record is marked as truncated because it leaves the body to another record.
     is_marked = record.rec_type != "revisit" and record.rec_headers.get_header("WARC-Truncated") is not None
     if is_marked or record.raw_stream.limit or records.err_count > errors_before:
@@ -89,6 +91,7 @@ def _block(records: Any, record: Any, errors_before: int) -> Iterator[bytes]:
 
 @contextmanager
 def _damage_reported() -> Iterator[None]:
+    """Turn the errors that warcio raises for a damaged archive into `UnreadableError`."""
     from warcio.exceptions import ArchiveLoadFailed
     from warcio.statusandheaders import StatusAndHeadersParserException
 

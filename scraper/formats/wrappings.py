@@ -1,4 +1,4 @@
-"""What saving may have done to a capture's text, recognised and undone: UTF-16, a BOM, base64, CRLF."""
+"""Recognises and undoes what saving may have done to a text: UTF-16, a BOM, base64 or other line ends."""
 
 import base64
 import codecs
@@ -16,7 +16,7 @@ _WIDE = (
 
 
 def as_utf8(stream: Stream) -> Stream:
-    """Without the BOM, and in UTF-8 if Windows saved it in a wider encoding."""
+    """Return the stream without its BOM, converted to UTF-8 if it was saved as UTF-16 or UTF-32."""
     if encoding := next((encoding for sign, encoding in _WIDE if sign.match(stream.head)), None):
         stream = Stream(text.encode() for text in codecs.iterdecode(stream, encoding, "replace"))
     stream.head = stream.head.removeprefix(codecs.BOM_UTF8)
@@ -24,7 +24,11 @@ def as_utf8(stream: Stream) -> Stream:
 
 
 def is_base64(head: bytes) -> bool:
-    """A word or a checksum is valid base64 too, so a short one must also decode to text."""
+    """Return whether the first bytes of an input look like base64.
+
+    A word or a checksum is valid base64 too. So hexadecimal digits alone never count, and a short text
+    without padding must decode to printable text.
+    """
     if not _BASE64.fullmatch(head):
         return False
     digits = b"".join(head.split())
@@ -39,7 +43,7 @@ def is_base64(head: bytes) -> bool:
 
 
 def decoded(content: bytes) -> str:
-    """As Gitiles reads a file: what is not UTF-8 is Latin-1."""
+    """Decode bytes as Gitiles decodes a file: as UTF-8 if they are valid, and otherwise as Latin-1."""
     try:
         return content.decode()
     except UnicodeDecodeError:
@@ -47,7 +51,7 @@ def decoded(content: bytes) -> str:
 
 
 def with_unix_line_ends(text: bytes) -> bytes:
-    """Undo a change of every line end. Where only some are CRLF, they are the content's own."""
+    """Convert the line ends to LF if all of them are CRLF or CR. Mixed line ends belong to the content."""
     if b"\n" not in text:
         return text.replace(b"\r", b"\n")
     return text.replace(b"\r\n", b"\n") if text.count(b"\r\n") == text.count(b"\n") else text

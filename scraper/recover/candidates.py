@@ -1,4 +1,4 @@
-"""All that the captures have given so far. Contents wait on disk; only their records stay in memory."""
+"""Holds all that the inputs have given so far. File contents stay on disk, and only records are in memory."""
 
 from dataclasses import dataclass, field
 
@@ -14,7 +14,7 @@ from scraper.text import encodable
 
 @dataclass(slots=True, eq=False)
 class Candidate:
-    """One version of one file, from one input. Its content is in `Collected.blobs` under `blob`."""
+    """One version of one file, from one input. Its content is in `Collected.blobs` under the id `blob`."""
 
     input: str
     path: str | None
@@ -26,23 +26,31 @@ class Candidate:
     inferred: bool = False
     note: str | None = None
     regions: list[BlameRegion] = field(default_factory=list)
-    base: str | None = None  # the blob that a patch made it from
-    is_cut: bool = False  # the content is only the start of the file
-    outdated: bool = False  # a later commit of its series changes it again
+    base: str | None = None  # This is the id of the blob that a patch made this version from.
+    is_cut: bool = False  # The content is only the start of the file.
+    outdated: bool = False  # A later commit of the same series changes the file again.
 
     @property
     def sound_mode(self) -> str | None:
-        """The mode to write it with. A file that is not whole or not right is no link and no program."""
+        """Return the git mode to write the file with, or None for the default.
+
+        A partial or mismatching file is never written as a link or as an executable.
+        """
         return self.mode if self.mode in (FILE, EXECUTABLE, SYMLINK) and self.proof not in UNSOUND else None
 
     def blame(self) -> list[BlameRegion]:
+        """Return the file's blame regions under its current path, or none if it is partial or mismatching."""
         regions = () if self.proof in UNSOUND else self.regions
         return [structs.replace(region, path=self.path or "") for region in regions]
 
 
 @dataclass
 class Collected:
-    """`missed` and `listed` pair each row with its input. `given_path` is for a file that names none."""
+    """Everything that has been read from the inputs so far.
+
+    `missed` and `listed` pair each record with the name of its input. `given_path` is the user's path for a
+    file whose input names none. `size` counts the bytes of all the files that were added.
+    """
 
     blobs: SpooledBlobs
     given_path: str | None
@@ -54,6 +62,7 @@ class Collected:
     size: int = 0
 
     def add(self, name: str, found: Found) -> Candidate:
+        """Store a file that was found in the input `name`, and return its record."""
         self.size += len(found.content)
         path, blob = found.path or self.given_path, self.blobs.add(found.content)
         candidate = Candidate(name, path, blob, found.proof, found.mode, found.stated, found.revision)
@@ -63,5 +72,6 @@ class Collected:
         return candidate
 
     def skip(self, name: str, path: str | None, why: Why, note: str) -> None:
+        """Record that the input `name`, or one path in it, gives no file, and why."""
         path = path and encodable(path)
         self.skipped.append(SkippedFile(input=encodable(name), path=path, why=why, note=encodable(note)))

@@ -1,4 +1,4 @@
-"""One input, as the readers in `kinds/` see it."""
+"""Presents one input to the readers in `kinds/`."""
 
 from collections.abc import Callable, Iterable
 from functools import cached_property
@@ -10,7 +10,11 @@ from scraper.formats.wrappings import with_unix_line_ends
 
 
 class ReadSettings(NamedTuple):
-    """`path` is for a file that names none. `inferred_name` tells Doxygen's name for some content."""
+    """The settings that the readers of captures need.
+
+    `path` is the user's path for a file whose input names none. `inferred_name` returns the file name that
+    Doxygen would give to some content, or None.
+    """
 
     limits: Limits
     path: str | None
@@ -18,7 +22,10 @@ class ReadSettings(NamedTuple):
 
 
 class Capture:
-    """`head` is its first 64 KiB or more. The rest is read into memory only for `content` or `text`."""
+    """The bytes of one input, such as a saved page or a diff.
+
+    `head` holds the first 64 KiB or more. The rest is read into memory only when `content` or `text` is used.
+    """
 
     def __init__(self, chunks: Iterable[bytes], settings: ReadSettings) -> None:
         stream = Stream(chunks)
@@ -34,7 +41,7 @@ class Capture:
 
     @cached_property
     def text(self) -> bytes:
-        """The content, with any change of all its line ends undone."""
+        """Return the content, with its line ends converted to LF if all of them are CRLF or CR."""
         return with_unix_line_ends(self.content)
 
     @cached_property

@@ -1,4 +1,4 @@
-"""From all that the captures gave, one version of each path."""
+"""Chooses one version of each path from all the versions that the inputs gave."""
 
 import logging
 from collections import defaultdict
@@ -17,7 +17,10 @@ _GAP = b"[... the rest is not known ...]\n"
 
 
 def prove_by_listings(collected: Collected) -> None:
-    """A web archive's folder listings prove its files, and name the copies that were fetched only once."""
+    """Check each recovered file against the blob id that a folder listing in a web archive gives for it.
+
+    A listed path that was not downloaded is added too, if its content was recovered under another path.
+    """
     rows = {
         (row.revision, row.path): row for _, row in sorted(collected.listed, key=lambda i: bool(i[1].mode))
     }
@@ -51,7 +54,7 @@ def prove_by_listings(collected: Collected) -> None:
 
 
 def settle_cut_files(collected: Collected) -> None:
-    """Link each file that breaks off to its whole copy, if any input has one, and mark where it ends."""
+    """Append a marker line to each file that breaks off, and note the id of any whole copy of that file."""
     blobs = collected.blobs
     cut = [file for file in collected.candidates if file.is_cut and file.proof == "partial"]
     whole = defaultdict(list)
@@ -72,7 +75,10 @@ def settle_cut_files(collected: Collected) -> None:
 
 
 def choose(collected: Collected, rename: Callable[[str], str] = lambda path: path) -> list[Candidate]:
-    """The versions to keep, by path, with unsound ones last. The others are added to what was skipped."""
+    """Return the versions to keep, sorted by path, with the partial and mismatching ones last.
+
+    The other versions are added to `collected.skipped`. `rename` maps each path to the one to use.
+    """
 
     def skip(candidate: Candidate, why: Why, note: str) -> None:
         collected.skip(candidate.input, candidate.path, why, note)
@@ -99,7 +105,7 @@ def choose(collected: Collected, rename: Callable[[str], str] = lambda path: pat
         kept.append(best)
         if best.proof not in UNSOUND:
             sound[path] = best.blob
-        # A damaged capture of some other version is no rival of this one: that version was not had.
+        # A damaged capture of another version is kept too, since no input gave that version whole.
         wanted = [r for r in rivals if r.proof in UNSOUND and not _is_had(r.stated, rivals)]
         kept += wanted[:1] if best.proof not in UNSOUND else []
         for rival in rivals:
@@ -120,11 +126,16 @@ def choose(collected: Collected, rename: Callable[[str], str] = lambda path: pat
 
 
 def _is_had(stated: str | None, rivals: list[Candidate]) -> bool:
+    """Return whether a version that is neither partial nor mismatching has an id starting with `stated`."""
     return bool(stated) and any(r.proof not in UNSOUND and r.blob.startswith(stated or "") for r in rivals)
 
 
 def _best(rivals: list[Candidate]) -> Candidate:
-    """A diff's result replaces its own base. Otherwise the better proof wins, and then the first."""
+    """Return the best version of a path.
+
+    The result of a diff beats the file that the diff was applied to. Otherwise the better proof wins, and
+    then the earlier version.
+    """
     best = rivals[0]
     replaced: set[str | None] = set()
     for rival in rivals:
@@ -138,6 +149,7 @@ def _best(rivals: list[Candidate]) -> Candidate:
 
 
 def _version(candidate: Candidate) -> str:
+    """Describe a version of a file for a message."""
     return (
         "a partial file" if candidate.proof == "partial" else f"blob {candidate.blob[:7]} ({candidate.proof})"
     )

@@ -1,4 +1,4 @@
-"""What reading a capture can yield."""
+"""Defines the records that the readers of captures yield."""
 
 from msgspec import Struct
 
@@ -12,22 +12,27 @@ NOT_ON_SIDE = "the diff's {} side does not have it"
 
 
 class Found(Struct, kw_only=True):
-    """One file. `path` is None if the capture names none, and `mode` if it does not tell."""
+    """A file that was read from a capture. `path` and `mode` are None if the capture does not give them.
+
+    `stated` is the blob id that the capture gives for the file. `revision` says where a web archive has the
+    file from, so that it can be looked up in the archive's folder listings. `inferred` is true if the path
+    was worked out from the content, and `is_cut` if the content is only the start of the file.
+    """
 
     path: str | None
     content: bytes
     proof: Proof
     mode: str | None = None
-    stated: str | None = None  # the id that the capture gives for it
-    revision: str | None = None  # where a web archive has it from, to look it up in the listings
+    stated: str | None = None
+    revision: str | None = None
     inferred: bool = False
-    is_cut: bool = False  # the content is only the start of the file
+    is_cut: bool = False
     note: str | None = None
     regions: list[BlameRegion] = []
 
 
 class Listed(Struct):
-    """A row of a folder listing in a web archive."""
+    """A row of a folder listing in a web archive, which gives the blob id of the file at `path`."""
 
     revision: str
     path: str
@@ -37,7 +42,7 @@ class Listed(Struct):
 
 
 class Blamed(Struct):
-    """A blame reply in a web archive, which has regions but no content."""
+    """A blame reply in a web archive, which says who last changed each line of a file but has no content."""
 
     revision: str
     path: str
@@ -45,7 +50,10 @@ class Blamed(Struct):
 
 
 class Missed(Struct):
-    """A file that a capture is about but does not hold."""
+    """A file that a capture refers to but does not hold.
+
+    `stated` is its blob id, if the capture gives one.
+    """
 
     path: str | None
     reason: str
@@ -53,7 +61,7 @@ class Missed(Struct):
 
 
 class Absent(Struct):
-    """A file that an input mentions, but that has no content to recover. That is no failure."""
+    """A file that an input mentions but that has no content to recover, which does not count as a failure."""
 
     path: str | None
     reason: str

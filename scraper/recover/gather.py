@@ -1,4 +1,4 @@
-"""Collect what the inputs hold, within the limits."""
+"""Collects the files and patches from all inputs, and enforces the limits on their number and size."""
 
 import logging
 from collections import Counter
@@ -20,7 +20,10 @@ log = logging.getLogger(__name__)
 
 
 class Gatherer:
-    """`take` each input's findings while `reading` it, then `finish`."""
+    """Collects what the inputs hold, applies their patches and proves their files.
+
+    For each input, call `take` with each finding inside a `reading` block. Then call `finish` once.
+    """
 
     def __init__(self, spool: Spool, bases: StoredBases, side: str, settings: ReadSettings) -> None:
         self._collected = Collected(SpooledBlobs(spool), settings.path)
@@ -34,7 +37,11 @@ class Gatherer:
 
     @contextmanager
     def reading(self, name: str) -> Iterator[None]:
-        """If the input turns out to be unreadable, that is noted, and what it gave until then is kept."""
+        """Make `name` the current input for the length of the block.
+
+        If the input turns out to be unreadable or unreachable, that is recorded and not raised, and what it
+        gave until then is kept.
+        """
         log.debug("reading %s", name)
         self._order.setdefault(name, len(self._order))
         self._name, self._counts, self._size_before = name, Counter(), self._collected.size
@@ -46,6 +53,10 @@ class Gatherer:
             self._collected.skip(name, None, "unreachable", str(error))
 
     def take(self, finding: Finding) -> None:
+        """Add one finding of the current input.
+
+        Raise `LimitError` if the input gives too many files or bytes.
+        """
         name, collected, limits = self._name, self._collected, self._limits
         self._counts[type(finding)] += 1
         if self._counts[type(finding)] > limits.file_count:
@@ -76,13 +87,14 @@ class Gatherer:
                     self.take(finding)
                 empty += [] if self._counts else [name]
         for name in empty:
-            # Beside others, it may have served them with its refs.
+            # An archive without files is no failure if others have some, as they may have needed its refs.
             self._collected.skip(name, None, "unusable" if empty == archives else "absent", EMPTY_ARCHIVE)
         if archives:
             # Between equal proofs the earlier input wins, though web archives are read last.
             self._collected.candidates.sort(key=lambda candidate: self._order[candidate.input])
 
     def finish(self) -> Collected:
+        """Read the web archives, apply the waiting patches, and return all that was collected."""
         self._read_archives()
         self._patches.finish()
         prove_by_listings(self._collected)

@@ -1,4 +1,4 @@
-"""The inputs of a command: the files that they stand for, and what each one holds."""
+"""Expands the inputs of a command into files, and opens each one for reading."""
 
 import io
 import logging
@@ -24,14 +24,17 @@ _LITTER = {".git", ".DS_Store", "__MACOSX", "Thumbs.db", "desktop.ini"}
 
 
 class InMemory(NamedTuple):
-    """An input that has been read already."""
+    """An input whose bytes have been read into memory already."""
 
     name: str
     content: bytes
 
 
 def input_files(inputs: Iterable[PathLike], written_to: Path | None) -> list[str]:
-    """Each file once, a folder's in the order of their names. `written_to` is never an input of itself."""
+    """Return the inputs without repeats, with each folder replaced by its files in the order of their names.
+
+    The output folder `written_to` is left out if it lies within an input folder.
+    """
     files: list[str] = []
     for name in (os.fspath(given) for given in inputs):
         is_folder = name != STANDARD_INPUT and os.path.isdir(name)
@@ -40,16 +43,20 @@ def input_files(inputs: Iterable[PathLike], written_to: Path | None) -> list[str
 
 
 def name_of(given: str | InMemory) -> str:
-    """How messages and results call an input."""
+    """Return the name that messages and results use for an input."""
     return given if isinstance(given, str) else given.name
 
 
 def read_settings(project: Project, path: str | None = None) -> ReadSettings:
+    """Return the settings for reading a project's captures. `path` is for a file whose input names none."""
     return ReadSettings(project.limits, path, _inferred_name)
 
 
 def patches_of(name: str, project: Project) -> Iterator[FilePatch]:
-    """The entries of a diff, in any of its captured forms. Those that change no file are only logged."""
+    """Yield the patches of the diff in the file `name`, in whatever form it was saved.
+
+    A patch that changes no file is only logged. An input that is not a diff raises `UnreadableError`.
+    """
     with chunks_in(name) as chunks:
         for finding in read_capture(chunks, read_settings(project)):
             if isinstance(finding, Absent):
@@ -62,6 +69,7 @@ def patches_of(name: str, project: Project) -> Iterator[FilePatch]:
 
 @contextmanager
 def chunks_in(given: str | InMemory) -> Iterator[Iterable[bytes]]:
+    """Open a file, standard input or bytes in memory, and give the content in chunks."""
     if not isinstance(given, str) or given == STANDARD_INPUT:
         yield chunks_of(sys.stdin.buffer if isinstance(given, str) else io.BytesIO(given.content))
         return
@@ -82,6 +90,10 @@ def _inferred_name(content: bytes) -> str | None:
 
 
 def _files_below(top: str, written_to: Path | None) -> list[str]:
+    """Return the files below a folder, except those that git, a browser or the system adds.
+
+    A folder that can't be listed is returned too, so that opening it reports the error.
+    """
     found: list[str] = []
     unlisted: list[OSError] = []
     for folder, folders, names in os.walk(top, onerror=unlisted.append):

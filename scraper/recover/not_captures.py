@@ -1,4 +1,4 @@
-"""What an input seems to be when it is no capture."""
+"""Describes an input that holds no file, such as an error page or a folder listing, for an error message."""
 
 import html
 import re
@@ -47,7 +47,10 @@ def is_binary(content: bytes) -> bool:
 
 
 def what_it_is_instead(content: bytes, *, named: bool) -> str | None:
-    """None for what can pass as a bare file. Once it has a name, any page or binary file can."""
+    """Return a phrase such as "an error page" for content that is not a repository's file, or else None.
+
+    `named` says that a path is known for the content. Then binary data and unknown web pages count as files.
+    """
     if not content.strip():
         return "an empty file"
     if is_binary(content):

@@ -1,4 +1,4 @@
-"""Undoing the ways in which showing and saving a file change it, until the bytes hash to its id."""
+"""Undoes the changes that showing and saving make to a file, until its bytes hash to its blob id."""
 
 import codecs
 import io
@@ -10,7 +10,7 @@ from itertools import chain, islice, product
 from scraper.gitobjects import blob_id, is_object_id
 from scraper.model.release import Proof
 
-# Below git's usual abbreviation, trying many candidates would soon find a false match.
+# With an id shorter than git's usual abbreviation, trying many candidates would soon find a false match.
 _SHORTEST_TO_SEARCH = 7
 _MOST_TRIMMED_LINES = 8
 _MOST_MIXED_LINES = 6
@@ -19,24 +19,27 @@ _MISREAD_AS = ("latin-1", "cp1252", "cp437", "cp850")
 
 
 def split_lines(content: bytes) -> list[bytes]:
-    """Lines as git sees them: split on LF alone, each with its LF."""
+    """Split content into lines as git does: on LF alone, with the LF kept."""
     return io.BytesIO(content).readlines()
 
 
 def proof_by(stated: str) -> Proof:
-    """What a match with this full or abbreviated id proves."""
+    """Return the kind of proof that a match with this id gives: `verified` if it is full, else `prefix`."""
     return "verified" if is_object_id(stated) else "prefix"
 
 
 def first_match(candidates: Iterable[bytes], stated: str) -> bytes | None:
-    """The first candidate that hashes to the full or abbreviated id."""
+    """Return the first candidate that hashes to a full or abbreviated blob id, or None.
+
+    Only the first candidate is tried if the id is very short.
+    """
     if len(stated) < _SHORTEST_TO_SEARCH:
         candidates = islice(candidates, 1)
     return next((content for content in candidates if blob_id(content).startswith(stated)), None)
 
 
 def respellings(content: bytes) -> Iterator[bytes]:
-    """The content, then what it may have been before its encoding, spaces or line ends were changed."""
+    """Yield the content, and then what it may have been before its encoding, spaces or line ends changed."""
     for encoded in _encodings(content):
         yield from _line_ends(encoded)
         if b"\xc2\xa0" in encoded:
@@ -44,6 +47,7 @@ def respellings(content: bytes) -> Iterator[bytes]:
 
 
 def _line_ends(content: bytes) -> Iterator[bytes]:
+    """Yield the content as it is, with LF line ends, with CRLF line ends, and without trailing spaces."""
     yield content
     unix = content.replace(b"\r\n", b"\n")
     unpadded = b"\n".join(line.rstrip(b" \t") for line in unix.split(b"\n"))
@@ -51,7 +55,10 @@ def _line_ends(content: bytes) -> Iterator[bytes]:
 
 
 def originals(content: bytes) -> Iterator[bytes]:
-    """Like `respellings`, for a whole file: its BOM and its last line ends may be lost too."""
+    """Yield what a whole file may have been before it was saved.
+
+    These are its `respellings`, and each of them with or without a BOM and with other line ends at its end.
+    """
     for spelled in respellings(content):
         yield spelled
         yield spelled.removesuffix(b"\n")
@@ -70,6 +77,7 @@ def _distinct(*candidates: bytes) -> list[bytes]:
 
 
 def _encodings(content: bytes) -> Iterator[bytes]:
+    """Yield the content, and then the bytes that it may have had before its encoding was changed."""
     yield content
     if content.isascii():
         return
@@ -88,7 +96,10 @@ def _encodings(content: bytes) -> Iterator[bytes]:
 
 
 def _mixed_encodings(text: str) -> Iterator[bytes]:
-    """A diff page guesses the encoding line by line, so any of its lines may have been Latin-1."""
+    """Yield the text with each mix of UTF-8 and Latin-1 lines, if only a few lines are in doubt.
+
+    A diff page guesses the encoding line by line, so any of its lines may have been Latin-1.
+    """
     lines = text.split("\n")
     doubtful = [index for index, line in enumerate(lines) if not line.isascii() and max(line) <= "\xff"]
     if not 0 < len(doubtful) <= _MOST_MIXED_LINES:

@@ -1,4 +1,4 @@
-"""Find the kind that recognises a capture, and let it read."""
+"""Finds out which kind of capture an input is, and reads it with that kind's module from `kinds/`."""
 
 from collections.abc import Iterable
 from typing import Protocol
@@ -21,10 +21,12 @@ from scraper.recover.kinds import (
 
 
 class Kind(Protocol):
+    """The functions that each module in `kinds/` has."""
+
     def recognises(self, capture: Capture) -> bool: ...
 
     def read(self, capture: Capture) -> Iterable[Finding]:
-        """Raises UnreadableError, saying why, if the capture gives nothing."""
+        """Return what the capture holds. Raise `UnreadableError` with the reason if it holds nothing."""
 
 
 # A kind comes before those that it can hold: a page may show a diff, and anything passes for a bare file.
@@ -42,10 +44,12 @@ _KINDS: tuple[Kind, ...] = (
 
 
 def recognised(chunks: Iterable[bytes], settings: ReadSettings) -> tuple[Kind, Capture]:
+    """Decompress an input, and return the first kind that recognises it along with the opened capture."""
     capture = Capture(as_utf8(unpacked(chunks, settings.limits)), settings)
     return next(kind for kind in _KINDS if kind.recognises(capture)), capture
 
 
 def read_capture(chunks: Iterable[bytes], settings: ReadSettings) -> Iterable[Finding]:
+    """Return the files, patches and other findings in an input of any kind."""
     kind, capture = recognised(chunks, settings)
     return kind.read(capture)

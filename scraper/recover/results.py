@@ -1,4 +1,4 @@
-"""The result that `recover` returns, and prints with `--json`."""
+"""Defines the result that `recover` returns, and prints with `--json`."""
 
 from typing import Literal
 
@@ -10,7 +10,16 @@ Why = Literal["unusable", "incomplete", "outranked", "replaced", "absent", "unre
 
 
 class RecoveredFile(Struct, kw_only=True):
-    """`blob` is the id of the bytes that were recovered; a `partial` file has none."""
+    """A file that was recovered from the input named `input`.
+
+    `path` is null if the input names none, and `inferred` is true if the path was worked out from the
+    content. `blob` is git's id of the recovered bytes, and is null for a `partial` file. `regions` holds the
+    file's blame, if the input has it, and `note` a remark for the user.
+
+    `proof` is `verified` if the bytes hash to a full id that the input states, `prefix` if they match an
+    abbreviated id, and `unverified` if there is no id. It is `partial` if some of the file is not known, and
+    `mismatch` if the bytes do not hash to the stated id.
+    """
 
     input: str
     path: str | None
@@ -22,7 +31,12 @@ class RecoveredFile(Struct, kw_only=True):
 
 
 class SkippedFile(Struct, kw_only=True):
-    """An input, or one file in it, that gave nothing. `why` tells whether that is a failure."""
+    """An input, or the file at `path` within it, that was not recovered. `note` gives the reason in words.
+
+    `why` is `unusable`, `incomplete` or `unreachable` for a failure. The other values are no failure:
+    `outranked` means that another version of the path was kept, `replaced` that a diff or a later commit
+    changes the file, and `absent` that there is no content to recover.
+    """
 
     input: str
     path: str | None
@@ -31,6 +45,8 @@ class SkippedFile(Struct, kw_only=True):
 
 
 class RecoverResult(Struct, kw_only=True):
+    """The result of `recover`: the recovered `files`, and the inputs and files that were `skipped`."""
+
     format: Literal[1] = 1
     files: list[RecoveredFile]
     skipped: list[SkippedFile]

@@ -1,4 +1,4 @@
-"""A place on disk for bytes that must wait, so that memory does not grow with the input."""
+"""Keeps bytes in a temporary file until they are needed, so that memory does not grow with the input."""
 
 import io
 from collections import defaultdict
@@ -8,18 +8,21 @@ from typing import IO, NamedTuple
 from scraper.formats.streams import CHUNK
 from scraper.gitobjects import blob_id
 
-_SHORTEST_ID = 4  # git abbreviates no further
+_SHORTEST_ID = 4  # git never abbreviates an id to fewer digits.
 
 
 class Spooled(NamedTuple):
-    """Where some bytes are in the spool."""
+    """The position and length of some bytes in a `Spool`."""
 
     offset: int
     size: int
 
 
 class Spool:
-    """Give it a temporary file without a name, and nothing is left behind however the run ends."""
+    """Appends bytes to a file, and reads them back by their position.
+
+    If it is given a temporary file without a name, nothing is left behind however the run ends.
+    """
 
     def __init__(self, file: IO[bytes]) -> None:
         self._file = file
@@ -41,13 +44,14 @@ class Spool:
 
 
 class SpooledBlobs:
-    """Every content that has been recovered so far, by its id."""
+    """Stores the content of each recovered file once in a `Spool`, under its blob id."""
 
     def __init__(self, spool: Spool) -> None:
         self._spool = spool
         self._by_id: defaultdict[str, dict[str, Spooled]] = defaultdict(dict)
 
     def add(self, content: bytes) -> str:
+        """Store the content unless it is stored already, and return its blob id."""
         blob = blob_id(content)
         by_id = self._by_id[blob[:_SHORTEST_ID]]
         if blob not in by_id:
@@ -55,6 +59,7 @@ class SpooledBlobs:
         return blob
 
     def ids(self, stated: str) -> list[str]:
+        """Return the stored blob ids that start with `stated`."""
         return [blob for blob in self._by_id.get(stated[:_SHORTEST_ID], ()) if blob.startswith(stated)]
 
     def get(self, blob: str) -> bytes:

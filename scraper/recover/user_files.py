@@ -1,4 +1,4 @@
-"""A folder or a file of the user's, as the input of `normalize` or `diff`."""
+"""Reads the files and folders that a user gives to a command such as `normalize` or `diff`."""
 
 import os
 import sys
@@ -13,6 +13,7 @@ STANDARD_INPUT = "-"
 
 
 def read_input(name: str) -> bytes:
+    """Return the bytes of a file, or of standard input for `-`. Raise `UsageError` if it can't be read."""
     try:
         return sys.stdin.buffer.read() if name == STANDARD_INPUT else Path(name).read_bytes()
     except OSError as error:
@@ -20,11 +21,13 @@ def read_input(name: str) -> bytes:
 
 
 def unopened(name: str, error: OSError) -> str:
+    """Return the message for an input that can't be opened, with a hint if it looks like a Gitiles URL."""
     advice = "; a URL starts with https:// or http://" if "/+" in name else ""
     return f"can't be read: {error.strerror}{advice}"
 
 
 def files_and_links(folder: Path) -> Iterator[tuple[str, os.DirEntry[str]]]:
+    """Yield the relative path and the entry of each file and symbolic link below a folder, outside `.git`."""
     for path, entry in walk(folder, skipped=".git"):
         if entry.is_symlink() or entry.is_file():
             if path != encodable(path):

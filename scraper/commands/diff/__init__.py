@@ -1,1 +1,1 @@
-"""The `diff` command: it opens two sides and hands them to `changes/`. Start at `api.py`."""
+"""The `diff` command opens an old and a new site, and has `changes/` compare them. Start at `api.py`."""

@@ -1,4 +1,4 @@
-"""The names that a user's own C and C++ sources mention, for `diff --uses`."""
+"""Collects the names that a user's own C and C++ sources mention, for `diff --uses`."""
 
 import re
 from collections.abc import Iterable
@@ -14,7 +14,7 @@ _INCLUDED = re.compile(r'#\s*(?:include|import)\s*[<"](?:[^<>"\n]*[/\\])?([^<>"\
 
 
 def mentioned_names(paths: Iterable[PathLike]) -> set[str]:
-    """Every identifier in these files and folders, and the name of every header that they include."""
+    """Return every identifier in these files and folders, and the name of every header that they include."""
     names: set[str] = set()
     for path in map(Path, paths):
         files = _sources_below(path) if path.is_dir() else [path] if path.exists() else None

@@ -1,1 +1,1 @@
-"""The `export` command: a site as SQLite, Markdown, a tag file or source files. Start at `api.py`."""
+"""The `export` command writes a site as SQLite, Markdown, a tag file or source files. Start at `api.py`."""

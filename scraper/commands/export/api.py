@@ -1,4 +1,4 @@
-"""`export`: a site in a form that other tools read."""
+"""Implements `export`, which writes a site in a form that other tools read."""
 
 import logging
 from pathlib import Path
@@ -28,13 +28,23 @@ def export(
     project: str | None = None,
     output: PathLike | None = None,
 ) -> ExportResult:
-    """Write a fetched release or a folder of Doxygen's output as `kind`.
+    """Write a fetched release, or a folder of Doxygen's output, to `into` in a form that other tools read.
 
-    By default it is the latest release, and for `sqlite` every release.
+    `kind` is `sqlite` for a database, `tags` for a Doxygen tag file, or `markdown` or `sources` for a folder
+    of files. By default `site` is the latest release, and for `sqlite` every complete release.
+
+    Returns an `ExportResult`, which counts the files and lists any pages that had to be left out.
+
+    Raises `UsageError` for an unknown kind or site, for a site with nothing to export, or if the export would
+    replace a file that no export wrote. Raises `LocalError` for a fault on this machine.
+
+    >>> result = scraper.export("markdown", "24.02", into="reference", project="demo")
+    >>> result.sites, result.files
+    (['24.02'], 14)
     """
     if kind not in get_args(ExportKind):
         raise UsageError(f"{kind} is no kind of export; there are {', '.join(get_args(ExportKind))}")
-    if into == "":  # As an unset shell variable gives. It would mean the current folder.
+    if into == "":  # An unset shell variable gives this, and it would mean the current folder.
         raise UsageError("--into is empty")
     settings = load_project(config, project, output)
     path, shown = Path(into), printable(str(into))

@@ -1,4 +1,4 @@
-"""The exports that are made from one site's pages: Markdown, a tag file and sources."""
+"""Runs the exports that are made from the pages of one site: Markdown, a tag file and sources."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -20,7 +20,10 @@ from scraper.store.published import Release
 def export_pages(
     kind: str, given: PathLike, into: Path, project: Project, jobs: int | None
 ) -> tuple[str, Written]:
-    """The site's name, and what was written. Pages that can't be read are among what is refused."""
+    """Export one site as `kind`, and return the site's name and what was written.
+
+    The pages that can't be read are listed among the refused files.
+    """
     with SiteOpener(project.noise, jobs) as opener:
         site = opener.open(given, project)
         _check(kind, site)
@@ -52,7 +55,7 @@ def _tag_files(project: Project, opener: SiteOpener) -> Iterator[bytes]:
 
 
 def _page_kinds(kind: str) -> set[PageKind]:
-    """The pages that an export reads, beside the datasets."""
+    """Return the kinds of page that this kind of export reads."""
     return {"listing"} if kind == "sources" else set(get_args(PageKind)) - {"listing", "index"}
 
 
@@ -60,12 +63,12 @@ def _pages(site: StoredSite, kinds: set[PageKind]) -> Iterator[Page]:
     for path, summary in site.pages.items():
         is_wanted = summary.kind in kinds and not summary.unreadable and path not in site.unreadable
         if is_wanted and (page := site.read_page(path)):
-            page.name = summary.name  # Without the folder that the site was built in.
+            page.name = summary.name  # This name lacks the folder that the site was built in.
             yield page
 
 
 def _unreadable(kind: str, site: StoredSite) -> dict[str, str]:
-    """The pages whose content this kind of export would have held."""
+    """Return, by path, why each page that this kind of export needs can't be read."""
     used = {None, *_page_kinds(kind)}
     pages = (page for page in site.pages.values() if page.kind in used)
     return {

@@ -1,7 +1,8 @@
-"""What a page documents, just as it lists it. The site's symbols leave some of that out.
+"""Reads members from a page just as the page lists them, and writes their declarations for the exports.
 
-They have no second name for a class that `using` brings into a scope, nothing that Doxygen made of a macro
-call or misread, and no struct without a name. An export still wants those names, or their descriptions.
+A site's own list of symbols leaves some members out: the second name of a class that `using` brings into a
+scope, whatever Doxygen misread or made of a macro call, and structs without a name. An export still needs
+their names or their descriptions.
 """
 
 from collections import defaultdict
@@ -17,6 +18,7 @@ _LEADING_SPECIFIERS = ("explicit", "static", "virtual", "mutable", "constexpr", 
 
 
 def symbols_on(page: Page) -> Iterator[Member]:
+    """Yield the class or namespace that a page is about, if any, and each member that the page documents."""
     outer = page.name if page.kind in SCOPE_KINDS else ""
     file = page.name if page.kind == "file" else None
     if outer:
@@ -30,7 +32,7 @@ def symbols_on(page: Page) -> Iterator[Member]:
     for row in page.rows:
         if row.page != page.path and row.anchor not in details:
             continue
-        # A scope's own page qualifies nothing but an enum's values.
+        # On the page of a class or namespace, only an enum's values have a further scope.
         within = row.within if not outer else split_scope(row.within)[1] if row.kind == "enumvalue" else ""
         scope = qualified(outer, within) if within else outer
         doc = with_brief(row.doc, details[row.anchor].pop(0) if details[row.anchor] else "")
@@ -41,7 +43,7 @@ def symbols_on(page: Page) -> Iterator[Member]:
 
 
 def sections_without_rows(page: Page) -> Iterator[Member]:
-    """Such as that of an enum without a name."""
+    """Yield a member for each detailed section that the page's tables don't list, such as an unnamed enum."""
     scope = page.name if page.kind in SCOPE_KINDS else ""
     listed = {row.anchor for row in page.rows}
     for section in page.sections:
@@ -52,7 +54,7 @@ def sections_without_rows(page: Page) -> Iterator[Member]:
 
 
 def scope_declaration(symbol: Member) -> str:
-    """A class's or a concept's, with its template parameters and its bases."""
+    """Return the declaration of a class or concept, with its template parameters and its base classes."""
     bases = ", ".join(map(_base, symbol.bases or ()))
     head = f"{symbol.signature} : {bases}" if bases else symbol.signature
     return f"{symbol.template}\n{head}" if symbol.template else head
@@ -63,7 +65,7 @@ def _base(base: BaseClass) -> str:
 
 
 def member_declaration(symbol: Member, value: str) -> str:
-    """With what Doxygen shows apart from the signature: some specifiers, and a long value."""
+    """Return a member's declaration, with the specifiers and the `value` that Doxygen shows apart from it."""
     signature = _without_template(symbol)
     template = f"{symbol.template}\n" if signature != symbol.signature else ""
     said = signature.partition("(")[0].split()
@@ -77,7 +79,7 @@ def member_declaration(symbol: Member, value: str) -> str:
 
 
 def around_name(symbol: Member) -> tuple[str, str]:
-    """The type before the name, and the parameters or the array's size after it."""
+    """Return the type before a member's name, and the parameters or the array size after the name."""
     signature, name = f" {_without_template(symbol)} ", f" {symbol.own_name}"
     followers = "(" if symbol.kind == "function" else "([) "
     places = [place for follower in followers if (place := signature.find(name + follower)) >= 0]
@@ -92,7 +94,7 @@ def around_name(symbol: Member) -> tuple[str, str]:
 
 
 def _without_template(symbol: Member) -> str:
-    """The signature begins with the template parameters, though it may space them otherwise."""
+    """Return a signature without its leading template parameters, however they are spaced."""
     signature, template = symbol.signature, (symbol.template or "").replace(" ", "")
     if not template or not signature.replace(" ", "").startswith(template):
         return signature

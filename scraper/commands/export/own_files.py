@@ -1,4 +1,4 @@
-"""Writing an export, so that it replaces and removes only what an earlier export wrote."""
+"""Writes the files of an export, and replaces or removes only files that an earlier export wrote."""
 
 import fcntl
 import hashlib
@@ -23,14 +23,17 @@ from scraper.text import some_of
 
 log = logging.getLogger(__name__)
 
-# By path, the digests of what an export has written there. There are two while one is being replaced.
+# This gives the digests of what an export wrote at each path. A path has two while its file is replaced.
 _Record = dict[str, list[str]]
 # `LooseFolder` gives a file such a name until it is whole.
 _UNFINISHED = re.compile(r"\.[0-9a-f]{16}\.new")
 
 
 class Written(NamedTuple):
-    """`refused` says, by path, why a file could not be written."""
+    """The numbers of files that an export holds and that it removed.
+
+    `refused` says, by path, why a file could not be written.
+    """
 
     files: int
     removed: int
@@ -38,7 +41,10 @@ class Written(NamedTuple):
 
 
 def check_outside(into: Path, *folders: Path) -> None:
-    """A file in a release would be damage to `verify`, and one in a site would become part of it."""
+    """Raise `UsageError` if the export's target is inside one of these folders.
+
+    `verify` would report an extra file in a release as damage, and one in a site would become part of it.
+    """
     for folder in folders:
         if into.resolve().is_relative_to(folder.resolve()):
             raise UsageError(f"--into {into} is inside {folder}, which must stay as it is")
@@ -64,7 +70,7 @@ def remove_unfinished(paths: Iterable[Path]) -> None:
 
 
 def write_folder(root: Path, kind: str, files: dict[str, bytes]) -> Written:
-    """Makes `root` hold these files in place of those of the last export of this kind.
+    """Make the folder `root` hold these files in place of those from the last export of this kind.
 
     Raises `UsageError`, with nothing changed, if that would replace a file that is not as an export left it.
     """
@@ -96,7 +102,7 @@ def _update_folder(folder: LooseFolder, root: Path, kind: str, files: dict[str, 
     for path in stale:
         (root / path).unlink()
     for emptied in reversed(_folders_on_disk(root, earlier.keys() - digests.keys())):
-        with suppress(OSError):  # It holds something else.
+        with suppress(OSError):  # The folder still holds other files.
             emptied.rmdir()
     for path in changed:
         try:
@@ -117,6 +123,7 @@ def _folders_on_disk(root: Path, paths: Iterable[str]) -> list[Path]:
 
 
 def _unfinished_files(root: Path, paths: set[str]) -> Iterator[Path]:
+    """Yield the temporary files that a killed export left in `root` and in the folders of these paths."""
     root = root.resolve()
     for folder in (root, *_folders_on_disk(root, paths)):
         for name in filter(_UNFINISHED.fullmatch, os.listdir(folder)):
@@ -150,11 +157,15 @@ def write_file(path: Path, content: bytes, mark: bytes, earlier: Iterable[bytes]
 
 
 def _signed(content: bytes, mark: bytes) -> bytes:
+    """Return the content with its own SHA-256 inserted after the first `mark`."""
     return content.replace(mark, b"%b, sha256 %b" % (mark, _digest(content).encode()), 1)
 
 
 def _kept_copy(path: Path, content: bytes) -> Path:
-    """Put the content under the first of `NAME.old`, `NAME.old-2` and so on that holds nothing else."""
+    """Save a backup of the content, and return its path.
+
+    The path is the first of `NAME.old`, `NAME.old-2` and so on that holds nothing else.
+    """
     for number in count(1):
         copy = path.with_name(f"{path.name}.old" + f"-{number}" * (number > 1))
         if not os.path.lexists(copy):
@@ -178,6 +189,7 @@ def _digests_on_disk(root: Path, paths: Iterable[str]) -> dict[str, str]:
 
 
 def _read_record(root: Path, name: str) -> _Record:
+    """Read the file in which the last export listed what it wrote. A missing file gives an empty record."""
     file = read_below(root, name, sys.maxsize)
     try:
         return msgspec.json.decode(file[0], type=_Record) if file else {}

@@ -1,4 +1,4 @@
-"""The result that `export` returns, and prints with `--json`."""
+"""Defines the result that `export` returns, and prints with `--json`."""
 
 from typing import Literal
 
@@ -10,10 +10,11 @@ ExportKind = Literal["sqlite", "markdown", "tags", "sources"]
 
 
 class ExportResult(Struct, frozen=True, kw_only=True):
-    """`files` counts what the export at `into` has now, and `removed` what only the one before it had.
+    """The result of writing the releases or the folder named in `sites` to the path `into`, as `kind`.
 
-    `left_out` has the pages that could not be read, and the files that could not be written.
-    For `sqlite`, `removed` counts releases, and `added` names those that this run wrote.
+    `files` counts the files that the export holds, and `removed` those that only the previous export had.
+    `left_out` lists the pages that could not be read and the files that could not be written. For `sqlite`,
+    `removed` counts releases, and `added` names the releases that this run wrote.
     """
 
     format: Literal[1] = 1

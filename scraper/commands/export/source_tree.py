@@ -1,4 +1,4 @@
-"""Each source listing as a file at its path."""
+"""Turns the source listings of a site back into source files."""
 
 import posixpath
 import re
@@ -12,7 +12,10 @@ _LONGEST_GAP = 10_000
 
 
 def source_files(listings: Iterable[Page]) -> dict[str, bytes]:
-    """A path that Doxygen shows from the root of a disk loses that root."""
+    """Return the text of each source listing by the file's path.
+
+    An absolute path loses its drive and root.
+    """
     names, files = UniqueNames(), {}
     for page in sorted(listings, key=lambda page: (page.name, page.path)):
         path = posixpath.join(page.site, _ROOT.sub("", page.name))
@@ -22,11 +25,15 @@ def source_files(listings: Iterable[Page]) -> dict[str, bytes]:
 
 
 def _text(listing: Listing) -> str:
-    """Empty lines stand for the comments that Doxygen dropped, so each line keeps its number."""
+    """Return a listing's text, with empty lines for the comments that Doxygen dropped.
+
+    This lets each line keep its number.
+    """
     lines: list[str] = []
     for number, line in zip(listing.numbers, listing.lines, strict=True):
         gap = number - 1 - len(lines)
-        if gap <= _LONGEST_GAP and not (lines and lines[-1].endswith("\\")):  # It would end a macro.
+        # An empty line after a backslash would end a macro.
+        if gap <= _LONGEST_GAP and not (lines and lines[-1].endswith("\\")):
             lines += [""] * gap
         lines.append(line)
     return "".join(f"{line}\n" for line in lines)

@@ -1,4 +1,4 @@
-"""A Doxygen tag file, through which other documentation can link into the site."""
+"""Writes a Doxygen tag file, through which other documentation can link into the site."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -19,7 +19,10 @@ MARK = "Written by gitiles-scraper export"
 
 
 def tag_file(site: Site, pages: Iterable[Page]) -> bytes:
-    """`pages` are all of the site's but its listings and indexes."""
+    """Return the XML of a site's tag file.
+
+    `pages` are all of the site's pages but its listings and indexes.
+    """
     root = Element("tagfile")
     root.append(Comment(f" {MARK} "))
     pages = list(pages)
@@ -36,7 +39,7 @@ def _child(parent: Element, tag: str, text: str = "", **attributes: str) -> Elem
 
 
 def _other_names(site: Site, pages: list[Page]) -> Iterator[Member]:
-    """What the pages list under a name that is no symbol's, such as one that `using` brings into a scope."""
+    """Yield the members that the pages list but the site's symbols lack, such as a name that `using` adds."""
     names = {symbol.identity for symbol in site.symbols}
     places = {(symbol.page, symbol.anchor) for symbol in site.symbols}
     # `[union].a` is Doxygen's label for what has no name.
@@ -47,6 +50,8 @@ def _other_names(site: Site, pages: list[Page]) -> Iterator[Member]:
 
 
 class _Compounds:
+    """Adds a `<compound>` element, with its members, to a tag file for each file, scope and page."""
+
     def __init__(self, root: Element, symbols: list[Member]) -> None:
         self._root = root
         self._scopes = [symbol for symbol in symbols if symbol.kind in SCOPE_KINDS]
@@ -60,7 +65,7 @@ class _Compounds:
             self._on_page[symbol.page].append(symbol)
             if (site, symbol.scope) in holders:
                 self._inside[site, symbol.scope].append(symbol)
-            elif symbol.anchor and symbol.page in subjects:  # Such as a friend from another namespace.
+            elif symbol.anchor and symbol.page in subjects:  # It may be a friend from another namespace.
                 self._inside[site, subjects[symbol.page]].append(symbol)
             else:
                 self._in_file[site, symbol.file].append(symbol)
@@ -119,7 +124,7 @@ class _Compounds:
                     self._add_values(compound, member, symbol)
 
     def _add_values(self, compound: Element, member: Element, enum: Member) -> None:
-        """Those of an `enum class` are within it. The others are members of the scope around it."""
+        """Add an enum's values: within the enum for an `enum class`, and otherwise to the scope around it."""
         for value in self._inside[site_of(enum.page), enum.name]:
             if value.kind != "enumvalue" or not value.anchor:
                 continue

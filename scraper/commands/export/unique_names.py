@@ -1,17 +1,18 @@
-"""Names for files and anchors that differ from one another, also where case does not count."""
+"""Makes names for files and anchors that differ from one another even where case is ignored."""
 
 import unicodedata
 from collections import Counter
 
 
 class UniqueNames:
-    """The first to ask for a name gets it as it is, and later ones get a number before its ending."""
+    """Hands out names, and keeps each one different from those that it handed out before."""
 
     def __init__(self) -> None:
         self._taken: set[str] = set()
         self._asked = Counter[str]()
 
     def take(self, stem: str, ending: str = "") -> str:
+        """Return `stem` and `ending` joined, with a number such as `-2` between if that name is taken."""
         wanted = _folded(stem + ending)
         while True:
             self._asked[wanted] += 1

@@ -1,1 +1,1 @@
-"""Symbols, files and includes, followed from release to release."""
+"""The `history` command follows symbols, files and includes from release to release. Start at `api.py`."""

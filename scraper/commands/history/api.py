@@ -1,4 +1,4 @@
-"""`history`: a symbol, a scope or a file through the fetched releases."""
+"""Implements `history`, which follows a symbol, a scope or a file through the fetched releases."""
 
 from scraper.changes.public_files import PublicFiles, describe_unmatched
 from scraper.commands.history.cached import whole_history
@@ -17,9 +17,19 @@ def history(
     project: str | None = None,
     output: PathLike | None = None,
 ) -> HistoryResult:
-    """The complete releases on disk, and the timeline of everything that `name` stands for.
+    """Follow a symbol, a scope or a file through all the complete releases on disk.
 
-    `name` may lack its scope or its folders, and may be a glob: `*` is everything.
+    `name` may lack its scope or its folders, and may be a glob, so `*` means everything.
+
+    Returns a `HistoryResult` with figures for each release, and a timeline for each thing that `name`
+    matches. Without a name it has no timelines.
+
+    Raises `UsageError` if no complete release is on disk, if nothing has that name, or if none of the
+    project's `public` globs matches a file. Raises `LocalError` for a fault on this machine.
+
+    >>> [timeline] = scraper.history("Chain::Print", project="demo").symbols
+    >>> timeline.name, timeline.since, timeline.removed
+    ('brook::Chain::Print', '23.08', '24.02')
     """
     chosen = load_project(config, project, output)
     result = whole_history(chosen, jobs)

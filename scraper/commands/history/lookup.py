@@ -1,4 +1,4 @@
-"""Finds the timelines that a name stands for."""
+"""Finds the timelines that match the name that a user gave to `history`."""
 
 import re
 from collections.abc import Iterator
@@ -13,7 +13,10 @@ _ENUM = re.compile(r"\b\w++::(?=\w++$)")
 
 
 def timelines_named(given: str, timelines: list[Timeline]) -> list[Timeline]:
-    """A scope stands for its members too, and a file for its includes."""
+    """Return the timelines that match a name, or raise `UsageError` with suggestions if none does.
+
+    A scope's name also matches its members, and a file's name matches its includes.
+    """
     names = {name: name.replace(" ", "") for each in timelines for name in (each.name, *each.former_names)}
     wanted = given.replace(" ", "").replace("\\", "/").removeprefix("./")
     for found in _readings(wanted, names):
@@ -29,7 +32,7 @@ def timelines_named(given: str, timelines: list[Timeline]) -> list[Timeline]:
 
 
 def _readings(wanted: str, names: dict[str, str]) -> Iterator[set[str]]:
-    """What it could mean, the most literal first."""
+    """Yield the sets of names that `wanted` could mean: as a full name, as a name's end, and as a glob."""
     if wanted == "*":
         yield set(names)
     wanted = wanted.removeprefix("::")
@@ -52,7 +55,7 @@ def _readings(wanted: str, names: dict[str, str]) -> Iterator[set[str]]:
 
 
 def _without_arguments(name: str) -> str:
-    """`Box<T>::size` is `Box::size`."""
+    """Return a name without its template arguments, such as `Box::size` for `Box<T>::size`."""
     count = name.count("<")
     while count:
         name, count = _INNERMOST_ARGUMENTS.subn("", name)
@@ -60,6 +63,7 @@ def _without_arguments(name: str) -> str:
 
 
 def _suggestions(wanted: str, names: dict[str, str]) -> str:
+    """Return a "did you mean" clause with the nearest names, or an empty string if none is near."""
     from difflib import get_close_matches
 
     depth = wanted.count("::") + 1

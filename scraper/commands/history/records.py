@@ -1,4 +1,4 @@
-"""What `history` answers. It is also the JSON document."""
+"""Defines the result that `history` returns, and prints with `--json`."""
 
 from typing import Literal
 
@@ -8,10 +8,11 @@ from scraper.changes.records import Level, Verb
 
 
 class Event(Struct, gc=False):
-    """A change as `diff` reports it, from the release before to `release`.
+    """A change between `release` and the release before it, with the fields that `diff` reports for it.
 
-    `within` names the class, enum or file that came or went with this in it: `diff` lists only that.
-    `after` is set when the releases between could not tell, and names the one that it was compared with.
+    `within` is set if the thing was added or removed as part of a class, enum or file, and names that
+    container, which is all that `diff` lists. `after` is set if the releases just before did not show the
+    thing readably, and names the earlier release that it was compared with.
     """
 
     release: str
@@ -27,12 +28,14 @@ class Event(Struct, gc=False):
 
 
 class Timeline(Struct, gc=False):
-    """One declaration, source file or `#include` through the releases. An include has its file's name.
+    """The history of one declaration, source file or `#include`. An include's `name` is the including file.
 
-    `signature`, `file` and `page` are those in `last`, the newest release that shows it. `since` is the
-    first. `deprecated` and `removed` are null again once it is no longer so, and `advice` is the message
-    of the deprecation. `gaps` are the releases in which its page is unknown. `former_names` are those that
-    it had before a file was moved, say, or an inline namespace renamed.
+    `since` is the first release that shows it, and `last` the newest. `signature`, `file` and `page` are as
+    in `last`. `deprecated` and `removed` name the releases in which that happened, and are null again if it
+    was undone. `advice` is the message of the deprecation.
+
+    `gaps` are the releases in which its page is missing or unreadable. `former_names` are the names that it
+    had before, for example until a file was moved or an inline namespace renamed. `events` are its changes.
     """
 
     name: str
@@ -51,17 +54,21 @@ class Timeline(Struct, gc=False):
 
     @property
     def may_be_older(self) -> bool:
-        """Whether no release on disk shows that it was not there before `since`."""
+        """Return whether the thing may have existed before `since`, as no release shows it being added."""
         return not any(event.change == "added" and event.release == self.since for event in self.events)
 
 
 class ReleaseFigures(Struct):
-    """`date` is its commit's, and `built` the day that its main page states. `size` is in bytes.
+    """The figures of one release in a project's history.
 
-    `generator` is Doxygen's version. `added` to `breaking` count changes to classes and members since the
-    release before, and are null for the oldest. `url` is what to put before a page's path to link to it.
-    `unreadable` are the pages that it lacks or that can't be read. `is_gap` is true if none of its
-    pages shows any code, and `withdrawn` if its source no longer offers it.
+    `date` is the date of its commit, `built` the day that its main page states, and `generator` Doxygen's
+    version. `files` and `symbols` are counts, and `size` is in bytes. `added`, `changed`, `deprecated`,
+    `removed` and `breaking` count the changes to classes and members since the release before, and are null
+    for the oldest.
+
+    `url` is the prefix that turns a page's path into a link. `unreadable` lists the pages that are missing or
+    can't be read. `is_gap` is true if none of its pages shows any code, and `withdrawn` if its source has
+    stopped offering it.
     """
 
     release: str
@@ -83,7 +90,11 @@ class ReleaseFigures(Struct):
 
 
 class HistoryResult(Struct, kw_only=True):
-    """`releases` are oldest first. `symbols` are those that `name` stands for; none without a name."""
+    """The result of `history` for one `project`.
+
+    `releases` has the figures of each complete release, oldest first. `symbols` has the timelines that match
+    `name`, and is empty if no name was given.
+    """
 
     format: Literal[1] = 1
     project: str

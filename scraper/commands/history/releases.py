@@ -1,4 +1,4 @@
-"""Follows everything through a project's releases, starting from what an earlier run kept."""
+"""Extends a project's history, release by release, from the point that an earlier run reached."""
 
 import logging
 import time
@@ -26,7 +26,10 @@ _QUIET_SECONDS = 3
 def extended(
     history: HistoryResult, slots: list[Slot], project: Project, jobs: int | None
 ) -> Iterator[HistoryResult]:
-    """Gives `history` again after adding each of the releases that it lacks. It has the first of `slots`."""
+    """Add each missing release to `history` in place, and yield `history` after each one.
+
+    The releases that `history` already has must be the first ones in `slots`.
+    """
     check_ignored_rules(project)
     start = time.monotonic()
     releases = {slot.release: slot.folder for slot in slots}
@@ -52,6 +55,10 @@ def extended(
 
 
 def _figures(manifest: Manifest, site: Site, changes: list[Change] | None) -> ReleaseFigures:
+    """Return the figures of one release.
+
+    `changes` is None if it has no earlier release to be compared with.
+    """
     generators = Counter(page.generator for page in site.pages.values() if page.generator)
     generator = max(generators, key=generators.__getitem__, default=None)
     size = sum(file.size for file in manifest.files)

@@ -1,4 +1,4 @@
-"""The answer of `history` in one of the formats."""
+"""Renders the result of `history` as text, Markdown or HTML."""
 
 from urllib.parse import quote
 
@@ -15,7 +15,10 @@ _STACKED = ("added", "changed", "deprecated", "removed")
 
 
 def render(result: HistoryResult, format: str, *, full: bool = False, colour: bool = False) -> str:
-    """`format` is `text`, `markdown` or `html`. The first two keep a long answer short unless `full`."""
+    """Return the result in the format `text`, `markdown` or `html`.
+
+    The first two are shortened unless `full`.
+    """
     if format == "text":
         return as_text(result, full=full, colour=colour)
     return as_markdown(result, full=full) if format == "markdown" else as_html(result)

@@ -1,4 +1,4 @@
-"""What a release shows and what changed since another, in one form for symbols, files and includes."""
+"""Puts the symbols, files and includes of a release, and their changes, into one form for `history`."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -13,7 +13,10 @@ from scraper.sites.site import Site
 
 
 class Sighting(NamedTuple):
-    """One thing in one release. `page` has any anchor, and `deprecated` is the message."""
+    """A symbol, source file or `#include` as one release shows it.
+
+    `page` includes the anchor, if there is one. `deprecated` is the message of its deprecation, or None.
+    """
 
     name: str
     kind: str
@@ -24,7 +27,10 @@ class Sighting(NamedTuple):
 
 
 class Step(NamedTuple):
-    """A change, and what it is about on each side. The first is the subject, and the rest are in it."""
+    """One change between two releases, with the things that it concerns in the old and in the new release.
+
+    The first item of `old` or `new` is the subject of the change, and the others are contained in it.
+    """
 
     change: Change
     old: list[Sighting]
@@ -32,20 +38,21 @@ class Step(NamedTuple):
 
 
 class Steps(NamedTuple):
-    """`pairs` has each thing that is still there, changed or not, as it was and as it is."""
+    """The comparison of two releases. `pairs` has the old and new form of each thing that is in both."""
 
     changes: list[Step]
     pairs: list[tuple[Sighting, Sighting]]
 
 
 def sightings(site: Site) -> Iterator[Sighting]:
+    """Yield every symbol, source file and `#include` of a site."""
     yield from map(_of_symbol, site.symbols)
     yield from map(_of_file, site.source_files)
     yield from map(_of_include, site.includes)
 
 
 def steps(old: Site, new: Site) -> Steps:
-    """By the same functions as `diff`."""
+    """Compare the symbols, files and includes of two releases, with the same functions that `diff` uses."""
     symbols, includes = symbol_changes(old, new), include_changes(old, new)
     changes = [
         Step(c, list(map(_of_symbol, was)), list(map(_of_symbol, now))) for c, was, now in symbols.changes
@@ -68,6 +75,7 @@ def steps(old: Site, new: Site) -> Steps:
 
 
 def _file_step(was: SourceFile | None, now: SourceFile | None) -> Step:
+    """Return the change for a source file that was added, removed or moved."""
     old, new = ([_of_file(file)] if file else [] for file in (was, now))
     path = (old or new)[0].name
     rule = "page-renamed" if was and now else source_file_rule(path, "removed" if was else "added")

@@ -19,7 +19,10 @@ _Key = tuple[str, str, str, str]
 
 
 class NextRelease:
-    """`add` changes `timelines` in place. `public` and `ignore` are the project's."""
+    """Adds one release, `site`, to the timelines of the releases before it, and changes them in place.
+
+    `public` and `ignore` are the project's settings of those names.
+    """
 
     def __init__(
         self, timelines: list[Timeline], site: Site, public: Collection[str], ignore: IgnoreSettings
@@ -46,7 +49,7 @@ class NextRelease:
             found = steps(before, self._site)
             self._follow(found, before, after=previous if skips_a_gap else None)
             changes = [step.change for step in found.changes if not is_ignored(step.change, self._ignore)]
-            # What comes out of a gap is compared with the last release that showed it.
+            # A thing whose page is readable again is compared with the last release that showed it.
             returning = (t for t in self._timelines if previous in t.gaps and not is_lost(t.page))
             for release in dict.fromkeys(timeline.last for timeline in returning if not timeline.removed):
                 if release != self._site.name:
@@ -61,7 +64,11 @@ class NextRelease:
         return changes
 
     def _follow(self, found: Steps, old: Site, after: str | None, gap: Site | None = None) -> None:
-        """With `gap`, a release between the two, only for what is on the pages that it lacks."""
+        """Extend the timelines with the changes that were found between the release `old` and this one.
+
+        If `gap` is given, it is a release between the two, and only things on the pages that it lacks are
+        extended. `after` is stored in each new event.
+        """
         release, was_lost = old.name, _lost_in(old)
         concerns = _lost_in(gap) if gap else lambda page: True
 
@@ -80,17 +87,19 @@ class NextRelease:
             for seen in step.old:
                 if timeline := timeline_of(seen):
                     timeline.removed = timeline.removed if step.new else self._site.name
-                    # A page that was lost even then tells that the symbol is gone, but of no event.
+                    # If the page was unreadable in the old release too, no event is recorded.
                     if not (gap and was_lost(seen.page)):
                         self._record(step, seen, timeline, after)
         for step in found.changes:
             for seen in () if step.old else step.new:
                 if _key(seen) not in self._shown and concerns(seen.page):
                     self._record(step, seen, self._show(seen, self._namesake(seen, is_added=True)), after)
-        # Under another name only now: a base's member that stands in for this one has a timeline of its own.
+        # Pairs whose names differ come last, so that a base class's member that takes the place of a removed
+        # member keeps its own timeline.
         carry_on(found.pairs)
 
     def _record(self, step: Step, seen: Sighting, timeline: Timeline, after: str | None) -> None:
+        """Add a change to a timeline as an event, unless the project's settings ignore that change."""
         change = step.change
         if change.rule == "deprecation-withdrawn":
             timeline.deprecated = timeline.advice = None
@@ -108,7 +117,10 @@ class NextRelease:
         timeline.events.append(event)
 
     def _namesake(self, seen: Sighting, *, is_added: bool) -> Timeline | None:
-        """The timeline that it takes up again, of those that this release has not shown so far."""
+        """Return the earlier timeline of the same name that `seen` continues, or None if it needs a new one.
+
+        Only timelines that this release has not yet continued or ended are considered.
+        """
         namesakes = self._namesakes[_identity(seen)]
         waiting = [
             each for each in namesakes if each.last != self._site.name and each.removed != self._site.name
@@ -118,11 +130,15 @@ class NextRelease:
                 each.removed or each.file == seen.file
             ):
                 return each
-        # With another signature, only where there is no overload to take it for.
+        # A timeline with another signature is continued only if there is no overload to confuse it with.
         is_alone = len(namesakes) == len(waiting) == 1 and seen.kind != "include"
         return waiting[0] if is_alone and (is_added or not waiting[0].removed) else None
 
     def _show(self, seen: Sighting, timeline: Timeline | None) -> Timeline:
+        """Record that this release has `seen`, in the given timeline or else a new one.
+
+        Return the timeline that was used.
+        """
         release = self._site.name
         if timeline is None:
             timeline = Timeline(seen.name, seen.kind, seen.signature, seen.file, seen.page, release, release)
@@ -141,15 +157,16 @@ class NextRelease:
 
 
 def _lost_in(site: Site) -> Callable[[str], bool]:
-    """Tells whether the release lacks a page that it links to, or can't read it."""
+    """Return a function that tells whether a release links to a page but lacks it, or can't read it."""
     gaps = cache(lambda folder: Gaps(site, site, folder))
     return lambda page: gaps(site_of(page)).is_lost(page.partition("#")[0])
 
 
 def _key(thing: Sighting | Timeline) -> _Key:
-    """Tells things apart within one release."""
+    """Return a key that tells apart the symbols, files and includes of one release."""
     return thing.kind, thing.page, thing.signature, thing.name
 
 
 def _identity(thing: Sighting | Timeline) -> tuple[str, str]:
+    """Return the site folder and the name without spacing, by which a thing is recognised across releases."""
     return site_of(thing.page), squeezed(thing.name)

@@ -1,4 +1,4 @@
-"""What every format of `history` says, in words."""
+"""Builds the rows and sentences that all the output formats of `history` share."""
 
 from typing import NamedTuple
 
@@ -14,7 +14,10 @@ _MOST_TIMELINES = 40
 
 
 class Entry(NamedTuple):
-    """A line of a timeline. `old` and `new` are declarations, set where the line should show them."""
+    """One printed line of a timeline.
+
+    `old` and `new` are declarations, set only if the line should show them.
+    """
 
     release: str
     what: str
@@ -26,6 +29,7 @@ class Entry(NamedTuple):
 
 
 def release_rows(result: HistoryResult) -> list[tuple[int | str | None, ...]]:
+    """Return a table row for each release, with the columns that `RELEASE_HEADS` names."""
     return [
         (
             *(
@@ -42,7 +46,7 @@ def release_rows(result: HistoryResult) -> list[tuple[int | str | None, ...]]:
 
 
 def entries(timeline: Timeline, releases: list[str]) -> list[Entry]:
-    """Its events, and between them what is known without one."""
+    """Return the lines of a timeline in release order: its events, and states such as `unknown`."""
     found = [_entry(event, timeline) for event in timeline.events]
     if timeline.may_be_older:
         found.insert(0, Entry(timeline.since, "present", remark="since this release or earlier"))
@@ -79,7 +83,10 @@ def _entry(event: Event, timeline: Timeline) -> Entry:
 
 
 def chosen(result: HistoryResult, *, full: bool) -> tuple[list[Timeline], str]:
-    """The timelines to print, and a sentence on the rest. Of many, only those with events of their own."""
+    """Return the timelines to print, and a sentence about those that are left out.
+
+    If there are many and `full` is false, only the first and some with events of their own are printed.
+    """
     timelines = result.symbols
     if full or len(timelines) <= _MOST_TIMELINES:
         return timelines, ""
@@ -104,7 +111,7 @@ def headline(result: HistoryResult) -> str:
 
 
 def notes(result: HistoryResult) -> list[str]:
-    """Return a sentence on the releases that are withdrawn, on those that are gaps, and on unknown pages."""
+    """Return sentences that name withdrawn releases, releases that show no code, and unreadable pages."""
     marked = {
         "Withdrawn by the source": [row.release for row in result.releases if row.withdrawn],
         "No page shows any code, so nothing is known of": [
@@ -116,7 +123,7 @@ def notes(result: HistoryResult) -> list[str]:
 
 
 def _notes_on_pages(result: HistoryResult) -> list[str]:
-    """Name the pages that are unknown, unless they can't concern any timeline of the answer."""
+    """Return sentences that name the missing or unreadable pages, unless they affect no timeline."""
     first = result.releases[0].release
     if result.symbols and not any(t.gaps or (t.may_be_older and t.since != first) for t in result.symbols):
         return []

@@ -1,1 +1,1 @@
-"""Which file includes which, and what follows from that."""
+"""The `includes` command says which source file of a site includes which. Start at `api.py`."""

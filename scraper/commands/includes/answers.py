@@ -1,4 +1,4 @@
-"""Puts a question to the include graph of a site."""
+"""Answers the questions of `includes` from the include graph of a site."""
 
 from collections.abc import Collection
 from itertools import pairwise
@@ -16,7 +16,10 @@ from scraper.text import counted, some_of
 
 
 class Question(NamedTuple):
-    """At most one is set. With none, the answer is the whole graph."""
+    """The options `--of`, `--dependants` and `--why`.
+
+    At most one is set, and none asks for the whole graph.
+    """
 
     of: str | None = None
     dependants: str | None = None
@@ -24,7 +27,10 @@ class Question(NamedTuple):
 
 
 def graph_of(site: Site) -> IncludeGraph:
-    """Where Doxygen sites are nested, each file has its site's folder in front."""
+    """Return the include graph of a site's source files.
+
+    If the site holds several Doxygen sites, each file's path starts with the folder of the one that has it.
+    """
     pages = {file: file.home for file in site.source_files if not is_prose_file(file.file)}
     are_nested = len({site_of(page) for page in pages.values()}) > 1
 
@@ -43,6 +49,7 @@ def graph_of(site: Site) -> IncludeGraph:
 
 
 def answer_for_site(site: Site, question: Question) -> IncludesResult:
+    """Answer a question about a site's includes, with notes on anything that the site is missing."""
     if not site.is_doxygen:
         raise UsageError(f"{site.name} has no pages of Doxygen's; give the folder that holds its index.html")
     graph = graph_of(site)
@@ -67,6 +74,7 @@ def answer_for_site(site: Site, question: Question) -> IncludesResult:
 
 
 def answer(graph: IncludeGraph, name: str, question: Question) -> IncludesResult:
+    """Return the part of an include graph that answers a question. `name` names the site in the result."""
     result = IncludesResult(format=1, site=name, files=[], edges=[], edges_from="includes")
     edges: Collection[tuple[str, str]] = graph.edges
     outside: Collection[str] = graph.outside
@@ -100,6 +108,7 @@ def answer(graph: IncludeGraph, name: str, question: Question) -> IncludesResult
 
 
 def _limits(graph: IncludeGraph) -> list[str]:
+    """Return the notes that say what the graph's line counts and ranking leave out."""
     unlisted = sum(lines is None for lines in graph.lines.values())
     notes = []
     if unlisted == len(graph.lines):

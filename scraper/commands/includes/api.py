@@ -1,4 +1,4 @@
-"""`includes`: the include graph of a site or of one map, and the answers to questions about it."""
+"""Implements `includes`, which answers questions about the include graph of a site or of one image map."""
 
 import os
 from collections.abc import Iterator
@@ -29,10 +29,21 @@ def includes(
     project: str | None = None,
     output: PathLike | None = None,
 ) -> IncludesResult:
-    """The include graph of a fetched release, a folder of Doxygen's output, or a map or a capture of one.
+    """Work out which source files include which, for a whole site or for one question about it.
 
-    A map or a folder may be a Gitiles URL.
-    Ask at most one question. A file may be named by any ending of its path.
+    `site` is a fetched release, a folder of Doxygen's output, or the `.map` file of one include graph or a
+    saved page of that file. A map or a folder may be a Gitiles URL. Ask at most one question: what the file
+    `of` includes, what includes the file `dependants`, or `why` the first of two files includes the second.
+    Each counts indirect includes too, and a file may be named by any ending of its path.
+
+    Returns an `IncludesResult` with the files and the includes between them.
+
+    Raises `UsageError` for several questions, an unknown site or file, or a site without source files. Raises
+    `SourceError` if a URL can't be reached, `IncompleteError` if a map can't be recovered whole, and
+    `LocalError` for a fault on this machine.
+
+    >>> scraper.includes("23.11", why=("Chain.hpp", "Block.hpp"), project="demo").chain
+    ['include/brook/Chain.hpp', 'include/brook/Filter.hpp', 'include/brook/Block.hpp']
     """
     question = Question(of, dependants, why)
     if sum(part is not None for part in question) > 1:
@@ -54,7 +65,7 @@ def includes(
 
 
 def _find(site: PathLike, project: Project, opener: SiteOpener) -> Site | tuple[str | None, bytes]:
-    """The site, or else the path and content of one file."""
+    """Return the site that the argument names, or the path and content of the single file that it names."""
     if is_url(site):
         files = download(os.fspath(site), project, opener.scratch)
         return (files.file, files.content()) if files.file else opener.downloaded(files)
@@ -67,7 +78,10 @@ def _find(site: PathLike, project: Project, opener: SiteOpener) -> Site | tuple[
 
 
 def _releases(project: Project, opener: SiteOpener, blob: str) -> Iterator[Site]:
-    """Those that hold this very map first, and otherwise the newest first."""
+    """Open the fetched releases one by one, in the order in which to match a map against them.
+
+    Complete releases come first. Then those that hold the map's `blob` are preferred, and then the newer.
+    """
 
     def rank(release: Release) -> tuple[bool, bool]:
         return not release.manifest.complete, all(file.blob != blob for file in release.manifest.files)

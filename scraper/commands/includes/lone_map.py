@@ -1,4 +1,4 @@
-"""Answers for one include map, alone or with the fetched release that fits it best."""
+"""Answers `includes` for the image map of a single graph, with details from the release that fits it best."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -16,9 +16,10 @@ from scraper.text import counted, some_of
 
 
 class _Fit(NamedTuple):
-    """`paths` has the release's path for each node that it has, by the node's id.
+    """A measure of how well the graph in a map matches one release.
 
-    `differences` counts the nodes that only the map has, or only the release's own graph of that file.
+    `paths` gives, by node id, the release's path for each node that the release has. `differences` counts the
+    nodes that are only in the map, or only in the release's own graph of the same file.
     """
 
     drawn: Graph
@@ -30,9 +31,10 @@ class _Fit(NamedTuple):
 def answer_for_map(
     readings: list[Graph], name: str, releases: Iterable[Site], question: Question
 ) -> IncludesResult:
-    """`readings` has the map as each kind of graph that it may be, the likeliest first.
+    """Answer a question about the include graph in one image map.
 
-    `releases` come in the order of preference, and are opened only until one fits exactly.
+    `readings` holds the map as each kind of graph that it may be, the likeliest first. `releases` come in the
+    order of preference, and are opened only until one fits exactly.
     """
     fit = _best_fit(readings, releases)
     drawn = fit.drawn if fit else readings[0]
@@ -79,12 +81,16 @@ def answer_for_map(
 
 
 def _files(drawn: Graph) -> dict[str, str]:
-    """The files that the map names, by the ids of their nodes. An old map has no node for its root."""
+    """Return the files that a map names, by node id.
+
+    An old map has no node for its root, whose id is empty.
+    """
     files = {node.id: name_in_link(node.href) or node.href for node in drawn.nodes if node.href}
     return files | {next((node.id for node in drawn.nodes if node.name), ""): drawn.root}
 
 
 def _about_release(fit: _Fit, facts: MapFacts, *, has_edges: bool) -> list[str]:
+    """Return the notes that say which release supplied the details, and how it differs from the map."""
     notes = [f"Paths{' and lines' if has_edges else ', edges and lines'} are from release {facts.release}."]
     if facts.lacking:
         notes.append(
@@ -97,6 +103,7 @@ def _about_release(fit: _Fit, facts: MapFacts, *, has_edges: bool) -> list[str]:
 
 
 def _best_fit(readings: list[Graph], releases: Iterable[Site]) -> _Fit | None:
+    """Return the closest match among the releases that have more than half of the map's files, or None."""
     best = None
     for fit in (_fit(drawn, site) for site in releases for drawn in readings):
         # Another project may have a file or two of the same name.

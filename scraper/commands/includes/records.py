@@ -1,4 +1,4 @@
-"""What `includes` answers. It is also the JSON document."""
+"""Defines the result that `includes` returns, and prints with `--json`."""
 
 from typing import Literal
 
@@ -9,7 +9,7 @@ from scraper.model.sourcefiles import FileCost
 
 
 class IncludeEdge(Struct, frozen=True, gc=False):
-    """`source` includes `target`."""
+    """An `#include` by which the file `source` includes the file `target`."""
 
     source: str
     target: str
@@ -23,9 +23,11 @@ class OutsideHeader(Struct, frozen=True, gc=False):
 
 
 class MapFacts(Struct, frozen=True):
-    """Of a map: the file that it is about, and how many of its nodes have no link.
+    """Details of the image map that was given in place of a site.
 
-    `release` gave the paths and the lines. `lacking` are the nodes that this release does not have.
+    `root` is the file that the map is about, and `unlinked` counts its nodes that have no link. `release` is
+    the fetched release that supplied the paths and line counts, and `lacking` names the nodes that this
+    release does not have.
     """
 
     root: str
@@ -35,11 +37,15 @@ class MapFacts(Struct, frozen=True):
 
 
 class IncludesResult(Struct, kw_only=True):
-    """`files`, costliest first, are all of the site's, or those that answer the `question`.
+    """The include graph of `site`, or the part of it that answers a `question`.
 
-    `about` has the full names of the files in the question. `edges`, `outside` and `cycles` are those of
-    `files`. In a cycle each file includes the next, and the last the first. `chain` answers `why`, and is
-    empty if there is none. `notes` are sentences on what limits the answer.
+    `about` has the full paths of the files in the question. `files` are the files of the answer, the
+    costliest first. `edges` are the includes between them, and `outside` the headers that they include from
+    outside the site. `edges_from` says where the edges were read, and is null if they are unknown.
+
+    In each of the `cycles`, every file includes the next and the last includes the first. `chain` is the
+    shortest run of includes that answers `why`, and is empty if there is none. `map` is set if an image map
+    was given. `notes` are sentences on what limits the answer.
     """
 
     format: Literal[1]

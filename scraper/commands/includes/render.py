@@ -1,4 +1,4 @@
-"""The answer of `includes` in one of the formats."""
+"""Renders the result of `includes` as text, DOT, GraphML or HTML."""
 
 import textwrap
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
@@ -25,7 +25,10 @@ _FIGURES = FileCost.__struct_fields__[1:]
 
 
 def render(result: IncludesResult, format: str, *, full: bool = False, colour: bool = False) -> str:
-    """`format` is `text`, `dot`, `graphml` or `html`. `full` and `colour` are for `text`."""
+    """Return the result in the format `text`, `dot`, `graphml` or `html`.
+
+    Only text uses `full` and `colour`.
+    """
     if format == "text":
         return as_text(result, full=full, colour=colour)
     return {"dot": as_dot, "graphml": as_graphml, "html": as_html}[format](result)
@@ -50,6 +53,7 @@ def as_text(result: IncludesResult, *, full: bool, colour: bool) -> str:
 
 
 def _files(result: IncludesResult, pen: Pen, most: int | None) -> list[str]:
+    """Return the lines that list up to `most` files with their costs, except those in the question."""
     costs = [cost for cost in result.files if cost.file not in result.about]
     if not result.edges_from:
         return ["", *(pen.paint(f"  {cost.file}") for cost in costs)]
@@ -133,11 +137,15 @@ def _id(name: str) -> str:
 
 
 def _figures(cost: FileCost) -> dict[str, int]:
+    """Return a file's counts by name, without those that are unknown."""
     return {key: value for key, value in structs.asdict(cost).items() if isinstance(value, int)}
 
 
 def _outside(result: IncludesResult) -> dict[str, list[str]]:
-    """An outside header is drawn only when it was asked about."""
+    """Return the headers outside the site that the question names, each with the files that include it.
+
+    No other header from outside the site is drawn.
+    """
     files = {cost.file for cost in result.files}
     return {h.name: h.included_by for h in result.outside if h.name in result.about and h.name not in files}
 
@@ -148,7 +156,7 @@ def _edges(result: IncludesResult) -> list[tuple[str, str]]:
 
 
 def headline(result: IncludesResult) -> str:
-    """The answer in one sentence, without a full stop."""
+    """Return the answer in one sentence, without a full stop."""
     others = [cost for cost in result.files if cost.file not in result.about]
     files = counted(len(others), "file")
     sources = counted(sum(is_translation_unit(cost.file) for cost in others), "source")

@@ -1,1 +1,1 @@
-"""The `init` command: it writes a configuration, guessed from a URL. Start at `api.py`."""
+"""The `init` command writes a configuration, which it can guess from a URL. Start at `api.py`."""

@@ -1,4 +1,4 @@
-"""Adding a project to the text of a configuration, which keeps its comments, layout and encoding."""
+"""Adds a project to the text of a configuration, and keeps the file's comments, layout and encoding."""
 
 import re
 import textwrap
@@ -11,7 +11,10 @@ from scraper.errors import UsageError
 
 
 def with_project(content: bytes, name: str, entry: str, file: str) -> bytes:
-    """`entry` is the YAML of the project `name`, its key included and not indented."""
+    """Return a configuration's bytes with the project `name` added. `file` names it in error messages.
+
+    `entry` is the project's YAML, including its key and not indented.
+    """
     before = read_yaml(content, Settings, file)
     if name in before.projects:
         raise UsageError(
@@ -46,12 +49,15 @@ def with_project(content: bytes, name: str, entry: str, file: str) -> bytes:
 
 def _root(text: str) -> yaml.MappingNode:
     root = yaml.compose(text, Loader=yaml.SafeLoader)
-    assert isinstance(root, yaml.MappingNode)  # It has been read as a configuration.
+    assert isinstance(root, yaml.MappingNode)  # The text has already been read as a valid configuration.
     return root
 
 
 def _in_block(text: str, mapping: yaml.MappingNode, addition: str) -> tuple[int, str]:
-    """After the mapping's last value and the comments that are indented as a part of it."""
+    """Return the position and the text with which to add an entry at the end of an indented YAML mapping.
+
+    The position is after the mapping's last value, and after the comments that are indented as a part of it.
+    """
     indent = mapping.value[0][0].start_mark.column
     tokens = (token for token in yaml.scan(text) if token.start_mark.index < mapping.end_mark.index)
     last = max(token.end_mark.index for token in tokens if not isinstance(token, yaml.BlockEndToken))
@@ -61,7 +67,7 @@ def _in_block(text: str, mapping: yaml.MappingNode, addition: str) -> tuple[int,
 
 
 def _in_flow(text: str, mapping: yaml.MappingNode, addition: str) -> tuple[int, str]:
-    """As the first entry within the braces, on one line."""
+    """Return the position and the one-line text that add a first entry to a YAML mapping in braces."""
     one_line = yaml.safe_dump(
         yaml.safe_load(addition), default_flow_style=True, sort_keys=False, width=1 << 20
     )

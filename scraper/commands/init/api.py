@@ -1,4 +1,4 @@
-"""`init`: a commented configuration, filled in from a Gitiles URL where one is given."""
+"""Implements `init`, which writes a commented configuration, filled in from a Gitiles URL if one is given."""
 
 import json
 import os
@@ -44,10 +44,15 @@ _ENTRY = """\
 
 
 class InitResult(Struct, kw_only=True):
+    """The result of `init`. `config` is the absolute path of the file that was written.
+
+    `project` names the project that was added, or the default project of a new file. `added` is true if the
+    file existed already and the project was added to it.
+    """
+
     format: Literal[1] = 1
     config: str
     project: str
-    # True if the file was there already, and the project was added to it.
     added: bool = False
 
 
@@ -60,9 +65,20 @@ def init(
     project: str | None = None,
     output: PathLike | None = None,
 ) -> InitResult:
-    """Write the file `config`, by default `./config.yaml`. `project` and `output` go into it.
+    """Write a commented configuration to the file `config`, by default `./config.yaml`.
 
-    If the file exists, the project at `url` is added to it.
+    With the `url` of any Gitiles page, the configuration has a project for that repository, named `project`.
+    If the file exists, that project is added to it, unless `force` replaces the file. Without a URL, the
+    shipped configuration is copied, with `project` as its default. `output` is the output folder to set.
+
+    Returns an `InitResult` with the file's path and the project's name.
+
+    Raises `UsageError` if the file exists and can't be added to, or if the URL is not that of a Gitiles
+    repository, and `LocalError` if the file can't be written. A server that is down causes only a warning.
+
+    >>> result = scraper.init(config="mine.yaml", project="demo")
+    >>> result.project, result.added
+    ('demo', False)
     """
     file = Path(config or "config.yaml").expanduser().absolute()
     if os.path.lexists(file) and not force:
@@ -87,6 +103,7 @@ def init(
 
 
 def _add(file: Path, name: str, entry: str) -> InitResult:
+    """Add a project to an existing configuration file, and keep the file's permissions."""
     content, target = with_project(file.read_bytes(), name, entry, str(file)), file.resolve()
     # The file may hold a password, so its new copy is at no time readable by more users.
     with tempfile.TemporaryDirectory(dir=target.parent, prefix=f".{target.name}.") as private:
@@ -102,6 +119,7 @@ def _quoted(text: str) -> str:
 
 
 def _from_shipped(project: str | None, output: str) -> str:
+    """Return the shipped configuration with this default project and output, and full cassette paths."""
     shipped = shipped_config()
     text = shipped.read_text("utf-8")
     text = re.sub(r"(?<=cassette: )[^}\n]+", lambda found: _quoted(str(shipped.parent / found[0])), text)
@@ -110,7 +128,7 @@ def _from_shipped(project: str | None, output: str) -> str:
 
 
 def _from_url(url: str, project: str | None) -> tuple[str, str]:
-    """The project's name, and its entry under `projects`."""
+    """Return the name and the YAML entry of a project for the repository at this URL."""
     repository, guess = guess_project(with_login(url))
     name = project or re.sub(r"[^\w.-]", "-", unquote(repository.rpartition("/")[2]).removesuffix(".git"))
     if problem := folder_name_problem(name):

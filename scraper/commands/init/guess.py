@@ -1,4 +1,4 @@
-"""Working out a project from any URL of a Gitiles repository."""
+"""Guesses a project's branch, and the rule that finds its releases, from any URL of a Gitiles repository."""
 
 import logging
 import re
@@ -20,7 +20,7 @@ from scraper.release_names import COMMIT_PATTERN, LATEST, PLACEHOLDER, version_o
 
 log = logging.getLogger(__name__)
 
-# Unlike the default pattern, this takes no `404` or `3rdparty`.
+# Unlike the default pattern for release names, this does not match `404` or `3rdparty`.
 _DOTTED = r"v?\d+\.\d[\w.-]*"
 _VERSIONED = re.compile(r"(\D*)\d+\.\d[\w.-]*")
 _NAME_IN_SUBJECT = re.compile(rf"{_DOTTED}(?<![.-])|\b(?=\d*[a-f])(?=[a-f]*\d){COMMIT_PATTERN}\b")
@@ -28,13 +28,18 @@ _PAGES_BRANCH = "refs/heads/gh-pages"
 
 
 class Guess(NamedTuple):
+    """The guessed values for the configuration keys `branch`, `releases` (as `rule`) and `rolling`."""
+
     branch: str
     rule: dict[str, str]
     rolling: str | None = None
 
 
 def guess_project(url: str) -> tuple[str, Guess]:
-    """The repository's URL, and the likeliest way to find its releases. The server is asked if it answers."""
+    """Return the repository's URL and the likeliest way to find its releases.
+
+    If the server does not answer, the guess is made from the URL alone.
+    """
     try:
         address = read_address(url)
         source = SourceSettings(gitiles=address.repository)
@@ -58,7 +63,7 @@ def guess_project(url: str) -> tuple[str, Guess]:
 
 
 def _why_not_gitiles(address: Address, error: SourceError) -> str | None:
-    """Explain a failure to list the refs, unless a usable repository may well be behind it."""
+    """Return why a failure to list the refs shows that the URL is wrong, or None if the URL may be right."""
     if isinstance(error, faults.TransientError):
         return None
     if isinstance(error, faults.LastingError) or isinstance(error.__cause__, faults.NotFoundError):
@@ -70,12 +75,19 @@ def _why_not_gitiles(address: Address, error: SourceError) -> str | None:
 
 
 def _branches_and_tags(gitiles: Gitiles) -> dict[str, str]:
-    """Not all refs: a Gerrit has one for each patch set."""
+    """Return the commit of each branch and tag.
+
+    Other refs are skipped, as Gerrit has one for each patch set.
+    """
     kinds = ("/heads", "/tags")
     return {f"refs{kind}/{name}": commit for kind in kinds for name, commit in gitiles.refs(kind).items()}
 
 
 def _guess(address: Address, refs: dict[str, str], gitiles: Gitiles | None) -> Guess:
+    """Guess whether releases are folders, tags or commit messages.
+
+    If none fits, the branch's tip is the only release.
+    """
     named, path = _revision_and_path(address, refs)
     default = _PAGES_BRANCH if _PAGES_BRANCH in refs or not refs else "HEAD"
     ref = named if named.startswith("refs/heads/") else default
@@ -112,7 +124,10 @@ def _guess(address: Address, refs: dict[str, str], gitiles: Gitiles | None) -> G
 
 
 def _revision_and_path(address: Address, refs: dict[str, str]) -> tuple[str, str]:
-    """The revision is a full ref name, a commit id, `HEAD`, or empty where the URL has none."""
+    """Return the revision and the path that a URL names.
+
+    The revision is a full ref name, a commit id or `HEAD`, and is empty if the URL has none.
+    """
     if address.view == "refs" or not address.target:
         return "", ""
     revision, _, path = address.place(refs)
@@ -123,7 +138,10 @@ def _revision_and_path(address: Address, refs: dict[str, str]) -> tuple[str, str
 
 
 def _by_folder(survey: Survey, branch: str, path: str) -> Guess | None:
-    """The URL leads into a release's folder or the rolling one, or ends at or above where those are."""
+    """Return a guess that each release is a folder, or None if no such folders are seen.
+
+    `path` may lead into a release's folder or into `latest`, or may end at or above the folder that has them.
+    """
     parts = path.split("/") if path else []
     for depth, name in enumerate(parts):
         above, below = "/".join(parts[:depth]), "/".join(parts[depth + 1 :])
@@ -141,6 +159,7 @@ def _by_folder(survey: Survey, branch: str, path: str) -> Guess | None:
 
 
 def _folder_rule(survey: Survey, branch: str, above: str, template: str, example: str, below: str) -> Guess:
+    """Return the guess that releases are the folders in `above` that match `template`, as `example` does."""
     below = below or survey.site_below(joined(above, example)) or ""
     has_rolling = LATEST in (example, *survey.folders_in(above))
     rule = {"folder": joined(above, template, below), "pattern": _DOTTED}
@@ -157,7 +176,7 @@ def _recent_commits(gitiles: Gitiles, revision: str) -> list[LogEntry]:
 
 
 def _template(names: Iterable[str]) -> str | None:
-    """`v{release}` for `v1.0`, `v1.1`: the commonest text before a version."""
+    """Return a template with the commonest prefix of these versions, such as `v{release}` for `v1.0`."""
     prefixes = Counter(found[1] for found in map(_VERSIONED.fullmatch, names) if found)
     return prefixes.most_common(1)[0][0] + PLACEHOLDER if prefixes else None
 
@@ -167,12 +186,15 @@ def _newest(template: str, names: Iterable[str]) -> str:
 
 
 def _message_template(subjects: list[str]) -> str | None:
-    """The words around a subject's first version or commit id, up to a second, that name most releases."""
+    """Return the template of a commit subject that names the most releases, or None if none is convincing.
+
+    A template is the text around a subject's first version or commit id, up to the second one.
+    """
     releases = defaultdict(set)
     for subject in subjects:
         if found := _NAME_IN_SUBJECT.search(subject):
             after = _NAME_IN_SUBJECT.split(subject[found.end() :])[0].rstrip()
             releases[subject[: found.start()] + PLACEHOLDER + after].add(found[0])
     best = max(releases, key=lambda template: len(releases[template]), default=None)
-    # One among many commits is more likely the version of some library.
+    # A version that only one of many commits names is more likely that of some library.
     return best if best and (len(releases[best]) > 1 or len(subjects) < 5) else None

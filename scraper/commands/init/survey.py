@@ -1,4 +1,4 @@
-"""Looking around in one revision of a repository, with few requests, for the folder that holds a site."""
+"""Searches one revision of a repository, with few requests, for the folder that holds a site."""
 
 import re
 from collections.abc import Iterator
@@ -11,11 +11,15 @@ _USUAL_NAMES = ("latest", "docs", "doc", "html", "api", "doxygen", "public", "si
 
 
 def joined(*paths: str) -> str:
+    """Join the parts of a path with slashes, leaving out the empty ones."""
     return "/".join(filter(None, paths))
 
 
 class Survey:
-    """With no source, as when the server does not answer, every folder is empty."""
+    """Lists the folders of one revision on demand, and remembers each listing.
+
+    If `source` is None, as when the server does not answer, every folder counts as empty.
+    """
 
     def __init__(self, source: Source | None, revision: str) -> None:
         self.is_blind = source is None
@@ -24,10 +28,11 @@ class Survey:
         self._listed: dict[str, dict[str, Entry] | None] = {}
 
     def is_file(self, path: str) -> bool:
+        """Return whether a path is not a folder. Without a source, guess that from the ending of its name."""
         return bool(re.search(r"\.[a-z]\w*$", path)) if self.is_blind else self._entries(path) is None
 
     def has(self, path: str) -> bool:
-        """Whether the revision exists, and has a file or folder at this path."""
+        """Return whether the revision exists and has a file or folder at this path."""
         above, _, name = path.rpartition("/")
         entries = self._entries(above)
         return entries is not None and (not name or name in entries)
@@ -36,7 +41,7 @@ class Survey:
         return [name for name, entry in (self._entries(path) or {}).items() if entry.mode == FOLDER]
 
     def folders_from(self, top: str) -> Iterator[str]:
-        """`top` and a few folders below it: those with the usual names for a site, then the nearest."""
+        """Yield `top` and a few folders below it: those with a site's usual names, then the shallowest."""
         waiting = [top]
         for _ in range(_MOST_FOLDERS):
             if waiting:
@@ -46,7 +51,10 @@ class Survey:
                     waiting.sort(key=_rank)
 
     def site_below(self, top: str) -> str | None:
-        """The path from `top` to Doxygen's output or else to the first folder with an index.html."""
+        """Return the path from `top` to Doxygen's output, or else to the first folder with an index.html.
+
+        Return None if neither is found.
+        """
         site = None
         for path in self.folders_from(top):
             if self._is_doxygens(path) or (site is None and "index.html" in (self._entries(path) or ())):

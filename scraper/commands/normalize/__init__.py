@@ -1,1 +1,1 @@
-"""The `normalize` command: the noise rules for any input. Start at `api.py`."""
+"""The `normalize` command removes Doxygen's and Graphviz's noise from any input. Start at `api.py`."""

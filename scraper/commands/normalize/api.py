@@ -1,6 +1,7 @@
-"""The `normalize` command as functions: the noise rules for any file, folder, capture or URL.
+"""Implements `normalize`, which removes the noise from a file, a folder, a saved page or a URL.
 
-git runs it once a file, so whatever a site's own file does not need is imported late.
+Noise is what changes with each build, such as dates and Doxygen's version. As git's textconv, the command
+runs once for each file, so whatever an ordinary file of a site does not need is imported late.
 """
 
 import logging
@@ -20,9 +21,11 @@ log = logging.getLogger(__name__)
 
 
 class NormalizeResult(Struct, frozen=True, kw_only=True):
-    """`files` were written and `left_out` were not. `failures` says why a file was passed through unread.
+    """The result of normalizing a folder.
 
-    `unrecovered` says why a file that a capture or a URL is about could not be had.
+    `files` counts the files that were written, and `left_out` those that the noise rules drop. `failures`
+    says, by path, why a file could not be read and was copied unchanged. `unrecovered` says, by path, why a
+    file that a saved page, a diff or a URL refers to could not be obtained.
     """
 
     format: Literal[1]
@@ -42,10 +45,23 @@ def normalize(
     project: str | None = None,
     output: PathLike | None = None,
 ) -> bytes:
-    """One file without its noise. `content` is the file's bytes, those of a capture of it, or its URL.
+    """Remove the noise, such as build dates and Doxygen's version, from one file.
 
-    A file that no rule is for comes back as it is, and so does one that can't be read, with a warning.
-    A capture that gives no whole file raises. `base` is a folder with the file that a diff applies to.
+    `content` is the file's bytes, the bytes of a saved Gitiles page or a diff of it, or its Gitiles URL.
+    `name` is its file name, which helps to choose the rules. `base` is a folder with the file that a diff
+    applies to.
+
+    Returns the cleaned bytes. A file that no rule applies to, or that can't be parsed, is returned unchanged
+    with a warning in the log.
+
+    Raises `UsageError` for a string that is not a URL, or an input that holds no file or several. Raises
+    `IncompleteError` if the file can't be recovered whole, `SourceError` if a URL can't be reached, and
+    `LocalError` for a fault on this machine.
+
+    >>> page = scraper.open_release("23.11", project="demo").read("index.html")
+    >>> clean = scraper.normalize(page, "index.html", project="demo")
+    >>> b"Doxygen 1.9.4" in page, b"Doxygen 1.9.4" in clean
+    (True, False)
     """
     loaded = load_project(config, project, output)
     label, remark = name or "the input", "it is passed through unchanged"
@@ -81,9 +97,19 @@ def normalize_folder(
     project: str | None = None,
     output: PathLike | None = None,
 ) -> NormalizeResult:
-    """Fill `into`, a new or empty folder, with what a release's `normalized/` would hold for `folder`.
+    """Write the files of `folder` without their noise to `into`, as in a release's `normalized/`.
 
-    `folder` is a site, a folder of captures, one capture, or a URL.
+    `folder` is a site, a Gitiles URL, or a saved page, diff or web archive or a folder of those. `into` must
+    be new or empty. `base` is a folder with the files that a diff applies to.
+
+    Returns a `NormalizeResult`, which counts the files and names those that could not be read or recovered.
+
+    Raises `UsageError` if `into` is in use or `folder` is none of the above, `SourceError` if a URL can't be
+    reached, and `LocalError` for a fault on this machine.
+
+    >>> result = scraper.normalize_folder("output/demo/23.11/files", "clean", project="demo")
+    >>> result.files, result.failures
+    (72, {})
     """
     from scraper.commands.normalize.exact_files import exact_files, head_of
     from scraper.sites.derive.deriver import Deriver

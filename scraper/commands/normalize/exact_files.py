@@ -1,4 +1,4 @@
-"""The files that `normalize` cleans: a site's own as they are, and those in captures once recovered."""
+"""Gathers the files that `normalize` cleans, and first recovers any that are within saved pages or diffs."""
 
 import os
 import shutil
@@ -30,7 +30,10 @@ _SIGNS_OF_A_SITE = ("doxygen.css", "tabs.css", "index.html")
 
 
 class ExactFiles(NamedTuple):
-    """The regular files of a folder. `unrecovered` says why another that belongs there could not be had."""
+    """A folder and the paths of its regular files.
+
+    `unrecovered` says, by path, why a file is missing from it.
+    """
 
     folder: Path
     paths: list[str]
@@ -39,7 +42,11 @@ class ExactFiles(NamedTuple):
 
 @contextmanager
 def exact_files(name: str, project: Project, base: PathLike | None) -> Iterator[ExactFiles]:
-    """A site where it lies; or, in a temporary folder, what a URL, a capture or a folder of them holds."""
+    """Yield the folder of files to normalize for the input `name`.
+
+    A site's folder is used where it is. The files from a URL, from a capture such as a saved page or a diff,
+    or from a folder of captures are put in a temporary folder.
+    """
     is_folder = name != STANDARD_INPUT and os.path.isdir(name)
     paths = _regular_files(Path(name)) if is_folder else []
     captures = _captures_among(Path(name), paths, project)
@@ -59,7 +66,7 @@ def exact_files(name: str, project: Project, base: PathLike | None) -> Iterator[
                 work, [os.path.join(name, path) for path in captures], project, base or name
             )
         else:
-            # It is read twice, which a pipe would not allow.
+            # The input is read twice, so the content of a pipe is kept in memory.
             given = name if os.path.isfile(name) else InMemory(name, read_input(name))
             if not is_capture(given, project):
                 raise UsageError(
@@ -70,7 +77,11 @@ def exact_files(name: str, project: Project, base: PathLike | None) -> Iterator[
 
 
 def is_capture(given: str | InMemory, project: Project) -> bool:
-    """A page of Gitiles is one. A diff, or a file in some wrapping, is one only if it has noise to lose."""
+    """Return whether `normalize` should recover files from an input, and not treat it as the file itself.
+
+    That holds for any Gitiles page. It holds for a diff or an encoded file only if noise rules apply to the
+    content.
+    """
 
     def counts(finding: Finding) -> bool:
         match finding:
@@ -99,7 +110,10 @@ def _regular_files(folder: Path) -> list[str]:
 
 
 def _captures_among(folder: Path, paths: list[str], project: Project) -> list[str]:
-    """There are none in a site. Among other files, a `.diff` or `.patch` is meant to stay a diff."""
+    """Return the paths of the captures in a folder, such as saved pages and diffs.
+
+    A site has none. In a folder that also has ordinary files, a `.diff` or `.patch` is meant to stay a diff.
+    """
 
     def is_captured(path: str) -> bool:
         return not is_as_generated(path, head_of(folder / path)) and is_capture(str(folder / path), project)
@@ -116,7 +130,7 @@ def _captures_among(folder: Path, paths: list[str], project: Project) -> list[st
 def _recover(
     work: Path, captures: Iterable[str | InMemory], project: Project, base: PathLike | None
 ) -> dict[str, str]:
-    """Write the whole files that the captures hold. Returns what could not be had, and why."""
+    """Write the whole files that the captures hold to `work`. Return, by path, why any other is missing."""
     folder, unrecovered = LooseFolder(work, force=True), {}
     with collect(captures, project, Wanted(base=base)) as collected:
         for file in choose(collected):

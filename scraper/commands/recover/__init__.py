@@ -1,1 +1,4 @@
-"""The `recover` command: it reads its inputs and writes the exact files. Start at `api.py`."""
+"""The `recover` command turns saved pages, diffs, web archives and URLs into exact files.
+
+Start at `api.py`.
+"""

@@ -1,4 +1,4 @@
-"""`recover`: captures in, exact files out."""
+"""Implements `recover`, which turns saved pages, diffs, web archives and URLs into exact files."""
 
 import os
 from collections.abc import Iterable
@@ -32,11 +32,23 @@ def recover_captures(
     project: str | None = None,
     output: PathLike | None = None,
 ) -> RecoverResult:
-    """Recover every file in some captures: files, folders, Gitiles URLs, or `-` for standard input.
+    """Recover the exact files from saved Gitiles pages, diffs, mails, web archives and Gitiles URLs.
 
-    `into` is a folder for them, or an open binary stream for a single file; `release` is a partial
-    release to add them to. With neither, nothing is written. An input that gives nothing raises no
-    error: it is in the result's `skipped`.
+    Each input is a file, a folder, a URL, or `-` for standard input. `into` is a folder for the files, or an
+    open binary stream for a single file. `release` names a partial release to add them to instead. With
+    neither, nothing is written. `base` is a folder with the files that a diff applies to, `side` chooses a
+    diff's side, `path` names a file whose input names none, and `force` replaces files that differ.
+
+    Returns a `RecoverResult` with each file and its proof. An input that gives nothing raises no error, and
+    is listed in `skipped`.
+
+    Raises `UsageError` for wrong arguments or for several files and one stream, `LockedError` if `release` is
+    given while another run works on the project, and `LocalError` for a fault on this machine.
+
+    >>> _ = scraper.fetch("23.11", project="demo", record="demo.warc", output="scratch")
+    >>> result = scraper.recover_captures("demo.warc", into="recovered", project="demo")
+    >>> result.files[0].path, result.files[0].proof
+    ('23.11/Block_8hpp.html', 'verified')
     """
     if into is not None and release is not None:
         raise UsageError("give --into or --release, not both")

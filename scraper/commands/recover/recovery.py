@@ -1,4 +1,4 @@
-"""From the inputs of a command, be they captures or URLs, to the files that they hold."""
+"""Reads the saved inputs and URLs that a command was given, and collects the files that they hold."""
 
 import tempfile
 from collections.abc import Iterable, Iterator
@@ -24,9 +24,11 @@ FAILURES = {"unusable": UnreadableError, "incomplete": IncompleteError, "unreach
 
 
 class Wanted(NamedTuple):
-    """What to take from the inputs.
+    """The options that say what to take from the inputs.
 
-    `path` is for a file that names none. With `one_file`, a URL of more is refused before their download.
+    `side` is the side of a diff, and `base` a folder with the files that it applies to. `path` is for a file
+    whose input names none. With `one_file`, a URL that stands for several files is refused before they are
+    downloaded. With `blame`, a blame URL also gives the file's blame.
     """
 
     side: Literal["old", "new"] = "new"
@@ -38,7 +40,10 @@ class Wanted(NamedTuple):
 
 @contextmanager
 def collect(inputs: Iterable[str | InMemory], project: Project, wanted: Wanted) -> Iterator[Collected]:
-    """Every version of every file in the inputs. Their contents last as long as the context."""
+    """Read the inputs, and yield every version of every file in them.
+
+    The contents last until the block ends.
+    """
     with tempfile.TemporaryFile() as scratch:
         settings = read_settings(project, wanted.path)
         gatherer = Gatherer(Spool(scratch), DiskBases(project, wanted.base), wanted.side, settings)
@@ -54,7 +59,10 @@ def collect(inputs: Iterable[str | InMemory], project: Project, wanted: Wanted) 
 
 
 def recovered_file(given: str | InMemory, project: Project, base: PathLike | None = None) -> Found:
-    """The one whole file that a capture or a URL holds. Raises, with the reason, if there is no such file."""
+    """Return the one whole file that an input holds.
+
+    Raise an error with the reason if it has none or several.
+    """
     name = name_of(given)
     with collect([given], project, Wanted(base=base, one_file=True)) as collected:
         files = choose(collected)
@@ -74,6 +82,7 @@ def recovered_file(given: str | InMemory, project: Project, base: PathLike | Non
 
 
 def refuse_several(paths: list[str]) -> None:
+    """Raise `UsageError` if there is more than one path where only a single file can be delivered."""
     if len(paths) > 1:
         raise UsageError(f"that gives {counted(len(paths), 'file')} ({some_of(paths, 3)}); use --into DIR")
 

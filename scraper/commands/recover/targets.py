@@ -1,4 +1,4 @@
-"""Where recovered files go: a stream, a folder, or a partial release."""
+"""Writes recovered files to a stream, a folder or a partial release."""
 
 from collections.abc import Callable
 from functools import partial
@@ -21,11 +21,18 @@ _NAMELESS = "it names no path; give one with --path"
 
 
 def saved_name(path: str, proof: str) -> str:
-    """A file that is not whole or not right never gets the real file's name."""
+    """Return the path to save a file under.
+
+    A partial or mismatching file gets its proof as an extra ending.
+    """
     return f"{path}.{proof}" if proof in UNSOUND else path
 
 
 def to_stream(collected: Collected, files: list[Candidate], stream: IO[bytes]) -> None:
+    """Write the only file to a stream, unless it mismatches its id.
+
+    Raise `UsageError` if there are several.
+    """
     refuse_several([file.path or file.input for file in files])
     for file in files:
         # A partial file marks its own gaps, but nothing in a stream could mark a mismatch.
@@ -37,6 +44,7 @@ def to_stream(collected: Collected, files: list[Candidate], stream: IO[bytes]) -
 
 
 def to_folder(collected: Collected, files: list[Candidate], folder: LooseFolder) -> list[Candidate]:
+    """Write the files below a folder, and return those that were written. Record the others as skipped."""
     written = []
     for file in files:
         try:
@@ -50,7 +58,10 @@ def to_folder(collected: Collected, files: list[Candidate], folder: LooseFolder)
 
 
 def release_paths(collected: Collected, project: Project, release: str) -> Callable[[str], str]:
-    """How to take the release's folder off a path. Sets aside what belongs to other releases."""
+    """Return a function that removes the release's folder from the start of a path.
+
+    This also moves the files that belong to other releases from the candidates in `collected` to `skipped`.
+    """
     folders = release_folders(project)
     rule = project.settings.releases
     own = f"{(rule and rule.path_of(release)) or release}/"
@@ -65,7 +76,7 @@ def release_paths(collected: Collected, project: Project, release: str) -> Calla
         raise UsageError(f"the captures are from {some_of(sorted(others))}, and none is from {own}")
 
     def is_foreign(name: str, path: str | None) -> bool:
-        # Beside the release's own folder in one archive or diff, the rolling folder may be at any release.
+        # If one input has both the release's folder and the rolling one, the latter may show any release.
         folder = folder_of(path)
         return bool(with_own) and folder not in (None, own) and (folder != rolling or name in with_own)
 
@@ -82,7 +93,8 @@ def release_paths(collected: Collected, project: Project, release: str) -> Calla
 def to_release(
     collected: Collected, files: list[Candidate], project: Project, release: str, *, force: bool
 ) -> list[Candidate]:
-    # Publishing brings in all that derives files, which no other target needs.
+    """Add the files to a partial release, and return those that were added. Record the others as skipped."""
+    # This import loads the page parser and the noise rules, which no other target needs.
     from scraper.pipeline.partial import add_to_partial
 
     named = {saved_name(file.path, file.proof): file for file in reversed(files) if file.path}

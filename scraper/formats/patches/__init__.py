@@ -1,1 +1,1 @@
-"""Unified diffs and git's binary patches."""
+"""Parses unified diffs and git's binary patches into a `FilePatch` for each file. Start at `diffs.py`."""

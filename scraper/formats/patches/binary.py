@@ -1,4 +1,4 @@
-"""Git's binary patches: base 85 lines of a deflated file, or of a delta against the other side."""
+"""Reads and applies git's binary patches, which hold a deflated file or delta in base 85."""
 
 import base64
 import re
@@ -18,6 +18,7 @@ _LONGEST_NUMBER = 8
 
 
 def read_payload(cursor: Cursor) -> Payload | None:
+    """Read the `literal` or `delta` block at the cursor, or return None if no block starts there."""
     header = _HEADER.match(cursor.line)
     if not header:
         return None
@@ -35,6 +36,7 @@ def read_payload(cursor: Cursor) -> Payload | None:
 
 
 def apply_payload(payload: Payload, base: bytes, most_bytes: int) -> bytes:
+    """Return the file that a binary patch makes from `base`. Refuse one that is larger than `most_bytes`."""
     _check_size(payload.size, most_bytes)
     inflater = zlib.decompressobj()
     try:
@@ -76,6 +78,7 @@ def _apply_delta(delta: Iterator[int], base: bytes, most_bytes: int) -> bytes:
 
 
 def _number(delta: Iterator[int]) -> int:
+    """Read a number of variable length from a delta. Each byte holds seven bits, the lowest first."""
     number = 0
     for place in range(_LONGEST_NUMBER):
         byte = next(delta)

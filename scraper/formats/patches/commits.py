@@ -1,4 +1,4 @@
-"""Which commit each entry of a diff belongs to, in mails or a log, and which ones a message only quotes."""
+"""Assigns each file's patch in mails or a log to its commit, and marks those that a message only quotes."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -11,16 +11,17 @@ _DIFFSTAT_END = re.compile(rb" \d+ files? changed")
 _QUOTED = "the commit's message quotes a diff of it, which is no part of the commit"
 _SIGNATURE = b"-- "
 _MOST_LINES = 10_000
-# git puts nothing between a commit's own entries, a copied page empty lines, and a person any words.
+# These match text between two patches which shows that the commit's message goes on. Between a commit's own
+# patches, git puts nothing, a copied page has only empty lines, and a person may write any words.
 _ANY_LINE = re.compile(rb"\n")
 _PARAGRAPH = re.compile(rb"^\n\S", re.MULTILINE)
 _DASHES = re.compile(rb"^---$", re.MULTILINE)
 
 
 class _Message:
-    """A commit's message, whose end is known only later. Until then its entries are held back.
+    """Holds back the patches that follow the start of a commit's message, until the message's end is known.
 
-    An entry is quoted if the text between it and the next one matches `goes_on`.
+    A patch is only quoted by the message if the text between it and the next patch matches `goes_on`.
     """
 
     def __init__(self, goes_on: re.Pattern[bytes]) -> None:
@@ -30,9 +31,10 @@ class _Message:
         self._text = bytearray()
         self._has_dashes = False
         self._lines = 0
-        self._quoted = 0  # how many of the first entries the message only quotes
+        self._quoted = 0  # This many of the first patches are only quoted by the message.
 
     def entries(self) -> list[FilePatch]:
+        """Return the patches that were held back, with `left_out` set on those that are only quoted."""
         for patch in self._held[: self._quoted]:
             patch.left_out = _QUOTED
         return self._held
@@ -52,21 +54,22 @@ class _Message:
         self.is_over |= item == _SIGNATURE or self._lines > _MOST_LINES
 
     def _mark_quoted(self) -> None:
-        # What follows a damaged entry may be the rest of it.
+        # The text after a damaged patch may be the rest of that patch, so only `---` counts there.
         if self._held and (_DASHES if self._held[-1].problem else self._goes_on).search(self._text):
             self._quoted = len(self._held)
         self._text.clear()
 
 
 class _PageMessage(_Message):
-    """The message on a page copied as text, which the commit's own entries follow with no sign between.
+    """Finds the end of a commit's message on a page copied as text, where nothing marks that end.
 
-    But Gitiles puts those in the order of their paths, and lays them all out alike.
+    Gitiles shows the commit's own patches in the order of their paths and all in the same layout, so the
+    patches before a break in the order or the layout are only quoted.
     """
 
     def __init__(self) -> None:
         super().__init__(_PARAGRAPH)
-        self._unspaced = 0  # how many entries there are up to the last with no empty line above its hunks
+        self._unspaced = 0  # This counts the patches up to the last with no empty line above its hunks.
 
     def read(self, item: FilePatch | bytes) -> None:
         if isinstance(item, FilePatch):
@@ -88,7 +91,11 @@ def _is_out_of_order(first: FilePatch, second: FilePatch) -> bool:
 
 
 def in_commits(items: Iterable[FilePatch | bytes], *, under_message: bool) -> Iterator[FilePatch]:
-    """`items` are a diff's entries and the lines between them, without their line ends."""
+    """Yield the patches among `items`, each with its commit's number and marked if a message only quotes it.
+
+    `items` holds a diff's patches and the lines between them, without line ends. `under_message` says that a
+    commit's message may come first, with no mail header to announce it.
+    """
     commit, is_mail = 0, False
     message: _Message | None = _PageMessage() if under_message else None
     for item in items:

@@ -1,4 +1,4 @@
-"""The paths in a diff's headers: quoted, prefixed, or with spaces that make the split uncertain."""
+"""Reads the paths in a diff's headers, which may be quoted, have a prefix such as `a/`, or hold spaces."""
 
 import re
 
@@ -15,6 +15,8 @@ NO_FILE = "/dev/null"
 
 
 def unquoted(name: bytes) -> str:
+    """Decode a path, and undo git's C-style quoting if it has any."""
+
     def unescaped(found: re.Match[bytes]) -> bytes:
         code = found[1]
         return bytes([int(code, 8) if len(code) == 3 else _ESCAPED.get(code[0], code[0])])
@@ -25,7 +27,10 @@ def unquoted(name: bytes) -> str:
 
 
 def name_and_stamp(text: bytes) -> tuple[str, bytes]:
-    """What follows `---` or `+++`. A terminal turns the tab before the time into spaces."""
+    """Split the text after `---` or `+++` into a path and a time stamp, which may be empty.
+
+    A tab separates the two, unless a terminal has turned it into spaces.
+    """
     name, tab, stamp = text.partition(b"\t")
     if not tab and (found := _STAMP.search(name)):
         name, stamp = name[: found.start()].rstrip(b" "), found[0][1:]
@@ -33,7 +38,10 @@ def name_and_stamp(text: bytes) -> tuple[str, bytes]:
 
 
 def split_names(text: bytes, separator: bytes = b" ") -> tuple[str, str] | None:
-    """The two names, still prefixed, of `diff --git A B`."""
+    """Split the `A B` of `diff --git A B` into two paths that keep their prefixes.
+
+    Return None if it is unclear where to split.
+    """
     pieces = text.split(separator, _MOST_SPACES)
     splits = [(separator.join(pieces[:at]), separator.join(pieces[at:])) for at in range(1, len(pieces))]
     likely = None
@@ -47,7 +55,10 @@ def split_names(text: bytes, separator: bytes = b" ") -> tuple[str, str] | None:
 
 
 def without_prefixes(old: str, new: str, *, git: bool) -> tuple[str, str]:
-    """Both names are those of one file, so what differs at their start is no part of its path."""
+    """Return a file's old and new path without the prefixes that a diff adds, such as `a/` and `b/`.
+
+    Both paths name one file, so the folders in which they differ at the start count as prefixes too.
+    """
     if NO_FILE in (old, new):
         return old.removeprefix("a/"), new.removeprefix("b/")
     if git and old[:2] != new[:2] and _USUAL_PREFIX.match(old) and _USUAL_PREFIX.match(new):

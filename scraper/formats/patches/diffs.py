@@ -1,4 +1,7 @@
-"""Unified diffs from git, JGit and `diff -u`: known by `diff --git`, or by `---`, `+++` and a hunk."""
+"""Parses unified diffs from git, JGit and `diff -u`.
+
+The patch of a file starts with `diff --git`, or with `---` and `+++` lines that are followed by a hunk.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -23,15 +26,16 @@ _INDEX = re.compile(rb"([0-9a-f]{4,64})\.\.([0-9a-f]{4,64})(?: ([0-7]{6}))?")
 
 
 def read_patches(lines: Iterable[bytes], *, under_message: bool = False) -> Iterator[FilePatch]:
-    """Each file's entry, as a stream. `lines` are split on LF alone and keep it.
+    """Yield the patch of each file as the diff is read. `lines` must be split on LF alone, and keep it.
 
-    Text between entries, as in a mail or a log, is passed over. A damaged entry has a `problem`.
-    `under_message` says that a commit's message may come first, with no mail's header to announce it.
+    Text between patches, as in a mail or a log, is passed over. A damaged patch has its `problem` set.
+    `under_message` says that a commit's message may come first, with no mail header to announce it.
     """
     return in_commits(_entries_and_text(Cursor(lines)), under_message=under_message)
 
 
 def _entries_and_text(cursor: Cursor) -> Iterator[FilePatch | bytes]:
+    """Yield each file's patch, and each line of other text between the patches."""
     plain = PlainEntries()
     while cursor.line:
         if not without_colour(cursor.line).startswith(_STARTS):
@@ -56,12 +60,13 @@ def _entries_and_text(cursor: Cursor) -> Iterator[FilePatch | bytes]:
 
 
 def _git_entry(both_names: bytes, cursor: Cursor) -> list[FilePatch]:
+    """Read the patch below a `diff --git` line. Return an empty list if no patch follows that line."""
     headers: dict[bytes, bytes] = {}
     while (found := _EXTENDED.match(cursor.line)) and found[1] not in headers and b"+++" not in headers:
         headers[found[1]] = cursor.take()[found.end() :]
     if not headers and cursor.line:
-        return []  # prose that mentions a diff
-    if headers.get(b"index", b"").endswith(b" "):  # a terminal has padded the lines
+        return []  # The line is prose that only mentions a diff.
+    if headers.get(b"index", b"").endswith(b" "):  # A terminal has padded the lines.
         both_names, headers = both_names.rstrip(), {key: text.rstrip() for key, text in headers.items()}
     patch = FilePatch(is_copy=b"copy from" in headers, is_rename=b"rename from" in headers)
     _set_paths(patch, both_names, headers)
@@ -86,6 +91,7 @@ def _git_entry(both_names: bytes, cursor: Cursor) -> list[FilePatch]:
 
 
 def _needs_no_hunk(patch: FilePatch, headers: dict[bytes, bytes]) -> bool:
+    """Return whether a patch is complete without hunks, as for an empty file, a rename or a new mode."""
     if patch.old_id or patch.new_id:
         ids = (patch.old_id or EMPTY_BLOB, patch.new_id or EMPTY_BLOB)
         return ids[0] == ids[1] or all(EMPTY_BLOB.startswith(stated) for stated in ids)
@@ -123,6 +129,7 @@ def _set_ids_and_modes(patch: FilePatch, headers: dict[bytes, bytes]) -> None:
 
 
 def _combined_entry(first: bytes, cursor: Cursor) -> FilePatch:
+    """Skip one file of a merge's combined diff, and return a patch whose `problem` says why it is useless."""
     path = unquoted(first.split(b" ", 2)[-1])
     while _EXTENDED.match(cursor.line) or cursor.line.startswith((b"@@@", b" ", b"+", b"-", b"mode ")):
         cursor.advance()

@@ -1,4 +1,4 @@
-"""What a diff says about one file."""
+"""Defines the records for what a diff says about one file."""
 
 import re
 from itertools import compress
@@ -10,16 +10,18 @@ _SWAPPED = str.maketrans("+-", "-+")
 
 
 class Hunk(Struct):
-    """`marks` has a `+`, `-` or space for each of `lines`, which keep their line ends.
+    """A run of added, removed and unchanged lines in a diff.
 
-    `old_start` and `new_start` count the lines before the hunk on each side.
+    `marks` has a `+`, `-` or space for each of `lines`, which keep their line ends. `old_start` and
+    `new_start` count the lines before the hunk on each side. `guessed` counts the last lines that were not in
+    the diff, and stand in for blank context lines that were trimmed off its end.
     """
 
     old_start: int
     new_start: int
     marks: str
     lines: list[bytes]
-    guessed: int = 0  # how many of the last lines stand in for blank context trimmed off the diff's end
+    guessed: int = 0
 
     @property
     def old(self) -> list[bytes]:
@@ -34,7 +36,7 @@ class Hunk(Struct):
 
 
 class Payload(Struct):
-    """One direction of a git binary patch, still deflated."""
+    """The data of a git binary patch for one direction, still deflated. `size` is its inflated size."""
 
     is_delta: bool
     size: int
@@ -42,7 +44,11 @@ class Payload(Struct):
 
 
 class FilePatch(Struct):
-    """A path is None on the side where the file is absent; an id or mode also where the diff gives none."""
+    """The change that a diff makes to one file.
+
+    A path, blob id or mode is None on a side where the file does not exist. An id or a mode is also None if
+    the diff does not state it. `forward` and `backward` hold a binary patch's data for each direction.
+    """
 
     old_path: str | None = None
     new_path: str | None = None
@@ -56,11 +62,11 @@ class FilePatch(Struct):
     is_rename: bool = False
     forward: Payload | None = None
     backward: Payload | None = None
-    commit: int = 0  # its commit's place in a series of mails or in a log
+    commit: int = 0  # This is the number of its commit in a series of mails or in a log.
     is_mail: bool = False
-    is_spaced: bool = False  # an empty line is above its hunks, as in some copies of a page
-    left_out: str | None = None  # why this entry is only to be reported, and changes no file
-    problem: str | None = None  # why this entry can't be applied; the entries after it may be sound
+    is_spaced: bool = False  # An empty line is above the hunks, as in some copies of a page.
+    left_out: str | None = None  # This says why the patch is only to be reported, and changes no file.
+    problem: str | None = None  # This says why the patch can't be applied. Later patches may still be valid.
 
     def reversed(self) -> "FilePatch":
         return structs.replace(

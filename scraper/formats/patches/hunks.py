@@ -1,4 +1,4 @@
-"""The hunks of one file out of a stream of lines."""
+"""Reads the hunks of one file's patch from a stream of lines."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -12,7 +12,8 @@ from unidiff.patch import PatchSet
 from scraper.formats.patches.filepatch import HUNK_HEADER, FilePatch, Hunk
 
 DAMAGED = "the diff is cut off or damaged here"
-_SURPLUS = re.compile(rb"(?!--- |-{2,} ?\r?\n)[-+ ]")  # more lines than a hunk's header promises
+# Such a line right after a hunk shows that the hunk has more lines than its header states.
+_SURPLUS = re.compile(rb"(?!--- |-{2,} ?\r?\n)[-+ ]")
 _BODY_LINE = re.compile(rb"[-+ \\\t]|\xc2\xa0|\r?\n")
 _MARKS = b" +-\\"
 _FIRST_STEP = 1024
@@ -25,14 +26,18 @@ def without_colour(line: bytes) -> bytes:
 
 
 class Cursor:
-    """The line at hand, without what a terminal or Windows added to it. It is empty at the end."""
+    """A position in the lines of a diff.
+
+    `line` is the current line, without the colours or the CR that a terminal or Windows added to it. It is
+    empty at the end of the diff.
+    """
 
     def __init__(self, lines: Iterable[bytes]) -> None:
         self._lines = iter(lines)
-        self._ahead: list[bytes] = []  # as they came; the line at hand is at `_at`
+        self._ahead: list[bytes] = []  # These lines are unchanged, and the current one is at `_at`.
         self._at = 0
         self._coloured = self._windows = False
-        self.passed_empty_lines = False  # after the last hunk
+        self.passed_empty_lines = False  # This says whether empty lines followed the last hunk.
         self.advance(0)
 
     def advance(self, count: int = 1) -> None:
@@ -40,7 +45,7 @@ class Cursor:
         self.line = b"".join(self.peek(1))
 
     def peek(self, count: int) -> list[bytes]:
-        """The line at hand and those after it, as many as there are."""
+        """Return up to `count` lines from the current one on, without advancing."""
         if (lacking := self._at + count - len(self._ahead)) > 0:
             self._ahead, self._at = [*self._ahead[self._at :], *islice(self._lines, lacking)], 0
         lines = self._ahead[self._at : self._at + count]
@@ -53,23 +58,26 @@ class Cursor:
         return lines
 
     def detect_colour_and_crlf(self) -> None:
-        """Call this on a header: it has neither of its own, so it shows what was added to every line."""
+        """Note whether the current line has colours or a CRLF, and if so strip them from here on.
+
+        Call this on a header. A header has neither by itself, so it shows what was added to every line.
+        """
         self._coloured = self._ahead[self._at].startswith(b"\x1b[")
         self._windows = self._ahead[self._at].endswith(b"\r\n")
         self.advance(0)
 
     def take(self) -> bytes:
-        """The line at hand as a header, without its line end."""
+        """Return the current line without its line end, and advance to the next."""
         line = self.line
         self.advance()
         return line.rstrip(b"\r\n")
 
 
 class _OneHunk(PatchSet):
-    """unidiff, which is given lines only until it has a hunk, so that a diff is read as a stream.
+    """A unidiff parser that is fed lines only until it has one hunk, so that a diff can be read as a stream.
 
-    It checks the lines against the header and finds their end. They stay ours as bytes: an object for each
-    would be most of the cost of a large diff.
+    unidiff checks the lines against the header and finds where they end. `lines` keeps them as bytes, because
+    an object for each line would be most of the cost of a large diff.
     """
 
     def __init__(self, header: bytes, body: list[bytes]) -> None:
@@ -87,9 +95,10 @@ class _OneHunk(PatchSet):
 
 
 def read_hunks(patch: FilePatch, cursor: Cursor) -> None:
+    """Add the hunks at the cursor to `patch`, and set its `problem` if one of them is damaged."""
     while True:
         cursor.passed_empty_lines = cursor.line == b"\n"
-        while cursor.line == b"\n":  # a page copied as text has these between its blocks
+        while cursor.line == b"\n":  # A page copied as text has empty lines between its blocks.
             cursor.advance()
         header = HUNK_HEADER.match(cursor.line)
         if not header:
@@ -106,13 +115,13 @@ def read_hunks(patch: FilePatch, cursor: Cursor) -> None:
 
 
 def _read_hunk(header: re.Match[bytes], cursor: Cursor) -> tuple[Hunk, bool]:
-    """The hunk under this header, and whether it has all the lines that the header promises."""
+    """Return the hunk under this header, and whether it has all the lines that the header states."""
     old_start, old_count, new_start, new_count = (int(number or 1) for number in header.groups())
     body = _possible_body(cursor, old_count + new_count + 1)
     try:
         read = _OneHunk(header[0], body)
     except UnidiffParseError:
-        # It keeps nothing of a damaged hunk, so it gets the lines again under a header that fits them.
+        # unidiff keeps nothing of a damaged hunk, so it gets the lines again under a header that fits them.
         counts = (sum(line[0] in marks for line in body) for marks in (b" -", b" +"))
         read = _OneHunk(b"@@ -1,%d +1,%d @@" % tuple(counts), body)
     [[parsed]] = read
@@ -132,14 +141,17 @@ def _read_hunk(header: re.Match[bytes], cursor: Cursor) -> tuple[Hunk, bool]:
     lacking = old_count - parsed.source_length
     is_balanced = lacking == new_count - parsed.target_length
     guessed = lacking if is_balanced and lines and not cursor.line and 0 < lacking <= _USUAL_CONTEXT else 0
-    # An empty side names the line before it, any other its own first line.
+    # A header gives the number of a side's first line, or of the line before if that side is empty.
     before = (max(old_start - bool(old_count), 0), max(new_start - bool(new_count), 0))
     hunk = Hunk(*before, marks + " " * guessed, lines + [b"\n"] * guessed, guessed)
     return hunk, is_balanced and lacking == guessed
 
 
 def _possible_body(cursor: Cursor, most: int) -> list[bytes]:
-    """The lines ahead that could be a hunk's. A header may promise millions, so they are read in steps."""
+    """Return up to `most` of the next lines that could belong to a hunk.
+
+    A header may state millions of lines, so they are read in growing steps.
+    """
     count = _FIRST_STEP
     while len(body := _marked(cursor.peek(min(count, most)))) == count < most:
         count *= 8
@@ -147,7 +159,7 @@ def _possible_body(cursor: Cursor, most: int) -> list[bytes]:
 
 
 def _marked(lines: list[bytes]) -> list[bytes]:
-    """The first lines, as far as they have a mark or may have lost it."""
+    """Return the leading lines that start with a diff's mark, and restore a mark that may have been lost."""
     sound = len(lines) - len(bytes([line[0] for line in lines]).lstrip(_MARKS))
     rest = takewhile(_BODY_LINE.match, lines[sound:])
     # Editors strip the space that marks context, and browsers make it a no-break space.
@@ -156,7 +168,7 @@ def _marked(lines: list[bytes]) -> list[bytes]:
 
 
 def _drop_overlap(earlier: Hunk, hunk: Hunk) -> None:
-    """`git diff -W` can give the same lines as context at the end of one hunk and the start of the next."""
+    """Remove from the end of `earlier` the context lines that `hunk` repeats, as with `git diff -W`."""
     overlap = earlier.old_start + len(earlier.marks) - earlier.marks.count("+") - hunk.old_start
     if 0 < overlap <= len(earlier.marks) - len(earlier.marks.rstrip(" ")):
         earlier.marks, earlier.lines = earlier.marks[:-overlap], earlier.lines[:-overlap]

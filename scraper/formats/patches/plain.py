@@ -1,4 +1,4 @@
-"""The entries of a diff without git's headers, and the one-line notices that stand in for entries."""
+"""Reads the patches of a diff that lacks git's headers, and one-line notices such as `Only in DIR: FILE`."""
 
 import re
 from collections.abc import Iterator
@@ -24,14 +24,20 @@ _SUBMODULE = re.compile(rb"Submodule %b [0-9a-f]{7,64}\.\.\.?[0-9a-f]{7,64}[^\n]
 
 
 class PlainEntries:
-    """Reads those of one diff. `Only in` doesn't say which side a folder is, so those wait for the end."""
+    """Reads the patches without git's headers, and the one-line notices, of a single diff.
+
+    An `Only in` notice does not say which side its folder is on, so those notices are kept until the end.
+    """
 
     def __init__(self) -> None:
         self._folders: tuple[str, str] | None = None
         self._only_in: list[tuple[str, str]] = []
 
     def with_hunks(self, first: bytes, cursor: Cursor) -> list[FilePatch]:
-        """For a line that starts with `---`."""
+        """Read the patch that starts with the `---` line `first`.
+
+        Return an empty list if no patch follows.
+        """
         if not cursor.line.startswith(b"+++ "):
             return []
         (old, old_stamp), (new, new_stamp) = name_and_stamp(first[4:]), name_and_stamp(cursor.take()[4:])
@@ -45,7 +51,7 @@ class PlainEntries:
         return [patch, *properties] if patch.hunks or patch.new_mode else properties
 
     def notice(self, line: bytes) -> list[FilePatch] | None:
-        """None for a line that is no notice."""
+        """Return the patches that a one-line notice stands for, or None if the line is not a notice."""
         said = f'the diff only says "{unquoted(line)}"'
         if (found := _PAIR_DIFFERS.fullmatch(line)) and (names := split_names(found[2], b" and ")):
             return [
@@ -65,6 +71,7 @@ class PlainEntries:
         return None
 
     def on_one_side(self) -> Iterator[FilePatch]:
+        """Yield a patch for each `Only in` notice. Call this after the whole diff has been read."""
         old, new = self._folders or ("", "")
         for path, problem in self._only_in:
             if old and path.startswith(old) and not (len(new) > len(old) and path.startswith(new)):
@@ -75,6 +82,7 @@ class PlainEntries:
                 yield FilePatch(path, path, problem=problem)
 
     def _paths(self, old: str, new: str) -> tuple[str | None, str | None]:
+        """Return both paths without their prefixes, and remember the prefixes as the two compared folders."""
         was, now = without_prefixes(old, new, git=False)
         if was == now and old != new:
             self._folders = old.removesuffix(was), new.removesuffix(now)

@@ -1,4 +1,4 @@
-"""What Subversion's diffs say outside their hunks: files that they don't show, and properties."""
+"""Reads what Subversion's diffs say outside their hunks: files that they don't show, and properties."""
 
 import re
 
@@ -12,7 +12,10 @@ _PROPERTY_VALUE = (b"____", b"## ", b"+", b" ", b"\\", b"\n")
 
 
 def index_entry(first: bytes, cursor: Cursor) -> list[FilePatch]:
-    """For the line `Index: PATH`. Gives nothing where an ordinary entry follows."""
+    """Return a patch for a file that an `Index: PATH` line names but the diff does not show.
+
+    The list is empty if an ordinary patch follows the line.
+    """
     if not cursor.line.startswith(b"===="):
         return []
     cursor.advance()
@@ -28,7 +31,10 @@ def index_entry(first: bytes, cursor: Cursor) -> list[FilePatch]:
 
 
 def read_properties(patch: FilePatch, cursor: Cursor) -> list[FilePatch]:
-    """Give the entry before them the mode that they say. The result reports those that git has no use for."""
+    """Read the Subversion properties at the cursor, and give `patch` the file mode that they imply.
+
+    If git has no equivalent for some properties, the result holds a patch whose `left_out` names them.
+    """
     if not cursor.line.startswith(b"Property changes on: "):
         return []
     cursor.advance()
@@ -51,7 +57,7 @@ def _is_value(line: bytes) -> bool:
 
 
 def _make_link(patch: FilePatch, *, is_added: bool) -> None:
-    """Subversion stores a symbolic link as the text `link TARGET`."""
+    """Turn a patch into that of a symbolic link, which Subversion stores as the text `link TARGET`."""
     [hunk] = patch.hunks
     mark = "+" if is_added else "-"
     hunk.lines = [

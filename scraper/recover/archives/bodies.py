@@ -1,7 +1,8 @@
-"""The bodies of the replies in web archives, each put together from the records that hold a part of it.
+"""Puts the body of each reply in a web archive together from the records that hold its parts.
 
 A revisit record has its body in another record, a long record may be split into segments, and a crawler asks
-for the rest of a broken reply by its range. The other parts may be in another archive, so all wait on disk.
+for the rest of a broken reply by its range. The other parts may be in another archive, so all parts are kept
+on disk until every archive has been read.
 """
 
 from collections import defaultdict
@@ -25,9 +26,10 @@ _JOINED = "it is joined from {} replies that each hold a part"
 
 @dataclass(slots=True, eq=False)
 class StoredReply:
-    """One reply from the archive `input`. `parts` are its body without chunking, but still compressed.
+    """One HTTP reply from the web archive named `input`.
 
-    `cut` says why the body is not whole, and `failure` why there is none to read.
+    `parts` locate its body on disk, without chunking but still compressed. `cut` says why the body is
+    incomplete, and `failure` why there is no body to read.
     """
 
     input: str
@@ -55,7 +57,7 @@ class _Segment:
 
 
 class Bodies:
-    """Call `add` for each record of each archive, and then `replies` once."""
+    """Assembles the bodies of archived replies. Call `add` for each record, and then `replies` once."""
 
     def __init__(self, spool: Spool) -> None:
         self._spool = spool
@@ -76,7 +78,7 @@ class Bodies:
         if record.kind != "continuation":
             self._segmented.append((reply, segment))
             return
-        reply.failure = _NO_START  # This is reported only if no reply to the same request is had.
+        reply.failure = _NO_START  # This is reported only if no other reply to the request has a body.
         key = record.fields.get("warc-segment-origin-id"), record.fields.get("warc-segment-number")
         if not segment.cut or key not in self._continuations:
             self._continuations[key] = segment
@@ -99,6 +101,7 @@ class Bodies:
         return chain.from_iterable(map(self._spool.chunks, reply.parts))
 
     def _read(self, reply: StoredReply, record: Record, block: Iterable[bytes]) -> None:
+        """Fill in a reply's headers from a record's content, and store its body on disk."""
         stored = UntilCut(block)
         file = as_file(stored)
         is_revisit = record.kind == "revisit"
@@ -121,6 +124,10 @@ class Bodies:
             reply.failure = str(error)
 
     def _joined_segments(self, first: _Segment) -> Iterator[bytes]:
+        """Yield the content of a record that was split into segments.
+
+        Raise `CutOffError` if some is missing.
+        """
         segment: _Segment | None = first
         numbers, size = count(2), 0
         while segment:
@@ -135,6 +142,7 @@ class Bodies:
         raise CutOffError("a segment of the reply is missing; give all the archives of the crawl")
 
     def _take_earlier_body(self, reply: StoredReply, keys: list[str]) -> None:
+        """Give the reply of a revisit record the body of the earlier record that it refers to."""
         earlier = next((self._by_key[key] for key in keys if key in self._by_key), None)
         if earlier is None:
             reply.failure = _ELSEWHERE
@@ -148,7 +156,7 @@ class Bodies:
             reply.failure = str(error)
 
     def _join_ranges(self, same: list[StoredReply]) -> None:
-        """Add the later ranges to each reply that has the start of the body."""
+        """Extend each reply that has the start of a body with the replies that hold its later ranges."""
         same.sort(key=lambda reply: reply.head.stated_range().start)
         rests = [reply for reply in same if reply.head.stated_range().start]
         for reply in same[: len(same) - len(rests)]:
@@ -172,6 +180,7 @@ class Bodies:
             rest.failure = _NO_START
 
     def _overlap_agrees(self, reply: StoredReply, rest: Spooled, start: int) -> bool:
+        """Return whether a range that begins at `start` agrees with the reply where they overlap."""
         for offset, size in reply.parts:
             if (shared := size - start) > 0:
                 own, other = Spooled(offset + start, shared), Spooled(rest.offset, shared)
@@ -191,7 +200,11 @@ def _gitiles_headers(head: ReplyHead) -> dict[str, str]:
 
 
 def _version(reply: StoredReply) -> tuple[object, ...]:
-    """Return what two ranges of one body share. A branch may move between crawls that have no `ETag`."""
+    """Return a key that is equal for replies that hold ranges of the same body.
+
+    A branch may move between two crawls. So replies from different archives share a key only if they have a
+    strong `ETag`, or their URL names a commit id.
+    """
     tag, changed = map(reply.head.headers.get, ("etag", "last-modified"))
     is_fixed = (tag and not tag.startswith("W/")) or is_object_id(reply.address.target.partition("/")[0])
     return reply.address, reply.head.encoding, tag, changed, None if is_fixed else reply.input

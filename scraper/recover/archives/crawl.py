@@ -1,7 +1,7 @@
-"""The replies in all web archives together, which are read last because one may be needed to read another.
+"""Reads the replies of all web archives together, because one reply may be needed to read another.
 
-Only the refs and breadcrumbs in other replies tell where the revision in an address ends, and a reply that
-failed or broke off counts only if no other reply to the same request is whole.
+Only the refs and breadcrumbs in other replies tell where the revision in a URL ends. A reply that failed or
+broke off counts only if no other reply to the same request is complete.
 """
 
 import html
@@ -35,7 +35,10 @@ _WHOLE = re.compile(r"(?:[0-9a-f]{7,40}|HEAD|refs/changes/.*)|.*[\^~].*", re.DOT
 
 
 class Crawl:
-    """Call `add` for each record, then `settle`, and then ask for the `findings` of each archive."""
+    """Holds the replies of all the web archives among the inputs, and finds the files in them.
+
+    Call `add` for each record, then `settle` once, and then `findings` for each archive.
+    """
 
     def __init__(self, spool: Spool, settings: ReadSettings) -> None:
         self._bodies = Bodies(spool)
@@ -69,12 +72,16 @@ class Crawl:
         return list(self._replies)
 
     def findings(self, name: str) -> Iterator[Finding]:
-        """Yield what one archive holds."""
+        """Yield the files, patches, listings and blame that the archive `name` holds."""
         return chain.from_iterable(map(self._read, self._replies[name]))
 
     def _examine(self, reply: StoredReply) -> None:
+        """Note whether a reply is complete and which revisions it names.
+
+        Raise if it is a login page or bot check.
+        """
         if reply.address.view is not None and not reply.cut:
-            # A longer body that is cut off still raises when it is read.
+            # A body over the limit is not checked here. If it is cut off, reading it later raises an error.
             with suppress(LimitError):
                 chunks = capped(self._unpacked(reply), "the reply", self._settings.limits, "file_size", 2)
                 reply.cut = UntilCut(chunks).read_to_end()
@@ -93,6 +100,7 @@ class Crawl:
         return Capture(UntilCut(chunks) if reply.cut else chunks, self._settings)
 
     def _read(self, reply: StoredReply) -> Iterator[Finding]:
+        """Yield what one reply holds, or the reason why it gives nothing if no other reply replaces it."""
         address, request = reply.address, _request(reply.address)
         known = self._revisions[address.repository]
         place = address.place(known)
@@ -119,6 +127,7 @@ class Crawl:
         return read_reply(reply.address, place, self._opened(reply), kind, mode)
 
     def _guess_note(self, revision: str) -> str:
+        """Return the note for a file whose path rests on a guessed revision, and warn once about it."""
         if revision not in self._guessed:
             self._guessed.add(revision)
             log.warning("paths are wrong if a branch's name goes on after %s; crawl +refs too", revision)
@@ -126,18 +135,19 @@ class Crawl:
 
 
 def _request(address: Address) -> Address:
-    """What a second try has in common with the first: it may have gone to `/a/`."""
+    """Return an address without its repository, so that a retry under Gerrit's `/a/` is the same request."""
     return address._replace(repository="")
 
 
 def could_be_longer(revision: str) -> bool:
-    """Whether this may be just the start of a ref's name."""
+    """Return whether a revision cut from a URL may be only the start of a ref's name, as `a` is of `a/b`."""
     return not _WHOLE.fullmatch(revision)
 
 
 def revisions_in(address: Address, body: Capture) -> Iterator[str]:
+    """Yield the names of the revisions that a reply shows to exist."""
     if address.may_show_files and not (place := address.place()).path:
-        yield place.revision  # Nothing comes after it.
+        yield place.revision  # The URL has no path, so this is the whole revision.
     if body.is_markup:
         yield from _in_page(address, body)
     elif address.view == "refs" and body.head.startswith(JSON_GUARD):
@@ -154,6 +164,7 @@ def revisions_in(address: Address, body: Capture) -> Iterator[str]:
 
 
 def _in_page(address: Address, page: Capture) -> Iterator[str]:
+    """Yield the revisions that an HTML page names in its list of refs and in its breadcrumbs."""
     if b"RefList-item" in page.head:
         links = _REF_LINK.findall(decoded(page.content))
         yield from (read_address(html.unescape(link)).target for link in links)

@@ -1,4 +1,4 @@
-"""One Gitiles reply out of a web archive. Its address says what it is, so nothing is guessed."""
+"""Reads one Gitiles reply from a web archive. The reply's URL says what kind of content it holds."""
 
 import re
 from collections.abc import Iterator
@@ -23,10 +23,10 @@ _TREE_ROW = re.compile(rb"^([0-7]{6}) blob ([0-9a-f]{40})\t(.+)$", re.MULTILINE)
 def read_cut_reply(
     address: Address, place: Place, body: Capture, kind: str | None, mode: str | None, reason: str
 ) -> Iterator[Finding]:
-    """Yield what the start of a reply shows. Its last file, patch or row may go on beyond the cut."""
+    """Yield what a reply that broke off still shows. Its last item is dropped, or marked as partial."""
     last: Finding | None = None
     for finding in read_reply(address, place, body, kind, mode, is_cut=True):
-        if address.view == "archive":  # Each file in it states its own length.
+        if address.view == "archive":  # Each file in a tar archive states its own length.
             yield finding
         else:
             yield from [last] if last else []
@@ -42,7 +42,10 @@ def read_cut_reply(
 def read_reply(
     address: Address, place: Place, body: Capture, kind: str | None, mode: str | None, *, is_cut: bool = False
 ) -> Iterator[Finding]:
-    """`kind` and `mode` are the reply's `X-Gitiles-Object-Type` and `X-Gitiles-Path-Mode`."""
+    """Yield the files, patches, listing rows or blame that one reply holds.
+
+    `kind` and `mode` are the reply's headers `X-Gitiles-Object-Type` and `X-Gitiles-Path-Mode`.
+    """
     limits = body.settings.limits
     revision, path = f"{address.repository} {place.revision}", place.path or ""
     decoded = UntilCut(unbase64(body.chunks)) if is_cut else unbase64(body.chunks)

@@ -1,4 +1,5 @@
-"""One module for each kind of capture, with `recognises(capture)` and `read(capture)`.
+"""Holds a reader for each kind of capture: a module with `recognises(capture)` and `read(capture)`.
 
-Recognising must be quick, since `normalize` asks it of any file: libraries are imported only to read.
+Start at `../read.py`, which tries them in order. Recognising must be quick, since `normalize` does it for any
+file, so a module imports its libraries only when it reads.
 """

@@ -1,4 +1,4 @@
-"""A file by itself, perhaps with its path on a first line."""
+"""Reads an input that is simply the file itself, perhaps with its path on the first line."""
 
 import re
 
@@ -11,7 +11,7 @@ from scraper.recover.not_captures import is_binary, what_it_is_instead
 
 _FIRST_LINE = re.compile(rb"\s*+([^\n<>|*\"=;:(){}\[\]\0]{1,1000}+)\n([ \t]*+\n)?")
 _FILE_NAME = re.compile(r"(?![#!]|//)[^\t]*\.[A-Za-z][A-Za-z0-9]{0,9}")
-_NO_FINAL_NEWLINE = (".md5", ".js")  # Doxygen writes its checksums and data scripts without one
+_NO_FINAL_NEWLINE = (".md5", ".js")  # Doxygen ends its checksums and data scripts without a newline.
 
 
 def recognises(capture: Capture) -> bool:
@@ -19,7 +19,11 @@ def recognises(capture: Capture) -> bool:
 
 
 def read(capture: Capture, *, exact: bool = False) -> list[Found]:
-    """`exact` content came in a form that loses nothing; any other is put as git most likely has it."""
+    """Return the input as one unverified file, or raise `UnreadableError` if it seems to be something else.
+
+    `exact` says that the content came in a form that changes no bytes. Otherwise its line ends and outer
+    white space are set as git most likely has them.
+    """
     settings, exact = capture.settings, exact or is_binary(capture.head)
     path, content = settings.path, capture.content
     if not exact:
@@ -34,7 +38,10 @@ def read(capture: Capture, *, exact: bool = False) -> list[Found]:
 
 
 def path_line(text: bytes) -> tuple[str, bytes] | None:
-    """The path on the first line, and what is under it. A doubtful line stays part of the file."""
+    """Split text into the path on its first line and the content below, or return None if there is no path.
+
+    A first line that may not be a path stays part of the file.
+    """
     first = _FIRST_LINE.match(text)
     if not first:
         return None
@@ -47,7 +54,8 @@ def path_line(text: bytes) -> tuple[str, bytes] | None:
 
 
 def _likeliest(text: bytes, path: str, is_doxygens: bool) -> bytes:
-    if text.lstrip().startswith(b"<map id="):  # one tag a line, and nothing else
+    """Return pasted text with the white space and final newline that the original file most likely has."""
+    if text.lstrip().startswith(b"<map id="):  # An image map has one tag on each line, and nothing else.
         return b"".join(line.strip() + b"\n" for line in text.split(b"\n") if line.strip())
     if is_doxygens and text.rstrip().endswith(b"</html>"):
         return text.strip().replace(b"\r\n", b"\n") + b"\n"

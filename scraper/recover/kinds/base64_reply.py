@@ -1,4 +1,4 @@
-"""A file or a diff as Gitiles sends it for `?format=TEXT`."""
+"""Reads a file or a diff in base64, as Gitiles sends it for `?format=TEXT`."""
 
 from collections.abc import Iterable
 

@@ -1,4 +1,4 @@
-"""A blame, file or diff page as HTML, served or saved by a browser: known by Gitiles' class names."""
+"""Reads the HTML of a Gitiles blame, file or diff page, which it recognises by Gitiles' class names."""
 
 import re
 from collections.abc import Iterable

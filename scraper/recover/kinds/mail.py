@@ -1,4 +1,4 @@
-"""A mail or a mailbox with patches in it, in any MIME encoding."""
+"""Reads the patches in a mail or a mailbox, in any MIME encoding."""
 
 from collections.abc import Iterator
 from itertools import chain
@@ -11,7 +11,7 @@ from scraper.recover.kinds import raw_diff
 
 
 def recognises(capture: Capture) -> bool:
-    """The whole capture is read only if it is a mail and its head shows no patch."""
+    """Return whether the input is a mail with a patch. All of it is read only if its head shows no patch."""
 
     def has_patch(content: bytes) -> bool:
         return raw_diff.has_entry(b"".join(chain.from_iterable(Mailbox([content], capture.settings.limits))))

@@ -1,4 +1,4 @@
-"""A page that a browser saved as one MHTML file."""
+"""Reads a page that a browser saved as one MHTML file."""
 
 import re
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""A diff as git, JGit or `diff -u` writes it: alone, in a log or other text, or as hunks without a header."""
+"""Reads a diff from git, JGit or `diff -u`: by itself, within a log or other text, or as bare hunks."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -22,7 +22,10 @@ _HUNK_ALONE = re.compile(rb"\s*+@@ -\d[\d,]*+ \+\d[\d,]*+ @@")
 
 
 def recognises(capture: Capture) -> bool:
-    """Under a tag or a path, a diff is part of some file that shows one."""
+    """Return whether the input is a diff.
+
+    One below markup or a path line is only a part of some other file.
+    """
     if _HUNK_ALONE.match(capture.head):
         return True
     before = before_diff(capture)
@@ -40,16 +43,18 @@ def read(capture: Capture) -> Iterator[Finding]:
 
 
 def has_entry(text: bytes) -> bool:
+    """Return whether the text holds the start of a file's patch."""
     return _ENTRY.search(text) is not None
 
 
 def before_diff(capture: Capture) -> bytes:
-    """The capture's head, up to the first entry of a diff if there is one."""
+    """Return the capture's head up to the first patch in it, or the whole head if it has no patch."""
     entry = _ENTRY.search(capture.text_head)
     return capture.text_head[: entry.start() if entry else None]
 
 
 def patches_in(diff: Iterable[bytes], *, under_message: bool = False) -> Iterator[Finding]:
+    """Yield the patches in the lines of a diff, with an `Absent` in place of each that changes no file."""
     from scraper.formats.patches.diffs import read_patches
 
     patch = None

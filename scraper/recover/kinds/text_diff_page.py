@@ -1,4 +1,4 @@
-"""A diff page copied as text: known by the breadcrumbs or links above its first entry."""
+"""Reads a Gitiles diff page copied as text, recognised by the breadcrumbs or links above the diff."""
 
 import re
 from collections.abc import Iterable
@@ -29,7 +29,10 @@ def read(capture: Capture) -> Iterable[Finding]:
 
 
 def _with_carriage_returns(block: bytes) -> bytes:
-    """If a hunk is whole without its empty lines, a browser has made them from the CR of the line before."""
+    """Restore the CRLF line ends of a hunk in which a browser has turned each CR into an empty line.
+
+    That is taken to have happened if the hunk has all its stated lines without the empty ones.
+    """
     header = HUNK_HEADER.match(block)
     if not header:
         return block
@@ -38,5 +41,5 @@ def _with_carriage_returns(block: bytes) -> bytes:
     if marks.count(b" ") + marks.count(b"-") != int(header[2] or 1) or b"\n\n" not in body.rstrip(b"\n"):
         return block
     if not set(marks) <= {b"", b" ", b"+", b"-", b"\\"}:
-        return block  # It is in the commit's message, which goes on.
+        return block  # The hunk is quoted in the commit's message, and more of the message follows.
     return first + b"\n" + body.replace(b"\n\n", b"\r\n")

@@ -1,4 +1,8 @@
-"""Blame and file pages copied as text: known by `blob: ID [file]`, a link's sentence or a first blame row."""
+"""Reads a Gitiles blame or file page that was copied as text.
+
+Such a page is recognised by its `blob: ID [file]` line, by the sentence that describes a symbolic link or a
+submodule, or by its first row of blame.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -37,7 +41,7 @@ def read(capture: Capture) -> Iterable[Finding]:
 
 
 def _header_start(text: bytes) -> int | None:
-    """Where the text shows itself to be a blame or file page."""
+    """Return the position of the text that identifies a blame or file page, or None if there is none."""
     head = text[:_LONGEST_HEADER]
     if found := _BLOB.search(head):
         return found.start()
@@ -47,13 +51,14 @@ def _header_start(text: bytes) -> int | None:
 
 
 def without_footer(text: bytes) -> bytes:
+    """Return the text of a page without its closing "Powered by Gitiles" line."""
     start = text.rfind(b"Powered by", -_LONGEST_FOOTER)
     found = _FOOTER.search(text, max(start - 4, 0)) if start >= 0 else None
     return text[: found.start()] if found else text
 
 
 def _page_readings(text: bytes) -> Iterator[ShownFile]:
-    """The ways to read the page, likeliest first. There is at least one."""
+    """Yield each file that the page's text could stand for, the likeliest first. There is at least one."""
     start = _header_start(text) or 0
     page = ShownFile(path=_path(text[:start]))
     if link := _LINK.match(without_footer(text), start):
@@ -79,7 +84,11 @@ def _page_readings(text: bytes) -> Iterator[ShownFile]:
 
 
 def _numbered(page: ShownFile, body: bytes) -> Iterator[ShownFile]:
-    """Without an id to expose it, a page that is visibly incomplete must be refused here."""
+    """Yield the files that a page with line numbers could stand for.
+
+    If the page states no blob id, no hash would reveal missing lines, so a visible gap raises
+    `UnreadableError`.
+    """
     rows = None
     for rows in readings(body.removesuffix(b"\n") + b"\n"):
         if not page.blob and (REGION.search(rows.unread[:300]) or _NUMBERED.search(rows.unread)):
@@ -90,13 +99,17 @@ def _numbered(page: ShownFile, body: bytes) -> Iterator[ShownFile]:
 
 
 def _path(header: bytes) -> str | None:
+    """Return the file's path from the breadcrumbs above a page, or None if there are none."""
     crumb = _ROOT_CRUMB.search(header)
     names = decoded(header[crumb.end() :]).split("/") if crumb else []
     return "/".join(name.strip() for name in names).partition("\n")[0] or None
 
 
 def _unnumbered(body: bytes) -> Iterator[bytes]:
-    """A file page's numbers are not text, but their empty cells may have left a tab or a space."""
+    """Yield the contents that a page without line numbers could stand for.
+
+    A file page's line numbers are not copied as text, but their empty cells may leave a tab or a space.
+    """
     lines = body.removesuffix(b"\n").split(b"\n")
     layouts = [lines]
     for separator in (b"\t", b" "):

@@ -1,4 +1,4 @@
-"""Web archives from crawlers, and cassettes: known by `WARC/` on their first line."""
+"""Reads a web archive from a crawler or from `fetch --record`, which it recognises by a leading `WARC/`."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -18,11 +18,14 @@ def recognises(capture: Capture) -> bool:
 
 
 def read(capture: Capture) -> Iterator[ArchivedReply]:
-    """What the replies hold is read later, in `crawl.py`: one may need another that comes after it."""
+    """Yield the archive's replies unread.
+
+    `archives/crawl.py` reads them after all the inputs, since one reply may need another that comes after it.
+    """
     reply, chunks = None, UntilCut(capture.chunks)
     for record in read_records(as_file(chunks)):
         if record.kind in ("response", "resource", "revisit", "continuation") and record.url:
-            with suppress(UnreadableError):  # It is no URL, so none of Gitiles'.
+            with suppress(UnreadableError):  # A record whose URL can't be parsed is not from Gitiles.
                 reply = ArchivedReply(read_address(record.url), record)
                 yield reply
     if chunks.cut:

@@ -1,4 +1,4 @@
-"""Reading the HTML of Gitiles' blame, file and diff pages."""
+"""Extracts the file or the diff from the HTML of a Gitiles blame, file or diff page."""
 
 import base64
 import re
@@ -27,14 +27,14 @@ _OTHER_TAG = re.compile(
 )
 _LAST_CRUMB = re.compile(r'<span( class="Breadcrumbs-crumb">[^<]*+)</span>')
 _OPEN_IMAGE = re.compile(rf"(<img(?:{_ATTRIBUTE})*+)\s*+>", re.IGNORECASE | re.ASCII)
-_UNCLOSED_CELL = re.compile(r"(?<!</td>)<td")  # as on the oldest blame pages
+_UNCLOSED_CELL = re.compile(r"(?<!</td>)<td")  # The oldest blame pages leave cells unclosed.
 _TAG = re.compile(r"""<(/?)(\w++)(?:"[^"]*+"|'[^']*+'|[^/>])*+(/?)>""")
 _DEEPEST = 100
 _STRAY_AMPERSAND = re.compile(r"&(?!#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};|[a-zA-Z][a-zA-Z0-9]{0,31};)")
 
 
 def page_content(html: bytes, blob: str) -> bytes:
-    """The exact bytes of the file that a page shows, proved against the full id `blob`."""
+    """Return the exact bytes of the file that a page shows. Raise unless they hash to the full id `blob`."""
     page = read_page(html)
     if page.blob not in (None, blob):
         raise UnreadableError(f"the page shows blob {page.blob}, not {blob}")
@@ -45,6 +45,7 @@ def page_content(html: bytes, blob: str) -> bytes:
 
 
 def diff_in_page(html: bytes) -> bytes:
+    """Return the text of the diff that a Gitiles diff page shows."""
     # A line's span never holds an LF: a browser has made it from a CR.
     text = _BROKEN_LINE.sub(lambda span: span[1] + span[2].replace("\n", "\r"), decoded(html))
     blocks = (tag for name, tag in classed(parse(text)) if name in ("Diff", "Diff-unified"))
@@ -52,6 +53,7 @@ def diff_in_page(html: bytes) -> bytes:
 
 
 def read_page(html: bytes) -> ShownFile:
+    """Return the lines, path, blob id and blame that a blame or file page shows, none of it proved yet."""
     page = ShownFile()
     crumbs: list[str] = []
     author = commit = ""
@@ -66,7 +68,7 @@ def read_page(html: bytes) -> ShownFile:
                 linked = _COMMIT_LINK.search(child_attribute(tag, "a", "href"))
                 commit = linked[1] if linked else own_text(tag)
             case "Blame-time":
-                with suppress(UnreadableError):  # the content is worth having without it
+                with suppress(UnreadableError):  # The content is worth having without the time.
                     time = blame_time(own_text(tag))
                     page.starts.append(RegionStart(len(page.lines) + 1, commit, author, time))
             case "Breadcrumbs-crumb":
@@ -98,10 +100,10 @@ def _inline_image(tag: Tag) -> bytes | None:
 
 
 def parse(html: str) -> BeautifulSoup:
-    """Only the sound tags that carry meaning reach the parser.
+    """Parse a Gitiles page, after dropping each tag that is malformed or that the readers don't use.
 
-    `html.parser` is the one that keeps CR, but it is quadratic on broken markup, and the highlighting
-    spans would be most of its work.
+    `html.parser` is the one parser that keeps CR, but it takes quadratic time on broken markup, and the spans
+    for syntax highlighting would be most of its work.
     """
     html = _LAST_CRUMB.sub(r"<a\1</a>", _UNSHOWN.sub("", html))
     html = _OPEN_IMAGE.sub(r"\1/>", _OTHER_TAG.sub("", html))
@@ -109,12 +111,15 @@ def parse(html: str) -> BeautifulSoup:
     html = _UNCLOSED_CELL.sub("</td><td", html)
     _check_depth(html)
     with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # that the input looks like a file name or a URL
+        warnings.simplefilter("ignore")  # It warns if the input looks like a file name or a URL.
         return BeautifulSoup(html, "html.parser", preserve_whitespace_tags={"td", "pre", "div"})
 
 
 def _check_depth(html: str) -> None:
-    """For each piece of text, beautifulsoup4 may walk up through all the elements that are open."""
+    """Refuse markup that is nested too deeply to parse quickly.
+
+    For each piece of text, beautifulsoup4 may walk up through all the elements that are open.
+    """
     open_tags: list[str] = []
     for tag in _TAG.finditer(html):
         name = tag[2].lower()
@@ -128,13 +133,13 @@ def _check_depth(html: str) -> None:
 
 
 def classed(soup: BeautifulSoup) -> list[tuple[str, Tag]]:
-    """Each class of each element, in the page's order."""
+    """Return a pair of class name and element for each class of each element, in the page's order."""
     tags = (element for element in soup.descendants if isinstance(element, Tag))
     return [(name, tag) for tag in tags for name in tag.get("class") or ()]
 
 
 def own_text(tag: Tag) -> str:
-    """The text of an element and of its links, and of nothing else within it."""
+    """Return the text directly within an element and within its links, but not that of its other children."""
     parts: list[str] = []
     for child in tag.children:
         inner = child.contents if isinstance(child, Tag) and child.name == "a" else [child]
@@ -143,5 +148,6 @@ def own_text(tag: Tag) -> str:
 
 
 def child_attribute(tag: Tag, child_name: str, attribute: str) -> str:
+    """Return an attribute of the element's first direct child with this tag name, or an empty string."""
     child = tag.find(child_name, recursive=False)
     return str(child.get(attribute, "")) if isinstance(child, Tag) else ""

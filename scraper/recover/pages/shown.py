@@ -1,4 +1,4 @@
-"""The file that a blame or file page shows, however the page was saved, and its proof by the page's id."""
+"""Holds the file that a blame or file page shows, and proves it against the blob id on that page."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -15,10 +15,12 @@ SUBMODULE_PAGE = "the page shows a submodule, which has no content"
 
 
 class NotShownError(UnreadableError):
-    """A sound page that shows no content by nature, so asking again is of no use."""
+    """A valid page shows no content, as for a binary file, so asking for it again would not help."""
 
 
 class RegionStart(NamedTuple):
+    """The first line of a run of lines that blame attributes to one commit."""
+
     line: int
     commit: str
     author: str
@@ -27,17 +29,22 @@ class RegionStart(NamedTuple):
 
 @dataclass
 class ShownFile:
-    """One reading of a page. Nothing in it is proved yet."""
+    """One guess at the file that a page shows, which has not been proved yet.
+
+    `blob` is the id that the page states. The content is in `lines`, or in `whole` if it is not split into
+    lines, as for an inline image or a link's target. `not_shown` says why the page shows no content.
+    """
 
     path: str | None = None
     blob: str | None = None
     mode: str = FILE
     lines: list[bytes] = field(default_factory=list)
     starts: list[RegionStart] = field(default_factory=list)
-    whole: bytes | None = None  # an inline image or a link's target
+    whole: bytes | None = None
     not_shown: str | None = None
 
     def likeliest(self) -> bytes:
+        """Return the content that the file most likely has. Raise `NotShownError` if the page shows none."""
         if self.whole is not None:
             return self.whole
         if self.not_shown:
@@ -58,7 +65,10 @@ def not_shown_reason(notice: str) -> str:
 
 
 def prove_shown(readings: Iterable[ShownFile]) -> Found | Missed:
-    """The reading that hashes to the page's id, else the likeliest."""
+    """Return the first guess at a page's file that hashes to the page's blob id, or else the likeliest guess.
+
+    If the page shows no content, the result is a `Missed` with the reason.
+    """
     readings = iter(readings)
     page = next(readings)
     try:

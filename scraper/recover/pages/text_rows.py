@@ -1,4 +1,4 @@
-"""The numbered rows of a page copied as text. Each reading is one guess at how they were laid out."""
+"""Splits a page that was copied as text into its numbered rows, with one guess for each possible layout."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -21,9 +21,14 @@ _MOST_AMBIGUOUS = 6
 
 
 class Rows(NamedTuple):
+    """One guess at the lines of a copied page, and at where its blame regions start.
+
+    `unread` is the text after the last row, such as a site's own footer or the rows after a missing one.
+    """
+
     lines: list[bytes]
     starts: list[RegionStart]
-    unread: bytes  # what follows the last row: a site's own footer, or rows after a missing one
+    unread: bytes
 
 
 class _Row(NamedTuple):
@@ -33,7 +38,10 @@ class _Row(NamedTuple):
 
 
 def readings(text: bytes) -> Iterator[Rows]:
-    """Likeliest first; none if the text does not begin with row 1."""
+    """Yield the guesses at a page's rows, the likeliest first.
+
+    Yield none unless the text begins with row 1.
+    """
     rows, ambiguous = _split(text, {})
     if not rows:
         return
@@ -56,6 +64,10 @@ def readings(text: bytes) -> Iterator[Rows]:
 
 
 def _choices(count: int) -> Iterable[tuple[bool, ...]]:
+    """Return the combinations of true and false to try for `count` doubtful names.
+
+    All combinations are tried only if the names are few.
+    """
     if count > _MOST_AMBIGUOUS:
         return [(True,) * count, (False,) * count]
     return product((True, False), repeat=count) if count else []
@@ -64,9 +76,10 @@ def _choices(count: int) -> Iterable[tuple[bool, ...]]:
 def _split(
     text: bytes, is_author: dict[bytes, bool], *, own_lines: bool = False, cell_lines: int = 0
 ) -> tuple[list[_Row], list[bytes]]:
-    """Find each expected number at the start of a line, bare or behind a region's cells.
+    """Find the rows by their line numbers, each at the start of a line or after the cells of a blame region.
 
-    Also returns the authors whose name begins with their line's number; `is_author` settles those.
+    Return the rows, and the authors whose names begin with their row's number and so could be content.
+    `is_author` decides for each of those names.
     """
     rows: list[_Row] = []
     ambiguous: dict[bytes, None] = {}
@@ -103,9 +116,10 @@ def _cells(text: bytes, rows: list[_Row]) -> list[bytes]:
 
 
 def _read_inline(text: bytes, rows: list[_Row], separator: bytes) -> Rows:
+    """Read rows whose content follows the line number on the same line, after `separator`."""
     *cells, last = _cells(text, rows)
     last, _, unread = last.partition(b"\n")
-    # A line break inside a cell was a CR. The last cell's can't be told from the end of the table.
+    # A line break inside a cell was a CR. In the last cell, it can't be told from the end of the table.
     lines = [cell.removeprefix(separator).replace(b"\n", b"\r") for cell in cells]
     last = last.removeprefix(separator)
     if lines and all(line.endswith(b"\r") for line in lines) and not last.endswith(b"\r"):
@@ -114,6 +128,7 @@ def _read_inline(text: bytes, rows: list[_Row], separator: bytes) -> Rows:
 
 
 def _read_own_lines(text: bytes, rows: list[_Row]) -> Rows:
+    """Read rows whose content stands on the line below the line number."""
     return Rows([cell.replace(b"\n", b"") for cell in _cells(text, rows)], _starts(rows), b"")
 
 

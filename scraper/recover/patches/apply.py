@@ -1,4 +1,4 @@
-"""From one side of a patch to the other."""
+"""Applies a patch to the old content of a file to get the new content."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -12,9 +12,9 @@ NO_PAYLOAD = "it is not recoverable from this diff, which only says that a binar
 
 
 def apply_patch(patch: FilePatch, base: bytes, most_bytes: int) -> bytes:
-    """The new side from the old. The caller proves the result.
+    """Return the result of applying a patch to `base`. The caller checks it against the expected id.
 
-    Every hunk must fit exactly where it says. `most_bytes` bounds what a binary patch may unpack to.
+    Every hunk must fit exactly at its stated line. `most_bytes` limits what a binary patch may unpack to.
     """
     if patch.problem:
         raise UnreadableError(patch.problem)
@@ -37,7 +37,10 @@ def apply_patch(patch: FilePatch, base: bytes, most_bytes: int) -> bytes:
 
 
 def possible_results(patch: FilePatch, base: bytes, most_bytes: int) -> Iterator[bytes]:
-    """What the new side may be if saving has changed the diff, likeliest first. Only an id can choose."""
+    """Yield what a patch may give if saving has altered the diff's text, the likeliest result first.
+
+    Only a blob id can tell which result is right.
+    """
     with suppress(UnreadableError):
         yield apply_patch(patch, base, most_bytes)
     if patch.is_binary:

@@ -1,4 +1,4 @@
-"""Where the base of a diff is looked for: in a folder, and in the fetched releases."""
+"""Looks on disk for the file that a patch applies to: in the `--base` folder and in the fetched releases."""
 
 import re
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ from scraper.store.user_folder import read_below
 
 
 def release_folders(project: Project) -> re.Pattern[str]:
-    """Matches the folder that a release's files are in, at the start of a repository path."""
+    """Return a pattern that matches a release's folder, such as `23.11/`, at the start of a path."""
     settings = project.settings
     known = [settings.rolling, LATEST, *(pin.path for pin in settings.pins.values())]
     patterns = [re.escape(folder) for folder in known if folder]
@@ -23,7 +23,10 @@ def release_folders(project: Project) -> re.Pattern[str]:
 
 
 class DiskBases:
-    """The files in a `--base` folder, whatever their names, and in the project's fetched releases."""
+    """Finds the files that patches apply to, in a `--base` folder and in the project's fetched releases.
+
+    A search by blob id finds a file under any name. A search by path looks only in the `--base` folder.
+    """
 
     def __init__(self, project: Project, base: PathLike | None = None) -> None:
         self._folder = None if base is None else Path(base)

@@ -1,4 +1,7 @@
-"""Find a patch's base and prove what it gives. Reverse the patch first to get its old side."""
+"""Works out a file's content before and after a patch, and proves it against the patch's blob ids.
+
+The result is the patch's new side. To recover the old side, reverse the patch first.
+"""
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -15,24 +18,32 @@ _USUAL_CONTEXT = 3
 
 
 class Stored(NamedTuple):
+    """The content of a file that is available locally, and its git mode if that is known."""
+
     content: bytes
     mode: str | None = None
 
 
 class Bases(Protocol):
-    """Files at hand that may be a side of a patch. A binary patch may unpack to `most_bytes`."""
+    """A collection of files that may be the old or new side of a patch.
+
+    `most_bytes` is the largest size that a binary patch may unpack to.
+    """
 
     most_bytes: int
 
     def with_id(self, stated: str) -> Iterable[bytes]:
-        """Those whose id starts with `stated`."""
+        """Return the contents of the files whose blob id starts with `stated`."""
 
     def at_path(self, path: str) -> Iterable[Stored]:
-        """Those that go by this path, likeliest first."""
+        """Return the files that are known under this path, the likeliest first."""
 
 
 class Applied(NamedTuple):
-    """A patch's two sides. `proof` and `mode` are the new one's; `old` is None if it was not needed."""
+    """A file's content before and after a patch.
+
+    `proof` and `mode` belong to the new content. `old` is None if the new content was found without it.
+    """
 
     old: bytes | None
     new: bytes
@@ -42,7 +53,10 @@ class Applied(NamedTuple):
 
 
 def find_sides(patch: FilePatch, bases: Bases) -> Applied | None:
-    """Both sides, from the patch alone or with either of them at hand; None if neither is."""
+    """Return a file's content before and after a patch, or None if it can't be worked out.
+
+    This works if the patch holds a whole side, or if `bases` has either side.
+    """
     if not patch.new_id and not patch.old_id:
         return None if patch.problem else _by_path(patch, bases)
     doubtful = None
@@ -60,7 +74,10 @@ def find_sides(patch: FilePatch, bases: Bases) -> Applied | None:
 
 
 def guess_sides(patch: FilePatch) -> Applied | None:
-    """Without ids or a base: a lone hunk from line 1, with less context after it than usual, is the file."""
+    """Take the single hunk of a patch without ids to be the whole file, or return None if that is unlikely.
+
+    The hunk must start at line 1, and end with less context than usual or without a final newline.
+    """
     if patch.old_id or patch.new_id or patch.problem or len(patch.hunks) != 1:
         return None
     hunk = patch.hunks[0]
@@ -72,11 +89,12 @@ def guess_sides(patch: FilePatch) -> Applied | None:
 
 
 def _proved_result(patch: FilePatch, old: bytes, bases: Bases) -> bytes | None:
+    """Return the result of applying a patch to `old` if it hashes to the patch's new id, or else None."""
     return first_match(possible_results(patch, old, bases.most_bytes), patch.new_id or EMPTY_BLOB)
 
 
 def _whole_new_side(patch: FilePatch, bases: Bases) -> bytes | None:
-    """The new side, if the patch holds all of it."""
+    """Return the file's new content if the patch holds all of it, or else None."""
     if not patch.new_id:
         return None
     if EMPTY_BLOB.startswith(patch.new_id):
@@ -89,6 +107,7 @@ def _whole_new_side(patch: FilePatch, bases: Bases) -> bytes | None:
 
 
 def _at_its_path(bases: Bases, path: str | None, stated: str) -> Iterator[bytes]:
+    """Yield the files at a path that hash to the id `stated`, once changes from saving them are undone."""
     for stored in bases.at_path(path) if path is not None else ():
         # A checkout or a capture may have other line ends than the blob.
         if (content := first_match(originals(stored.content), stated)) is not None:
@@ -96,6 +115,7 @@ def _at_its_path(bases: Bases, path: str | None, stated: str) -> Iterator[bytes]
 
 
 def _old_sides(patch: FilePatch, bases: Bases) -> Iterator[bytes]:
+    """Yield the contents that match the patch's old id, from the patch itself or from `bases`."""
     if patch.old_id is None:
         yield b""
     elif not patch.is_binary and (own := _whole_new_side(patch.reversed(), bases)) is not None:
@@ -106,6 +126,7 @@ def _old_sides(patch: FilePatch, bases: Bases) -> Iterator[bytes]:
 
 
 def _without_old_side(patch: FilePatch, bases: Bases) -> Applied | None:
+    """Look for the new content directly, in the patch or in `bases`, when the old content did not give it."""
     if not patch.new_id:
         return None
     proof, backward = proof_by(patch.new_id), patch.reversed()
@@ -123,7 +144,11 @@ def _without_old_side(patch: FilePatch, bases: Bases) -> Applied | None:
 
 
 def _by_path(patch: FilePatch, bases: Bases) -> Applied | None:
-    """No id says which side a file is, so take the direction in which more of its lines fit."""
+    """Apply a patch that has no blob ids to a file that is found by its path.
+
+    No id says whether that file is the old or the new side, so the side with more lines to match is tried
+    first.
+    """
     if patch.is_binary:
         return None
     if patch.old_path is None or patch.new_path is None:

@@ -1,4 +1,4 @@
-"""Apply each patch as it streams by, or keep it on disk until another input has brought its base."""
+"""Applies each patch as it is read, or keeps it on disk until another input gives the file that it needs."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -24,20 +24,27 @@ _MOST_VERSIONS = 4
 
 
 class StoredBases(Bases, Protocol):
-    """The files that were on disk before any input was read."""
+    """The files that patches may apply to and that were on disk before any input was read."""
 
     def within_release(self, path: str) -> str:
-        """The path without the folder of its release."""
+        """Return a repository path without the release's folder at its start."""
 
 
 class _Job(NamedTuple):
+    """A patch with the input and the commit that it came from.
+
+    While it waits, its content is kept on disk.
+    """
+
     input: str
     commit: SeriesCommit
-    patch: FilePatch  # without its content, while it waits
+    patch: FilePatch
 
 
 @dataclass
 class _Bases:
+    """Finds the files that a patch may apply to, first among those recovered so far and then on disk."""
+
     most_bytes: int
     blobs: SpooledBlobs
     disk: StoredBases
@@ -54,6 +61,11 @@ class _Bases:
 
 
 class PatchQueue:
+    """Applies patches and adds the resulting files to `collected`. `side` is `old` or `new`.
+
+    Call `take` for each patch and `offer` for each file that was found otherwise. Then call `finish` once.
+    """
+
     def __init__(self, collected: Collected, spool: Spool, disk: StoredBases, side: str) -> None:
         self._collected, self._spool, self._disk, self._side = collected, spool, disk, side
         self._order = CommitOrder(backward=side == "old")
@@ -63,11 +75,12 @@ class PatchQueue:
         self._pending: defaultdict[tuple[str, str | None], list[SeriesCommit]] = defaultdict(list)
 
     def offer(self, candidate: Candidate) -> None:
-        """Let a recovered file be found by its path, as well as by its id."""
+        """Let later patches find a recovered file by its path, as well as by its id."""
         if candidate.path and candidate.proof not in UNSOUND:
             self._by_path[self._disk.within_release(candidate.path)].append(candidate)
 
     def take(self, name: str, patch: FilePatch) -> None:
+        """Apply a patch from the input `name` if that is possible yet, and otherwise keep it for `finish`."""
         if self._collected.given_path and "" in (patch.old_path, patch.new_path):
             patch.old_path = patch.new_path = self._collected.given_path
         if self._side == "old":
@@ -82,14 +95,17 @@ class PatchQueue:
         elif patch.new_path is None:
             self._collected.skip(name, patch.old_path, "absent", NOT_ON_SIDE.format(self._side))
         elif (patch.commit and not patch.new_id) or not self._apply(job):
-            # Without ids, only the order of its series can tell which version it applies to.
+            # The patch must wait. If it has no ids, only its series' order tells which version it applies to.
             spooled = self._spool.put([msgspec.msgpack.encode((patch.hunks, patch.forward, patch.backward))])
             outline = structs.replace(patch, hunks=[], forward=None, backward=None)
             self._waiting[spooled] = job._replace(patch=outline)
             self._pending[job.commit.series, patch.new_path].append(job.commit)
 
     def finish(self) -> None:
-        """Try the waiting patches again for as long as that brings new files, then say what is left."""
+        """Retry the waiting patches for as long as that gives new files.
+
+        Record the rest as partial or missing.
+        """
         order = self._order
         order.settle()
         self._waiting = dict(sorted(self._waiting.items(), key=lambda item: order.time(item[1].commit)))
@@ -107,6 +123,7 @@ class PatchQueue:
             candidate.outdated = order.is_outdated(commit, candidate.path)
 
     def _retry(self, guess: bool) -> bool:
+        """Try each waiting patch once, and return whether any of them could be applied."""
         before = len(self._waiting)
         for spooled, job in list(self._waiting.items()):
             if self._is_worth_trying(job) and self._apply(self._loaded(spooled, job), guess=guess):
@@ -125,6 +142,7 @@ class PatchQueue:
         return by_id or any(self._versions(job, path) for path in (patch.old_path, patch.new_path) if path)
 
     def _loaded(self, spooled: Spooled, job: _Job) -> _Job:
+        """Return a waiting job with its patch's content read back from disk."""
         hunks, forward, backward = _PATCH_CONTENT.decode(self._spool.get(spooled))
         return job._replace(patch=structs.replace(job.patch, hunks=hunks, forward=forward, backward=backward))
 
@@ -143,12 +161,16 @@ class PatchQueue:
         self._commits[candidate] = job.commit
         self.offer(candidate)
         if sides.old is not None and patch.old_path is not None:
-            # A diff that spells out its own base may be the only source of another diff's.
+            # A diff that holds its whole old file may be the only source of the file that another diff needs.
             is_spelled_out = len(patch.hunks) == 1 and patch.hunks[0].old_start == 0
             candidate.base = self._collected.blobs.add(sides.old) if is_spelled_out else blob_id(sides.old)
 
     def _versions(self, job: _Job, path: str) -> list[Candidate]:
-        """What may have been at a path before this patch: its own series' latest first, then the others."""
+        """Return the recovered versions of a path that a job's patch may apply to.
+
+        The earlier versions from the patch's own series come first, newest first, and then all from
+        elsewhere.
+        """
         time = self._order.time
         own, others = [], []
         for version in reversed(self._by_path.get(self._disk.within_release(path), ())):
@@ -161,7 +183,7 @@ class PatchQueue:
 
 
 def known_lines(patch: FilePatch) -> bytes:
-    """The lines of the new side that the hunks show, with a marker line for each gap."""
+    """Return the lines of the new file that a patch's hunks show, with a marker line for each gap."""
     pieces: list[bytes] = []
     done = 0
     for hunk in patch.hunks:
@@ -177,6 +199,7 @@ def known_lines(patch: FilePatch) -> bytes:
 
 
 def without_base(patch: FilePatch) -> Found | Missed:
+    """Return what a patch that could not be applied still gives: a partial file, or the reason for none."""
     if patch.is_binary and patch.forward is None:
         wanted = f"; it is blob {patch.new_id}" if patch.new_id else ""
         return Missed(patch.new_path, patch.problem or NO_PAYLOAD + wanted, patch.new_id)

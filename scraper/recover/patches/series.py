@@ -1,4 +1,4 @@
-"""The order of the commits in a log or a series of mails, so that only a path's last version counts."""
+"""Works out the order of the commits in a log or in mails, so that only a path's last version is kept."""
 
 from collections import Counter, defaultdict
 from itertools import pairwise
@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from scraper.formats.patches.filepatch import FilePatch
 
-_MAILS = ""  # `format-patch` puts each commit in a file of its own, so all mails are one series
+_MAILS = ""  # `format-patch` puts each commit in a file of its own, so all mails are one series.
 
 
 class SeriesCommit(NamedTuple):
-    """A commit of a series, numbered as it was read. A plain diff is a series of one."""
+    """A commit in a log or a series of mails, numbered in reading order. A plain diff is a series of one."""
 
     series: str
     number: int
@@ -23,7 +23,11 @@ class _Touch(NamedTuple):
 
 
 class CommitOrder:
-    """`place` each patch, `settle`, and then ask. `backward` is for patches that were reversed."""
+    """Works out whether each series of commits was read oldest first or newest first.
+
+    Call `place` for each patch and then `settle` once, before `time` or `is_outdated`. `backward` says that
+    the patches were reversed.
+    """
 
     def __init__(self, *, backward: bool) -> None:
         self._sign = -1 if backward else 1
@@ -33,7 +37,7 @@ class CommitOrder:
         self._last: dict[tuple[str, str], int] = {}
 
     def place(self, name: str, patch: FilePatch) -> SeriesCommit:
-        """Note which paths a patch from the input `name` changes."""
+        """Note which paths a patch from the input `name` changes, and return the patch's commit."""
         commit = SeriesCommit(name, patch.commit)
         if patch.is_mail:
             commit = SeriesCommit(_MAILS, self._mails.setdefault((name, patch.commit), len(self._mails) + 1))
@@ -43,7 +47,7 @@ class CommitOrder:
         return commit
 
     def settle(self) -> None:
-        """Once all is read: where one patch starts from another's result, that shows the direction."""
+        """Decide the direction of each series, from the patches that start with another's result."""
         for (series, _), touches in self._touches.items():
             for first, second in pairwise(touches):
                 self._votes[series] += bool(first.new_id and first.new_id == second.old_id)
@@ -52,9 +56,13 @@ class CommitOrder:
             self._last[series, path] = max(self.time(SeriesCommit(series, touch.number)) for touch in touches)
 
     def time(self, commit: SeriesCommit) -> int:
-        """Without a sign to the contrary, mails come oldest first and a log newest first."""
+        """Return a number that is larger for a commit that applies later in its series.
+
+        Unless the blob ids show otherwise, mails are taken to come oldest first and a log newest first.
+        """
         direction = self._votes[commit.series] or (self._sign if commit.series == _MAILS else -self._sign)
         return commit.number if direction > 0 else -commit.number
 
     def is_outdated(self, commit: SeriesCommit, path: str | None) -> bool:
+        """Return whether a later commit of the same series changes this path again."""
         return self.time(commit) < self._last.get((commit.series, path or ""), self.time(commit))

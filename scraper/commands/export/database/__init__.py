@@ -1,1 +1,1 @@
-"""The SQLite export: its file, its schema and its rows. Start at `export.py`."""
+"""Writes the SQLite export: its file, its schema and its rows. Start at `export.py`."""

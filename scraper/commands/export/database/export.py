@@ -1,4 +1,4 @@
-"""Finds out what the database of `export sqlite` should hold. If it does, no dataset is read."""
+"""Decides what the database of `export sqlite` should hold, and reads no dataset if it is up to date."""
 
 from pathlib import Path
 
@@ -9,7 +9,7 @@ from scraper.store.state import read_state
 
 
 def export_database(site: PathLike | None, into: Path, project: Project, jobs: int | None) -> Exported:
-    """Makes the database hold that site alone, or by default every complete release."""
+    """Make the database hold only `site`, or by default every complete release."""
     stored = stored_contents(into)
     if site is not None:
         from scraper.commands.export.database.update import write_site

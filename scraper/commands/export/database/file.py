@@ -1,4 +1,7 @@
-"""The file of `export sqlite`. Only SQLite reads and writes it, so its locks protect every other program."""
+"""Opens the database of `export sqlite`.
+
+Only SQLite touches the file, so its locks protect other programs.
+"""
 
 import sqlite3
 from collections.abc import Iterator
@@ -10,7 +13,7 @@ from scraper.commands.export.own_files import locked_folder, remove_unfinished
 from scraper.errors import LocalError, UsageError
 from scraper.sites.fingerprints import Inputs
 
-APPLICATION_ID = int.from_bytes(b"GiSc")  # In the file's header, it says that an export wrote it.
+APPLICATION_ID = int.from_bytes(b"GiSc")  # This value in a file's header marks it as written by an export.
 # This table lists the columns that exports have made. Any other column is the user's.
 COLUMN_LIST = "export_columns"
 _WAIT_SECONDS = 30
@@ -26,7 +29,11 @@ class Contents(NamedTuple):
 
 
 class Exported(NamedTuple):
-    """The releases that the database holds now, those of them that were written, and how many went."""
+    """The outcome of an export to SQLite.
+
+    `releases` names all that the database holds, `added` names those that this run wrote, and `removed`
+    counts those that it deleted.
+    """
 
     releases: list[str]
     added: list[str]
@@ -50,6 +57,7 @@ def stored_contents(path: Path) -> Contents | None:
 
 
 def read_inputs(database: sqlite3.Connection) -> list[Inputs]:
+    """Return the name and the digests of each release in the database, oldest first."""
     query = "SELECT release, rows_digest, changes_digest FROM releases ORDER BY position"
     return [Inputs(*row) for row in database.execute(query)]
 
@@ -83,7 +91,10 @@ def transaction(path: Path) -> Iterator[sqlite3.Connection]:
 
 @contextmanager
 def _opened(given: Path) -> Iterator[sqlite3.Connection]:
-    """Even a reading connection may write, because it has to roll back the commit of a killed export."""
+    """Open or create the export's database under its folder's lock, and refuse a file that no export wrote.
+
+    The connection is never read-only, because it may have to roll back the commit of a killed export.
+    """
     path = given.resolve()
     if path.exists() and not path.is_file():
         raise UsageError(f"--into {given} is not a file; give the name of the database to write")
@@ -111,6 +122,7 @@ def _not_ours(path: Path) -> UsageError:
 
 @contextmanager
 def _faults(path: Path) -> Iterator[None]:
+    """Turn SQLite's errors into the product's own, with messages that say what to do."""
     try:
         yield
     except sqlite3.DatabaseError as error:

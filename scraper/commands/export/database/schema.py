@@ -1,4 +1,4 @@
-"""The tables and columns of `export sqlite`, and how a database gets those that it lacks."""
+"""Defines the tables and columns of `export sqlite`, and adds to a database those that it lacks."""
 
 import logging
 import sqlite3
@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 
 
 class ReleaseRow(Struct):
-    """A row of `releases`. `position` counts from 1 for the oldest, and `previous` is the one before it."""
+    """A row of the table `releases`. `position` is 1 for the oldest, and `previous` names the one before."""
 
     release: str
     position: int
@@ -33,6 +33,7 @@ class ReleaseRow(Struct):
 
 
 def _fields(record: type[Struct]) -> dict[str, str]:
+    """Return the SQLite type of the column for each field of a record."""
     return {
         field.name: "INTEGER" if field.type in (int, bool, int | None, bool | None) else "TEXT"
         for field in msgspec.structs.fields(record)
@@ -40,7 +41,7 @@ def _fields(record: type[Struct]) -> dict[str, str]:
 
 
 _RELEASE = {"release": "TEXT"}
-# By table, the type of each column.
+# This gives the type of each column of each table.
 COLUMNS = {
     "releases": _fields(ReleaseRow),
     "members": _RELEASE | _fields(Member) | {"words": "TEXT", "description": "TEXT", "id": "INTEGER"},
@@ -57,12 +58,12 @@ _INDEXES = {
     "pages": ["release, page"],
     "changes": ["name", "release, level"],
 }
-# Datasette finds the search index by this wording.
+# Datasette recognises a search index by the exact wording of this statement.
 _SEARCH = (
     "CREATE VIRTUAL TABLE search USING fts5 (name, words, description, deprecated, release UNINDEXED, "
     """content="members", content_rowid="id", tokenize='porter unicode61')"""
 )
-# The columns that version 0.2.0 wrote. Its databases do not list them.
+# These are the columns that version 0.2.0 wrote. Its databases have no table that lists them.
 _FIRST_COLUMNS = {
     "releases": "release position previous project date commit_id tree rows_digest changes_digest",
     "members": "release name scope kind signature access page anchor brief file specifiers bases template "
@@ -120,7 +121,10 @@ def _constraint(table: str, column: str) -> str:
 
 
 def _check_is_a_table(database: sqlite3.Connection, table: str) -> None:
-    """A view, or a table with few of the export's columns, is the user's even under one of our names."""
+    """Raise `UsageError` if the user's own view or table has a name that the export needs.
+
+    A table counts as the user's if it has other columns and fewer than three of the export's.
+    """
     query = "SELECT 1 FROM sqlite_master WHERE type = 'view' AND lower(name) = ?"
     present = columns_of(database, table)
     is_foreign = present - COLUMNS[table].keys() and len(present & COLUMNS[table].keys()) < 3
@@ -133,7 +137,10 @@ def _add_column(database: sqlite3.Connection, table: str, name: str) -> None:
 
 
 def _rename_users_column(database: sqlite3.Connection, table: str, name: str) -> None:
-    """SQLite carries the new name into the user's indexes, triggers and views."""
+    """Rename a user's column whose name the export needs.
+
+    SQLite updates indexes, triggers and views to match.
+    """
     taken = columns_of(database, table)
     free = next(f"{name}_{number}" for number in count(2) if f"{name}_{number}" not in taken)
     database.execute(f'ALTER TABLE {table} RENAME COLUMN "{name}" TO "{free}"')

@@ -22,8 +22,8 @@ from scraper.sites.site import Site
 
 _Row = tuple[object, ...]
 
-# A stored row is the same as a new one if all its values are equal, or else those in one of these sets of
-# columns. They are tried in order, and the last counts only where it leaves no choice.
+# A new row replaces a stored row if all their values are equal, or else the values in one of these sets of
+# columns. The sets are tried in order, and the last counts only if it matches exactly one row on each side.
 _KEYS = {
     "releases": ["release"],
     "members": [
@@ -44,7 +44,7 @@ _NAME_PART = re.compile(r"[A-Z]++(?![a-z])|[A-Z]+(?=[A-Z][a-z])|[A-Z]?[a-z]++|\d
 
 
 class Tables:
-    """The export's tables during one transaction. Whatever the database lacks of them is added first."""
+    """Writes to the export's tables during one transaction, after adding any missing tables and columns."""
 
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
@@ -60,7 +60,7 @@ class Tables:
         return self._database.execute("SELECT 1 FROM pages").fetchone() is not None
 
     def set_site(self, release: str, site: Site) -> None:
-        """Write all of a release but its changes."""
+        """Write a release's members, files, includes and pages."""
         members = [
             (release, *_values(symbol), _words(symbol), symbol.doc and plain_text(symbol.doc))
             for symbol in site.symbols
@@ -74,7 +74,7 @@ class Tables:
         self._set_records("changes", changes, release)
 
     def finish(self, releases: list[ReleaseRow]) -> None:
-        """List these releases, delete the rows of all others, and bring the search index up to date."""
+        """Write the table `releases`, delete the rows of all other releases, and update the search index."""
         names = {row.release for row in releases}
         for table in _OF_A_RELEASE:
             for (name,) in self._database.execute(f"SELECT DISTINCT release FROM {table}").fetchall():
@@ -120,7 +120,10 @@ class Tables:
         self._write(table, statement, *(row for position, row in enumerate(rows) if position not in rowids))
 
     def _update(self, table: str, updates: list[tuple[str, list[object]]]) -> None:
-        """Under a unique index of the user's, a row may have to wait until another has given up its value."""
+        """Run the updates, and retry any that a user's unique index refuses.
+
+        Such an update may succeed once another row has given up its value.
+        """
         while updates:
             waiting = []
             for update in updates:
@@ -139,7 +142,10 @@ class Tables:
 
 
 def _paired(stored: dict[int, _Row], rows: Sequence[_Row], keys: list[list[int]]) -> dict[int, int]:
-    """Return, by the position of a new row, the rowid of the stored row that is the same one."""
+    """Match new rows with the stored rows that they replace.
+
+    Return the stored rowid by each new row's position.
+    """
     old, new, pairs = dict(stored), dict(enumerate(rows)), {}
     for key in keys:
         if not old or not new:
@@ -161,11 +167,14 @@ def _grouped(rows: dict[int, _Row], key: list[int]) -> defaultdict[_Row, list[in
 
 
 def _values(row: Struct) -> Iterator[object]:
-    """A list is stored as JSON."""
+    """Yield a record's fields as SQLite values, with each list encoded as JSON."""
     for value in msgspec.structs.astuple(row):
         yield msgspec.json.encode(value).decode() if isinstance(value, list | tuple) else value
 
 
 def _words(symbol: Member) -> str:
-    """`AddConvolution2dLayer` is `Add Convolution 2 d Layer`, so that a search for one part finds it."""
+    """Split a symbol's name into words, so that a search for one word finds it.
+
+    For example, `AddConvolution2dLayer` gives `Add Convolution 2 d Layer`.
+    """
     return " ".join(_NAME_PART.findall(symbol.own_name))

@@ -1,4 +1,4 @@
-"""Brings the database of `export sqlite` up to date: only what is new is read and compared."""
+"""Brings the database of `export sqlite` up to date, reading and comparing only the releases that changed."""
 
 import logging
 from functools import lru_cache
@@ -58,6 +58,7 @@ def write_releases(
 
 
 def write_site(given: PathLike, into: Path, project: Project, jobs: int | None) -> Exported:
+    """Make the database hold a single release or folder, with no changes listed."""
     found = find_site(given, project)
     summary = found.summary() if isinstance(found, Release) else None
     is_withdrawn = isinstance(found, Release) and _is_withdrawn(found.folder.resolve())
@@ -81,7 +82,10 @@ def _is_withdrawn(release_folder: Path) -> bool:
 def _row(
     inputs: Inputs, earlier: list[str], summary: Summary | None, project: Project, is_withdrawn: bool
 ) -> ReleaseRow:
-    """A folder has no summary."""
+    """Return a site's row for the table `releases`.
+
+    `summary` is None if the site is a folder and no release.
+    """
     return ReleaseRow(
         release=inputs.release,
         position=len(earlier) + 1,

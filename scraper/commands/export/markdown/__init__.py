@@ -1,1 +1,1 @@
-"""The Markdown export. Start at `files.py`."""
+"""Writes a site as linked Markdown files. Start at `files.py`."""

@@ -1,4 +1,4 @@
-"""The text of one Markdown file: its subject, its members, and what it lists of other files."""
+"""Writes the text of one Markdown file: its subject, its members, and its links to other files."""
 
 import posixpath
 from collections import defaultdict
@@ -30,7 +30,10 @@ _ORDER = list(dict.fromkeys(_HEADINGS.values()))
 
 
 class DocumentText:
-    """`target_of` gives the place among the exported files for an address in the site."""
+    """Renders one exported Markdown file.
+
+    `target_of` takes an address within the site, and returns the exported file and anchor that it leads to.
+    """
 
     def __init__(
         self, document: Document, documents: Documents, target_of: Callable[[str], Link | None]
@@ -47,7 +50,10 @@ class DocumentText:
             (self._held[symbol.scope] if is_held else self._members).append(symbol)
 
     def blocks(self, declared: list[Member], includes: list[Include]) -> Iterator[str]:
-        """`declared` is what the subject declares, wherever that is documented."""
+        """Yield the file's blocks of Markdown, some of which may be empty.
+
+        `declared` holds the symbols that the file's subject declares, even those documented in other files.
+        """
         page, subject = self._page, self._document.subject
         kind = "" if page.kind in ("prose", "group") else f"{page.kind.title()} "
         yield f"# {kind}{markdown.escaped(subject.name if subject else page.name)}"
@@ -63,7 +69,11 @@ class DocumentText:
         yield from self._sections(self._documented_elsewhere(declared))
 
     def _documented_elsewhere(self, declared: list[Member]) -> list[Member]:
-        """With what else the page lists, such as a group's classes or a class's related functions."""
+        """Return the symbols that this file only links to, because another file documents them.
+
+        They come from `declared` and from the page's own lists, such as a group's classes or a class's
+        related functions.
+        """
         page, documents = self._page, self._documents
         rows = (Link(row.page, row.anchor) for row in page.rows if row.kind != "enumvalue")
         listed = map(documents.symbol_at, [*rows, *(mention.target for mention in page.mentions)])
@@ -82,7 +92,7 @@ class DocumentText:
             yield f"Derives from {', '.join(self._base_link(subject, base) for base in subject.bases)}."
 
     def _listed_pages(self) -> Iterator[str]:
-        """A group's or a folder's subgroups and files."""
+        """Yield a "Contents" section that links to the subgroups and files of a group, folder or module."""
         entries = set()
         for mention in self._page.mentions if self._page.kind in ("group", "folder", "module") else ():
             name, _, brief = mention.text.partition("\n")
@@ -98,7 +108,7 @@ class DocumentText:
             yield "\n".join(entry for _, entry in sorted(entries))
 
     def _sections(self, elsewhere: list[Member]) -> Iterator[str]:
-        """The author's own groups of members come first, and then the rest by access and kind."""
+        """Yield the sections of members: first the author's own groups, then the rest by access and kind."""
         sections: dict[str, tuple[list[Member], list[Member]]] = defaultdict(lambda: ([], []))
         sections.update({group: ([], []) for group in self._page.member_groups if group})
         for side, symbols in enumerate((elsewhere, self._members)):
@@ -132,6 +142,7 @@ class DocumentText:
             yield "\n".join(map(self._held_item, held))
 
     def _held_item(self, symbol: Member) -> str:
+        """Return the list item for an enum's value or a struct's field."""
         lead = self._anchor(symbol) + markdown.code_span(symbol.signature)
         blocks = [self._description(symbol.doc or "", below=3), _deprecation(symbol.deprecated)]
         return markdown.list_item(markdown.led_by(lead, list(filter(None, blocks))))
@@ -144,6 +155,11 @@ class DocumentText:
         return markdown.anchor(self._documents.places[symbol].anchor)
 
     def _description(self, doc: str, below: int) -> str:
+        """Return a description whose links lead to the exported files.
+
+        Its headings are moved under the level `below`.
+        """
+
         def new_address(address: str) -> str | None:
             if markdown.is_external(address):
                 return address
@@ -157,7 +173,10 @@ class DocumentText:
         return self._link(markdown.code_span(label), Link(document.path) if document else None)
 
     def _base_link(self, subject: Member, base: BaseClass) -> str:
-        """A base is named in full, or else as seen from one of the scopes around the class."""
+        """Return the name of a base class, as a link if the export has a file for it.
+
+        The name is looked up as it is written, and then within each scope around the derived class.
+        """
         names, scope = [base.name, base.name.partition("<")[0]], subject.scope
         while scope:
             names.append(qualified(scope, names[1]))

@@ -1,4 +1,4 @@
-"""Which Markdown files a site has, what each one documents, and where each link of the site leads among them.
+"""Decides which Markdown files a site gets, what each one documents, and where each link leads among them.
 
 Files and anchors are named after what they document, so a new Doxygen or a new signature does not move them.
 """
@@ -30,7 +30,7 @@ FOLDERS: dict[PageKind, str] = {
     "example": "examples",
 }
 _UNFIT = re.compile(r"[^\w.+-]+")
-_LONGEST_NAME = 60  # In characters, which may take four bytes each.
+_LONGEST_NAME = 60  # This counts characters, which may take four bytes each.
 _MEMBER_PAGE = re.compile(r"_g?a[0-9a-f]{32}(?=\.\w+$)")
 
 
@@ -45,7 +45,11 @@ class Document:
 
 
 class Documents:
-    """`places` has the file and the anchor of each symbol. `values` are those of macros and variables."""
+    """The plan of all the Markdown files for a site.
+
+    `places` gives the file and the anchor of each symbol. `values` gives the value of each macro and
+    variable, by its link in the site.
+    """
 
     def __init__(self, site: Site, pages: list[Page]) -> None:
         self.all: list[Document] = []
@@ -54,7 +58,8 @@ class Documents:
         self._paths = UniqueNames()
         self._targets: dict[Link, Link] = {}
         self._by_page: dict[str, Document] = {}
-        self._by_name: dict[tuple[str, bool, str], Document] = {}  # By site, whether it is a file, and name.
+        # A key holds the site's folder, whether the subject is a source file, and the subject's name.
+        self._by_name: dict[tuple[str, bool, str], Document] = {}
         symbols = [*site.symbols, *_with_descriptions_of_their_own(site, pages)]
         self._symbols = {symbol.link: symbol for symbol in reversed(symbols)}
         self._add_pages(site, pages, symbols)
@@ -65,7 +70,10 @@ class Documents:
             self._add_anchors(document)
 
     def target(self, link: Link) -> Link | None:
-        """Where a link within the site leads; to the file as a whole if its anchor is not there."""
+        """Return the exported file and anchor that a link within the site leads to, or None.
+
+        If the anchor is not in the export, the link leads to the file as a whole.
+        """
         document = self._by_page.get(_MEMBER_PAGE.sub("", link.page))
         return self._targets.get(link) or (Link(document.path) if document else None)
 
@@ -74,9 +82,14 @@ class Documents:
         return symbol if symbol and (symbol.anchor or symbol.kind in SCOPE_KINDS) else None
 
     def of_file(self, site: str, file: str | None) -> Document | None:
+        """Return the document for a source file, if any.
+
+        `site` is the folder of the Doxygen site that has it.
+        """
         return self._by_name.get((site, True, file or ""))
 
     def of_scope(self, site: str, name: str) -> Document | None:
+        """Return the document for a class or namespace, if any. `site` is the folder of its Doxygen site."""
         return self._by_name.get((site, False, name))
 
     def _add_pages(self, site: Site, pages: list[Page], symbols: list[Member]) -> None:
@@ -116,7 +129,11 @@ class Documents:
         return document
 
     def _home_of(self, symbol: Member) -> Document:
-        """Where Doxygen documents it, or failing that its scope, its file, or a file for the rest."""
+        """Return the document that a symbol belongs in.
+
+        That is the one for the page where Doxygen documents it, or else for its scope, for its file, or
+        "Other".
+        """
         site = site_of(symbol.page)
         rest = Page(path=posixpath.join(site, "other"), kind="group", name="Other", title="Other")
         return (
@@ -141,7 +158,7 @@ class Documents:
 
 
 def _with_descriptions_of_their_own(site: Site, pages: list[Page]) -> Iterator[Member]:
-    """What the pages describe in words that no symbol has, so that none of the author's are lost."""
+    """Yield the entries on the pages whose description no symbol of the site has, so that none is lost."""
     known = {symbol.doc for symbol in site.symbols}
     at_place = {(symbol.page, symbol.anchor): symbol.doc or "" for symbol in site.symbols}
     for symbol in chain(*map(symbols_on, pages), *map(sections_without_rows, pages)):
@@ -166,7 +183,7 @@ def _anchor_name(symbol: Member) -> str:
 
 
 def in_declared_order(symbols: list[Member]) -> list[Member]:
-    """Enum values and fields each after the one that it `follows`, and all others as they are."""
+    """Return the symbols with each enum value and field after the one that it `follows`, the rest unmoved."""
     after = grouped((s for s in symbols if s.follows), lambda symbol: (symbol.scope, symbol.follows))
     names = {(symbol.scope, symbol.own_name) for symbol in symbols}
     waiting = [symbol for symbol in reversed(symbols) if (symbol.scope, symbol.follows) not in names]

@@ -1,4 +1,4 @@
-"""A site as Markdown: a file for each class, namespace, file, group and page, and `llms.txt`."""
+"""Turns a site into Markdown: a file for each class, namespace, file, group and page, and `llms.txt`."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -16,12 +16,15 @@ from scraper.sites.site import Site
 from scraper.text import printable
 
 _ATTACHMENTS = "attachments"
-# In `llms.txt`, what stands under this heading may be skipped by a reader who is short of room.
+# `llms.txt` lists these folders under "Optional", which a reader that is short of room may skip.
 _OPTIONAL = ("files", "folders")
 
 
 def markdown_files(site: Site, pages: Iterable[Page]) -> dict[str, bytes]:
-    """`pages` are all of the site's but its listings and indexes."""
+    """Return the content of each exported file by path.
+
+    `pages` are all but the site's listings and indexes.
+    """
     return _Export(site, list(pages)).files()
 
 
@@ -52,7 +55,10 @@ class _Export:
         return text.blocks(self._declared[document], self._includes[document])
 
     def _target(self, address: str) -> Link | None:
-        """A picture or a download of the site is copied. A link to an index, or to nothing, has no target."""
+        """Return where an address in the site leads within the export, or None for an index or a broken link.
+
+        A picture or a download that the address names is added to the files to copy.
+        """
         path, _, anchor = map(unquote, address.partition("#"))
         is_page = has_page_ending(path) or path in self._site.pages
         if path in self._site.raw_files and not is_page and path not in self._site.unreadable:
@@ -61,6 +67,7 @@ class _Export:
         return self._documents.target(Link(path, anchor))
 
     def _contents(self) -> Iterator[str]:
+        """Yield the blocks of `llms.txt`, which lists every exported document."""
         documents = self._documents.all
         main = min(documents, key=lambda document: document.path != "index.md", default=None)
         yield f"# {markdown.escaped((main and main.page.project) or 'Documentation')}"
