@@ -7,8 +7,8 @@ import atheris
 
 with atheris.instrument_imports(include=["scraper"]):
     from scraper.commands.includes.answers import Question
-    from scraper.commands.includes.lone_map import answer_for_map
     from scraper.commands.includes.render import render
+    from scraper.commands.includes.single_map import answer_for_map
     from scraper.doxygen.graphs.include_maps import PageIncludes
     from scraper.doxygen.graphs.maps import include_graphs, node_ids, read_map, to_graph
     from scraper.model.sourcefiles import Include

@@ -44,7 +44,7 @@ class Form(IntEnum):
 
     WORDS = 0  # 3rdparty, 2024-roadmap
     NUMBER = 1  # 404 or 2024, unless the number follows on from the project's versions
-    LONE_VERSION = 2  # the only version among many names that are dates
+    ONLY_VERSION = 2  # the only version among many names that are dates
     DATE = 3  # 2024-05-01, 20240501, 2024.05.01
     VERSION = 4  # 3.0, v4
     CALENDAR_VERSION = 5  # 2024.1
@@ -107,7 +107,7 @@ def forms_of(names: Collection[str]) -> dict[str, Form]:
     if Form.CALENDAR_VERSION in forms.values():  # After 2024.1, the name 2025 is a calendar version too.
         forms |= dict.fromkeys(filter(_STARTS_WITH_YEAR.match, versions), Form.CALENDAR_VERSION)
     if len(versions) == 1 and list(forms.values()).count(Form.DATE) >= _MANY_DATES:
-        forms[versions[0]] = Form.LONE_VERSION
+        forms[versions[0]] = Form.ONLY_VERSION
     return forms
 
 

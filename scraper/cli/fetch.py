@@ -46,9 +46,9 @@ def command(as_json: bool, all_projects: bool, **options: Any) -> int:
                 results = [stack.enter_context(fetching(Request(project, **options, progress=progress)))[0]]
         for result in results:
             prefix = f"{result.project}: " if all_projects else ""
-            _print_trouble(result, prefix)
+            _print_errors_and_notices(result, prefix)
             if options["changes"] and not as_json:
-                _print_news(result, all_projects)
+                _print_changes(result, all_projects)
             elif not as_json:
                 _print_summary(result, prefix)
         if as_json:
@@ -57,7 +57,7 @@ def command(as_json: bool, all_projects: bool, **options: Any) -> int:
     return max((exits.BY_CAUSE[cause] for cause in causes), default=exits.DONE)
 
 
-def _print_trouble(result: FetchResult, prefix: str) -> None:
+def _print_errors_and_notices(result: FetchResult, prefix: str) -> None:
     for release in result.releases:
         if release.error:
             problems = [f"\n  {problem.path}: {problem.reason}" for problem in release.missing]
@@ -67,7 +67,7 @@ def _print_trouble(result: FetchResult, prefix: str) -> None:
         click.echo(printable(without_credentials(f"notice: {prefix}{notice}")), err=True)
 
 
-def _print_news(result: FetchResult, names_project: bool) -> None:
+def _print_changes(result: FetchResult, names_project: bool) -> None:
     """Print the Markdown summary of what each new release changes, under the project's name if asked."""
     rows = [release for release in result.releases if release.changes]
     if rows and names_project:

@@ -5,8 +5,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from scraper.config.limits import Limits
+from scraper.formats.saved_text import with_unix_line_ends
 from scraper.formats.streams import Stream, read_whole
-from scraper.formats.wrappings import with_unix_line_ends
 
 
 class ReadSettings(NamedTuple):

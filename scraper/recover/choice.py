@@ -53,7 +53,7 @@ def prove_by_listings(collected: Collected) -> None:
         log.info("the web archives list %s that they do not hold", counted(len(lacking), "more file"))
 
 
-def settle_cut_files(collected: Collected) -> None:
+def mark_cut_files(collected: Collected) -> None:
     """Append a marker line to each file that breaks off, and note the id of any whole copy of that file."""
     blobs = collected.blobs
     cut = [file for file in collected.candidates if file.is_cut and file.proof == "partial"]
@@ -100,24 +100,24 @@ def choose(collected: Collected, rename: Callable[[str], str] = lambda path: pat
 
     kept: list[Candidate] = []
     sound: dict[str | None, str] = {}
-    for (path, _), rivals in versions.items():
-        best = _best(rivals)
+    for (path, _), same_path in versions.items():
+        best = _best(same_path)
         kept.append(best)
         if best.proof not in UNSOUND:
             sound[path] = best.blob
         # A damaged capture of another version is kept too, since no input gave that version whole.
-        wanted = [r for r in rivals if r.proof in UNSOUND and not _is_had(r.stated, rivals)]
+        wanted = [r for r in same_path if r.proof in UNSOUND and not _has_whole_version(r.stated, same_path)]
         kept += wanted[:1] if best.proof not in UNSOUND else []
-        for rival in rivals:
-            if rival.blob == best.blob:
-                best.regions = best.regions or rival.regions
-                changes_mode = rival.base == rival.blob
-                best.mode = (rival.mode if changes_mode else best.mode) or best.mode or rival.mode
-            elif rival.blob in bases and rival.proof not in UNSOUND:
-                skip(rival, "replaced", _BASE)
-            elif rival is not kept[-1]:
-                note = f"{_version(rival)} gives way to {_version(best)} from {best.input}"
-                skip(rival, "outranked", note)
+        for version in same_path:
+            if version.blob == best.blob:
+                best.regions = best.regions or version.regions
+                changes_mode = version.base == version.blob
+                best.mode = (version.mode if changes_mode else best.mode) or best.mode or version.mode
+            elif version.blob in bases and version.proof not in UNSOUND:
+                skip(version, "replaced", _BASE)
+            elif version is not kept[-1]:
+                note = f"{_described(version)} gives way to {_described(best)} from {best.input}"
+                skip(version, "outranked", note)
     for name, missed in collected.missed:
         had = sound.get(rename(missed.path)) if missed.path else None
         if had is None or not had.startswith(missed.stated or ""):
@@ -125,30 +125,30 @@ def choose(collected: Collected, rename: Callable[[str], str] = lambda path: pat
     return sorted(kept, key=lambda candidate: (candidate.proof in UNSOUND, candidate.path or ""))
 
 
-def _is_had(stated: str | None, rivals: list[Candidate]) -> bool:
+def _has_whole_version(stated: str | None, same_path: list[Candidate]) -> bool:
     """Return whether a version that is neither partial nor mismatching has an id starting with `stated`."""
-    return bool(stated) and any(r.proof not in UNSOUND and r.blob.startswith(stated or "") for r in rivals)
+    return bool(stated) and any(r.proof not in UNSOUND and r.blob.startswith(stated or "") for r in same_path)
 
 
-def _best(rivals: list[Candidate]) -> Candidate:
+def _best(same_path: list[Candidate]) -> Candidate:
     """Return the best version of a path.
 
     The result of a diff beats the file that the diff was applied to. Otherwise the better proof wins, and
     then the earlier version.
     """
-    best = rivals[0]
+    best = same_path[0]
     replaced: set[str | None] = set()
-    for rival in rivals:
-        wins = PROOF_RANK[rival.proof] < PROOF_RANK[best.proof]
-        if rival.proof not in UNSOUND and best.proof not in UNSOUND and rival.blob != best.blob:
-            wins = rival.base == best.blob or (wins and rival.blob not in replaced)
-        best = rival if wins else best
-        if rival.proof not in UNSOUND:
-            replaced.add(rival.base)
+    for version in same_path:
+        wins = PROOF_RANK[version.proof] < PROOF_RANK[best.proof]
+        if version.proof not in UNSOUND and best.proof not in UNSOUND and version.blob != best.blob:
+            wins = version.base == best.blob or (wins and version.blob not in replaced)
+        best = version if wins else best
+        if version.proof not in UNSOUND:
+            replaced.add(version.base)
     return best
 
 
-def _version(candidate: Candidate) -> str:
+def _described(candidate: Candidate) -> str:
     """Describe a version of a file for a message."""
     return (
         "a partial file" if candidate.proof == "partial" else f"blob {candidate.blob[:7]} ({candidate.proof})"

@@ -10,7 +10,7 @@ from scraper.formats.patches.filepatch import FilePatch
 from scraper.recover.archives.crawl import Crawl
 from scraper.recover.candidates import Collected
 from scraper.recover.capture import ReadSettings
-from scraper.recover.choice import prove_by_listings, settle_cut_files
+from scraper.recover.choice import mark_cut_files, prove_by_listings
 from scraper.recover.found import Absent, ArchivedReply, Blamed, Finding, Found, Listed, Missed
 from scraper.recover.kinds.web_archive import EMPTY_ARCHIVE
 from scraper.recover.patches.queue import PatchQueue, StoredBases
@@ -80,7 +80,7 @@ class Gatherer:
             raise LimitError("what it gives", "unpacked_size", limits.unpacked_size)
 
     def _read_archives(self) -> None:
-        archives, empty = self._crawl.settle(), []
+        archives, empty = self._crawl.check_replies(), []
         for name in archives:
             with self.reading(name):
                 for finding in self._crawl.findings(name):
@@ -98,5 +98,5 @@ class Gatherer:
         self._read_archives()
         self._patches.finish()
         prove_by_listings(self._collected)
-        settle_cut_files(self._collected)
+        mark_cut_files(self._collected)
         return self._collected

@@ -20,7 +20,7 @@ from scraper.recover.user_files import STANDARD_INPUT, unopened
 
 log = logging.getLogger(__name__)
 
-_LITTER = {".git", ".DS_Store", "__MACOSX", "Thumbs.db", "desktop.ini"}
+_IGNORED_NAMES = {".git", ".DS_Store", "__MACOSX", "Thumbs.db", "desktop.ini"}
 
 
 class InMemory(NamedTuple):
@@ -102,8 +102,12 @@ def _files_below(top: str, written_to: Path | None) -> list[str]:
         folders[:] = [
             name
             for name in folders
-            if name not in _LITTER and name not in resources and Path(folder, name).resolve() != written_to
+            if name not in _IGNORED_NAMES
+            and name not in resources
+            and Path(folder, name).resolve() != written_to
         ]
-        paths = (os.path.join(folder, name) for name in names if name not in _LITTER and name[:2] != "._")
+        paths = (
+            os.path.join(folder, name) for name in names if name not in _IGNORED_NAMES and name[:2] != "._"
+        )
         found += filter(os.path.isfile, paths)
     return found + [error.filename for error in unlisted]

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Protocol
 
 from scraper.formats.compression import unpacked
-from scraper.formats.wrappings import as_utf8
+from scraper.formats.saved_text import as_utf8
 from scraper.recover.capture import Capture, ReadSettings
 from scraper.recover.found import Finding
 from scraper.recover.kinds import (

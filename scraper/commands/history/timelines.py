@@ -7,8 +7,8 @@ from scraper.changes.gaps import Gaps
 from scraper.changes.public_files import PublicFiles
 from scraper.changes.records import Change
 from scraper.changes.relevance import is_ignored, mark_public
+from scraper.commands.history.occurrences import Occurrence, Step, Steps, occurrences, steps
 from scraper.commands.history.records import Event, Timeline
-from scraper.commands.history.sightings import Sighting, Step, Steps, sightings, steps
 from scraper.config.settings import IgnoreSettings
 from scraper.cxx.spacing import squeezed
 from scraper.grouping import grouped
@@ -32,7 +32,7 @@ class NextRelease:
         self._public = PublicFiles(public)
         self._ignore = ignore
         self._as_last_seen = {(each.last, _key(each)): each for each in timelines if not each.removed}
-        self._namesakes = grouped(timelines, _identity)
+        self._by_name = grouped(timelines, _identity)
         self._shown: dict[_Key, Timeline] = {}
 
     def add(
@@ -55,9 +55,9 @@ class NextRelease:
                 if release != self._site.name:
                     earlier = open_release(release)
                     self._follow(steps(earlier, self._site), earlier, after=release, gap=before)
-        for seen in sightings(self._site):
+        for seen in occurrences(self._site):
             if _key(seen) not in self._shown:
-                self._show(seen, self._namesake(seen, is_added=False))
+                self._show(seen, self._earlier_timeline(seen, is_added=False))
         for timeline in self._timelines:
             if timeline.last != self._site.name and not timeline.removed and is_lost(timeline.page):
                 timeline.gaps.append(self._site.name)
@@ -72,16 +72,16 @@ class NextRelease:
         release, was_lost = old.name, _lost_in(old)
         concerns = _lost_in(gap) if gap else lambda page: True
 
-        def timeline_of(seen: Sighting) -> Timeline | None:
+        def timeline_of(seen: Occurrence) -> Timeline | None:
             return self._as_last_seen.get((release, _key(seen))) if concerns(seen.page) else None
 
-        def carry_on(pairs: list[tuple[Sighting, Sighting]]) -> None:
+        def continue_timelines(pairs: list[tuple[Occurrence, Occurrence]]) -> None:
             for was, now in pairs:
                 timeline = timeline_of(was)
                 if timeline and timeline.last == release and _key(now) not in self._shown:
                     self._show(now, timeline)
 
-        carry_on([(was, now) for was, now in found.pairs if _identity(was) == _identity(now)])
+        continue_timelines([(was, now) for was, now in found.pairs if _identity(was) == _identity(now)])
         for step in found.changes:
             mark_public(step.change, self._public)
             for seen in step.old:
@@ -93,12 +93,14 @@ class NextRelease:
         for step in found.changes:
             for seen in () if step.old else step.new:
                 if _key(seen) not in self._shown and concerns(seen.page):
-                    self._record(step, seen, self._show(seen, self._namesake(seen, is_added=True)), after)
+                    self._record(
+                        step, seen, self._show(seen, self._earlier_timeline(seen, is_added=True)), after
+                    )
         # Pairs whose names differ come last, so that a base class's member that takes the place of a removed
         # member keeps its own timeline.
-        carry_on(found.pairs)
+        continue_timelines(found.pairs)
 
-    def _record(self, step: Step, seen: Sighting, timeline: Timeline, after: str | None) -> None:
+    def _record(self, step: Step, seen: Occurrence, timeline: Timeline, after: str | None) -> None:
         """Add a change to a timeline as an event, unless the project's settings ignore that change."""
         change = step.change
         if change.rule == "deprecation-withdrawn":
@@ -116,14 +118,14 @@ class NextRelease:
             event.within = change.name
         timeline.events.append(event)
 
-    def _namesake(self, seen: Sighting, *, is_added: bool) -> Timeline | None:
+    def _earlier_timeline(self, seen: Occurrence, *, is_added: bool) -> Timeline | None:
         """Return the earlier timeline of the same name that `seen` continues, or None if it needs a new one.
 
         Only timelines that this release has not yet continued or ended are considered.
         """
-        namesakes = self._namesakes[_identity(seen)]
+        same_name = self._by_name[_identity(seen)]
         waiting = [
-            each for each in namesakes if each.last != self._site.name and each.removed != self._site.name
+            each for each in same_name if each.last != self._site.name and each.removed != self._site.name
         ]
         for each in waiting:
             if squeezed(each.signature) == squeezed(seen.signature) and (
@@ -131,10 +133,10 @@ class NextRelease:
             ):
                 return each
         # A timeline with another signature is continued only if there is no overload to confuse it with.
-        is_alone = len(namesakes) == len(waiting) == 1 and seen.kind != "include"
+        is_alone = len(same_name) == len(waiting) == 1 and seen.kind != "include"
         return waiting[0] if is_alone and (is_added or not waiting[0].removed) else None
 
-    def _show(self, seen: Sighting, timeline: Timeline | None) -> Timeline:
+    def _show(self, seen: Occurrence, timeline: Timeline | None) -> Timeline:
         """Record that this release has `seen`, in the given timeline or else a new one.
 
         Return the timeline that was used.
@@ -143,7 +145,7 @@ class NextRelease:
         if timeline is None:
             timeline = Timeline(seen.name, seen.kind, seen.signature, seen.file, seen.page, release, release)
             self._timelines.append(timeline)
-            self._namesakes[_identity(seen)].append(timeline)
+            self._by_name[_identity(seen)].append(timeline)
         if timeline.removed:
             timeline.removed = timeline.deprecated = timeline.advice = None
         if _identity(timeline) != _identity(seen):
@@ -162,11 +164,11 @@ def _lost_in(site: Site) -> Callable[[str], bool]:
     return lambda page: gaps(site_of(page)).is_lost(page.partition("#")[0])
 
 
-def _key(thing: Sighting | Timeline) -> _Key:
+def _key(thing: Occurrence | Timeline) -> _Key:
     """Return a key that tells apart the symbols, files and includes of one release."""
     return thing.kind, thing.page, thing.signature, thing.name
 
 
-def _identity(thing: Sighting | Timeline) -> tuple[str, str]:
+def _identity(thing: Occurrence | Timeline) -> tuple[str, str]:
     """Return the site folder and the name without spacing, by which a thing is recognised across releases."""
     return site_of(thing.page), squeezed(thing.name)

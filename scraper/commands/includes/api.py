@@ -53,7 +53,7 @@ def includes(
         found = _find(site, settings, opener)
         if isinstance(found, Site):
             return answer_for_site(found, question)
-        from scraper.commands.includes.lone_map import answer_for_map
+        from scraper.commands.includes.single_map import answer_for_map
         from scraper.doxygen.graphs.maps import include_graphs
 
         name, (path, content) = printable(without_credentials(os.fspath(site))), found

@@ -146,7 +146,7 @@ def _by_folder(survey: Survey, branch: str, path: str) -> Guess | None:
     for depth, name in enumerate(parts):
         above, below = "/".join(parts[:depth]), "/".join(parts[depth + 1 :])
         template = _template([name]) or (_template(survey.folders_in(above)) if name == LATEST else None)
-        if template or (name == LATEST and survey.is_blind):
+        if template or (name == LATEST and survey.has_no_source):
             return _folder_rule(survey, branch, above, template or PLACEHOLDER, name, below)
     for above in survey.folders_from(path):
         names = survey.folders_in(above)

@@ -22,14 +22,14 @@ class Survey:
     """
 
     def __init__(self, source: Source | None, revision: str) -> None:
-        self.is_blind = source is None
+        self.has_no_source = source is None
         self._source = source
         self._revision = revision
         self._listed: dict[str, dict[str, Entry] | None] = {}
 
     def is_file(self, path: str) -> bool:
         """Return whether a path is not a folder. Without a source, guess that from the ending of its name."""
-        return bool(re.search(r"\.[a-z]\w*$", path)) if self.is_blind else self._entries(path) is None
+        return bool(re.search(r"\.[a-z]\w*$", path)) if self.has_no_source else self._entries(path) is None
 
     def has(self, path: str) -> bool:
         """Return whether the revision exists and has a file or folder at this path."""

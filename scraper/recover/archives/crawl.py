@@ -15,10 +15,10 @@ from itertools import chain
 from scraper.errors import LimitError, UnreadableError
 from scraper.formats.addresses import Address, Place, read_address, ref_named
 from scraper.formats.compression import unpacked
+from scraper.formats.saved_text import decoded
 from scraper.formats.shapes import JSON_GUARD, Ref, Tree, decode_json
 from scraper.formats.streams import UntilCut, capped
 from scraper.formats.walls import wall_in
-from scraper.formats.wrappings import decoded
 from scraper.recover.archives.bodies import Bodies, StoredReply
 from scraper.recover.archives.replies import read_cut_reply, read_reply
 from scraper.recover.capture import Capture, ReadSettings
@@ -37,7 +37,7 @@ _WHOLE = re.compile(r"(?:[0-9a-f]{7,40}|HEAD|refs/changes/.*)|.*[\^~].*", re.DOT
 class Crawl:
     """Holds the replies of all the web archives among the inputs, and finds the files in them.
 
-    Call `add` for each record, then `settle` once, and then `findings` for each archive.
+    Call `add` for each record, then `check_replies` once, and then `findings` for each archive.
     """
 
     def __init__(self, spool: Spool, settings: ReadSettings) -> None:
@@ -53,7 +53,7 @@ class Crawl:
         self._replies.setdefault(name, [])
         self._bodies.add(name, reply)
 
-    def settle(self) -> list[str]:
+    def check_replies(self) -> list[str]:
         """Work out which replies are whole, and return the names of the archives."""
         for reply in self._bodies.replies():
             address, status = reply.address, reply.head.status

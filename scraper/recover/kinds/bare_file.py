@@ -4,7 +4,7 @@ import re
 
 from scraper.doxygen.marks import is_doxygen_page
 from scraper.errors import UnreadableError
-from scraper.formats.wrappings import decoded
+from scraper.formats.saved_text import decoded
 from scraper.recover.capture import Capture
 from scraper.recover.found import Found
 from scraper.recover.not_captures import is_binary, what_it_is_instead

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
+from scraper.formats.saved_text import is_base64
 from scraper.formats.streams import unbase64
-from scraper.formats.wrappings import is_base64
 from scraper.recover.capture import Capture
 from scraper.recover.found import Finding
 from scraper.recover.kinds import bare_file, raw_diff

@@ -10,7 +10,7 @@ from dataclasses import replace
 from itertools import chain
 
 from scraper.errors import UnreadableError
-from scraper.formats.wrappings import decoded
+from scraper.formats.saved_text import decoded
 from scraper.gitobjects import SYMLINK
 from scraper.recover.capture import Capture
 from scraper.recover.found import Finding

@@ -107,7 +107,7 @@ class PatchQueue:
         Record the rest as partial or missing.
         """
         order = self._order
-        order.settle()
+        order.find_directions()
         self._waiting = dict(sorted(self._waiting.items(), key=lambda item: order.time(item[1].commit)))
         for guess in (False, True):
             while self._retry(guess):

@@ -16,7 +16,7 @@ class SeriesCommit(NamedTuple):
     number: int
 
 
-class _Touch(NamedTuple):
+class _PathChange(NamedTuple):
     number: int
     old_id: str | None
     new_id: str | None
@@ -25,13 +25,13 @@ class _Touch(NamedTuple):
 class CommitOrder:
     """Works out whether each series of commits was read oldest first or newest first.
 
-    Call `place` for each patch and then `settle` once, before `time` or `is_outdated`. `backward` says that
+    Call `place` for each patch and then `find_directions` once, before `time` or `is_outdated`. `backward` says that
     the patches were reversed.
     """
 
     def __init__(self, *, backward: bool) -> None:
         self._sign = -1 if backward else 1
-        self._touches: defaultdict[tuple[str, str], list[_Touch]] = defaultdict(list)
+        self._changes: defaultdict[tuple[str, str], list[_PathChange]] = defaultdict(list)
         self._mails: dict[tuple[str, int], int] = {}
         self._votes: Counter[str] = Counter()
         self._last: dict[tuple[str, str], int] = {}
@@ -43,17 +43,21 @@ class CommitOrder:
             commit = SeriesCommit(_MAILS, self._mails.setdefault((name, patch.commit), len(self._mails) + 1))
         for path in {patch.new_path, None if patch.is_copy else patch.old_path}:
             if path is not None:
-                self._touches[commit.series, path].append(_Touch(commit.number, patch.old_id, patch.new_id))
+                self._changes[commit.series, path].append(
+                    _PathChange(commit.number, patch.old_id, patch.new_id)
+                )
         return commit
 
-    def settle(self) -> None:
+    def find_directions(self) -> None:
         """Decide the direction of each series, from the patches that start with another's result."""
-        for (series, _), touches in self._touches.items():
-            for first, second in pairwise(touches):
+        for (series, _), changes in self._changes.items():
+            for first, second in pairwise(changes):
                 self._votes[series] += bool(first.new_id and first.new_id == second.old_id)
                 self._votes[series] -= bool(first.old_id and first.old_id == second.new_id)
-        for (series, path), touches in self._touches.items():
-            self._last[series, path] = max(self.time(SeriesCommit(series, touch.number)) for touch in touches)
+        for (series, path), changes in self._changes.items():
+            self._last[series, path] = max(
+                self.time(SeriesCommit(series, change.number)) for change in changes
+            )
 
     def time(self, commit: SeriesCommit) -> int:
         """Return a number that is larger for a commit that applies later in its series.

@@ -99,8 +99,10 @@ class Documents:
                 {Link(page.path, part.anchor): part.value for part in page.sections if part.value}
             )
         # A file may have a listing and no page.
-        lone = (file for file in site.source_files if file.listing and not file.page)
-        files = [Page(path=file.listing or "", kind="file", name=file.file, title=file.file) for file in lone]
+        pageless = (file for file in site.source_files if file.listing and not file.page)
+        files = [
+            Page(path=file.listing or "", kind="file", name=file.file, title=file.file) for file in pageless
+        ]
         for page in sorted(pages + files, key=lambda page: (page.name, page.kind, page.path)):
             is_unnamed = page.kind in CLASS_KINDS and page.path not in subjects
             is_bare_folder = page.kind == "folder" and not page.doc

@@ -12,7 +12,7 @@ from scraper.model.sourcefiles import Include, SourceFile
 from scraper.sites.site import Site
 
 
-class Sighting(NamedTuple):
+class Occurrence(NamedTuple):
     """A symbol, source file or `#include` as one release shows it.
 
     `page` includes the anchor, if there is one. `deprecated` is the message of its deprecation, or None.
@@ -33,18 +33,18 @@ class Step(NamedTuple):
     """
 
     change: Change
-    old: list[Sighting]
-    new: list[Sighting]
+    old: list[Occurrence]
+    new: list[Occurrence]
 
 
 class Steps(NamedTuple):
     """The comparison of two releases. `pairs` has the old and new form of each thing that is in both."""
 
     changes: list[Step]
-    pairs: list[tuple[Sighting, Sighting]]
+    pairs: list[tuple[Occurrence, Occurrence]]
 
 
-def sightings(site: Site) -> Iterator[Sighting]:
+def occurrences(site: Site) -> Iterator[Occurrence]:
     """Yield every symbol, source file and `#include` of a site."""
     yield from map(_of_symbol, site.symbols)
     yield from map(_of_file, site.source_files)
@@ -83,15 +83,15 @@ def _file_step(was: SourceFile | None, now: SourceFile | None) -> Step:
     return Step(change_by(rule, "page", path, file=path, **paths), old, new)
 
 
-def _of_symbol(symbol: Member) -> Sighting:
-    return Sighting(
+def _of_symbol(symbol: Member) -> Occurrence:
+    return Occurrence(
         symbol.name, symbol.kind, symbol.signature, symbol.link.address, symbol.file, symbol.deprecated
     )
 
 
-def _of_file(file: SourceFile) -> Sighting:
-    return Sighting(file.file, "file", "", file.home, file.file)
+def _of_file(file: SourceFile) -> Occurrence:
+    return Occurrence(file.file, "file", "", file.home, file.file)
 
 
-def _of_include(row: Include) -> Sighting:
-    return Sighting(row.file, "include", f"#include {row.include}", row.page, row.file)
+def _of_include(row: Include) -> Occurrence:
+    return Occurrence(row.file, "include", f"#include {row.include}", row.page, row.file)
