@@ -17,7 +17,7 @@ from scraper.fetchers.selection import Selection, Side
 from scraper.formats.addresses import Address, Place, origin_of, read_address, without_login_prefix
 from scraper.gitobjects import SYMLINK, Entry
 from scraper.model.release import BlameRegion
-from scraper.recover.found import NO_CONTENT, NOT_ON_SIDE, Absent, Finding, Found, Missed
+from scraper.recover.found import NO_CONTENT, NOT_ON_SIDE, Absent, Finding, Found, MissingFile
 
 log = logging.getLogger(__name__)
 
@@ -64,7 +64,7 @@ class Pasted:
             take(found)
 
         for entry, reason in self._selection.download(side, keep):
-            take(Missed(entry.path, reason, entry.id) if reason else Absent(entry.path, NO_CONTENT))
+            take(MissingFile(entry.path, reason, entry.id) if reason else Absent(entry.path, NO_CONTENT))
         others = self.files("old" if side == "new" else "new")
         for path in sorted({entry.path for entry in others} - {entry.path for entry in self.files(side)}):
             take(Absent(path, NOT_ON_SIDE.format(side)))

@@ -6,7 +6,7 @@ from msgspec import structs
 
 from scraper.gitobjects import EXECUTABLE, FILE, SYMLINK
 from scraper.model.release import UNSOUND, BlameRegion, Proof
-from scraper.recover.found import Blamed, Found, Listed, Missed
+from scraper.recover.found import Blamed, Found, Listed, MissingFile
 from scraper.recover.results import SkippedFile, Why
 from scraper.recover.spool import SpooledBlobs
 from scraper.text import encodable
@@ -48,14 +48,14 @@ class Candidate:
 class Collected:
     """Everything that has been read from the inputs so far.
 
-    `missed` and `listed` pair each record with the name of its input. `given_path` is the user's path for a
+    `missing` and `listed` pair each record with the name of its input. `given_path` is the user's path for a
     file whose input names none. `size` counts the bytes of all the files that were added.
     """
 
     blobs: SpooledBlobs
     given_path: str | None
     candidates: list[Candidate] = field(default_factory=list)
-    missed: list[tuple[str, Missed]] = field(default_factory=list)
+    missing: list[tuple[str, MissingFile]] = field(default_factory=list)
     listed: list[tuple[str, Listed]] = field(default_factory=list)
     blamed: list[Blamed] = field(default_factory=list)
     skipped: list[SkippedFile] = field(default_factory=list)

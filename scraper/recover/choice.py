@@ -118,10 +118,10 @@ def choose(collected: Collected, rename: Callable[[str], str] = lambda path: pat
             elif version is not kept[-1]:
                 note = f"{_described(version)} gives way to {_described(best)} from {best.input}"
                 skip(version, "outranked", note)
-    for name, missed in collected.missed:
-        had = sound.get(rename(missed.path)) if missed.path else None
-        if had is None or not had.startswith(missed.stated or ""):
-            collected.skip(name, missed.path or None, "incomplete", missed.reason)
+    for name, missing in collected.missing:
+        had = sound.get(rename(missing.path)) if missing.path else None
+        if had is None or not had.startswith(missing.stated or ""):
+            collected.skip(name, missing.path or None, "incomplete", missing.reason)
     return sorted(kept, key=lambda candidate: (candidate.proof in UNSOUND, candidate.path or ""))
 
 

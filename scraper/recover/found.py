@@ -49,7 +49,7 @@ class Blamed(Struct):
     regions: list[BlameRegion]
 
 
-class Missed(Struct):
+class MissingFile(Struct):
     """A file that a capture refers to but does not hold.
 
     `stated` is its blob id, if the capture gives one.
@@ -74,4 +74,4 @@ class ArchivedReply(Struct):
     record: Record
 
 
-Finding = Found | Missed | Absent | FilePatch | Listed | Blamed | ArchivedReply
+Finding = Found | MissingFile | Absent | FilePatch | Listed | Blamed | ArchivedReply

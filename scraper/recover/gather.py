@@ -11,7 +11,7 @@ from scraper.recover.archives.crawl import Crawl
 from scraper.recover.candidates import Collected
 from scraper.recover.capture import ReadSettings
 from scraper.recover.choice import mark_cut_files, prove_by_listings
-from scraper.recover.found import Absent, ArchivedReply, Blamed, Finding, Found, Listed, Missed
+from scraper.recover.found import Absent, ArchivedReply, Blamed, Finding, Found, Listed, MissingFile
 from scraper.recover.kinds.web_archive import EMPTY_ARCHIVE
 from scraper.recover.patches.queue import PatchQueue, StoredBases
 from scraper.recover.spool import Spool, SpooledBlobs
@@ -68,8 +68,8 @@ class Gatherer:
                 self._patches.take(name, finding)
             case ArchivedReply():
                 self._crawl.add(name, finding)
-            case Missed():
-                collected.missed.append((name, finding))
+            case MissingFile():
+                collected.missing.append((name, finding))
             case Absent():
                 collected.skip(name, finding.path, "absent", finding.reason)
             case Listed():

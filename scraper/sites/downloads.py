@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from scraper.config import Project
 from scraper.errors import IncompleteError, LimitError, SourceError, UnreadableError, UsageError
 from scraper.gitobjects import SUBMODULE, SYMLINK, Entry
-from scraper.recover.found import Finding, Found, Missed
+from scraper.recover.found import Finding, Found, MissingFile
 from scraper.store.user_folder import LooseFolder
 from scraper.text import printable
 from scraper.url_secrets import with_login
@@ -82,10 +82,10 @@ def _side(name: str, pasted: "Pasted", side: "Side", project: Project, scratch: 
 
     def take(finding: Finding) -> None:
         nonlocal size
-        if not isinstance(finding, Found | Missed):
+        if not isinstance(finding, Found | MissingFile):
             return
         path = (finding.path or "").removeprefix(prefix)
-        if isinstance(finding, Missed):
+        if isinstance(finding, MissingFile):
             result.missing[path] = finding.reason
         elif finding.mode == SYMLINK:
             result.targets[path] = finding.content

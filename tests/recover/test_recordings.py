@@ -9,7 +9,7 @@ import pytest
 from scraper.errors import UnreadableError
 from scraper.formats.shapes import blame_time
 from scraper.gitobjects import blob_id
-from scraper.recover.found import Missed
+from scraper.recover.found import MissingFile
 from scraper.recover.pages.html import page_content, read_page
 from scraper.recover.pages.shown import NotShownError
 from scraper.recover.patches.both_sides import find_sides
@@ -80,7 +80,7 @@ def check_page(served, reply, capture):
     [found] = findings(capture)
     true = served.content(*reply.place)
     assert found.path == reply.place[1]
-    if isinstance(found, Missed):
+    if isinstance(found, MissingFile):
         assert f"{len(true)}-byte binary file" in found.reason
     else:
         assert found.content == true, reply.url

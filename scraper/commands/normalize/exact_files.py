@@ -18,7 +18,7 @@ from scraper.formats.streams import CHUNK
 from scraper.gitobjects import SYMLINK
 from scraper.model.release import UNSOUND
 from scraper.recover.choice import choose
-from scraper.recover.found import ArchivedReply, Finding, Found, Missed
+from scraper.recover.found import ArchivedReply, Finding, Found, MissingFile
 from scraper.recover.inputs import InMemory, chunks_in, read_settings
 from scraper.recover.kinds import html_page, text_diff_page, text_page
 from scraper.recover.read import recognised
@@ -92,7 +92,7 @@ def is_capture(given: str | InMemory, project: Project) -> bool:
                 return bool(finding.stated or generated_format(finding.content))
             case ArchivedReply():
                 return finding.address.view is not None
-        return isinstance(finding, Missed)
+        return isinstance(finding, MissingFile)
 
     with suppress(UnreadableError, LimitError), chunks_in(given) as chunks:
         kind, capture = recognised(chunks, read_settings(project, path="-"))

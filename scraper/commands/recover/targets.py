@@ -84,8 +84,8 @@ def release_paths(collected: Collected, project: Project, release: str) -> Calla
         if is_foreign(file.input, file.path):
             collected.skip(file.input, file.path, "absent", f"it is not in the folder of release {release}")
     collected.candidates = [file for file in collected.candidates if not is_foreign(file.input, file.path)]
-    collected.missed = [
-        (name, missed) for name, missed in collected.missed if not is_foreign(name, missed.path)
+    collected.missing = [
+        (name, missing) for name, missing in collected.missing if not is_foreign(name, missing.path)
     ]
     return partial(folders.sub, "")
 

@@ -22,7 +22,7 @@ from scraper.formats.walls import wall_in
 from scraper.recover.archives.bodies import Bodies, StoredReply
 from scraper.recover.archives.replies import read_cut_reply, read_reply
 from scraper.recover.capture import Capture, ReadSettings
-from scraper.recover.found import ArchivedReply, Finding, Found, Listed, Missed
+from scraper.recover.found import ArchivedReply, Finding, Found, Listed, MissingFile
 from scraper.recover.spool import Spool
 
 log = logging.getLogger(__name__)
@@ -108,7 +108,7 @@ class Crawl:
             return
         if reply.failure:
             if request not in self._started:
-                yield Missed(place.path or None, reply.failure)
+                yield MissingFile(place.path or None, reply.failure)
             return
         is_guess = could_be_longer(place.revision) and not ref_named(place.revision, known)
         try:
@@ -118,7 +118,7 @@ class Crawl:
                     finding.note = "; ".join(filter(None, notes)) or None
                 yield finding
         except (UnreadableError, LimitError) as error:
-            yield Missed(place.path or None, reply.cut or str(error))
+            yield MissingFile(place.path or None, reply.cut or str(error))
 
     def _in_body(self, reply: StoredReply, place: Place) -> Iterator[Finding]:
         kind, mode = (reply.head.headers.get(f"x-gitiles-{key}") for key in ("object-type", "path-mode"))

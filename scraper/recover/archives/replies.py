@@ -12,7 +12,7 @@ from scraper.formats.streams import UntilCut, lines, read_whole, unbase64
 from scraper.formats.tars import tar_members
 from scraper.gitobjects import FOLDER, SUBMODULE
 from scraper.recover.capture import Capture
-from scraper.recover.found import Blamed, Finding, Found, Listed, Missed
+from scraper.recover.found import Blamed, Finding, Found, Listed, MissingFile
 from scraper.recover.kinds import html_page
 from scraper.recover.not_captures import RENDERED_MARKDOWN, RENDERED_MARKDOWN_SIGN
 from scraper.recover.pages.shown import SUBMODULE_PAGE
@@ -32,7 +32,7 @@ def read_cut_reply(
             yield from [last] if last else []
             last = finding
     if not isinstance(last, Found):
-        yield Missed(place.path or None, reason)
+        yield MissingFile(place.path or None, reason)
         return
     if last.proof != "verified":
         last.proof, last.note, last.is_cut = "partial", reason, True
@@ -64,12 +64,12 @@ def read_reply(
             if entry.mode not in (FOLDER, SUBMODULE):
                 yield Listed(revision, join(path, entry.path), entry.id, entry.mode)
     elif body.is_markup and RENDERED_MARKDOWN_SIGN in body.head and not html_page.recognises(body):
-        yield Missed(path, f"the page is {RENDERED_MARKDOWN}")
+        yield MissingFile(path, f"the page is {RENDERED_MARKDOWN}")
     elif address.format != "text":
         for finding in html_page.read(body) if html_page.recognises(body) else ():
             if isinstance(finding, Found):
                 finding.revision = revision
-            if not isinstance(finding, Missed) or finding.reason != SUBMODULE_PAGE:
+            if not isinstance(finding, MissingFile) or finding.reason != SUBMODULE_PAGE:
                 yield finding
     elif place.old or address.view == "diff":
         yield from read_patches(lines(decoded, limits))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from scraper.errors import UnreadableError
 from scraper.gitobjects import FILE, SYMLINK, blob_id
 from scraper.model.release import BlameRegion
-from scraper.recover.found import Found, Missed
+from scraper.recover.found import Found, MissingFile
 from scraper.recover.proof import first_match, originals
 
 SUBMODULE_PAGE = "the page shows a submodule, which has no content"
@@ -64,17 +64,17 @@ def not_shown_reason(notice: str) -> str:
     return f'the page shows no content, only "{notice[:60]}": Gitiles does so for binary and very large files'
 
 
-def prove_shown(readings: Iterable[ShownFile]) -> Found | Missed:
+def prove_shown(readings: Iterable[ShownFile]) -> Found | MissingFile:
     """Return the first guess at a page's file that hashes to the page's blob id, or else the likeliest guess.
 
-    If the page shows no content, the result is a `Missed` with the reason.
+    If the page shows no content, the result is a `MissingFile` with the reason.
     """
     readings = iter(readings)
     page = next(readings)
     try:
         content = page.likeliest()
     except NotShownError as error:
-        return Missed(page.path, str(error), page.blob)
+        return MissingFile(page.path, str(error), page.blob)
     found = Found(path=page.path, content=content, proof="unverified", stated=page.blob)
     if page.blob:
         found.proof = "mismatch"

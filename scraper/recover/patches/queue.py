@@ -13,7 +13,7 @@ from scraper.formats.patches.filepatch import FilePatch, Hunk, Payload
 from scraper.gitobjects import SUBMODULE, blob_id
 from scraper.model.release import UNSOUND
 from scraper.recover.candidates import Candidate, Collected
-from scraper.recover.found import NO_CONTENT, NOT_ON_SIDE, Found, Missed
+from scraper.recover.found import NO_CONTENT, NOT_ON_SIDE, Found, MissingFile
 from scraper.recover.patches.apply import NO_PAYLOAD
 from scraper.recover.patches.both_sides import Applied, Bases, Stored, find_sides, guess_sides
 from scraper.recover.patches.series import CommitOrder, SeriesCommit
@@ -118,7 +118,7 @@ class PatchQueue:
                 if isinstance(left, Found):
                     self._collected.add(job.input, left)
                 else:
-                    self._collected.missed.append((job.input, left))
+                    self._collected.missing.append((job.input, left))
         for candidate, commit in self._commits.items():
             candidate.outdated = order.is_outdated(commit, candidate.path)
 
@@ -198,11 +198,11 @@ def known_lines(patch: FilePatch) -> bytes:
     return b"".join(pieces)
 
 
-def without_base(patch: FilePatch) -> Found | Missed:
+def without_base(patch: FilePatch) -> Found | MissingFile:
     """Return what a patch that could not be applied still gives: a partial file, or the reason for none."""
     if patch.is_binary and patch.forward is None:
         wanted = f"; it is blob {patch.new_id}" if patch.new_id else ""
-        return Missed(patch.new_path, patch.problem or NO_PAYLOAD + wanted, patch.new_id)
+        return MissingFile(patch.new_path, patch.problem or NO_PAYLOAD + wanted, patch.new_id)
     if patch.problem:
         reason = patch.problem
     elif patch.old_path is None or (patch.forward and not patch.forward.is_delta):
@@ -212,6 +212,6 @@ def without_base(patch: FilePatch) -> Found | Missed:
     else:
         reason = f"needs {patch.old_path or 'the file'} as its base, and none at hand fits"
     if not patch.hunks:
-        return Missed(patch.new_path, reason, patch.new_id)
+        return MissingFile(patch.new_path, reason, patch.new_id)
     content = known_lines(patch)
     return Found(path=patch.new_path, content=content, proof="partial", stated=patch.new_id, note=reason)
