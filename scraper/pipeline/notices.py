@@ -55,7 +55,7 @@ def watch_names(state: State, offered: list[str]) -> None:
     """Say once which were preferred where there are both dates and versions. `offered` is oldest first."""
     forms = forms_of({*offered, *state.known_names()})
     dates = [name for name in offered if forms[name] is Form.DATE]
-    versions = [name for name in offered if forms[name] is Form.LONE_VERSION or forms[name] >= Form.VERSION]
+    versions = [name for name in offered if forms[name] is Form.ONLY_VERSION or forms[name] >= Form.VERSION]
     if not dates or not versions or are_commit_ids(offered):
         state.say_once("names", None)
         return

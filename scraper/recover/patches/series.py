@@ -25,8 +25,8 @@ class _PathChange(NamedTuple):
 class CommitOrder:
     """Works out whether each series of commits was read oldest first or newest first.
 
-    Call `place` for each patch and then `find_directions` once, before `time` or `is_outdated`. `backward` says that
-    the patches were reversed.
+    Call `place` for each patch and then `find_directions` once, before `time` or `is_outdated`.
+    `backward` says that the patches were reversed.
     """
 
     def __init__(self, *, backward: bool) -> None:
