@@ -1,4 +1,4 @@
-"""`fetch`."""
+"""Defines the options and the output of the `fetch` command."""
 
 import logging
 from contextlib import ExitStack
@@ -35,8 +35,8 @@ log = logging.getLogger(__name__)
 @json_option
 @common_options
 def command(as_json: bool, all_projects: bool, **options: Any) -> int:
-    """Get, prove and publish releases."""
-    # News and notices count as delivered once this block has ended.
+    """Download releases, prove each file against git's id, and publish them in the output folder."""
+    # Summaries of changes and notices are marked as delivered when this block ends, so it must print them.
     with ExitStack() as stack:
         with progress_bar(is_wanted=not is_quiet()) as progress:
             if all_projects:
@@ -46,9 +46,9 @@ def command(as_json: bool, all_projects: bool, **options: Any) -> int:
                 results = [stack.enter_context(fetching(Request(project, **options, progress=progress)))[0]]
         for result in results:
             prefix = f"{result.project}: " if all_projects else ""
-            _print_trouble(result, prefix)
+            _print_errors_and_notices(result, prefix)
             if options["changes"] and not as_json:
-                _print_news(result, all_projects)
+                _print_changes(result, all_projects)
             elif not as_json:
                 _print_summary(result, prefix)
         if as_json:
@@ -57,7 +57,7 @@ def command(as_json: bool, all_projects: bool, **options: Any) -> int:
     return max((exits.BY_CAUSE[cause] for cause in causes), default=exits.DONE)
 
 
-def _print_trouble(result: FetchResult, prefix: str) -> None:
+def _print_errors_and_notices(result: FetchResult, prefix: str) -> None:
     for release in result.releases:
         if release.error:
             problems = [f"\n  {problem.path}: {problem.reason}" for problem in release.missing]
@@ -67,11 +67,12 @@ def _print_trouble(result: FetchResult, prefix: str) -> None:
         click.echo(printable(without_credentials(f"notice: {prefix}{notice}")), err=True)
 
 
-def _print_news(result: FetchResult, names_project: bool) -> None:
+def _print_changes(result: FetchResult, names_project: bool) -> None:
+    """Print the Markdown summary of what each new release changes, under the project's name if asked."""
     rows = [release for release in result.releases if release.changes]
     if rows and names_project:
         click.echo(f"Project `{result.project}`:\n")
-    # Rows that only carry what an earlier run owes have no source, and their news is the older.
+    # A row without a source only carries a summary that an earlier run did not print, so it comes first.
     for release in sorted(rows, key=lambda release: release.source is not None):
         click.echo(printable(release.changes or ""))
 
@@ -88,6 +89,7 @@ def _print_summary(result: FetchResult, prefix: str) -> None:
 
 
 def _summary(release: FetchedRelease) -> str:
+    """Return the lines that say what became of one release, and where its folder is."""
     line = f"{release.release}: {release.status}, {counted(release.files, 'file')}"
     if release.status == "published":
         share = f", {release.files - release.unproved:,} of them" if release.unproved else ""

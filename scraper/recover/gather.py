@@ -1,4 +1,4 @@
-"""Collect what the inputs hold, within the limits."""
+"""Collects the files and patches from all inputs, and enforces the limits on their number and size."""
 
 import logging
 from collections import Counter
@@ -10,8 +10,8 @@ from scraper.formats.patches.filepatch import FilePatch
 from scraper.recover.archives.crawl import Crawl
 from scraper.recover.candidates import Collected
 from scraper.recover.capture import ReadSettings
-from scraper.recover.choice import prove_by_listings, settle_cut_files
-from scraper.recover.found import Absent, ArchivedReply, Blamed, Finding, Found, Listed, Missed
+from scraper.recover.choice import mark_cut_files, prove_by_listings
+from scraper.recover.found import Absent, ArchivedReply, Blamed, Finding, Found, Listed, MissingFile
 from scraper.recover.kinds.web_archive import EMPTY_ARCHIVE
 from scraper.recover.patches.queue import PatchQueue, StoredBases
 from scraper.recover.spool import Spool, SpooledBlobs
@@ -20,7 +20,10 @@ log = logging.getLogger(__name__)
 
 
 class Gatherer:
-    """`take` each input's findings while `reading` it, then `finish`."""
+    """Collects what the inputs hold, applies their patches and proves their files.
+
+    For each input, call `take` with each finding inside a `reading` block. Then call `finish` once.
+    """
 
     def __init__(self, spool: Spool, bases: StoredBases, side: str, settings: ReadSettings) -> None:
         self._collected = Collected(SpooledBlobs(spool), settings.path)
@@ -34,7 +37,11 @@ class Gatherer:
 
     @contextmanager
     def reading(self, name: str) -> Iterator[None]:
-        """If the input turns out to be unreadable, that is noted, and what it gave until then is kept."""
+        """Make `name` the current input for the length of the block.
+
+        If the input turns out to be unreadable or unreachable, that is recorded and not raised, and what it
+        gave until then is kept.
+        """
         log.debug("reading %s", name)
         self._order.setdefault(name, len(self._order))
         self._name, self._counts, self._size_before = name, Counter(), self._collected.size
@@ -46,6 +53,10 @@ class Gatherer:
             self._collected.skip(name, None, "unreachable", str(error))
 
     def take(self, finding: Finding) -> None:
+        """Add one finding of the current input.
+
+        Raise `LimitError` if the input gives too many files or bytes.
+        """
         name, collected, limits = self._name, self._collected, self._limits
         self._counts[type(finding)] += 1
         if self._counts[type(finding)] > limits.file_count:
@@ -57,8 +68,8 @@ class Gatherer:
                 self._patches.take(name, finding)
             case ArchivedReply():
                 self._crawl.add(name, finding)
-            case Missed():
-                collected.missed.append((name, finding))
+            case MissingFile():
+                collected.missing.append((name, finding))
             case Absent():
                 collected.skip(name, finding.path, "absent", finding.reason)
             case Listed():
@@ -69,22 +80,23 @@ class Gatherer:
             raise LimitError("what it gives", "unpacked_size", limits.unpacked_size)
 
     def _read_archives(self) -> None:
-        archives, empty = self._crawl.settle(), []
+        archives, empty = self._crawl.check_replies(), []
         for name in archives:
             with self.reading(name):
                 for finding in self._crawl.findings(name):
                     self.take(finding)
                 empty += [] if self._counts else [name]
         for name in empty:
-            # Beside others, it may have served them with its refs.
+            # An archive without files is no failure if others have some, as they may have needed its refs.
             self._collected.skip(name, None, "unusable" if empty == archives else "absent", EMPTY_ARCHIVE)
         if archives:
             # Between equal proofs the earlier input wins, though web archives are read last.
             self._collected.candidates.sort(key=lambda candidate: self._order[candidate.input])
 
     def finish(self) -> Collected:
+        """Read the web archives, apply the waiting patches, and return all that was collected."""
         self._read_archives()
         self._patches.finish()
         prove_by_listings(self._collected)
-        settle_cut_files(self._collected)
+        mark_cut_files(self._collected)
         return self._collected

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from scraper.config import Project
 from scraper.errors import IncompleteError, LimitError, SourceError, UnreadableError
 from scraper.gitobjects import SUBMODULE
-from scraper.recover.found import Finding, Found, Missed
+from scraper.recover.found import Finding, Found, MissingFile
 from scraper.sites.scratch import ScratchFiles
 from scraper.text import printable
 from scraper.url_secrets import with_login
@@ -74,7 +74,7 @@ def _side(name: str, pasted: "Pasted", side: "Side", project: Project, scratch: 
 
     def take(finding: Finding) -> None:
         nonlocal size
-        if isinstance(finding, Missed):
+        if isinstance(finding, MissingFile):
             result.missing[(finding.path or "").removeprefix(prefix)] = finding.reason
         elif isinstance(finding, Found) and finding.path:
             if (size := size + len(finding.content)) > project.limits.unpacked_size:

@@ -1,4 +1,4 @@
-"""One Gitiles reply out of a web archive. Its address says what it is, so nothing is guessed."""
+"""Reads one Gitiles reply from a web archive. The reply's URL says what kind of content it holds."""
 
 import re
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ from scraper.formats.streams import UntilCut, lines, read_whole, unbase64
 from scraper.formats.tars import tar_members
 from scraper.gitobjects import FOLDER, SUBMODULE
 from scraper.recover.capture import Capture
-from scraper.recover.found import Blamed, Finding, Found, Listed, Missed
+from scraper.recover.found import Blamed, Finding, Found, Listed, MissingFile
 from scraper.recover.kinds import html_page
 from scraper.recover.not_captures import RENDERED_MARKDOWN, RENDERED_MARKDOWN_SIGN
 from scraper.recover.pages.shown import SUBMODULE_PAGE
@@ -23,16 +23,16 @@ _TREE_ROW = re.compile(rb"^([0-7]{6}) blob ([0-9a-f]{40})\t(.+)$", re.MULTILINE)
 def read_cut_reply(
     address: Address, place: Place, body: Capture, kind: str | None, mode: str | None, reason: str
 ) -> Iterator[Finding]:
-    """Yield what the start of a reply shows. Its last file, patch or row may go on beyond the cut."""
+    """Yield what a reply that broke off still shows. Its last item is dropped, or marked as partial."""
     last: Finding | None = None
     for finding in read_reply(address, place, body, kind, mode, is_cut=True):
-        if address.view == "archive":  # Each file in it states its own length.
+        if address.view == "archive":  # Each file in a tar archive states its own length.
             yield finding
         else:
             yield from [last] if last else []
             last = finding
     if not isinstance(last, Found):
-        yield Missed(place.path or None, reason)
+        yield MissingFile(place.path or None, reason)
         return
     if last.proof != "verified":
         last.proof, last.note, last.is_cut = "partial", reason, True
@@ -42,7 +42,10 @@ def read_cut_reply(
 def read_reply(
     address: Address, place: Place, body: Capture, kind: str | None, mode: str | None, *, is_cut: bool = False
 ) -> Iterator[Finding]:
-    """`kind` and `mode` are the reply's `X-Gitiles-Object-Type` and `X-Gitiles-Path-Mode`."""
+    """Yield the files, patches, listing rows or blame that one reply holds.
+
+    `kind` and `mode` are the reply's headers `X-Gitiles-Object-Type` and `X-Gitiles-Path-Mode`.
+    """
     limits = body.settings.limits
     revision, path = f"{address.repository} {place.revision}", place.path or ""
     decoded = UntilCut(unbase64(body.chunks)) if is_cut else unbase64(body.chunks)
@@ -61,12 +64,12 @@ def read_reply(
             if entry.mode not in (FOLDER, SUBMODULE):
                 yield Listed(revision, join(path, entry.path), entry.id, entry.mode)
     elif body.is_markup and RENDERED_MARKDOWN_SIGN in body.head and not html_page.recognises(body):
-        yield Missed(path, f"the page is {RENDERED_MARKDOWN}")
+        yield MissingFile(path, f"the page is {RENDERED_MARKDOWN}")
     elif address.format != "text":
         for finding in html_page.read(body) if html_page.recognises(body) else ():
             if isinstance(finding, Found):
                 finding.revision = revision
-            if not isinstance(finding, Missed) or finding.reason != SUBMODULE_PAGE:
+            if not isinstance(finding, MissingFile) or finding.reason != SUBMODULE_PAGE:
                 yield finding
     elif place.old or address.view == "diff":
         yield from read_patches(lines(decoded, limits))
