@@ -11,7 +11,7 @@ import msgspec
 with atheris.instrument_imports(include=["scraper"]):
     from scraper.config.noise import NoiseSettings
     from scraper.doxygen.noise.normalize import normalize_file
-    from scraper.doxygen.noise.placement import lay_out, survey
+    from scraper.doxygen.noise.placement import lay_out, summarize_file
     from scraper.doxygen.noise.stamps import stated_version
 
 NAMES = (
@@ -30,7 +30,7 @@ def read(data: bytes) -> None:
     site = []
     for name in NAMES:
         result = normalize_file(name, data)
-        site.append(survey(name, data, result, SETTINGS))
+        site.append(summarize_file(name, data, result, SETTINGS))
         msgspec.json.encode([result.graph, site[-1]])
         if result.failure:
             assert result.content == data

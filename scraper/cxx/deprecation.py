@@ -34,7 +34,7 @@ class Deprecations:
             elif ";" not in replacement:
                 for word in words_in(_ONE_STRING.sub("", replacement)):
                     users[word].append((name, replacement))
-        waiting = [*self._messages, *filter(self._is_named_so, users)]
+        waiting = [*self._messages, *filter(self._has_deprecating_name, users)]
         while waiting:
             used = waiting.pop()
             for name, replacement in users.pop(used, []):
@@ -51,11 +51,11 @@ class Deprecations:
         if _ATTRIBUTE_OPENING.match(annotation):
             return _attribute_message(annotation)
         name = annotation.partition("(")[0]
-        if name in self._messages or self._is_named_so(name):
+        if name in self._messages or self._has_deprecating_name(name):
             return _message_in(annotation) or self._messages.get(name, "")
         return None
 
-    def _is_named_so(self, name: str) -> bool:
+    def _has_deprecating_name(self, name: str) -> bool:
         upper = name.upper()
         return "DEPRECATED" in upper and name not in self._pragmas and not _ABOUT_WARNINGS.search(upper)
 

@@ -13,7 +13,7 @@ from scraper.gitobjects import SYMLINK, Entry
 from scraper.model.release import BlameRegion, FileRecord, Manifest, Origin, Proof
 from scraper.pipeline.request import Request
 from scraper.sites.derive.deriver import Deriver
-from scraper.sites.derive.tasks import Earlier
+from scraper.sites.derive.tasks import EarlierRun
 from scraper.sites.derive.workers import worker_pool
 from scraper.store import disk
 from scraper.store.layout import DERIVED, FILES, Slot, nearest_slot, slots
@@ -140,11 +140,11 @@ class Build:
             )
 
 
-def _earlier(slot: Slot) -> Earlier | None:
+def _earlier(slot: Slot) -> EarlierRun | None:
     """The derived release that is likely to share most with this one."""
     derived = [other for other in slots(slot.project) if other.work(DERIVED).is_file()]
     nearest = slot if slot in derived else nearest_slot([s for s in derived if s.complete], slot.release)
-    return nearest and Earlier(nearest.folder, nearest.work(DERIVED), is_replaced=nearest == slot)
+    return nearest and EarlierRun(nearest.folder, nearest.work(DERIVED), is_replaced=nearest == slot)
 
 
 @contextmanager

@@ -9,7 +9,7 @@ import pytest
 
 from scraper.config.noise import NoisePattern, NoiseSettings
 from scraper.sites.derive.deriver import Deriver
-from scraper.sites.derive.tasks import Earlier
+from scraper.sites.derive.tasks import EarlierRun
 from scraper.sites.derive.workers import InlineExecutor
 from tests.doxygen.noise.builds import rebuild
 from tests.doxygen.noise.conftest import contents, derive, rows, write
@@ -87,7 +87,7 @@ def test_an_update_reuses_only_what_is_intact(built, tmp_path, damage):
         {path: text for path, text in other.items() if path.startswith(("inherit", "classgeo_1_1Shape"))},
     )
     (files / "todo.html").unlink()
-    updated = derive(files, tmp_path / "new", earlier=Earlier(tmp_path / "old", tmp_path / "cache", True))
+    updated = derive(files, tmp_path / "new", earlier=EarlierRun(tmp_path / "old", tmp_path / "cache", True))
     assert updated == derive(files, tmp_path / "fresh")
     assert contents(tmp_path / "new") == contents(tmp_path / "fresh")
     zone = tmp_path / ZONE.replace("old", "new", 1)
@@ -100,7 +100,7 @@ def test_an_update_reuses_only_what_is_intact(built, tmp_path, damage):
 
 def test_a_cache_from_other_settings_is_not_used(built, tmp_path):
     derive(built() / "html", tmp_path / "old", NoiseSettings(("project-version",)), cache=tmp_path / "cache")
-    derive(built() / "html", tmp_path / "new", earlier=Earlier(tmp_path / "old", tmp_path / "cache", True))
+    derive(built() / "html", tmp_path / "new", earlier=EarlierRun(tmp_path / "old", tmp_path / "cache", True))
     assert contents(tmp_path / "new") == made(built())
 
 

@@ -12,17 +12,17 @@ from scraper.cxx.outline import outline_of
 from scraper.cxx.parameters import parameters_text
 from scraper.cxx.qualified_names import bare_name, qualified
 from scraper.cxx.spacing import squeezed
-from scraper.doxygen.assembly.debris import WITH_MEMBERS, Debris
 from scraper.doxygen.assembly.facts import PageFacts
-from scraper.doxygen.assembly.garbled import (
+from scraper.doxygen.assembly.false_members import WITH_MEMBERS, FalseMembers
+from scraper.doxygen.assembly.matching import matches
+from scraper.doxygen.assembly.signature_choice import (
     TYPED_KINDS,
     is_better_listed,
-    is_garbled,
+    is_misread,
     is_unbalanced,
     type_wrappers,
     unwrapped,
 )
-from scraper.doxygen.assembly.matching import matches
 from scraper.model.members import CLASS_KINDS, Kind, Member
 from scraper.model.sourcefiles import is_translation_unit
 
@@ -41,23 +41,23 @@ class _Listings:
         self._listed = [replace(d, file=file) for file, outline in outlines for d in outline.declarations]
         self._deprecations = Deprecations(macros)
         self._wrappers = type_wrappers(macros)
-        self._debris = Debris(self._listed, macro_names)
+        self._false_members = FalseMembers(self._listed, macro_names)
 
     def completed_symbols(self) -> Iterator[Member]:
         found = matches(self._symbols, self._listed)
-        unlisted_debris = []
+        from_signatures = []
         for index, symbol in enumerate(self._symbols):
-            if self._debris.is_forward_declaration(symbol):
+            if self._false_members.is_forward_declaration(symbol):
                 continue
             if index in found:
                 yield self._completed(self._corrected(symbol, found[index]), found[index])
-            elif not self._debris.rejects(symbol):
+            elif not self._false_members.rejects(symbol):
                 yield self._without_listing(symbol)
             elif symbol.file not in self._files:
-                unlisted_debris += _read_again(symbol)
-        yield from self._restored(found, unlisted_debris)
+                from_signatures += _declared_by_signature(symbol)
+        yield from self._restored(found, from_signatures)
 
-    def _restored(self, found: dict[int, Declared], unlisted_debris: list[Declared]) -> Iterator[Member]:
+    def _restored(self, found: dict[int, Declared], from_signatures: list[Declared]) -> Iterator[Member]:
         shows_private = any(symbol.access == "private" for symbol in self._symbols)
         classes = {symbol.name: symbol for symbol in self._symbols if symbol.kind in WITH_MEMBERS}
         taken = {id(declared) for declared in found.values()}
@@ -65,13 +65,13 @@ class _Listings:
         def is_lost(declared: Declared) -> bool:
             return id(declared) not in taken and (shows_private or declared.access != "private")
 
-        restored = list(self._debris.restored(self._listed + unlisted_debris, is_lost, classes))
+        restored = list(self._false_members.restored(self._listed + from_signatures, is_lost, classes))
         # A declaration can be repeated, as in two branches of `#if`, or as a prototype and a definition.
         names = {symbol.name for symbol, _ in restored}
-        known = {_sameness(declared) for declared in found.values() if declared.name in names}
+        known = {_duplicate_key(declared) for declared in found.values() if declared.name in names}
         for symbol, declared in restored:
-            if _sameness(declared) not in known:
-                known.add(_sameness(declared))
+            if _duplicate_key(declared) not in known:
+                known.add(_duplicate_key(declared))
                 yield self._completed(symbol, declared)
 
     def _corrected(self, symbol: Member, declared: Declared) -> Member:
@@ -82,8 +82,8 @@ class _Listings:
             symbol = replace(symbol, access=declared.access)  # A class's own page often lacks the label.
         if symbol.signature == declared.signature:
             return symbol
-        if is_garbled(symbol, declared):
-            self._debris.note(symbol)
+        if is_misread(symbol, declared):
+            self._false_members.note(symbol)
             return replace(symbol, kind=cast(Kind, declared.kind), signature=declared.signature)
         if symbol.kind == declared.kind and is_better_listed(symbol, declared):
             return replace(symbol, signature=declared.signature)
@@ -97,7 +97,9 @@ class _Listings:
             signature = " ".join(word for word in signature.split(" ") if word not in marks)
             signature = unwrapped(signature, declared, self._wrappers)
         # The table's order of an enum's values comes first: it has those that a macro stands for.
-        has_order = symbol.follows is not None and not self._debris.is_macro_in(symbol.scope, symbol.follows)
+        has_order = symbol.follows is not None and not self._false_members.is_macro_in(
+            symbol.scope, symbol.follows
+        )
         return replace(
             symbol,
             signature=signature,
@@ -112,14 +114,14 @@ class _Listings:
     def _without_listing(self, symbol: Member) -> Member:
         """The signature by itself tells a template, some specifiers, and maybe a deprecation."""
         if symbol.kind in TYPED_KINDS and is_c_family(symbol.file or ""):
-            for declared in _read_again(symbol):
+            for declared in _declared_by_signature(symbol):
                 if declared.name == symbol.name:
                     completed = self._completed(symbol, declared)
                     return replace(completed, specifiers=None) if symbol.specifiers is None else completed
         return symbol
 
 
-def _sameness(declared: Declared) -> Hashable:
+def _duplicate_key(declared: Declared) -> Hashable:
     parameters = squeezed(parameters_text(declared.signature, declared.name))
     return declared.name, declared.kind, parameters, declared.template
 
@@ -137,7 +139,7 @@ def _specifiers(symbol: Member, declared: Declared) -> tuple[str, ...]:
     return tuple(sorted(specifiers))
 
 
-def _read_again(symbol: Member) -> list[Declared]:
+def _declared_by_signature(symbol: Member) -> list[Declared]:
     """What a row's signature declares, read as source text."""
     if is_unbalanced(symbol.signature):
         return []

@@ -9,7 +9,7 @@ from scraper.doxygen.assembly.definitions import without_repeated_definitions
 from scraper.doxygen.assembly.facts import PageFacts
 from scraper.doxygen.assembly.files import includes_of, source_files_of, without_build_folder
 from scraper.doxygen.assembly.nameless import without_nameless_types
-from scraper.doxygen.assembly.tables import tabled_symbols
+from scraper.doxygen.assembly.tables import symbols_in_tables
 from scraper.doxygen.filenames import scope_named_by
 from scraper.model.links import stem_of
 from scraper.model.members import Member
@@ -37,7 +37,7 @@ def assemble(sites: Iterable[Iterable[PageFacts]], unreadable: Mapping[str, str]
     linked: set[str] = set()
     for site in sites:
         pages = without_build_folder(sorted(site, key=lambda page: page.path))
-        symbols = completed_from_listings(without_nameless_types(tabled_symbols(pages)), pages)
+        symbols = completed_from_listings(without_nameless_types(symbols_in_tables(pages)), pages)
         found.symbols.extend(set(with_qualified_bases(without_repeated_definitions(symbols))))
         found.includes.extend(includes_of(pages))
         found.source_files.extend(source_files_of(pages))

@@ -25,7 +25,7 @@ _SPECIFIERS_BY_LABEL = {
 _Place = tuple[str, str, str]
 
 
-def tabled_symbols(pages: list[PageFacts]) -> list[Member]:
+def symbols_in_tables(pages: list[PageFacts]) -> list[Member]:
     return list(dict.fromkeys(_Tables(pages).symbols()))
 
 
@@ -77,7 +77,7 @@ class _Tables:
         if page.signature:
             yield self._scope_symbol(page, name, file)
         for row in page.rows:
-            if row.is_related or (not is_namespace and self._is_borrowed(row, page)):
+            if row.is_related or (not is_namespace and self._is_from_other_scope(row, page)):
                 continue
             self.taken.add(_place(row))
             if is_namespace:
@@ -103,7 +103,7 @@ class _Tables:
             doc=page.doc or escaped(page.brief or "") or None,
         )
 
-    def _is_borrowed(self, row: Row, page: PageFacts) -> bool:
+    def _is_from_other_scope(self, row: Row, page: PageFacts) -> bool:
         """Whether the row leads to another scope's page, or to a member's page that is named after one."""
         home = row.page.replace(f"_{row.anchor}.", ".")
         return home != page.path and home in self.scopes

@@ -68,8 +68,8 @@ _ROW = (
     rb'(?: style="display:none;")?+(?=><td class="entry")'
 )
 _FOLDING = rb' id="(?:arr|img)_[\d_]++"| onclick="(?:dynsection\.)?toggleFolder\(\'[\d_]++\'\)"'
-_DOCUMENTED = _Kind.INDEX | _Kind.PROSE
-_CODED = _Kind.LISTING | _Kind.PROSE
+_INDEX_OR_PROSE = _Kind.INDEX | _Kind.PROSE
+_LISTING_OR_PROSE = _Kind.LISTING | _Kind.PROSE
 
 _STAMP_RULES = (
     ("project-version", stamps.without_project_version),
@@ -77,24 +77,32 @@ _STAMP_RULES = (
     ("generator-version", stamps.without_generator_version),
 )
 _BODY_RULES: tuple[tuple[str, _Kind, _Edit], ...] = (
-    ("line-numbers", _CODED, _drop(_LINE_OF_LISTING)),
+    ("line-numbers", _LISTING_OR_PROSE, _drop(_LINE_OF_LISTING)),
     (
         "line-numbers",
         _Kind.PROSE,
         _drop(rb'<span class="lineno"> *+\d++</span>(?:&#160;)?', b'<span class="lineno">'),
     ),
-    ("line-numbers", _CODED, _drop(rb'(<div class="foldopen") id="foldopen\d++"', b'<div class="foldopen"')),
-    ("line-numbers", _CODED, _drop(_LINK_TO_LINE)),
-    ("line-numbers", _CODED, _drop(rb"(</b> [^<>:]*+):\d++(</div></div>)", b'<div class="ttdef">')),
+    (
+        "line-numbers",
+        _LISTING_OR_PROSE,
+        _drop(rb'(<div class="foldopen") id="foldopen\d++"', b'<div class="foldopen"'),
+    ),
+    ("line-numbers", _LISTING_OR_PROSE, _drop(_LINK_TO_LINE)),
+    (
+        "line-numbers",
+        _LISTING_OR_PROSE,
+        _drop(rb"(</b> [^<>:]*+):\d++(</div></div>)", b'<div class="ttdef">'),
+    ),
     (
         "line-numbers",
         _Kind.PROSE,
         _drop(rb'(<p class="definition">[^<>\d]*+)\d++ ', b'<p class="definition">'),
     ),
-    ("graph-frames", _DOCUMENTED, _drop(_FRAME_SIZE, b"<iframe scrolling=")),
-    ("graph-frames", _DOCUMENTED, _swap(b'<div class="zoom"><iframe', b'<div class="center"><iframe')),
-    ("svg-graphs", _DOCUMENTED, _frames_to_dot),
-    ("maps", _DOCUMENTED, sort_inline_maps),
+    ("graph-frames", _INDEX_OR_PROSE, _drop(_FRAME_SIZE, b"<iframe scrolling=")),
+    ("graph-frames", _INDEX_OR_PROSE, _swap(b'<div class="zoom"><iframe', b'<div class="center"><iframe')),
+    ("svg-graphs", _INDEX_OR_PROSE, _frames_to_dot),
+    ("maps", _INDEX_OR_PROSE, sort_inline_maps),
     ("index-rows", _Kind.INDEX, _drop(_ROW)),
     ("index-rows", _Kind.INDEX, _drop(_FOLDING, b'<span id="arr_')),
     ("index-rows", _Kind.INDEX, _drop(rb'(<dl class="classindex) (?:even|odd)', b'<dl class="classindex ')),
@@ -111,7 +119,7 @@ _BODY_RULES: tuple[tuple[str, _Kind, _Edit], ...] = (
     ("overload-links", _Kind.INDEX, lists.without_overload_links),
     ("counted-anchors", _Kind.PROSE, anchors.without_counted_anchors),
     ("anonymous-names", _Kind.ANY, anchors.without_anonymous_numbers),
-    ("list-order", _CODED, lists.sort_tooltips),
+    ("list-order", _LISTING_OR_PROSE, lists.sort_tooltips),
     ("list-order", _Kind.PROSE, lists.sort_cross_references),
     ("list-order", _Kind.INDEX, lists.sort_index),
 )

@@ -16,7 +16,7 @@ from scraper.doxygen.graphs.kinds import graph_kind
 from scraper.doxygen.marks import is_doxygen_page
 from scraper.doxygen.noise import anchors, numbered
 from scraper.doxygen.noise.normalize import Normalized, dot_path, file_format
-from scraper.doxygen.noise.restated import restating_rule
+from scraper.doxygen.noise.redundant import redundancy_rule
 
 _PICTURES = ("png", "gif", "jpg")
 
@@ -34,14 +34,14 @@ class Placement(Struct, frozen=True, gc=False):
     failure: str | None = None
 
 
-class Traits(Struct, frozen=True, gc=False, array_like=True):
+class FileSummary(Struct, frozen=True, gc=False, array_like=True):
     """The little that `lay_out` needs to know of a file."""
 
     path: str
     from_doxygen: bool = False
     has_graph: bool = False
     is_dot: bool = False
-    restating: str | None = None
+    redundant_by: str | None = None
     failure: str | None = None
     # The numbered files and the enums that it links to, and new anchors for its own nameless enums.
     links: tuple[str, ...] = ()
@@ -59,7 +59,7 @@ class Renames(NamedTuple):
     stems: dict[str, str]
     anchors: dict[str, str]
 
-    def needed_by(self, file: Traits) -> "Renames":
+    def needed_by(self, file: FileSummary) -> "Renames":
         return Renames(
             {stem: self.stems[stem] for stem in file.links if stem in self.stems},
             {anchor: self.anchors[anchor] for anchor in file.enums if anchor in self.anchors},
@@ -78,10 +78,10 @@ class Layout(NamedTuple):
     graphs: set[str]
 
 
-def survey(path: str, content: bytes, result: Normalized, settings: NoiseSettings) -> Traits:
+def summarize_file(path: str, content: bytes, result: Normalized, settings: NoiseSettings) -> FileSummary:
     """`result` is what `normalize_file` made of `content`."""
     kind = file_format(path, content)
-    restating = restating_rule(path, content)
+    redundant_by = redundancy_rule(path, content)
     renaming = "numbered-files" not in settings.disable
     is_numbered = renaming and numbered.numbered_stem(path) is not None
     if kind == "page":
@@ -91,12 +91,12 @@ def survey(path: str, content: bytes, result: Normalized, settings: NoiseSetting
     subject, detail = numbered.subject_of(content, result.graph) if is_numbered else ("", "")
     may_have_enums = kind == "page" and "anonymous-names" not in settings.disable
     nameless = anchors.nameless_enums(result.content) if may_have_enums else {}
-    return Traits(
+    return FileSummary(
         path,
         from_doxygen,
         has_graph=result.graph is not None,
         is_dot=result.is_dot,
-        restating=None if restating in settings.disable else restating,
+        redundant_by=None if redundant_by in settings.disable else redundant_by,
         failure=result.failure,
         links=numbered.linked_stems(path, result.content) if renaming and kind != "other" else (),
         enums=tuple(sorted({*anchors.linked_enums(result.content), *nameless})) if may_have_enums else (),
@@ -107,22 +107,24 @@ def survey(path: str, content: bytes, result: Normalized, settings: NoiseSetting
     )
 
 
-def settled_path(file: Traits) -> str | None:
+def early_path(file: FileSummary) -> str | None:
     """The normalized path of a file that need not wait for the others; else None.
 
     The place is certain. The bytes change only if the file turns out to link to a nameless enum.
     """
-    depends = file.restating or file.links or file.digest or not file.from_doxygen
+    depends = file.redundant_by or file.links or file.digest or not file.from_doxygen
     if depends or ".dot/" in file.path or file.path.endswith((".dot", "_org.svg")):
         return None
     return dot_path(file.path) if file.is_dot else file.path
 
 
-def lay_out(files: Iterable[Traits], settings: NoiseSettings) -> Layout:
+def lay_out(files: Iterable[FileSummary], settings: NoiseSettings) -> Layout:
     """The same, whatever the order of the files."""
     site = {file.path: file for file in sorted(files, key=lambda file: file.path)}
     graphs = {path for path, file in site.items() if file.has_graph}
-    left_out = {path: rule for path, file in site.items() if (rule := _leaving_rule(file, graphs, settings))}
+    left_out = {
+        path: rule for path, file in site.items() if (rule := _rule_leaving_out(file, graphs, settings))
+    }
     stems = _new_stems(site, left_out)
     places = {path: _place(file, stems) for path, file in site.items() if path not in left_out}
     drawn = {place for path, place in places.items() if site[path].is_dot}
@@ -132,28 +134,28 @@ def lay_out(files: Iterable[Traits], settings: NoiseSettings) -> Layout:
         if path in left_out:
             sources[path] = Placement(path, None, left_out[path])
             continue
-        place = _out_of_the_way(places[path], file.is_dot, drawn, taken)
+        place = _avoiding_dot_clash(places[path], file.is_dot, drawn, taken)
         is_renamed = file.digest and numbered.numbered_stem(path) in stems
         rule = None if place == path else "numbered-files" if is_renamed else "svg-graphs"
         sources[path] = Placement(path, place, rule, file.failure)
-    best = {path for path in graphs if path not in left_out and not _has_better(path, graphs)}
+    best = {path for path in graphs if path not in left_out and not _has_svg_version(path, graphs)}
     nameless = {anchor: name for file in site.values() for anchor, name in file.nameless}
     return Layout(sources, Renames(stems, nameless), best)
 
 
-def _leaving_rule(file: Traits, graphs: Collection[str], settings: NoiseSettings) -> str | None:
+def _rule_leaving_out(file: FileSummary, graphs: Collection[str], settings: NoiseSettings) -> str | None:
     stem, _, suffix = file.path.rpartition(".")
     is_doxygens = graph_kind(file.path) != "other"
     is_drawn = f"{stem}.svg" in graphs
     is_mapped = f"{stem}.map" in graphs
-    if file.restating == "checksum-files":
+    if file.redundant_by == "checksum-files":
         name = stem.rpartition("/")[2]
         of_a_graph = (
             is_doxygens or is_drawn or is_mapped or name.startswith(("graph_legend", "dot_", "inline_"))
         )
-        return file.restating if of_a_graph else None
-    if file.restating or "graph-copies" in settings.disable:
-        return file.restating
+        return file.redundant_by if of_a_graph else None
+    if file.redundant_by or "graph-copies" in settings.disable:
+        return file.redundant_by
     is_copy = (
         (suffix in _PICTURES and is_doxygens and is_mapped)
         or (suffix == "dot" and is_doxygens and is_drawn)
@@ -164,22 +166,22 @@ def _leaving_rule(file: Traits, graphs: Collection[str], settings: NoiseSettings
     return "graph-copies" if is_copy else None
 
 
-def _has_better(path: str, graphs: Collection[str]) -> bool:
+def _has_svg_version(path: str, graphs: Collection[str]) -> bool:
     stem, _, suffix = path.rpartition(".")
     return suffix != "svg" and f"{stem}.svg" in graphs
 
 
-def _new_stems(site: Mapping[str, Traits], left_out: Collection[str]) -> dict[str, str]:
-    best: dict[str, Traits] = {}
+def _new_stems(site: Mapping[str, FileSummary], left_out: Collection[str]) -> dict[str, str]:
+    best: dict[str, FileSummary] = {}
     for path, file in site.items():
         if file.digest and path not in left_out and (stem := numbered.numbered_stem(path)):
-            best[stem] = max(best.get(stem, file), file, key=_how_telling)
-    rivals: dict[str, list[str]] = defaultdict(list)
+            best[stem] = max(best.get(stem, file), file, key=_naming_preference)
+    stems_by_new_name: dict[str, list[str]] = defaultdict(list)
     for stem, file in best.items():
-        rivals[numbered.stable_stem(stem, file.subject, file.subject or file.digest)].append(stem)
+        stems_by_new_name[numbered.stable_stem(stem, file.subject, file.subject or file.digest)].append(stem)
     taken = {path.rpartition(".")[0].removesuffix("_dark").removesuffix("_org") for path in site}
     stems = {}
-    for wanted, group in sorted(rivals.items()):
+    for wanted, group in sorted(stems_by_new_name.items()):
         numbers: dict[str, Iterator[int]] = defaultdict(lambda: count(1))
         for stem in sorted(group, key=lambda stem: (best[stem].digest, len(stem), stem)):
             file = best[stem]
@@ -188,33 +190,35 @@ def _new_stems(site: Mapping[str, Traits], left_out: Collection[str]) -> dict[st
                 if len(group) == 1
                 else numbered.stable_stem(stem, file.subject, file.detail or file.digest)
             )
-            stems[stem] = _free(name, "", taken, numbers[name])
+            stems[stem] = _unused_name(name, "", taken, numbers[name])
             taken.add(stems[stem])
     return stems
 
 
-def _how_telling(file: Traits) -> tuple[bool, bool, bool]:
+def _naming_preference(file: FileSummary) -> tuple[bool, bool, bool]:
     return bool(file.subject), file.path.endswith(".svg"), not file.path.endswith(".md5")
 
 
-def _place(file: Traits, stems: Mapping[str, str]) -> str:
+def _place(file: FileSummary, stems: Mapping[str, str]) -> str:
     path = file.path
     if (stem := numbered.numbered_stem(path)) and stem in stems:
         path = stems[stem] + path.removeprefix(stem)
     return dot_path(path) if file.is_dot else path
 
 
-def _out_of_the_way(place: str, is_dot: bool, drawn: Collection[str], taken: Collection[str]) -> str:
+def _avoiding_dot_clash(place: str, is_dot: bool, drawn: Collection[str], taken: Collection[str]) -> str:
     """A site's own `x.dot`, file or folder, gives way to the one made from `x.svg`."""
     if ".dot" not in place:
         return place
     parts = place.split("/")
     for depth in range(1, len(parts) + (not is_dot)):
         if (above := "/".join(parts[:depth])) in drawn:
-            return "/".join([_free(above.removesuffix(".dot"), ".gv", taken, count(1)), *parts[depth:]])
+            return "/".join(
+                [_unused_name(above.removesuffix(".dot"), ".gv", taken, count(1)), *parts[depth:]]
+            )
     return place
 
 
-def _free(stem: str, suffix: str, taken: Collection[str], numbers: Iterator[int]) -> str:
+def _unused_name(stem: str, suffix: str, taken: Collection[str], numbers: Iterator[int]) -> str:
     names = (f"{stem}-{number}{suffix}" if number > 1 else stem + suffix for number in numbers)
     return next(name for name in names if name not in taken)

@@ -24,12 +24,12 @@ _ELEMENT = re.compile(rb"<(?!%b)([a-z]\w*+)[^<>]*+>" % _VOID)
 # The elements that stay open until their end tag.
 _NESTING = re.compile(rb"<(/?)(?!%b|(?:p|li|d[dt]|t[rdh])\b)([a-z]\w*+)" % _VOID, re.IGNORECASE)
 _DEEPEST = 4000
-_STRETCH = 1 << 15
+_CHUNK_SIZE = 1 << 15
 
 
 def parse(content: bytes) -> Node:
     """The root of the tree that a browser would build."""
-    if len(content) > _STRETCH and _may_be_deep(content) and _is_deep(content):
+    if len(content) > _CHUNK_SIZE and _may_be_deep(content) and _is_deep(content):
         raise UnreadableError(TOO_DEEP)
     content = content.replace(b".nosp@m.", b"")  # Doxygen hides this within e-mail addresses.
     root = LexborHTMLParser(_with_end_tags(content), encoding=True).root
@@ -40,8 +40,8 @@ def parse(content: bytes) -> Node:
 def _may_be_deep(content: bytes) -> bool:
     """The parser's time grows with the square of the depth. Counting tags clears most pages at once."""
     unclosed = 0
-    for start in range(0, len(content), _STRETCH):
-        end = start + _STRETCH
+    for start in range(0, len(content), _CHUNK_SIZE):
+        end = start + _CHUNK_SIZE
         unclosed = max(0, unclosed + content.count(b"<", start, end) - 2 * content.count(b"</", start, end))
         if unclosed > _DEEPEST:
             return True

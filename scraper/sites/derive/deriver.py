@@ -12,18 +12,18 @@ import msgspec
 
 from scraper.config.noise import NoiseSettings, derivation
 from scraper.doxygen.assembly import Datasets, PageFacts, assemble
-from scraper.doxygen.graphs.whole import whole_graphs
-from scraper.doxygen.noise.placement import Placement, Traits, lay_out
+from scraper.doxygen.graphs.completion import completed_graphs
+from scraper.doxygen.noise.placement import FileSummary, Placement, lay_out
 from scraper.model.graphs import Graph
 from scraper.model.links import site_of
 from scraper.sites.derive.tasks import (
-    Earlier,
+    DerivedFile,
+    EarlierRun,
     Job,
-    Outcome,
-    Postponed,
-    decode_outcome,
+    WaitingFile,
+    decode_derived_file,
     derive_files,
-    place_files,
+    write_waiting_files,
 )
 from scraper.store.cache import Cache
 from scraper.store.hashed_files import write_hashed
@@ -58,7 +58,7 @@ class Deriver:
         settings: NoiseSettings,
         executor: Executor,
         *,
-        earlier: Earlier | None = None,
+        earlier: EarlierRun | None = None,
         cache: Path | None = None,
         datasets: bool = True,
     ) -> None:
@@ -69,7 +69,7 @@ class Deriver:
         self._cache = Cache(cache)
         self._batch: dict[str, str] = {}
         self._running: deque[tuple[list[str], Future[list[bytes]]]] = deque()
-        self._traits: dict[str, Traits] = {}
+        self._summaries: dict[str, FileSummary] = {}
         self._digests: dict[str, bytes] = {}
         self._unreadable: dict[str, str] = {}
         # The facts and the graphs of files wait in the cache, so that memory stays small.
@@ -90,7 +90,7 @@ class Deriver:
             self._submit_batch()
             while self._running:
                 self._take_derived()
-            if self._job.datasets and not any(file.from_doxygen for file in self._traits.values()):
+            if self._job.datasets and not any(file.from_doxygen for file in self._summaries.values()):
                 return Derived({}, {}, {})
             derived = self._whole_site()
             self._cache.save()
@@ -114,30 +114,30 @@ class Deriver:
     def _take_derived(self) -> None:
         paths, work = self._running.popleft()
         for path, record in zip(paths, work.result(), strict=True):
-            outcome = self._note(path, record)
+            derived = self._store(path, record)
             # The caller's own string takes no more memory.
-            self._traits[path] = msgspec.structs.replace(outcome.traits, path=path)
+            self._summaries[path] = msgspec.structs.replace(derived.summary, path=path)
 
-    def _note(self, path: str, record: bytes) -> Outcome:
+    def _store(self, path: str, record: bytes) -> DerivedFile:
         """Cache a file's encoded result, and keep in memory the little of it that the last pass needs."""
         self._cache.put(self._key(path), msgspec.Raw(record))
-        outcome = decode_outcome(record)
-        if outcome.checksum:
-            self._digests[path] = bytes.fromhex(outcome.checksum)
-        if outcome.unreadable:
-            self._unreadable[path] = outcome.unreadable
-        if outcome.facts:
+        derived = decode_derived_file(record)
+        if derived.checksum:
+            self._digests[path] = bytes.fromhex(derived.checksum)
+        if derived.unreadable:
+            self._unreadable[path] = derived.unreadable
+        if derived.facts:
             self._with_facts.append(path)
-        return outcome
+        return derived
 
     def _key(self, path: str) -> str:
         """A file that waited for the whole site gets a second entry, which no later run reuses."""
         return ("placed " if path in self._placed_late else "") + self._job.key(path)
 
-    def _outcome(self, key: str) -> Outcome:
-        outcome = self._cache.get(key, Outcome)
-        assert outcome  # This run has put it there.
-        return outcome
+    def _cached(self, key: str) -> DerivedFile:
+        derived = self._cache.get(key, DerivedFile)
+        assert derived  # This run has put it there.
+        return derived
 
     def _whole_site(self) -> Derived:
         sources, graphs = self._place_the_rest()
@@ -146,7 +146,7 @@ class Deriver:
             paths, work = self._running.popleft()
             for path, record in zip(paths, work.result(), strict=True):
                 self._placed_late.add(path)
-                self._note(path, record)
+                self._store(path, record)
         checksums = self._write_datasets(datasets, sources, graphs) if self._job.datasets else {}
         unreadable = {page.page: page.unreadable for page in datasets.pages if page.unreadable}
         del datasets  # The checksums can have its memory.
@@ -158,19 +158,19 @@ class Deriver:
 
     def _place_the_rest(self) -> tuple[list[Placement], dict[str, str]]:
         """Start on the files that waited. Returns `sources.jsonl`, and the raw path of each graph's place."""
-        traits, self._traits = self._traits, {}
-        layout = lay_out(traits.values(), self._job.settings)
+        summaries, self._summaries = self._summaries, {}
+        layout = lay_out(summaries.values(), self._job.settings)
         waiting = []
         for path, source in layout.sources.items():
             if place := source.normalized:
-                renames = layout.renames.needed_by(traits[path])
+                renames = layout.renames.needed_by(summaries[path])
                 if renames.anchors and self._digests.pop(path, b""):
                     Path(self._job.normalized, place).unlink()
                 if path not in self._digests:
-                    waiting.append(Postponed(path, place, renames))
+                    waiting.append(WaitingFile(path, place, renames))
         for start in range(0, len(waiting), _BATCH):
             batch = waiting[start : start + _BATCH]
-            work = self._executor.submit(place_files, self._job, batch)
+            work = self._executor.submit(write_waiting_files, self._job, batch)
             self._running.append(([file.path for file in batch], work))
         sources = [source for source in layout.sources.values() if source.rule or source.failure]
         return sources, {layout.sources[path].normalized or path: path for path in layout.graphs}
@@ -179,14 +179,14 @@ class Deriver:
         """One nested site after another."""
         decode = msgspec.msgpack.Decoder(PageFacts).decode
         for _, paths in groupby(sorted(self._with_facts, key=site_of), site_of):
-            yield [decode(self._outcome(self._job.key(path)).facts) for path in paths]
+            yield [decode(self._cached(self._job.key(path)).facts) for path in paths]
 
     def _write_datasets(
         self, datasets: Datasets, sources: list[Placement], graphs: dict[str, str]
     ) -> dict[str, str]:
         def read_graph(place: str) -> Graph:
-            outcome = self._outcome(self._key(graphs[place]))
-            return msgspec.json.decode(outcome.graph, type=Graph)
+            derived = self._cached(self._key(graphs[place]))
+            return msgspec.json.decode(derived.graph, type=Graph)
 
         rows: dict[str, Iterable[msgspec.Struct]] = {
             "members": datasets.symbols,
@@ -194,7 +194,7 @@ class Deriver:
             "files": datasets.source_files,
             "pages": datasets.pages,
             "sources": sources,
-            "graphs": whole_graphs(sorted(graphs), read_graph, datasets),
+            "graphs": completed_graphs(sorted(graphs), read_graph, datasets),
         }
         return {
             f"{DATA}/{name}.jsonl": write_hashed(f"{self._into}/{DATA}/{name}.jsonl", map(_line, rows[name]))

@@ -11,7 +11,7 @@ import msgspec
 from scraper.config.noise import NoiseSettings
 from scraper.doxygen.assembly import facts_of
 from scraper.doxygen.noise.normalize import may_change, normalize_file
-from scraper.doxygen.noise.placement import Renames, Traits, settled_path, survey
+from scraper.doxygen.noise.placement import FileSummary, Renames, early_path, summarize_file
 from scraper.doxygen.noise.stamps import without_release_stamps
 from scraper.doxygen.parser import markup_to_read, read_markup
 from scraper.errors import UnreadableError
@@ -22,7 +22,7 @@ from scraper.store.hashed_files import copy_hashed, reuse_file, write_hashed
 _LARGE = 16 << 20
 
 
-class Earlier(NamedTuple):
+class EarlierRun(NamedTuple):
     """A release that was derived before, with the journal of that run.
 
     Its files are linked if this run replaces it. Otherwise they are copied, so that an edit to one
@@ -42,20 +42,20 @@ class Job(NamedTuple):
     settings: NoiseSettings
     settings_digest: str
     datasets: bool
-    earlier: Earlier | None
+    earlier: EarlierRun | None
 
     def key(self, path: str) -> str:
         """Return the key under which the cache has a file's result."""
         return f"{self.settings_digest} {path}"
 
 
-class Outcome(msgspec.Struct, array_like=True, gc=False):
+class DerivedFile(msgspec.Struct, array_like=True, gc=False):
     """Of one file. `checksum` is set once it is written; `facts` is msgpack and `graph` is JSON.
 
     `markup` is a digest of all that the facts were read from. `unreadable` says why a page gave none.
     """
 
-    traits: Traits
+    summary: FileSummary
     blob: str = ""
     checksum: str | None = None
     markup: bytes = b""
@@ -64,7 +64,7 @@ class Outcome(msgspec.Struct, array_like=True, gc=False):
     unreadable: str | None = None
 
 
-class Postponed(NamedTuple):
+class WaitingFile(NamedTuple):
     """A file that had to wait for the whole site, and the renames that its links need."""
 
     path: str
@@ -72,54 +72,54 @@ class Postponed(NamedTuple):
     renames: Renames
 
 
-decode_outcome = msgspec.msgpack.Decoder(Outcome).decode
+decode_derived_file = msgspec.msgpack.Decoder(DerivedFile).decode
 
 
 def derive_files(job: Job, blobs: dict[str, str]) -> list[bytes]:
     """The encoded `Outcome` of each path. Files that need nothing from the others are written here."""
-    outcomes = []
+    records = []
     with closing(Cache(job.earlier.cache if job.earlier else None)) as cache:
         for path, blob in blobs.items():
-            outcome = cache.get(job.key(path), Outcome)
-            if not (outcome and outcome.blob == blob and _take_earlier_file(job, outcome)):
-                outcome = _derived(job, path, blob, outcome)
-            outcomes.append(msgspec.msgpack.encode(outcome))
-    return outcomes
+            derived = cache.get(job.key(path), DerivedFile)
+            if not (derived and derived.blob == blob and _take_earlier_file(job, derived)):
+                derived = _derive_file(job, path, blob, derived)
+            records.append(msgspec.msgpack.encode(derived))
+    return records
 
 
-def place_files(job: Job, postponed: list[Postponed]) -> list[bytes]:
+def write_waiting_files(job: Job, waiting: list[WaitingFile]) -> list[bytes]:
     """Write the files that waited."""
-    return [msgspec.msgpack.encode(_placed(job, *file)) for file in postponed]
+    return [msgspec.msgpack.encode(_write_waiting_file(job, *file)) for file in waiting]
 
 
-def _take_earlier_file(job: Job, before: Outcome) -> bool:
+def _take_earlier_file(job: Job, before: DerivedFile) -> bool:
     """False if the file that belongs to this outcome is gone or damaged."""
-    place = settled_path(before.traits)
+    place = early_path(before.summary)
     if place is None or job.earlier is None:
         return place is None
     source = f"{job.earlier.folder}/normalized/{place}"
     return reuse_file(source, f"{job.normalized}/{place}", before.checksum, link=job.earlier.is_replaced)
 
 
-def _derived(job: Job, path: str, blob: str, before: Outcome | None) -> Outcome:
+def _derive_file(job: Job, path: str, blob: str, before: DerivedFile | None) -> DerivedFile:
     content = _content(job, path)
     if content is None:
-        return Outcome(Traits(path), blob)
+        return DerivedFile(FileSummary(path), blob)
     result = normalize_file(path, content, job.settings)
-    outcome = Outcome(survey(path, content, result, job.settings), blob)
+    derived = DerivedFile(summarize_file(path, content, result, job.settings), blob)
     if job.datasets:
         try:
-            outcome.markup, outcome.facts = _facts(path, content, before)
+            derived.markup, derived.facts = _facts(path, content, before)
         except UnreadableError as error:
-            outcome.unreadable = str(error)
-    if place := settled_path(outcome.traits):
-        outcome.checksum = write_hashed(f"{job.normalized}/{place}", [result.content])
+            derived.unreadable = str(error)
+    if place := early_path(derived.summary):
+        derived.checksum = write_hashed(f"{job.normalized}/{place}", [result.content])
         if result.graph and job.datasets:
-            outcome.graph = msgspec.json.encode(result.graph)
-    return outcome
+            derived.graph = msgspec.json.encode(result.graph)
+    return derived
 
 
-def _facts(path: str, content: bytes, before: Outcome | None) -> tuple[bytes, bytes]:
+def _facts(path: str, content: bytes, before: DerivedFile | None) -> tuple[bytes, bytes]:
     """The parser gets the very bytes that are hashed, so earlier facts are what it would give again."""
     markup = markup_to_read(path, content)
     if markup is None:
@@ -131,16 +131,18 @@ def _facts(path: str, content: bytes, before: Outcome | None) -> tuple[bytes, by
     return digest, msgspec.msgpack.encode(facts_of(read_markup(path, markup)))
 
 
-def _placed(job: Job, path: str, place: str, renames: Renames) -> Outcome:
+def _write_waiting_file(job: Job, path: str, place: str, renames: Renames) -> DerivedFile:
     content = _content(job, path)
     if content is None:
-        return Outcome(Traits(path), checksum=copy_hashed(f"{job.files}/{path}", f"{job.normalized}/{place}"))
+        return DerivedFile(
+            FileSummary(path), checksum=copy_hashed(f"{job.files}/{path}", f"{job.normalized}/{place}")
+        )
     result = normalize_file(path, renames.applied(path, content), job.settings)
     checksum = write_hashed(f"{job.normalized}/{place}", [content if result.failure else result.content])
-    outcome = Outcome(Traits(path), checksum=checksum)
+    derived = DerivedFile(FileSummary(path), checksum=checksum)
     if result.graph and job.datasets:
-        outcome.graph = msgspec.json.encode(msgspec.structs.replace(result.graph, path=place))
-    return outcome
+        derived.graph = msgspec.json.encode(msgspec.structs.replace(result.graph, path=place))
+    return derived
 
 
 def _content(job: Job, path: str) -> bytes | None:

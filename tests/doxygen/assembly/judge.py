@@ -2,7 +2,8 @@
 
 Where the XML is no judge, the source text is, read by patterns of the judge's own:
 
-- Around a macro with arguments the XML is debris. A member on which the two differ there is set aside.
+- Around a macro with arguments the XML has false members. Where the two differ there, the member is
+  set aside.
 - It gives some templates bases that the source does not name. Those are set aside too.
 - It lacks attributes. A declaration is deprecated if the XML says so, or its statement has that word.
 """

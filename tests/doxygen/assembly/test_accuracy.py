@@ -57,7 +57,7 @@ def test_armnn(site, once, release):
 
 
 @pytest.mark.parametrize("version", SHARES if IS_FULL else ["1.9.4"])
-def test_what_is_restored_from_debris_is_what_doxygen_reads_when_it_knows_the_macros(tmp_path, version):
+def test_restored_members_are_what_doxygen_reads_when_it_knows_the_macros(tmp_path, version):
     macros = "GIT_EXTERN(type)=type GIT_BEGIN_DECL= GIT_END_DECL= GIT_FORMAT_PRINTF(a,b)= GIT_DEPRECATED(f)=f"
     settings = {"MACRO_EXPANSION": "YES", "EXPAND_ONLY_PREDEF": "YES", "PREDEFINED": macros}
     html = build(

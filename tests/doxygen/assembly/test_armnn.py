@@ -18,7 +18,7 @@ def test_a_deprecation_macro_gives_its_message(site, tmp_path):
     assert messages["AddElementwiseBinaryLayer"] is None
 
 
-def test_macros_leave_no_debris_and_hide_no_declaration(old):
+def test_macros_leave_no_false_members_and_hide_no_declaration(old):
     declared = [symbol for symbol in old.symbols if symbol.kind != "define"]
     assert not [s for s in declared if "ARMNN_DEPRECATED" in s.signature or "_DEPRECATE_WARN" in s.signature]
     assert not [s for s in declared if s.own_name in ("TEST_SUITE", "FLATBUFFERS_FINAL_CLASS")]

@@ -102,7 +102,7 @@ def test_deprecations_have_their_messages(datasets):
     }
 
 
-def test_the_symbols_are_those_of_the_source_and_no_debris(datasets):
+def test_the_symbols_are_those_of_the_source_and_none_is_false(datasets):
     assert sorted(s.name.removeprefix("kiln::") for s in datasets.symbols if s.kind != "define") == sorted(
         [
             *(

@@ -208,7 +208,7 @@ def test_unclosed_openers_on_a_huge_line_do_not_hang(built):
     script = """
 import pathlib, re, resource, sys
 from scraper.doxygen.noise.normalize import normalize_file
-from scraper.doxygen.noise.placement import survey
+from scraper.doxygen.noise.placement import summarize_file
 from scraper.config.noise import NoiseSettings
 resource.setrlimit(resource.RLIMIT_CPU, (120, 120))
 frames = {
@@ -223,6 +223,7 @@ for suffix, frame in frames.items():
     openers = {re.sub(rb"\\d+", b"1", tag)[:60][:cut] for tag in tags.values() for cut in (12, -2, None)}
     for opener in sorted(openers)[:: len(openers) // 150 + 1]:
         content = frame % (opener * (400_000 // len(opener)))
-        survey("a__incl" + suffix, content, normalize_file("a__incl" + suffix, content), NoiseSettings())
+        path = "a__incl" + suffix
+        summarize_file(path, content, normalize_file(path, content), NoiseSettings())
 """
     assert subprocess.run([sys.executable, "-c", script, built() / "html"]).returncode == 0

@@ -25,7 +25,7 @@ def words_before(signature: str, name: str) -> list[str]:
     return words_in(f" {signature}".partition(f" {name}")[0])
 
 
-def is_garbled(symbol: Member, declared: Declared) -> bool:
+def is_misread(symbol: Member, declared: Declared) -> bool:
     """Whether the table's signature has text that is no part of the declaration, or lacks a part of it."""
     if symbol.kind not in TYPED_KINDS:
         return False

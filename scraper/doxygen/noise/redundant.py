@@ -10,7 +10,7 @@ _TREE_BRANCH = re.compile(rb'var (\w++) =\s++\[\s++\[ "')
 _NOT_ALPHANUMERIC = re.compile(rb"[^A-Za-z0-9]++")
 
 
-def restating_rule(path: str, content: bytes) -> str | None:
+def redundancy_rule(path: str, content: bytes) -> str | None:
     """The rule that leaves this file out. A checksum must also prove to be a graph's: see `placement`."""
     name = path.rpartition("/")[2]
     if name.endswith(".md5"):

@@ -13,7 +13,7 @@ from scraper.cxx.parameters import parameters_of, parameters_text
 from scraper.cxx.qualified_names import bare_name, qualified, split_scope
 from scraper.cxx.spacing import squeezed
 from scraper.cxx.tokens import is_macro_name, words_in
-from scraper.doxygen.assembly.garbled import is_unbalanced, words_before
+from scraper.doxygen.assembly.signature_choice import is_unbalanced, words_before
 from scraper.model.members import CLASS_KINDS, Kind, Member
 
 _NAME = re.compile(r"operator[^\w(]++|~?\w++")
@@ -39,7 +39,7 @@ def _names_without_inline_namespaces(listed: list[Declared]) -> Iterator[str]:
             yield qualified(scope, split_scope(declared.name)[1])
 
 
-class Debris:
+class FalseMembers:
     """Sorts out the symbols that no listing declares, and then says which declarations they stood for."""
 
     def __init__(self, listed: list[Declared], macros: set[str]) -> None:
@@ -74,7 +74,7 @@ class Debris:
     def rejects(self, symbol: Member) -> bool:
         """Whether this symbol, which no listing declares, is debris. Ask for a class before its members."""
         if not self._is_copy(symbol) and symbol.scope not in self._dropped_scopes:
-            if not self._is_debris(symbol):
+            if not self._is_false_member(symbol):
                 return False
             self.note(symbol)
         if symbol.kind in WITH_MEMBERS:
@@ -91,7 +91,7 @@ class Debris:
         is_imported = symbol.kind in CLASS_KINDS and symbol.name in self._imported
         return is_imported or symbol.name in self._in_inline_namespaces
 
-    def _is_debris(self, symbol: Member) -> bool:
+    def _is_false_member(self, symbol: Member) -> bool:
         if symbol.kind in ("define", "namespace") or not is_c_family(symbol.file or ""):
             return False
         scope, name = squeezed(symbol.scope), symbol.own_name
@@ -105,11 +105,11 @@ class Debris:
             return False
         if symbol.kind == "variable" and (scope, name) in self._parameter_names:
             return True
-        is_defined, is_written_so = name in self._macros, is_macro_name(name)
+        is_defined, looks_like_macro = name in self._macros, is_macro_name(name)
         if words_before(symbol.signature, name):
-            return is_defined and is_written_so
+            return is_defined and looks_like_macro
         # It has no type. That is usual in other languages, which a symbol with no file may be in.
-        return is_defined or (is_written_so if symbol.kind == "function" else bool(symbol.file))
+        return is_defined or (looks_like_macro if symbol.kind == "function" else bool(symbol.file))
 
     def restored(
         self, listed: list[Declared], is_lost: Callable[[Declared], bool], classes: dict[str, Member]
@@ -125,7 +125,11 @@ class Debris:
             if declared.kind == "variable" and self.is_macro_in(*split_scope(declared.name)):
                 continue
             own_row = self._own_row(declared)
-            row = own_row or restored_scopes.get(declared.scope) or self._sign_of(declared, previous, classes)
+            row = (
+                own_row
+                or restored_scopes.get(declared.scope)
+                or self._evidence_for(declared, previous, classes)
+            )
             if row:
                 before = declared
                 if declared.kind in WITH_MEMBERS:
@@ -150,14 +154,14 @@ class Debris:
                 return row if row.own_name in _macro_names(declared.annotations) else None
         return None
 
-    def _sign_of(
+    def _evidence_for(
         self, declared: Declared, previous: Declared | None, classes: dict[str, Member]
     ) -> Member | None:
         """Debris of one of its macros. In a class Doxygen may leave none, and swallow the next member too."""
         if declared.is_conditional:
             return None
-        is_swallowed = previous and previous.scope == declared.scope and _calls(previous)
-        if declared.scope in classes and (_calls(declared) or is_swallowed):
+        follows_macro_call = previous and previous.scope == declared.scope and _calls(previous)
+        if declared.scope in classes and (_calls(declared) or follows_macro_call):
             return classes[declared.scope]
         names = _macro_names(declared.annotations if declared.kind in WITH_MEMBERS else _calls(declared))
         scope = squeezed(declared.scope)

@@ -16,7 +16,9 @@ from scraper.model.links import site_of
 T = TypeVar("T")
 
 
-def whole_graphs(paths: Sequence[str], read: Callable[[str], Graph], datasets: Datasets) -> Iterator[Graph]:
+def completed_graphs(
+    paths: Sequence[str], read: Callable[[str], Graph], datasets: Datasets
+) -> Iterator[Graph]:
     """The graph at each path, one at a time. They are read twice only in a site that has a cut graph."""
     names = {f"{symbol.page}#{symbol.anchor}": symbol.name for symbol in datasets.symbols if symbol.anchor}
     names |= ((summary.page, summary.name) for summary in datasets.pages if not summary.unreadable)
