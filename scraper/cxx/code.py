@@ -1,4 +1,4 @@
-"""Source text made ready for reading: without comments, literals and preprocessor directives."""
+"""Prepares source text for parsing, by taking out its comments, literals and preprocessor directives."""
 
 import re
 from typing import NamedTuple
@@ -26,13 +26,13 @@ BRANCH_START, BRANCH_END = "\x01", "\x02"
 
 
 def is_c_family(path: str) -> bool:
-    """Whether a file of this name holds C or C++. The standard library's style of header has no ending."""
+    """Tell whether a file of this name holds C or C++. A name without an ending does, as `vector` does."""
     _, dot, ending = path.removesuffix(".in").rpartition("/")[2].rpartition(".")
     return not dot or ending.lower() in _ENDINGS
 
 
 class Code:
-    """`text` has no comments, and each string or character literal in it is a number in quotes."""
+    """Source text whose `text` has no comments, and a number in quotes for each of its `literals`."""
 
     def __init__(self, source: str) -> None:
         self.literals: list[str] = []
@@ -45,7 +45,7 @@ class Code:
         return f'"{len(self.literals) - 1}"'
 
     def with_literals(self, text: str) -> str:
-        """A piece of `text` with its literals put back."""
+        """Return a piece of `text` with its string and character literals put back."""
         return _PLACEHOLDER.sub(self._literal, text) if '"' in text else text
 
     def _literal(self, found: re.Match[str]) -> str:
@@ -59,7 +59,7 @@ class _Branch(NamedTuple):
 
 
 def without_directives(code: Code) -> tuple[str, Outline]:
-    """The text with the branches of each `#if` one after another, and its macros and includes."""
+    """Return the text with the branches of each `#if` one after another, and its macros and includes."""
     outline = Outline()
     first, *rest = _DIRECTIVE.split("\n" + code.text)
     conditions = [[_Branch(True, [first])]]
@@ -82,7 +82,7 @@ def without_directives(code: Code) -> tuple[str, Outline]:
 
 
 def _joined(branches: list[_Branch]) -> str:
-    """Branches that each hold a part of the same declaration can't follow each other, so one is chosen."""
+    """Join the branches of an `#if`. If each holds a part of the same declaration, only one is kept."""
     texts = [(branch.is_default, "".join(branch.pieces)) for branch in branches]
     if len(texts) > 1 and not all(_is_whole(text) for _, text in texts):
         return max(texts, key=lambda text: text[0])[1]

@@ -1,4 +1,4 @@
-"""Calls cxxheaderparser, and turns what it returns into our records."""
+"""Calls the cxxheaderparser library, and turns its results into the records of `model.declaration`."""
 
 from collections.abc import Iterable
 
@@ -16,7 +16,7 @@ _STANDARD_ORDER = ("unsigned", "signed", "short", "long")
 
 
 def read_member(tokens: Tokens) -> Declaration | None:
-    """One function, variable or alias as it could stand in a class; None if it is none of them."""
+    """Parse one function, variable or alias as it could stand in a class. Return None for anything else."""
     try:
         (holder,) = parse_string(f"struct Holder_ {{ {' '.join(tokens)} ; }};").namespace.classes
         return _member(holder)

@@ -1,4 +1,4 @@
-"""What a source file declares, as records."""
+"""Defines the records for what a source file declares, defines and includes."""
 
 from typing import Literal, NamedTuple
 
@@ -41,7 +41,10 @@ class Macro(NamedTuple):
 
 
 class Outline(Struct, array_like=True):
-    """`includes` are the files that are included while no macro is defined, without quotes or brackets."""
+    """The declarations, macros and includes of one source file.
+
+    `includes` are the files that are included while no macro is defined, without quotes or brackets.
+    """
 
     declarations: list[Declared] = []
     macros: list[Macro] = []

@@ -20,7 +20,7 @@ _ABOUT_WARNINGS = re.compile(
 
 
 class Deprecations:
-    """Knows the macros of a site."""
+    """Knows which macros of a site mark a declaration as deprecated."""
 
     def __init__(self, macros: Iterable[Macro]) -> None:
         self._messages: dict[str, str] = {}
@@ -43,7 +43,7 @@ class Deprecations:
                     waiting.append(name)
 
     def message(self, annotations: Iterable[str]) -> str | None:
-        """Empty if they deprecate without a message, and None if they don't deprecate."""
+        """Return the deprecation message of these attributes and macros, which may be empty, or None."""
         messages = [message for message in map(self._message, annotations) if message is not None]
         return max(messages, key=len, default=None)
 
@@ -69,7 +69,7 @@ def _attribute_message(code: str) -> str | None:
 
 
 def _message_in(code: str) -> str:
-    """Of several strings it is the one with the most letters: the others are versions or dates."""
+    """Return the string literal with the most letters, since any others are versions or dates."""
     texts = ["".join(part[1:-1] for part in _ONE_STRING.findall(run)) for run in _STRINGS.findall(code)]
     best = max(texts, key=lambda text: sum(map(str.isalpha, text)), default="")
     return _ESCAPE.sub(lambda found: " " if found[1] in "nt" else found[1], best).strip()

@@ -20,7 +20,7 @@ _TEMPLATE = re.compile(r"template\b")
 
 
 def split_template(tokens: list[str]) -> tuple[str | None, list[str]]:
-    """The `template<...>` with its `requires` clause, and the other tokens."""
+    """Return the `template<...>` with its `requires` clause, and the other tokens."""
     heads = [token for token in tokens if token[-1] == ">" and _TEMPLATE.match(token)]
     if not heads:
         return None, tokens
@@ -38,7 +38,10 @@ def split_template(tokens: list[str]) -> tuple[str | None, list[str]]:
 
 
 def class_head(tokens: list[str]) -> Declared | None:
-    """None where the brace opens something else, as in `struct point origin(void) {`. It may be nameless."""
+    """Return the class or enum, possibly nameless, that the tokens before a brace declare.
+
+    Return None if the brace opens something else, as in `struct point origin(void) {`.
+    """
     if CLASS_KEYS.isdisjoint(tokens):
         return None
     template, tokens = split_template(tokens)
@@ -78,7 +81,7 @@ def _base(tokens: list[str], default: Access) -> BaseClass:
 
 
 def namespace_heads(tokens: list[str]) -> list[Declared]:
-    """`namespace a::inline b` opens two. A nameless one is left out."""
+    """Return the named namespaces that the tokens open. `namespace a::inline b` opens two."""
     before, (_, *words) = split_at(tokens, "namespace")
     words = joined_calls(words)
     names = [word for word in words if word[-1] not in ")]"]

@@ -1,4 +1,4 @@
-"""C and C++ text as a sequence of words and signs."""
+"""Splits a signature into single words and signs, and finds the brackets among them."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -18,7 +18,7 @@ def tokens_of(text: str) -> Tokens:
 
 
 def outermost(tokens: Sequence[str]) -> Iterator[tuple[int, str]]:
-    """The tokens that no bracket encloses, each with its place. The outermost brackets are among them."""
+    """Yield the position and text of each token that no bracket encloses, and of the outermost brackets."""
     last_closer = max((place for place, token in enumerate(tokens) if token == ">"), default=-1)
     brackets = angles = 0
     for place, token in enumerate(tokens):
@@ -35,12 +35,12 @@ def outermost(tokens: Sequence[str]) -> Iterator[tuple[int, str]]:
 
 
 def split_at(tokens: Tokens, *signs: str) -> list[Tokens]:
-    """The parts between those of the signs that no bracket encloses."""
+    """Split the tokens at each of the signs that no bracket encloses."""
     cuts = [place for place, token in outermost(tokens) if token in signs]
     return [tokens[start + 1 : end] for start, end in zip([-1, *cuts], [*cuts, len(tokens)], strict=True)]
 
 
 def end_of_brackets(tokens: Tokens, start: int) -> int:
-    """The place after the bracket that closes the first one from `start` on."""
+    """Return the position after the bracket that closes the first one from `start` on."""
     closers = (place for place, token in outermost(tokens[start:]) if token in (")", "]", "}", ">"))
     return start + next(closers, len(tokens) - start - 1) + 1

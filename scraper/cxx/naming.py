@@ -16,23 +16,26 @@ _POINTER = re.compile(r"\(\s*+(?:\w++\s++)?(?:[\w<>]++\s*+::\s*+)*+[*&^]")
 
 @lru_cache(maxsize=1 << 14)
 def is_word(token: str) -> bool:
-    """Whether it can be a type, a macro or the declared name."""
+    """Tell whether a token can be a type, a macro or the declared name."""
     return is_name(token) and not (token in _KEYWORDS or is_attribute(token) or token.startswith("explicit("))
 
 
 def is_pointer(token: str) -> bool:
-    """Whether it is like the first brackets in `void (*callback)(int)`."""
+    """Tell whether a token is like the first brackets in `void (*callback)(int)`."""
     return _POINTER.match(token) is not None
 
 
 def needs_no_type(name: str, class_name: str) -> bool:
-    """Whether it names a constructor, a destructor or a conversion."""
+    """Tell whether a name is that of a constructor, a destructor or a conversion."""
     *scopes, own = (part.partition("<")[0].strip() for part in name.split("::"))
     return own in (class_name, *scopes[-1:]) or own.startswith("~") or "operator " in name
 
 
 def name_index(head: list[str], class_name: str, *, may_lack_type: bool) -> int | None:
-    """`head` ends before any `=` or `:`. None for a forward declaration, or a macro by itself."""
+    """Return the index of the declared name in `head`, which ends before any `=` or `:`.
+
+    Return None for a forward declaration, or a macro by itself.
+    """
     words: list[int] = []
     macro_calls: list[int] = []
     for at, token in enumerate(head):
@@ -55,14 +58,14 @@ def name_index(head: list[str], class_name: str, *, may_lack_type: bool) -> int 
 
 
 def _holds_the_name(head: list[str], at: int) -> bool:
-    """Brackets do if others follow them, as in `Result (*callback)(int)`."""
+    """Tell whether the brackets at `at` hold the name. They do if more follow, as in `R (*callback)(int)`."""
     return at + 1 < len(head) and head[at + 1][0] in "([" and not is_attribute(head[at + 1])
 
 
 def _index_among_macros(
     head: list[str], words: list[int], macro_calls: list[int], may_lack_type: bool
 ) -> int | None:
-    """For a variable, or for a function whose name is written as macros are."""
+    """Return the index of the name of a variable, or of a function whose name looks like a macro."""
     plain = [at for at in words if not is_macro_name(head[at]) and head[at] not in QUALIFIERS]
     if plain and head[plain[-1]] not in BUILT_IN_TYPES and (len(plain) > 1 or head[plain[-1] - 1] == "*"):
         return plain[-1]  # `int size GUARDED_BY(lock)`

@@ -19,7 +19,7 @@ _LONGEST_STATEMENT = 500  # in tokens; no declaration is longer, and the limit k
 
 
 def outline_of(source: str | Code) -> Outline:
-    """All that the source declares, private or not, in every branch of `#if`."""
+    """Return all that a source file declares, private or not, in every branch of `#if`."""
     code = Code(source) if isinstance(source, str) else source
     text, outline = without_directives(code)
     reader = _Reader(text)
@@ -50,7 +50,7 @@ class _Reader:
         self._open_branches = 0
 
     def block(self, class_name: str, access: Access, depth: int) -> list[Declared]:
-        """The declarations up to the closing brace, with their scopes counted from this block."""
+        """Read the declarations up to the closing brace. Their scopes are relative to this block."""
         found: list[Declared] = []
         while True:
             tokens, above, end = self._statement(class_name)
@@ -76,7 +76,7 @@ class _Reader:
         return self._open_branches > 0
 
     def _statement(self, class_name: str) -> tuple[list[str], list[str], str]:
-        """Its tokens, the macros on lines of their own above them, and the character that ends it."""
+        """Return the next statement's tokens, the macros on lines above it, and its last character."""
         tokens: list[str] = []
         above: list[str] = []
         while found := TOKEN.match(self.text, self.position):
@@ -107,7 +107,7 @@ class _Reader:
     def _braced(
         self, tokens: list[str], above: list[str], class_name: str, depth: int
     ) -> tuple[list[Declared], list[Declared]]:
-        """What a statement with braces declares in this scope, and what it declares further in."""
+        """Return what a statement with braces declares in this scope, and what it declares further in."""
         if depth < _DEEPEST and _opens_namespace_or_linkage(tokens):
             inner = self.block("", "public", depth + 1)
             for declared in inner if "export" in tokens else ():
@@ -122,7 +122,7 @@ class _Reader:
         return declarations_in(tokens, above, class_name, has_body=True), []
 
     def _class(self, head: Declared, before: list[str], depth: int) -> tuple[list[Declared], list[Declared]]:
-        """`before` is what stands before its keyword."""
+        """Read the body of a class or enum, as `_braced` does. `before` is what precedes its keyword."""
         if head.kind == "enum":
             members = enum_values(self._skip_braces())
             for value in members:
@@ -161,7 +161,7 @@ def _note_order(members: list[Declared]) -> None:
 
 
 def _is_label(tokens: list[str]) -> bool:
-    """Whether a colon after these ends a label such as `public`, Qt's `signals`, or a macro for one."""
+    """Tell whether a colon after these tokens ends a label: `public`, Qt's `signals`, or a macro for one."""
     return bool(tokens) and (tokens[-1] in _LABELS or (len(tokens) == 1 and is_macro_name(tokens[0])))
 
 
@@ -171,7 +171,7 @@ def _opens_namespace_or_linkage(tokens: list[str]) -> bool:
 
 
 def _is_initializer(tokens: list[str]) -> bool:
-    """Whether a brace after these tokens opens a value, and so neither a scope nor a function's body."""
+    """Tell whether a brace after these tokens opens a value, and not a scope or a function's body."""
     if len(tokens) < 2 or _opens_namespace_or_linkage(tokens):
         return False
     if "=" in tokens or ("requires" in tokens[-2:] and tokens.count("requires") > 1):

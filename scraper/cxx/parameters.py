@@ -15,7 +15,7 @@ _ADDS_NOTHING = CLASS_KEYS | {"typename", "register"}
 
 
 class Parameters(NamedTuple):
-    """`types` have no scopes and no order of words, and so are only good for comparing."""
+    """A function's parameters. `types` lack scopes and have their words sorted, so are only for comparing."""
 
     types: tuple[str, ...]
     names: tuple[str, ...]
@@ -23,7 +23,7 @@ class Parameters(NamedTuple):
 
 
 def parameters_text(signature: str, name: str) -> str:
-    """A function's signature from its parameter list on. `name` may be qualified."""
+    """Return a function's signature from its parameter list on. `name` may be qualified."""
     own_name = split_scope(name)[1]
     for opening in (f"{own_name}(", f"({own_name})("):
         if (start := signature.find(opening)) >= 0:
@@ -37,7 +37,7 @@ def parameters_of(signature: str, name: str) -> Parameters:
 
 @lru_cache(maxsize=1 << 12)
 def parameters_in(text: str) -> Parameters:
-    """`text` starts with the list, as in `(const Graph &graph, int depth=0) const`."""
+    """Parse text that starts with a parameter list, such as `(const Graph &graph, int depth=0) const`."""
     first, *rest = tokens_of(Code(text).text.replace(">=", "> =")) or [""]
     types, names = [], []
     for tokens in split_at_commas(tokens_of(first[1:-1])):

@@ -1,4 +1,4 @@
-"""Qualified names, and the file names that Doxygen makes of them."""
+"""Splits and joins qualified C++ names, such as `a::B< c::D >`."""
 
 import re
 
@@ -10,7 +10,10 @@ def qualified(scope: str, name: str) -> str:
 
 
 def split_scope(name: str) -> tuple[str, str]:
-    """`a::B< c::D >` is `a` and `B< c::D >`. An operator's own `::` does not count."""
+    """Split a name into its scope and the rest: `a::B< c::D >` gives `a` and `B< c::D >`.
+
+    A `::` within an operator's name does not count.
+    """
     scope, _, own_name = name.rpartition("::")
     if not scope or not ("<" in name or "(" in name or "operator" in scope):
         return scope, own_name
@@ -20,7 +23,7 @@ def split_scope(name: str) -> tuple[str, str]:
 
 
 def split_outside_brackets(names: str, separator: str) -> list[str]:
-    """`separator` is a pattern. It does not count among the arguments of a template or a function."""
+    """Split text at the pattern `separator`, except among the arguments of a template or a function."""
     parts, depth, start = [], 0, 0
     for found in re.finditer(f"[<>()]|{separator}", names):
         if found[0] in "<>()":
@@ -32,5 +35,5 @@ def split_outside_brackets(names: str, separator: str) -> list[str]:
 
 
 def bare_name(name: str) -> str:
-    """A name without its scope and its template arguments."""
+    """Return a name without its scope and its template arguments."""
     return split_scope(name)[1].partition("<")[0].strip()

@@ -1,4 +1,4 @@
-"""Doxygen's signatures to `Declaration` records.
+"""Parses the signatures that Doxygen shows into `Declaration` records.
 
 A signature is not quite C++: it has macros that were not expanded, and no class around a constructor. It is
 cut into pieces here that cxxheaderparser can read.
@@ -30,7 +30,10 @@ _MOST_TOKENS = 2_000
 def parse_declaration(
     kind: str, name: str, signature: str, template: str | None = None, specifiers: tuple[str, ...] = ()
 ) -> Declaration:
-    """Never fails. `name` is without its scope. `template` counts where the signature has none."""
+    """Parse a member's signature. This never fails: what can't be parsed is kept in `unparsed`.
+
+    `name` is without its scope. `template` is used if the signature has none.
+    """
     tokens = tokens_of(signature)
     if kind == "define":
         found = _macro(signature.partition(f" {name}")[2])
@@ -52,7 +55,7 @@ def parse_declaration(
 
 @lru_cache(maxsize=1 << 12)
 def parse_type(text: str) -> Type:
-    """A type by itself, such as a base class. What can't be parsed is a value."""
+    """Parse a type by itself, such as a base class. Text that can't be parsed gets the form `value`."""
     tokens = tokens_of(text)
     found = read_member(("using", _NAME, "=", *tokens)) if len(tokens) < _MOST_TOKENS else None
     return found.type if found and found.type else Type("value", " ".join(tokens))
@@ -92,7 +95,7 @@ def _templated(kind: str, name: Tokens, tokens: Tokens) -> Declaration | None:
 
 
 def conjuncts(constraint: Tokens) -> list[Tokens]:
-    """`(A && B) && C` is `A`, `B` and `C`."""
+    """Split a constraint into the parts that must all hold: `(A && B) && C` gives `A`, `B` and `C`."""
     while constraint[:1] == ("(",) and end_of_brackets(constraint, 0) == len(constraint):
         constraint = constraint[1:-1]
     parts = split_at(constraint, "&&", "and")
@@ -102,7 +105,7 @@ def conjuncts(constraint: Tokens) -> list[Tokens]:
 
 
 def _end_of_constraint(tokens: Tokens) -> int:
-    """Where a leading `requires` clause ends: at the first word that no operator joins to it."""
+    """Return where a leading `requires` clause ends: at the first word that no operator joins to it."""
     joiners = ("requires", "&&", "||", "and", "or", "::", "!")
     for place, token in outermost(tokens):
         if place and token.isidentifier() and token not in joiners and tokens[place - 1] not in joiners:
@@ -111,7 +114,7 @@ def _end_of_constraint(tokens: Tokens) -> int:
 
 
 def _type_head(tokens: Tokens) -> Declaration:
-    """A class, an enum, a concept or a namespace."""
+    """Parse the signature of a class, an enum, a concept or a namespace."""
     if "concept" in tokens and "=" in tokens:
         return Declaration(value=tokens[tokens.index("=") + 1 :])
     specifiers = {"final", "export", "inline"}.intersection(tokens)
@@ -182,7 +185,7 @@ def _variable_or_alias(name: Tokens, tokens: Tokens) -> Declaration | None:
 
 
 def _readings(tokens: Tokens) -> Iterator[tuple[Tokens, tuple[Tokens, ...]]]:
-    """The tokens with what may be macros taken out, the likeliest way first, and those macros."""
+    """Yield the tokens without what may be macros, and those macros, the likeliest choice first."""
     spans = [
         (place, end_of_brackets(tokens, place) if _is_call(tokens, place) else place + 1)
         for place, token in outermost(tokens)

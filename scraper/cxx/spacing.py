@@ -30,7 +30,7 @@ _RULES = [
 
 @lru_cache(maxsize=1 << 12)
 def spaced(code: str) -> str:
-    """`const std::vector<int>& all = {}` is `const std::vector< int > &all={}`."""
+    """Space code as Doxygen does: `std::vector<int>& all = {}` gives `std::vector< int > &all={}`."""
     code = " ".join(code.split())
     if code.replace(" ", "").isidentifier():
         return code
@@ -43,5 +43,5 @@ def spaced(code: str) -> str:
 
 
 def squeezed(code: str) -> str:
-    """Without any space, so that two spellings can be compared."""
+    """Return code without any white space, so that two spellings can be compared."""
     return "".join(code.split())

@@ -27,7 +27,11 @@ _OPERATOR_SIGN = re.compile(r"operator\s*+[^\w\s]")
 
 
 def declarations_in(tokens: list[str], above: list[str], class_name: str, has_body: bool) -> list[Declared]:
-    """`above` are the macros on lines of their own before it, and `class_name` is that of its class."""
+    """Return what one statement declares.
+
+    `above` are the macros on lines of their own before the statement, and `class_name` is the enclosing
+    class.
+    """
     if "friend" in tokens and not any(token[0] == "(" for token in tokens):
         return [_friend_class(tokens)]
     template, tokens = split_template(tokens)
@@ -74,7 +78,7 @@ def _alias_or_concept(tokens: list[str]) -> list[Declared]:
 
 
 def _with_operator_name(tokens: list[str]) -> list[str]:
-    """The words of `operator const char *` as one token."""
+    """Join the words of a name such as `operator const char *` into one token."""
     for start, token in enumerate(tokens):
         if token.endswith("operator") and _OPERATOR.search(token):
             end = next((at for at in range(start, len(tokens)) if tokens[at][0] == "("), start + 1)
@@ -83,7 +87,7 @@ def _with_operator_name(tokens: list[str]) -> list[str]:
 
 
 def _declarators(tokens: list[str], above: list[str], class_name: str) -> list[Declared]:
-    """`int a, *b` declares two names."""
+    """Return a declaration for each name in a statement. `int a, *b` declares two."""
     head, rest = split_at(tokens, ":", "->", "requires")
     first, *others = split_at_commas(head) or [[]]
     (others[-1] if others else first).extend(rest)
@@ -177,7 +181,7 @@ def _read_variable_tail(declared: Declared, tail: list[str]) -> str:
 
 
 def enum_values(body: str) -> list[Declared]:
-    """The values between an enum's braces."""
+    """Return the values that the text between an enum's braces declares."""
     values = []
     for tokens in split_at_commas(tokens_of(body)):
         head, value = split_at(joined_calls(tokens), "=")

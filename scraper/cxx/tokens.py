@@ -5,7 +5,7 @@ from functools import lru_cache
 
 
 def _nested(opening: str, closing: str, plain: str, depth: int) -> str:
-    """A pattern for balanced brackets. Its limited depth keeps the search linear."""
+    """Return a pattern for balanced brackets. Its limited depth keeps the search linear."""
     pattern = f"{opening}(?:{plain})*+{closing}"
     for _ in range(depth):
         pattern = f"{opening}(?:{plain}|{pattern})*+{closing}"
@@ -65,7 +65,7 @@ def is_name(token: str) -> bool:
 
 @lru_cache(maxsize=1 << 14)
 def is_macro_name(token: str) -> bool:
-    """Whether it is written as macros are. Only its place in a declaration tells whether it is one."""
+    """Tell whether a token looks like a macro. Only its place in a declaration tells whether it is one."""
     return _MACRO_NAME.fullmatch(token) is not None
 
 
@@ -74,7 +74,7 @@ def is_attribute(token: str) -> bool:
 
 
 def joined_calls(tokens: list[str]) -> list[str]:
-    """The tokens, with each macro and its arguments as one."""
+    """Return the tokens with each macro and its arguments joined into one."""
     joined: list[str] = []
     for token in tokens:
         if token[0] == "(" and joined and is_macro_name(joined[-1]):
@@ -99,7 +99,7 @@ def split_at_commas(tokens: list[str]) -> list[list[str]]:
 
 
 def split_at(tokens: list[str], *separators: str) -> tuple[list[str], list[str]]:
-    """What comes before the first separator, and the rest, which starts with it."""
+    """Return the tokens before the first separator, and the rest, which starts with that separator."""
     for index, token in enumerate(tokens):
         if token in separators:
             return tokens[:index], tokens[index:]

@@ -1,1 +1,7 @@
-"""Doxygen's pages and graphs: reading them into the model, and removing their noise. Pure."""
+"""Reads Doxygen's pages and graphs into the records of `model`, and removes their noise. It does no I/O.
+
+Start with `parser/`, which reads one page. `assembly/` joins all pages into the datasets, `graphs/` reads the
+graphs, and `noise/` removes what changes between builds although no author changed it. `filenames.py` and
+`marks.py` recognise Doxygen's files by name and by content, and `excerpts.py` stores the part of a page that
+a diff shows.
+"""

@@ -1,7 +1,7 @@
-"""An excerpt is a file with the lines of a page that a raw diff shows, and a mark where others are missing.
+"""Builds and splits excerpts. An excerpt is a file with only those lines of a page that a raw diff shows.
 
-It goes through the noise rules and the parser as any page does. Its marks are comments that hold no line
-numbers, so two sides of a diff that differ only in noise give equal excerpts once they are normalized.
+It goes through the noise rules and the parser as any page does. A comment marks each gap. These comments hold
+no line numbers, so two sides of a diff that differ only in noise are equal once they are normalized.
 """
 
 import re
@@ -12,7 +12,7 @@ _GAP = re.compile(rb"<!-- (\d{1,18}) lines are not shown -->\n")
 
 
 def as_excerpt(pieces: Iterable[tuple[int, bytes]]) -> bytes:
-    """Join pieces of a page, each of which is the number of its first line and its bytes."""
+    """Join pieces of a page into an excerpt. Each piece is the number of its first line, and its bytes."""
     parts, end = [], None
     for start, lines in pieces:
         parts += [
@@ -28,6 +28,6 @@ def is_excerpt(content: bytes) -> bool:
 
 
 def pieces_of(excerpt: bytes) -> Iterator[tuple[int, bytes]]:
-    """Yield each piece of an excerpt, after the number of lines that are missing before it."""
+    """Yield each piece of an excerpt as the number of lines that are missing before it, and its bytes."""
     parts = [b"0", *_GAP.split(excerpt.removeprefix(_START))]
     return zip(map(int, parts[::2]), parts[1::2], strict=True)

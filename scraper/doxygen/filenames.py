@@ -1,4 +1,4 @@
-"""What the name of a file in a Doxygen site tells about it."""
+"""Tells what a file of a Doxygen site is from its name. A stem is a name without folders and extension."""
 
 import re
 from functools import lru_cache
@@ -42,7 +42,7 @@ def has_page_ending(path: str) -> bool:
 
 
 def is_index(path: str) -> bool:
-    """Whether Doxygen gives this name to a page that only lists what other pages say."""
+    """Tell whether Doxygen gives this name to a page that only lists what other pages say."""
     return _INDEX.fullmatch(stem_of(path)) is not None
 
 
@@ -51,39 +51,48 @@ def is_folder_page(path: str) -> bool:
 
 
 def is_about_source_file(path: str) -> bool:
-    """Whether the name is made of a source file's, as `_graph_8hpp_source.html` is."""
+    """Tell whether a page is named after a source file, as `_graph_8hpp_source.html` is."""
     return _SOURCE_FILE.search(stem_of(path)) is not None
 
 
 def is_generators_own(path: str) -> bool:
-    """Whether it is a style sheet, script or icon that comes with Doxygen."""
+    """Tell whether a file is a style sheet, a script, an icon or another file that comes with Doxygen."""
     return _GENERATORS_OWN.search(path) is not None
 
 
 @lru_cache(maxsize=32768)
 def main_stem(path: str) -> str:
-    """The stem of the page that a listing, a member's page or list, or a graph belongs to; else its own."""
+    """Return the stem of the page that a listing, a member's page, a member list or a graph belongs to.
+
+    Any other file gives its own stem.
+    """
     return _COMPANION.sub("", stem_of(path))
 
 
 def unmangled(stem: str) -> str:
-    """`armnn_1_1_graph` is `armnn::Graph`."""
+    """Undo Doxygen's escapes in a file name: `armnn_1_1_graph` gives `armnn::Graph`."""
     return _ESCAPE.sub(lambda found: _ESCAPES.get(found[1]) or found[1].upper(), stem)
 
 
 def mangled(name: str, *, keep_case: bool) -> str:
-    """`Graph.hpp` is `_graph_8hpp`, or `Graph_8hpp` under CASE_SENSE_NAMES."""
+    """Escape a name as Doxygen does for a file name: `Graph.hpp` gives `_graph_8hpp`.
+
+    With `keep_case`, which stands for Doxygen's CASE_SENSE_NAMES, it gives `Graph_8hpp`.
+    """
     stem = name.translate(_MANGLING)
     return stem if keep_case else re.sub("[A-Z]", lambda capital: f"_{capital[0].lower()}", stem)
 
 
 def scope_named_by(stem: str) -> tuple[str, str] | None:
-    """The kind and name in a page's file name, such as `classarmnn_1_1_graph`."""
+    """Return the kind and the name of the class, concept or namespace that a page is named after, or None.
+
+    For example, `classarmnn_1_1_graph` gives `class` and `armnn::Graph`.
+    """
     found = _SCOPE_PAGE.fullmatch(stem)
     return (found[1], unmangled(found[2])) if found else None
 
 
 def file_named_by(stem: str) -> str | None:
-    """The source file in the name of its page or listing: `_types_8hpp_source` is `Types.hpp`."""
+    """Return the source file that a page is named after, or None: `_types_8hpp_source` gives `Types.hpp`."""
     name = unmangled(stem.removesuffix("_source"))
     return name if re.fullmatch(r"[^<>]*\.[\w+]+", name) else None

@@ -1,4 +1,4 @@
-"""Whether some bytes are a page that Doxygen wrote, told without parsing them."""
+"""Recognises a page that Doxygen wrote by the marks in its bytes, without parsing it."""
 
 import re
 
@@ -17,9 +17,9 @@ _VERSION = re.compile(
 
 
 def is_doxygen_page(content: bytes) -> bool:
-    """Tell whether Doxygen wrote a page, given all of it or its beginning.
+    """Tell whether Doxygen wrote a page, given all of the page or its beginning.
 
-    Where a theme or a minifier left no stamp, the title block or the search box tells.
+    If a theme or a minifier removed Doxygen's name, the page is recognised by its title block or search box.
     """
     return bool(_STAMP.search(content, 0, _HEAD_SIZE) or _OWN_ELEMENT.search(content, 0, _HEAD_SIZE))
 
@@ -41,11 +41,11 @@ def is_page_with_own_ending(path: str, content: bytes) -> bool:
 
 
 def has_doxygen_markup(lines: bytes) -> bool:
-    """For some lines from anywhere in a page, as a diff shows them."""
+    """Tell whether some lines from anywhere in a page, such as a diff shows, look like Doxygen's."""
     return _MARKUP.search(lines) is not None
 
 
 def generator_version(content: bytes) -> str | None:
-    """The version of Doxygen that a page names."""
+    """Return the version of Doxygen that a page names, or None."""
     found = _VERSION.search(content, 0, _HEAD_SIZE)
     return found[1].decode() if found else None

@@ -1,4 +1,4 @@
-"""What a declaration says, whichever way it is spelt."""
+"""Defines the records for a C or C++ declaration that has been parsed into its parts."""
 
 from typing import Literal, NamedTuple
 
@@ -7,7 +7,7 @@ Tokens = tuple[str, ...]
 
 
 class Type(NamedTuple):
-    """A type as a tree. What `name` and `parts` hold depends on its `form`.
+    """A C or C++ type, as a tree. What `name` and `parts` hold depends on its `form`.
 
     | form             | example      | name           | parts                           |
     | `name`           | `a::B<int>`  | `a::B`         | the template arguments          |
@@ -30,12 +30,12 @@ class Type(NamedTuple):
 
     @property
     def unqualified(self) -> "Type":
-        """Without its outermost `const` and `volatile`."""
+        """Return this type without its outermost `const` and `volatile`."""
         return Type(self.form, self.name, self.parts)
 
     @property
     def referred(self) -> "Type":
-        """What a reference refers to; any other type itself."""
+        """Return the type that a reference refers to. A type that is no reference is returned as it is."""
         return self.parts[0] if self.form in ("&", "&&") else self
 
 
@@ -48,19 +48,22 @@ class Parameter(NamedTuple):
 
     @property
     def is_optional(self) -> bool:
+        """Tell whether a caller may leave this parameter out: it has a default or is variadic."""
         return bool(self.default) or self.type.form == "..."
 
 
 class Declaration(NamedTuple):
-    """A symbol's signature, template and specifiers in their parts.
+    """A member's signature, template and specifiers, parsed into their parts.
 
-    `type` is that of a variable, a function's result, what an alias names or what underlies an enum.
-    `parameters` and `template` are None where there is no such list. `specifiers` has words such as `static`,
-    `pure` and `deleted`, and a function's qualifiers: `const`, `&`, `noexcept`. `value` is an initializer, a
-    macro's text or a concept's definition, and `width` is a bit-field's. `constraints` must all hold.
-    `macros` are those that stand around the declaration, unexpanded.
+    - `type` is a variable's type, a function's result, the target of an alias or an enum's underlying type.
+    - `parameters` and `template` are None if the declaration has no such list.
+    - `specifiers` has words such as `static`, `pure` and `deleted`, and a function's qualifiers, such as
+      `const`, `&` and `noexcept`.
+    - `constraints` are the conditions of its `requires` clauses, which must all hold.
+    - `value` is an initializer, a macro's text or a concept's definition, and `width` is a bit-field's width.
+    - `macros` are the unexpanded macros that stand around the declaration.
 
-    Where it could not be parsed, `unparsed` has its tokens and only `specifiers` can be relied on.
+    If the signature could not be parsed, `unparsed` has its tokens and only `specifiers` can be relied on.
     """
 
     type: Type | None = None

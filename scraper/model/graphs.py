@@ -1,4 +1,4 @@
-"""A graph as data: a row of `graphs.jsonl`, and what a file's name tells about it."""
+"""Defines the records for the graphs that Doxygen draws, which are the rows of `graphs.jsonl`."""
 
 from typing import Literal
 
@@ -18,14 +18,18 @@ GraphKind = Literal[
 EdgeOrigin = Literal["svg", "map", "includes"]
 
 INCLUDE_KINDS = ("includes", "included-by")
-# The id of a map's node that has no link.
+# A node of an image map gets this id if it has no link.
 UNLINKED = "unlinked"
 
 
 class Node(Struct, frozen=True, gc=False):
-    """`id` is unique in its graph and made from the label or link. A map has no labels.
+    """One box of a graph, such as a file, a class or a function.
 
-    `name` is a file's path or a qualified name, the same in every graph; null where nothing tells it.
+    - `id` is unique within the graph, and is made from the label or the link.
+    - `label` is the text in the box. It is null if the graph was read from an image map, which has no text.
+    - `href` is the page that the box links to, or null.
+    - `name` is the file's path or the qualified name, and is the same in every graph. It is null if the site
+      does not tell it.
     """
 
     id: str
@@ -35,7 +39,10 @@ class Node(Struct, frozen=True, gc=False):
 
 
 class Edge(Struct, frozen=True, gc=False):
-    """`source` includes, derives from, uses or calls `target`. Both are ids of nodes."""
+    """One arrow of a graph: `source` includes, derives from, uses or calls `target`.
+
+    `source` and `target` are ids of nodes. `label` is the text beside the arrow, or null.
+    """
 
     source: str
     target: str
@@ -43,9 +50,16 @@ class Edge(Struct, frozen=True, gc=False):
 
 
 class Graph(Struct, frozen=True, gc=False):
-    """`path` is within `normalized/`; `edges` is null where the files don't tell.
+    """One graph that Doxygen drew, as a row of `graphs.jsonl`.
 
-    `disagreement` says why the pages could not give an include map its edges, or all of its names.
+    - `path` is the graph's file within `normalized/`, and `kind` says what the graph shows.
+    - `root` is the file, class, function or folder that the graph is about. For a `hierarchy` it is the id of
+      a base class.
+    - `nodes` are the boxes and `edges` the arrows. `edges` is null if the site does not tell them.
+    - `edges_from` says where the edges were read: in the `svg`, in the image `map`, or in the `includes` that
+      the pages list.
+    - `disagreement` says why the pages could not supply the edges or all the names of an include graph's
+      image map. It is null otherwise.
     """
 
     path: str

@@ -1,4 +1,4 @@
-"""Paths of pages within a site, and the links between them."""
+"""Works with the paths of a site's pages and the links between them."""
 
 import posixpath
 import re
@@ -17,12 +17,13 @@ class Link(NamedTuple):
 
     @property
     def address(self) -> str:
+        """Return the link as `page#anchor`, or as `page` if it has no anchor."""
         return f"{self.page}#{self.anchor}" if self.anchor else self.page
 
 
 @lru_cache(maxsize=1 << 12)
 def resolve(page: str, href: str) -> Link:
-    """Where a link on `page` leads."""
+    """Return the place that `href` leads to when it stands on `page`."""
     target, _, anchor = href.partition("#")
     if not target:
         return Link(page, anchor)
@@ -32,7 +33,11 @@ def resolve(page: str, href: str) -> Link:
 
 
 def site_of(page: str) -> str:
-    """The folder of the site that a page belongs to, above those that `CREATE_SUBDIRS` makes."""
+    """Return the root folder of the Doxygen site that a page belongs to.
+
+    A release can hold several sites in different folders. The subfolders that Doxygen's `CREATE_SUBDIRS`
+    makes are part of the site above them.
+    """
     return _SUBFOLDERS.sub("", page.rpartition("/")[0]) if "/" in page else ""
 
 

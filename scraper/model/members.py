@@ -1,4 +1,4 @@
-"""What a site declares: the rows of `members.jsonl`."""
+"""Defines the records for what a site declares, which are the rows of `members.jsonl`."""
 
 from collections.abc import Container
 from typing import Literal
@@ -26,14 +26,14 @@ Access = Literal["public", "protected", "private"]
 
 ACCESSES: tuple[Access, ...] = ("public", "protected", "private")
 CLASS_KINDS = frozenset({"class", "struct", "union", "interface"})
-SCOPE_KINDS = CLASS_KINDS | {"concept", "namespace"}  # Each has a page of its own.
+SCOPE_KINDS = CLASS_KINDS | {"concept", "namespace"}  # Each of these kinds has a page of its own.
 
-# A site's folder, and a qualified name without spaces.
+# A member is identified by the folder of its site and by its qualified name without spaces.
 Identity = tuple[str, str]
 
 
 def access_among(words: Container[str], default: Access = "public") -> Access:
-    """The access that is one of these words, which are a member's labels or a base's specifiers."""
+    """Return the access level that occurs in `words`, such as a member's labels, or else `default`."""
     for access in ACCESSES:
         if access in words:
             return access
@@ -41,7 +41,11 @@ def access_among(words: Container[str], default: Access = "public") -> Access:
 
 
 class BaseClass(Struct, frozen=True, gc=False):
-    """A direct base. `access` and `virtual` are null where the pages don't tell."""
+    """A class that another class derives from directly.
+
+    `name` is fully qualified if the site documents the base class. `access` is the access of the inheritance,
+    and `virtual` says whether it is virtual. Both are null if the site does not tell.
+    """
 
     name: str
     access: Access | None = None
@@ -49,11 +53,24 @@ class BaseClass(Struct, frozen=True, gc=False):
 
 
 class Member(Struct, frozen=True, gc=False):
-    """One declaration. `name` is qualified, and `scope` is empty at file level.
+    """One declaration of the documented code, such as a class or a function, as a row of `members.jsonl`.
 
-    What the pages don't tell is null. `deprecated` is the message, which may be empty. `doc` is Markdown.
-    `template` is the `template<...>` in front of it, with any `requires` clause. `follows` is the own
-    name of the enum value or the field that is declared before it, and is empty for the first.
+    - `name` is the qualified name, which overloads share.
+    - `scope` is the class, namespace or enum that holds the member, and is empty at file level.
+    - `kind` says what is declared, and `signature` is the declaration on one line, without its scope.
+    - `access` is `public` for everything outside a class.
+    - `page` and `anchor` say where in `files/` it is documented. `anchor` is null if the member has a page of
+      its own, or if only a source listing shows it.
+    - `brief` is the brief description as plain text, and `doc` is the whole description as Markdown.
+    - `file` is the source file that declares it, and is null for a namespace.
+    - `specifiers` are words such as `static`, `virtual` and `const`, sorted.
+    - `bases` are the direct base classes of a class.
+    - `template` is the `template<...>` in front of the declaration, with any `requires` clause.
+    - `deprecated` is the deprecation message, which may be empty. It is null if the member is not deprecated.
+    - `follows` is set for an enum's value or a field. It is the unqualified name of the one declared before
+      it, and is empty for the first.
+
+    A field is also null if the site does not tell its value.
     """
 
     name: str
@@ -74,15 +91,18 @@ class Member(Struct, frozen=True, gc=False):
 
     @property
     def identity(self) -> Identity:
-        """The same under another signature, page name or Doxygen. Overloads share it."""
+        """Return a key that stays the same when the signature, the page's name or Doxygen changes.
+
+        Overloads share one key.
+        """
         return site_of(self.page), self.name.replace(" ", "")
 
     @property
     def link(self) -> Link:
-        """Where it is documented."""
+        """Return the place where the member is documented."""
         return Link(self.page, self.anchor or "")
 
     @property
     def own_name(self) -> str:
-        """The name without its scope."""
+        """Return the member's name without its scope."""
         return self.name[len(self.scope) :].removeprefix("::") if self.scope else self.name

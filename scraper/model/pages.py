@@ -1,6 +1,6 @@
-"""A Doxygen page as records. They hold text and Markdown, and never HTML.
+"""Defines the records that the parser makes of a Doxygen page. They hold text and Markdown, never HTML.
 
-Links in Markdown lead from the root of `files/`, as in `[Graph](classa_1_1_graph.html#a0f3)`.
+Links in the Markdown lead from the root of `files/`, as in `[Graph](classa_1_1_graph.html#a0f3)`.
 """
 
 from typing import Literal
@@ -22,10 +22,10 @@ PageKind = Literal[
     "listing",
     "group",
     "folder",
-    "member",  # With SEPARATE_MEMBER_PAGES, the details of one member.
+    "member",  # SEPARATE_MEMBER_PAGES gives the details of each member such a page.
     "example",
-    "prose",  # The main page, and the pages that an author wrote.
-    "index",  # It only lists what other pages say, as do a class's member list and the Todo list.
+    "prose",  # These are the main page and the pages that an author wrote.
+    "index",  # An index only lists what other pages say, as do a class's member list and the Todo list.
 ]
 MentionKind = Literal["inherited", "compound", "tooltip", "reference", "area", "entry", "row", "include"]
 
@@ -33,10 +33,14 @@ ABSENT = "other pages link to it, but it is absent"
 
 
 class PageSummary(Struct, frozen=True, gc=False):
-    """A row of `pages.jsonl`. `name` is the qualified name, the path or the title of what it is about.
+    """The kind and the subject of one page, as a row of `pages.jsonl`.
 
-    `generator` is Doxygen's version. `unreadable` says why what the page declares is unknown: it is cut,
-    it can't be read, or other pages link to it and it is absent. `kind` is null if that is unknown too.
+    - `page` is the page's path in `files/`.
+    - `kind` is null if the page is unreadable and its file name does not tell the kind.
+    - `name` is the qualified name, the path or the title of what the page is about.
+    - `generator` is the version of Doxygen that wrote the page.
+    - `unreadable` is null, or says why the page's declarations are unknown: the page is cut short or damaged,
+      or it is absent although other pages link to it.
     """
 
     page: str
@@ -47,10 +51,14 @@ class PageSummary(Struct, frozen=True, gc=False):
 
 
 class Row(Struct, array_like=True, gc=False):
-    """A declaration as a summary table lists it. It is documented at `page` and `anchor`.
+    """A declaration as one of a page's summary tables lists it.
 
-    `within` is what the row itself says of its scope: a qualifier, an enum or an inline struct.
-    `doc` is `brief` as Markdown. `group` is the title of the author's own group of members that it is in.
+    - `within` is the scope that the row itself shows: a qualifier, an enum or an inline struct.
+    - `page` and `anchor` say where the declaration is documented.
+    - `brief` is the brief description as plain text, and `doc` is the same as Markdown.
+    - `is_related` is true in the table of related functions, which are not members of the class.
+    - `group` is the title of the group of members that the author put the declaration in.
+    - `follows` is set for an enum's value. It names the value before it, and is empty for the first.
     """
 
     name: str
@@ -64,11 +72,14 @@ class Row(Struct, array_like=True, gc=False):
     is_related: bool = False
     doc: str = ""
     group: str = ""
-    follows: str | None = None  # For an enum's value, the name of the one before it; empty for the first.
+    follows: str | None = None
 
 
 class Mention(Struct, frozen=True, array_like=True, gc=False):
-    """Something that a page repeats from elsewhere: `target` is what it is about, `links` all its links."""
+    """Something that a page repeats from another page, such as a tooltip or an entry of an index.
+
+    `target` is the place that the mention is about, and `links` are all the links in it.
+    """
 
     kind: MentionKind
     text: str
@@ -77,11 +88,14 @@ class Mention(Struct, frozen=True, array_like=True, gc=False):
 
 
 class Section(Struct, array_like=True, gc=False):
-    """The details of one member, of one value of an enum, or of one field of an inline struct.
+    """The detailed documentation of one member, one value of an enum, or one field of an inline struct.
 
-    `labels` are the words beside it, such as `explicit`. `body` is its code, under INLINE_SOURCES.
-    `defined_in` is the listing that has its definition, and is empty if the page links to none.
-    `value` is a macro's body or a variable's initializer, where it stands apart from the declaration.
+    - `labels` are the words that Doxygen sets beside the declaration, such as `explicit`.
+    - `body` is the member's code, which Doxygen shows under INLINE_SOURCES.
+    - `defined_in` is the source listing that has the definition. It is empty if the page names the file
+      without a link, and None if the page does not say.
+    - `value` is a macro's body or a variable's initializer, if that is shown apart from the declaration.
+    - `is_field` is true for an enum's value or a field, which comes from a table in the section before it.
     """
 
     anchor: str
@@ -94,26 +108,32 @@ class Section(Struct, array_like=True, gc=False):
     defined_in: str | None = None
     mentions: list[Mention] = []
     value: str = ""
-    is_field: bool = False  # It is an enum value or a field, from the table in the section before it.
+    is_field: bool = False
 
 
 class Listing(Struct, array_like=True, gc=False):
-    """A source file's text, a line each. `numbers` has gaps where Doxygen dropped a comment."""
+    """The lines of a source file as Doxygen shows them. `numbers` has gaps where it dropped a comment."""
 
     lines: list[str]
     numbers: list[int]
 
 
 class Page(Struct, kw_only=True, omit_defaults=True, gc=False):
-    """All that one page says. `doc` has the author's words that belong to no member.
+    """Everything that the parser reads from one page.
 
-    `signature`, `template`, `labels`, `bases` and `header` are those of a class, a concept or a namespace.
-    `header` is the page of the file that declares it, or else `file` is the path of a file without one.
-    `include` is the line that the page says to write.
-    A diagram leaves out the bases that have no page, so `bases` may lack some.
-    `member_groups` has the description of each of the author's own groups of members, by its title.
-    `includes` are a file's, each with the page that it links to. `frame` has the words of the header and
-    the footer that are not Doxygen's own. An excerpt is made of the lines that a diff shows.
+    - `signature`, `template`, `labels` and `bases` describe the class, concept or namespace that the page is
+      about. `bases` may lack some, since a diagram leaves out the base classes that have no page.
+    - `header` is the page of the file that declares the subject. If that file has no page, `file` is its
+      path.
+    - `include` is the `#include` line that the page tells its readers to write.
+    - `definition` is the definition of a concept.
+    - `doc` has the author's text that belongs to no member.
+    - `rows` come from the summary tables, and `sections` from the detailed documentation.
+    - `member_groups` has the description of each group of members that the author made, by its title.
+    - `includes` are the includes of a source file, each with the page that it links to.
+    - `indexed` is set for an index. It has the pages of the classes, files and so on that the index is about.
+    - `frame` has the text of the page's header and footer, without what Doxygen itself puts there.
+    - `is_excerpt` is true if only the lines that a diff shows were read.
     """
 
     path: str
@@ -129,7 +149,7 @@ class Page(Struct, kw_only=True, omit_defaults=True, gc=False):
     header: str | None = None
     file: str | None = None
     include: str | None = None
-    definition: str | None = None  # A concept's.
+    definition: str | None = None
     brief: str | None = None
     doc: str = ""
     deprecated: str | None = None
@@ -139,11 +159,11 @@ class Page(Struct, kw_only=True, omit_defaults=True, gc=False):
     includes: list[tuple[str, str | None]] = []
     listing: Listing | None = None
     mentions: list[Mention] = []
-    indexed: list[str] = []  # For an index, the pages of the classes, files and so on that it is about.
+    indexed: list[str] = []
     frame: list[str] = []
     is_excerpt: bool = False
 
     @property
     def site(self) -> str:
-        """The folder of the site that it belongs to."""
+        """Return the root folder of the site that the page belongs to."""
         return site_of(self.path)

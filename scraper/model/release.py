@@ -1,4 +1,4 @@
-"""The records that a release folder stores about itself."""
+"""Defines the records that describe stored releases: the manifest, the index and the blame rows."""
 
 from typing import Any, Literal
 
@@ -13,7 +13,15 @@ UNSOUND: tuple[Proof, ...] = ("partial", "mismatch")
 
 
 class FileRecord(Struct, frozen=True, omit_defaults=True, gc=False):
-    """One file of a release. For a submodule, `blob` is its commit and `size` is 0."""
+    """One file of a release, as its manifest lists it.
+
+    - `path` is the file's path in `files/`, and `size` is its length in bytes.
+    - `blob` is git's id of the content, and `mode` is git's mode as octal text.
+    - `proof` says how far the content was checked against git's id. In a complete release it is `verified`.
+    - `target` is where a symbolic link points.
+
+    For a submodule, `blob` is its commit and `size` is 0.
+    """
 
     path: str
     blob: str
@@ -24,18 +32,22 @@ class FileRecord(Struct, frozen=True, omit_defaults=True, gc=False):
 
     @property
     def entry(self) -> Entry:
+        """Return the file as a row of a git tree."""
         return Entry(self.path, self.mode, self.blob)
 
 
 class Derivation(Struct, frozen=True):
-    """The rules and settings that made `normalized/` and `data/`."""
+    """The version and the settings of the noise rules that made a release's `normalized/` and `data/`."""
 
     version: int
     settings: dict[str, Any]
 
 
 class Origin(Struct, frozen=True, omit_defaults=True):
-    """Where a release came from, as in its manifest; all None for captures."""
+    """Where a release came from. The fields mean the same as in `Manifest`.
+
+    They are all None for a release that was recovered from saved pages or diffs.
+    """
 
     source: str | None = None
     commit: str | None = None
@@ -46,44 +58,68 @@ class Origin(Struct, frozen=True, omit_defaults=True):
 
 
 class Manifest(Struct, frozen=True, kw_only=True):
-    """`manifest.json`."""
+    """The content of a release's `manifest.json`: where the release came from, and which files it has.
+
+    - `format` is the version of this record's layout, and `project` and `release` are names.
+    - `source` is the repository that served the release, and `commit` and `path` say where the release is in
+      it. `tree` is git's id of that folder. These are null for a partial release that holds recovered files,
+      or files of several trees.
+    - `date` is when `commit` was committed, in ISO 8601.
+    - `odd_modes` has, by path, what `tree` holds beyond `files`: folders without files, and unusual modes
+      such as 040000 or 100664. It is usually null.
+    - `complete` is false for a partial release, which has only some of the files.
+    - `derived` says which rules made `normalized/` and `data/`, and is null if nothing is derived.
+      `derived_size` is the number of bytes in those two folders.
+    - `doxygen` says whether the rules found Doxygen's output to derive from, and is null if they have not
+      looked.
+    - `blame` has the globs whose files have rows in `blame.jsonl`.
+    - `only` is set for a partial release. It has every file of `tree` that matches these globs.
+    - `files` lists the release's files, sorted by path.
+
+    `date` and `derived_size` are null in manifests that version 0.1 wrote.
+    """
 
     format: Literal[1]
     project: str
     release: str
     source: str | None
     commit: str | None
-    # When `commit` was committed, in ISO 8601; null in manifests that version 0.1 wrote.
     date: str | None = None
     path: str | None
     tree: str | None
-    # What `tree` holds beyond the files: folders with no files, and modes such as 040000 or 100664, by path.
     odd_modes: dict[str, str] | None = None
     complete: bool
     derived: Derivation | None
-    # The bytes in `normalized/` and `data/`; null in manifests that version 0.1 wrote.
     derived_size: int | None = None
-    # False once the rules found nothing of Doxygen's to derive from; null if they have not looked.
     doxygen: bool | None = None
-    # The globs whose files have rows in blame.jsonl.
     blame: list[str] = []
-    # For a partial release, the globs of which it has every file in `tree`.
     only: list[str] = []
     files: list[FileRecord]
 
     @property
     def origin(self) -> Origin:
+        """Return the fields that say where the release came from."""
         return Origin(self.source, self.commit, self.path, self.tree, self.date, self.odd_modes)
 
 
 class IndexedRelease(Struct, frozen=True, omit_defaults=True):
+    """One complete release, as `index.json` lists it.
+
+    `release` is its name, and `tree` is git's id of its folder. `withdrawn` is true if its source has stopped
+    offering it.
+    """
+
     release: str
     tree: str
     withdrawn: bool = False
 
 
 class Index(Struct, frozen=True):
-    """`index.json`: the complete releases, oldest first."""
+    """The content of a project's `index.json`, which lists its complete releases, oldest first.
+
+    `latest` names the newest release that is not withdrawn, or the newest of all if every one is. It is null
+    if there is no release.
+    """
 
     format: Literal[1]
     project: str
@@ -92,7 +128,11 @@ class Index(Struct, frozen=True):
 
 
 class BlameRegion(Struct, frozen=True, order=True):
-    """A row of `blame.jsonl`: `count` lines from line `start` were last changed by `commit`."""
+    """A run of lines that one commit was the last to change, as a row of `blame.jsonl`.
+
+    The run has `count` lines of the file at `path`, and begins at line `start`, counted from 1. `author` is
+    the author of `commit`, and `time` is the author's time, in ISO 8601.
+    """
 
     path: str
     start: int
@@ -103,5 +143,7 @@ class BlameRegion(Struct, frozen=True, order=True):
 
 
 class FileProblem(Struct, frozen=True, order=True):
+    """A file that is missing, damaged or left out: `path` names it, and `reason` says what is wrong."""
+
     path: str
     reason: str

@@ -1,4 +1,4 @@
-"""The source files that a site documents: the rows of `files.jsonl` and `includes.jsonl`."""
+"""Defines the records for the source files that a site documents, and for the includes between them."""
 
 from msgspec import Struct
 
@@ -6,10 +6,18 @@ _TRANSLATION_UNITS = (".c", ".cc", ".cpp", ".cxx", ".c++", ".cu", ".m", ".mm")
 
 
 class SourceFile(Struct, frozen=True, gc=False):
-    """`page` documents the file and `listing` shows its text. The rest is null without a listing.
+    """One source file that a site documents, as a row of `files.jsonl`.
 
-    `text` is a digest of the listing's words. `code` is one of its code alone, without comments, and
-    `private` one of the private members that it declares.
+    - `file` is the source file's path, as the site shows it.
+    - `page` is the page in `files/` that documents the file, and `listing` is the page that shows its text.
+      Either may be null.
+    - `lines` is the number of the listing's last line.
+    - `text` is a digest of the listing's words, and `code` is a digest of its code without comments and
+      layout.
+    - `private` is a digest of the private members that the listing declares. It is null unless the file is C
+      or C++.
+
+    `lines` and the three digests are null for a file without a listing.
     """
 
     file: str
@@ -22,12 +30,18 @@ class SourceFile(Struct, frozen=True, gc=False):
 
     @property
     def home(self) -> str:
-        """Its page, or else its listing."""
+        """Return the page that documents the file, or its listing if it has no such page."""
         return self.page or self.listing or ""
 
 
 class Include(Struct, frozen=True, gc=False):
-    """One `#include` in `file`, shown on `page`. `target` is the file it means, if the site has it."""
+    """One `#include` directive, as a row of `includes.jsonl`.
+
+    - `file` is the source file that has the directive.
+    - `include` is the included name as it is written, without quotes or angle brackets.
+    - `target` is the source file that this name means, or null if the site does not have that file.
+    - `page` is the page of `file` in `files/`, or its listing if it has no page.
+    """
 
     file: str
     include: str
@@ -36,20 +50,25 @@ class Include(Struct, frozen=True, gc=False):
 
 
 def is_translation_unit(file: str | None) -> bool:
-    """Whether the file is compiled by itself, as a `.cpp` file is, and so is no header."""
+    """Tell whether a file is compiled by itself, as a `.cpp` file is and a header is not."""
     return (file or "").endswith(_TRANSLATION_UNITS)
 
 
 def is_prose_file(file: str) -> bool:
-    """Doxygen reads such a file for its prose, and only some versions give the file itself a page."""
+    """Tell whether Doxygen reads a file only for its prose. Only some versions give such a file a page."""
     return file.endswith((".md", ".markdown", ".dox", ".txt", ".doc"))
 
 
 class FileCost(Struct, frozen=True, gc=False):
-    """`direct` counts the other files that include it, and `dependants` those that do so at any depth.
+    """How much one source file adds to a build by being included.
 
-    `sources` are the translation units among those. `added_lines` would leave all translation units
-    together if nothing included the file. The counts are null for a map whose edges are unknown.
+    - `file` is the file's path, and `lines` is its length, if that is known.
+    - `direct` counts the other files that include it directly, and `dependants` those that do so at any
+      depth.
+    - `sources` counts the translation units, such as `.cpp` files, among the dependants.
+    - `added_lines` is how many fewer lines all translation units together would have if nothing included it.
+
+    The counts are null for an image map whose edges are unknown.
     """
 
     file: str

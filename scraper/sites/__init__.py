@@ -1,1 +1,7 @@
-"""Opening a release, a folder or a raw diff as a `Site`, and comparing two."""
+"""Turns a release, a folder, a URL or a raw diff into a `Site`, which is one build of the documentation.
+
+Start with `site.py` for what a `Site` offers, and `opener.py` for how one is opened. `derive/` makes a site's
+noise-free copy and datasets. `downloads.py` and `patches.py` first collect the files of a URL or a diff in a
+temporary folder (`scratch.py`). The other modules serve the commands that use sites, as `include_graph.py`
+does with its answers about includes.
+"""

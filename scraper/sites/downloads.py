@@ -1,4 +1,4 @@
-"""What a URL names, downloaded into a scratch folder for a command that works on folders."""
+"""Downloads what a URL names into a temporary folder, for the commands that work on folders."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -35,7 +35,10 @@ class Downloaded(ScratchFiles):
 
 
 def download(url: str, project: Project, scratch: Path, *, diffs_too: bool = False) -> Downloaded:
-    """A file or a folder; with `diffs_too`, also the new side of a diff or a commit."""
+    """Download the file or folder that a URL names.
+
+    With `diffs_too` the URL may also name a diff or a commit, and the new versions of its files are fetched.
+    """
     with _opened(url, project) as pasted:
         if pasted.kind == "diff" and not diffs_too:
             raise UnreadableError("it is a diff or a commit; a commit's whole tree is /+/REVISION/")
@@ -43,7 +46,7 @@ def download(url: str, project: Project, scratch: Path, *, diffs_too: bool = Fal
 
 
 def download_diff(url: str, project: Project, scratch: Path) -> tuple[Downloaded, Downloaded]:
-    """The files that a diff or a commit changes, before and after."""
+    """Download the files that a diff or a commit changes, as they are before and after it."""
     with _opened(url, project) as pasted:
         if pasted.kind != "diff":
             raise UnreadableError(f"it is a {pasted.kind}; give a diff or a commit, or both OLD and NEW")

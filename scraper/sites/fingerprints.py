@@ -1,4 +1,7 @@
-"""Digests of all that an answer about a release depends on, by which a kept answer is known to hold."""
+"""Computes digests of everything that an answer about a release depends on.
+
+`history` and the SQLite export store these digests, to tell later whether a stored answer is still valid.
+"""
 
 import hashlib
 from typing import NamedTuple
@@ -15,7 +18,11 @@ from scraper.version import code_digest
 
 
 class Inputs(NamedTuple):
-    """Digests of all that a release's rows depend on, and of all that its changes do."""
+    """Two digests of what the answers about one release are computed from.
+
+    `rows` covers the release's datasets: its manifest, the settings and this program's code. `changes` covers
+    its changes since the previous release, and so includes that release too.
+    """
 
     release: str
     rows: str
@@ -23,13 +30,14 @@ class Inputs(NamedTuple):
 
 
 def complete_slots(project: Project) -> list[Slot]:
-    """Oldest first. There is at least one."""
+    """Return a project's complete releases on disk, oldest first. Raises `UsageError` if there is none."""
     if slots := [slot for slot in stored_slots(project) if slot.complete]:
         return slots
     raise UsageError(f"{project.folder} holds no complete release; run `fetch --all` first")
 
 
 def inputs_of(slots: list[Slot], project: Project) -> list[Inputs]:
+    """Return the digests of each release. `slots` must be in order, oldest first."""
     shared = digest(code_digest(), derivation(project.noise), project.name)
     inputs: list[Inputs] = []
     for slot in slots:
@@ -41,4 +49,5 @@ def inputs_of(slots: list[Slot], project: Project) -> list[Inputs]:
 
 
 def digest(*values: object) -> str:
+    """Return a short hash of any values that msgpack can encode."""
     return hashlib.sha256(msgspec.msgpack.encode(values)).hexdigest()[:16]

@@ -1,4 +1,4 @@
-"""The include graph of a site, and the questions that it answers."""
+"""Builds the include graph of a site, and answers questions about it."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
@@ -13,10 +13,13 @@ from scraper.text import some_of
 
 
 class IncludeGraph:
-    """`lines` has every file of the site, with its length if that is known.
+    """The graph of which source files of a site include which.
 
-    `edges` join two of those files. `outside` has the headers that the site lacks, such as `vector`, each
-    with the files that include it. Questions may name either kind, and answers list only files.
+    - `lines` has every source file of the site, with its length if that is known.
+    - `edges` are the pairs of an including and an included file, both of the site.
+    - `outside` has the headers that the site lacks, such as `vector`, each with the files that include it.
+
+    The methods accept outside headers too, but their lists of dependencies have only the site's files.
     """
 
     def __init__(self, includes: Iterable[Include], lines: Mapping[str, int | None]) -> None:
@@ -31,7 +34,10 @@ class IncludeGraph:
         self._numbers = {name: number for number, name in enumerate(self._names)}
 
     def find(self, given: str) -> str:
-        """The file or outside header that a path, or the end of one, stands for."""
+        """Return the file or outside header that a user means by a path, or by the end of one.
+
+        Raises `UsageError` if there is none, or more than one.
+        """
         ending = given.replace("\\", "/").removeprefix("./")
         is_bracketed = ending.startswith("<") and ending.endswith(">")
         ending = ending.strip('<>"')
@@ -52,15 +58,15 @@ class IncludeGraph:
         raise UsageError(f"no file is named {given!r}; {self._candidates(ending)}")
 
     def dependencies(self, file: str) -> list[str]:
-        """The other files that it pulls in, at any depth."""
+        """Return the other files that `file` includes, at any depth."""
         return self._files(rustworkx.descendants(self._graph, self._numbers[file]))
 
     def dependants(self, file: str) -> list[str]:
-        """The other files that include it, at any depth."""
+        """Return the other files that include `file`, at any depth."""
         return self._files(rustworkx.ancestors(self._graph, self._numbers[file]))
 
     def chain(self, source: str, target: str) -> list[str]:
-        """A shortest run of includes from one to the other, with both; empty if there is none."""
+        """Return a shortest chain of includes from `source` to `target`, with both ends, or an empty list."""
         start, end = self._numbers[source], self._numbers[target]
         if start == end:
             return [source]
@@ -68,14 +74,18 @@ class IncludeGraph:
         return [self._names[number] for number in paths[end]] if end in paths else []
 
     def cycle_through(self, source: str, target: str) -> list[str]:
-        """The shortest cycle that this include is part of, from `source` on; empty if there is none."""
+        """Return the shortest cycle in which `source` includes `target`, or an empty list.
+
+        The cycle begins with `source`.
+        """
         back = self.chain(target, source)
         return back and [source, *back[:-1]]
 
     def cycles(self) -> list[list[str]]:
-        """Short cycles, enough of them to show every include that is part of any.
+        """Return enough short cycles to show every include that is part of any cycle.
 
-        Each file includes the next, and the last the first. All cycles would be exponentially many.
+        In a cycle each file includes the next, and the last includes the first. Listing all cycles could take
+        exponential time.
         """
         components = rustworkx.strongly_connected_components(self._graph)
         component = {self._names[number]: at for at, numbers in enumerate(components) for number in numbers}
@@ -88,7 +98,7 @@ class IncludeGraph:
         return cycles
 
     def costs(self) -> list[FileCost]:
-        """Every file, the costliest first."""
+        """Return how much each file adds to a build, the costliest file first."""
         direct = Counter(target for source, target in self.edges if source != target)
         sources: Counter[int] = Counter()
         added: Counter[int] = Counter()
@@ -97,7 +107,7 @@ class IncludeGraph:
             dominators = rustworkx.immediate_dominators(self._graph, unit)
             sources.update(dominators.keys() - {unit})
             for number in dominators:
-                # A file's lines leave with it, and with each file that all ways to it pass through.
+                # A file's lines count for itself, and for each file that every chain to it passes through.
                 length = lengths[number]
                 while length and number != unit:
                     added[number] += length
@@ -127,6 +137,7 @@ class IncludeGraph:
         return [self._names[number] for number in sorted(numbers) if number < len(self.lines)]
 
     def _candidates(self, ending: str) -> str:
+        """Return the end of an error message, which suggests files with names like `ending`."""
         from difflib import get_close_matches
 
         paths = defaultdict(list)

@@ -24,9 +24,10 @@ from scraper.text import printable, some_of
 
 
 class SiteOpener(ExitStack):
-    """Use it in a `with` block, and its sites only there.
+    """Opens releases and folders as sites. Use it in a `with` block, and use its sites only inside that.
 
-    What is not derived under `settings` is derived into a temporary folder, which goes with the block.
+    A site that is not already derived under `settings` is derived into a temporary folder, which is removed
+    when the block ends.
     """
 
     def __init__(self, settings: NoiseSettings, jobs: int | None = None) -> None:
@@ -36,18 +37,20 @@ class SiteOpener(ExitStack):
 
     @cached_property
     def executor(self) -> Executor:
+        """Return the pool of workers, which is started on first use."""
         from scraper.sites.derive.workers import worker_pool
 
-        # Entered first, so that no worker is still writing when the folder is removed.
+        # The folder is made first and so removed last, when no worker is writing to it any more.
         self.scratch  # noqa: B018
         return self.enter_context(worker_pool(self._jobs))
 
     @cached_property
     def scratch(self) -> Path:
+        """Return the temporary folder, which is made on first use."""
         return Path(self.enter_context(tempfile.TemporaryDirectory(prefix="gitiles-scraper-")))
 
     def open(self, given: PathLike, project: Project) -> Site:
-        """The SITE of a command: a fetched release, or else a folder."""
+        """Open what a user gave as a command's SITE: a fetched release, or else a folder."""
         found = find_site(given, project)
         if isinstance(found, Release):
             return self.release(found)
@@ -56,6 +59,7 @@ class SiteOpener(ExitStack):
         return self.folder(printable(os.fspath(given)), found)
 
     def release(self, release: Release) -> Site:
+        """Open a fetched release. Its stored `normalized/` and `data/` are used if they are up to date."""
         manifest = release.manifest
         entries = [(file.path, file.mode, file.blob) for file in manifest.files]
         others = (file for file in manifest.files if file.mode not in (FILE, EXECUTABLE))
@@ -77,6 +81,7 @@ class SiteOpener(ExitStack):
         return site
 
     def folder(self, name: str, folder: Path) -> Site:
+        """Open any folder as a site called `name`."""
         targets: dict[str, bytes] = {}
 
         def entries() -> Iterator[tuple[str, str, str]]:
@@ -104,6 +109,7 @@ class SiteOpener(ExitStack):
         targets: dict[str, bytes],
         exact: CheckedFolder | None = None,
     ) -> Site:
+        """Derive the files below `root` into a temporary folder, and return them as a site."""
         from scraper.sites.derive.deriver import Deriver
 
         into = Path(tempfile.mkdtemp(dir=self.scratch))
@@ -113,7 +119,7 @@ class SiteOpener(ExitStack):
                 listing.append((path, mode, blob))
                 if path not in targets:
                     if exact:
-                        exact.read(path)  # Raises for a damaged file, since deriving trusts what it reads.
+                        exact.read(path)  # This raises for a damaged file, which deriving would trust.
                     deriver.add(path, blob)
             derived = CheckedFolder(HeldFolder(into), deriver.finish().checksums)
         exact = exact or CheckedFolder(HeldFolder(root), {path: blob for path, _, blob in listing}, blob_id)
@@ -121,7 +127,10 @@ class SiteOpener(ExitStack):
 
 
 def find_site(given: PathLike, project: Project) -> Release | Path:
-    """A `str` is tried as a fetched release first. A path may be a release's folder too."""
+    """Return the fetched release or the path that a user means, or raise `UsageError`.
+
+    A `str` is tried as a release's name first. A path to a release's folder gives that release.
+    """
     slots = stored_slots(project)
     if isinstance(given, str) and (named := slots_named(slots, given)):
         return Release(named[0].folder)

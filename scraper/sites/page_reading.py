@@ -1,4 +1,4 @@
-"""Parses two versions of a page in any process. The parser is imported when it is first needed."""
+"""Parses two versions of a page for a comparison, in any process. The parser is imported on first use."""
 
 from scraper.doxygen.excerpts import is_excerpt
 from scraper.doxygen.filenames import is_index

@@ -1,4 +1,4 @@
-"""A raw diff as the two sides of a comparison."""
+"""Turns a raw diff into two folders of files, before and after, which can be compared as sites."""
 
 import re
 from collections.abc import Iterator
@@ -81,7 +81,10 @@ def _read(name: str, project: Project) -> Iterator[FilePatch]:
 
 
 def _compares_two_folders(patches: list[FilePatch]) -> bool:
-    """As `git diff --no-index old new` does: every file seems to move from the one to the other."""
+    """Tell whether the diff compares two folders, as `git diff --no-index old new` does.
+
+    In such a diff, every file seems to move from one top folder to another.
+    """
     both = [
         (p.old_path.partition("/"), p.new_path.partition("/"), p)
         for p in patches
@@ -94,6 +97,7 @@ def _compares_two_folders(patches: list[FilePatch]) -> bool:
 
 
 def _inner(path: str | None, are_folders: bool) -> str | None:
+    """Return a path of the diff as a path within the site, without the top folder if `are_folders`."""
     if not path:
         return None
     path = path.lstrip("/").removeprefix("./")
@@ -101,6 +105,7 @@ def _inner(path: str | None, are_folders: bool) -> str | None:
 
 
 def _versions(patch: FilePatch, bases: DiskBases) -> tuple[_Version, _Version]:
+    """Return a file before and after a patch: whole if it can be rebuilt, or else only the lines shown."""
     sides = find_sides(patch, bases) or guess_sides(patch)
     if sides and sides.proof == "mismatch":
         raise UnreadableError(sides.note or "the diff does not give the file that it names")
@@ -111,7 +116,10 @@ def _versions(patch: FilePatch, bases: DiskBases) -> tuple[_Version, _Version]:
 
 
 def _shown(patch: FilePatch) -> tuple[_Version, _Version]:
-    """The lines that the diff shows. Raises `UnreadableError` where they do not tell what changed."""
+    """Return the lines of a file that a patch shows, before and after it.
+
+    Raises `UnreadableError` if those lines do not tell what changed.
+    """
     if patch.problem:
         raise UnreadableError(patch.problem)
     path = patch.new_path or patch.old_path or ""
@@ -138,13 +146,16 @@ def _page_excerpt(patch: FilePatch) -> _Version:
 
 
 def _map_excerpt(patch: FilePatch) -> _Version:
-    """An area that no hunk shows is on both sides, so those that are shown tell what came and went."""
+    """Return an image map with the areas that the old side of a patch shows.
+
+    An area that no hunk shows is on both sides, so the shown ones tell what was added and removed.
+    """
     areas = (line for hunk in patch.hunks for line in hunk.old if line.startswith(b"<area "))
     return _Version(b"".join([b'<map id="" name="">\n', *areas, b"</map>\n"]))
 
 
 def _text_excerpt(patch: FilePatch) -> _Version:
-    """Empty lines fill the gaps, so that line numbers stay true."""
+    """Return the old lines that a patch shows, with empty lines in the gaps to keep line numbers right."""
     lines: list[bytes] = []
     for hunk in patch.hunks:
         lines += [b"\n"] * (min(hunk.old_start, _FURTHEST_LINE) - len(lines))

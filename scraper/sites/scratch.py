@@ -9,10 +9,10 @@ from scraper.store.user_folder import LooseFolder
 
 
 class ScratchFiles:
-    """A new folder below `scratch`, and the files that were added to it.
+    """A new temporary folder below `scratch`, with a list of the files that were added to it.
 
     Only regular files are on disk: `targets` has what each link or submodule points to. `missing` says, by
-    path, why a file that belongs here could not be had.
+    path, why a file that belongs here could not be fetched or written.
     """
 
     def __init__(self, name: str, scratch: Path) -> None:

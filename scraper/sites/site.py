@@ -1,4 +1,4 @@
-"""One build of a documentation site, whether it is a release, a folder or one side of a raw diff."""
+"""Defines `Site`: one build of the documentation, be it a release, a folder or one side of a raw diff."""
 
 from collections.abc import Callable, Iterable
 from functools import cached_property, partial
@@ -35,7 +35,7 @@ class RawFile(msgspec.Struct, frozen=True, gc=False):
 
 
 class PageSource(NamedTuple):
-    """A way to read a page's noise-free copy. It can be pickled, so any process can do the reading."""
+    """A page with a function that reads its noise-free copy. It can be pickled for another process."""
 
     path: str
     kind: PageKind | None
@@ -45,8 +45,9 @@ class PageSource(NamedTuple):
 class Site:
     """A site's files and datasets. Each part is read when it is first used, and checked against its hash.
 
-    `exact` holds the regular files, and `derived` their `normalized/` and `data/`. `targets` has what each
-    link or submodule points to. Whoever opens the site sets the three attributes that say what it lacks.
+    `exact` holds the regular files, and `derived` holds their `normalized/` and `data/`. `targets` has what
+    each link or submodule points to. The code that opens the site sets `complete`, `excerpt` and
+    `unreadable`, which say what the site lacks.
     """
 
     def __init__(
@@ -71,6 +72,7 @@ class Site:
 
     @cached_property
     def symbols(self) -> list[Member]:
+        """Return the declarations of the site, which are the rows of `members.jsonl`."""
         return self._rows("members", Member)
 
     @cached_property
@@ -91,7 +93,7 @@ class Site:
 
     @cached_property
     def raw_files(self) -> dict[str, RawFile]:
-        """Every file of the site, by its path in `files/`."""
+        """Return every file of the site, by its path in `files/`."""
         places = {row.path: (row.normalized, row.rule) for row in self._rows("sources", Placement)}
         files = {}
         for path, mode, blob in self._entries:
@@ -102,7 +104,7 @@ class Site:
 
     @property
     def shows_no_code(self) -> bool:
-        """Whether no page shows a declaration or a source file, as after a build that failed."""
+        """Tell whether no page shows a declaration or a source file, as after a build that failed."""
         return not self.excerpt and not self.source_files and not self.symbols
 
     def is_shown_in_part(self, path: str) -> bool:

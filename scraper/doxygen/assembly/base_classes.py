@@ -14,6 +14,7 @@ _MOST_ALIASES = 8
 
 
 def with_qualified_bases(symbols: list[Member]) -> list[Member]:
+    """Return the members with each base class under its qualified name, if the site documents it."""
     types = {symbol.name: symbol for symbol in symbols if symbol.kind == "typedef"}
     types |= {symbol.name: symbol for symbol in symbols if symbol.kind in CLASS_KINDS}
     return [_with_qualified_bases(symbol, types) if symbol.bases else symbol for symbol in symbols]
@@ -29,7 +30,10 @@ def _with_qualified_bases(derived: Member, types: dict[str, Member]) -> Member:
 
 
 def _class_meant(written: str, user: Member, types: dict[str, Member]) -> str:
-    """Aliases are followed if they lead to a class of the site. An unknown name stays as it is."""
+    """Return the qualified name of the class that `written` means in the scope of `user`.
+
+    Aliases are followed if they lead to a class of the site. An unknown name stays as it is.
+    """
     names = []
     for _ in range(_MOST_ALIASES):
         name, bracket, arguments = written.partition("<")
@@ -44,7 +48,7 @@ def _class_meant(written: str, user: Member, types: dict[str, Member]) -> str:
 
 
 def _looked_up(name: str, user: Member, types: dict[str, Member], *, is_template: bool) -> Member | None:
-    """As C++ does it, from the innermost scope outward."""
+    """Find the type that a name means as C++ does, from the scope of `user` outward."""
     scope = "" if name.startswith("::") else user.scope
     while True:
         found = types.get(qualified(scope, name.removeprefix("::")))
@@ -56,7 +60,10 @@ def _looked_up(name: str, user: Member, types: dict[str, Member], *, is_template
 
 
 def _alias_target(alias: Member, arguments: str) -> str:
-    """The type that it stands for with these template arguments; empty unless that is plainly a name."""
+    """Return the type that an alias stands for with these template arguments.
+
+    Return an empty string unless that type is a plain name.
+    """
     before, is_using, target = alias.signature.partition(f"using {alias.own_name} = ")
     if not is_using:
         target = before.removeprefix("typedef ").removesuffix(f" {alias.own_name}")

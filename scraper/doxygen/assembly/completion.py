@@ -1,4 +1,7 @@
-"""Adds to the symbols of the tables what only the source listings tell, and corrects what macros garbled."""
+"""Adds to the members of the summary tables what only the source listings tell.
+
+It also corrects the members that Doxygen misread because of a macro.
+"""
 
 from collections.abc import Hashable, Iterator
 from typing import cast
@@ -75,7 +78,7 @@ class _Listings:
                 yield self._completed(symbol, declared)
 
     def _corrected(self, symbol: Member, declared: Declared) -> Member:
-        """With the file, access and signature of the declaration, where the table has it wrong."""
+        """Return a member with the listing's file, access and signature, where its table has them wrong."""
         if is_translation_unit(symbol.file) and not is_translation_unit(declared.file):
             symbol = replace(symbol, file=declared.file)
         if symbol.kind in CLASS_KINDS and declared.access == "protected":
@@ -112,7 +115,7 @@ class _Listings:
         )
 
     def _without_listing(self, symbol: Member) -> Member:
-        """The signature by itself tells a template, some specifiers, and maybe a deprecation."""
+        """Add what a member's own signature tells: a template, some specifiers and maybe a deprecation."""
         if symbol.kind in TYPED_KINDS and is_c_family(symbol.file or ""):
             for declared in _declared_by_signature(symbol):
                 if declared.name == symbol.name:
@@ -140,7 +143,7 @@ def _specifiers(symbol: Member, declared: Declared) -> tuple[str, ...]:
 
 
 def _declared_by_signature(symbol: Member) -> list[Declared]:
-    """What a row's signature declares, read as source text."""
+    """Parse a member's signature as source text, and return what it declares."""
     if is_unbalanced(symbol.signature):
         return []
     holder = bare_name(symbol.scope) or "_"  # It tells a constructor by its name.

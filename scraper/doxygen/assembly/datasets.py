@@ -1,4 +1,4 @@
-"""Puts the facts of all pages together. Each nested site is read by itself."""
+"""Joins the facts of all pages into the datasets. If a folder holds several sites, each is read by itself."""
 
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
@@ -20,7 +20,7 @@ _SCOPE_KINDS: tuple[PageKind, ...] = ("class", "struct", "union", "namespace")
 
 
 class Datasets(NamedTuple):
-    """All are sorted, except that a file's includes are in the order of its source."""
+    """The rows that a site's pages give. All are sorted, but a file's includes keep their source order."""
 
     symbols: list[Member]
     includes: list[Include]
@@ -29,7 +29,7 @@ class Datasets(NamedTuple):
 
 
 def assemble(sites: Iterable[Iterable[PageFacts]], unreadable: Mapping[str, str]) -> Datasets:
-    """Build the datasets from the facts of pages, which come one nested site at a time to save memory.
+    """Build the datasets from the facts of pages, which come one Doxygen site at a time to save memory.
 
     `unreadable` says by path why a page gave no facts. The order of the pages does not matter.
     """
@@ -53,7 +53,7 @@ def assemble(sites: Iterable[Iterable[PageFacts]], unreadable: Mapping[str, str]
 
 
 def _unread(path: str, reason: str) -> PageSummary:
-    """Only its file name tells what such a page is about."""
+    """Return the row of a page that is absent or unreadable, with what its file name tells of its subject."""
     word, name = scope_named_by(stem_of(path)) or ("", "")
     return PageSummary(path, next((kind for kind in _SCOPE_KINDS if kind == word), None), name, None, reason)
 

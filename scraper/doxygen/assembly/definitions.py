@@ -1,4 +1,4 @@
-"""Makes one symbol of a header's declaration and a source file's definition that Doxygen lists apart."""
+"""Merges a header's declaration and a source file's definition into one member, where Doxygen lists both."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -50,7 +50,7 @@ def _merged(group: list[Member]) -> list[Member]:
 
 
 def _described(declaration: Member, definition: Member) -> Member:
-    """An author may describe either of the two."""
+    """Return the declaration, with the definition's description and deprecation where it has none."""
     if not declaration.doc and definition.doc:
         declaration = replace(declaration, brief=definition.brief, doc=definition.doc)
     if declaration.deprecated is None:

@@ -1,4 +1,4 @@
-"""What the datasets need from one page. The heavy work, reading a source listing, is done here."""
+"""Takes from one page what the datasets need. The slow step, parsing a source listing, is done here."""
 
 import hashlib
 import re
@@ -16,7 +16,10 @@ _SPACE_BETWEEN_WORDS = re.compile(r" (?<=\w )(?=\w)")
 
 
 class ListingFacts(Struct, array_like=True, gc=False):
-    """`lines`, `text`, `code` and `private` are as in `SourceFile`."""
+    """What the datasets need from a source listing.
+
+    `outline` has its declarations, macros and includes. The other fields mean the same as in `SourceFile`.
+    """
 
     lines: int
     text: str
@@ -26,13 +29,18 @@ class ListingFacts(Struct, array_like=True, gc=False):
 
 
 class PageFacts(Page, kw_only=True):
-    """A page with `source` for its listing. `links` are the pages that must exist, as it leads to them."""
+    """A page reduced to what the datasets need.
+
+    `source` takes the place of its listing. `links` are the pages that it links to, which must therefore
+    exist.
+    """
 
     links: tuple[str, ...] = ()
     source: ListingFacts | None = None
 
 
 def facts_of(page: Page) -> PageFacts:
+    """Reduce a parsed page to what the datasets need, and parse the code of its listing."""
     facts = PageFacts(**asdict(replace(page, mentions=[], indexed=[], listing=None)))
     if not page.is_excerpt:
         facts.links = _linked_pages(page)
@@ -52,7 +60,7 @@ def _listing_facts(file: str, listing: Listing) -> ListingFacts:
     source = "\n".join(listing.lines)
     lines = max(listing.numbers, default=0)
     text = _digest(" ".join(source.split()))
-    if not is_c_family(file):  # Its comments are not known, and its indentation may be code.
+    if not is_c_family(file):  # Another language has other comments, and its indentation may matter.
         return ListingFacts(lines, text, _digest(*filter(None, map(str.rstrip, listing.lines))))
     code = Code(source)
     outline = outline_of(code)

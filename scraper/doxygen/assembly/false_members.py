@@ -1,4 +1,7 @@
-"""What Doxygen makes of a macro that it did not expand, and the true declarations behind that."""
+"""Finds the false members that Doxygen makes of an unexpanded macro, and the declarations that they hide.
+
+For example, Doxygen reads `API(int) open(int a, int b);` as a function `API` and a variable `b`.
+"""
 
 import re
 from collections import Counter, defaultdict
@@ -22,7 +25,7 @@ WITH_MEMBERS = CLASS_KINDS | {"enum"}
 
 
 def _calls(declared: Declared) -> list[str]:
-    """Its macros that have arguments. They are what Doxygen misreads."""
+    """Return the macros with arguments around a declaration. These are what Doxygen misreads."""
     return [text for text in declared.annotations if text[-1] == ")"]
 
 
@@ -40,11 +43,11 @@ def _names_without_inline_namespaces(listed: list[Declared]) -> Iterator[str]:
 
 
 class FalseMembers:
-    """Sorts out the symbols that no listing declares, and then says which declarations they stood for."""
+    """Recognises the false members of a site's tables, and then restores the declarations that they hid."""
 
     def __init__(self, listed: list[Declared], macros: set[str]) -> None:
         self._macros = macros
-        # With their scopes: the macros around declarations, and the parameters of the functions among these.
+        # These pair a scope with each macro around a declaration, and with such a function's parameters.
         self._macro_words: set[tuple[str, str]] = set()
         self._parameter_names: set[tuple[str, str]] = set()
         self._call_counts: Counter[str] = Counter()
@@ -67,12 +70,15 @@ class FalseMembers:
         return (squeezed(scope), name) in self._macro_words
 
     def is_forward_declaration(self, symbol: Member) -> bool:
-        """`class EXPORT Name;` reads as a variable, unless one knows the macro."""
+        """Tell whether a supposed variable is really a forward declaration, such as `class EXPORT Name;`."""
         found = _FORWARD_DECLARATION.fullmatch(symbol.signature) if symbol.kind == "variable" else None
         return bool(found and is_macro_name(found[2]) and (found[2] in self._macros or found[1] == "class"))
 
     def rejects(self, symbol: Member) -> bool:
-        """Whether this symbol, which no listing declares, is debris. Ask for a class before its members."""
+        """Tell whether a member that no listing declares is false or a copy, and should be dropped.
+
+        Ask about a class before its members.
+        """
         if not self._is_copy(symbol) and symbol.scope not in self._dropped_scopes:
             if not self._is_false_member(symbol):
                 return False
@@ -82,12 +88,12 @@ class FalseMembers:
         return True
 
     def note(self, symbol: Member) -> None:
-        """Remember a garbled row as a sign of the declarations that it mentions."""
+        """Remember a misread row as evidence for the declarations whose names it contains."""
         for word in {symbol.own_name, *_NAME.findall(symbol.signature)}:
             self._rows[squeezed(symbol.scope), word].append(symbol)
 
     def _is_copy(self, symbol: Member) -> bool:
-        """Some Doxygens list a symbol again where `using` or an inline namespace makes it visible."""
+        """Tell whether a member is a copy, as some Doxygens list for `using` or an inline namespace."""
         is_imported = symbol.kind in CLASS_KINDS and symbol.name in self._imported
         return is_imported or symbol.name in self._in_inline_namespaces
 
@@ -114,7 +120,10 @@ class FalseMembers:
     def restored(
         self, listed: list[Declared], is_lost: Callable[[Declared], bool], classes: dict[str, Member]
     ) -> Iterator[tuple[Member, Declared]]:
-        """Of the declarations without a row, those that a macro hid. `classes` has enums too."""
+        """Yield a member for each declaration that has no row because a macro hid it, with that declaration.
+
+        `classes` has the site's classes and enums by name.
+        """
         restored_scopes: dict[str, Member] = {}
         before: Declared | None = None
         for declared in listed:
@@ -140,7 +149,7 @@ class FalseMembers:
                 yield _symbol_of(declared, row, is_described=bool(own_row) and not is_merged), declared
 
     def _own_row(self, declared: Declared) -> Member | None:
-        """A row that has its name, followed by the start of its parameters or by one of its macros."""
+        """Return the misread row in which a declaration's name is followed by its parameters or its macro."""
         name = split_scope(declared.name)[1]
         rows = self._rows.get((squeezed(declared.scope), name), ())
         if not rows or (declared.is_conditional and not _calls(declared)):
@@ -157,7 +166,11 @@ class FalseMembers:
     def _evidence_for(
         self, declared: Declared, previous: Declared | None, classes: dict[str, Member]
     ) -> Member | None:
-        """Debris of one of its macros. In a class Doxygen may leave none, and swallow the next member too."""
+        """Return a row which shows that a macro hid this declaration, or None.
+
+        That is a false member made of one of its macros. In a class, Doxygen may leave none and may skip the
+        next member too, so the class's own row counts.
+        """
         if declared.is_conditional:
             return None
         follows_macro_call = previous and previous.scope == declared.scope and _calls(previous)
@@ -169,7 +182,7 @@ class FalseMembers:
 
 
 def _symbol_of(declared: Declared, row: Member, *, is_described: bool) -> Member:
-    """It is put on the page of that row. With `is_described`, the row's description is its own."""
+    """Return a member for a declaration, on the page of `row`. With `is_described` it gets the row's text."""
     kind = cast(Kind, declared.kind)
     symbol = Member(declared.name, declared.scope, kind, declared.signature, declared.access, row.page, None)
     if is_described:

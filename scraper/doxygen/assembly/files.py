@@ -1,4 +1,4 @@
-"""The source files of one site, and what each includes."""
+"""Lists the source files of one site, and what each of them includes."""
 
 import posixpath
 from collections import defaultdict
@@ -12,7 +12,8 @@ from scraper.model.links import stem_of
 from scraper.model.sourcefiles import Include, SourceFile
 
 _WITH_PATHS = ("file", "listing", "folder")
-# Breadcrumbs don't show that a path is absolute. Its first folder does, or a long way that all files share.
+# Breadcrumbs don't show that a path is absolute. It is taken to be so if it starts with one of these folders,
+# or if all files share a long prefix.
 _SYSTEM_FOLDERS = frozenset(
     {"", "..", "home", "Users", "root", "tmp", "var", "usr", "opt", "srv", "mnt", "private", "Volumes"}
     | {"build", "builds", "work", "workspace", "github", "__w"}
@@ -20,7 +21,7 @@ _SYSTEM_FOLDERS = frozenset(
 
 
 def without_build_folder(pages: list[PageFacts]) -> list[PageFacts]:
-    """Where the site shows absolute paths, they are made to start below the folder that it was built in."""
+    """Return the pages with each absolute source path made relative to the folder of the build."""
     folders = [page.name.split("/")[:-1] for page in pages if page.kind in ("file", "listing")]
     common = list(takewhile(lambda names: len(set(names)) == 1, zip(*folders, strict=False)))
     shared = [names[0] for names in common]
@@ -39,7 +40,7 @@ def without_build_folder(pages: list[PageFacts]) -> list[PageFacts]:
 
 
 def file_paths(pages: list[PageFacts]) -> dict[str, str]:
-    """The path of each source file, by its page and by its listing."""
+    """Return the path of each source file, by the path of its page and of its listing."""
     return {page.path: page.name for page in pages if page.kind in ("file", "listing")}
 
 
@@ -53,7 +54,7 @@ def source_files_of(pages: list[PageFacts]) -> Iterator[SourceFile]:
 
 
 def includes_of(pages: list[PageFacts]) -> Iterator[Include]:
-    """As a file's page has them, or else as its listing does."""
+    """Yield the includes of each source file, from its page, or from its listing if the page lists none."""
     paths = file_paths(pages)
     documented = {page.name for page in pages if page.kind == "file"}
     by_name = defaultdict(list)
@@ -76,7 +77,10 @@ def includes_of(pages: list[PageFacts]) -> Iterator[Include]:
 
 
 def _pages_and_listings(pages: list[PageFacts]) -> Iterator[tuple[str, PageFacts | None, PageFacts | None]]:
-    """Each file's path, page and listing. Two files can have one path where the site shows no folders."""
+    """Yield each source file's path, page and listing.
+
+    Two files can have the same path if the site shows no folders.
+    """
     listings = {page.path: page for page in pages if page.kind == "listing"}
     for page in pages:
         if page.kind == "file":
@@ -87,7 +91,7 @@ def _pages_and_listings(pages: list[PageFacts]) -> Iterator[tuple[str, PageFacts
 
 
 def _file_meant(include: str, including: str, candidates: list[str]) -> str | None:
-    """The file beside the including one, or else the only one whose path ends so."""
+    """Return the file that an include means: the one beside `including`, or the only one that ends so."""
     beside = posixpath.normpath(posixpath.join(posixpath.dirname(including), include))
     if beside in candidates and beside != including:
         return beside

@@ -1,4 +1,4 @@
-"""Finds, for each symbol of the tables, its declaration in the listings."""
+"""Finds, for each member of the summary tables, its declaration in the source listings."""
 
 import re
 from collections import defaultdict
@@ -20,7 +20,7 @@ _Likeness = Callable[[Member | Declared], Hashable]
 
 
 def spelling(item: Member | Declared) -> str:
-    """Its signature without the spaces and the words that Doxygen may leave out."""
+    """Return a signature without spaces, and without the keywords that Doxygen may leave out."""
     return squeezed(_DROPPED_BY_DOXYGEN.sub("", item.signature))
 
 
@@ -48,7 +48,7 @@ _LIKELY = (*_SURE, _count)
 
 
 def matches(symbols: list[Member], listed: list[Declared]) -> dict[int, Declared]:
-    """The declaration of each symbol that has one, by the symbol's index."""
+    """Return the declaration of each member that has one, by the member's index in `symbols`."""
     by_name, by_own_name = defaultdict(list), defaultdict(list)
     aliases = _typedef_names(listed)
     for declared in listed:
@@ -80,7 +80,7 @@ def matches(symbols: list[Member], listed: list[Declared]) -> dict[int, Declared
 
 
 def _typedef_names(listed: list[Declared]) -> dict[str, list[str]]:
-    """By a struct's or an enum's own name, its typedefs. With TYPEDEF_HIDES_STRUCT it goes by one of them."""
+    """Return the typedefs of each struct, union or enum. TYPEDEF_HIDES_STRUCT names it after one of them."""
     names = defaultdict(list)
     for declared in listed:
         if declared.kind == "typedef" and (tagged := _TYPEDEF_OF_TAG.fullmatch(declared.signature)):
@@ -89,7 +89,7 @@ def _typedef_names(listed: list[Declared]) -> dict[str, list[str]]:
 
 
 def _is_within(written: str, shown: str) -> bool:
-    """Whether the scopes agree but for namespaces that a macro opens or names, or that have no name."""
+    """Tell whether two scopes agree, apart from namespaces that are nameless or come from a macro."""
     remaining = iter(squeezed(shown).split("::"))
     parts = squeezed(written).split("::")
     return all(part in remaining for part in parts if part and not (part.isupper() and "_" in part))
@@ -115,7 +115,7 @@ def _in_group(
 
 
 def has_linkage(symbol: Member) -> bool:
-    """Whether one file can declare it and another define it."""
+    """Tell whether one file can declare this member and another define it."""
     return symbol.kind in ("function", "variable") and "static " not in symbol.signature
 
 

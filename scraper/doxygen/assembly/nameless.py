@@ -1,7 +1,7 @@
-"""Gives the fields of a nameless struct or union to the scope around it, as most Doxygens do.
+"""Moves the fields of a nameless struct or union to the scope around it, where most Doxygens list them.
 
-The newest calls such a type `Outer::[union].field`. With INLINE_SIMPLE_STRUCTS it is `Outer.field`, or
-`Outer.__unnamed3__` with a number that counts through the whole site. A nameless bit-field is `__pad3__`.
+The newest Doxygen calls such a type `Outer::[union].field`. With INLINE_SIMPLE_STRUCTS it is `Outer.field`,
+or `Outer.__unnamed3__` with a number that counts through the whole site. A nameless bit-field is `__pad3__`.
 """
 
 import re
@@ -16,6 +16,7 @@ _INVENTED = re.compile(r"__(?:unnamed|pad)\d*+__")
 
 
 def without_nameless_types(symbols: list[Member]) -> list[Member]:
+    """Drop the members that stand for nameless types, and move their fields to the enclosing scope."""
     dotted = {s.name for s in symbols if s.kind in CLASS_KINDS and s.anchor and "." in s.own_name}
     kept = []
     for symbol in symbols:

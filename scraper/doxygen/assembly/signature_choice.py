@@ -1,4 +1,4 @@
-"""Chooses between the signature that a table shows and the one that the listing has."""
+"""Chooses between the signature that a summary table shows and the one that the source listing has."""
 
 from collections.abc import Iterable
 
@@ -26,7 +26,7 @@ def words_before(signature: str, name: str) -> list[str]:
 
 
 def is_misread(symbol: Member, declared: Declared) -> bool:
-    """Whether the table's signature has text that is no part of the declaration, or lacks a part of it."""
+    """Tell whether the table's signature has text that is no part of the declaration, or lacks some of it."""
     if symbol.kind not in TYPED_KINDS:
         return False
     if is_unbalanced(symbol.signature):
@@ -41,7 +41,10 @@ def is_misread(symbol: Member, declared: Declared) -> bool:
 
 
 def is_better_listed(symbol: Member, declared: Declared) -> bool:
-    """Whether the table has another form of it, such as that of its definition, and no macro is the cause."""
+    """Tell whether the listing's signature should replace another form of it that the table shows.
+
+    The table may show the definition's form, for example. A difference that a macro causes does not count.
+    """
     is_function = symbol.kind in ("function", "friend") and "(" in declared.signature
     if not (is_function or symbol.kind == "typedef") or spelling(symbol) == spelling(declared):
         return False
@@ -55,7 +58,7 @@ def is_better_listed(symbol: Member, declared: Declared) -> bool:
 
 
 def type_wrappers(macros: Iterable[Macro]) -> set[str]:
-    """The macros that always end in their one argument, as `#define API(type) extern type` does."""
+    """Return the macros that always end in their one argument, as `#define API(type) extern type` does."""
     wrappers: set[str] = set()
     others: set[str] = set()
     for name, parameter, replacement in macros:
@@ -64,7 +67,7 @@ def type_wrappers(macros: Iterable[Macro]) -> set[str]:
 
 
 def unwrapped(signature: str, declared: Declared, wrappers: set[str]) -> str:
-    """`API(int) f()` is `int f()`."""
+    """Remove a macro that only wraps the result type: `API(int) f()` gives `int f()`."""
     for annotation in declared.annotations:
         name = annotation.partition("(")[0]
         if name in wrappers and signature.startswith(f"{name}("):

@@ -1,4 +1,4 @@
-"""The symbols that a site's summary tables list: each once, under its own scope, with its description."""
+"""Collects the members that the summary tables list: each once, in its own scope, with its description."""
 
 import re
 from collections.abc import Iterator
@@ -39,13 +39,19 @@ def _specifiers(*labels: str) -> tuple[str, ...]:
 
 
 def _scope_on_own_page(row: Row, scope: str) -> str:
-    """There a qualifier is an enum or an inline struct. A friend's is the scope that the friend is from."""
+    """Return the scope of a row on the page of the class or namespace `scope`.
+
+    A qualifier in such a row names an enum or an inline struct. A friend's qualifier is ignored, since it
+    names the scope that the friend comes from.
+    """
     if not row.within or row.kind in ("friend", "function", "typedef"):
         return scope
     return row.within if f"{row.within}::".startswith(f"{scope}::") else qualified(scope, row.within)
 
 
 class _Tables:
+    """Turns the rows of all pages into members, and skips a row that another page has already given."""
+
     def __init__(self, pages: list[PageFacts]) -> None:
         self.paths = file_paths(pages)
         self.sections = {(page.path, section.anchor): section for page in pages for section in page.sections}
@@ -55,7 +61,8 @@ class _Tables:
         self.files = sorted(
             (page for page in pages if page.kind == "file"), key=lambda page: is_translation_unit(page.name)
         )
-        self.listed_by: dict[_Place, tuple[str, str]] = {}  # A file, and the signature there.
+        # This has the first file whose page lists each row, and the signature on that page.
+        self.listed_by: dict[_Place, tuple[str, str]] = {}
         for page in self.files:
             for row in page.rows:
                 self.listed_by.setdefault(_place(row), (page.name, row.signature))
@@ -73,7 +80,8 @@ class _Tables:
         file = None if is_namespace else self.paths.get(page.header or "", page.file)
         name = page.name
         if page.kind in ("struct", "union") and (titled := _PLAIN_STRUCT.fullmatch(page.signature)):
-            name = qualified(split_scope(name)[0], titled[1])  # Older ones name its page after a hidden tag.
+            # Older Doxygens name the page after the struct's tag, even where a typedef hides that.
+            name = qualified(split_scope(name)[0], titled[1])
         if page.signature:
             yield self._scope_symbol(page, name, file)
         for row in page.rows:
@@ -104,12 +112,12 @@ class _Tables:
         )
 
     def _is_from_other_scope(self, row: Row, page: PageFacts) -> bool:
-        """Whether the row leads to another scope's page, or to a member's page that is named after one."""
+        """Tell whether a row links to another scope's page, or to a member's page named after that scope."""
         home = row.page.replace(f"_{row.anchor}.", ".")
         return home != page.path and home in self.scopes
 
     def _outside_scopes(self) -> Iterator[Member]:
-        """What only files and groups list."""
+        """Yield the members that only the pages of files and groups list."""
         for page in self.files + self.groups:
             structs = {qualified(row.within, row.name) for row in page.rows if row.kind in CLASS_KINDS}
             for row in page.rows:
@@ -123,14 +131,14 @@ class _Tables:
                 yield self._symbol(row, scope, page.name if page.kind == "file" else None)
 
     def _related(self) -> Iterator[Member]:
-        """Free functions that `@relates` moves to a class's page, and that nothing else lists."""
+        """Yield the free functions that `@relates` moves to a class's page, and that no other page lists."""
         for page in self.scopes.values():
             for row in page.rows:
                 if row.is_related and _place(row) not in self.taken:
                     yield self._symbol(row, row.within or split_scope(page.name)[0], None)
 
     def _absent_scope(self, row: Row) -> str:
-        """The namespace of a row that does not name it, when the namespace's page is missing."""
+        """Return the namespace of a row that does not name it, if the namespace's page is missing."""
         named = scope_named_by(stem_of(row.page))
         if not named or named[0] != "namespace" or row.page in self.paths:
             return ""

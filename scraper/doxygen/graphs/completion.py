@@ -1,4 +1,4 @@
-"""Completes each graph with what the pages know: the names of its nodes, and an include map's edges."""
+"""Completes each graph with what the pages know: the names of its nodes, and an include graph's edges."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -19,7 +19,11 @@ T = TypeVar("T")
 def completed_graphs(
     paths: Sequence[str], read: Callable[[str], Graph], datasets: Datasets
 ) -> Iterator[Graph]:
-    """The graph at each path, one at a time. They are read twice only in a site that has a cut graph."""
+    """Yield the completed graph for each path, one at a time.
+
+    `read` gives the graph at a path. It is called twice for a path only if Doxygen cut some graph of the site
+    down to its limits.
+    """
     names = {f"{symbol.page}#{symbol.anchor}": symbol.name for symbol in datasets.symbols if symbol.anchor}
     names |= ((summary.page, summary.name) for summary in datasets.pages if not summary.unreadable)
     names |= (

@@ -1,21 +1,27 @@
-"""Which files Doxygen draws in an include graph that is over DOT_GRAPH_MAX_NODES or MAX_DOT_GRAPH_DEPTH."""
+"""Works out which files Doxygen draws when it cuts an include graph down to its limits.
+
+The limits are DOT_GRAPH_MAX_NODES and MAX_DOT_GRAPH_DEPTH, whose values a site does not state.
+"""
 
 from collections.abc import Container, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-# Each file's includes, in the order of its source.
+# This maps each file to its includes, in the order of its source.
 Neighbours = Mapping[str, Sequence[str]]
 
 
 class Extent(NamedTuple):
-    """The most nodes and the greatest depth that a site's graphs show. Its limits can be no lower."""
+    """The most nodes and the greatest depth that a site's graphs show. Doxygen's limits can be no lower."""
 
     nodes: int
     depth: int
 
 
 def nearest(root: str, neighbours: Neighbours, most: int, among: Container[str] | None = None) -> list[str]:
-    """The root and what it leads to, breadth first, as Doxygen fills a graph of at most so many nodes."""
+    """Return up to `most` files, breadth first from `root`, in the order in which Doxygen fills a graph.
+
+    If `among` is given, only those files are visited.
+    """
     order, seen = [root], {root}
     for node in order:
         for neighbour in neighbours.get(node, ()):
@@ -28,7 +34,7 @@ def nearest(root: str, neighbours: Neighbours, most: int, among: Container[str] 
 
 
 def cuts(root: str, neighbours: Neighbours, size: int, extent: Extent) -> Iterator[list[str]]:
-    """Each way in which the two limits can leave a graph of `size` nodes."""
+    """Yield each list of `size` files that Doxygen's two limits could have left of the graph of `root`."""
     depth = depths(root, neighbours)
     for limit in {max(each, extent.depth) for each in depth.values()}:
         shown = nearest(root, neighbours, max(size, extent.nodes), {n for n in depth if depth[n] <= limit})
@@ -37,7 +43,11 @@ def cuts(root: str, neighbours: Neighbours, size: int, extent: Extent) -> Iterat
 
 
 def depths(root: str, neighbours: Neighbours) -> dict[str, int]:
-    """As Doxygen measures them: depth first, and a shorter way to a file does not reach what it includes."""
+    """Return each file's depth below `root`, as Doxygen measures it.
+
+    Doxygen goes depth first. When it later finds a shorter way to a file, it corrects the depth of that file,
+    but not of the files that this one includes.
+    """
     depth = {root: 0}
     stack = [iter(neighbours.get(root, ()))]
     while stack:

@@ -1,4 +1,4 @@
-"""A drawing as sorted DOT text, and as a `Graph`."""
+"""Turns a drawing from an SVG into sorted text in Graphviz's DOT language, or into a `Graph`."""
 
 from functools import lru_cache
 from operator import attrgetter
@@ -18,12 +18,12 @@ _LONGEST_STRING = 2000
 
 
 def node_ids(drawing: Drawing) -> list[str]:
-    """An id for each node, made from its label."""
+    """Return a unique id for each node, made from its label."""
     return unique_ids([_id(appearance) for appearance in drawing.nodes], drawing.nodes, drawing.edges)
 
 
 def to_dot(drawing: Drawing, ids: list[str]) -> bytes:
-    """One line a node and one an edge, so that a line diff shows what was added."""
+    """Return a drawing as DOT text, with a line for each node and edge so that it diffs well."""
     texts = [quoted(node_id) for node_id in ids]
     nodes = [
         f"  {text}{_node_attributes(appearance, node_id)};\n"
@@ -45,6 +45,7 @@ def to_dot(drawing: Drawing, ids: list[str]) -> bytes:
 
 
 def to_graph(drawing: Drawing, ids: list[str], path: str) -> Graph:
+    """Return a drawing as a `Graph`. `ids` come from `node_ids`, and `path` tells the kind of graph."""
     kind = graph_kind(path)
     nodes = list(map(_node, ids, drawing.nodes))
     if nodes and has_root_node(kind) and not nodes[0].href:
@@ -102,6 +103,7 @@ def _attributes(appearance: Appearance, **more: str) -> str:
 
 @lru_cache(maxsize=8192)
 def quoted(text: str) -> str:
+    """Return text as a quoted DOT string."""
     pieces = (text[start : start + _LONGEST_STRING] for start in range(0, len(text) or 1, _LONGEST_STRING))
     escaped = (piece.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") for piece in pieces)
     return " + ".join(f'"{piece}"' for piece in escaped)

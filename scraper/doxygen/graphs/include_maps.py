@@ -1,4 +1,7 @@
-"""Gives an include map the edges and the names that it lacks, from the includes that the pages list."""
+"""Gives an include graph's image map the edges and names that it lacks, from the includes that pages list.
+
+An "outside" header is one that the site does not document, such as `vector`. Its node has no link.
+"""
 
 import sys
 from collections import defaultdict
@@ -14,18 +17,19 @@ from scraper.model.links import stem_of
 from scraper.model.sourcefiles import Include
 from scraper.text import counted, some_of
 
-# Put before the name of a header that the site lacks, which could else be taken for a file's path.
+# This prefix marks the name of an outside header, which could otherwise be taken for a file's path.
 _OUTSIDE = "<"
 
 
 class _Disagreement(Exception):
-    pass
+    """An image map does not fit the includes that the pages list. The message says how."""
 
 
 class PageIncludes:
-    """What the pages of one Doxygen site say about includes.
+    """Completes include graphs from the includes that the pages of one Doxygen site list.
 
-    `files` has the source file of each page and listing. `graphs` are all of the site's.
+    `files` maps each page and listing to its source file. `graphs` are all include graphs of the site, which
+    show how large Doxygen lets a graph grow.
     """
 
     def __init__(self, files: dict[str, str], includes: Iterable[Include], graphs: Iterable[Graph]) -> None:
@@ -45,7 +49,10 @@ class PageIncludes:
                 self._includers[included].append(file)
 
     def completed(self, graph: Graph) -> Graph:
-        """The graph with all that the pages can add. Where they don't fit it, it says so instead."""
+        """Return the graph with the edges and names that the pages can add.
+
+        If the pages don't fit the graph, its `disagreement` says why instead.
+        """
         root = self._files.get(subject_stem(graph.path))
         if root and root != graph.root:
             renamed = [structs.replace(n, name=root) if _is_root(n, graph) else n for n in graph.nodes]
@@ -60,6 +67,7 @@ class PageIncludes:
             return structs.replace(graph, disagreement=str(disagreement))
 
     def _from_map(self, graph: Graph, root: str) -> Graph:
+        """Complete a graph that was read from an image map, or raise `_Disagreement`."""
         nodes = graph.nodes
         if all(node.href for node in nodes):
             # Old versions of Doxygen leave what has no link out of a map, even its root.
@@ -89,7 +97,7 @@ class PageIncludes:
         return Graph(graph.path, graph.kind, graph.root, nodes, graph.edges or edges, origin)
 
     def _outside_shown(self, root: str, files: Collection[str], count: int) -> list[list[str]]:
-        """Each choice of `count` outside headers that Doxygen could have drawn with just these files."""
+        """Return each set of `count` outside headers that Doxygen could have drawn with exactly `files`."""
         # An old map has only the nodes with links, and so does not tell how many its graph has.
         has_outside = count or not self._outside.isdisjoint(files)
         neighbours, size = self._included if has_outside else self._included_files, len(files) + count
@@ -113,12 +121,13 @@ class PageIncludes:
 
     @cached_property
     def _extent(self) -> Extent:
+        """Return the most nodes and the greatest depth that the site's include graphs show."""
         nodes = depth = 0
         for graph in self._graphs:
             if graph.kind == "includes" and (root := self._files.get(subject_stem(graph.path))):
                 known = depths(root, self._included)
                 linked = (known.get(self._file_at(node.href) or "", 0) for node in graph.nodes if node.href)
-                # Some node is at least as deep as the last of that many of the shallowest.
+                # A graph of N nodes is at least as deep as the Nth file in order of depth.
                 by_count = sorted(known.values())[: len(graph.nodes)]
                 nodes, depth = max(nodes, len(graph.nodes)), max([depth, *linked, *by_count])
         return Extent(nodes, depth)
@@ -132,7 +141,7 @@ class PageIncludes:
         ]
 
     def _ids_of_files(self, nodes: list[Node]) -> tuple[dict[str, str], list[str]]:
-        """The id of each file that the map names, and the ids of its other nodes."""
+        """Return the node id of each file that the map names, and the ids of the map's other nodes."""
         ids, others = {}, []
         for node in nodes:
             file = self._file_at(node.href) if node.href else node.name
@@ -150,6 +159,7 @@ class PageIncludes:
         return ids, others
 
     def _outside_named(self, name: str) -> str:
+        """Return the one outside header whose path ends in `name`, or raise `_Disagreement`."""
         found = {each for each in self._outside if f"/{each[1:]}".endswith(f"/{name}")}
         if len(found) != 1:
             raise _Disagreement(f"the pages don't tell which include is {name} of another project")
@@ -158,7 +168,10 @@ class PageIncludes:
     def _placed(
         self, outside: list[str], others: list[str], edges: list[Edge] | None, ids: dict[str, str]
     ) -> dict[str, str]:
-        """The id of each outside header, among `others`. Two with the same edges can swap with no effect."""
+        """Match each outside header with one of the unlinked nodes in `others`, and return the ids by header.
+
+        Two headers with the same edges can swap their ids with no effect.
+        """
         if edges:
             drawn, listed = defaultdict(list), defaultdict(list)
             for edge in edges:
@@ -176,7 +189,10 @@ def _is_root(node: Node, graph: Graph) -> bool:
 
 
 def _check_includers(root: str, includers: Neighbours, files: Collection[str], others: int) -> None:
-    """The pages don't have the order in which Doxygen met a file's includers, so any deep cut may be its."""
+    """Raise `_Disagreement` if an included-by map does not fit the includes that the pages list.
+
+    The pages don't tell in which order Doxygen met a file's includers, so only the direct ones must be shown.
+    """
     _check_reached(files, nearest(root, includers, len(files), files))
     if others:
         raise _Disagreement(f"the map has {counted(others, 'unlinked node')} that the pages don't have")

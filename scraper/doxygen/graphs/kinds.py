@@ -1,4 +1,4 @@
-"""What the name of a graph's file, and the links in it, tell about the graph."""
+"""Tells what a graph shows from the name of its file and from the links in it."""
 
 import re
 
@@ -18,7 +18,7 @@ _FOLDER_GRAPH = re.compile(r"dir_[0-9a-f]{32}_dep")
 
 
 def graph_kind(path: str) -> GraphKind:
-    """What Doxygen draws in a file of this name."""
+    """Return the kind of graph that Doxygen draws in a file of this name."""
     stem = stem_of(path)
     for ending, kind in _KIND_BY_ENDING:
         if stem.endswith(ending):
@@ -29,22 +29,25 @@ def graph_kind(path: str) -> GraphKind:
 
 
 def has_root_node(kind: GraphKind) -> bool:
-    """Whether what the graph is about is its first node, which has no link."""
+    """Tell whether this kind of graph has its subject as its first node, without a link."""
     return kind not in ("hierarchy", "folders", "other")
 
 
 def subject_stem(path: str) -> str:
-    """The stem of the page that an include graph is drawn for."""
+    """Return the file name, without extension, of the page that an include graph is drawn for."""
     return stem_of(path).removesuffix("__incl").removesuffix("__dep")
 
 
 def site_link(href: str) -> str | None:
-    """A link from the site's root: a map marks those with `$`, and an SVG climbs there."""
+    """Return a node's link as a path from the site's root, without a map's `$` or an SVG's `../../`."""
     return href.removeprefix("$").removeprefix("../../") or None
 
 
 def name_in_link(href: str) -> str | None:
-    """The file or class that a page's own name spells. A file has folders only if it has a namesake."""
+    """Return the name of the file or class that a linked page is named after, or None.
+
+    A file's name includes folders only if the site has another file of the same name.
+    """
     if "#" in href:
         return None
     stem = stem_of(href.rpartition("$")[2])
@@ -53,7 +56,10 @@ def name_in_link(href: str) -> str | None:
 
 
 def hierarchy_root(nodes: list[Node], edges: list[Edge]) -> str:
-    """Hierarchy graphs all have one title, so each is known by its first class that has no base."""
+    """Return the id of the first class without a base class in a graph of the class hierarchy.
+
+    These graphs all have the same title, so that class is what tells them apart.
+    """
     derived = {edge.source for edge in edges}
     bases = [node for node in nodes if node.id not in derived]
     first = min(bases, key=lambda node: (node.href is None, node.href, node.id), default=None)

@@ -1,4 +1,7 @@
-"""Image maps, known by their opening `<map`: as `.map` files, and inline in pages with PNG graphs."""
+"""Reads the HTML image maps of graphs, and rewrites them without their layout.
+
+A map begins with `<map`. It is a `.map` file, or stands inside a page that shows a graph as a PNG.
+"""
 
 import re
 from functools import lru_cache
@@ -29,9 +32,12 @@ _LONGEST_ID = 300
 
 
 class ImageMap(NamedTuple):
-    """Areas are their attributes, less id and coordinates. Edges have positions in `nodes`.
+    """A parsed image map, in which each area is the text of its attributes without id and coordinates.
 
-    `rest` are the areas that are no node, and no edge with known ends: clusters and the labels of edges.
+    - `opening` is the `<map>` tag.
+    - `nodes` are the areas of the graph's boxes, and `area_ids` are the ids that those areas had.
+    - `edges` are the positions in `nodes` of each edge's tail and head, with its area.
+    - `rest` are the other areas: clusters, labels of edges, and edges whose ends are unknown.
     """
 
     opening: str
@@ -46,6 +52,7 @@ def is_map(content: bytes) -> bool:
 
 
 def read_map(content: bytes) -> ImageMap:
+    """Parse an image map. Raises `UnreadableError` if it is cut short or malformed."""
     # Doxygen cuts tooltips at a count of bytes, so a map need not be valid UTF-8.
     text = _COORDINATES.sub("", content.decode(errors="surrogateescape"))
     opening = _OPENING.match(text)
@@ -81,17 +88,18 @@ def read_map(content: bytes) -> ImageMap:
 
 
 def root_of(image_map: ImageMap) -> str:
-    """The file, class or function that the map says it is about."""
+    """Return the name of the file, class or function that a map says it is about."""
     return _value(image_map.opening, "name")
 
 
 def node_ids(image_map: ImageMap) -> list[str]:
-    """An id for each node, made from its link."""
+    """Return a unique id for each node, made from its link."""
     ids = [(_href(area) or UNLINKED)[:_LONGEST_ID] for area in image_map.nodes]
     return unique_ids(ids, image_map.nodes, image_map.edges)
 
 
 def to_markup(image_map: ImageMap, ids: list[str]) -> bytes:
+    """Return a map as HTML with sorted areas and no coordinates. `ids` come from `node_ids`."""
     nodes, edges = image_map.nodes, []
     if image_map.edges:
         safe = [escape(name) for name in ids]
@@ -104,6 +112,7 @@ def to_markup(image_map: ImageMap, ids: list[str]) -> bytes:
 
 
 def to_graph(image_map: ImageMap, ids: list[str], path: str, content: bytes) -> Graph:
+    """Return a map as a `Graph`. `content` is the map's raw text, whose coordinates tell some directions."""
     kind = graph_kind(path)
     nodes = list(map(_node, ids, image_map.nodes))
     # A map without ids has been normalized, which sorts its areas.
@@ -131,7 +140,10 @@ def to_graph(image_map: ImageMap, ids: list[str], path: str, content: bytes) -> 
 
 
 def include_graphs(path: str | None, content: bytes) -> list[Graph]:
-    """The include graph in a map. Only a name tells its direction, so without one it is read both ways."""
+    """Return the include graph in a map, or raise `UnreadableError` if it has none.
+
+    Only the file's name tells "includes" from "included by". If `path` does not, both graphs are returned.
+    """
     if not is_map(content):
         raise UnreadableError("it is no map, and no capture of a whole one")
     image_map = read_map(content)
@@ -143,7 +155,10 @@ def include_graphs(path: str | None, content: bytes) -> list[Graph]:
 
 
 def _drawn_from_first_node(content: bytes) -> set[tuple[str, str]]:
-    """Only the geometry tells a base from a derived class: each line starts at the base."""
+    """Return the edges whose line starts at the first of the two nodes that their id names.
+
+    Each line starts at the base class, and nothing else in a map tells a base from a derived class.
+    """
     points: dict[str, list[int]] = {}
     for _, name, attributes in _AREA.findall(content.decode(errors="replace")):
         if found := _FIRST_POINTS.search(attributes):
@@ -162,7 +177,10 @@ def _drawn_from_first_node(content: bytes) -> set[tuple[str, str]]:
 
 
 def sort_inline_maps(page: bytes) -> bytes:
-    """Doxygen copies a map into its page without the ids, so the edges there have no ends."""
+    """Sort the areas of the maps inside a page, and remove their coordinates and ids.
+
+    Doxygen copies a map into its page without the ids of edges, so their ends are not known there.
+    """
 
     def cleaned(found: re.Match[bytes]) -> bytes:
         areas = sorted(_INLINE_AREA.findall(_INLINE_GEOMETRY.sub(b"", found[2])))

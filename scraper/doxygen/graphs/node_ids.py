@@ -1,10 +1,10 @@
-"""Ids for a graph's nodes that don't depend on how the nodes were numbered or ordered."""
+"""Gives a graph's nodes ids that don't depend on how Doxygen numbered or ordered them."""
 
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-# An edge: its tail, its head, and whatever else tells it from another.
+# An edge is its tail, its head, and whatever else tells it from another edge.
 Arrow = tuple[int, int, Any]
 
 # Each round looks one edge further. The limit keeps the work linear in the size of the graph.
@@ -12,7 +12,10 @@ _MOST_ROUNDS = 24
 
 
 def unique_ids(names: Sequence[str], details: Sequence[Any], arrows: Sequence[Arrow]) -> list[str]:
-    """Number the repeats of a name (`x`, `x (2)`), ordered by their details, then by their neighbours."""
+    """Return the names with their repeats numbered, as in `x` and `x (2)`.
+
+    Nodes of the same name are numbered in the order of their `details`, and then of their neighbours.
+    """
     taken = set(names)
     if len(taken) == len(names):
         return list(names)
@@ -31,6 +34,7 @@ def unique_ids(names: Sequence[str], details: Sequence[Any], arrows: Sequence[Ar
 
 
 def _ranked(keys: Sequence[Any]) -> list[int]:
+    """Replace each key by its position among the sorted, distinct keys."""
     rank = {key: position for position, key in enumerate(sorted(set(keys)))}
     return [rank[key] for key in keys]
 

@@ -27,7 +27,7 @@ _PLAIN_NODE = re.compile(
 
 
 class Appearance(NamedTuple):
-    """What a node, edge or cluster shows, wherever it stands."""
+    """The text, link, shape and colours of a node, an edge or a cluster, without its position."""
 
     lines: tuple[str, ...]
     href: str
@@ -40,12 +40,12 @@ class Appearance(NamedTuple):
 
     @property
     def label(self) -> str:
-        """Doxygen wraps long names anywhere, so the lines join without a space."""
+        """Return the name in the box. Doxygen wraps long names anywhere, so lines join without a space."""
         return "".join(self.lines).partition("|")[0] if "|" in self.lines else "".join(self.lines)
 
 
 class Drawing(NamedTuple):
-    """Edges are (tail, head, appearance), with positions in `nodes`."""
+    """A graph as read from an SVG. An edge is its tail's and head's positions in `nodes`, and its look."""
 
     title: str
     caption: tuple[str, ...]
@@ -61,6 +61,7 @@ def is_graphviz(content: bytes) -> bool:
 
 
 def read_drawing(content: bytes) -> Drawing:
+    """Parse an SVG that Graphviz wrote. Raises `UnreadableError` if it is cut or is not just a graph."""
     try:
         text = content.decode().replace("\r\n", "\n") if b"\r" in content else content.decode()
     except UnicodeDecodeError:
@@ -99,7 +100,10 @@ def read_drawing(content: bytes) -> Drawing:
 
 
 def _ends(name: str, places: dict[str, int]) -> tuple[int, int]:
-    """An edge may be undirected, and may name a port after each node."""
+    """Return the positions of the two nodes that an edge's title names.
+
+    The edge may be undirected, and may name a port after each node.
+    """
     for arrow in ("&#45;&gt;", "-&gt;", "&#45;&#45;"):
         tail, _, head = name.partition(arrow)
         ends = [places.get(end, places.get(end.partition(":")[0])) for end in (tail, head)]
@@ -130,7 +134,7 @@ def _appearance(body: str) -> Appearance:
         if tag == "text":
             lines.append(unescaped(text))
         elif tag == "polyline":
-            # A rule between the fields of a UML box.
+            # This is a line between the fields of a UML box.
             lines.append("|")
         elif tag in ("a", "image"):
             found = dict(_ATTRIBUTE.findall(attributes))
@@ -155,7 +159,7 @@ def _appearance(body: str) -> Appearance:
 
 
 def _own_group(body: str) -> str:
-    """Up to the end of the element: a zoomable SVG has its zoom buttons after the last one."""
+    """Cut markup off at the end of the open `<g>`. A zoomable SVG has its buttons after the last one."""
     depth = 1
     for tag in re.finditer(r"<g[ >]|</g>", body):
         depth += -1 if tag[0] == "</g>" else 1
@@ -171,6 +175,7 @@ def _distinct(texts: list[str]) -> str:
 
 
 def unescaped(markup: str) -> str:
+    """Decode HTML character references. Raises `UnreadableError` for one that is too long."""
     try:
         return unescape(markup)
     except ValueError:

@@ -1,4 +1,7 @@
-"""Anchors that Doxygen numbers across the whole site, so that one new heading or `\\todo` moves them all."""
+"""Removes or renames the anchors and names that Doxygen numbers across the whole site.
+
+One new heading or `@todo` would otherwise change them on many pages.
+"""
 
 import hashlib
 import re
@@ -36,6 +39,7 @@ _ANCHOR = re.compile(rb"a[0-9a-f]{32}")
 
 
 def without_counted_anchors(body: bytes) -> bytes:
+    """Remove the serial numbers from the anchors of headings, list items, examples and folding sections."""
     if b"autotoc_md" in body:
         body = _name_headings(body)
     if b'<dl class="reflist">' in body:
@@ -48,30 +52,42 @@ def without_counted_anchors(body: bytes) -> bytes:
 
 
 def without_anonymous_numbers(body: bytes) -> bytes:
-    """Doxygen calls a nameless enum, union or namespace `@7`. In prose or code, `@7` is an author's."""
+    """Remove the number from names such as `@7`, which Doxygen gives a nameless enum, union or namespace.
+
+    In prose or code, `@7` is the author's text and stays.
+    """
 
     def without_number(name: re.Match[bytes]) -> bytes:
         near = max(0, name.start() - _LONGEST_DECLARATION)
         block = max(body.rfind(start, near, name.start()) for start in _BLOCK_STARTS)
         return b"@" if block >= 0 and body.startswith(_DECLARATIONS, block) else name[0]
 
-    if b".__unnamed" in body:  # Its name under INLINE_SIMPLE_STRUCTS.
+    if b".__unnamed" in body:  # INLINE_SIMPLE_STRUCTS names a nameless type this way.
         body = _INLINE_UNNAMED.sub(lambda name: name[1], body)
     return _ANONYMOUS_NAME.sub(without_number, body) if b"@" in body else body
 
 
 def nameless_enums(page: bytes) -> dict[str, str]:
-    """Their anchors are hashes of `@7`. Each gets one of the same shape, from its first value."""
+    """Return a stable anchor for each nameless enum of a page, by the anchor that Doxygen gave it.
+
+    Doxygen's anchor is a hash of a numbered name such as `@7`. The new one has the same shape, but is a hash
+    of the name of the enum's first value.
+    """
     found = _NAMELESS_ENUM.findall(page) if b'">{ ' in page else []
     return {anchor.decode(): "a" + hashlib.sha256(value).hexdigest()[:32] for anchor, value in found}
 
 
 def linked_enums(page: bytes) -> set[str]:
-    """The anchor of an enum's value starts with the enum's own."""
+    """Return the anchors of the enums whose values a page links to.
+
+    The anchor of a value starts with the anchor of its enum.
+    """
     return {anchor.decode() for anchor in set(_ENUM_OF_VALUE.findall(page))}
 
 
 def rename_anchors(page: bytes, names: Mapping[str, str]) -> bytes:
+    """Replace each member's anchor in a page by its entry in `names`, if it has one."""
+
     def renamed(anchor: re.Match[bytes]) -> bytes:
         return names.get(anchor[0].decode(), "").encode() or anchor[0]
 
@@ -79,7 +95,7 @@ def rename_anchors(page: bytes, names: Mapping[str, str]) -> bytes:
 
 
 def _name_headings(body: bytes) -> bytes:
-    """A table of contents needs these anchors, so they are named after their headings."""
+    """Name the numbered anchors of headings after their text. A table of contents needs them to stay."""
     names = {}
     seen: Counter[bytes] = Counter()
     for number, heading in _HEADING.findall(body):

@@ -1,4 +1,4 @@
-"""Lists that Doxygen generates, whose order or layout shifts when something else is added."""
+"""Sorts the lists that Doxygen generates, whose order or layout shifts when something else is added."""
 
 import re
 from itertools import groupby
@@ -28,7 +28,10 @@ _TOOLTIPS = re.compile(rb'<div class="ttc" [^\n]*+\n?(?:<div class="ttc" [^\n]*+
 
 
 def without_overload_links(body: bytes) -> bytes:
-    """An index has one link for all members of a name in a scope, and which one it picks is chance."""
+    """Make the links in an index of members lead to pages, and not to anchors.
+
+    The index has one link for all overloads of a name, and which of them Doxygen picks is chance.
+    """
 
     def to_pages(entry: re.Match[bytes]) -> bytes:
         return _MEMBER_ANCHOR.sub(b"", entry[0])
@@ -42,10 +45,12 @@ def sort_tooltips(body: bytes) -> bytes:
 
 
 def sort_cross_references(body: bytes) -> bytes:
+    """Sort the links in the sentences that begin with "Referenced by", "Implemented in" and the like."""
     return _CROSS_REFERENCES.sub(_sorted_links, body)
 
 
 def sort_index(body: bytes) -> bytes:
+    """Sort the parts of an index page that Doxygen leaves in no stable order."""
     if _is_member_index(body):
         body = _INDEX_ENTRIES.sub(_sorted_entries, _INDEX_ENTRY.sub(_sorted_links, body))
     if b'<td class="entry">' in body:
@@ -63,7 +68,7 @@ def _sorted_links(found: re.Match[bytes]) -> bytes:
 
 
 def _sorted_entries(found: re.Match[bytes]) -> bytes:
-    """Names that differ only in case count as equal when Doxygen sorts them."""
+    """Sort neighbouring entries whose names differ at most in case, since Doxygen sorts those as equal."""
 
     def name(entry: bytes) -> object:
         named = _ENTRY_NAME.match(entry)
@@ -80,7 +85,7 @@ def _sorted_tooltips(found: re.Match[bytes]) -> bytes:
 
 
 def _sort_namesakes(body: bytes) -> bytes:
-    """Neighbouring rows with one name and one depth: overloads, or classes of different namespaces."""
+    """Sort neighbouring rows of the same name and depth, such as overloads or classes of two namespaces."""
 
     lines = body.split(b"\n")
     names = [found and found.groups() for found in map(_ROW_NAME.match, lines)]
@@ -94,7 +99,10 @@ def _sort_namesakes(body: bytes) -> bytes:
 
 
 def _sort_classes(body: bytes) -> bytes:
-    """Up to 1.8.20 the class index is cut into five columns, so one new class moves every cell."""
+    """Rewrite the class index as one sorted column.
+
+    Up to Doxygen 1.8.20 it has five columns, so one new class moves every cell.
+    """
     before, opening, rest = body.partition(_CLASS_TABLE)
     table, closing, after = rest.partition(b"</tr>\n</table>")
     if not closing or not _EMPTY_CELLS.fullmatch(_CLASS_CELL.sub(b"", table)):
@@ -108,7 +116,7 @@ def _sort_classes(body: bytes) -> bytes:
 
 
 def _sort_graphs(body: bytes) -> bytes:
-    """The graphs of the class hierarchy."""
+    """Sort the graphs on the page of the class hierarchy."""
     before, opening, rest = body.partition(_GRAPH_TABLE)
     table, closing, after = rest.partition(b"</table>")
     *rows, tail = table.split(b"</tr>\n")

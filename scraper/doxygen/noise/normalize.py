@@ -1,6 +1,6 @@
-"""One file at a time: its noise-free bytes, and its graph. Nothing here needs the rest of the site.
+"""Removes the noise from one file and reads its graph, without looking at the rest of the site.
 
-`normalize_file` is the way in; `placement.py` has what does need the whole site.
+Start with `normalize_file`. The rules that need the whole site are in `placement.py`.
 """
 
 import re
@@ -27,7 +27,11 @@ _SUFFIXES = {"page": ".html", "map": ".map", "svg": ".svg", "other": ""}
 
 
 class Normalized(NamedTuple):
-    """`is_dot`: an SVG became DOT. `failure`: why `content` is the file as it came."""
+    """The noise-free content of one file, and its graph if it has one.
+
+    `is_dot` is true if an SVG was rewritten as DOT text. If the file could not be read, `failure` says why
+    and `content` is unchanged.
+    """
 
     content: bytes
     graph: Graph | None = None
@@ -36,7 +40,7 @@ class Normalized(NamedTuple):
 
 
 def file_format(path: str, content: bytes) -> Format:
-    """By name and content; by content alone when `path` is empty."""
+    """Return a file's format, judged by its name and content, or by its content alone if `path` is empty."""
     if not path:
         text: Format = "other" if b"\0" in content else "page"
         return "map" if maps.is_map(content) else "svg" if svg.is_graphviz(content) else text
@@ -50,7 +54,10 @@ def file_format(path: str, content: bytes) -> Format:
 
 
 def generated_format(content: bytes) -> Format | None:
-    """What Doxygen or Graphviz wrote this as, by its content alone. Some lines of such a file are none."""
+    """Return the format of a file that Doxygen or Graphviz wrote, judged by its content alone.
+
+    Return None for any other content, and for a few lines taken out of such a file.
+    """
     if not content[:200].removeprefix(BOM_UTF8).lstrip().startswith(b"<"):
         return None
     if is_doxygen_page(content):
@@ -60,24 +67,24 @@ def generated_format(content: bytes) -> Format | None:
 
 
 def is_as_generated(path: str, content: bytes) -> bool:
-    """Whether this is a page or a graph, under a name that says so or under none."""
+    """Tell whether the content is a generated page or graph, and `path` is empty or fits that format."""
     return generated_format(content) == file_format(path, content)
 
 
 def name_for(path: str, content: bytes) -> str:
-    """The path, with a suffix added if its own would hide what the content is."""
+    """Return `path`, with a suffix such as `.html` added if the name would hide the content's format."""
     kind = generated_format(content)
     return path + _SUFFIXES[kind] if kind and not is_as_generated(path, content) else path
 
 
 def may_change(path: str, settings: NoiseSettings) -> bool:
-    """Whether the name alone gives reason to read the file, however large it is."""
+    """Tell from a file's name whether a noise rule may apply, so that it must be read however large it is."""
     by_pattern = any(matches_any(path, pattern.files) for pattern in settings.patterns)
     return by_pattern or path.endswith((*PAGE_ENDINGS, *_MAP_SUFFIXES, ".svg", ".js"))
 
 
 def normalize_file(path: str, content: bytes, settings: NoiseSettings = _NO_SETTINGS) -> Normalized:
-    """Apply every rule that needs only this file. What can't be read comes back as it was."""
+    """Apply every noise rule that needs only this file. A file that can't be read comes back unchanged."""
     kind = file_format(path, content)
     try:
         result = _by_rules(kind, path, content, settings.disable)
@@ -91,11 +98,12 @@ def normalize_file(path: str, content: bytes, settings: NoiseSettings = _NO_SETT
 
 
 def dot_path(path: str) -> str:
-    """`x.svg` becomes `x.dot`."""
+    """Return the path of an SVG's DOT text: `x.svg` gives `x.dot`."""
     return path[: -len(".svg")] + ".dot"
 
 
 def _by_rules(kind: Format, path: str, content: bytes, disabled: tuple[str, ...]) -> Normalized:
+    """Apply the built-in rules for this format of file, except those that are `disabled`."""
     if "line-endings" not in disabled and _is_doxygens_text(kind, path, content):
         content = _with_unix_line_endings(content)
     if kind == "page":

@@ -1,4 +1,7 @@
-"""Files that Doxygen merely numbers: what each shows, and the links that lead to them."""
+"""Finds stable names for the files that Doxygen only numbers, such as `inherit_graph_7.map`.
+
+The new name comes from what the file shows. Links to the file are rewritten to match.
+"""
 
 import hashlib
 import posixpath
@@ -21,16 +24,20 @@ _LONGEST_SLUG = 80
 
 
 def numbered_stem(path: str) -> str | None:
-    """`a/inherit_graph_7` for `a/inherit_graph_7.map`: the files of one stem are renamed together."""
+    """Return a numbered file's path without its ending, or None for any other file.
+
+    `a/inherit_graph_7.map` gives `a/inherit_graph_7`. Files with the same stem are renamed together.
+    """
     folder, slash, name = path.rpartition("/")
     found = _NAME.fullmatch(name)
     return folder + slash + found[1] if found else None
 
 
 def subject_of(content: bytes, graph: Graph | None) -> tuple[str, str]:
-    """What a numbered file shows, and a detail for when several show the same. Empty for a picture.
+    """Return what a numbered file shows, and a detail that tells apart files with the same subject.
 
-    A hierarchy goes by the page of its base class, which a map knows as well as an SVG does.
+    Both are empty for a picture. The subject of a class hierarchy is the page of its base class, which an
+    image map and an SVG both tell.
     """
     if graph is None:
         return " to ".join(column.decode(errors="replace") for column in _COLUMN.findall(content)[:2]), ""
@@ -42,7 +49,10 @@ def subject_of(content: bytes, graph: Graph | None) -> tuple[str, str]:
 
 
 def stable_stem(stem: str, subject: str, identity: str) -> str:
-    """The digest of `identity` keeps apart subjects that differ only in case or punctuation."""
+    """Return the new stem for a numbered file, made of its subject and a digest of `identity`.
+
+    The digest keeps apart subjects that differ only in case or punctuation.
+    """
     folder, slash, name = stem.rpartition("/")
     slug = "-".join(_WORD.findall(subject))[-_LONGEST_SLUG:].lstrip("-") or "image"
     digest = hashlib.sha256(identity.encode()).hexdigest()[:8]
@@ -50,6 +60,7 @@ def stable_stem(stem: str, subject: str, identity: str) -> str:
 
 
 def linked_stems(path: str, content: bytes) -> tuple[str, ...]:
+    """Return the stems of the numbered files that the file at `path` links to."""
     # Only the pages and graphs of folders link to the pages of pairs of folders.
     hints = (*_HINTS, b"dir_0") if "dir_" in path else _HINTS
     if not any(hint in content for hint in hints):
@@ -58,7 +69,7 @@ def linked_stems(path: str, content: bytes) -> tuple[str, ...]:
 
 
 def follow_renames(path: str, content: bytes, stems: Mapping[str, str]) -> bytes:
-    """Point the links of the raw file at `path` to the new stems."""
+    """Rewrite the links in a file so that they lead to renamed files. `stems` maps old stems to new ones."""
 
     by_name = {posixpath.basename(old).encode(): new for old, new in stems.items()}
 

@@ -1,8 +1,8 @@
-"""The noise rules for pages.
+"""Lists the noise rules for pages, and applies them.
 
-Doxygen escapes `<` and `>` in what authors write, and the patterns here match only in its own markup, so
-text that merely looks like noise is safe. The time goes into passes over the page: so each pattern
-starts with fixed bytes, and a rule is not tried on a kind of page that can't have its noise.
+Doxygen escapes `<` and `>` in what authors write, and the patterns here match only in its own markup, so text
+that merely looks like noise is safe. Most of the time goes into passes over the page. So each pattern starts
+with fixed bytes, and a rule is not tried on a kind of page that can't have its noise.
 """
 
 import re
@@ -16,6 +16,8 @@ _Edit = Callable[[bytes], bytes]
 
 
 class _Kind(Flag):
+    """The kinds of page that a rule can be limited to. `PROSE` is any page but a listing or an index."""
+
     LISTING = auto()
     INDEX = auto()
     PROSE = auto()
@@ -35,9 +37,10 @@ _GRAPH_FRAME = re.compile(rb'(frameborder="0" src="[^"<>]*)\.svg(?="(?: width|><
 
 
 def _drop(pattern: bytes, start: bytes = b"") -> _Edit:
-    """Remove each match but for its groups, from the first `start` on.
+    """Return an edit that removes each match of `pattern`, but keeps the text of its groups.
 
-    Splitting and joining does that without a Python call for each match.
+    The edit begins at the first occurrence of `start`. It splits and joins, to avoid a Python call for each
+    match.
     """
     split = re.compile(pattern).split
 
@@ -54,6 +57,7 @@ def _swap(old: bytes, new: bytes) -> _Edit:
 
 
 def _frames_to_dot(body: bytes) -> bytes:
+    """Make the frames that show an SVG graph point to its DOT text instead."""
     return _GRAPH_FRAME.sub(rb"\1.dot", body) if b"</b></p></iframe>" in body else body
 
 
@@ -130,7 +134,7 @@ _RULES_BY_KIND = {
 
 
 def normalize_page(page: bytes, disabled: Container[str] = ()) -> bytes:
-    """A page, or some lines of one, without its noise."""
+    """Return a page, or some lines of one, without its noise. `disabled` names the rules to skip."""
     header, body, footer = stamps.split_page(page)
     for name, stamp_rule in _STAMP_RULES:
         if name not in disabled:
@@ -142,7 +146,11 @@ def normalize_page(page: bytes, disabled: Container[str] = ()) -> bytes:
 
 
 def _kind_of(body: bytes) -> _Kind:
-    """An index may have prose around it, and some lines of a page could be from any kind."""
+    """Return the kind of a page, which selects the rules to try on it.
+
+    An index gets all rules, since it may have prose around it. So do loose lines, which could be from any
+    page.
+    """
     start = body.find(_CONTENTS)
     if start < 0:
         return _Kind.ANY

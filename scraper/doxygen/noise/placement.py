@@ -1,6 +1,7 @@
-"""The rules that need the whole site: where each raw file goes in `normalized/`, if anywhere.
+"""Decides which files are left out of `normalized/`, and which path each of the others gets there.
 
-`survey` each file, then give all the traits to `lay_out`. A release keeps the result as `data/sources.jsonl`.
+These noise rules need the whole site. Call `summarize_file` for each file, and give all the summaries to
+`lay_out`. A release keeps the result as `data/sources.jsonl`.
 """
 
 import hashlib
@@ -22,10 +23,14 @@ _PICTURES = ("png", "gif", "jpg")
 
 
 class Placement(Struct, frozen=True, gc=False):
-    """A row of `sources.jsonl`. A file with no row has its own path in `normalized/`.
+    """Where one file of `files/` is in `normalized/`, as a row of `sources.jsonl`.
 
-    `normalized` is its path there, or None when `rule` leaves it out; otherwise `rule` is what renamed it.
-    With a `failure`, the file could not be read and was passed through as it is.
+    - `path` is the file's path in `files/`.
+    - `normalized` is its path in `normalized/`, or null if it is left out.
+    - `rule` is the noise rule that renamed the file or left it out.
+    - `failure` is null, or says why the file could not be read and was copied as it is.
+
+    A file without a row has the same path in both folders.
     """
 
     path: str
@@ -35,7 +40,16 @@ class Placement(Struct, frozen=True, gc=False):
 
 
 class FileSummary(Struct, frozen=True, gc=False, array_like=True):
-    """The little that `lay_out` needs to know of a file."""
+    """What `lay_out` needs to know about one file.
+
+    - `has_graph`, `is_dot` and `failure` come from the file's `Normalized` record.
+    - `redundant_by` is the rule that would leave the file out because it only repeats others.
+    - `links` are the stems of the numbered files that it links to.
+    - `enums` are the anchors of the enums whose values it links to, and of its own nameless enums. `nameless`
+      pairs each of the latter with its new anchor.
+    - `subject`, `detail` and `digest` are set only for a numbered file. The first two say what it shows, and
+      the last is a hash of its normalized bytes.
+    """
 
     path: str
     from_doxygen: bool = False
@@ -43,35 +57,41 @@ class FileSummary(Struct, frozen=True, gc=False, array_like=True):
     is_dot: bool = False
     redundant_by: str | None = None
     failure: str | None = None
-    # The numbered files and the enums that it links to, and new anchors for its own nameless enums.
     links: tuple[str, ...] = ()
     enums: tuple[str, ...] = ()
     nameless: tuple[tuple[str, str], ...] = ()
-    # For a numbered file: what it shows, and a digest of its normalized bytes.
     subject: str = ""
     detail: str = ""
     digest: str = ""
 
 
 class Renames(NamedTuple):
-    """New names for the stems of numbered files, and for the anchors of nameless enums."""
+    """The new names of numbered files and of the anchors of nameless enums, each by its old name."""
 
     stems: dict[str, str]
     anchors: dict[str, str]
 
     def needed_by(self, file: FileSummary) -> "Renames":
+        """Return only the renames that affect this file."""
         return Renames(
             {stem: self.stems[stem] for stem in file.links if stem in self.stems},
             {anchor: self.anchors[anchor] for anchor in file.enums if anchor in self.anchors},
         )
 
     def applied(self, path: str, content: bytes) -> bytes:
-        """To a raw file: sorting must see the new names."""
+        """Return a file's content with the new names in it.
+
+        Call this before normalizing the file, since the rules that sort must see the new names.
+        """
         return anchors.rename_anchors(numbered.follow_renames(path, content, self.stems), self.anchors)
 
 
 class Layout(NamedTuple):
-    """`sources` has every file, sorted. `graphs` make `graphs.jsonl`: of a map and its SVG, the SVG."""
+    """The plan for a site's `normalized/` folder.
+
+    `sources` has the placement of every file, sorted by path. `graphs` are the files that `graphs.jsonl` is
+    read from. If a graph has both an image map and an SVG, only the SVG is among them.
+    """
 
     sources: dict[str, Placement]
     renames: Renames
@@ -79,7 +99,7 @@ class Layout(NamedTuple):
 
 
 def summarize_file(path: str, content: bytes, result: Normalized, settings: NoiseSettings) -> FileSummary:
-    """`result` is what `normalize_file` made of `content`."""
+    """Return what `lay_out` needs to know about a file. `result` is what `normalize_file` made of it."""
     kind = file_format(path, content)
     redundant_by = redundancy_rule(path, content)
     renaming = "numbered-files" not in settings.disable
@@ -108,9 +128,9 @@ def summarize_file(path: str, content: bytes, result: Normalized, settings: Nois
 
 
 def early_path(file: FileSummary) -> str | None:
-    """The normalized path of a file that need not wait for the others; else None.
+    """Return a file's path in `normalized/` if it can be written before the others are known, or else None.
 
-    The place is certain. The bytes change only if the file turns out to link to a nameless enum.
+    The path is final. The file must be written again only if it turns out to link to a nameless enum.
     """
     depends = file.redundant_by or file.links or file.digest or not file.from_doxygen
     if depends or ".dot/" in file.path or file.path.endswith((".dot", "_org.svg")):
@@ -119,7 +139,7 @@ def early_path(file: FileSummary) -> str | None:
 
 
 def lay_out(files: Iterable[FileSummary], settings: NoiseSettings) -> Layout:
-    """The same, whatever the order of the files."""
+    """Decide where every file of a site goes in `normalized/`. The order of the files does not matter."""
     site = {file.path: file for file in sorted(files, key=lambda file: file.path)}
     graphs = {path for path, file in site.items() if file.has_graph}
     left_out = {
@@ -144,6 +164,7 @@ def lay_out(files: Iterable[FileSummary], settings: NoiseSettings) -> Layout:
 
 
 def _rule_leaving_out(file: FileSummary, graphs: Collection[str], settings: NoiseSettings) -> str | None:
+    """Return the rule that leaves a file out of `normalized/`, or None if the file is kept."""
     stem, _, suffix = file.path.rpartition(".")
     is_doxygens = graph_kind(file.path) != "other"
     is_drawn = f"{stem}.svg" in graphs
@@ -172,6 +193,7 @@ def _has_svg_version(path: str, graphs: Collection[str]) -> bool:
 
 
 def _new_stems(site: Mapping[str, FileSummary], left_out: Collection[str]) -> dict[str, str]:
+    """Return an unused new stem for each numbered file, by its old stem."""
     best: dict[str, FileSummary] = {}
     for path, file in site.items():
         if file.digest and path not in left_out and (stem := numbered.numbered_stem(path)):
@@ -196,6 +218,7 @@ def _new_stems(site: Mapping[str, FileSummary], left_out: Collection[str]) -> di
 
 
 def _naming_preference(file: FileSummary) -> tuple[bool, bool, bool]:
+    """Return a sort key that is highest for the file that best tells what the files of its stem show."""
     return bool(file.subject), file.path.endswith(".svg"), not file.path.endswith(".md5")
 
 
@@ -207,7 +230,7 @@ def _place(file: FileSummary, stems: Mapping[str, str]) -> str:
 
 
 def _avoiding_dot_clash(place: str, is_dot: bool, drawn: Collection[str], taken: Collection[str]) -> str:
-    """A site's own `x.dot`, file or folder, gives way to the one made from `x.svg`."""
+    """Rename a site's own file or folder `x.dot` to `x.gv` if the DOT text of `x.svg` needs its path."""
     if ".dot" not in place:
         return place
     parts = place.split("/")

@@ -1,4 +1,7 @@
-"""Files that only restate others. Each is known by name and by content, so a namesake is kept."""
+"""Recognises the files that only repeat what others hold, such as the search index and the navigation tree.
+
+Both the name and the content must fit, so an author's file of the same name is kept.
+"""
 
 import re
 
@@ -11,7 +14,10 @@ _NOT_ALPHANUMERIC = re.compile(rb"[^A-Za-z0-9]++")
 
 
 def redundancy_rule(path: str, content: bytes) -> str | None:
-    """The rule that leaves this file out. A checksum must also prove to be a graph's: see `placement`."""
+    """Return the noise rule that leaves this file out as redundant, or None.
+
+    A checksum file is left out only if it belongs to a graph, which `placement.py` checks.
+    """
     name = path.rpartition("/")[2]
     if name.endswith(".md5"):
         return "checksum-files" if _CHECKSUM.fullmatch(content) else None
@@ -26,7 +32,7 @@ def redundancy_rule(path: str, content: bytes) -> str | None:
 
 
 def _is_branch(name: str, content: bytes) -> bool:
-    """A branch of the tree view is one list, in a variable named after its file."""
+    """Tell whether a script is a branch of the navigation tree: one list, in a variable named after it."""
     found = _TREE_BRANCH.match(content)
     if not found or (not content.rstrip().endswith(b"]\n];") and not content.rstrip().endswith(b"]\r\n];")):
         return False

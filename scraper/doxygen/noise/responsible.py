@@ -10,18 +10,24 @@ from scraper.doxygen.noise.numbered import linked_stems
 
 
 def responsible_rule(path: str, old: bytes, new: bytes, settings: NoiseSettings) -> str:
-    """The first rule without which they would differ. They must be the same in `normalized/`."""
+    """Return the name of the noise rule that makes two versions of a file equal.
+
+    The versions must be equal in `normalized/`. The rules are switched off one by one until they differ.
+    """
 
     def differ(under: NoiseSettings) -> bool:
         return normalize_file(path, old, under).content != normalize_file(path, new, under).content
 
-    if differ(settings):  # It takes a rule that needs the whole site.
+    if differ(settings):  # Then the rule is one that needs the whole site.
         return "numbered-files" if linked_stems(path, new) else "anonymous-names"
     return next((rule for rule, without in _fewer_rules(settings) if differ(without)), RULE_NAMES[0])
 
 
 def _fewer_rules(settings: NoiseSettings) -> Iterator[tuple[str, NoiseSettings]]:
-    """Switch off one more rule at each step, so that of two that do the same work one is found."""
+    """Yield each rule's name, with settings in which it and all rules before it are off.
+
+    The earlier rules stay off, so that one is found even if two rules remove the same difference.
+    """
     for rule in RULE_NAMES:
         settings = replace(settings, disable=(*settings.disable, rule))
         yield rule, settings

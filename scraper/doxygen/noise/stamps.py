@@ -1,4 +1,4 @@
-"""The version and date stamps in a page's header and footer. Light to import."""
+"""Reads and removes the versions and dates in a page's header and footer. This module is quick to import."""
 
 import re
 from html import unescape
@@ -30,14 +30,14 @@ _LONGEST_VERSION = 200
 
 
 def stated_version(page: bytes) -> str | None:
-    """The project version that a page states in its header."""
+    """Return the project's version as a page's header states it, or None."""
     found = _PROJECT_NUMBER.search(page)
     text = unescape(found[2][:_LONGEST_VERSION].decode(errors="replace")) if found else ""
     return " ".join(text.split()) or None
 
 
 def stated_day(page: bytes) -> str | None:
-    """The day on which a page's footer says, in English, that it was built: `2023-11-22`."""
+    """Return the build date in a page's footer, as in `2023-11-22`, or None. Only English dates are read."""
     found = _DATE.search(split_page(page)[2])
     if not found:
         return None
@@ -46,7 +46,7 @@ def stated_day(page: bytes) -> str | None:
 
 
 def split_page(page: bytes) -> tuple[bytes, bytes, bytes]:
-    """Header, body and footer. Only the body has what authors wrote, and no stamp is sought there."""
+    """Split a page into header, body and footer. The body is the authors' text, where no stamp is sought."""
     start = 0
     for marker in _HEADER_ENDS:
         if (found := page.find(marker)) >= 0:
@@ -62,7 +62,7 @@ def split_page(page: bytes) -> tuple[bytes, bytes, bytes]:
 
 
 def without_release_stamps(page: bytes) -> bytes:
-    """Without the project's version and the build date, which differ in each release."""
+    """Return a page without the project's version and the build date, which differ in each release."""
     header, body, footer = split_page(page)
     return body.join(without_build_date(*without_project_version(header, footer)))
 
@@ -80,7 +80,7 @@ def without_project_version(header: bytes, footer: bytes) -> tuple[bytes, bytes]
 
 
 def _without_repeats(part: bytes, version: bytes) -> bytes:
-    """Custom headers and footers repeat `$projectnumber` in their text."""
+    """Remove the project's version from the text of a custom header or footer that repeats it."""
     if version not in part:
         return part
     token = re.compile(rb"(?<![\w.#-])v?%b(?![\w-]|\.\w)" % re.escape(version))
@@ -109,7 +109,7 @@ def without_generator_version(header: bytes, footer: bytes) -> tuple[bytes, byte
 
 
 def style_without_date(sheet: bytes) -> bytes:
-    """The pages of newer versions take their date from `doxygen.css`."""
+    """Remove the build date from `doxygen.css`, where newer versions of Doxygen keep it for the pages."""
     return _STYLE_DATE.sub(_first_group, sheet)
 
 
@@ -119,7 +119,7 @@ def style_without_generator_version(sheet: bytes) -> bytes:
 
 
 def script_without_date(script: bytes) -> bytes:
-    """Some themes write their footer from a script."""
+    """Remove the build date from a script, since some themes write their footer from one."""
     return _SCRIPT_DATE.sub(_first_group, script)
 
 

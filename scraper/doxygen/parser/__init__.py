@@ -1,6 +1,9 @@
-"""The one reader of Doxygen's HTML. It gives the records of `model.pages`, so nothing after it sees HTML.
+"""Parses Doxygen's HTML into the records of `model.pages`, so that no later step sees HTML.
 
-Start at `read_page` in `page.py`.
+Start with `read_page` in `page.py`. `subject.py` reads a page's title and `contents.py` its main part, in
+which `summaries.py` reads the tables and `details.py` each member's documentation. `blocks.py` and
+`inline.py` turn descriptions into Markdown. The argument `whole` means everywhere what it does in
+`read_page`.
 """
 
 from scraper.doxygen.parser.inferred_names import inferred_name

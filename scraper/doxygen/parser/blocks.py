@@ -1,4 +1,4 @@
-"""An author's description as Markdown, block by block, without what Doxygen adds to it."""
+"""Turns an author's description into Markdown, block by block, and leaves out what Doxygen adds to it."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -10,7 +10,7 @@ from scraper.doxygen.parser.tree import TOO_DEEP, Node, attribute, on_one_line, 
 from scraper.errors import UnreadableError
 from scraper.formats import markdown
 
-# By the class of the list, so that they are the same in every version and language.
+# A caption is chosen by the CSS class of its list, so that it is the same in every version and language.
 _CAPTIONS = {
     "params": "Parameters",
     "tparams": "Template parameters",
@@ -24,23 +24,27 @@ _CAPTIONS = {
     **{word: word.title() for word in ("attention", "author", "bug", "copyright", "date", "important")},
     **{word: word.title() for word in ("invariant", "note", "since", "test", "todo", "version", "warning")},
 }
-# Doxygen's own drawings and headings, and what other modules read.
+# These CSS classes mark Doxygen's own drawings and headings, and the parts that other modules read.
 _SKIPPED_STYLES = frozenset(
     {"dynheader", "dyncontent", "toc", "ttc", "groupheader", "memberdecls", "memtitle", "memitem"}
     | {"footer", "navpath", "definition", "reference", "compoundTemplParams", "navtab", "header", "levels"}
 )
 _SPACE_AFTER_ANCHOR = re.compile(r'^(<a id="[^"]*+"></a>) ')
-_JOINER = "\u200d"  # Some versions begin a quotation with it.
+_JOINER = "\u200d"  # Some versions of Doxygen begin a quotation with this character.
 
 
 class DescriptionWriter:
-    """Writes the descriptions of one page. `deprecated` is the message of the last one, if it had any."""
+    """Turns the descriptions of one page into Markdown.
+
+    After each `write`, `deprecated` is the deprecation message of that description, or None.
+    """
 
     def __init__(self, path: str, has_mathjax: bool) -> None:
         self.deprecated: str | None = None
         self._inline = InlineWriter(path, has_mathjax)
 
     def write(self, nodes: Iterable[Node]) -> str:
+        """Return the nodes as Markdown. Raises `UnreadableError` if they are nested too deeply."""
         self.deprecated = None
         try:
             return "\n\n".join(self._blocks(nodes))
@@ -120,7 +124,10 @@ class DescriptionWriter:
         return "<br>".join(on_one_line(line) for line in "\n".join(self._inside(cell)).split("\n") if line)
 
     def _definitions(self, node: Node) -> list[str]:
-        """Doxygen writes parameters, notes and the like as lists of definitions, and authors may too."""
+        """Write a `<dl>` list, which Doxygen uses for parameters, notes and the like, and authors may too.
+
+        A deprecation notice is not written, but kept in `deprecated`.
+        """
         style = attribute(node, "class").removeprefix("section ").partition(" ")[0]
         if style == "examples" or (not style and text_of(node.css_first("dt")) == "Examples:"):
             return []
@@ -140,7 +147,7 @@ class DescriptionWriter:
         return []
 
     def _term(self, term: Node, style: str) -> str:
-        is_generated_list = style not in ("", "user")  # As `\xrefitem` makes; its title is a link.
+        is_generated_list = style not in ("", "user")  # `\xrefitem` makes such a list, with a link as title.
         words = markdown.escaped(text_of(term)) if is_generated_list else self._inline.line(term, "emphasis")
         return words.rstrip(": ")
 
@@ -177,8 +184,8 @@ class DescriptionWriter:
 
 
 def _spanned(table: Node, rows: list[list[str]]) -> list[list[str]]:
-    """Markdown has no cell that spans rows or columns, so empty ones keep the others in their columns."""
-    covered: dict[int, int] = {}  # By column, the last row that a cell above reaches.
+    """Add empty cells where a cell spans rows or columns, which a Markdown table can't express."""
+    covered: dict[int, int] = {}  # This has, for each column, the last row that a cell above reaches.
     placed: list[list[str]] = []
     for number, (row, texts) in enumerate(zip(rows_of(table), rows, strict=True)):
         line: list[str] = []

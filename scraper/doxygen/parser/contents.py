@@ -1,4 +1,4 @@
-"""All that stands between a page's title and its footer."""
+"""Reads the main part of a page, between its title and its footer."""
 
 import re
 from itertools import dropwhile
@@ -35,7 +35,11 @@ _OWNER_OF_MEMBERS = "div.contents > p > a.el"
 
 
 def contents_of(root: Node) -> Node:
-    """An author's stray `</div>` ends the element early. What follows is put back, up to the true end."""
+    """Return the element that holds a page's main part.
+
+    An author's stray `</div>` ends that element early, so the nodes up to its true end are moved back into
+    it.
+    """
     contents = root.css_first("div.contents")
     strays: list[Node] = []
     node = contents
@@ -53,7 +57,7 @@ def contents_of(root: Node) -> Node:
 
 
 def read_contents(page: Page, root: Node, contents: Node, writer: DescriptionWriter, whole: bool) -> None:
-    """Adds to `page`. `contents` is the part of `root` to read."""
+    """Read the element `contents` of the tree `root`, and add what it says to `page`."""
     if page.kind == "listing":
         page.listing = read_listing(root)
     elif page.kind == "index":
@@ -77,13 +81,14 @@ def read_contents(page: Page, root: Node, contents: Node, writer: DescriptionWri
 
 
 def _without_repeated_brief(parts: list[Node]) -> list[Node]:
-    """The newest versions print an example's brief description twice."""
+    """Drop the first copy of an example's brief description, which the newest Doxygens print twice."""
     opening = [part for part in parts[:4] if part.tag == "p"]
     is_repeated = len(opening) > 1 and text_of(opening[1]).startswith(text_of(opening[0]))
     return [part for part in parts if part is not opening[0]] if is_repeated else parts
 
 
 def _entries(path: str, contents: Node) -> list[Mention]:
+    """Return the entries of an index page."""
     for icon in contents.css("span.icona, span.arrow"):
         icon.decompose(recursive=False)
     entries: list[Mention] = []
@@ -132,20 +137,26 @@ class _Overview:
             page.bases = read_bases(page.path, root, self._inheritance)
 
     def _without_source_files(self, parts: list[Node]) -> list[Node]:
-        """The page may end with "The documentation was generated from the following files"."""
+        """Record the declaring file from the list that may end a page, and return the parts before the list.
+
+        The list follows the words "The documentation was generated from the following files".
+        """
         if [part.tag for part in parts[-3:]] != ["hr", "-text", "ul"]:
             return parts
         first = parts[-1].css_first("li")
         if header := page_linked_in(self._page.path, first):
             self._page.header = header
-        elif not _ABSOLUTE.match(file := text_of(first)):  # That would tell the folder of the build.
+        elif not _ABSOLUTE.match(file := text_of(first)):  # An absolute path depends on the build.
             self._page.file = file or None
         if self._whole:
             self._page.mentions += references(self._page.path, parts[-1])
         return parts[:-3]
 
     def _read_paragraph(self, paragraph: Node, is_opening: bool, is_first: bool) -> bool:
-        """Whether it is the brief description or one of Doxygen's own lines."""
+        """Record a paragraph that is the brief description or one of Doxygen's own lines.
+
+        Return False for any other paragraph, which is part of the author's description.
+        """
         page, parts = self._page, list(paragraph.iter(include_text=True))
         tags = [part.tag for part in parts]
         brief = brief_parts(parts)
@@ -165,6 +176,7 @@ class _Overview:
         return True
 
     def _read_textblock(self, block: Node) -> None:
+        """Read a block of description, which may begin with a file's includes or a class's template."""
         page, parts = self._page, list(block.iter(include_text=True))
         first = parts[0] if parts else None
         if first and first.tag == "code" and page.kind == "file" and _INCLUDE.match(text_of(first)):
@@ -181,6 +193,7 @@ class _Overview:
             self._read_part(part)
 
     def _read_include(self, line: Node) -> bool:
+        """Record a line if it is an `#include`, and tell whether it is."""
         found = _INCLUDE.fullmatch(text_of(line))
         if found:
             self._page.includes.append((found[1], page_linked_in(self._page.path, line)))

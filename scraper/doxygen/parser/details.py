@@ -1,4 +1,4 @@
-"""The details of each member: its declaration, labels, description and body."""
+"""Reads the detailed documentation of each member: its declaration, labels, description and body."""
 
 import re
 from collections.abc import Iterator
@@ -28,6 +28,7 @@ _VALUE_IN_DECLARATION = "\xa0" * 3
 
 
 def read_sections(path: str, root: Node, writer: DescriptionWriter, whole: bool) -> list[Section]:
+    """Return a section for each member, enum value and field that the page at `path` documents in detail."""
     sections = []
     for item in root.css("div.memitem"):
         section = Section(*_anchor_and_title(item), "")
@@ -62,7 +63,7 @@ def _read_declaration(section: Section, prototype: Node) -> None:
 def _read_details(
     path: str, section: Section, details: Node, writer: DescriptionWriter, whole: bool
 ) -> list[Section]:
-    """Fills in `section`, and gives the sections of the enum values or fields that it has a table of."""
+    """Fill in `section` from a member's description. Return sections for the values or fields it lists."""
     parts = list(details.iter(include_text=True, skip_empty=True))
     if len(parts) > 1 and parts[0].tag == "b" and style_of(parts[1]) == "fragment":  # "Initial value:"
         section.value = "\n".join(code_lines(parts[1]))
@@ -90,14 +91,18 @@ def _read_details(
 
 
 def _starts_inside_a_file(fragment: Node) -> bool:
-    """Without SOURCE_BROWSER, only its line numbers tell a body from an author's example."""
+    """Tell whether a block of code has line numbers that start after line 1.
+
+    Without SOURCE_BROWSER, nothing else tells a function's body from an author's example.
+    """
     return text_of(fragment.css_first("span.lineno")) not in ("", "1")
 
 
 def _is_cross_reference(node: Node, is_virtual: bool) -> bool:
-    """Whether it is a sentence such as "Implemented in A, and B.", which has no class of its own.
+    """Tell whether a node is a generated sentence such as "Implemented in A, and B."
 
-    In other languages its shape tells: links to members under their classes' names, and no space at its end.
+    Such a sentence has no CSS class. In a language other than English it is recognised by its shape: it has
+    links to members under their classes' names, and no space at its end.
     """
     if node.tag != "p" or not (opening := node.first_child) or not opening.next:
         return False
@@ -123,14 +128,20 @@ def is_list_of_examples(node: Node) -> bool:
 
 
 def references(path: str, sentence: Node) -> list[Mention]:
-    """One for each link. "Definition at line 9 of file a.h" gives only the file."""
+    """Return a mention for each link in a sentence.
+
+    A sentence such as "Definition at line 9 of file a.h" gives only the link to the file.
+    """
     links = sentence.css("a[href]")[-1 if style_of(sentence) == "definition" else 0 :]
     places = [link_of(path, link) for link in links]
     return [Mention("reference", text_of(link), to, (to,)) for link, to in zip(links, places, strict=True)]
 
 
 def _fields(table: Node, writer: DescriptionWriter) -> Iterator[Section]:
-    """A field's declaration has its type. An enum value's is its name."""
+    """Yield a section for each row of a table of fields or enum values.
+
+    A field's declaration is its type and name, and an enum value's is only its name.
+    """
     for row in rows_of(table):
         cells = {style_of(cell): cell for cell in row.iter()}
         if name := cells.get("fieldname"):

@@ -1,4 +1,4 @@
-"""The lines of a page that a diff shows, read as far as they tell."""
+"""Parses an excerpt, which has only those lines of a page that a diff shows."""
 
 import re
 
@@ -20,7 +20,8 @@ _TABLE_PART = re.compile(rb'<(table|tr|td)\b(?: class="(mem|heading|separator|in
 _FRAME_PART = re.compile(
     rb'<(?:head|meta|link|body)\b|id="(?:project|titlearea|top")|class="(?:footer|navelem)'
 )
-# In lines: from a member's anchor to its description, and from there on to the next member's description.
+# These are the fewest lines from a member's anchor to its description, and from its declaration to the next
+# member's description.
 _SHORTEST_HEADING = 11
 _SHORTEST_SECTION = 16
 
@@ -28,8 +29,8 @@ _SHORTEST_SECTION = 16
 def read_excerpt(path: str, excerpt: bytes) -> Page:
     """Read as much of a page as an excerpt of it tells.
 
-    Words whose member is out of sight go to the page's `doc`. A declaration whose heading is out of sight
-    has a section without an anchor. Raises `UnreadableError` for what can't be read.
+    Text whose member is not shown goes to the page's `doc`. A declaration whose heading is not shown gets a
+    section without an anchor. Raises `UnreadableError` for an excerpt that can't be read.
     """
     page = subject_by_name(path)
     page.is_excerpt = True
@@ -47,6 +48,7 @@ def read_excerpt(path: str, excerpt: bytes) -> Page:
 
 
 def _read_piece(page: Page, lines: bytes, within: str | None) -> None:
+    """Add one run of lines to `page`. `within` is the part of a member that the lines may continue."""
     first = _MEMBER_PART.search(lines)
     starts_in_declaration = first is not None and first.lastgroup != "title"
     continues = within and (within == "declaration" or not starts_in_declaration)
@@ -72,7 +74,10 @@ def _read_piece(page: Page, lines: bytes, within: str | None) -> None:
 
 
 def _open_elements(lines: bytes, starts_in_declaration: bool, continued: Section | None) -> bytes:
-    """The start tags of the elements that the first line is in. Without them HTML drops rows and cells."""
+    """Return the start tags of the elements that the first line must be inside.
+
+    Without these tags, the HTML parser would drop table rows and cells.
+    """
     if starts_in_declaration:
         return b'<div class="memitem"><div class="memproto"><table><tr>'
     opening = b'<div class="memitem"><div class="memdoc">' if continued else b""

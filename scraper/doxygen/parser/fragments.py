@@ -1,4 +1,4 @@
-"""Doxygen's blocks of code: a source listing, a function's body or an author's example."""
+"""Reads Doxygen's blocks of code: a source listing, a function's body or an author's example."""
 
 import re
 
@@ -10,14 +10,14 @@ _BETWEEN_WORDS = re.compile(r"(?<=\w)\0++(?=\w)")
 
 
 def code_lines(fragment: Node) -> list[str]:
-    """The text of each line, without line numbers or tooltips."""
+    """Return the text of each line in a block of code, without line numbers or tooltips."""
     lines = _lines_and_numbers(fragment)[0]
     return lines or [line.rstrip() for line in fragment.text().strip("\n").split("\n")]
 
 
 def read_listing(container: Node) -> Listing:
-    """Where the page has lost its line numbers, the lines are counted from 1."""
-    if bare := container.css_first("pre.numbered"):  # As `shortcuts` leaves it.
+    """Return the lines of a source listing. If the page has lost their numbers, they are counted from 1."""
+    if bare := container.css_first("pre.numbered"):  # `shortcuts.py` rewrites a listing this way.
         texts = bare.text().split("\n")
         numbers = [text[:_NUMBER_WIDTH] for text in texts]
         lines = _without_numbers(texts, numbers)
@@ -30,7 +30,7 @@ def read_listing(container: Node) -> Listing:
 
 
 def _lines_and_numbers(container: Node) -> tuple[list[str], list[str]]:
-    """A number is as the page shows it, and empty for a line that has none."""
+    """Return the text of each line, and its number as the page shows it, which may be empty."""
     lines = container.css("div.line")
     texts = [line.text() for line in lines]
     by_line = {span.parent.mem_id: span.text() for span in container.css("span.lineno") if span.parent}
@@ -48,12 +48,12 @@ def _with_spaces_restored(line: Node) -> str:
 
 
 def _without_numbers(texts: list[str], numbers: list[str]) -> list[str]:
-    """Up to Doxygen 1.9.1 a no-break space follows the number."""
+    """Remove each line's number, and the no-break space that follows it up to Doxygen 1.9.1."""
     return [text[len(n) :].removeprefix("\xa0").rstrip() for text, n in zip(texts, numbers, strict=True)]
 
 
 def read_tooltips(path: str, root: Node) -> list[Mention]:
-    """Each has the name, declaration and brief description of something that the code uses."""
+    """Return a page's tooltips. Each has the name, declaration and brief of something that the code uses."""
     tooltips = []
     for tooltip in root.css("div.ttc"):
         parts = (text_of(part) for part in tooltip.iter() if style_of(part) != "ttdef")

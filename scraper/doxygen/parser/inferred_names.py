@@ -1,4 +1,4 @@
-"""The name that Doxygen gave a map or a page, where its content settles that."""
+"""Works out from its content which file name Doxygen gave a page or an image map."""
 
 import re
 
@@ -10,8 +10,8 @@ _FILE_NAME = re.compile(r"[\w+. -]+\.(?:[chi](?:pp|xx|\+\+)?|cc|hh|inl|inc|tpp|c
 _TRANSLATION_UNIT = re.compile(r"_8(?:c|cc|cpp|cxx|cu|mm?)(?:_source)?\.x?html$")
 _OWN_PAGE = re.compile(r"initNavTree\('([\w./-]{1,300}?\.x?html)'")
 _PAGE = re.compile(r"[./]*+([\w./-]{1,300}?)(-members|_source|)(\.x?html)")
-# Without a navigation tree, a page gives itself away by the link to its companion: the link, the words in
-# or around it, and the endings of the companion's name and of the page's own.
+# Without a navigation tree, a page's name follows from its link to a related page. Each row has the link's
+# selector, the words in or before the link, and the endings of the related page's name and of the page's own.
 _COMPANIONS = (
     ("div.summary > a", "List of all members", "-members", ""),
     ("div.contents > p > a", "Go to the source code of this file", "_source", ""),
@@ -21,6 +21,7 @@ _COMPANIONS = (
 
 
 def inferred_name(content: bytes) -> str | None:
+    """Return the file name that Doxygen gave this page or image map, or None if the content does not tell."""
     try:
         root = parse(content)
     except UnreadableError:
@@ -33,7 +34,7 @@ def inferred_name(content: bytes) -> str | None:
             name = _PAGE.fullmatch(attribute(link, "href"))
             if name and name[2] == their_ending and sentence.text().startswith(words):
                 return name[1] + own_ending + name[3]
-    # The page about two folders' dependencies has a serial number for a name, and its folder's in the tree.
+    # The page on two folders' dependencies has a serial number, but its navigation tree names another page.
     if root.css_first("table.dirtab"):
         return None
     own = _OWN_PAGE.search("".join(script.text() for script in root.css("script")))
@@ -41,7 +42,10 @@ def inferred_name(content: bytes) -> str | None:
 
 
 def _map_name(file_name: str, root: Node) -> str | None:
-    """Only a file's graphs can be named: a class's map tells neither its kind nor which graph it is."""
+    """Return the name of the image map of a source file's include graph, or None.
+
+    A class's map can't be named, since it tells neither the kind of class nor the kind of graph.
+    """
     if not _FILE_NAME.fullmatch(file_name):
         return None
     others = [attribute(area, "href") for area in root.css('area[shape="rect"]')[1:]]

@@ -1,4 +1,4 @@
-"""A class's direct bases, as far as its page shows them."""
+"""Reads a class's direct base classes from its page, as far as the page shows them."""
 
 import re
 from typing import NamedTuple
@@ -24,7 +24,10 @@ class _Box(NamedTuple):
 
 
 def read_bases(path: str, root: Node, sentences: list[Node]) -> list[BaseClass] | None:
-    """`sentences` are those that stand for a diagram: "Inherits A, and B." and "Inherited by C."."""
+    """Return a class's direct base classes, or None if its page does not tell.
+
+    `sentences` are the paragraphs that Doxygen writes in place of a diagram, such as "Inherits A, and B."
+    """
     links = (link for header in root.css("tr.inherit_header") for link in header.css("a.el, a.elRef"))
     ancestors = {link_of(path, link).page: text_of(link) for link in links}
     frames = root.css("div.dyncontent")
@@ -40,6 +43,7 @@ def read_bases(path: str, root: Node, sentences: list[Node]) -> list[BaseClass] 
 
 
 def _named_in(path: str, sentences: list[Node], ancestors: dict[str, str]) -> list[str] | None:
+    """Return the base classes that a sentence such as "Inherits A, and B." names, or None if unsure."""
     text = text_of(sentences[0])
     if text.startswith("Inherited by "):
         return []
@@ -53,6 +57,7 @@ def _named_in(path: str, sentences: list[Node], ancestors: dict[str, str]) -> li
 
 
 def _drawn_in(path: str, diagram: Node, ancestors: dict[str, str]) -> list[str] | None:
+    """Return the base classes that an inheritance diagram shows, or None if unsure."""
     frame = diagram.parent and diagram.parent.parent
     boxes = []
     for area in frame.css(BOXES) if frame else []:
@@ -70,11 +75,14 @@ def _drawn_in(path: str, diagram: Node, ancestors: dict[str, str]) -> list[str] 
 
 
 def _in_graphviz_diagram(boxes: list[_Box], ancestors: dict[str, str]) -> list[str] | None:
-    """The class comes first, and its bases are in the row above it. A map has links but no names."""
+    """Return the classes in the row above the first box, which is the class itself, or None if unsure.
+
+    Graphviz's image map has links but no names, so each name comes from the linked page.
+    """
     own, *others = boxes
     above = [box for box in others if box.bottom < own.top]
     if own.page or any(box.top <= own.bottom and box.bottom >= own.top for box in others):
-        return None  # It is drawn from left to right, or has no area for the class.
+        return None  # The diagram runs from left to right, or has no area for the class.
     nearest = max((box.top for box in above), default=0)
     pages = [box.page for box in above if box.bottom > nearest and box.page]
     names = [ancestors.get(page) or (scope_named_by(stem_of(page)) or ("", ""))[1] for page in pages]

@@ -1,4 +1,4 @@
-"""The running text of a description as Markdown: words, links, emphasis, code, images and formulas."""
+"""Turns a description's running text into Markdown: words, links, emphasis, code, images and formulas."""
 
 import re
 from collections.abc import Iterable
@@ -16,24 +16,24 @@ _UNSEEN_TAGS = frozenset({"-comment", "script", "style", "map", "title", "button
 _EMBEDDING = {"img": "src", "iframe": "src", "embed": "src", "video": "src", "object": "data"}
 _MATHJAX = re.compile(r"\\\((.{1,2000}?)\\\)", re.DOTALL)
 _ACTIVE_ADDRESS = re.compile(r"(?:javascript|vbscript|data):", re.IGNORECASE)
-# Doxygen numbers these through the whole site, or makes them of the folder that it ran in.
+# Doxygen numbers these anchors across the whole site, or names them after the folder that it ran in.
 _GENERATED_ANCHOR = re.compile(r"autotoc_md|md_|_[a-z]+\d++$|a\d++$|g?a[0-9a-f]{32}|details$|doc-[a-z-]++$")
 
 
 def formula_in(text: str) -> str:
-    """A formula without the marks around it."""
+    """Return a formula without the delimiters around it, such as `$`."""
     text = text.strip()
     return (text[2:-2] if text.startswith(("\\[", "\\(")) else text.strip("$")).strip()
 
 
 class InlineWriter:
-    """Writes the text of the page at `path`. White space is left as it is, for the caller to squeeze."""
+    """Turns running text of the page at `path` into Markdown. The caller must collapse the white space."""
 
     def __init__(self, path: str, has_mathjax: bool) -> None:
         self.path = path
         self.has_mathjax = has_mathjax
         self.in_table = False
-        self._open: set[str] = set()  # The kinds of emphasis and link that the text is in.
+        self._open: set[str] = set()  # This has "emphasis" or "link" while the text is inside one.
 
     def write(self, nodes: Iterable[Node]) -> str:
         parts = [""]
@@ -51,7 +51,7 @@ class InlineWriter:
         return "".join(parts)
 
     def line(self, node: Node, within: str = "") -> str:
-        """The node's text on one line. `within` is `emphasis` if the caller emphasises it as a whole."""
+        """Return a node as one line of Markdown. Pass `within="emphasis"` if the caller emphasises it all."""
         return on_one_line(self._within(node, within).replace(LINE_BREAK, " "))
 
     def code(self, text: str) -> str:
@@ -90,7 +90,10 @@ class InlineWriter:
         return inner
 
     def _emphasis(self, node: Node, mark: str, before: str) -> str:
-        """Markdown has no emphasis that begins or ends with punctuation in the middle of a word."""
+        """Write emphasised text, and leave out the marks where Markdown would not read them as emphasis.
+
+        For example, emphasis can't begin or end with punctuation in the middle of a word.
+        """
         inner = self._within(node, "emphasis")
         words = inner.strip()
         after = node.next.text()[:1] if node.next else ""
@@ -125,7 +128,7 @@ class InlineWriter:
         return markdown.link(label, address) if label and address and "link" not in self._open else label
 
     def _address(self, href: str) -> str:
-        """From the site's root. A link to a line of a listing leads to the listing."""
+        """Return a link's target from the site's root. A link to a line of a listing leads to the listing."""
         href = href.strip()
         if href in ("", "#") or markdown.is_external(href):
             return "" if href == "#" or _ACTIVE_ADDRESS.match(href) else href
@@ -146,5 +149,5 @@ class InlineWriter:
 
 
 def _spaced_like(text: str, written: str) -> str:
-    """`written`, with the space that `text` has at either end."""
+    """Return `written` with a space at each end at which `text` has white space."""
     return f"{' ' * text[:1].isspace()}{written}{' ' * text[-1:].isspace()}"

@@ -1,4 +1,4 @@
-"""One page's bytes to its record."""
+"""Checks that a file is a whole page of Doxygen's, and parses it into a `Page`."""
 
 import re
 
@@ -39,7 +39,10 @@ def read_page(path: str, content: bytes, *, whole: bool = True) -> Page | None:
 
 
 def markup_to_read(path: str, content: bytes, *, whole: bool = False) -> bytes | None:
-    """Do the first half of `read_page`: check the page, and return the bytes that need to be parsed."""
+    """Check a page and return the bytes that `read_markup` needs, or None if it is not Doxygen's.
+
+    This is the first half of `read_page`.
+    """
     if is_excerpt(content):
         return content
     if not _is_readable(path, content):
@@ -48,7 +51,7 @@ def markup_to_read(path: str, content: bytes, *, whole: bool = False) -> bytes |
 
 
 def read_markup(path: str, markup: bytes, *, whole: bool = False) -> Page:
-    """Do the second half of `read_page`. The record depends on nothing but the arguments."""
+    """Parse the bytes that `markup_to_read` returned. The record depends on nothing but the arguments."""
     if is_excerpt(markup):
         return read_excerpt(path, markup)
     root = parse(markup)
@@ -63,7 +66,7 @@ def read_markup(path: str, markup: bytes, *, whole: bool = False) -> Page:
 
 
 def _is_readable(path: str, content: bytes) -> bool:
-    """False for what is not a page of Doxygen's."""
+    """Tell whether a file is a page of Doxygen's. Raises `UnreadableError` if it is one but is damaged."""
     if is_generators_own(path) or not (has_page_ending(path) or is_page_with_own_ending(path, content)):
         return False
     if not is_doxygen_page(content):
@@ -86,7 +89,7 @@ def _is_cut(content: bytes) -> bool:
     is_closed = content[-256:].rstrip().lower().endswith(b"</html>")
     end = content.rfind(_END_OF_CONTENTS)
     if end < 0:
-        # With the one comment and without the other, it is cut even if a tool closed what was left open.
+        # A page with only the header's end comment is cut, even if a tool closed what was left open.
         return _END_OF_HEADER in content or not (is_closed or _has_whole_contents(content))
     if is_closed or content.find(b"</html>", end) >= 0:
         return False
@@ -94,7 +97,7 @@ def _is_cut(content: bytes) -> bool:
 
 
 def _has_whole_contents(content: bytes) -> bool:
-    """Tell whether the contents end, on a page without comments. No minifier may omit a `</div>`."""
+    """Tell whether the main part of a page without comments is complete. No minifier may omit a `</div>`."""
     contents = _CONTENTS.search(content)
     return contents is not None and (
         bool(_FOOTER.search(content, contents.end())) or content.count(b"<div") == content.count(b"</div")

@@ -1,4 +1,4 @@
-"""The declarations in one row of a summary table, written alike whichever Doxygen listed them."""
+"""Reads the declarations in one row of a summary table, in a form that is the same for every Doxygen."""
 
 import re
 from collections.abc import Iterator
@@ -27,23 +27,29 @@ _ACCESS_BY_SECTION: dict[str, Access] = {"pub": "public", "pro": "protected", "p
 
 
 class RowReader:
-    """Reads the rows of one page, whose sections have been read: their labels tell what a row leaves out."""
+    """Reads the rows of one page's summary tables.
+
+    The page's sections must be read first, since their labels tell what a row leaves out.
+    """
 
     def __init__(self, page: Page) -> None:
         self._path = page.path
         self._labels = {section.anchor: section.labels for section in page.sections}
         self._values = {section.anchor: section.value for section in page.sections if section.value}
-        self._unnamed: list[str] = []  # The keywords of the unnamed structs and unions that are open.
+        self._unnamed: list[str] = []  # These are the keywords of the open unnamed structs and unions.
 
     def read(self, cells: list[Node], anchor: str, section: str, template: str) -> list[Row] | None:
-        """None if the row lists a class, a namespace or anything else that has its own page."""
+        """Return the declarations in a row, or None if it lists something with its own page, such as a class.
+
+        `section` is the anchor of the table's heading, such as `pub-methods`.
+        """
         lead, text = self._lead_and_rest(cells)
         head, brace, values = text.partition("{") if lead in _ENUM_KEYWORDS else (text, "", "")
         # A variable of an unnamed enum's type has the same lead, but no values.
         is_enum = lead in _ENUM_KEYWORDS and (bool(brace) or not section.endswith(_VARIABLE_SECTIONS))
         before, href, label, rest = _around_name(head)
         if not is_enum and before.lstrip().startswith(":"):
-            return []  # A bit-field without a name, which is also what a macro for `private` is taken for.
+            return []  # This is a nameless bit-field, or a macro for `private` that Doxygen took for one.
         page, anchor = resolve(self._path, href) if href else (self._path, anchor)
         if not anchor or (href and not section and not MEMBER_ANCHOR.match(anchor)):
             return [] if href is None else None
@@ -57,14 +63,14 @@ class RowReader:
             elif kind == "variable" and self._is_friend(anchor, lead, template):
                 kind = "friend"
             elif lead == "using" and not rest.strip() and anchor in self._values:
-                rest = f"= {self._values[anchor].lstrip().removeprefix('=')}"  # Too long for the row.
+                rest = f"= {self._values[anchor].lstrip().removeprefix('=')}"  # The row leaves it out.
             signature = _signature(kind, template, lead, name, rest)
             rows.append(Row(name, within, kind, signature, access, page, anchor, None, section == "related"))
         rows += self._enum_values(values, label, access, (page, anchor)) if values else ()
         return [row for row in rows if row.name and not row.name.startswith("@")]
 
     def _lead_and_rest(self, cells: list[Node]) -> tuple[str, str]:
-        """What stands before the name, and the name with what follows it, as `_marked` gives that."""
+        """Split a row into the text before the name, and the rest in the form that `_marked` returns."""
         lead, rest = text_of(cells[0]), _marked(cells[1]) if len(cells) > 1 else ""
         if not rest.strip():
             if lead.endswith("{"):
@@ -78,7 +84,7 @@ class RowReader:
         return lead, rest
 
     def _is_friend(self, anchor: str, lead: str, template: str) -> bool:
-        """For a befriended class outside the table of friends."""
+        """Tell whether a row outside the table of friends declares a friend class."""
         is_class = lead == "class" or (lead == "struct" and bool(template))
         return is_class or "friend" in self._labels.get(anchor, ())
 
@@ -117,7 +123,10 @@ def _value_lines(values: str) -> Iterator[str]:
 
 
 def _marked(cell: Node) -> str:
-    """Its text, with each name as `|href|name|`, where the bar is `_MARK`. A name is a link, or is bold."""
+    """Return a cell's text with each name written as `|href|name|`, where the bar is `_MARK`.
+
+    A name is a link or bold text.
+    """
     parts = []
     for part in cell.iter(include_text=True):
         if (tag := part.tag) == "b" or (tag == "a" and part.attrs.get("class") in ("el", "elRef")):
@@ -134,7 +143,10 @@ def _unmarked(text: str) -> str:
 
 
 def _around_name(text: str) -> tuple[str, str | None, str, str]:
-    """What stands before the first name, its link, the name and the rest. Without a name the link is None."""
+    """Split marked text into what precedes the first name, the name's link, the name and the rest.
+
+    The link is None if the text has no name.
+    """
     if text.count(_MARK) < 3:
         return text, None, "", ""
     before, href, name, rest = text.split(_MARK, 3)
@@ -160,7 +172,7 @@ def _signature(kind: Kind, template: str, lead: str, name: str, spaced_rest: str
     if kind == "define" and joined:
         rest = rest[: rest.find(")") + 1]  # Only some versions list a macro's body.
     elif kind == "define":
-        code = Code(rest)  # Without its comments.
+        code = Code(rest)  # This removes the comments.
         rest = on_one_line(code.with_literals(code.text.removesuffix("\\")))
     elif kind == "friend" and not lead.startswith("friend"):
         lead = f"friend {lead}"
@@ -171,7 +183,10 @@ def _signature(kind: Kind, template: str, lead: str, name: str, spaced_rest: str
 
 
 def inline_struct_rows(page: Page) -> Iterator[Row]:
-    """With INLINE_SIMPLE_STRUCTS, a struct is a section of another page, and its fields' sections follow."""
+    """Yield rows for the structs that INLINE_SIMPLE_STRUCTS puts on this page, and for their fields.
+
+    Such a struct is a section of the page, and the sections of its fields follow it.
+    """
     struct = ""
     for section in page.sections:
         brief = plain_text(section.doc) or None if struct else None

@@ -1,10 +1,10 @@
-"""Takes out of two versions of a page the parts that they share, so that only the rest need be parsed."""
+"""Removes the parts that two versions of a page share, so that only the rest needs to be parsed."""
 
 import re
 from collections import Counter
 from itertools import pairwise
 
-# Each is a whole that the parser reads by itself, and that the page is well-formed without.
+# Each pattern matches a part that the parser reads by itself, and without which the page stays well-formed.
 _TOOLTIP = re.compile(rb'(<div class="ttc" [^\n]*+(?<=</div></div>)\n)')
 _ROW = re.compile(
     rb'(<tr class="memitem:(?:[^\n]*+\n(?!<tr class="(?:separator|heading)|</table>))*+[^\n]*+\n)'
@@ -23,10 +23,10 @@ _MEMBER_GROUP = b'class="groupHeader"'
 
 
 def without_shared(old: bytes, new: bytes, *, is_index: bool, is_listing: bool) -> tuple[bytes, bytes]:
-    """Without the tooltips, rows and members' details, or the entries of an index, that both have."""
+    """Return both versions without the tooltips, rows, members' details or index entries that both have."""
     if is_index:
         was, now = _without_shared(_ENTRY.split(old), _ENTRY.split(new))
-        return (old, new) if was == now else (was, now)  # Then it is their order that differs.
+        return (old, new) if was == now else (was, now)  # If nothing is left, the entries' order differs.
     old, new = _without_shared(_TOOLTIP.split(old), _TOOLTIP.split(new))
     if is_listing:
         return _with_blank_ends(_CODE_LINE.split(old), _CODE_LINE.split(new))
@@ -37,14 +37,20 @@ def without_shared(old: bytes, new: bytes, *, is_index: bool, is_listing: bool) 
 
 
 def _members(page: bytes) -> list[bytes]:
-    """As `split` would give it. Each member ends where the next begins, so the last stays with the footer."""
+    """Split a page so that every second piece is one member's details, as `re.split` with a group would.
+
+    A member ends where the next begins, so the last one stays with the footer.
+    """
     starts = [page.rfind(b"<a ", 0, title.start()) for title in _MEMBER_TITLE.finditer(page)]
     members = [part for start, end in pairwise(starts) for part in (page[start:end], b"")]
     return [page[: starts[0]], *members[:-1], page[starts[-1] :]] if members else [page]
 
 
 def _with_blank_ends(old: list[bytes], new: list[bytes]) -> tuple[bytes, bytes]:
-    """Every second piece is a line of code. Those well outside the stretch that differs go blank."""
+    """Join the pieces of two listings, and blank the lines well before and after those that differ.
+
+    Every second piece is a line of code.
+    """
     was, now = old[1::2], new[1::2]
     shorter = min(len(was), len(now))
     head = next((i for i in range(shorter) if was[i] != now[i]), shorter)
@@ -59,7 +65,7 @@ def _with_blank_ends(old: list[bytes], new: list[bytes]) -> tuple[bytes, bytes]:
 
 
 def _without_shared(old: list[bytes], new: list[bytes]) -> tuple[bytes, bytes]:
-    """Every second piece is a part that may go."""
+    """Join each version's pieces, without the odd-numbered ones that both versions have equally often."""
     was, now = Counter(old[1::2]), Counter(new[1::2])
     for pieces in (old, new):
         pieces[1::2] = [part if was[part] != now[part] else b"" for part in pieces[1::2]]

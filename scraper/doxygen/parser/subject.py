@@ -1,4 +1,4 @@
-"""What a page is about: its kind and its name, from its title, its breadcrumbs and its file's name."""
+"""Works out what a page is about, from its title, its breadcrumbs and its file name."""
 
 import re
 from typing import cast
@@ -42,7 +42,7 @@ _LISTS = ".directory, .classindex, .qindex, .dirtab, div.contents > ul, div.cont
 
 
 def read_subject(path: str, root: Node, content: bytes) -> Page:
-    """A page with its kind, name, title, signature and labels, and nothing else yet."""
+    """Return a new `Page` that has only its subject filled in: kind, name, title, signature and labels."""
     heading = root.css_first("div.headertitle .title")
     window_title = text_of(root.css_first("title"))
     title = window_title.partition(": ")[2] or window_title
@@ -68,7 +68,7 @@ def read_subject(path: str, root: Node, content: bytes) -> Page:
 
 
 def subject_by_name(path: str) -> Page:
-    """The same from the file's name alone, for when the title is not at hand."""
+    """Return a new `Page` whose kind and name are guessed from the file name, as no title is at hand."""
     stem = stem_of(path)
     # Names such as `classes` and `structA-members` would otherwise pass for a class's.
     if is_index(path) and not is_folder_page(path):
@@ -82,7 +82,10 @@ def subject_by_name(path: str) -> Page:
 
 
 def _kind_and_title(path: str, title: str) -> tuple[PageKind, str]:
-    """An English title says the kind; in other languages the file's name does."""
+    """Return a page's kind, and its title without words such as "Class Reference".
+
+    An English title states the kind. In other languages it is taken from the file name.
+    """
     stem = stem_of(path)
     if stem.startswith("group__"):
         return "group", title
@@ -105,7 +108,10 @@ def _kind_and_title(path: str, title: str) -> tuple[PageKind, str]:
 
 
 def _kind_by_content(path: str, root: Node) -> PageKind:
-    """An author's page may have the name of an index, and with SHORT_NAMES no name tells anything."""
+    """Tell an index, a group and an author's page apart by their content, and return the kind.
+
+    An author's page may have the file name of an index, and with SHORT_NAMES no file name tells anything.
+    """
     if root.css_first("dl.reflist, table.directory td.entry"):
         return "index"
     if is_index(path) and (root.css_first(_LISTS) or not root.css_first("div.textblock")):
@@ -114,7 +120,7 @@ def _kind_by_content(path: str, root: Node) -> PageKind:
 
 
 def _breadcrumbs(root: Node) -> list[str]:
-    """A theme may show them twice."""
+    """Return the text of each breadcrumb. If a theme shows the trail twice, the last one is read."""
     crumbs = root.css("li.navelem")
     last = crumbs[-1].parent if crumbs else None
     return [text_of(crumb) for crumb in last.iter() if style_of(crumb) == "navelem"] if last else []
@@ -129,7 +135,10 @@ def _file_path(title: str, crumbs: list[str], window_title: str) -> str:
 
 
 def _scope_name(stem: str, title: str, crumbs: list[str]) -> str:
-    """HIDE_SCOPE_NAMES takes the scope out of the title, and a custom footer may lack the breadcrumbs."""
+    """Return the qualified name of a class or namespace, from the breadcrumbs, the file name or the title.
+
+    HIDE_SCOPE_NAMES takes the scope out of the title, and a custom footer may lack the breadcrumbs.
+    """
     if crumbs:
         return "::".join(crumbs)
     if _SHORTENED.fullmatch(stem):

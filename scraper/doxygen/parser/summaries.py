@@ -1,4 +1,4 @@
-"""The summary tables of a page, row by row."""
+"""Reads the summary tables of a page, which list its members with their brief descriptions."""
 
 import re
 from collections.abc import Sequence
@@ -28,21 +28,22 @@ _AUTHORS_GROUP = re.compile(r"|member-group.*|amgrp.*")
 
 
 def read_summaries(page: Page, root: Node, writer: DescriptionWriter, whole: bool) -> None:
-    """Fills in the page's rows and groups of members, and mentions what it lists of other pages."""
+    """Fill in a page's `rows` and `member_groups`. Rows that belong to other pages become `mentions`."""
     tables = _Tables(page, writer, whole)
     for table in root.css("table.memberdecls"):
         tables.start_section("", "")
         for row in rows_of(table):
             tables.read(row)
-    # INLINE_INHERITED_MEMB lists them as the class's own. An enum value's anchor begins with its enum's.
-    labels = {section.anchor: section.labels for section in page.sections}  # Those of `using` come last.
+    # INLINE_INHERITED_MEMB lists inherited members as the class's own, so they are dropped here. An enum
+    # value's anchor begins with its enum's. If `using` repeats an anchor, that later section counts.
+    labels = {section.anchor: section.labels for section in page.sections}
     if inherited := tuple(anchor for anchor in labels if "inherited" in labels[anchor]):
         page.rows = [row for row in page.rows if not row.anchor.startswith(inherited)]
     page.rows += inline_struct_rows(page)
 
 
 def brief_parts(nodes: Sequence[Node]) -> Sequence[Node]:
-    """A brief description without the link, "More...", that Doxygen puts after it."""
+    """Return the nodes of a brief description without the "More..." link that Doxygen puts after it."""
     for place in range(len(nodes) - 1, -1, -1):
         node = nodes[place]
         if node.tag == "a" and list(node.attributes) == ["href"] and _MORE.fullmatch(attribute(node, "href")):
@@ -53,6 +54,8 @@ def brief_parts(nodes: Sequence[Node]) -> Sequence[Node]:
 
 
 class _Tables:
+    """Reads the rows of summary tables in order, and adds what they list to a page."""
+
     def __init__(self, page: Page, writer: DescriptionWriter, whole: bool) -> None:
         self._page, self._writer, self._whole = page, writer, whole
         self._reader = RowReader(page)
@@ -102,7 +105,11 @@ class _Tables:
         self._page.rows += rows
 
     def _mention(self, kind: MentionKind, row: Node, cells: list[Node], template: str) -> None:
-        """Only some versions put a keyword in front of a namespace, a file or a folder."""
+        """Record a row that lists an inherited member, or something with a page of its own.
+
+        The keyword in front of a namespace, a file or a folder is left out, since only some Doxygens write
+        it.
+        """
         text = " ".join(map(text_of, cells if kind == "inherited" else cells[-1:]))
         name = next((part for part in cells[-1].iter() if part.tag in ("a", "b")), None)
         about = link_of(self._page.path, name) if attribute(name, "href") and name else None

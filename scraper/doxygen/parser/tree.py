@@ -1,4 +1,4 @@
-"""Bytes to a tree of nodes, and the text and links of a node."""
+"""Parses HTML into a tree of nodes, and reads the text and the links of a node."""
 
 import re
 from collections import Counter
@@ -14,21 +14,21 @@ from scraper.model.pages import Mention, MentionKind
 
 __all__ = ["Node"]
 
-# The boxes of an image map. A minifier drops `shape="rect"`, since it is the default.
+# This selects the boxes of an image map. A minifier drops `shape="rect"`, since it is the default.
 BOXES = 'area:is([shape="rect"], :not([shape]))'
 TOO_DEEP = "its elements are nested too deeply"
 
 _VOID = rb"(?:area|base|br|col|embed|hr|img|input|link|meta|param|source|track|wbr)\b"
 _SELF_CLOSING = re.compile(rb"/>(?<!<br />)")
 _ELEMENT = re.compile(rb"<(?!%b)([a-z]\w*+)[^<>]*+>" % _VOID)
-# The elements that stay open until their end tag.
+# This matches the tags of the elements that stay open until their end tag.
 _NESTING = re.compile(rb"<(/?)(?!%b|(?:p|li|d[dt]|t[rdh])\b)([a-z]\w*+)" % _VOID, re.IGNORECASE)
 _DEEPEST = 4000
 _CHUNK_SIZE = 1 << 15
 
 
 def parse(content: bytes) -> Node:
-    """The root of the tree that a browser would build."""
+    """Return the root of the tree that a browser would build. Raises `UnreadableError` if it is too deep."""
     if len(content) > _CHUNK_SIZE and _may_be_deep(content) and _is_deep(content):
         raise UnreadableError(TOO_DEEP)
     content = content.replace(b".nosp@m.", b"")  # Doxygen hides this within e-mail addresses.
@@ -38,7 +38,10 @@ def parse(content: bytes) -> Node:
 
 
 def _may_be_deep(content: bytes) -> bool:
-    """The parser's time grows with the square of the depth. Counting tags clears most pages at once."""
+    """Tell by a quick count of tags whether a page may be nested too deeply. Most pages are not.
+
+    The depth is limited because the parser's time grows with its square.
+    """
     unclosed = 0
     for start in range(0, len(content), _CHUNK_SIZE):
         end = start + _CHUNK_SIZE
@@ -59,7 +62,7 @@ def _is_deep(content: bytes) -> bool:
 
 
 def _with_end_tags(content: bytes) -> bytes:
-    """XHTML may write an empty element as `<a/>`, which HTML would leave open."""
+    """Rewrite XHTML's empty elements, such as `<a/>`, with an end tag, since HTML would leave them open."""
     parts, done, searched = [], 0, 0
     for closing in _SELF_CLOSING.finditer(content):
         start = content.rfind(b"<", searched, closing.start())
@@ -75,7 +78,7 @@ def on_one_line(text: str) -> str:
 
 
 def text_of(node: Node | None) -> str:
-    """What a browser shows, on one line."""
+    """Return a node's text on one line, or an empty string for None."""
     return " ".join(node.text().split()) if node else ""
 
 
@@ -88,7 +91,7 @@ def attribute(node: Node | None, name: str) -> str:
 
 
 def style_of(node: Node) -> str:
-    """The first of an element's classes."""
+    """Return the first of an element's CSS classes."""
     return (node.attributes.get("class") or "").partition(" ")[0]
 
 
@@ -108,17 +111,17 @@ def element_beside(node: Node, side: Literal["prev", "next"]) -> Node | None:
 
 
 def labels_in(node: Node) -> list[str]:
-    """The words that Doxygen sets beside a name, such as `explicit`."""
+    """Return the words that Doxygen sets beside a name, such as `explicit`."""
     return [label.text() for label in node.css("span.mlabel")]
 
 
 def link_of(path: str, node: Node) -> Link:
-    """Where a link on the page at `path` leads."""
+    """Return the place that a link on the page at `path` leads to."""
     return resolve(path, attribute(node, "href"))
 
 
 def page_linked_in(path: str, node: Node | None) -> str | None:
-    """The page of the first of Doxygen's own links in the node."""
+    """Return the page that the first link made by Doxygen in a node leads to, or None."""
     link = node.css_first("a.el") if node else None
     return link_of(path, link).page if link else None
 
@@ -128,6 +131,6 @@ def links_in(path: str, node: Node) -> tuple[Link, ...]:
 
 
 def mention(kind: MentionKind, path: str, node: Node, text: str) -> Mention:
-    """What a node repeats from elsewhere. It is about the first thing that it links to."""
+    """Return a `Mention` for a node that repeats something from elsewhere. Its target is the first link."""
     links = links_in(path, node)
     return Mention(kind, text, links[0] if links else None, links)

@@ -1,4 +1,4 @@
-"""Makes `normalized/` and `data/` from `files/`: each file as it arrives, then one light pass over all."""
+"""Makes `normalized/` and `data/` from `files/`: first from each file as it arrives, then from them all."""
 
 import hashlib
 from collections import deque
@@ -33,9 +33,11 @@ _BATCH = 100
 
 
 class Derived(NamedTuple):
-    """`checksums`: SHA-256 by path below `into`. `failures`: why a raw file was passed through unread.
+    """The result of deriving a whole site.
 
-    `unreadable` says by path why what a page declares is unknown.
+    - `checksums` has the SHA-256 of each written file, by its path below the output folder.
+    - `failures` says, by path, why a file could not be normalized and was copied as it is.
+    - `unreadable` says, by path, why a page's declarations are unknown.
     """
 
     checksums: dict[str, str]
@@ -44,11 +46,12 @@ class Derived(NamedTuple):
 
 
 class Deriver:
-    """`add` every regular file of a site, in any order, then `finish`.
+    """Derives the site in `files`, and writes `normalized/` and `data/` below `into`.
 
-    What a file gives depends only on its path, its blob and the settings. It is kept in `journal`, so that
-    a later run can take this one as its `earlier`.
-    With `datasets=False` there is no `data/`, and any folder is normalized, Doxygen's or not.
+    Call `add` for every regular file, in any order, and then `finish`. A file's result depends only on its
+    path, its content and the settings. It is kept in `cache`, so that a later run can reuse it through
+    `earlier`. With `datasets=False` no `data/` is written, and the folder is normalized even if it is not
+    Doxygen's output.
     """
 
     def __init__(
@@ -77,7 +80,7 @@ class Deriver:
         self._placed_late: set[str] = set()
 
     def add(self, path: str, blob: str) -> None:
-        """A proved regular file now lies at `files/path`."""
+        """Queue a regular file for deriving. It must be on disk at `path`, and `blob` must be its git id."""
         self._batch[path] = blob
         if len(self._batch) >= _BATCH:
             self._submit_batch()
@@ -85,7 +88,10 @@ class Deriver:
                 self._take_derived()
 
     def finish(self) -> Derived:
-        """Write what is left. Nothing at all is written for a site that is not Doxygen's."""
+        """Wait for the queued files, then write the files that need the whole site, and the datasets.
+
+        If datasets are wanted and the site is not Doxygen's, nothing at all is written.
+        """
         try:
             self._submit_batch()
             while self._running:
@@ -99,7 +105,7 @@ class Deriver:
             self.close()
 
     def close(self) -> None:
-        """Give up, or tidy up after `finish`. Once this returns, no worker writes below `into`."""
+        """Cancel unfinished work and close the cache. Once this returns, no worker writes below `into`."""
         wait([work for _, work in self._running if not work.cancel()])
         self._running.clear()
         self._cache.close()
@@ -112,14 +118,15 @@ class Deriver:
             self._batch = {}
 
     def _take_derived(self) -> None:
+        """Wait for the oldest batch of files, and store its results."""
         paths, work = self._running.popleft()
         for path, record in zip(paths, work.result(), strict=True):
             derived = self._store(path, record)
-            # The caller's own string takes no more memory.
+            # Sharing the caller's string for the path saves memory.
             self._summaries[path] = msgspec.structs.replace(derived.summary, path=path)
 
     def _store(self, path: str, record: bytes) -> DerivedFile:
-        """Cache a file's encoded result, and keep in memory the little of it that the last pass needs."""
+        """Cache a file's encoded result, and keep in memory the few fields that `finish` needs."""
         self._cache.put(self._key(path), msgspec.Raw(record))
         derived = decode_derived_file(record)
         if derived.checksum:
@@ -131,7 +138,7 @@ class Deriver:
         return derived
 
     def _key(self, path: str) -> str:
-        """A file that waited for the whole site gets a second entry, which no later run reuses."""
+        """Return a file's cache key. A file that was written late has a second key, which no run reuses."""
         return ("placed " if path in self._placed_late else "") + self._job.key(path)
 
     def _cached(self, key: str) -> DerivedFile:
@@ -140,6 +147,7 @@ class Deriver:
         return derived
 
     def _whole_site(self) -> Derived:
+        """Do the part of deriving that needs to know all files, and return the result."""
         sources, graphs = self._place_the_rest()
         datasets = assemble(self._read_facts(), self._unreadable)
         while self._running:
@@ -149,7 +157,7 @@ class Deriver:
                 self._store(path, record)
         checksums = self._write_datasets(datasets, sources, graphs) if self._job.datasets else {}
         unreadable = {page.page: page.unreadable for page in datasets.pages if page.unreadable}
-        del datasets  # The checksums can have its memory.
+        del datasets  # This frees memory for the checksums.
         moved = {source.path: source.normalized for source in sources}
         for path, digest in self._digests.items():
             checksums[f"{NORMALIZED}/{moved.get(path, path)}"] = digest.hex()
@@ -157,7 +165,11 @@ class Deriver:
         return Derived(checksums, failures, unreadable)
 
     def _place_the_rest(self) -> tuple[list[Placement], dict[str, str]]:
-        """Start on the files that waited. Returns `sources.jsonl`, and the raw path of each graph's place."""
+        """Decide every file's path in `normalized/`, and start writing the files that had to wait for that.
+
+        Return the rows of `sources.jsonl`, and a map from each graph's path in `normalized/` to its path in
+        `files/`.
+        """
         summaries, self._summaries = self._summaries, {}
         layout = lay_out(summaries.values(), self._job.settings)
         waiting = []
@@ -176,7 +188,7 @@ class Deriver:
         return sources, {layout.sources[path].normalized or path: path for path in layout.graphs}
 
     def _read_facts(self) -> Iterator[list[PageFacts]]:
-        """One nested site after another."""
+        """Yield the cached facts of the pages, as one list for each Doxygen site in the folder."""
         decode = msgspec.msgpack.Decoder(PageFacts).decode
         for _, paths in groupby(sorted(self._with_facts, key=site_of), site_of):
             yield [decode(self._cached(self._job.key(path)).facts) for path in paths]
@@ -184,6 +196,8 @@ class Deriver:
     def _write_datasets(
         self, datasets: Datasets, sources: list[Placement], graphs: dict[str, str]
     ) -> dict[str, str]:
+        """Write the files of `data/`, and return their checksums by path."""
+
         def read_graph(place: str) -> Graph:
             derived = self._cached(self._key(graphs[place]))
             return msgspec.json.decode(derived.graph, type=Graph)

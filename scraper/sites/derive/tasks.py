@@ -1,4 +1,4 @@
-"""The work that `Deriver` hands to its executor. Arguments and results are plain, picklable data."""
+"""Holds the work that `Deriver` hands to its worker processes. Arguments and results can be pickled."""
 
 import hashlib
 import os
@@ -18,15 +18,15 @@ from scraper.errors import UnreadableError
 from scraper.store.cache import Cache
 from scraper.store.hashed_files import copy_hashed, reuse_file, write_hashed
 
-# Above this size, a file that no rule is for is copied without being held in memory.
+# A larger file is copied without being held in memory, unless a noise rule may apply to it.
 _LARGE = 16 << 20
 
 
 class EarlierRun(NamedTuple):
-    """A release that was derived before, with the journal of that run.
+    """A release that was derived before, whose files and cached results can be reused.
 
-    Its files are linked if this run replaces it. Otherwise they are copied, so that an edit to one
-    release can't reach another.
+    If the new release replaces it (`is_replaced`), its files are hard-linked. Otherwise they are copied, so
+    that an edit to one release can't reach another.
     """
 
     folder: Path
@@ -35,7 +35,7 @@ class EarlierRun(NamedTuple):
 
 
 class Job(NamedTuple):
-    """What all files of a site share. `rules` stands for the settings and the product's code."""
+    """The folders and settings that a worker needs to derive any file of one site."""
 
     files: str
     normalized: str
@@ -50,9 +50,13 @@ class Job(NamedTuple):
 
 
 class DerivedFile(msgspec.Struct, array_like=True, gc=False):
-    """Of one file. `checksum` is set once it is written; `facts` is msgpack and `graph` is JSON.
+    """The result of deriving one file, as kept in the cache.
 
-    `markup` is a digest of all that the facts were read from. `unreadable` says why a page gave none.
+    - `blob` is the git id of the input, and `checksum` is the SHA-256 of the noise-free copy once that is
+      written.
+    - `facts` is a page's `PageFacts` as msgpack, and `markup` is a digest of the bytes they were parsed from.
+    - `graph` is the file's `Graph` as JSON.
+    - `unreadable` says why a page gave no facts.
     """
 
     summary: FileSummary
@@ -65,7 +69,10 @@ class DerivedFile(msgspec.Struct, array_like=True, gc=False):
 
 
 class WaitingFile(NamedTuple):
-    """A file that had to wait for the whole site, and the renames that its links need."""
+    """A file that can be written only once the whole site is known.
+
+    `place` is its path in `normalized/`, and `renames` has the new names of what it links to.
+    """
 
     path: str
     place: str
@@ -76,7 +83,11 @@ decode_derived_file = msgspec.msgpack.Decoder(DerivedFile).decode
 
 
 def derive_files(job: Job, blobs: dict[str, str]) -> list[bytes]:
-    """The encoded `Outcome` of each path. Files that need nothing from the others are written here."""
+    """Derive a batch of files, and return an encoded `DerivedFile` for each.
+
+    `blobs` has each file's git id by its path. The noise-free copy is written here, unless it depends on
+    other files.
+    """
     records = []
     with closing(Cache(job.earlier.cache if job.earlier else None)) as cache:
         for path, blob in blobs.items():
@@ -88,12 +99,15 @@ def derive_files(job: Job, blobs: dict[str, str]) -> list[bytes]:
 
 
 def write_waiting_files(job: Job, waiting: list[WaitingFile]) -> list[bytes]:
-    """Write the files that waited."""
+    """Write the files that had to wait for the whole site, and return an encoded `DerivedFile` for each."""
     return [msgspec.msgpack.encode(_write_waiting_file(job, *file)) for file in waiting]
 
 
 def _take_earlier_file(job: Job, before: DerivedFile) -> bool:
-    """False if the file that belongs to this outcome is gone or damaged."""
+    """Reuse the noise-free copy that the earlier run wrote. Return False if it is gone or damaged.
+
+    A file that must wait for the whole site has no copy to reuse yet, and gives True.
+    """
     place = early_path(before.summary)
     if place is None or job.earlier is None:
         return place is None
@@ -102,6 +116,7 @@ def _take_earlier_file(job: Job, before: DerivedFile) -> bool:
 
 
 def _derive_file(job: Job, path: str, blob: str, before: DerivedFile | None) -> DerivedFile:
+    """Normalize and parse one file. `before` is the earlier run's result for this path, if there is one."""
     content = _content(job, path)
     if content is None:
         return DerivedFile(FileSummary(path), blob)
@@ -120,7 +135,10 @@ def _derive_file(job: Job, path: str, blob: str, before: DerivedFile | None) -> 
 
 
 def _facts(path: str, content: bytes, before: DerivedFile | None) -> tuple[bytes, bytes]:
-    """The parser gets the very bytes that are hashed, so earlier facts are what it would give again."""
+    """Return a digest of the markup to parse in a page, and the page's encoded facts.
+
+    The parser gets exactly the bytes that are hashed, so earlier facts with the same digest can be reused.
+    """
     markup = markup_to_read(path, content)
     if markup is None:
         return b"", b""
@@ -146,6 +164,7 @@ def _write_waiting_file(job: Job, path: str, place: str, renames: Renames) -> De
 
 
 def _content(job: Job, path: str) -> bytes | None:
+    """Return a file's bytes, or None for a large file that no noise rule applies to."""
     with open(f"{job.files}/{path}", "rb", buffering=0) as file:
         if may_change(path, job.settings) or os.fstat(file.fileno()).st_size <= _LARGE:
             return file.read()

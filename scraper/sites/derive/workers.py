@@ -1,4 +1,4 @@
-"""The executor that derives files: one process a core, none of which outlives the run."""
+"""Provides the worker processes that derive files. None of them outlives the main process."""
 
 import gc
 import multiprocessing
@@ -17,7 +17,7 @@ T = TypeVar("T")
 
 
 class InlineExecutor(Executor):
-    """Does the work at once, in the caller's thread."""
+    """An executor that runs each task at once, in the caller's thread."""
 
     def submit(self, fn: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> Future[T]:
         future: Future[T] = Future()
@@ -33,7 +33,7 @@ def _cores() -> int:
 
 
 def _start_worker() -> None:
-    gc.freeze()  # Collecting would touch, and so copy, all the memory that came from the parent.
+    gc.freeze()  # Garbage collection would touch, and so copy, all the memory that came from the parent.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
@@ -48,6 +48,10 @@ def _exit_with_parent() -> None:
 
 @contextmanager
 def worker_pool(jobs: int | None) -> Iterator[Executor]:
+    """Provide an executor with `jobs` processes, or one for each core if `jobs` is None.
+
+    Raises `LocalError` if a worker dies.
+    """
     jobs = jobs or _cores()
     # Forking, unlike spawning, does not run the caller's script again. It is safe only without threads,
     # so a process that has some does the work itself. So does a worker of a pool, which may not fork.
@@ -56,7 +60,7 @@ def worker_pool(jobs: int | None) -> Iterator[Executor]:
         return
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("fork"), _start_worker)
     try:
-        pool.submit(int)  # Forks every worker now, before the caller starts a thread.
+        pool.submit(int)  # This forks every worker, before the caller starts a thread.
         yield pool
     except BrokenExecutor as error:
         raise LocalError("a worker process died; the machine may be out of memory") from error
