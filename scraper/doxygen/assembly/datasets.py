@@ -1,4 +1,4 @@
-"""Puts the facts of all pages together. Each nested site is read by itself."""
+"""Joins the facts of all pages into the datasets. If a folder holds several sites, each is read by itself."""
 
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from scraper.doxygen.assembly.definitions import without_repeated_definitions
 from scraper.doxygen.assembly.facts import PageFacts
 from scraper.doxygen.assembly.files import includes_of, source_files_of, without_build_folder
 from scraper.doxygen.assembly.nameless import without_nameless_types
-from scraper.doxygen.assembly.tables import tabled_symbols
+from scraper.doxygen.assembly.tables import symbols_in_tables
 from scraper.doxygen.filenames import scope_named_by
 from scraper.model.links import stem_of
 from scraper.model.members import Member
@@ -20,7 +20,7 @@ _SCOPE_KINDS: tuple[PageKind, ...] = ("class", "struct", "union", "namespace")
 
 
 class Datasets(NamedTuple):
-    """All are sorted, except that a file's includes are in the order of its source."""
+    """The rows that a site's pages give. All are sorted, but a file's includes keep their source order."""
 
     symbols: list[Member]
     includes: list[Include]
@@ -29,7 +29,7 @@ class Datasets(NamedTuple):
 
 
 def assemble(sites: Iterable[Iterable[PageFacts]], unreadable: Mapping[str, str]) -> Datasets:
-    """Build the datasets from the facts of pages, which come one nested site at a time to save memory.
+    """Build the datasets from the facts of pages, which come one Doxygen site at a time to save memory.
 
     `unreadable` says by path why a page gave no facts. The order of the pages does not matter.
     """
@@ -37,7 +37,7 @@ def assemble(sites: Iterable[Iterable[PageFacts]], unreadable: Mapping[str, str]
     linked: set[str] = set()
     for site in sites:
         pages = without_build_folder(sorted(site, key=lambda page: page.path))
-        symbols = completed_from_listings(without_nameless_types(tabled_symbols(pages)), pages)
+        symbols = completed_from_listings(without_nameless_types(symbols_in_tables(pages)), pages)
         found.symbols.extend(set(with_qualified_bases(without_repeated_definitions(symbols))))
         found.includes.extend(includes_of(pages))
         found.source_files.extend(source_files_of(pages))
@@ -53,7 +53,7 @@ def assemble(sites: Iterable[Iterable[PageFacts]], unreadable: Mapping[str, str]
 
 
 def _unread(path: str, reason: str) -> PageSummary:
-    """Only its file name tells what such a page is about."""
+    """Return the row of a page that is absent or unreadable, with what its file name tells of its subject."""
     word, name = scope_named_by(stem_of(path)) or ("", "")
     return PageSummary(path, next((kind for kind in _SCOPE_KINDS if kind == word), None), name, None, reason)
 

@@ -1,6 +1,7 @@
-"""The rules that need the whole site: where each raw file goes in `normalized/`, if anywhere.
+"""Decides which files are left out of `normalized/`, and which path each of the others gets there.
 
-`survey` each file, then give all the traits to `lay_out`. A release keeps the result as `data/sources.jsonl`.
+These noise rules need the whole site. Call `summarize_file` for each file, and give all the summaries to
+`lay_out`. A release keeps the result as `data/sources.jsonl`.
 """
 
 import hashlib
@@ -16,16 +17,20 @@ from scraper.doxygen.graphs.kinds import graph_kind
 from scraper.doxygen.marks import is_doxygen_page
 from scraper.doxygen.noise import anchors, numbered
 from scraper.doxygen.noise.normalize import Normalized, dot_path, file_format
-from scraper.doxygen.noise.restated import restating_rule
+from scraper.doxygen.noise.redundant import redundancy_rule
 
 _PICTURES = ("png", "gif", "jpg")
 
 
 class Placement(Struct, frozen=True, gc=False):
-    """A row of `sources.jsonl`. A file with no row has its own path in `normalized/`.
+    """Where one file of `files/` is in `normalized/`, as a row of `sources.jsonl`.
 
-    `normalized` is its path there, or None when `rule` leaves it out; otherwise `rule` is what renamed it.
-    With a `failure`, the file could not be read and was passed through as it is.
+    - `path` is the file's path in `files/`.
+    - `normalized` is its path in `normalized/`, or null if it is left out.
+    - `rule` is the noise rule that renamed the file or left it out.
+    - `failure` is null, or says why the file could not be read and was copied as it is.
+
+    A file without a row has the same path in both folders.
     """
 
     path: str
@@ -34,54 +39,69 @@ class Placement(Struct, frozen=True, gc=False):
     failure: str | None = None
 
 
-class Traits(Struct, frozen=True, gc=False, array_like=True):
-    """The little that `lay_out` needs to know of a file."""
+class FileSummary(Struct, frozen=True, gc=False, array_like=True):
+    """What `lay_out` needs to know about one file.
+
+    - `has_graph`, `is_dot` and `failure` come from the file's `Normalized` record.
+    - `redundant_by` is the rule that would leave the file out because it only repeats others.
+    - `links` are the stems of the numbered files that it links to.
+    - `enums` are the anchors of the enums whose values it links to, and of its own nameless enums. `nameless`
+      pairs each of the latter with its new anchor.
+    - `subject`, `detail` and `digest` are set only for a numbered file. The first two say what it shows, and
+      the last is a hash of its normalized bytes.
+    """
 
     path: str
     from_doxygen: bool = False
     has_graph: bool = False
     is_dot: bool = False
-    restating: str | None = None
+    redundant_by: str | None = None
     failure: str | None = None
-    # The numbered files and the enums that it links to, and new anchors for its own nameless enums.
     links: tuple[str, ...] = ()
     enums: tuple[str, ...] = ()
     nameless: tuple[tuple[str, str], ...] = ()
-    # For a numbered file: what it shows, and a digest of its normalized bytes.
     subject: str = ""
     detail: str = ""
     digest: str = ""
 
 
 class Renames(NamedTuple):
-    """New names for the stems of numbered files, and for the anchors of nameless enums."""
+    """The new names of numbered files and of the anchors of nameless enums, each by its old name."""
 
     stems: dict[str, str]
     anchors: dict[str, str]
 
-    def needed_by(self, file: Traits) -> "Renames":
+    def needed_by(self, file: FileSummary) -> "Renames":
+        """Return only the renames that affect this file."""
         return Renames(
             {stem: self.stems[stem] for stem in file.links if stem in self.stems},
             {anchor: self.anchors[anchor] for anchor in file.enums if anchor in self.anchors},
         )
 
     def applied(self, path: str, content: bytes) -> bytes:
-        """To a raw file: sorting must see the new names."""
+        """Return a file's content with the new names in it.
+
+        Call this before normalizing the file, since the rules that sort must see the new names.
+        """
         return anchors.rename_anchors(numbered.follow_renames(path, content, self.stems), self.anchors)
 
 
 class Layout(NamedTuple):
-    """`sources` has every file, sorted. `graphs` make `graphs.jsonl`: of a map and its SVG, the SVG."""
+    """The plan for a site's `normalized/` folder.
+
+    `sources` has the placement of every file, sorted by path. `graphs` are the files that `graphs.jsonl` is
+    read from. If a graph has both an image map and an SVG, only the SVG is among them.
+    """
 
     sources: dict[str, Placement]
     renames: Renames
     graphs: set[str]
 
 
-def survey(path: str, content: bytes, result: Normalized, settings: NoiseSettings) -> Traits:
-    """`result` is what `normalize_file` made of `content`."""
+def summarize_file(path: str, content: bytes, result: Normalized, settings: NoiseSettings) -> FileSummary:
+    """Return what `lay_out` needs to know about a file. `result` is what `normalize_file` made of it."""
     kind = file_format(path, content)
-    restating = restating_rule(path, content)
+    redundant_by = redundancy_rule(path, content)
     renaming = "numbered-files" not in settings.disable
     is_numbered = renaming and numbered.numbered_stem(path) is not None
     if kind == "page":
@@ -91,12 +111,12 @@ def survey(path: str, content: bytes, result: Normalized, settings: NoiseSetting
     subject, detail = numbered.subject_of(content, result.graph) if is_numbered else ("", "")
     may_have_enums = kind == "page" and "anonymous-names" not in settings.disable
     nameless = anchors.nameless_enums(result.content) if may_have_enums else {}
-    return Traits(
+    return FileSummary(
         path,
         from_doxygen,
         has_graph=result.graph is not None,
         is_dot=result.is_dot,
-        restating=None if restating in settings.disable else restating,
+        redundant_by=None if redundant_by in settings.disable else redundant_by,
         failure=result.failure,
         links=numbered.linked_stems(path, result.content) if renaming and kind != "other" else (),
         enums=tuple(sorted({*anchors.linked_enums(result.content), *nameless})) if may_have_enums else (),
@@ -107,22 +127,24 @@ def survey(path: str, content: bytes, result: Normalized, settings: NoiseSetting
     )
 
 
-def settled_path(file: Traits) -> str | None:
-    """The normalized path of a file that need not wait for the others; else None.
+def early_path(file: FileSummary) -> str | None:
+    """Return a file's path in `normalized/` if it can be written before the others are known, or else None.
 
-    The place is certain. The bytes change only if the file turns out to link to a nameless enum.
+    The path is final. The file must be written again only if it turns out to link to a nameless enum.
     """
-    depends = file.restating or file.links or file.digest or not file.from_doxygen
+    depends = file.redundant_by or file.links or file.digest or not file.from_doxygen
     if depends or ".dot/" in file.path or file.path.endswith((".dot", "_org.svg")):
         return None
     return dot_path(file.path) if file.is_dot else file.path
 
 
-def lay_out(files: Iterable[Traits], settings: NoiseSettings) -> Layout:
-    """The same, whatever the order of the files."""
+def lay_out(files: Iterable[FileSummary], settings: NoiseSettings) -> Layout:
+    """Decide where every file of a site goes in `normalized/`. The order of the files does not matter."""
     site = {file.path: file for file in sorted(files, key=lambda file: file.path)}
     graphs = {path for path, file in site.items() if file.has_graph}
-    left_out = {path: rule for path, file in site.items() if (rule := _leaving_rule(file, graphs, settings))}
+    left_out = {
+        path: rule for path, file in site.items() if (rule := _rule_leaving_out(file, graphs, settings))
+    }
     stems = _new_stems(site, left_out)
     places = {path: _place(file, stems) for path, file in site.items() if path not in left_out}
     drawn = {place for path, place in places.items() if site[path].is_dot}
@@ -132,28 +154,29 @@ def lay_out(files: Iterable[Traits], settings: NoiseSettings) -> Layout:
         if path in left_out:
             sources[path] = Placement(path, None, left_out[path])
             continue
-        place = _out_of_the_way(places[path], file.is_dot, drawn, taken)
+        place = _avoiding_dot_clash(places[path], file.is_dot, drawn, taken)
         is_renamed = file.digest and numbered.numbered_stem(path) in stems
         rule = None if place == path else "numbered-files" if is_renamed else "svg-graphs"
         sources[path] = Placement(path, place, rule, file.failure)
-    best = {path for path in graphs if path not in left_out and not _has_better(path, graphs)}
+    best = {path for path in graphs if path not in left_out and not _has_svg_version(path, graphs)}
     nameless = {anchor: name for file in site.values() for anchor, name in file.nameless}
     return Layout(sources, Renames(stems, nameless), best)
 
 
-def _leaving_rule(file: Traits, graphs: Collection[str], settings: NoiseSettings) -> str | None:
+def _rule_leaving_out(file: FileSummary, graphs: Collection[str], settings: NoiseSettings) -> str | None:
+    """Return the rule that leaves a file out of `normalized/`, or None if the file is kept."""
     stem, _, suffix = file.path.rpartition(".")
     is_doxygens = graph_kind(file.path) != "other"
     is_drawn = f"{stem}.svg" in graphs
     is_mapped = f"{stem}.map" in graphs
-    if file.restating == "checksum-files":
+    if file.redundant_by == "checksum-files":
         name = stem.rpartition("/")[2]
         of_a_graph = (
             is_doxygens or is_drawn or is_mapped or name.startswith(("graph_legend", "dot_", "inline_"))
         )
-        return file.restating if of_a_graph else None
-    if file.restating or "graph-copies" in settings.disable:
-        return file.restating
+        return file.redundant_by if of_a_graph else None
+    if file.redundant_by or "graph-copies" in settings.disable:
+        return file.redundant_by
     is_copy = (
         (suffix in _PICTURES and is_doxygens and is_mapped)
         or (suffix == "dot" and is_doxygens and is_drawn)
@@ -164,22 +187,23 @@ def _leaving_rule(file: Traits, graphs: Collection[str], settings: NoiseSettings
     return "graph-copies" if is_copy else None
 
 
-def _has_better(path: str, graphs: Collection[str]) -> bool:
+def _has_svg_version(path: str, graphs: Collection[str]) -> bool:
     stem, _, suffix = path.rpartition(".")
     return suffix != "svg" and f"{stem}.svg" in graphs
 
 
-def _new_stems(site: Mapping[str, Traits], left_out: Collection[str]) -> dict[str, str]:
-    best: dict[str, Traits] = {}
+def _new_stems(site: Mapping[str, FileSummary], left_out: Collection[str]) -> dict[str, str]:
+    """Return an unused new stem for each numbered file, by its old stem."""
+    best: dict[str, FileSummary] = {}
     for path, file in site.items():
         if file.digest and path not in left_out and (stem := numbered.numbered_stem(path)):
-            best[stem] = max(best.get(stem, file), file, key=_how_telling)
-    rivals: dict[str, list[str]] = defaultdict(list)
+            best[stem] = max(best.get(stem, file), file, key=_naming_preference)
+    stems_by_new_name: dict[str, list[str]] = defaultdict(list)
     for stem, file in best.items():
-        rivals[numbered.stable_stem(stem, file.subject, file.subject or file.digest)].append(stem)
+        stems_by_new_name[numbered.stable_stem(stem, file.subject, file.subject or file.digest)].append(stem)
     taken = {path.rpartition(".")[0].removesuffix("_dark").removesuffix("_org") for path in site}
     stems = {}
-    for wanted, group in sorted(rivals.items()):
+    for wanted, group in sorted(stems_by_new_name.items()):
         numbers: dict[str, Iterator[int]] = defaultdict(lambda: count(1))
         for stem in sorted(group, key=lambda stem: (best[stem].digest, len(stem), stem)):
             file = best[stem]
@@ -188,33 +212,36 @@ def _new_stems(site: Mapping[str, Traits], left_out: Collection[str]) -> dict[st
                 if len(group) == 1
                 else numbered.stable_stem(stem, file.subject, file.detail or file.digest)
             )
-            stems[stem] = _free(name, "", taken, numbers[name])
+            stems[stem] = _unused_name(name, "", taken, numbers[name])
             taken.add(stems[stem])
     return stems
 
 
-def _how_telling(file: Traits) -> tuple[bool, bool, bool]:
+def _naming_preference(file: FileSummary) -> tuple[bool, bool, bool]:
+    """Return a sort key that is highest for the file that best tells what the files of its stem show."""
     return bool(file.subject), file.path.endswith(".svg"), not file.path.endswith(".md5")
 
 
-def _place(file: Traits, stems: Mapping[str, str]) -> str:
+def _place(file: FileSummary, stems: Mapping[str, str]) -> str:
     path = file.path
     if (stem := numbered.numbered_stem(path)) and stem in stems:
         path = stems[stem] + path.removeprefix(stem)
     return dot_path(path) if file.is_dot else path
 
 
-def _out_of_the_way(place: str, is_dot: bool, drawn: Collection[str], taken: Collection[str]) -> str:
-    """A site's own `x.dot`, file or folder, gives way to the one made from `x.svg`."""
+def _avoiding_dot_clash(place: str, is_dot: bool, drawn: Collection[str], taken: Collection[str]) -> str:
+    """Rename a site's own file or folder `x.dot` to `x.gv` if the DOT text of `x.svg` needs its path."""
     if ".dot" not in place:
         return place
     parts = place.split("/")
     for depth in range(1, len(parts) + (not is_dot)):
         if (above := "/".join(parts[:depth])) in drawn:
-            return "/".join([_free(above.removesuffix(".dot"), ".gv", taken, count(1)), *parts[depth:]])
+            return "/".join(
+                [_unused_name(above.removesuffix(".dot"), ".gv", taken, count(1)), *parts[depth:]]
+            )
     return place
 
 
-def _free(stem: str, suffix: str, taken: Collection[str], numbers: Iterator[int]) -> str:
+def _unused_name(stem: str, suffix: str, taken: Collection[str], numbers: Iterator[int]) -> str:
     names = (f"{stem}-{number}{suffix}" if number > 1 else stem + suffix for number in numbers)
     return next(name for name in names if name not in taken)

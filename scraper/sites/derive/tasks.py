@@ -1,4 +1,4 @@
-"""The work that `Deriver` hands to its executor. Arguments and results are plain, picklable data."""
+"""Holds the work that `Deriver` hands to its worker processes. Arguments and results can be pickled."""
 
 import hashlib
 import os
@@ -11,22 +11,22 @@ import msgspec
 from scraper.config.noise import NoiseSettings
 from scraper.doxygen.assembly import facts_of
 from scraper.doxygen.noise.normalize import may_change, normalize_file
-from scraper.doxygen.noise.placement import Renames, Traits, settled_path, survey
+from scraper.doxygen.noise.placement import FileSummary, Renames, early_path, summarize_file
 from scraper.doxygen.noise.stamps import without_release_stamps
 from scraper.doxygen.parser import markup_to_read, read_markup
 from scraper.errors import UnreadableError
 from scraper.store.cache import Cache
 from scraper.store.hashed_files import copy_hashed, reuse_file, write_hashed
 
-# Above this size, a file that no rule is for is copied without being held in memory.
+# A larger file is copied without being held in memory, unless a noise rule may apply to it.
 _LARGE = 16 << 20
 
 
-class Earlier(NamedTuple):
-    """A release that was derived before, with the journal of that run.
+class EarlierRun(NamedTuple):
+    """A release that was derived before, whose files and cached results can be reused.
 
-    Its files are linked if this run replaces it. Otherwise they are copied, so that an edit to one
-    release can't reach another.
+    If the new release replaces it (`is_replaced`), its files are hard-linked. Otherwise they are copied, so
+    that an edit to one release can't reach another.
     """
 
     folder: Path
@@ -35,27 +35,31 @@ class Earlier(NamedTuple):
 
 
 class Job(NamedTuple):
-    """What all files of a site share. `rules` stands for the settings and the product's code."""
+    """The folders and settings that a worker needs to derive any file of one site."""
 
     files: str
     normalized: str
     settings: NoiseSettings
     settings_digest: str
     datasets: bool
-    earlier: Earlier | None
+    earlier: EarlierRun | None
 
     def key(self, path: str) -> str:
         """Return the key under which the cache has a file's result."""
         return f"{self.settings_digest} {path}"
 
 
-class Outcome(msgspec.Struct, array_like=True, gc=False):
-    """Of one file. `checksum` is set once it is written; `facts` is msgpack and `graph` is JSON.
+class DerivedFile(msgspec.Struct, array_like=True, gc=False):
+    """The result of deriving one file, as kept in the cache.
 
-    `markup` is a digest of all that the facts were read from. `unreadable` says why a page gave none.
+    - `blob` is the git id of the input, and `checksum` is the SHA-256 of the noise-free copy once that is
+      written.
+    - `facts` is a page's `PageFacts` as msgpack, and `markup` is a digest of the bytes they were parsed from.
+    - `graph` is the file's `Graph` as JSON.
+    - `unreadable` says why a page gave no facts.
     """
 
-    traits: Traits
+    summary: FileSummary
     blob: str = ""
     checksum: str | None = None
     markup: bytes = b""
@@ -64,63 +68,77 @@ class Outcome(msgspec.Struct, array_like=True, gc=False):
     unreadable: str | None = None
 
 
-class Postponed(NamedTuple):
-    """A file that had to wait for the whole site, and the renames that its links need."""
+class WaitingFile(NamedTuple):
+    """A file that can be written only once the whole site is known.
+
+    `place` is its path in `normalized/`, and `renames` has the new names of what it links to.
+    """
 
     path: str
     place: str
     renames: Renames
 
 
-decode_outcome = msgspec.msgpack.Decoder(Outcome).decode
+decode_derived_file = msgspec.msgpack.Decoder(DerivedFile).decode
 
 
 def derive_files(job: Job, blobs: dict[str, str]) -> list[bytes]:
-    """The encoded `Outcome` of each path. Files that need nothing from the others are written here."""
-    outcomes = []
+    """Derive a batch of files, and return an encoded `DerivedFile` for each.
+
+    `blobs` has each file's git id by its path. The noise-free copy is written here, unless it depends on
+    other files.
+    """
+    records = []
     with closing(Cache(job.earlier.cache if job.earlier else None)) as cache:
         for path, blob in blobs.items():
-            outcome = cache.get(job.key(path), Outcome)
-            if not (outcome and outcome.blob == blob and _take_earlier_file(job, outcome)):
-                outcome = _derived(job, path, blob, outcome)
-            outcomes.append(msgspec.msgpack.encode(outcome))
-    return outcomes
+            derived = cache.get(job.key(path), DerivedFile)
+            if not (derived and derived.blob == blob and _take_earlier_file(job, derived)):
+                derived = _derive_file(job, path, blob, derived)
+            records.append(msgspec.msgpack.encode(derived))
+    return records
 
 
-def place_files(job: Job, postponed: list[Postponed]) -> list[bytes]:
-    """Write the files that waited."""
-    return [msgspec.msgpack.encode(_placed(job, *file)) for file in postponed]
+def write_waiting_files(job: Job, waiting: list[WaitingFile]) -> list[bytes]:
+    """Write the files that had to wait for the whole site, and return an encoded `DerivedFile` for each."""
+    return [msgspec.msgpack.encode(_write_waiting_file(job, *file)) for file in waiting]
 
 
-def _take_earlier_file(job: Job, before: Outcome) -> bool:
-    """False if the file that belongs to this outcome is gone or damaged."""
-    place = settled_path(before.traits)
+def _take_earlier_file(job: Job, before: DerivedFile) -> bool:
+    """Reuse the noise-free copy that the earlier run wrote. Return False if it is gone or damaged.
+
+    A file that must wait for the whole site has no copy to reuse yet, and gives True.
+    """
+    place = early_path(before.summary)
     if place is None or job.earlier is None:
         return place is None
     source = f"{job.earlier.folder}/normalized/{place}"
     return reuse_file(source, f"{job.normalized}/{place}", before.checksum, link=job.earlier.is_replaced)
 
 
-def _derived(job: Job, path: str, blob: str, before: Outcome | None) -> Outcome:
+def _derive_file(job: Job, path: str, blob: str, before: DerivedFile | None) -> DerivedFile:
+    """Normalize and parse one file. `before` is the earlier run's result for this path, if there is one."""
     content = _content(job, path)
     if content is None:
-        return Outcome(Traits(path), blob)
+        return DerivedFile(FileSummary(path), blob)
     result = normalize_file(path, content, job.settings)
-    outcome = Outcome(survey(path, content, result, job.settings), blob)
+    derived = DerivedFile(summarize_file(path, content, result, job.settings), blob)
     if job.datasets:
         try:
-            outcome.markup, outcome.facts = _facts(path, content, before)
+            derived.markup, derived.facts = _facts(path, content, before)
         except UnreadableError as error:
-            outcome.unreadable = str(error)
-    if place := settled_path(outcome.traits):
-        outcome.checksum = write_hashed(f"{job.normalized}/{place}", [result.content])
+            derived.unreadable = str(error)
+    if place := early_path(derived.summary):
+        derived.checksum = write_hashed(f"{job.normalized}/{place}", [result.content])
         if result.graph and job.datasets:
-            outcome.graph = msgspec.json.encode(result.graph)
-    return outcome
+            derived.graph = msgspec.json.encode(result.graph)
+    return derived
 
 
-def _facts(path: str, content: bytes, before: Outcome | None) -> tuple[bytes, bytes]:
-    """The parser gets the very bytes that are hashed, so earlier facts are what it would give again."""
+def _facts(path: str, content: bytes, before: DerivedFile | None) -> tuple[bytes, bytes]:
+    """Return a digest of the markup to parse in a page, and the page's encoded facts.
+
+    The parser gets exactly the bytes that are hashed, so earlier facts with the same digest can be reused.
+    """
     markup = markup_to_read(path, content)
     if markup is None:
         return b"", b""
@@ -131,19 +149,22 @@ def _facts(path: str, content: bytes, before: Outcome | None) -> tuple[bytes, by
     return digest, msgspec.msgpack.encode(facts_of(read_markup(path, markup)))
 
 
-def _placed(job: Job, path: str, place: str, renames: Renames) -> Outcome:
+def _write_waiting_file(job: Job, path: str, place: str, renames: Renames) -> DerivedFile:
     content = _content(job, path)
     if content is None:
-        return Outcome(Traits(path), checksum=copy_hashed(f"{job.files}/{path}", f"{job.normalized}/{place}"))
+        return DerivedFile(
+            FileSummary(path), checksum=copy_hashed(f"{job.files}/{path}", f"{job.normalized}/{place}")
+        )
     result = normalize_file(path, renames.applied(path, content), job.settings)
     checksum = write_hashed(f"{job.normalized}/{place}", [content if result.failure else result.content])
-    outcome = Outcome(Traits(path), checksum=checksum)
+    derived = DerivedFile(FileSummary(path), checksum=checksum)
     if result.graph and job.datasets:
-        outcome.graph = msgspec.json.encode(msgspec.structs.replace(result.graph, path=place))
-    return outcome
+        derived.graph = msgspec.json.encode(msgspec.structs.replace(result.graph, path=place))
+    return derived
 
 
 def _content(job: Job, path: str) -> bytes | None:
+    """Return a file's bytes, or None for a large file that no noise rule applies to."""
     with open(f"{job.files}/{path}", "rb", buffering=0) as file:
         if may_change(path, job.settings) or os.fstat(file.fileno()).st_size <= _LARGE:
             return file.read()
