@@ -12,7 +12,7 @@ from scraper.cli.common import common_options, jobs_option, json_option, print_j
 from scraper.commands.normalize.api import normalize, normalize_folder
 from scraper.errors import UsageError
 from scraper.formats.addresses import is_url
-from scraper.recover.user_files import STANDARD_INPUT, read_input
+from scraper.store.user_files import STANDARD_INPUT, read_input
 from scraper.text import counted
 
 log = logging.getLogger(__name__)

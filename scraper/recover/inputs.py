@@ -16,7 +16,7 @@ from scraper.formats.streams import chunks_of
 from scraper.recover.capture import ReadSettings
 from scraper.recover.found import Absent
 from scraper.recover.read import read_capture
-from scraper.recover.user_files import STANDARD_INPUT, unopened
+from scraper.store.user_files import STANDARD_INPUT, unopened
 
 log = logging.getLogger(__name__)
 

@@ -13,13 +13,13 @@ from scraper.config.noise import NoiseSettings, derivation
 from scraper.errors import UsageError
 from scraper.gitobjects import EXECUTABLE, FILE, SYMLINK, blob_id
 from scraper.model.release import UNSOUND
-from scraper.recover.user_files import files_and_links
 from scraper.sites.scratch import ScratchFiles
 from scraper.sites.site import Entries, Site
 from scraper.store.held import HeldFolder
 from scraper.store.layout import CHECKSUMS, FILES, MANIFEST, release_label
 from scraper.store.on_disk import slots_named, stored_slots
 from scraper.store.published import CheckedFolder, Release
+from scraper.store.user_files import files_and_links
 from scraper.text import printable, some_of
 
 

@@ -216,6 +216,8 @@ def test_what_holds_no_public_declaration_does_not_count(sides):
         (new / name).write_bytes((new / name).read_bytes()[:200])
     code, summary, _ = gate(old, new)
     assert (code, summary["complete"]) == (0, True) and summary["files"]["unknown"] >= 4
+    (new / "classes.html").write_bytes(b"")
+    assert gate(old, new)[0] == 0
     (new / "structLock.html").unlink()
     assert (gate(old, new)[0], gate(old, new, "--public", "include/")[0]) == (3, 0)
 

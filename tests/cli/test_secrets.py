@@ -15,6 +15,7 @@ import pytest
 import scraper
 from scraper.cli import COMMANDS
 from scraper.text import without_credentials
+from tests.recover.conftest import in_empty_folder  # noqa: F401
 from tests.support.gitiles import StandIn
 from tests.support.tools import git, run
 
@@ -54,7 +55,7 @@ def server(tmp_path_factory):
 
 
 @pytest.fixture(autouse=True)
-def project(in_empty_folder, server, monkeypatch, tmp_path):
+def project(server, monkeypatch, tmp_path):
     monkeypatch.setenv("HOME", str(tmp_path))
     Path("config.yaml").write_text(CONFIG % (f"{{gitiles: '{server.url}'}}", server.url))
     for side in ("old", "new"):

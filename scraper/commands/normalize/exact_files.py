@@ -22,8 +22,8 @@ from scraper.recover.found import ArchivedReply, Finding, Found, MissingFile
 from scraper.recover.inputs import InMemory, chunks_in, read_settings
 from scraper.recover.kinds import html_page, text_diff_page, text_page
 from scraper.recover.read import recognised
-from scraper.recover.user_files import STANDARD_INPUT, files_and_links, read_input
 from scraper.sites.downloads import download
+from scraper.store.user_files import STANDARD_INPUT, files_and_links, read_input
 from scraper.store.user_folder import LooseFolder
 
 _SIGNS_OF_A_SITE = ("doxygen.css", "tabs.css", "index.html")

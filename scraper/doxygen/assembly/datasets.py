@@ -10,7 +10,7 @@ from scraper.doxygen.assembly.facts import PageFacts
 from scraper.doxygen.assembly.files import includes_of, source_files_of, without_build_folder
 from scraper.doxygen.assembly.nameless import without_nameless_types
 from scraper.doxygen.assembly.tables import symbols_in_tables
-from scraper.doxygen.filenames import scope_named_by
+from scraper.doxygen.filenames import is_index, scope_named_by
 from scraper.model.links import stem_of
 from scraper.model.members import Member
 from scraper.model.pages import ABSENT, PageKind, PageSummary
@@ -54,6 +54,8 @@ def assemble(sites: Iterable[Iterable[PageFacts]], unreadable: Mapping[str, str]
 
 def _unread(path: str, reason: str) -> PageSummary:
     """Return the row of a page that is absent or unreadable, with what its file name tells of its subject."""
+    if is_index(path):  # Names such as `classes` and `structA-members` would otherwise pass for a class's.
+        return PageSummary(path, None, "", None, reason)
     word, name = scope_named_by(stem_of(path)) or ("", "")
     return PageSummary(path, next((kind for kind in _SCOPE_KINDS if kind == word), None), name, None, reason)
 

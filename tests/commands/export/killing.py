@@ -6,7 +6,7 @@ import sys
 
 _SCRIPT = """import itertools, os, signal, scraper
 from pathlib import Path
-from scraper.writers.database_tables import Tables
+from scraper.commands.export.database.tables import Tables
 calls, real = itertools.count(1), {function}
 def call(*arguments, **options):
     if next(calls) == {number}:

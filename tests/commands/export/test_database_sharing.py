@@ -50,7 +50,7 @@ database.execute("CREATE TABLE mine AS SELECT count(*) AS number FROM releases")
 def test_it_gives_up_on_a_lock_that_is_never_released(output, file, monkeypatch, statements):
     export(output, file, "23.08")
     before = content(file)
-    monkeypatch.setattr(file, "_WAIT_SECONDS", 0.01)
+    monkeypatch.setattr("scraper.commands.export.database.file._WAIT_SECONDS", 0.01)
     with closing(sqlite3.connect(file)) as other:
         other.executescript(statements)
         with pytest.raises(scraper.LocalError, match="another program has kept"):

@@ -8,7 +8,7 @@ from bs4 import BeautifulSoup
 from lxml import etree, html
 
 from scraper.doxygen.noise.normalize import normalize_file
-from scraper.doxygen.parser import essential_markup, read_markup, read_page
+from scraper.doxygen.parser import markup_to_read, read_markup, read_page
 from scraper.doxygen.parser.shortcuts import essentials
 from scraper.errors import UnreadableError
 from tests.doxygen.parser.samples import pages_of, sample_site
@@ -75,7 +75,7 @@ def test_a_quick_reading_and_a_normalized_page_have_the_same_content(pages):
 
 def check_shortcuts(pages):
     for path, content in pages.items():
-        if markup := essential_markup(path, content):
+        if markup := markup_to_read(path, content):
             assert read_markup(path, markup) == read_markup(path, content), path
 
 
