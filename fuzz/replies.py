@@ -10,6 +10,8 @@ with atheris.instrument_imports(include=["scraper", "tarfile"]):
     from scraper.config import HttpSettings, Limits
     from scraper.errors import ScraperError
     from scraper.fetchers.gitiles.client import Gitiles
+    from scraper.fetchers.gitiles.endpoint import Endpoint
+    from scraper.fetchers.gitiles.views import ContentViews
     from scraper.fetchers.http.policy import Http, retry_after
     from scraper.fetchers.http.reply import Reply
     from scraper.fetchers.pace import Pace
@@ -35,7 +37,9 @@ class Echo:
 
 
 def read(data: bytes) -> None:
-    source = Gitiles("", "", Http(Echo(data).open, SETTINGS, Pace(SETTINGS)), LIMITS)
+    http = Http(Echo(data).open, SETTINGS, Pace(SETTINGS))
+    source = Gitiles("", "", http, LIMITS)
+    views = ContentViews(Endpoint("", http, LIMITS, can_log_in=False), LIMITS)
     for ask in (
         source.tags,
         lambda: source.commit("HEAD"),
@@ -44,8 +48,8 @@ def read(data: bytes) -> None:
         lambda: source.listing(ID, "", ID),
         lambda: list(source.log(ID)),
         lambda: source.blame(ID, "a", "a"),
-        lambda: source.diff(None, ID, "", list),
-        lambda: source.archive(ID, "", lambda tar: all(tar_members(tar, bool, LIMITS))),
+        lambda: views.diff(None, ID, "", list),
+        lambda: views.archive(ID, "", lambda tar: all(tar_members(tar, bool, LIMITS))),
     ):
         with suppress(ScraperError):
             ask()

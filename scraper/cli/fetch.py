@@ -11,7 +11,7 @@ from scraper.cli.common import common_options, is_quiet, jobs_option, json_optio
 from scraper.cli.progress import progress_bar
 from scraper.commands.fetch import fetching_projects
 from scraper.config import load_project
-from scraper.fetchers.gitiles.plan import ROUTES
+from scraper.fetchers.source import ROUTES
 from scraper.pipeline.fetching import fetching
 from scraper.pipeline.request import Request
 from scraper.pipeline.results import FetchedRelease, FetchResult, ProjectsResult

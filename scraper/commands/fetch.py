@@ -7,7 +7,7 @@ from typing import Any
 
 from scraper.config import PathLike, load_project, load_projects
 from scraper.errors import ScraperError, UsageError, local_faults
-from scraper.fetchers.gitiles.plan import Route
+from scraper.fetchers.source import Route
 from scraper.pipeline.fetching import fetching
 from scraper.pipeline.request import Progress, Request, failed
 from scraper.pipeline.results import FetchResult, ProjectsResult

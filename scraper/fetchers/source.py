@@ -1,11 +1,14 @@
 """What the pipeline asks of any source."""
 
 from collections.abc import Iterator
-from typing import NamedTuple, Protocol
+from typing import Literal, NamedTuple, Protocol, get_args
 
-from scraper.fetchers.gitiles.plan import Route
 from scraper.gitobjects import Commit, Entry
 from scraper.model.release import BlameRegion
+
+# The ways to download file contents from Gitiles. The option `--via` chooses one.
+Route = Literal["archive", "raw", "diff", "blame", "page"]
+ROUTES: tuple[Route, ...] = get_args(Route)
 
 
 class Folder(NamedTuple):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from scraper.config import PathLike, Project
 from scraper.config.noise import derivation
 from scraper.errors import MissingFilesError, ScraperError, UsageError
-from scraper.fetchers.gitiles.plan import ROUTES, Route
+from scraper.fetchers.source import ROUTES, Route
 from scraper.model.release import FileProblem, Manifest
 from scraper.pipeline.results import FetchedRelease, Status
 from scraper.release_names import LATEST

@@ -2,25 +2,20 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import TypeVar
 from urllib.parse import quote
 
 from scraper.config import Limits
 from scraper.errors import UnreadableError
 from scraper.fetchers import faults
-from scraper.fetchers.gitiles.endpoint import Endpoint, data_of
+from scraper.fetchers.gitiles.endpoint import Endpoint
 from scraper.fetchers.gitiles.spelling import modes_that_fit, odd_modes_below
-from scraper.fetchers.http.policy import LOGIN_HINT, Http, refuse_wall
-from scraper.fetchers.http.reply import Reply
+from scraper.fetchers.gitiles.views import ContentViews
+from scraper.fetchers.http.policy import LOGIN_HINT, Http
 from scraper.fetchers.source import Download, Folder, LogEntry, TreeListing
-from scraper.formats import shapes, streams
+from scraper.formats import shapes
 from scraper.gitobjects import Commit, is_object_id, read_commit, tree_id
 from scraper.model.release import BlameRegion
 
-T = TypeVar("T")
-
-# Blame markup measures up to 120 times the file, for one-letter lines.
-_MARKUP_OVERHEAD = 200
 # Each page of a log is walked from the top, so later pages are asked for in larger sizes.
 _LATER_LOG_PAGE = 1000
 # Each costs a request.
@@ -33,8 +28,8 @@ class Gitiles:
     def __init__(self, name: str, url: str, http: Http, limits: Limits, can_log_in: bool = False) -> None:
         self.name = name
         self.connections = http.settings.connections
-        self.limits = limits
         self._endpoint = Endpoint(url, http, limits, can_log_in)
+        self._views = ContentViews(self._endpoint, limits)
         self._commits: dict[str, Commit] = {}
         self._tags: dict[str, str] = {}
         self._refused: dict[str, faults.HistoryRefusedError] = {}
@@ -131,7 +126,7 @@ class Gitiles:
     def deliver(self, download: Download) -> None:
         from scraper.fetchers.gitiles.routes import Routes  # unidiff is slow to import.
 
-        Routes(self, download).run()
+        Routes(self._views, download, self.connections).run()
 
     def log(self, revision: str, path: str = "") -> Iterator[LogEntry]:
         where = f"/{quote(path)}?format=JSON&follow=0" if path else "?format=JSON"
@@ -160,56 +155,7 @@ class Gitiles:
                 view = f"+blame/{commit}/{quote(path)}?format=JSON"
                 return self._endpoint.json(view, shapes.Blame, lambda blame: blame.rows(shown_as))
             except faults.RefusedError:
-                return self.page("blame", commit, path, lambda html: read_page(html).regions(shown_as))
-
-    def raw(self, commit: str, path: str, use: Callable[[bytes], T], attempts: int | None = None) -> T:
-        return self._endpoint.text(f"+show/{commit}/{quote(path)}", path, use, attempts)
-
-    def page(
-        self, view: str, commit: str, path: str, use: Callable[[bytes], T], attempts: int | None = None
-    ) -> T:
-        """The HTML of the view `show` or `blame`."""
-
-        def read(reply: Reply) -> T:
-            html = streams.read_whole(reply.chunks(), path, self.limits, _MARKUP_OVERHEAD)
-            refuse_wall(reply, html)
-            return use(html)
-
-        return self._endpoint.get(f"+{view}/{commit}/{quote(path)}", read, attempts)
-
-    def archive(
-        self, commit: str, path: str, use: Callable[[Iterator[bytes]], None], attempts: int | None = None
-    ) -> None:
-        """Hand `use` the folder's tar, as it arrives."""
-
-        def read(reply: Reply) -> None:
-            tar = streams.capped(
-                streams.gunzip(data_of(reply)), "the archive", self.limits, "unpacked_size", 2
-            )
-            use(tar)
-            for _ in tar:  # To its end, so that the connection serves again.
-                pass
-
-        self._endpoint.get(f"+archive/{quote(f'{commit}/{path}'.rstrip('/'))}.tar.gz", read, attempts)
-
-    def diff(
-        self,
-        old: str | None,
-        new: str,
-        path: str,
-        use: Callable[[Iterator[bytes]], T],
-        attempts: int | None = None,
-    ) -> T:
-        """Hand `use` the lines of a diff; with no `old`, of one that adds everything."""
-
-        def read(reply: Reply) -> T:
-            text = streams.capped(
-                streams.unbase64(data_of(reply)), "the diff", self.limits, "unpacked_size", 4
-            )
-            return use(streams.lines(text, self.limits))
-
-        view = f"+/{old}..{new}" if old else f"+diff/{new}"
-        return self._endpoint.get(f"{view}/{quote(path)}?format=TEXT", read, attempts)
+                return self._views.page("blame", commit, path, lambda html: read_page(html).regions(shown_as))
 
     def _first_in_log(self, revisions: str) -> str | None:
         commits, _ = self._endpoint.json(f"+log/{revisions}?format=JSON&n=1", shapes.Log, _log_page)

@@ -1,9 +1,8 @@
 """Which ways to try for the files that are missing, cheapest first."""
 
-from typing import Literal, get_args
+from typing import Literal
 
-Route = Literal["archive", "raw", "diff", "blame", "page"]
-ROUTES: tuple[Route, ...] = get_args(Route)
+from scraper.fetchers.source import Route
 
 # So few files are cheaper to ask for singly than to look up a diff's base for.
 A_HANDFUL = 5

@@ -4,11 +4,11 @@ import logging
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from functools import partial
-from typing import TYPE_CHECKING
 
 from scraper.errors import MissingFilesError, SourceError, UnreadableError, UsageError
 from scraper.fetchers.faults import FinalError, ForbiddenError, RefusedError, StalledError, TransientError
 from scraper.fetchers.gitiles.plan import A_HANDFUL, plan
+from scraper.fetchers.gitiles.views import ContentViews
 from scraper.fetchers.source import Download, Location
 from scraper.fetchers.threads import in_threads
 from scraper.formats.patches.diffs import read_patches
@@ -18,9 +18,6 @@ from scraper.gitobjects import SYMLINK, Entry, blob_id
 from scraper.recover.pages.shown import NotShownError
 from scraper.recover.patches.apply import apply_patch
 from scraper.text import counted
-
-if TYPE_CHECKING:
-    from scraper.fetchers.gitiles.client import Gitiles
 
 log = logging.getLogger(__name__)
 
@@ -35,8 +32,9 @@ class _CannotCarryError(SourceError):
 
 
 class Routes:
-    def __init__(self, source: "Gitiles", download: Download) -> None:
-        self._source = source
+    def __init__(self, views: ContentViews, download: Download, connections: int) -> None:
+        self._views = views
+        self._connections = connections
         self._download = download
         self._location, self._stage = download.location, download.into
         self._failures: dict[str, dict[str, SourceError]] = {}
@@ -97,7 +95,7 @@ class Routes:
         self._stage.offer(b"", route)  # An empty file is known by its id, and has no blame page.
         entries = [entry for entry in self._stage.wanted_blobs() if (route, entry.id) not in self._ruled_out]
         in_a_row = 0
-        with closing(in_threads(ask, entries, self._source.connections)) as answers:
+        with closing(in_threads(ask, entries, self._connections)) as answers:
             for entry, answer in answers:
                 try:
                     self._stage.offer(answer.result(), route)
@@ -117,12 +115,12 @@ class Routes:
         tolerated = 0 if is_last else A_HANDFUL
 
         def unpack(tar: Iterator[bytes]) -> None:
-            for member in tar_members(tar, stage.missing.__contains__, self._source.limits):
+            for member in tar_members(tar, stage.missing.__contains__, self._views.limits):
                 stage.offer(member.content, "archive")
             if len(stage.missing) > tolerated:
                 raise UnreadableError("it is not in the archive, or does not hash to its id")
 
-        self._source.archive(self._location.commit, self._location.path, unpack, self._attempts)
+        self._views.archive(self._location.commit, self._location.path, unpack, self._attempts)
 
     def _whole_diff(self) -> None:
         old, new = self._download.base.span()
@@ -139,7 +137,7 @@ class Routes:
                         if patch.is_binary and patch.old_path is None:
                             self._ruled_out.add(("diff", entry.id))
 
-        self._source.diff(old, new.commit, new.path, apply_all, self._attempts)
+        self._views.diff(old, new.commit, new.path, apply_all, self._attempts)
 
     def _diff_by_path(self, old: str | None, new: Location, entry: Entry) -> bytes:
         path = new.path_of(entry.path)
@@ -151,7 +149,7 @@ class Routes:
             raise UnreadableError("it is not in the diff")
 
         try:
-            return self._source.diff(old, new.commit, path, apply_one, 1 if old else self._attempts)
+            return self._views.diff(old, new.commit, path, apply_one, 1 if old else self._attempts)
         except FinalError:
             raise
         except SourceError:
@@ -166,11 +164,11 @@ class Routes:
             base = self._download.base.read(patch.old_path.removeprefix(prefix)) if patch.old_path else b""
         except UsageError as error:
             raise _CannotCarryError(f"its base is not at hand: {error}") from error
-        return apply_patch(patch, base, self._source.limits.file_size)
+        return apply_patch(patch, base, self._views.limits.file_size)
 
     def _raw(self, entry: Entry) -> bytes:
         path = self._location.path_of(entry.path)
-        return self._source.raw(
+        return self._views.raw(
             self._location.commit, path, lambda content: _proved(entry, content), self._attempts
         )
 
@@ -186,7 +184,7 @@ class Routes:
         if view == "blame" and entry.mode == SYMLINK:
             raise _CannotCarryError("a symlink has no blame page")
         path = self._location.path_of(entry.path)
-        return self._source.page(view, self._location.commit, path, recovered, self._attempts)
+        return self._views.page(view, self._location.commit, path, recovered, self._attempts)
 
 
 def _proved(entry: Entry, content: bytes) -> bytes:
