@@ -14,7 +14,7 @@ with atheris.instrument_imports(include=["scraper", "tarfile"]):
     from scraper.fetchers.gitiles.views import ContentViews
     from scraper.fetchers.http.policy import Http, retry_after
     from scraper.fetchers.http.reply import Reply
-    from scraper.fetchers.pace import Pace
+    from scraper.fetchers.scheduler import RequestScheduler
     from scraper.formats.tars import tar_members
     from scraper.gitobjects import read_tree, usual_mode
 
@@ -37,7 +37,7 @@ class Echo:
 
 
 def read(data: bytes) -> None:
-    http = Http(Echo(data).open, SETTINGS, Pace(SETTINGS))
+    http = Http(Echo(data).open, SETTINGS, RequestScheduler(SETTINGS))
     source = Gitiles("", "", http, LIMITS)
     views = ContentViews(Endpoint("", http, LIMITS, can_log_in=False), LIMITS)
     for ask in (

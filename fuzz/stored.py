@@ -9,7 +9,7 @@ import atheris
 with atheris.instrument_imports(include=["scraper", "warcio"]):
     from scraper.config import HttpSettings
     from scraper.fetchers.http.cassette import Cassette
-    from scraper.fetchers.pace import Pace
+    from scraper.fetchers.scheduler import RequestScheduler
     from scraper.store.damage import find_damage, looks_whole
     from scraper.store.published import Release, open_if_readable
     from scraper.store.state import read_state
@@ -29,7 +29,7 @@ def read(data: bytes) -> None:
         looks_whole(release)
     state = read_state(FOLDER)
     state.in_order([*state.releases, *state.order])
-    cassette = Cassette(FOLDER / "SHA256SUMS", Pace(HttpSettings()))
+    cassette = Cassette(FOLDER / "SHA256SUMS", RequestScheduler(HttpSettings()))
     for repository in cassette.repositories():
         with cassette.open(f"{repository}/+/refs/heads/gh-pages/?format=JSON") as reply:
             reply.beginning()

@@ -9,7 +9,7 @@ from scraper.config import PathLike, load_project, load_projects
 from scraper.errors import ScraperError, UsageError, local_faults
 from scraper.fetchers.source import Route
 from scraper.pipeline.fetching import fetching
-from scraper.pipeline.request import Progress, Request, failed
+from scraper.pipeline.request import Progress, Request, failure_result
 from scraper.pipeline.results import FetchResult, ProjectsResult
 from scraper.release_names import ALL
 from scraper.text import as_tuple
@@ -85,7 +85,7 @@ def fetching_projects(**options: Any) -> Iterator[list[FetchResult]]:
                 with local_faults(near=request.project.folder):
                     results.append(stack.enter_context(fetching(request))[0])
             except ScraperError as error:
-                rows = [failed(ALL if request.all_releases else request.releases[0], error)]
+                rows = [failure_result(ALL if request.all_releases else request.releases[0], error)]
                 results.append(FetchResult(project=request.project.name, releases=rows, requests=0, bytes=0))
         yield results
 

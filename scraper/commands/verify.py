@@ -73,7 +73,7 @@ def _check(slot: Slot) -> VerifiedRelease | None:
             damage = find_damage(release)
         except UnreadableError:
             continue
-        if not damage or not release.held.was_replaced():
+        if not damage or not release.handle.was_replaced():
             return VerifiedRelease(
                 release=slot.release,
                 complete=slot.complete,

@@ -14,7 +14,7 @@ _NULL = "tag:yaml.org,2002:null"
 _MERGE = "tag:yaml.org,2002:merge"
 
 
-class _Misfit(Exception):
+class _InvalidNodeError(Exception):
     def __init__(self, node: yaml.Node, where: str, problem: str) -> None:
         super().__init__(f"line {node.start_mark.line + 1}: {where + ': ' if where else ''}{problem}")
 
@@ -26,8 +26,8 @@ def read_yaml(content: bytes, kind: type[T], name: str) -> T:
         if root is None:
             raise UsageError(f"{name} is empty; `init` writes a configuration to start from")
         record: T = _build(root, types.type_info(kind), "")
-    except _Misfit as misfit:
-        raise UsageError(without_credentials(f"{name}, {misfit}")) from None
+    except _InvalidNodeError as error:
+        raise UsageError(without_credentials(f"{name}, {error}")) from None
     except yaml.MarkedYAMLError as error:
         # Not str(error): that quotes the line, which may hold a password.
         line = error.problem_mark.line + 1 if error.problem_mark else 1
@@ -62,13 +62,15 @@ def _build(node: yaml.Node, kind: types.Type, where: str) -> Any:
         items = [_build(item, kind.item_type, f"{where}[{number}]") for number, item in enumerate(nodes)]
         return tuple(items) if isinstance(kind, types.VarTupleType) else items
     if isinstance(node, yaml.MappingNode):
-        raise _Misfit(node, where, "expected one value, not keys; put text that starts with { in quotes")
+        raise _InvalidNodeError(
+            node, where, "expected one value, not keys; put text that starts with { in quotes"
+        )
     if isinstance(node, yaml.SequenceNode):
-        raise _Misfit(node, where, "expected one value, not a list")
+        raise _InvalidNodeError(node, where, "expected one value, not a list")
     if isinstance(kind, types.IntType | types.FloatType):
         return _number(node, kind, where)
     if "\0" in node.value:
-        raise _Misfit(node, where, "holds a NUL")
+        raise _InvalidNodeError(node, where, "holds a NUL")
     return node.value
 
 
@@ -77,13 +79,15 @@ def _number(node: yaml.Node, kind: types.IntType | types.FloatType, where: str) 
     try:
         number = msgspec.convert(node.value.replace("_", ""), int if whole else float, strict=False)
     except msgspec.ValidationError:
-        raise _Misfit(node, where, f"expected a {'whole ' * whole}number, not {node.value!r}") from None
+        raise _InvalidNodeError(
+            node, where, f"expected a {'whole ' * whole}number, not {node.value!r}"
+        ) from None
     if kind.gt is not None and not number > kind.gt:
-        raise _Misfit(node, where, f"must be more than {kind.gt:g}")
+        raise _InvalidNodeError(node, where, f"must be more than {kind.gt:g}")
     if kind.ge is not None and not number >= kind.ge:
-        raise _Misfit(node, where, f"must be at least {kind.ge:g}")
+        raise _InvalidNodeError(node, where, f"must be at least {kind.ge:g}")
     if kind.le is not None and not number <= kind.le:
-        raise _Misfit(node, where, f"must be at most {kind.le:g}")
+        raise _InvalidNodeError(node, where, f"must be at most {kind.le:g}")
     return float(number) if not whole else int(number)
 
 
@@ -92,21 +96,21 @@ def _build_record(node: yaml.Node, kind: types.StructType, where: str) -> Any:
     values = {}
     for key, (key_node, value) in _pairs(node, where, f" ({', '.join(fields)})").items():
         if key not in fields:
-            raise _Misfit(key_node, where, f"unknown key {key!r}; {suggestion(key, list(fields))}")
+            raise _InvalidNodeError(key_node, where, f"unknown key {key!r}; {suggestion(key, list(fields))}")
         if value.tag != _NULL:
             values[fields[key].name] = _build(value, fields[key].type, f"{where}.{key}".lstrip("."))
     for key, field in fields.items():
         if field.required and field.name not in values:
-            raise _Misfit(node, where, f"{key} is missing")
+            raise _InvalidNodeError(node, where, f"{key} is missing")
     try:
         return kind.cls(**values)
     except ValueError as error:
-        raise _Misfit(node, where, str(error)) from None
+        raise _InvalidNodeError(node, where, str(error)) from None
 
 
 def _pairs(node: yaml.Node, where: str, hint: str = "") -> dict[str, tuple[yaml.Node, yaml.Node]]:
     if not isinstance(node, yaml.MappingNode):
-        raise _Misfit(node, where, f"expected keys with values{hint}")
+        raise _InvalidNodeError(node, where, f"expected keys with values{hint}")
     merged: dict[str, tuple[yaml.Node, yaml.Node]] = {}
     own: dict[str, tuple[yaml.Node, yaml.Node]] = {}
     for key, value in node.value:
@@ -114,9 +118,9 @@ def _pairs(node: yaml.Node, where: str, hint: str = "") -> dict[str, tuple[yaml.
             for other in value.value if isinstance(value, yaml.SequenceNode) else [value]:
                 merged = _pairs(other, where) | merged
         elif not isinstance(key, yaml.ScalarNode):
-            raise _Misfit(key, where, "a key must be plain text")
+            raise _InvalidNodeError(key, where, "a key must be plain text")
         elif key.value in own:
-            raise _Misfit(key, where, f"{key.value!r} is given twice")
+            raise _InvalidNodeError(key, where, f"{key.value!r} is given twice")
         else:
             own[key.value] = key, value
     return merged | own

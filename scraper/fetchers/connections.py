@@ -14,7 +14,7 @@ from scraper.errors import UsageError
 from scraper.fetchers.gitiles.client import Gitiles
 from scraper.fetchers.http.policy import Http
 from scraper.fetchers.http.reply import Transport
-from scraper.fetchers.pace import Pace
+from scraper.fetchers.scheduler import RequestScheduler
 from scraper.fetchers.source import Source
 
 if TYPE_CHECKING:
@@ -29,12 +29,12 @@ class Connections(ExitStack):
 
     def __init__(self, http: HttpSettings, limits: Limits) -> None:
         super().__init__()
-        self.pace = Pace(http)
+        self.scheduler = RequestScheduler(http)
         self.succeeded = False
         self._settings = http
         self._limits = limits
         self._recording: Recording | None = None
-        self.callback(self.pace.stop)
+        self.callback(self.scheduler.stop)
 
     def record_to(self, file: Path) -> None:
         from scraper.fetchers.http.cassette import Recording
@@ -42,12 +42,12 @@ class Connections(ExitStack):
         self._recording = recording = Recording(file)
         self.callback(lambda: recording.close(self.succeeded))
 
-    def configured(self, project: Project, git_copies: Path, gitiles_only: bool = False) -> list[Source]:
+    def configured(self, project: Project, git_clones: Path, gitiles_only: bool = False) -> list[Source]:
         """The project's sources, in order. The git copies of any that it no longer has are removed."""
-        used = set(map(_copy_name, project.settings.sources))
-        for copy in git_copies.glob("[0-9a-f]" * 16):
-            if copy.name not in used:
-                shutil.rmtree(copy, ignore_errors=True)
+        used = set(map(_clone_name, project.settings.sources))
+        for clone in git_clones.glob("[0-9a-f]" * 16):
+            if clone.name not in used:
+                shutil.rmtree(clone, ignore_errors=True)
         sources: list[Source] = []
         for settings in project.settings.sources:
             if settings.gitiles:
@@ -55,7 +55,7 @@ class Connections(ExitStack):
             elif settings.cassette:
                 sources += self.replayed(Path(settings.cassette))
             elif not gitiles_only:
-                sources.append(self._git(settings, git_copies, project.settings.ref))
+                sources.append(self._git(settings, git_clones, project.settings.ref))
         if not sources:
             raise UsageError(
                 f"--via and --record need a Gitiles source, and {project.name} has only git ones"
@@ -67,7 +67,7 @@ class Connections(ExitStack):
         from scraper.fetchers.http.network import Network
 
         credentials = Credentials(settings)
-        network = Network(self._settings, self.pace, credentials)
+        network = Network(self._settings, self.scheduler, credentials)
         self.callback(network.close)
         http = self._http(network.open, self._settings)
         return Gitiles(settings.name, settings.name, http, self._limits, bool(credentials))
@@ -76,7 +76,7 @@ class Connections(ExitStack):
         """One for each repository that the cassette has replies from."""
         from scraper.fetchers.http.cassette import Cassette
 
-        cassette = Cassette(file, self.pace)
+        cassette = Cassette(file, self.scheduler)
         if not cassette.repositories():
             raise UsageError(f"the cassette {file} holds no reply from Gitiles")
         http = self._http(cassette.open, msgspec.structs.replace(self._settings, backoff=0))
@@ -86,18 +86,20 @@ class Connections(ExitStack):
             for url in cassette.repositories()
         ]
 
-    def _git(self, settings: SourceSettings, copies: Path, ref: str) -> Source:
-        from scraper.fetchers.git.copy import Copy
+    def _git(self, settings: SourceSettings, clones: Path, ref: str) -> Source:
+        from scraper.fetchers.git.clone import LocalClone
         from scraper.fetchers.git.repository import GitRepository
 
-        copy = Copy(settings, copies / _copy_name(settings), self._settings, self.pace)
-        self.callback(copy.close)
-        return GitRepository(settings.name, copy, ref, self._limits)
+        clone = LocalClone(settings, clones / _clone_name(settings), self._settings, self.scheduler)
+        self.callback(clone.close)
+        return GitRepository(settings.name, clone, ref, self._limits)
 
     def _http(self, transport: Transport, settings: HttpSettings) -> Http:
         recording = self._recording
-        return Http(partial(recording.through, transport) if recording else transport, settings, self.pace)
+        return Http(
+            partial(recording.record_reply, transport) if recording else transport, settings, self.scheduler
+        )
 
 
-def _copy_name(source: SourceSettings) -> str:
+def _clone_name(source: SourceSettings) -> str:
     return hashlib.sha256(source.name.encode()).hexdigest()[:16]

@@ -29,7 +29,7 @@ class Credentials:
 
     def __init__(self, source: SourceSettings) -> None:
         url = urlsplit(source.gitiles or "")
-        self._home, host = origin_of(source.gitiles or ""), url.hostname or ""
+        self._origin, host = origin_of(source.gitiles or ""), url.hostname or ""
         token = next(iter(token_authorizations(source)), None)
         self._authorization = token or _from_url(url) or _from_netrc(host)
         self._cookies = _read_cookies(source.cookies, host)
@@ -38,9 +38,9 @@ class Credentials:
         return bool(self._authorization or self._cookies)
 
     def headers_for(self, url: str) -> dict[str, str]:
-        target, home, there = urlsplit(url), self._home, origin_of(url)
-        is_upgrade = (home, there) == (("http", home[1], 80), ("https", home[1], 443))
-        if there != home and not is_upgrade:
+        target, origin, there = urlsplit(url), self._origin, origin_of(url)
+        is_upgrade = (origin, there) == (("http", origin[1], 80), ("https", origin[1], 443))
+        if there != origin and not is_upgrade:
             return {}
         cookies = "; ".join(
             cookie.pair

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 from scraper.errors import MissingFilesError, UsageError
 from scraper.fetchers.finding.trees import Trees
-from scraper.fetchers.gitiles.plan import A_FEW
+from scraper.fetchers.gitiles.plan import FILES_WORTH_AN_ARCHIVE
 from scraper.fetchers.source import Download, Location, Source
 from scraper.gitobjects import FOLDER, SUBMODULE, Entry, blob_id
 
@@ -62,9 +62,11 @@ class Selection:
         yield from ((entry, None) for entry in self.files(side) if entry.mode == SUBMODULE)
         wanted = _PartsDestination([entry for entry in self.files(side) if entry.mode != SUBMODULE], keep)
         for part in self._parts[side]:
-            wanted.turn_to(part)
+            wanted.start_part(part)
             # Not an archive of a huge folder for a few hundred of its files.
-            via: Literal["raw"] | None = "raw" if A_FEW < len(wanted.missing) < part.total // 100 else None
+            via: Literal["raw"] | None = (
+                "raw" if FILES_WORTH_AN_ARCHIVE < len(wanted.missing) < part.total // 100 else None
+            )
             try:
                 if wanted.missing:
                     self._source.deliver(Download(part.folder, wanted, wanted, part.total, False, via))
@@ -78,7 +80,7 @@ class Selection:
         self._walked += 1
         if len(folders) == 2 and self._walked <= _MOST_FOLDERS_WALKED:
             entries = self._entries(folders)
-            if len(names := _differing(entries)) <= A_FEW:
+            if len(names := _differing(entries)) <= FILES_WORTH_AN_ARCHIVE:
                 self._add_entries(folders, entries, names)
                 return
         listings = {side: self._source.listing(*folder).files for side, folder in folders.items()}
@@ -117,7 +119,7 @@ class _PartsDestination:
         for entry in files:
             self._by_blob[entry.id].append(entry)
 
-    def turn_to(self, part: _Part) -> None:
+    def start_part(self, part: _Part) -> None:
         self._folder = part.folder
         self.missing = {entry.path: entry for entry in part.files if entry.id in self._by_blob}
 
@@ -132,7 +134,7 @@ class _PartsDestination:
             self._keep(entry, content)
         return bool(entries)
 
-    def span(self) -> tuple[None, Location]:
+    def diff_range(self) -> tuple[None, Location]:
         return None, self._folder
 
     def read(self, path: str) -> bytes:

@@ -60,7 +60,7 @@ class Destination(Protocol):
 class Base(Protocol):
     """The release on disk that a diff can start from."""
 
-    def span(self) -> tuple[str | None, Location]:
+    def diff_range(self) -> tuple[str | None, Location]:
         """The diff to ask for: from this commit, or from nothing, to this folder."""
 
     def read(self, path: str) -> bytes: ...

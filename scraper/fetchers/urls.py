@@ -31,13 +31,13 @@ class _NoRepositoryError(UnreadableError):
     """The URL's start is no repository of Gitiles."""
 
 
-class Pasted:
+class ResolvedUrl:
     """What one URL names, with its revisions fixed as `commits`. A commit stands for its diff."""
 
     def __init__(self, gitiles: Gitiles, address: Address) -> None:
         self._gitiles = gitiles
         self._is_blame = address.view == "blame"
-        place, self.commits = _resolved(gitiles, address)
+        place, self.commits = _resolve_revisions(gitiles, address)
         self.path = place.path or ""
         self._selection = Selection(gitiles, self.commits, self.path)
         if not self._selection.exists:
@@ -78,7 +78,7 @@ class Pasted:
 
 
 @contextmanager
-def open_url(url: str, project: Project) -> Iterator[Pasted]:
+def open_url(url: str, project: Project) -> Iterator[ResolvedUrl]:
     """Raises UnreadableError for a URL that names nothing, and SourceError if the server fails."""
     address = read_address(url)
     if not address.may_show_files:
@@ -88,20 +88,20 @@ def open_url(url: str, project: Project) -> Iterator[Pasted]:
         raise UnreadableError(f"it is a change in Gerrit, not its commit in Gitiles; {_WHAT_WORKS}")
     with Connections(project.http, project.limits) as connections:
 
-        def opened(repository: str) -> Pasted:
-            return Pasted(connections.gitiles(_source(repository, project)), address)
+        def opened(repository: str) -> ResolvedUrl:
+            return ResolvedUrl(connections.gitiles(_source(repository, project)), address)
 
         try:
-            pasted = opened(address.repository)
+            resolved = opened(address.repository)
         except (faults.LoginError, UnreadableError) as error:
             # Under /a/, Gerrit wants a login even for a public repository, and Gitiles alone has nothing.
             if (public := without_login_prefix(address.repository)) == address.repository:
                 raise
             try:
-                pasted = opened(public)
+                resolved = opened(public)
             except (faults.LoginError, _NoRepositoryError):
                 raise error from None
-        yield pasted
+        yield resolved
 
 
 def _source(repository: str, project: Project) -> SourceSettings:
@@ -114,7 +114,7 @@ def _source(repository: str, project: Project) -> SourceSettings:
         raise UnreadableError(_WHAT_WORKS) from error
 
 
-def _resolved(gitiles: Gitiles, address: Address) -> tuple[Place, dict[Side, str]]:
+def _resolve_revisions(gitiles: Gitiles, address: Address) -> tuple[Place, dict[Side, str]]:
     """A repository may have millions of refs, so they are asked for only if the usual reading fails."""
     place = address.place()
     commits = _commits(gitiles, address, place)

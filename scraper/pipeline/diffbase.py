@@ -32,7 +32,7 @@ class DiffBase:
     def read(self, path: str) -> bytes:
         return self.release.read(path) if self.release else b""
 
-    def span(self) -> tuple[str | None, Location]:
+    def diff_range(self) -> tuple[str | None, Location]:
         """Gitiles compares one path at two commits, so two release folders meet only under `rolling`."""
         base = self.release.manifest if self.release else None
         if base and base.commit and base.path is not None and base.tree and base.tree != self._location.tree:

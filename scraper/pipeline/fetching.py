@@ -11,7 +11,7 @@ from scraper.pipeline.request import Request
 from scraper.pipeline.results import FetchedRelease, FetchResult
 from scraper.pipeline.run import Run
 from scraper.store.cache import Cache
-from scraper.store.layout import GIT_COPIES, Slot, cache_file, work_folder
+from scraper.store.layout import GIT_CLONES, Slot, cache_file, work_folder
 from scraper.store.locked import Store, locked
 
 # The cache holds this many of the sources' answers from earlier runs.
@@ -35,8 +35,8 @@ def fetching(request: Request) -> Iterator[tuple[FetchResult, list[ScraperError]
         result = FetchResult(
             project=request.project.name,
             releases=run.results,
-            requests=connections.pace.requests,
-            bytes=connections.pace.bytes,
+            requests=connections.scheduler.requests,
+            bytes=connections.scheduler.bytes,
             removed=run.removed,
             notices=store.state.notices,
         )
@@ -59,8 +59,8 @@ def open_sources(request: Request) -> Iterator[tuple[Connections, Failover]]:
         if replay:
             sources = connections.replayed(Path(replay), keep_names=True)
         else:
-            copies = work_folder(project.folder) / GIT_COPIES
-            sources = connections.configured(project, copies, gitiles_only=bool(request.via or record))
+            clones = work_folder(project.folder) / GIT_CLONES
+            sources = connections.configured(project, clones, gitiles_only=bool(request.via or record))
         yield connections, Failover(project, sources, answers)
         if connections.succeeded:
             answers.save(_MOST_ANSWERS)

@@ -15,7 +15,11 @@ _MISSED_RUNS = 3
 
 
 def watch_sources(
-    project: Project, store: Store, failover: Failover, brought_news: Collection[str | None], has_failed: bool
+    project: Project,
+    store: Store,
+    failover: Failover,
+    published_from: Collection[str | None],
+    has_failed: bool,
 ) -> None:
     """Record who answered. `brought_news` are the sources that this run published from."""
     state = store.state
@@ -24,20 +28,20 @@ def watch_sources(
         source = state.sources.setdefault(name, SourceState())
         if catalog in failover.down:
             source.runs_missed += 1
-            source.is_taken_over |= any(later in brought_news for later in names[position + 1 :])
+            source.is_taken_over |= any(later in published_from for later in names[position + 1 :])
             is_missed = source.runs_missed >= _MISSED_RUNS or _is_ahead(store, failover, name, position)
             if is_missed and not source.is_taken_over and not has_failed:
                 last = source.last_answered or "never"
                 notice = (
                     f"{name} is down (last answered: {last}), and may have news: {failover.down[catalog]}"
                 )
-                state.say_once(f"down {name}", name, notice)
+                state.notify_once(f"down {name}", name, notice)
         elif catalog in failover.answered:
             source.last_answered = now()
             source.runs_missed, source.is_taken_over = 0, False
-            state.say_once(f"down {name}", None)
+            state.notify_once(f"down {name}", None)
             if catalog.history_refusal:
-                state.say_once(f"history {name}", name, f"{name}: {catalog.history_refusal}")
+                state.notify_once(f"history {name}", name, f"{name}: {catalog.history_refusal}")
     for name in state.sources.keys() - {*names, *(source.name for source in project.settings.sources)}:
         del state.sources[name]
 
@@ -48,7 +52,7 @@ def watch_age(project: Project, store: Store) -> None:
     newest = max(filter(None, (store.origin(slot).date for slot in store.releases)), default=None)
     if days and newest and (datetime.now(UTC) - timedelta(days)).isoformat() > newest:
         notice = f"nothing new since {newest[:10]}, which is over stale_after ({days:g} days)"
-        store.state.say_once("stale", newest, notice)
+        store.state.notify_once("stale", newest, notice)
 
 
 def watch_names(state: State, offered: list[str]) -> None:
@@ -57,14 +61,14 @@ def watch_names(state: State, offered: list[str]) -> None:
     dates = [name for name in offered if forms[name] is Form.DATE]
     versions = [name for name in offered if forms[name] is Form.LONE_VERSION or forms[name] >= Form.VERSION]
     if not dates or not versions or are_commit_ids(offered):
-        state.say_once("names", None)
+        state.notify_once("names", None)
         return
     preferred, other = ("dates", versions[-1]) if offered[-1] in dates else ("versions", dates[-1])
     notice = (
         f"both dates and versions name releases, and {offered[-1]} is taken to be newer than {other}; "
         "if that is wrong, set `pattern` under `releases`"
     )
-    state.say_once("names", preferred, notice)
+    state.notify_once("names", preferred, notice)
 
 
 def _is_ahead(store: Store, failover: Failover, name: str, position: int) -> bool:

@@ -14,7 +14,7 @@ from scraper.recover.spool import SpooledBlobs
 from scraper.store.damage import intact_blame, manifest_problem
 from scraper.store.layout import Slot, checked_release
 from scraper.store.locked import locked
-from scraper.store.on_disk import is_ours, open_to_replace
+from scraper.store.on_disk import is_release_folder, open_to_replace
 from scraper.store.paths import folders_of, parents
 from scraper.store.published import Release, proved_content
 from scraper.text import some_of
@@ -22,17 +22,17 @@ from scraper.text import some_of
 log = logging.getLogger(__name__)
 
 
-def kept_beside(slot: Slot, earlier: Release | None, paths: Iterable[str]) -> list[FileRecord]:
+def files_to_keep(slot: Slot, earlier: Release | None, paths: Iterable[str]) -> list[FileRecord]:
     """The files of a partial release that are still sound and are not in the way of these paths."""
     if slot.complete:
         return []
-    if manifest_problem(earlier.manifest) if earlier else is_ours(slot):
+    if manifest_problem(earlier.manifest) if earlier else is_release_folder(slot):
         # Its captures may be the only copy, so it is not simply replaced.
         raise UsageError(f"the manifest of {slot.folder} is damaged; move that folder away")
-    return _sound(earlier, _beside(earlier.manifest.files, paths)) if earlier else []
+    return _undamaged(earlier, _not_in_the_way(earlier.manifest.files, paths)) if earlier else []
 
 
-def _beside(records: Iterable[FileRecord], paths: Iterable[str]) -> list[FileRecord]:
+def _not_in_the_way(records: Iterable[FileRecord], paths: Iterable[str]) -> list[FileRecord]:
     files = set(paths)
     taken = files | folders_of(files)
     others = [f for f in records if f.path not in taken and files.isdisjoint(parents(f.path))]
@@ -40,7 +40,7 @@ def _beside(records: Iterable[FileRecord], paths: Iterable[str]) -> list[FileRec
     return [f for f in others if f.proof not in UNSOUND or f.path.removesuffix(f".{f.proof}") not in files]
 
 
-def _sound(earlier: Release, records: list[FileRecord]) -> list[FileRecord]:
+def _undamaged(earlier: Release, records: list[FileRecord]) -> list[FileRecord]:
     lost = {f.path for f in records if f.mode != SUBMODULE and proved_content(earlier.folder, f) is None}
     if lost:
         log.warning("damaged files leave %s: %s", earlier.folder, some_of(sorted(lost)))
@@ -66,7 +66,7 @@ def add_to_partial(
     slot = Slot(project.folder, checked_release(release), complete=False)
     with locked(project.folder) as store:
         earlier = open_to_replace(slot)
-        there = {file.path: file for file in kept_beside(slot, earlier, ())}
+        there = {file.path: file for file in files_to_keep(slot, earlier, ())}
         folders = {parent: file for file in there.values() for parent in parents(file.path)}
         refused: dict[str, Proof] = {}
         added: dict[str, Candidate] = {}
@@ -83,7 +83,7 @@ def add_to_partial(
                 added[path] = file
             elif present.blob != file.blob:
                 refused[path] = present.proof
-        kept = _beside(there.values(), added)
+        kept = _not_in_the_way(there.values(), added)
         entries = [file.entry for file in kept]
         entries += (Entry(path, file.sound_mode or FILE, file.blob) for path, file in added.items())
         old_regions = blame_of_unchanged(earlier, entries)

@@ -2,7 +2,7 @@
 
 from scraper.errors import IncompleteError, UnreadableError
 from scraper.pipeline.build import building
-from scraper.pipeline.request import Request, described
+from scraper.pipeline.request import Request, release_result
 from scraper.pipeline.results import FetchedRelease
 from scraper.store.damage import intact_blame, manifest_problem
 from scraper.store.layout import Slot
@@ -33,4 +33,4 @@ def rebuild(
             manifest.origin, blame=blame, blame_globs=manifest.blame, only=manifest.only, proofs=proofs
         )
     store.publish(slot, staged)
-    return described(slot, "rederived", manifest, build.stage.routes, source)
+    return release_result(slot, "rederived", manifest, build.stage.routes, source)

@@ -60,7 +60,7 @@ class Request(NamedTuple):
         return not self.files_only and not is_current
 
 
-def described(
+def release_result(
     slot: Slot, status: Status, manifest: Manifest, routes: Mapping[str, int], source: str | None
 ) -> FetchedRelease:
     return FetchedRelease(
@@ -74,7 +74,7 @@ def described(
     )
 
 
-def failed(release: str, error: ScraperError) -> FetchedRelease:
+def failure_result(release: str, error: ScraperError) -> FetchedRelease:
     reasons = error.reasons if isinstance(error, MissingFilesError) else {}
     missing = sorted(FileProblem(path, reason) for path, reason in reasons.items())
     return FetchedRelease(

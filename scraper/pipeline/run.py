@@ -11,7 +11,7 @@ from scraper.pipeline.choose.failover import Failover
 from scraper.pipeline.choose.keeping import remove_surplus
 from scraper.pipeline.choose.withdrawals import Withdrawals
 from scraper.pipeline.notices import watch_age, watch_names, watch_sources
-from scraper.pipeline.request import Request, failed
+from scraper.pipeline.request import Request, failure_result
 from scraper.pipeline.results import FetchedRelease
 from scraper.pipeline.update import Update
 from scraper.release_names import ALL, LATEST, are_commit_ids
@@ -42,17 +42,17 @@ class Run:
         for name in request.releases:
             self._state.release(request.slot(name).label).is_removable = False
         if request.all_releases:
-            with self._failing_alone(ALL):
+            with self._recording_failure(ALL):
                 self._fetch_newest(self._project.settings.keep, with_history=True)
         for name in request.releases:
-            with self._failing_alone(name):
+            with self._recording_failure(name):
                 self._fetch_newest(1, with_history=False) if name == LATEST else self._fetch(name)
         if not request.replay:  # A cassette does not speak for the live sources.
             if not self._has_listed:
                 self._review_withdrawals()
-            brought_news = {result.source for result in self.results if result.status == "published"}
-            watch_sources(self._project, self._store, self._failover, brought_news, bool(self.errors))
-            if not brought_news:
+            published_from = {result.source for result in self.results if result.status == "published"}
+            watch_sources(self._project, self._store, self._failover, published_from, bool(self.errors))
+            if not published_from:
                 watch_age(self._project, self._store)
 
     def finish(self) -> None:
@@ -92,7 +92,7 @@ class Run:
             raise UsageError("no release has a folder at the configured path")
         newest = offered[-1]
         notice = f"the newest release, {newest}, is left out: {no_folder.get(newest)}; check `releases`"
-        self._state.say_once("no folder", newest if newest in no_folder else None, notice)
+        self._state.notify_once("no folder", newest if newest in no_folder else None, notice)
         if self._request.changes and not self.errors:
             self._announce_passed_over(offered, remaining)
 
@@ -113,9 +113,9 @@ class Run:
             is_cut = count is not None and current and current[-1] in with_departed
             current = with_departed[: with_departed.index(current[-1]) + 1] if is_cut else with_departed
         if not current:
-            raise failover.unreachable() if failover.down else failover.unknown()
+            raise failover.unreachable_error() if failover.down else failover.no_such_release_error()
         if failover.down and not with_history and self._is_disk_ahead(current):
-            raise failover.unreachable()
+            raise failover.unreachable_error()
         self._has_listed = True
         return current
 
@@ -143,7 +143,7 @@ class Run:
         slot, is_optional = self._request.slot(release), release not in self._project.settings.pins
         if slot not in self._store.releases and release not in self._request.releases:
             self._state.release(slot.label).is_removable = True
-        with self._failing_alone(release):
+        with self._recording_failure(release):
             try:
                 self._fetch(release, is_optional=is_optional)
             except NoFolderError as error:
@@ -168,15 +168,15 @@ class Run:
             if summary and summary.derived not in (None, current):
                 from scraper.pipeline.rebuild import rebuild
 
-                with self._failing_alone(slot.release):
+                with self._recording_failure(slot.release):
                     self.results.append(rebuild(self._request, self._store, slot, Release(slot.folder)))
 
     @contextmanager
-    def _failing_alone(self, release: str) -> Iterator[None]:
+    def _recording_failure(self, release: str) -> Iterator[None]:
         """One release's failure becomes its result, and the others are still tried."""
         try:
             with local_faults(near=self._project.folder):
                 yield
         except ScraperError as error:
             self.errors.append(error)
-            self.results.append(failed(release, error))
+            self.results.append(failure_result(release, error))

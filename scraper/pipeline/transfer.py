@@ -13,8 +13,8 @@ from scraper.model.release import FileRecord, Origin, Proof
 from scraper.pipeline.blame import release_blame
 from scraper.pipeline.build import Build, building
 from scraper.pipeline.diffbase import DiffBase
-from scraper.pipeline.partial import kept_beside
-from scraper.pipeline.request import Request, described
+from scraper.pipeline.partial import files_to_keep
+from scraper.pipeline.request import Request, release_result
 from scraper.pipeline.results import FetchedRelease
 from scraper.release_names import names_release
 from scraper.store.damage import find_damage
@@ -74,7 +74,7 @@ def transfer(
         )
         if previous and _is_all_there(request, previous, location.tree, contents, globs):
             build.abandon()
-            return described(slot, "unchanged", previous.manifest, stage.routes, source.name)
+            return release_result(slot, "unchanged", previous.manifest, stage.routes, source.name)
         staged = build.seal(
             origin, blame=blame, blame_globs=globs, only=contents.only, proofs=contents.from_elsewhere
         )
@@ -82,7 +82,7 @@ def transfer(
     _check_stated_version(slot, stage.records)
     if pointers := sorted(stage.lfs_pointers):
         log.warning("%s: Git LFS pointers stand in for the content of %s", slot.release, some_of(pointers))
-    return described(slot, "published", staged.manifest, stage.routes, source.name)
+    return release_result(slot, "published", staged.manifest, stage.routes, source.name)
 
 
 def _contents(
@@ -93,7 +93,7 @@ def _contents(
         raise UsageError(
             f"none of its {counted(len(listing), 'file')} matches --only {' '.join(request.only)}"
         )
-    kept = {file.entry: file for file in kept_beside(slot, previous, (entry.path for entry in wanted))}
+    kept = {file.entry: file for file in files_to_keep(slot, previous, (entry.path for entry in wanted))}
     before = previous.manifest if previous else None
     return _Contents(
         wanted,

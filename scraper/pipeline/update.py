@@ -12,7 +12,7 @@ from scraper.model.release import Origin
 from scraper.pipeline.choose.failover import Failover
 from scraper.pipeline.choose.precedence import OlderError, check_replacement
 from scraper.pipeline.choose.withdrawals import Withdrawals
-from scraper.pipeline.request import Request, described
+from scraper.pipeline.request import Request, release_result
 from scraper.pipeline.results import FetchedRelease
 from scraper.store.damage import looks_whole
 from scraper.store.locked import Store
@@ -39,7 +39,10 @@ class Update:
         release = self._slot.release
         try:
             return self._failover.serve(
-                release, self._from_first, is_optional=is_optional, is_current=not self._known.withdrawn
+                release,
+                self._fetch_with_corrections,
+                is_optional=is_optional,
+                is_current=not self._known.withdrawn,
             )
         except OlderError as error:
             self._known.older_trees.clear()  # With no source to confirm the copy, each is judged anew.
@@ -51,9 +54,9 @@ class Update:
                 self._store.state.notices.append(f"{release} is kept as it is: {error}")
             return result
 
-    def _from_first(self, catalog: Catalog, offer: Offer) -> FetchedRelease:
+    def _fetch_with_corrections(self, catalog: Catalog, offer: Offer) -> FetchedRelease:
         """From the first source that has the release; but one that is frozen must not hide a correction."""
-        result = self._from(catalog, offer)
+        result = self._fetch_from(catalog, offer)
         self._known.was_older_said = False
         catalogs = self._failover.catalogs
         for later in catalogs[catalogs.index(catalog) + 1 :]:
@@ -61,7 +64,7 @@ class Update:
             if other and result.status == "unchanged" and later not in self._failover.down:
                 try:
                     if self._is_correction(catalog, offer, later, other):
-                        result = self._from(later, other)
+                        result = self._fetch_from(later, other)
                 except ScraperError as error:
                     log.warning("%s: went on without %s: %s", self._slot.label, later.source.name, error)
         return result
@@ -75,7 +78,7 @@ class Update:
         self._known.older_trees[later.source.name] = tree
         return False
 
-    def _from(self, catalog: Catalog, offer: Offer) -> FetchedRelease:
+    def _fetch_from(self, catalog: Catalog, offer: Offer) -> FetchedRelease:
         source, origin = catalog.source, self._known.origin
         is_own = source.name == origin.source and not self._request.replay
         locate = cache(partial(catalog.locate, offer))
@@ -102,7 +105,7 @@ class Update:
         if published.manifest.tree != self._known.origin.tree:
             return None
         if not request.needs_deriving(published.manifest):
-            return described(self._slot, "unchanged", published.manifest, {}, source)
+            return release_result(self._slot, "unchanged", published.manifest, {}, source)
         from scraper.pipeline.rebuild import rebuild
 
         with suppress(IncompleteError):  # Damage that sizes don't show; a source can mend it.

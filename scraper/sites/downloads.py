@@ -15,7 +15,7 @@ from scraper.url_secrets import with_login
 
 if TYPE_CHECKING:
     from scraper.fetchers.selection import Side
-    from scraper.fetchers.urls import Pasted
+    from scraper.fetchers.urls import ResolvedUrl
 
 
 class Downloaded(ScratchFiles):
@@ -36,39 +36,39 @@ class Downloaded(ScratchFiles):
 
 def download(url: str, project: Project, scratch: Path, *, diffs_too: bool = False) -> Downloaded:
     """A file or a folder; with `diffs_too`, also the new side of a diff or a commit."""
-    with _opened(url, project) as pasted:
-        if pasted.kind == "diff" and not diffs_too:
+    with _opened(url, project) as resolved:
+        if resolved.kind == "diff" and not diffs_too:
             raise UnreadableError("it is a diff or a commit; a commit's whole tree is /+/REVISION/")
-        return _side(printable(url), pasted, "new", project, scratch)
+        return _side(printable(url), resolved, "new", project, scratch)
 
 
 def download_diff(url: str, project: Project, scratch: Path) -> tuple[Downloaded, Downloaded]:
     """The files that a diff or a commit changes, before and after."""
-    with _opened(url, project) as pasted:
-        if pasted.kind != "diff":
-            raise UnreadableError(f"it is a {pasted.kind}; give a diff or a commit, or both OLD and NEW")
-        old, new = (pasted.commits.get(side, "nothing")[:10] for side in ("old", "new"))
-        return _side(old, pasted, "old", project, scratch), _side(new, pasted, "new", project, scratch)
+    with _opened(url, project) as resolved:
+        if resolved.kind != "diff":
+            raise UnreadableError(f"it is a {resolved.kind}; give a diff or a commit, or both OLD and NEW")
+        old, new = (resolved.commits.get(side, "nothing")[:10] for side in ("old", "new"))
+        return _side(old, resolved, "old", project, scratch), _side(new, resolved, "new", project, scratch)
 
 
 @contextmanager
-def _opened(url: str, project: Project) -> Iterator["Pasted"]:
+def _opened(url: str, project: Project) -> Iterator["ResolvedUrl"]:
     from scraper.fetchers.urls import open_url
 
     try:
-        with open_url(with_login(url), project) as pasted:
-            yield pasted
+        with open_url(with_login(url), project) as resolved:
+            yield resolved
     except (UnreadableError, SourceError) as error:
         kind = SourceError if isinstance(error, SourceError) else UnreadableError
         raise kind(f"{url}: {error}") from error
 
 
-def _side(name: str, pasted: "Pasted", side: "Side", project: Project, scratch: Path) -> Downloaded:
-    prefix = f"{pasted.path}/" if pasted.kind == "folder" else ""
+def _side(name: str, resolved: "ResolvedUrl", side: "Side", project: Project, scratch: Path) -> Downloaded:
+    prefix = f"{resolved.path}/" if resolved.kind == "folder" else ""
     result, size = Downloaded(name, scratch), 0
-    result.file = pasted.path if pasted.kind == "file" else None
-    modes = {entry.path: entry.mode for entry in pasted.files(side)}
-    for entry in pasted.files(side):
+    result.file = resolved.path if resolved.kind == "file" else None
+    modes = {entry.path: entry.mode for entry in resolved.files(side)}
+    for entry in resolved.files(side):
         if entry.mode == SUBMODULE:
             result.add(entry.path.removeprefix(prefix), entry.id.encode(), SUBMODULE)
 
@@ -81,5 +81,5 @@ def _side(name: str, pasted: "Pasted", side: "Side", project: Project, scratch: 
                 raise LimitError("what the URL gives", "unpacked_size", project.limits.unpacked_size)
             result.add(finding.path.removeprefix(prefix), finding.content, modes[finding.path])
 
-    pasted.read(side, take)
+    resolved.read(side, take)
     return result

@@ -16,7 +16,7 @@ from scraper.model.release import UNSOUND
 from scraper.recover.user_files import files_and_links
 from scraper.sites.scratch import ScratchFiles
 from scraper.sites.site import Entries, Site
-from scraper.store.held import HeldFolder
+from scraper.store.folder_handle import FolderHandle
 from scraper.store.layout import CHECKSUMS, FILES, MANIFEST, release_label
 from scraper.store.on_disk import slots_named, stored_slots
 from scraper.store.published import CheckedFolder, Release
@@ -67,9 +67,10 @@ class SiteOpener(ExitStack):
             try:
                 site = self._derived(name, release.exact.folder, entries, targets, release.exact)
             except OSError:
-                if not release.held.was_replaced():
+                if not release.handle.was_replaced():
                     raise
-            if release.held.was_replaced():  # The workers read by path, so they may have seen both versions.
+            # The workers read by path, so they may have seen both versions.
+            if release.handle.was_replaced():
                 return self.release(Release(release.folder))
         site.complete = manifest.complete
         reason = f"{name} has no sound copy of the file"
@@ -115,8 +116,8 @@ class SiteOpener(ExitStack):
                     if exact:
                         exact.read(path)  # Raises for a damaged file, since deriving trusts what it reads.
                     deriver.add(path, blob)
-            derived = CheckedFolder(HeldFolder(into), deriver.finish().checksums)
-        exact = exact or CheckedFolder(HeldFolder(root), {path: blob for path, _, blob in listing}, blob_id)
+            derived = CheckedFolder(FolderHandle(into), deriver.finish().checksums)
+        exact = exact or CheckedFolder(FolderHandle(root), {path: blob for path, _, blob in listing}, blob_id)
         return Site(name, listing, targets, exact, derived)
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from scraper.errors import UsageError
 from scraper.gitobjects import FILE, SUBMODULE, SYMLINK, Entry, blob_id
-from scraper.store.user_folder import LooseFolder
+from scraper.store.user_folder import UserFolder
 
 
 class ScratchFiles:
@@ -21,7 +21,7 @@ class ScratchFiles:
         self.entries: list[Entry] = []
         self.targets: dict[str, bytes] = {}
         self.missing: dict[str, str] = {}
-        self._writer = LooseFolder(self.folder, force=False)
+        self._writer = UserFolder(self.folder, force=False)
 
     def add(self, path: str, content: bytes, mode: str = FILE) -> None:
         """Add a file. If its path is unsafe or the disk can't hold it, it is listed as missing instead."""

@@ -131,7 +131,7 @@ class Site:
     def page_source(self, path: str) -> PageSource:
         """Return what another process needs to read the noise-free copy of one of `pages`."""
         place = f"{NORMALIZED}/{self.raw_files[path].place}"
-        folder = CheckedFolder(self._derived.held, {place: self.raw_files[path].digest})
+        folder = CheckedFolder(self._derived.handle, {place: self.raw_files[path].digest})
         return PageSource(path, self.pages[path].kind, partial(folder.read, place))
 
     def dataset(self, name: str) -> bytes:

@@ -54,7 +54,7 @@ class Cache:
         """Add or replace an entry. `msgspec.Raw` stands for a value that is already encoded as msgpack."""
         self._write("REPLACE", os.fsencode(key), msgspec.msgpack.encode(value))
 
-    def recall(self, key: str, kind: type[T], compute: Callable[[], T]) -> T:
+    def get_or_compute(self, key: str, kind: type[T], compute: Callable[[], T]) -> T:
         """Return the value under this key. If there is none, compute it and put it there."""
         value = self.get(key, kind)
         if value is None:

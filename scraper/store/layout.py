@@ -18,9 +18,9 @@ RELEASE_CONTENTS = frozenset({FILES, NORMALIZED, DATA, MANIFEST, CHECKSUMS})
 STAGE = "stage"
 READY = "ready"
 RETIRED = "retired"
-GIT_COPIES = "git"
+GIT_CLONES = "git"
 CACHE = "cache"
-WORK_FOLDERS = frozenset({STAGE, READY, RETIRED, GIT_COPIES, CACHE})
+WORK_FOLDERS = frozenset({STAGE, READY, RETIRED, GIT_CLONES, CACHE})
 DERIVED = f"{CACHE}/derived"
 _PARTIAL = "partial"
 

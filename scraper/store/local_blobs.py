@@ -30,7 +30,7 @@ class LocalBlobs:
         self._base = base
         self._opened = {opened.folder: opened} if opened else {}
 
-    def among(self, wanted: Container[str]) -> Iterator[bytes]:
+    def with_ids(self, wanted: Container[str]) -> Iterator[bytes]:
         """The files with these ids, in one pass. The caller may take ids out of `wanted` meanwhile."""
         for blob, read in self._files():
             if blob in wanted and (content := read()) is not None:

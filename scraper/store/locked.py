@@ -14,7 +14,7 @@ from scraper.model.release import IndexedRelease, Origin
 from scraper.store import layout
 from scraper.store.index import indexed_releases, read_index, write_index
 from scraper.store.layout import Slot
-from scraper.store.on_disk import is_ours, summaries
+from scraper.store.on_disk import is_release_folder, summaries
 from scraper.store.published import NewerFormatError, Release, Summary
 from scraper.store.state import News, Pending, ReleaseState, read_state, write_state
 from scraper.store.swap import finish_swaps, retire, swap_in
@@ -33,16 +33,16 @@ class Store:
         self.latest: str | None = None
         finish_swaps(project)
         self.releases: dict[Slot, Summary | None] = dict(summaries(project))
-        _check_index_is_ours(project, has_releases=bool(self.releases))
+        _check_index_is_replaceable(project, has_releases=bool(self.releases))
         indexed = indexed_releases(project)
         for slot in layout.slots(project):
             with suppress(NewerFormatError):
-                if slot not in self.releases and is_ours(slot):
+                if slot not in self.releases and is_release_folder(slot):
                     self.releases[slot] = None
                     if slot.label in indexed and not self.origin(slot).tree:
                         self.state.release(slot.label).origin = Origin(tree=indexed[slot.label].tree)
         for slot in self.releases:
-            self._take_note_of(slot)
+            self._record_published(slot)
         self.state.pending.clear()
         self.forget_absent()
         delete_retired(project, self.state)
@@ -65,7 +65,7 @@ class Store:
             write_state(self.project, self.state)
         swap_in(staged.folder, slot)
         self.releases[slot] = Release(slot.folder).summary()
-        self._take_note_of(slot)
+        self._record_published(slot)
         self.save()
 
     def remove(self, slot: Slot) -> None:
@@ -89,7 +89,7 @@ class Store:
         rows = [IndexedRelease(name, tree, self.state.is_withdrawn(name)) for name, tree in trees if tree]
         self.latest = write_index(self.project, rows)
 
-    def _take_note_of(self, slot: Slot) -> None:
+    def _record_published(self, slot: Slot) -> None:
         """Record where a release came from, and settle what was waiting for it to be published."""
         summary, known = self.releases[slot], self.state.release(slot.label)
         if summary is None:
@@ -124,7 +124,7 @@ def locked(project: Path) -> Iterator[Store]:
         lock.release()
 
 
-def _check_index_is_ours(project: Path, has_releases: bool) -> None:
+def _check_index_is_replaceable(project: Path, has_releases: bool) -> None:
     link, file = layout.latest_link(project), layout.index_file(project)
     if os.path.lexists(link) and not (link.is_symlink() and "/" not in os.readlink(link)):
         raise UsageError(f"{link} is in the way of the link to the newest release; move it")

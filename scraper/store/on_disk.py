@@ -25,7 +25,7 @@ def summaries(project: Path) -> Iterator[tuple[Slot, Summary]]:
                 yield slot, summary
 
 
-def is_ours(slot: Slot) -> bool:
+def is_release_folder(slot: Slot) -> bool:
     """Whether the folder is a release that the product made, however damaged."""
     if slot.folder.is_symlink() or not slot.folder.is_dir():
         return False
@@ -46,14 +46,14 @@ def open_to_replace(slot: Slot) -> Release | None:
     if release and release.manifest.release == slot.release and not folder.is_symlink():
         return release
     is_empty = folder.is_dir() and not folder.is_symlink() and not os.listdir(folder)
-    if os.path.lexists(folder) and not is_empty and not is_ours(slot):
+    if os.path.lexists(folder) and not is_empty and not is_release_folder(slot):
         raise UsageError(f"{folder} is in the way and is not this release's folder; move it")
     return None
 
 
 def stored_slots(project: Project) -> list[Slot]:
     """Every release that is on disk, damaged or not: complete ones first, and each kind oldest first."""
-    ours = {slot for slot in layout.slots(project.folder) if is_ours(slot)}
+    ours = {slot for slot in layout.slots(project.folder) if is_release_folder(slot)}
     names = [*indexed_releases(project.folder), *sorted(slot.release for slot in ours)]
     ordered = read_state(project.folder).in_order(names)
     slots = (Slot(project.folder, name, complete) for complete in (True, False) for name in ordered)

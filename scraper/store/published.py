@@ -14,7 +14,7 @@ from scraper.errors import UnreadableError, UsageError
 from scraper.gitobjects import SUBMODULE, SYMLINK, blob_id
 from scraper.model.release import BlameRegion, Derivation, FileRecord, Manifest
 from scraper.store.disk import read_regular
-from scraper.store.held import HeldFolder
+from scraper.store.folder_handle import FolderHandle
 from scraper.store.layout import BLAME, CHECKSUMS, DATA, FILES, MANIFEST
 
 if TYPE_CHECKING:
@@ -51,28 +51,28 @@ def sha256(content: bytes) -> str:
 class CheckedFolder(NamedTuple):
     """The folder `below` within `held`, with the hash that each of its files must have."""
 
-    held: HeldFolder
+    handle: FolderHandle
     hashes: Mapping[str, str]
     hash_of: Callable[[bytes], str] = sha256
     below: str = "."
 
     @property
     def folder(self) -> Path:
-        return self.held.path / self.below
+        return self.handle.path / self.below
 
     def read(self, path: str) -> bytes:
-        content = self._find(self.held, path)
-        if content is None and self.held.was_replaced():
+        content = self._find(self.handle, path)
+        if content is None and self.handle.was_replaced():
             # The old copy has been deleted by now, but the new one may have the same file.
-            content = self._find(HeldFolder(self.held.path), path)
+            content = self._find(FolderHandle(self.handle.path), path)
             if content is None:
-                raise UnreadableError(f"{self.held.path} has been replaced or removed; open it again")
+                raise UnreadableError(f"{self.handle.path} has been replaced or removed; open it again")
         if content is None:
             raise UnreadableError(f"{self.folder / path} is damaged; run `verify --repair`")
         return content
 
-    def _find(self, held: HeldFolder, path: str) -> bytes | None:
-        content = held.read(f"{self.below}/{path}")
+    def _find(self, handle: FolderHandle, path: str) -> bytes | None:
+        content = handle.read(f"{self.below}/{path}")
         return content if content is not None and self.hash_of(content) == self.hashes.get(path) else None
 
 
@@ -81,7 +81,7 @@ class Release:
 
     def __init__(self, folder: Path, manifest: Manifest | None = None) -> None:
         self.folder = folder
-        self.held = HeldFolder(folder)
+        self.handle = FolderHandle(folder)
         if manifest:
             self.manifest = manifest
 
@@ -138,12 +138,12 @@ class Release:
     @cached_property
     def exact(self) -> CheckedFolder:
         """`files/`, by the blob ids in the manifest."""
-        return CheckedFolder(self.held, {r.path: r.blob for r in self.manifest.files}, blob_id, FILES)
+        return CheckedFolder(self.handle, {r.path: r.blob for r in self.manifest.files}, blob_id, FILES)
 
     @cached_property
     def listed(self) -> CheckedFolder:
         """All that `SHA256SUMS` lists."""
-        return CheckedFolder(self.held, _parse_checksums(self._record(CHECKSUMS) or b""))
+        return CheckedFolder(self.handle, _parse_checksums(self._record(CHECKSUMS) or b""))
 
     @cached_property
     def _records(self) -> dict[str, FileRecord]:
@@ -152,7 +152,7 @@ class Release:
     def _rows(self, name: str, kind: type[T]) -> Iterator[T]:
         """A dataset's rows; none where the release has no such dataset."""
         is_list_lost = not self.listed.hashes and self.manifest.derived is not None
-        if name in self.listed.hashes or is_list_lost or self.held.read(name) is not None:
+        if name in self.listed.hashes or is_list_lost or self.handle.read(name) is not None:
             try:
                 yield from map(msgspec.json.Decoder(kind).decode, io.BytesIO(self.listed.read(name)))
             except msgspec.DecodeError as error:
@@ -170,8 +170,8 @@ class Release:
             raise UnreadableError(f"{self.folder / MANIFEST} is damaged: {error}") from error
 
     def _record(self, name: str) -> bytes | None:
-        content = self.held.read(name)
-        if content is None and self.held.was_replaced():
+        content = self.handle.read(name)
+        if content is None and self.handle.was_replaced():
             raise UnreadableError(f"{self.folder} has been replaced or removed; open it again")
         return content
 

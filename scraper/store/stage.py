@@ -113,7 +113,7 @@ class Stage:
 
     def copy_stored(self, stored: LocalBlobs) -> None:
         """Take what any release of the project has."""
-        for content in stored.among(self._waiting) if self.missing else ():
+        for content in stored.with_ids(self._waiting) if self.missing else ():
             self.offer(content, LOCAL)
             if not self.missing:
                 return

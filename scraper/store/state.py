@@ -76,7 +76,7 @@ class State(Struct, omit_defaults=True):
     def is_withdrawn(self, label: str) -> bool:
         return label in self.releases and self.releases[label].withdrawn is not None
 
-    def say_once(self, subject: str, trouble: str | None, notice: str = "") -> None:
+    def notify_once(self, subject: str, trouble: str | None, notice: str = "") -> None:
         """Owe the notice, unless this trouble is the last that was said of the subject. None ends it."""
         if trouble is None:
             self.said.pop(subject, None)

@@ -44,4 +44,4 @@ def _delete(paths: Iterable[Path], state: State, subject: str) -> None:
             disk.remove(path)
         except OSError as error:
             faults.append(describe_fault(error, near=path))
-    state.say_once(subject, f"could not clean up: {some_of(faults, 3)}" if faults else None)
+    state.notify_once(subject, f"could not clean up: {some_of(faults, 3)}" if faults else None)

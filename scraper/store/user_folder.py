@@ -39,7 +39,7 @@ def _read(file: Path, most_bytes: int) -> tuple[bytes, str] | None:
     return file.read_bytes(), EXECUTABLE if status.st_mode & stat.S_IXUSR else FILE
 
 
-class LooseFolder:
+class UserFolder:
     """Writes nothing outside its root, into `.git` or through a link, and each file whole or not at all."""
 
     def __init__(self, root: Path, *, force: bool) -> None:

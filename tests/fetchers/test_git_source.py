@@ -164,11 +164,11 @@ def test_the_local_copy_stays_small(tmp_path, origin, server, filters):
     user = Client(tmp_path / "user", {"git": str(origin.path)})
     user.call("1.1")
     user.configure({"git": server.git_url})
-    for night in range(22):
-        origin.commit({"1.1/page0.txt": b"%d" % night})
+    for day in range(22):
+        origin.commit({"1.1/page0.txt": b"%d" % day})
         assert user.call("1.1", files_only=True).releases[0].status == "published"
         assert len(list(user.folder.glob(".work/git/*/objects/pack/*.pack"))) <= 17
-        assert night < 14 or user.call("1.1", files_only=True).requests == 1
+        assert day < 14 or user.call("1.1", files_only=True).requests == 1
     (copy,) = (user.folder / ".work/git").iterdir()
     assert (b"blob" in git(copy, "cat-file", "--batch-all-objects", "--batch-check")) != filters
 

@@ -12,7 +12,7 @@ from email.utils import formatdate
 import pytest
 
 from scraper.config import HttpSettings
-from scraper.fetchers import pace
+from scraper.fetchers import scheduler
 from scraper.fetchers.faults import FinalError
 from scraper.fetchers.http.policy import retry_after
 from tests.support.gitiles import Answer, StandIn
@@ -242,39 +242,39 @@ class Clock:
 @pytest.fixture
 def clock(monkeypatch):
     clock = Clock()
-    monkeypatch.setattr(pace, "time", clock)
+    monkeypatch.setattr(scheduler, "time", clock)
     return clock
 
 
-def paced(clock, **settings):
-    pacer = pace.Pace(HttpSettings(**settings))
-    pacer.sleep = lambda seconds: setattr(clock, "now", clock.now + seconds)
-    return pacer
+def scheduler_on(clock, **settings):
+    shared = scheduler.RequestScheduler(HttpSettings(**settings))
+    shared.sleep = lambda seconds: setattr(clock, "now", clock.now + seconds)
+    return shared
 
 
-def turn_in_a_thread(pacer, clock, host):
-    thread = threading.Thread(target=pacer.wait_turn, args=[host])
+def turn_in_a_thread(shared, clock, host):
+    thread = threading.Thread(target=shared.wait_turn, args=[host])
     thread.start()
     thread.join()
     return clock.now - 1000
 
 
 def test_one_rate_and_one_pause_for_all_threads(clock):
-    pacer = paced(clock, requests_per_second=4)
-    assert [turn_in_a_thread(pacer, clock, "a") for _ in range(3)] == [0, 0.25, 0.5]
-    pacer.note_pause("a", "", 30)
-    assert [turn_in_a_thread(pacer, clock, host) for host in "baa"] == [0.75, 30.5, 30.75]
+    shared = scheduler_on(clock, requests_per_second=4)
+    assert [turn_in_a_thread(shared, clock, "a") for _ in range(3)] == [0, 0.25, 0.5]
+    shared.note_pause("a", "", 30)
+    assert [turn_in_a_thread(shared, clock, host) for host in "baa"] == [0.75, 30.5, 30.75]
 
 
 @pytest.fixture
 def waits(clock, monkeypatch):
     """Runs in this process wait by the clock, and so not at all."""
 
-    def sleep(pacer, seconds):
-        pacer.time_left()
+    def sleep(shared, seconds):
+        shared.time_left()
         clock.now += seconds
 
-    monkeypatch.setattr(pace.Pace, "sleep", sleep)
+    monkeypatch.setattr(scheduler.RequestScheduler, "sleep", sleep)
 
 
 @pytest.mark.parametrize("header", [{}, {"Retry-After": "1"}])
@@ -304,15 +304,15 @@ def test_git_honours_retry_after(tmp_path, server, clock, waits):
 
 
 def test_a_429_holds_every_thread_and_counts_once(clock):
-    pacer = paced(clock, requests_per_second=0)
+    shared = scheduler_on(clock, requests_per_second=0)
     for pause in (12, 24):
         started = clock.now - 1000
         for _ in range(4):
-            pacer.note_throttling("a", "HTTP 429", 0)
-        assert turn_in_a_thread(pacer, clock, "a") == started + pause
-    pacer.note_success("a")
-    pacer.note_throttling("a", "HTTP 429", 0)
-    assert turn_in_a_thread(pacer, clock, "a") == 12 + 24 + 12
+            shared.note_throttling("a", "HTTP 429", 0)
+        assert turn_in_a_thread(shared, clock, "a") == started + pause
+    shared.note_success("a")
+    shared.note_throttling("a", "HTTP 429", 0)
+    assert turn_in_a_thread(shared, clock, "a") == 12 + 24 + 12
 
 
 @pytest.mark.parametrize(
@@ -354,8 +354,8 @@ def test_a_socks_proxy_without_its_package_is_named(tmp_path, client):
 
 
 def test_the_deadline(clock):
-    pacer = paced(clock, requests_per_second=1, deadline=1.5)
-    pacer.wait_turn("a")
-    pacer.wait_turn("a")
+    shared = scheduler_on(clock, requests_per_second=1, deadline=1.5)
+    shared.wait_turn("a")
+    shared.wait_turn("a")
     with pytest.raises(FinalError, match="deadline"):
-        pacer.wait_turn("a")
+        shared.wait_turn("a")

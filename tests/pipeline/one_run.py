@@ -11,7 +11,7 @@ from tests.support.forked import write_to
 STEPS = {"os.rename", "os.remove", "os.symlink", "os.link", "os.rmdir", "subprocess.Popen"}
 
 
-def run_night(arguments, outputs, day, fatal_step):
+def run_command(arguments, outputs, day, fatal_step):
     write_to(outputs)
     clock, steps = time.time_ns, iter(range(1, 10**9))
     time.time_ns = lambda: clock() + day * 86_400 * 10**9

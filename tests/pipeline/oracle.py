@@ -1,4 +1,4 @@
-"""What must hold after each night. It knows upstream's timeline, the files on disk and what was printed."""
+"""What must hold after each run. It knows upstream's timeline, the files on disk and what was printed."""
 
 import json
 import os
@@ -18,7 +18,7 @@ class Oracle:
         self.on_disk, self.latest = {}, None
         # For each release on disk: the editions that it has been, and the earliest moment that explains them.
         self.past, self.moment = {}, {}
-        self.owed_news, self.owed_notices = set(), set()
+        self.expected_news, self.expected_notices = set(), set()
         self.mentioned, self.said_withdrawn = {"1.0"}, set()
         self.was_killed, self.settled = False, None
 
@@ -59,10 +59,10 @@ class Oracle:
                 later = self.moments(release, edition, after=self.moment[release])
                 assert later, f"{release} went back to {edition}"
                 if edition in self.past[release]:
-                    self.owed_notices.add(f"{release} was rolled back")
+                    self.expected_notices.add(f"{release} was rolled back")
                 self.past[release].append(edition)
                 self.moment[release] = later[0]
-                self.owed_news.add(f"{edition}.txt" if self.on_disk else release)
+                self.expected_news.add(f"{edition}.txt" if self.on_disk else release)
                 self.counts["published"] += 1
         assert "1.0" in now, "it was asked for by name"
         self.on_disk = now
@@ -96,10 +96,10 @@ class Oracle:
         passed_over = {
             name for tip in self.world.timeline[-99:] for name in tip.editions if f"`{name}`" in printed
         }
-        assert not printed or self.owed_news or passed_over or self.was_killed
+        assert not printed or self.expected_news or passed_over or self.was_killed
         self.mentioned |= passed_over
-        self.owed_news = {word for word in self.owed_news if word not in printed}
-        self.owed_notices = {words for words in self.owed_notices if words not in said}
+        self.expected_news = {word for word in self.expected_news if word not in printed}
+        self.expected_notices = {words for words in self.expected_notices if words not in said}
         for line in said.splitlines():
             if " was withdrawn" in line:
                 release = line.split()[1]
@@ -110,7 +110,7 @@ class Oracle:
         self.counts["notices"] += said.count("notice: ")
         self.was_killed = code < 0
         if code >= 0:
-            assert not self.owed_news and not self.owed_notices
+            assert not self.expected_news and not self.expected_notices
         if is_clear:
             assert self.world.editions.keys() <= self.mentioned
             assert self.on_disk.keys() - self.world.editions.keys() <= self.said_withdrawn

@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 import scraper
-from tests.pipeline.upstream import edition, night, site
+from tests.pipeline.upstream import edition, quiet_fetch, site
 from tests.support.origin import Client, on_disk
 from tests.support.tools import git
 
@@ -40,7 +40,7 @@ def test_a_mirror_that_lags_replaces_nothing(user, upstream, release, is_old_for
     if is_old_format:
         without_dates(user)
     upstream.set_down(upstream.first)
-    printed, said = night(user, "--release", release, "--changes")
+    printed, said = quiet_fetch(user, "--release", release, "--changes")
     assert (edition(user, "1.0"), printed) == ("corrected", "")
     assert "older" in said
     assert fetch(user, release).notices == []
@@ -100,7 +100,7 @@ def test_a_real_rollback_is_followed_and_said(user, upstream, way):
     upstream.origin.commit({"note": b"unrelated"})
     upstream.catch_up()
     upstream.force_push(2) if way == "force-push" else upstream.publish("1.0", "first")
-    assert "rolled back" in night(user)[1]
+    assert "rolled back" in quiet_fetch(user)[1]
     assert edition(user, "1.0") == "first"
     assert fetch(user).notices == []
     upstream.set_down(upstream.first)
@@ -152,10 +152,10 @@ def test_latest_leaves_a_withdrawn_release(user, upstream, asked):
     upstream.publish("25.0", "mistyped")
     fetch(user)
     upstream.withdraw("25.0")
-    assert "25.0 was withdrawn" in night(user, *asked)[1]
+    assert "25.0 was withdrawn" in quiet_fetch(user, *asked)[1]
     assert (latest(user), edition(user, "25.0")) == ("1.0", "mistyped")
     shutil.rmtree(user.folder / ".work")
-    assert night(user, *asked) == ("", "")
+    assert quiet_fetch(user, *asked) == ("", "")
     assert latest(user) == "1.0"
     assert [row.withdrawn for row in scraper.list_releases(config=user.config).releases] == [False, True]
 

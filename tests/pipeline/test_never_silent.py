@@ -1,4 +1,4 @@
-"""News is owed until it has been printed, and what needs a person is said once."""
+"""News stays queued until it has been printed, and what needs a person is said once."""
 
 import json
 import shutil
@@ -9,7 +9,7 @@ import pytest
 
 import scraper
 from scraper.store import disk
-from tests.pipeline.upstream import edition, night
+from tests.pipeline.upstream import edition, quiet_fetch
 from tests.support.origin import Client
 from tests.support.tools import command_line, git
 
@@ -43,7 +43,7 @@ def test_news_outlives_a_run_that_is_stopped_after_publishing(user, upstream, mo
     shutil.rmtree(user.folder / ".work")
     scraper.fetch(release, config=user.config)
     upstream.publish("1.2", "third")
-    printed = night(user, *NEWS)[0]
+    printed = quiet_fetch(user, *NEWS)[0]
     assert printed.index("first.txt") < printed.index("third.txt")
     assert news(user) == ""
 
@@ -58,11 +58,11 @@ def test_no_news_of_what_was_never_published(user, upstream, monkeypatch):
     assert (news(user), edition(user, "1.0")) == ("", "first")
 
 
-def test_news_that_could_not_be_printed_is_still_owed(user):
+def test_news_that_could_not_be_printed_stays_queued(user):
     with open("/dev/full", "wb") as full:
         command = command_line("fetch", *NEWS, "--config", user.config)
         assert subprocess.run(command, stdout=full, stderr=subprocess.DEVNULL).returncode == 6
-    assert "1.0" in night(user, *NEWS)[0]
+    assert "1.0" in quiet_fetch(user, *NEWS)[0]
 
 
 @pytest.mark.parametrize("path", ["data/members.jsonl", "files/index.html", "manifest.json"])
@@ -108,9 +108,9 @@ def test_the_newest_tag_lacks_the_folder(user, upstream, asked):
     git(upstream.origin.path, "tag", "v1.0", "gh-pages")
     git(upstream.origin.path, "tag", "v2.0", upstream.origin.commit({"latest": None, "moved/a": b"a"}))
     upstream.set_down(upstream.second)
-    said = night(user, *asked)[1]
+    said = quiet_fetch(user, *asked)[1]
     assert "2.0" in said and "no folder 'latest'" in said
-    assert night(user, *asked) == ("", "")
+    assert quiet_fetch(user, *asked) == ("", "")
 
 
 @pytest.mark.parametrize("asked", [{"release": "latest"}, {"release": (), "all_releases": True}])
@@ -128,7 +128,7 @@ def test_the_source_that_brings_the_news_is_down(tmp_path, upstream, asked):
 
 
 @pytest.mark.parametrize("down", ["first", "second"])
-def test_any_other_source_is_missed_on_its_third_night(user, upstream, down):
+def test_any_other_source_is_missed_on_its_third_run(user, upstream, down):
     notices(user)
     upstream.set_down(getattr(upstream, down))
     assert [len(notices(user)) for _ in range(4)] == [0, 0, 1, 0]
@@ -144,7 +144,7 @@ def test_nothing_new_for_too_long(user, upstream):
     user.configure(*upstream.sources, stale_after=age + 2)
     assert [notices(user), notices(user)] == [[], []]
     user.configure(*upstream.sources, stale_after=age - 2)
-    assert "nothing new since 2023-11-14" in night(user)[1]
+    assert "nothing new since 2023-11-14" in quiet_fetch(user)[1]
     assert notices(user) == []
     upstream.publish("1.1", "second")
     assert [len(notices(user)) for _ in range(3)] == [0, 1, 0]

@@ -1,4 +1,4 @@
-"""Night after night of cron on two sources. This runs a quick share; `make survival` sets the full count."""
+"""Simulates a daily fetch from two sources, for a few days. `make survival` sets the full count."""
 
 import os
 import random
@@ -12,34 +12,36 @@ from tests.pipeline.world import World
 from tests.support.forked import PROCESSES
 from tests.support.origin import Client
 
-NIGHTS = int(os.environ.get("NIGHTS", "40"))
-SEED = int(os.environ.get("NIGHTS_SEED", "1"))
+DAYS = int(os.environ.get("DAYS", "40"))
+SEED = int(os.environ.get("DAYS_SEED", "1"))
 KEEP = 3
 
 
-def test_nights(tmp_path):
+def test_daily_runs(tmp_path):
     chance = random.Random(SEED)
     outputs = [tmp_path / "stdout", tmp_path / "stderr"]
-    with Upstream(tmp_path) as upstream, (tmp_path / "nights.log").open("w") as log:
+    with Upstream(tmp_path) as upstream, (tmp_path / "days.log").open("w") as log:
         world = World(tmp_path, upstream, chance)
         user = Client(tmp_path / "user", *upstream.sources, keep=KEEP, http={"attempts": 2})
         oracle = Oracle(world, user.folder, KEEP)
         asked, fatal_step, failures = ["--release", "1.0"], None, []
-        for day in range(NIGHTS):
+        for day in range(DAYS):
             arguments = ["fetch", *asked, "--changes", "-q", "--jobs", "1", "--config", str(user.config)]
-            night = PROCESSES.Process(target=one_run.run_night, args=(arguments, outputs, day, fatal_step))
-            night.start()
-            night.join()
+            process = PROCESSES.Process(
+                target=one_run.run_command, args=(arguments, outputs, day, fatal_step)
+            )
+            process.start()
+            process.join()
             printed, said = (path.read_text() for path in outputs)
             sources = [(follower.shown, follower.trouble) for follower in world.followers]
             print(
-                day, asked, night.exitcode, sources, world.timeline[-1], printed, said, file=log, flush=True
+                day, asked, process.exitcode, sources, world.timeline[-1], printed, said, file=log, flush=True
             )
             try:
-                oracle.check(asked, night.exitcode, printed, said)
+                oracle.check(asked, process.exitcode, printed, said)
             except AssertionError:
                 failures.append(day)
-                print(f"night {day}:", traceback.format_exc(), flush=True)
+                print(f"day {day}:", traceback.format_exc(), flush=True)
 
             known = len(world.timeline)
             world.pass_a_day()
@@ -49,9 +51,9 @@ def test_nights(tmp_path):
             is_killed = chance.random() < (0.3 if len(world.timeline) > known else 0.03)
             fatal_step = chance.randint(1, 60) if is_killed else None
             # Only early on, or it would hide any growth.
-            if chance.random() < 0.05 and day < NIGHTS / 4:
+            if chance.random() < 0.05 and day < DAYS / 4:
                 shutil.rmtree(user.folder / ".work", ignore_errors=True)
                 oracle.settled = None
-    print(f"\n{NIGHTS} nights: {dict(oracle.counts)}\nupstream: {dict(world.events)}")
+    print(f"\n{DAYS} days: {dict(oracle.counts)}\nupstream: {dict(world.events)}")
     assert failures == [], f"see {log.name}"
     assert all(oracle.counts[kind] for kind in ("killed", "clear", "quiet", "published", "notices"))

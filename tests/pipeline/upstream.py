@@ -16,7 +16,7 @@ def edition(user, release):
     return (user.folder / release / "files/index.txt").read_text().strip()
 
 
-def night(user, *arguments, code=0):
+def quiet_fetch(user, *arguments, code=0):
     """What cron would mail: standard output, and standard error."""
     done = user.run("fetch", "-q", *(arguments or ("--release", "latest")))
     assert done.returncode == code, done.stderr.decode()

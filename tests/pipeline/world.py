@@ -25,7 +25,7 @@ class Follower:
 
     def __init__(self, server):
         self.server, self.shown = server, -1
-        self.trouble, self.nights_left = None, 0
+        self.trouble, self.days_left = None, 0
         server.meddle = self.answer
 
     @property
@@ -69,13 +69,13 @@ class World:
             if self.chance.random() < rate and happen() is not False:
                 self.events[happen.__name__] += 1
         for follower in self.followers:
-            follower.nights_left -= 1
-            if follower.nights_left <= 0:
+            follower.days_left -= 1
+            if follower.days_left <= 0:
                 troubles = ["lag", "lag", "lag", "503", "reset", "403", "429", "no history"]
                 follower.trouble = self.chance.choice(troubles) if self.chance.random() < 0.12 else None
-                follower.nights_left = self.chance.randint(1, 5) if follower.trouble else 1
+                follower.days_left = self.chance.randint(1, 5) if follower.trouble else 1
             if follower.trouble:
-                self.events[f"a night of {follower.trouble}"] += 1
+                self.events[f"a day of {follower.trouble}"] += 1
         self.follow()
 
     def follow(self):

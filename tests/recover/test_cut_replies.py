@@ -17,7 +17,7 @@ import scraper
 from scraper.config import HttpSettings
 from scraper.fetchers.faults import NotRecordedError
 from scraper.fetchers.http.cassette import Cassette
-from scraper.fetchers.pace import Pace
+from scraper.fetchers.scheduler import RequestScheduler
 from scraper.gitobjects import blob_id
 from tests.recover.forms import COMMIT, addition, contents, replies
 from tests.recover.test_archives import PACKERS
@@ -248,7 +248,7 @@ def test_after_a_timeout_wget_stores_only_the_end_which_is_not_the_file(framing,
     result = scraper.recover_captures("crawl.warc.gz")
     assert not result.files and [(row.path, row.why) for row in result.skipped] == [("a.txt", "incomplete")]
     with pytest.raises(NotRecordedError, match="only part"):
-        cassette = Cassette(Path("crawl.warc.gz"), Pace(HttpSettings()))
+        cassette = Cassette(Path("crawl.warc.gz"), RequestScheduler(HttpSettings()))
         cassette.open(cassette.repositories()[0] + PLACE.removeprefix("/r")).__enter__()
 
 
@@ -259,7 +259,7 @@ def test_a_later_range_shows_that_a_reply_without_a_length_is_cut(recover):
 
 def replayed(archive):
     Path("cassette").write_bytes(archive)
-    cassette = Cassette(Path("cassette"), Pace(HttpSettings()))
+    cassette = Cassette(Path("cassette"), RequestScheduler(HttpSettings()))
     for _ in range(2):
         with cassette.open(URL) as reply:
             yield b"".join(reply.chunks())

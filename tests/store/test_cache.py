@@ -53,7 +53,7 @@ def test_a_run_that_only_reads_writes_nothing(tmp_path):
     saved(file := tmp_path / "cache", {"a": "value"})
     before = file.stat().st_ino
     with closing(Cache(file)) as reader:
-        assert reader.recall("a", str, lambda: "computed") == "value"
+        assert reader.get_or_compute("a", str, lambda: "computed") == "value"
         reader.save()
     assert file.stat().st_ino == before
 

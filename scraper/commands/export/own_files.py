@@ -18,14 +18,14 @@ from scraper.errors import UsageError
 from scraper.gitobjects import FILE, path_problem
 from scraper.store import disk
 from scraper.store.paths import folders_of
-from scraper.store.user_folder import LooseFolder, read_below
+from scraper.store.user_folder import UserFolder, read_below
 from scraper.text import some_of
 
 log = logging.getLogger(__name__)
 
 # By path, the digests of what an export has written there. There are two while one is being replaced.
 _Record = dict[str, list[str]]
-# `LooseFolder` gives a file such a name until it is whole.
+# `UserFolder` gives a file such a name until it is whole.
 _UNFINISHED = re.compile(r"\.[0-9a-f]{16}\.new")
 
 
@@ -68,12 +68,12 @@ def write_folder(root: Path, kind: str, files: dict[str, bytes]) -> Written:
 
     Raises `UsageError`, with nothing changed, if that would replace a file that is not as an export left it.
     """
-    folder = LooseFolder(root, force=True)
+    folder = UserFolder(root, force=True)
     with locked_folder(root):
         return _update_folder(folder, root, kind, files)
 
 
-def _update_folder(folder: LooseFolder, root: Path, kind: str, files: dict[str, bytes]) -> Written:
+def _update_folder(folder: UserFolder, root: Path, kind: str, files: dict[str, bytes]) -> Written:
     name = f".{kind}-export.json"
     earlier = _read_record(root, name)
     refused = {path: problem for path in files if (problem := _problem(path, name))}
@@ -105,7 +105,7 @@ def _update_folder(folder: LooseFolder, root: Path, kind: str, files: dict[str, 
             refused[path] = str(error)
     exported = digests.keys() - refused.keys()
     record = {path: [digests[path]] for path in exported - equal}
-    LooseFolder(root, force=True).write(name, _encoded(record), FILE)
+    UserFolder(root, force=True).write(name, _encoded(record), FILE)
     return Written(len(exported), len(stale), refused)
 
 

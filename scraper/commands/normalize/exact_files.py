@@ -24,7 +24,7 @@ from scraper.recover.kinds import html_page, text_diff_page, text_page
 from scraper.recover.read import recognised
 from scraper.recover.user_files import STANDARD_INPUT, files_and_links, read_input
 from scraper.sites.downloads import download
-from scraper.store.user_folder import LooseFolder
+from scraper.store.user_folder import UserFolder
 
 _SIGNS_OF_A_SITE = ("doxygen.css", "tabs.css", "index.html")
 
@@ -117,7 +117,7 @@ def _recover(
     work: Path, captures: Iterable[str | InMemory], project: Project, base: PathLike | None
 ) -> dict[str, str]:
     """Write the whole files that the captures hold. Returns what could not be had, and why."""
-    folder, unrecovered = LooseFolder(work, force=True), {}
+    folder, unrecovered = UserFolder(work, force=True), {}
     with collect(captures, project, Wanted(base=base)) as collected:
         for file in choose(collected):
             content = collected.blobs.get(file.blob)

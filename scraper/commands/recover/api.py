@@ -15,7 +15,7 @@ from scraper.recover.choice import choose
 from scraper.recover.inputs import input_files
 from scraper.recover.results import RecoveredFile, RecoverResult
 from scraper.store.layout import checked_release
-from scraper.store.user_folder import LooseFolder
+from scraper.store.user_folder import UserFolder
 from scraper.text import encodable
 
 
@@ -51,7 +51,7 @@ def recover_captures(
     loaded = load_project(config, project, output)
     given = [inputs] if isinstance(inputs, str | os.PathLike) else inputs
     root = Path(into) if isinstance(into, str | os.PathLike) else None
-    folder = root and LooseFolder(root, force=force)
+    folder = root and UserFolder(root, force=force)
     stream = None if isinstance(into, str | os.PathLike) else into
     wanted = Wanted(side, base, path, one_file=stream is not None, blame=True)
     try:

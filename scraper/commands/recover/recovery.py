@@ -81,11 +81,11 @@ def refuse_several(paths: list[str]) -> None:
 def _read_url(url: str, project: Project, wanted: Wanted, gatherer: Gatherer) -> None:
     from scraper.fetchers.urls import open_url
 
-    with open_url(with_login(url), project) as pasted:
-        if wanted.one_file and pasted.kind == "folder":
+    with open_url(with_login(url), project) as resolved:
+        if wanted.one_file and resolved.kind == "folder":
             raise UnreadableError("it is a folder; use --into DIR")
         if wanted.one_file:
-            refuse_several([entry.path for entry in pasted.files(wanted.side)])
-        if not pasted.files("old") and not pasted.files("new"):
-            raise UnreadableError("it changes no file" if pasted.kind == "diff" else "it holds no file")
-        pasted.read(wanted.side, gatherer.take, with_blame=wanted.blame)
+            refuse_several([entry.path for entry in resolved.files(wanted.side)])
+        if not resolved.files("old") and not resolved.files("new"):
+            raise UnreadableError("it changes no file" if resolved.kind == "diff" else "it holds no file")
+        resolved.read(wanted.side, gatherer.take, with_blame=wanted.blame)

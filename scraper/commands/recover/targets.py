@@ -14,7 +14,7 @@ from scraper.recover.patches.bases import release_folders
 from scraper.release_names import LATEST
 from scraper.store.layout import release_label
 from scraper.store.paths import parents
-from scraper.store.user_folder import LooseFolder
+from scraper.store.user_folder import UserFolder
 from scraper.text import some_of
 
 _NAMELESS = "it names no path; give one with --path"
@@ -36,7 +36,7 @@ def to_stream(collected: Collected, files: list[Candidate], stream: IO[bytes]) -
             stream.flush()
 
 
-def to_folder(collected: Collected, files: list[Candidate], folder: LooseFolder) -> list[Candidate]:
+def to_folder(collected: Collected, files: list[Candidate], folder: UserFolder) -> list[Candidate]:
     written = []
     for file in files:
         try:

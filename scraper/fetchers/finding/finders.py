@@ -25,7 +25,7 @@ log = logging.getLogger(__name__)
 HISTORY_DEPTH = 100
 
 # A commit id or a tree id for each release, by the release's name.
-Answer = dict[str, str]
+IdsByRelease = dict[str, str]
 
 
 class Offer(NamedTuple):
@@ -128,7 +128,9 @@ class MessageFinder(Finder):
         if newest is None:
             return {}
         question = f"message {newest.id} {self._rule.message} {self._rule.names}"
-        known = self._cache.get(f"{question} None", Answer) or self._cache.get(f"{question} {wanted}", Answer)
+        known = self._cache.get(f"{question} None", IdsByRelease) or self._cache.get(
+            f"{question} {wanted}", IdsByRelease
+        )
         commits = self._walk(wanted) if known is None or self.history_refusal else known
         if known is None and not self.history_refusal:
             self._cache.put(f"{question} {wanted}", commits)
@@ -153,14 +155,14 @@ class MessageFinder(Finder):
         self._unread, entries = tee(self._unread)
         return entries
 
-    def _walk(self, wanted: str | None) -> Answer:
+    def _walk(self, wanted: str | None) -> IdsByRelease:
         words = (self._rule.message or "").rstrip(". ")
         # Whole words only; a full stop after the name ends the sentence, and is no part of it.
         patterns = [
             re.compile(rf"(?<![\w.]){template_pattern(words, names).pattern}(?<!\w[.-])(?![.-]?\w)")
             for names in (self._rule.pattern, self._rule.names)
         ]
-        commits: Answer = {}
+        commits: IdsByRelease = {}
         for commit in self._log():
             subject = commit.subject
             found = patterns[0].search(subject) or patterns[1].search(subject)

@@ -7,7 +7,7 @@ from itertools import islice
 
 from scraper.config import ReleaseRule
 from scraper.fetchers.faults import BadReplyError, HistoryRefusedError, NotRecordedError
-from scraper.fetchers.finding.finders import HISTORY_DEPTH, Answer, Finder, Offer
+from scraper.fetchers.finding.finders import HISTORY_DEPTH, Finder, IdsByRelease, Offer
 from scraper.fetchers.finding.trees import Trees
 from scraper.gitobjects import FOLDER, is_object_id
 from scraper.release_names import PLACEHOLDER, are_commit_ids
@@ -23,7 +23,7 @@ class FolderFinder(Finder):
         self._depth = next(depth for depth, part in enumerate(parts) if PLACEHOLDER in part)
         self._parent, self._template = "/".join(parts[: self._depth]), parts[self._depth]
         self._subject = f"{self._source.name} {rule.folder} {rule.names}"
-        self._tip_folders: Answer | None = None
+        self._tip_folders: IdsByRelease | None = None
 
     def offers(self, with_history: bool) -> dict[str, Offer]:
         at_tip = self._at_tip(needs_history=with_history)
@@ -57,13 +57,13 @@ class FolderFinder(Finder):
             offers[release] = Offer(self._trees.ref, path, tree, "/".join(path.split("/")[self._depth + 1 :]))
         return offers
 
-    def _from_history(self, question: str, search: Callable[[str], Answer]) -> Answer:
+    def _from_history(self, question: str, search: Callable[[str], IdsByRelease]) -> IdsByRelease:
         """What `search` finds from the branch's tip."""
         try:
             with suppress(NotRecordedError):
                 tip = self._trees.tip
                 key = f"{question} {tip} {self._subject}"
-                return self._cache.recall(key, Answer, partial(search, tip)) if tip else {}
+                return self._cache.get_or_compute(key, IdsByRelease, partial(search, tip)) if tip else {}
             return search(self._trees.ref)  # The cassettes of version 0.1 ask by the branch's name.
         except HistoryRefusedError as error:
             self._go_without_history(error, "releases that have left the branch's tip are left out")
@@ -72,14 +72,14 @@ class FolderFinder(Finder):
                 raise
         return {}  # A cassette holds only the history that its recording needed.
 
-    def _releases_at(self, revision: str) -> Answer:
+    def _releases_at(self, revision: str) -> IdsByRelease:
         """Each release's tree id."""
         if is_object_id(revision):
             key = f"folders {revision} {self._subject}"
-            return self._cache.recall(key, Answer, partial(self._list_releases, revision))
+            return self._cache.get_or_compute(key, IdsByRelease, partial(self._list_releases, revision))
         return self._list_releases(revision)
 
-    def _list_releases(self, revision: str) -> Answer:
+    def _list_releases(self, revision: str) -> IdsByRelease:
         folder = self._trees.folder(revision, self._parent)
         if folder is None and is_object_id(revision):
             # A 404 proves nothing, and this answer is kept.
@@ -89,7 +89,7 @@ class FolderFinder(Finder):
         trees = {name: e.id for name, e in folder.entries.items() if e.mode == FOLDER} if folder else {}
         return {release: trees[name] for release, name in self._named(self._template, trees).items()}
 
-    def _search_departed(self, tip: str, release: str) -> Answer:
+    def _search_departed(self, tip: str, release: str) -> IdsByRelease:
         """The last commit to touch the folder removed it, so one of that commit's parents has it."""
         path = f"{self._parent}/{self._template}".lstrip("/").replace(PLACEHOLDER, release)
         for commit in islice(self._source.log(tip, path), HISTORY_DEPTH):
@@ -98,9 +98,9 @@ class FolderFinder(Finder):
                     return {release: candidate}
         return {}
 
-    def _search_history(self, tip: str) -> Answer:
+    def _search_history(self, tip: str) -> IdsByRelease:
         """The last commit that has each release; the release that was added last comes first."""
-        commits: Answer = {}
+        commits: IdsByRelease = {}
         for commit in islice(self._source.log(tip, self._parent), HISTORY_DEPTH):
             for release in self._releases_at(commit.id):
                 commits[release] = commits.pop(release, commit.id)

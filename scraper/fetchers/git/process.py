@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from scraper.errors import SourceError
 from scraper.fetchers.faults import FinalError, StalledError
-from scraper.fetchers.pace import Pace
+from scraper.fetchers.scheduler import RequestScheduler
 from scraper.text import without_credentials
 
 log = logging.getLogger(__name__)
@@ -42,7 +42,7 @@ _CALLERS_REPOSITORY = (
     "GIT_NAMESPACE",
 )
 # Waits for the end of its input, which comes when this process dies, and then kills git's group.
-_LIFELINE = 'read _; kill -s KILL -- "-$0"'
+_WATCHDOG = 'read _; kill -s KILL -- "-$0"'
 _TRACE_LINE = re.compile(r"\d\d:\d\d:\d\d\.\d+ ")
 _RETRY_AFTER = re.compile(r"(?im)<= Recv header: retry-after: *(.*)")
 _STATUS = re.compile(r"<= Recv header: HTTP/[\d.]+ (\d{3})")
@@ -71,9 +71,9 @@ class HttpReply(NamedTuple):
 class GitProcess:
     """Settings travel in the environment, so no configured value is ever an argument or stored on disk."""
 
-    def __init__(self, repository: Path, settings: Mapping[str, str], pace: Pace) -> None:
+    def __init__(self, repository: Path, settings: Mapping[str, str], scheduler: RequestScheduler) -> None:
         self.last_reply = HttpReply()
-        self._pace = pace
+        self._scheduler = scheduler
         environment = {name: value for name, value in os.environ.items() if name not in _CALLERS_REPOSITORY}
         first = int(environment.get("GIT_CONFIG_COUNT") or 0)
         for number, (key, value) in enumerate(settings.items(), first):
@@ -96,7 +96,7 @@ class GitProcess:
         """git's output. It may use the network only if it is given `timeouts`."""
         log.debug("git %s", " ".join(arguments))
         silence, later = timeouts or (_LONGEST_SILENCE, _LONGEST_SILENCE)
-        complaints = b""
+        stderr = b""
         with (
             self._started(arguments, stdin, bool(timeouts)) as process,
             selectors.DefaultSelector() as selector,
@@ -108,9 +108,9 @@ class GitProcess:
             for pipe in (process.stdout, process.stderr):
                 selector.register(pipe, selectors.EVENT_READ)
             while selector.get_map():
-                ready = selector.select(min(silence, self._pace.time_left()))
+                ready = selector.select(min(silence, self._scheduler.time_left()))
                 if not ready:
-                    self._pace.time_left()
+                    self._scheduler.time_left()
                     raise StalledError(f"git heard nothing for {silence:g} s")
                 for key, _ in ready:
                     chunk = os.read(key.fd, _PIPE_SIZE)
@@ -119,9 +119,9 @@ class GitProcess:
                     elif key.fileobj is process.stdout:
                         yield chunk
                     else:
-                        complaints = (complaints + chunk)[-(1 << 16) :]
+                        stderr = (stderr + chunk)[-(1 << 16) :]
                         silence = _next_silence(chunk, silence, later)
-            trace = complaints.decode(errors="replace")
+            trace = stderr.decode(errors="replace")
             self.last_reply = _last_reply(trace)
             if process.wait():
                 raise _failure(trace)
@@ -152,14 +152,14 @@ class GitProcess:
         with process, ExitStack() as ending:
             ending.callback(_kill_group, process)
             if uses_network:  # Any other command ends when its output is no longer read.
-                lifeline = subprocess.Popen(
-                    ["/bin/sh", "-c", _LIFELINE, str(process.pid)],
+                watchdog = subprocess.Popen(
+                    ["/bin/sh", "-c", _WATCHDOG, str(process.pid)],
                     stdin=subprocess.PIPE,
                     stdout=subprocess.DEVNULL,
                     stderr=subprocess.DEVNULL,
                     start_new_session=True,
                 )
-                ending.callback(ending.enter_context(lifeline).kill)
+                ending.callback(ending.enter_context(watchdog).kill)
             yield process
 
 
@@ -183,15 +183,15 @@ def _last_reply(trace: str) -> HttpReply:
     return HttpReply(int(earlier[-1]), bool(_HTML_TYPE.search(headers))) if earlier else HttpReply()
 
 
-def _failure(complaints: str) -> Exception:
+def _failure(stderr: str) -> Exception:
     # The first line may be the end of a trace's, and a trace must not reach a message.
-    lines = complaints.splitlines()[len(complaints) >= 1 << 15 :]
+    lines = stderr.splitlines()[len(stderr) >= 1 << 15 :]
     lines = [line for line in lines if line and not _TRACE_LINE.search(line)]
     errors = [line for line in lines if line.startswith(("fatal:", "error:"))] or lines[-1:] or ["it failed"]
     message = without_credentials(f"git: {errors[0].removeprefix('fatal: ').removeprefix('error: ')}")
     error = GitFailedError(message)
     error.details = "\n".join(lines)
-    error.retry_after = "".join(_RETRY_AFTER.findall(complaints)[-1:])
+    error.retry_after = "".join(_RETRY_AFTER.findall(stderr)[-1:])
     if "No space left on device" in error.details or "Read-only file system" in error.details:
         return OSError(message)
     return error

@@ -8,7 +8,7 @@ from datetime import datetime
 from scraper.config import Limits
 from scraper.errors import LimitError, MissingFilesError
 from scraper.fetchers.faults import BadReplyError, NotFoundError, OtherHashError, UnprovableError
-from scraper.fetchers.git.copy import Copy
+from scraper.fetchers.git.clone import LocalClone
 from scraper.fetchers.source import Download, Folder, LogEntry, TreeListing
 from scraper.gitobjects import (
     FOLDER,
@@ -34,12 +34,12 @@ class GitRepository:
     # git fetches into the local copy as it blames, and that takes one writer at a time.
     connections = 1
 
-    def __init__(self, name: str, copy: Copy, ref: str, limits: Limits) -> None:
+    def __init__(self, name: str, clone: LocalClone, ref: str, limits: Limits) -> None:
         self.name = name
-        self._copy = copy
+        self._clone = clone
         self._ref = ref
         self._limits = limits
-        self._trees = TreeReader(copy, limits.file_count)
+        self._trees = TreeReader(clone, limits.file_count)
         self._listed: dict[str, dict[str, str]] = {}
         self._tips: dict[str, str | None] = {}
         self._commits: dict[str, Commit] = {}
@@ -48,7 +48,7 @@ class GitRepository:
         if ref not in self._tips:
             kind = next((kind for kind in ("heads", "tags") if ref.startswith(f"refs/{kind}/")), None)
             # `ls-remote` would show any other ref only among all, and a Gerrit has one for each patch set.
-            self._tips[ref] = self._refs(kind).get(ref) if kind else self._copy.fetch_tip(ref)
+            self._tips[ref] = self._refs(kind).get(ref) if kind else self._clone.fetch_tip(ref)
         return self._tips[ref]
 
     def tags(self) -> dict[str, str]:
@@ -57,28 +57,28 @@ class GitRepository:
     def commit(self, revision: str) -> str | None:
         if revision.startswith("refs/"):
             target = self.tip(revision)
-            if target and not self._copy.resolve(target):
-                self._copy.fetch([revision], history=False)
-            return target and self._copy.resolve(target)  # A tag may be on a tree or a blob.
-        if found := self._copy.resolve(revision):
+            if target and not self._clone.resolve(target):
+                self._clone.fetch([revision], history=False)
+            return target and self._clone.resolve(target)  # A tag may be on a tree or a blob.
+        if found := self._clone.resolve(revision):
             return found
         self._fetch_history()
-        if not self._copy.resolve(revision):
-            self._copy.fetch([*self._refs("heads"), *self._refs("tags")], history=True)
-        return self._copy.resolve(revision)
+        if not self._clone.resolve(revision):
+            self._clone.fetch([*self._refs("heads"), *self._refs("tags")], history=True)
+        return self._clone.resolve(revision)
 
     def read_commit(self, commit: str) -> Commit:
         if commit not in self._commits:
-            if not self._copy.resolve(commit):
-                self._copy.fetch(self._refs_at(commit)[:1], history=False)
+            if not self._clone.resolve(commit):
+                self._clone.fetch(self._refs_at(commit)[:1], history=False)
                 if self.commit(commit) is None:
                     raise NotFoundError(f"it has no commit {commit}")
-            self._commits[commit] = read_commit(self._copy.local("cat-file", "commit", commit), commit)
+            self._commits[commit] = read_commit(self._clone.local("cat-file", "commit", commit), commit)
         return self._commits[commit]
 
     def is_ancestor(self, old: str, new: str) -> bool | None:
         def is_known_to_be() -> bool:
-            return bool(self._copy.resolve(old)) and not self._copy.local("rev-list", "-1", f"{new}..{old}")
+            return bool(self._clone.resolve(old)) and not self._clone.local("rev-list", "-1", f"{new}..{old}")
 
         if old == new or old in self.read_commit(new).parents or is_known_to_be():
             return True
@@ -107,8 +107,8 @@ class GitRepository:
                 raise LimitError(f"the blob {blob}", "file_size", self._limits.file_size)
 
         blobs = [entry.id for entry in download.into.wanted_blobs()]
-        self._copy.fetch_blobs(blobs, self.tip)
-        for content in self._copy.objects(blobs, check_size):
+        self._clone.fetch_blobs(blobs, self.tip)
+        for content in self._clone.objects(blobs, check_size):
             download.into.offer(content, "git")
         if download.into.missing:
             raise MissingFilesError(dict.fromkeys(download.into.missing, "git: it does not hash to its id"))
@@ -118,7 +118,7 @@ class GitRepository:
         if commit is None:
             return
         self._fetch_history()
-        text = self._copy.local("rev-list", "--format=%P%n%B%x00", commit, "--", *filter(None, [path]))
+        text = self._clone.local("rev-list", "--format=%P%n%B%x00", commit, "--", *filter(None, [path]))
         for record in text.decode(errors="replace").split("\0\n")[:-1]:
             head, parents, message = record.split("\n", 2)
             yield LogEntry(head.removeprefix("commit "), parents.split(), message)
@@ -126,12 +126,14 @@ class GitRepository:
     def blame(self, commit: str, path: str, shown_as: str) -> list[BlameRegion]:
         self._fetch_history()
         options = ("--line-porcelain", "--no-textconv", "--ignore-revs-file=", "--encoding=UTF-8")
-        return list(_blame_regions(self._copy.lazily("blame", *options, commit, "--", path), shown_as))
+        return list(
+            _blame_regions(self._clone.with_lazy_fetch("blame", *options, commit, "--", path), shown_as)
+        )
 
     def _refs(self, kind: str) -> dict[str, str]:
         """The remote's `heads` or `tags`, each with the object that it leads to."""
         if kind not in self._listed:
-            text = self._copy.remote("ls-remote", f"--{kind}", "origin").decode(errors="surrogateescape")
+            text = self._clone.remote("ls-remote", f"--{kind}", "origin").decode(errors="surrogateescape")
             rows = [line.partition("\t") for line in text.split("\n")[:-1]]
             if not all(is_object_id(target) for target, _, _ in rows):
                 raise OtherHashError
@@ -152,8 +154,8 @@ class GitRepository:
 
     def _fetch_history(self) -> None:
         tip = self.tip(self._ref)
-        if self._copy.is_shallow or (tip and not self._copy.resolve(tip)):
-            self._copy.fetch(self._refs_in_use(), history=True)
+        if self._clone.is_shallow or (tip and not self._clone.resolve(tip)):
+            self._clone.fetch(self._refs_in_use(), history=True)
 
 
 def _blame_regions(porcelain: bytes, path: str) -> Iterator[BlameRegion]:
@@ -174,8 +176,8 @@ def _blame_regions(porcelain: bytes, path: str) -> Iterator[BlameRegion]:
 class TreeReader:
     """Each tree is read and hashed once."""
 
-    def __init__(self, copy: Copy, most_files: int) -> None:
-        self._copy = copy
+    def __init__(self, clone: LocalClone, most_files: int) -> None:
+        self._clone = clone
         self._most_files = most_files
         self._rows: dict[str, list[Entry]] = {}
         self._odd_modes: dict[str, dict[str, str]] = {}
@@ -221,7 +223,7 @@ class TreeReader:
         unread = [tree for tree in trees if tree not in self._rows]
         if not unread:
             return
-        for tree, raw in zip(unread, self._copy.objects(unread, self._check_size), strict=True):
+        for tree, raw in zip(unread, self._clone.objects(unread, self._check_size), strict=True):
             if object_id("tree", raw) != tree:
                 raise BadReplyError(f"the tree {tree} does not hash to its id")
             rows = read_tree(raw)

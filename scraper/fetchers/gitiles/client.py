@@ -8,7 +8,7 @@ from scraper.config import Limits
 from scraper.errors import UnreadableError
 from scraper.fetchers import faults
 from scraper.fetchers.gitiles.endpoint import Endpoint
-from scraper.fetchers.gitiles.spelling import modes_that_fit, odd_modes_below
+from scraper.fetchers.gitiles.odd_modes import modes_that_fit, odd_modes_below
 from scraper.fetchers.gitiles.views import ContentViews
 from scraper.fetchers.http.policy import LOGIN_HINT, Http
 from scraper.fetchers.source import Download, Folder, LogEntry, TreeListing
@@ -82,7 +82,7 @@ class Gitiles:
                 return False  # It shows every commit that comes before one that it shows.
             with suppress(faults.RefusedError), self._history("logs"):
                 return self._first_in_log(f"{new}..{old}") is None
-            return leads_to(earlier, self.read_commit(new), self.read_commit)
+            return walk_to_ancestor(earlier, self.read_commit(new), self.read_commit)
         return None
 
     def folder(self, revision: str, path: str) -> Folder | None:
@@ -186,7 +186,7 @@ def _view(revision: str, path: str) -> str:
     return f"{'+show' if path.endswith('.md') else '+'}/{quote(revision)}/{quote(path)}"
 
 
-def leads_to(old: Commit, new: Commit, read: Callable[[str], Commit]) -> bool | None:
+def walk_to_ancestor(old: Commit, new: Commit, read: Callable[[str], Commit]) -> bool | None:
     """Walk back from both, newest first, until `old` is met or all that is left lies behind it."""
     from_new, from_old = {new.id}, {old.id}
     waiting = {old.id: old, new.id: new}

@@ -8,7 +8,7 @@ from typing import TypeVar
 from scraper.config import Limits
 from scraper.errors import LimitError, UnreadableError
 from scraper.fetchers.faults import ForbiddenError, LoginError, NotFoundError, OtherHashError, RefusedError
-from scraper.fetchers.http.policy import Http, refuse_wall
+from scraper.fetchers.http.policy import Http, raise_if_blocked
 from scraper.fetchers.http.reply import Reply
 from scraper.formats import shapes, streams
 from scraper.formats.addresses import with_login_prefix
@@ -88,6 +88,6 @@ class Endpoint:
 def data_of(reply: Reply) -> Iterator[bytes]:
     """The body of a reply that must not be a web page."""
     if reply.is_html:
-        refuse_wall(reply)
+        raise_if_blocked(reply)
         raise UnreadableError("the reply is a web page, not the data that was asked for")
     return reply.chunks()

@@ -5,9 +5,9 @@ from typing import Literal
 from scraper.fetchers.source import Route
 
 # So few files are cheaper to ask for singly than to look up a diff's base for.
-A_HANDFUL = 5
+FILES_WORTH_A_DIFF = 5
 # At the default rate, this many single requests take as long as a large archive.
-A_FEW = 50
+FILES_WORTH_AN_ARCHIVE = 50
 
 
 # A route, or one diff of the whole release. The route `diff` asks for one path at a time.
@@ -18,15 +18,15 @@ _SINGLY: list[Step] = ["raw", "page", "blame", "diff"]
 def plan(missing: int, total: int, *, via: Route | None, is_whole: bool) -> list[Step]:
     """`total` counts the files of the whole release, even when only some are wanted."""
     if via == "diff":
-        return ["whole diff", "diff"] if is_whole or missing > A_FEW * 4 else ["diff"]
+        return ["whole diff", "diff"] if is_whole or missing > FILES_WORTH_AN_ARCHIVE * 4 else ["diff"]
     if via:
         return [via]
-    if missing <= A_HANDFUL and missing < total:
+    if missing <= FILES_WORTH_A_DIFF and missing < total:
         return [*_SINGLY, "archive"]
     if is_whole and missing * 10 <= total:
-        if missing <= A_FEW:
+        if missing <= FILES_WORTH_AN_ARCHIVE:
             return ["whole diff", *_SINGLY, "archive"]
         return ["whole diff", "archive", *_SINGLY]
-    if missing <= A_FEW and missing * 10 <= total:
+    if missing <= FILES_WORTH_AN_ARCHIVE and missing * 10 <= total:
         return [*_SINGLY, "archive"]
     return ["archive", "whole diff", *_SINGLY]

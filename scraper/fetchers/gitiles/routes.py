@@ -7,7 +7,7 @@ from functools import partial
 
 from scraper.errors import MissingFilesError, SourceError, UnreadableError, UsageError
 from scraper.fetchers.faults import FinalError, ForbiddenError, RefusedError, StalledError, TransientError
-from scraper.fetchers.gitiles.plan import A_HANDFUL, plan
+from scraper.fetchers.gitiles.plan import FILES_WORTH_A_DIFF, plan
 from scraper.fetchers.gitiles.views import ContentViews
 from scraper.fetchers.source import Download, Location
 from scraper.fetchers.threads import in_threads
@@ -53,15 +53,15 @@ class Routes:
             match step:
                 case "archive":
                     self._in_one_request("archive", lambda: self._archive(is_last=steps[-1] == "archive"))
-                case "whole diff" if len(self._stage.missing) > A_HANDFUL or step == steps[0]:
+                case "whole diff" if len(self._stage.missing) > FILES_WORTH_A_DIFF or step == steps[0]:
                     self._in_one_request("diff", self._whole_diff)
                 case "raw":
                     self._singly("raw", self._raw)
                 case "page" | "blame":
                     self._singly(step, partial(self._page, "show" if step == "page" else step))
                 case "diff":
-                    span = (None, self._location) if self._has_whole_diff else download.base.span()
-                    self._singly("diff", partial(self._diff_by_path, *span))
+                    old, new = (None, self._location) if self._has_whole_diff else download.base.diff_range()
+                    self._singly("diff", partial(self._diff_by_path, old, new))
         if self._stage.missing:
             raise self._failure()
 
@@ -112,7 +112,7 @@ class Routes:
     def _archive(self, is_last: bool) -> None:
         stage = self._stage
         # Asking for the last few singly is cheaper than a second archive.
-        tolerated = 0 if is_last else A_HANDFUL
+        tolerated = 0 if is_last else FILES_WORTH_A_DIFF
 
         def unpack(tar: Iterator[bytes]) -> None:
             for member in tar_members(tar, stage.missing.__contains__, self._views.limits):
@@ -123,7 +123,7 @@ class Routes:
         self._views.archive(self._location.commit, self._location.path, unpack, self._attempts)
 
     def _whole_diff(self) -> None:
-        old, new = self._download.base.span()
+        old, new = self._download.base.diff_range()
         prefix = new.path_of("")
         self._has_whole_diff = True
 

@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from scraper.config import Limits
 from scraper.fetchers.gitiles.endpoint import Endpoint, data_of
-from scraper.fetchers.http.policy import refuse_wall
+from scraper.fetchers.http.policy import raise_if_blocked
 from scraper.fetchers.http.reply import Reply
 from scraper.formats import streams
 
@@ -37,7 +37,7 @@ class ContentViews:
 
         def read(reply: Reply) -> T:
             html = streams.read_whole(reply.chunks(), path, self.limits, _MARKUP_OVERHEAD)
-            refuse_wall(reply, html)
+            raise_if_blocked(reply, html)
             return use(html)
 
         return self._endpoint.get(f"+{view}/{commit}/{quote(path)}", read, attempts)

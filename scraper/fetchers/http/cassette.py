@@ -18,7 +18,7 @@ from warcio.warcwriter import WARCWriter
 from scraper.errors import UnreadableError, UsageError
 from scraper.fetchers.faults import NotRecordedError
 from scraper.fetchers.http.reply import Reply, Transport
-from scraper.fetchers.pace import Pace
+from scraper.fetchers.scheduler import RequestScheduler
 from scraper.formats.addresses import without_login_prefix
 from scraper.formats.compression import without_encoding
 from scraper.formats.http_replies import ReplyHead, read_body, read_head
@@ -50,11 +50,11 @@ class Recording:
         self._lock = threading.Lock()
 
     @contextmanager
-    def through(self, transport: Transport, url: str) -> Iterator[Reply]:
+    def record_reply(self, transport: Transport, url: str) -> Iterator[Reply]:
         """The transport's reply, recorded."""
         with transport(url) as reply, tempfile.SpooledTemporaryFile(1 << 22) as body:
             # All of it first: the reader must not use bytes that the cassette won't have.
-            for chunk in reply.wire:
+            for chunk in reply.raw_body:
                 body.write(chunk)
             if reply.status == 200 and (
                 not reply.is_html or is_gitiles_page(_reread(reply, body).beginning())
@@ -96,7 +96,7 @@ def _is_replaceable(file: Path) -> bool:
 
 def _reread(reply: Reply, body: IO[bytes]) -> Reply:
     body.seek(0)
-    return reply._replace(wire=chunks_of(body))
+    return reply._replace(raw_body=chunks_of(body))
 
 
 class Cassette:
@@ -105,9 +105,9 @@ class Cassette:
     A reply that is not whole is left out. If a URL has no other, asking for it fails.
     """
 
-    def __init__(self, file: Path, pace: Pace) -> None:
+    def __init__(self, file: Path, scheduler: RequestScheduler) -> None:
         self._file = file
-        self._pace = pace
+        self._scheduler = scheduler
         self._offsets: dict[str, list[int]] = {}
         self._lock = threading.Lock()
         with self._opened() as stream:
@@ -127,7 +127,7 @@ class Cassette:
 
     @contextmanager
     def open(self, url: str) -> Iterator[Reply]:
-        self._pace.count(requests=1)
+        self._scheduler.count(requests=1)
         with self._lock:
             offsets = self._offsets.get(_key(url))
             if offsets is None:
@@ -139,7 +139,7 @@ class Cassette:
             stream.seek(offset)
             records = read_records(stream)
             record = next(records)
-            self._pace.count(size=int(record.fields["content-length"]))
+            self._scheduler.count(size=int(record.fields["content-length"]))
             head, body = _read(record)
             headers = {name: value for name, value in head.headers.items() if name != "content-encoding"}
             yield Reply(url, 200 if head.status == 206 else head.status, headers, body)

@@ -26,7 +26,7 @@ from scraper.fetchers.faults import (
     UnsupportedError,
 )
 from scraper.fetchers.http.reply import Reply
-from scraper.fetchers.pace import Pace
+from scraper.fetchers.scheduler import RequestScheduler
 from scraper.version import USER_AGENT
 
 log = logging.getLogger(__name__)
@@ -42,14 +42,14 @@ class _Session(requests.Session):
 
 
 class Network:
-    def __init__(self, settings: HttpSettings, pace: Pace, credentials: Credentials) -> None:
+    def __init__(self, settings: HttpSettings, scheduler: RequestScheduler, credentials: Credentials) -> None:
         self._settings = settings
-        self._pace = pace
+        self._scheduler = scheduler
         self._credentials = credentials
         self._session = _Session()
         self._session.headers.update({"User-Agent": USER_AGENT, "Accept-Encoding": "gzip"})
         for scheme in ("http://", "https://"):
-            self._session.mount(scheme, WatchingAdapter(settings, pace))
+            self._session.mount(scheme, WatchingAdapter(settings, scheduler))
 
     def close(self) -> None:
         self._session.close()
@@ -69,10 +69,10 @@ class Network:
         raise RefusedError("it redirects without end")
 
     def _send(self, url: str) -> requests.Response:
-        self._pace.wait_turn(urlsplit(url).netloc)
-        self._pace.count(requests=1)
+        self._scheduler.wait_turn(urlsplit(url).netloc)
+        self._scheduler.count(requests=1)
         log.debug("GET %s", url.partition("?")[0] if "/+" not in url else url)
-        timeout = min(self._settings.timeout, self._pace.time_left())
+        timeout = min(self._settings.timeout, self._scheduler.time_left())
         try:
             return self._session.get(
                 url,
@@ -102,7 +102,7 @@ class Network:
                 raise TransientError("the reply was cut off") from None
             if not chunk:
                 return
-            self._pace.count(size=len(chunk))
+            self._scheduler.count(size=len(chunk))
             yield chunk
 
 
@@ -139,11 +139,13 @@ def _fault(error: requests.RequestException, timeout: float) -> Exception:
 class _WatchedReader(io.RawIOBase):
     """Times every read from a socket, since the timeout of requests starts anew with each byte."""
 
-    def __init__(self, raw: io.RawIOBase, connection: socket.socket, timeout: float, pace: Pace) -> None:
+    def __init__(
+        self, raw: io.RawIOBase, connection: socket.socket, timeout: float, scheduler: RequestScheduler
+    ) -> None:
         self._raw = raw
         self._connection = connection
         self._timeout = timeout
-        self._pace = pace
+        self._scheduler = scheduler
         self._waited, self._received = 0.0, 0
 
     def readable(self) -> bool:
@@ -154,7 +156,7 @@ class _WatchedReader(io.RawIOBase):
             if self._received < self._waited * _SLOWEST_BYTES_PER_SECOND:
                 raise StalledError(f"the reply trickles: {self._received} bytes in {self._waited:.1f} s")
             self._waited, self._received = 0.0, 0
-        self._connection.settimeout(min(self._timeout, self._pace.time_left()))
+        self._connection.settimeout(min(self._timeout, self._scheduler.time_left()))
         started = time.monotonic()
         size = self._raw.readinto(buffer)
         self._waited += time.monotonic() - started
@@ -169,13 +171,15 @@ class _WatchedReader(io.RawIOBase):
 class WatchingAdapter(HTTPAdapter):
     """Its replies raise StalledError when they trickle, and FinalError at the deadline."""
 
-    def __init__(self, settings: HttpSettings, pace: Pace) -> None:
+    def __init__(self, settings: HttpSettings, scheduler: RequestScheduler) -> None:
         super().__init__(pool_maxsize=settings.connections)
 
         class Response(HTTPResponse):
             def __init__(self, sock: socket.socket, *arguments: Any, **options: Any) -> None:
                 super().__init__(sock, *arguments, **options)
-                self.fp = io.BufferedReader(_WatchedReader(self.fp.detach(), sock, settings.timeout, pace))
+                self.fp = io.BufferedReader(
+                    _WatchedReader(self.fp.detach(), sock, settings.timeout, scheduler)
+                )
 
         self._response = Response
 

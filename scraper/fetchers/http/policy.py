@@ -12,7 +12,7 @@ from scraper.errors import UnreadableError
 from scraper.fetchers import faults
 from scraper.fetchers.faults import FinalError, LoginError
 from scraper.fetchers.http.reply import Reply, Transport
-from scraper.fetchers.pace import Pace
+from scraper.fetchers.scheduler import RequestScheduler
 from scraper.formats.walls import is_gitiles_page, wall_in
 
 T = TypeVar("T")
@@ -25,10 +25,10 @@ _LOGIN_PATH = re.compile(r"log-?in|sign-?in|/sso\b|/oauth|/saml", re.IGNORECASE)
 
 
 class Http:
-    def __init__(self, transport: Transport, settings: HttpSettings, pace: Pace) -> None:
+    def __init__(self, transport: Transport, settings: HttpSettings, scheduler: RequestScheduler) -> None:
         self._transport = transport
         self.settings = settings
-        self._pace = pace
+        self._scheduler = scheduler
         self._has_answered = False
 
     def get(self, url: str, read: Callable[[Reply], T], most: int | None = None) -> T:
@@ -47,7 +47,7 @@ class Http:
             return attempts if isinstance(error, faults.FinalError) else min(attempts, most or attempts)
 
         try:
-            return self._pace.retry(lambda: self._attempt(url, read), attempts_for)
+            return self._scheduler.retry(lambda: self._attempt(url, read), attempts_for)
         except UnreadableError as error:
             raise faults.BadReplyError(str(error)) from error
 
@@ -56,13 +56,13 @@ class Http:
             self._has_answered = True
             if reply.status != 200:
                 raise self._refusal(reply)
-            self._pace.note_success(urlsplit(reply.url).netloc)
+            self._scheduler.note_success(urlsplit(reply.url).netloc)
             return read(reply)
 
     def _refusal(self, reply: Reply) -> Exception:
         code = reply.headers.get("x-gitiles-error", "")[:60]
         message = f"HTTP {reply.status} {code}".strip()
-        refuse_wall(reply)
+        raise_if_blocked(reply)
         if reply.status == 401:
             return faults.LoginError(f"{message}: the repository is private or mistyped; {LOGIN_HINT}")
         if reply.status == 403:
@@ -73,8 +73,8 @@ class Http:
             return faults.RefusedError(message)
         host, wait = urlsplit(reply.url).netloc, retry_after(reply.headers.get("retry-after", ""))
         if reply.status == 429:
-            return self._pace.note_throttling(host, message, wait)
-        return self._pace.note_pause(host, message, wait) or faults.TransientError(message)
+            return self._scheduler.note_throttling(host, message, wait)
+        return self._scheduler.note_pause(host, message, wait) or faults.TransientError(message)
 
 
 def retry_after(header: str) -> float:
@@ -88,7 +88,7 @@ def retry_after(header: str) -> float:
         return 0.0
 
 
-def refuse_wall(reply: Reply, page: bytes | None = None) -> None:
+def raise_if_blocked(reply: Reply, page: bytes | None = None) -> None:
     """Raise if the reply is a wall. `page` is its body, where that has been read already."""
     page = reply.beginning() if page is None else page
     wall, path = wall_in(page), urlsplit(reply.url).path

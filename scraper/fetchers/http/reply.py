@@ -13,14 +13,14 @@ class Reply(NamedTuple):
     url: str
     status: int
     headers: dict[str, str]
-    wire: Iterator[bytes]
+    raw_body: Iterator[bytes]
 
     @property
     def is_html(self) -> bool:
         return "html" in self.headers.get("content-type", "").lower()
 
     def chunks(self) -> Iterator[bytes]:
-        return gunzip(self.wire) if "gzip" in self.headers.get("content-encoding", "") else self.wire
+        return gunzip(self.raw_body) if "gzip" in self.headers.get("content-encoding", "") else self.raw_body
 
     def beginning(self, size: int = 1 << 18) -> bytes:
         start = b""

@@ -89,10 +89,10 @@ class Failover:
         if incomplete:
             raise incomplete
         if faults or (self.down and not older and not (no_folder and is_optional)):
-            raise self.unreachable(faults)
-        raise older or no_folder or self.unknown()
+            raise self.unreachable_error(faults)
+        raise older or no_folder or self.no_such_release_error()
 
-    def unknown(self) -> NoSuchReleaseError:
+    def no_such_release_error(self) -> NoSuchReleaseError:
         refusals = [f"{c.source.name}: {c.history_refusal}" for c in self.catalogs if c.history_refusal]
         if releases := list(self.offered(with_history=False)):
             there = f"no such release; there are, newest first: {some_of(releases[::-1], 40)}"
@@ -100,7 +100,7 @@ class Failover:
         reasons = (f"{catalog.source.name}: {catalog.why_empty()}" for catalog in self.catalogs)
         return NoSuchReleaseError(f"there are no releases ({'; '.join(reasons)})")
 
-    def unreachable(self, faults: dict[Catalog, SourceError] | None = None) -> ScraperError:
+    def unreachable_error(self, faults: dict[Catalog, SourceError] | None = None) -> ScraperError:
         errors = self.down | (faults or {})
         if all(isinstance(error, LastingError) for error in errors.values()):
             return UsageError("; ".join(f"{c.source.name}: {error}" for c, error in errors.items()))

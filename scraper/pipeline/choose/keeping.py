@@ -21,7 +21,7 @@ def remove_surplus(store: Store, keep: int | None, spared: Container[Slot]) -> l
                 removed.append(slot.label)
             except OSError as error:
                 faults.append(describe_fault(error, near=slot.folder))
-    store.state.say_once("keep", f"could not remove: {some_of(faults, 3)}" if faults else None)
+    store.state.notify_once("keep", f"could not remove: {some_of(faults, 3)}" if faults else None)
     return removed
 
 

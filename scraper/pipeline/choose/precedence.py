@@ -21,7 +21,7 @@ def is_later(source: Source, commit: str, than: Origin) -> bool:
     return date > (than.date or date) or bool(source.is_ancestor(than.commit, commit))
 
 
-def is_ahead(source: Source, commit: str, than: Origin, abandoned: Origin | None) -> bool:
+def supersedes(source: Source, commit: str, than: Origin, abandoned: Origin | None) -> bool:
     """Later, and not merely on a history that another source has given up."""
     if not is_later(source, commit, than):
         return False
@@ -40,7 +40,7 @@ def check_replacement(
     old = known.origin
     if old.commit in (None, new.commit) or old.tree == new.tree:
         return Pending()
-    if not is_own and not is_ahead(source, new.commit, old, known.abandoned):
+    if not is_own and not supersedes(source, new.commit, old, known.abandoned):
         known.older_trees[source.name] = new.tree
         raise OlderError(source, old)
     is_rewound = is_own and not is_later(source, new.commit, old)

@@ -12,7 +12,7 @@ from scraper.errors import SourceError
 from scraper.fetchers.finding.catalog import Catalog
 from scraper.model.release import Origin
 from scraper.pipeline.choose.failover import Failover
-from scraper.pipeline.choose.precedence import is_ahead, is_later
+from scraper.pipeline.choose.precedence import is_later, supersedes
 from scraper.release_names import are_commit_ids
 from scraper.store.state import SourceState, State
 
@@ -59,28 +59,30 @@ class Withdrawals:
                 is_own = catalog.source.name == known.withdrawn.source
                 has_changed = list(self._listings[catalog]) != self._offered_before(catalog)
                 if is_own or (
-                    has_changed and self._is_past(catalog, release, known.withdrawn, known.abandoned)
+                    has_changed and self._offers_again(catalog, release, known.withdrawn, known.abandoned)
                 ):
                     known.withdrawn = None
                     return f"{release} is offered again by {catalog.source.name}"
             return None
-        witness = next(
-            (catalog for catalog in list(self._listings) if self._has_dropped(catalog, release)), None
+        dropped_by = next(
+            (catalog for catalog in list(self._listings) if self._has_withdrawn(catalog, release)), None
         )
-        if witness is None:
+        if dropped_by is None:
             return None
         self._failover.offered(with_history=False)  # Those that have not been asked yet have a say.
-        tip, last_seen = self._tip(witness), self._last_seen(release)
+        tip, last_seen = self._tip(dropped_by), self._last_seen(release)
         is_rewritten = (
-            tip.commit and last_seen.commit and not self._is_ancestor(witness, last_seen.commit, tip.commit)
+            tip.commit
+            and last_seen.commit
+            and not self._is_ancestor(dropped_by, last_seen.commit, tip.commit)
         )
         abandoned = last_seen if is_rewritten else known.abandoned
-        if any(self._is_past(catalog, release, tip, abandoned) for catalog in self._offering(release)):
+        if any(self._offers_again(catalog, release, tip, abandoned) for catalog in self._offering(release)):
             return None
         known.withdrawn, known.abandoned = tip, abandoned
-        return f"{release} was withdrawn from {witness.source.name}; its folder is kept"
+        return f"{release} was withdrawn from {dropped_by.source.name}; its folder is kept"
 
-    def _has_dropped(self, catalog: Catalog, release: str) -> bool:
+    def _has_withdrawn(self, catalog: Catalog, release: str) -> bool:
         source, origin, offers = catalog.source, self._state.release(release).origin, self._listings[catalog]
         # A source that offers nothing has been emptied or moved, which says nothing of any one release.
         if not offers or release in offers or self._is_merely_unlisted(catalog, release):
@@ -119,12 +121,14 @@ class Withdrawals:
         date = catalog.date_of(next(reversed(offers.values())))
         return date is None or date >= (self._state.release(release).origin.date or "")
 
-    def _is_past(self, catalog: Catalog, release: str, withdrawal: Origin, abandoned: Origin | None) -> bool:
+    def _offers_again(
+        self, catalog: Catalog, release: str, withdrawal: Origin, abandoned: Origin | None
+    ) -> bool:
         """Whether a source that offers the release has seen its withdrawal, and so offers it anew."""
         tip = self._tip(catalog).commit
         if tip is None or withdrawal.commit is None:
             return release not in self._offered_before(catalog)
-        return is_ahead(catalog.source, tip, withdrawal, abandoned)
+        return supersedes(catalog.source, tip, withdrawal, abandoned)
 
     def _offering(self, release: str) -> list[Catalog]:
         return [catalog for catalog, offers in self._listings.items() if release in offers]

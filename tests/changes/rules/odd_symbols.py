@@ -7,14 +7,14 @@ from typing import get_args
 from scraper.changes.symbols.compare import symbol_changes
 from scraper.model.members import BaseClass, Kind, Member
 from scraper.sites.site import Site
-from scraper.store.held import HeldFolder
+from scraper.store.folder_handle import FolderHandle
 from scraper.store.published import CheckedFolder
 
 KINDS = get_args(Kind)
 
 
 def site_of(*symbols):
-    nothing = CheckedFolder(HeldFolder(Path(os.devnull)), {})
+    nothing = CheckedFolder(FolderHandle(Path(os.devnull)), {})
     site = Site("side", [], {}, nothing, nothing)
     site.symbols = list(symbols)
     return site

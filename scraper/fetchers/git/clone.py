@@ -20,7 +20,7 @@ from scraper.fetchers.faults import (
 )
 from scraper.fetchers.git.process import GitFailedError, GitProcess, HttpReply
 from scraper.fetchers.http.policy import retry_after
-from scraper.fetchers.pace import Pace
+from scraper.fetchers.scheduler import RequestScheduler
 from scraper.formats.streams import as_file
 from scraper.version import USER_AGENT
 
@@ -31,7 +31,7 @@ _KEPT = "refs/kept/"
 _MOST_PACKS = 16
 _FIRST_ANSWER_SECONDS = 15
 _THROTTLED = re.compile(r"(?:error:|HTTP) 429|RESOURCE_EXHAUSTED")
-_PASSING_FAULT = re.compile(r"error: (?:408|5\d\d)|RPC failed|early EOF|reset by peer|Empty reply|hung up")
+_TRANSIENT_FAULT = re.compile(r"error: (?:408|5\d\d)|RPC failed|early EOF|reset by peer|Empty reply|hung up")
 _NO_ACCESS = re.compile(r"unable to (?:access|connect|look up)|[Cc]ould not read from")
 _NO_SSH_LOGIN = re.compile(r"Permission denied \(")
 _NO_REPOSITORY = re.compile(
@@ -45,14 +45,16 @@ _WANTS_BASIC = "wants-basic"
 _OTHER_HASH = re.compile(r"mismatched algorithms|object format")
 
 
-class Copy:
+class LocalClone:
     """A bare repository that is shallow until history is needed, and keeps no blob that it can get again."""
 
-    def __init__(self, source: SourceSettings, folder: Path, http: HttpSettings, pace: Pace) -> None:
+    def __init__(
+        self, source: SourceSettings, folder: Path, http: HttpSettings, scheduler: RequestScheduler
+    ) -> None:
         self._source = source
         self._folder = folder
         self._http = http
-        self._pace = pace
+        self._scheduler = scheduler
         self._has_answered = False
         self._wants_basic = (folder / _WANTS_BASIC).exists()
         self._is_in_use = False
@@ -99,7 +101,7 @@ class Copy:
         host, timeout = self._source.name, self._http.timeout
 
         def attempt() -> bytes:
-            self._pace.wait_turn(host)
+            self._scheduler.wait_turn(host)
             before = self._size()
             first = timeout if self._has_answered else min(timeout, _FIRST_ANSWER_SECONDS)
             try:
@@ -109,22 +111,22 @@ class Copy:
             if arguments[0] == "ls-remote" and not output and self._is_web_page():
                 raise NoRepositoryError("it answers with a web page")  # git takes one line for no refs.
             self._has_answered = True
-            self._pace.note_success(host)
-            self._pace.count(requests=1, size=len(output) + max(0, self._size() - before))
+            self._scheduler.note_success(host)
+            self._scheduler.count(requests=1, size=len(output) + max(0, self._size() - before))
             return output
 
         try:
-            return self._pace.retry(attempt, self._attempts_for)
+            return self._scheduler.retry(attempt, self._attempts_for)
         except LoginError:
             if len(token_authorizations(self._source)) < 2:
                 raise
         self._wants_basic = not self._wants_basic
-        self._git = GitProcess(self._folder, self._settings(), self._pace)
-        output = self._pace.retry(attempt, self._attempts_for)
+        self._git = GitProcess(self._folder, self._settings(), self._scheduler)
+        output = self._scheduler.retry(attempt, self._attempts_for)
         self._remember_form_of_token()
         return output
 
-    def lazily(self, *arguments: str) -> bytes:
+    def with_lazy_fetch(self, *arguments: str) -> bytes:
         """What a command prints for which git fetches blobs by itself, if it needs any."""
         with suppress(GitFailedError):
             return self._git.output(*arguments, timeouts=(self._http.timeout, self._http.timeout))
@@ -176,7 +178,7 @@ class Copy:
 
     @cached_property
     def _git(self) -> GitProcess:
-        git = GitProcess(self._folder, self._settings(), self._pace)
+        git = GitProcess(self._folder, self._settings(), self._scheduler)
         if len(self._packs()) > 2 * _MOST_PACKS:  # Every run has had it in use before it fetched.
             self._discard()
         self._folder.mkdir(parents=True, exist_ok=True)
@@ -244,9 +246,9 @@ class Copy:
         """The error that says what to do next. One that stays a GitFailedError may be the copy's fault."""
         message, host, pause = str(error), self._source.name, retry_after(error.retry_after)
         if _THROTTLED.search(error.details):
-            return self._pace.note_throttling(host, message, pause)
-        if _PASSING_FAULT.search(message):
-            return self._pace.note_pause(host, message, pause) or TransientError(message)
+            return self._scheduler.note_throttling(host, message, pause)
+        if _TRANSIENT_FAULT.search(message):
+            return self._scheduler.note_pause(host, message, pause) or TransientError(message)
         if _OTHER_HASH.search(message):
             return OtherHashError()
         if (status := self._git.last_reply.status) in (401, 403):
@@ -272,8 +274,8 @@ class Copy:
         )
 
     def _attempts_for(self, error: BaseException) -> int:
-        is_passing = isinstance(error, TransientError) and not isinstance(error, StalledError)
-        return self._http.attempts if is_passing else 1
+        is_transient = isinstance(error, TransientError) and not isinstance(error, StalledError)
+        return self._http.attempts if is_transient else 1
 
     @contextmanager
     def _discarded_on_failure(self) -> Iterator[None]:

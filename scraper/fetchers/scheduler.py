@@ -20,7 +20,7 @@ _LONGEST_BACKOFF = 30
 _THROTTLED_BACKOFFS = 24
 
 
-class Pace:
+class RequestScheduler:
     def __init__(self, settings: HttpSettings) -> None:
         self.requests = 0
         self.bytes = 0

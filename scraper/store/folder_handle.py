@@ -10,7 +10,7 @@ from scraper.store.disk import read_regular
 from scraper.store.swap import moved_folders
 
 
-class HeldFolder:
+class FolderHandle:
     """`identity` is for pickling: with it, another process finds the same folder even if it has moved."""
 
     def __init__(self, path: Path, identity: os.stat_result | None = None) -> None:
@@ -27,7 +27,7 @@ class HeldFolder:
                     return
 
     def __reduce__(self) -> tuple[object, ...]:
-        return HeldFolder, (self.path, self._identity)
+        return FolderHandle, (self.path, self._identity)
 
     def read(self, name: str) -> bytes | None:
         found = None if self._descriptor is None else read_regular(name, self._descriptor)
