@@ -1,4 +1,8 @@
-"""Finding the configuration, and choosing a project from it."""
+"""Finds and loads the configuration file, and chooses a project from it.
+
+Start with `load_project` in this module. `settings.py`, `limits.py` and `noise.py` define the keys, and
+`yamlfile.py` reads YAML into those records.
+"""
 
 import os
 import re
@@ -24,12 +28,12 @@ __all__ = [
 
 PathLike = str | os.PathLike[str]
 
-# As git reads it: a colon before any slash makes a URL or `host:path`.
+# git takes a location with a colon before any slash for a URL or `host:path`, and not for a local path.
 _REMOTE = re.compile(r"[^/]*:")
 
 
 def shipped_config() -> Path:
-    """The copy that a wheel carries or, in a checkout, the repository's own."""
+    """Return the path of the default configuration: the installed package's, or in a checkout its root's."""
     package = Path(__file__).resolve().parents[1]
     packaged = package / "shipped" / "config.yaml"
     return packaged if packaged.exists() else package.parent / "config.yaml"
@@ -38,6 +42,12 @@ def shipped_config() -> Path:
 def load_project(
     config: PathLike | None = None, project: str | None = None, output: PathLike | None = None
 ) -> Project:
+    """Read the configuration and return one project, with all its paths made absolute.
+
+    The file is `config`, else `./config.yaml`, else the one that ships with the package. The project is
+    `project`, else the file's default or only one. `output` replaces the configured output folder. Raises
+    UsageError if the file can't be read, is invalid or has no such project.
+    """
     file, settings = _read_settings(config)
     names = list(settings.projects)
     name = project or settings.default or (names[0] if len(names) == 1 else None)
@@ -55,10 +65,12 @@ def load_project(
 
 
 def load_projects(config: PathLike | None = None, output: PathLike | None = None) -> list[Project]:
+    """Read the configuration and return all its projects, each as `load_project` would."""
     return [load_project(config, name, output) for name in _read_settings(config)[1].projects]
 
 
 def _is_shipped(config: PathLike | None) -> bool:
+    """Return whether the package's own configuration applies, because the user has none."""
     return config is None and not os.path.lexists("config.yaml")
 
 
@@ -75,6 +87,7 @@ def _read_settings(config: PathLike | None) -> tuple[Path, Settings]:
 
 
 def _anchor_paths(source: SourceSettings, base: Path) -> None:
+    """Make a source's local paths absolute, taking them as relative to `base`."""
     if source.cassette is not None:
         source.cassette = str(_absolute(base, source.cassette))
     if source.cookies is not None:

@@ -1,4 +1,7 @@
-"""The `noise:` key of a project's configuration. Light to import: every run loads it."""
+"""Defines the key `noise`, which sets the rules that strip meaningless differences from generated files.
+
+Every run loads this module, so it must stay quick to import.
+"""
 
 import re
 
@@ -35,7 +38,7 @@ RULE_NAMES = (
 
 
 class NoisePattern(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """A user's own rule: in the files that match a glob of `files`, replace each match of `find`."""
+    """A user's own noise rule: in files that match a glob in `files`, each match of `find` is replaced."""
 
     name: str
     find: str
@@ -44,14 +47,14 @@ class NoisePattern(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     def __post_init__(self) -> None:
         try:
-            # Substituting in nothing is enough to have the replacement's groups checked.
+            # A substitution in empty text is enough to check the groups that the replacement refers to.
             re.compile(self.find.encode()).sub(self.replace.encode(), b"")
         except (re.error, IndexError, OverflowError, RecursionError, UnicodeError) as error:
             raise ValueError(f"the pattern {self.name!r} is not valid: {error}") from None
 
 
 class NoiseSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """Which built-in rules are off, and which patterns are added."""
+    """The built-in noise rules that a project switches off, and the patterns that it adds."""
 
     disable: tuple[str, ...] = ()
     patterns: tuple[NoisePattern, ...] = ()
@@ -63,6 +66,9 @@ class NoiseSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 def derivation(settings: NoiseSettings) -> Derivation:
-    """What a manifest records; equal to its own JSON round trip, so the two can be compared."""
+    """Return the rules' version and these settings, as a manifest records them.
+
+    The result equals its own round trip through JSON, so it can be compared with a stored one.
+    """
     canonical = NoiseSettings(tuple(sorted(set(settings.disable))), settings.patterns)
     return Derivation(RULES_VERSION, msgspec.json.decode(msgspec.json.encode(canonical)))

@@ -1,4 +1,4 @@
-"""What a configuration holds. Each record checks itself and raises ValueError."""
+"""Defines the records of a configuration file. Each raises ValueError if it is built with invalid values."""
 
 import re
 from pathlib import Path
@@ -32,12 +32,16 @@ class IgnoreSettings(Struct, frozen=True):
 
 
 def _one_of(record: Struct, *keys: str) -> None:
+    """Raise ValueError unless exactly one of these fields is set."""
     if sum(getattr(record, key) is not None for key in keys) != 1:
         raise ValueError(f"give exactly one of {', '.join(keys)}")
 
 
 def _repository_path(key: str, path: str) -> str:
-    """`./docs/` as `docs`, and the root as an empty text."""
+    """Normalize a path in a repository, so that `./docs/` becomes `docs` and the root becomes empty.
+
+    Raises a ValueError that names `key` if git would not allow the path.
+    """
     path = "/".join(part for part in path.split("/") if part not in ("", "."))
     if path and (problem := path_problem(path)):
         raise ValueError(f"{key} {path!r} is no path in a repository: {problem}")
@@ -45,6 +49,8 @@ def _repository_path(key: str, path: str) -> str:
 
 
 class SourceSettings(Struct):
+    """One entry of `sources`: a Gitiles URL, a git repository or a recording, with its login settings."""
+
     gitiles: str | None = None
     git: str | None = None
     cassette: str | None = None
@@ -70,11 +76,13 @@ class SourceSettings(Struct):
 
     @property
     def name(self) -> str:
-        """How messages and manifests call this source."""
+        """Return the source's URL or path without credentials, as messages and manifests show it."""
         return without_credentials(self.gitiles or self.git or self.cassette or "")
 
 
 class ReleaseRule(Struct):
+    """The key `releases`, which finds releases by folder, by tag, by commit message or at the tip."""
+
     folder: str | None = None
     tag: str | None = None
     message: str | None = None
@@ -99,15 +107,20 @@ class ReleaseRule(Struct):
 
     @property
     def names(self) -> str:
-        """`pattern`; the default one also takes commit ids, which need not start with a digit."""
+        """Return the regular expression that a release's name must match.
+
+        It is `pattern`, but the default pattern is extended to match commit ids that start with a letter.
+        """
         return f"{self.pattern}|{COMMIT_PATTERN}" if self.pattern == DEFAULT_PATTERN else self.pattern
 
     def path_of(self, release: str) -> str:
-        """Where a release's files are in the repository."""
+        """Return the path of a release's folder in the repository."""
         return "/".join(filter(None, (self.folder, self.path))).replace(PLACEHOLDER, release)
 
 
 class Pin(Struct):
+    """An entry of `pins`, which fixes a release to a commit and optionally to a folder."""
+
     commit: str
     path: str | None = None
 
@@ -120,6 +133,8 @@ class Pin(Struct):
 
 
 class ProjectSettings(Struct):
+    """The keys of one project, as the configuration file gives them."""
+
     sources: list[SourceSettings]
     releases: ReleaseRule | None = None
     branch: str = "HEAD"
@@ -145,19 +160,21 @@ class ProjectSettings(Struct):
             self.rolling = _repository_path("rolling", self.rolling)
         if self.url is not None and not re.fullmatch(r"https?://[^\s?#<>]+", self.url):
             raise ValueError(f"url must be a folder's address, such as https://docs.example/{PLACEHOLDER}/")
-        self.url = self.url and without_credentials(self.url)  # Reports link to it.
+        self.url = self.url and without_credentials(self.url)  # Reports link to this URL.
         for name in self.pins:
             if problem := folder_name_problem(name):
                 raise ValueError(f"the pin {name!r} can't name a release: {problem}")
 
     @property
     def ref(self) -> str:
-        """The branch's full name, which no tag can hide."""
+        """Return the branch's full ref name, which can't be mistaken for a tag's."""
         is_full = self.branch == "HEAD" or self.branch.startswith("refs/")
         return self.branch if is_full else f"refs/heads/{self.branch}"
 
 
 class HttpSettings(Struct, frozen=True):
+    """The key `http`: the rate, parallelism, retries and time limits of requests. Times are in seconds."""
+
     requests_per_second: Annotated[float, Meta(ge=0)] = 4
     connections: Annotated[int, Meta(gt=0, le=64)] = 4
     attempts: Count = 6
@@ -168,7 +185,7 @@ class HttpSettings(Struct, frozen=True):
 
 
 class Settings(Struct):
-    """A whole configuration file."""
+    """The content of a whole configuration file."""
 
     projects: dict[str, ProjectSettings]
     output: str = "output"
@@ -185,14 +202,17 @@ class Settings(Struct):
 
 
 class Project(Struct, frozen=True):
-    """One project with all that applies to it; every path is absolute."""
+    """One project's settings, with its output folder and the settings that all projects share.
+
+    Every path in it is absolute.
+    """
 
     name: str
     folder: Path
     settings: ProjectSettings
     http: HttpSettings
     limits: Limits
-    # False where it is merely the default among several.
+    # False if the user named no project, and this one is the default among several.
     is_named: bool = True
 
     @property

@@ -1,4 +1,7 @@
-"""YAML to typed records, by way of its nodes: they keep `23.10` as typed, and know their line."""
+"""Reads YAML into typed records, with errors that name the line and the key.
+
+It works on YAML's nodes and not on loaded values, since nodes know their line and keep `23.10` as text.
+"""
 
 from typing import Any, TypeVar
 
@@ -15,12 +18,17 @@ _MERGE = "tag:yaml.org,2002:merge"
 
 
 class _InvalidNodeError(Exception):
+    """A YAML node does not fit the type that is expected at its place. `where` is the path of its key."""
+
     def __init__(self, node: yaml.Node, where: str, problem: str) -> None:
         super().__init__(f"line {node.start_mark.line + 1}: {where + ': ' if where else ''}{problem}")
 
 
 def read_yaml(content: bytes, kind: type[T], name: str) -> T:
-    """The document as a `kind`; a UsageError names the line and key of whatever does not fit."""
+    """Parse a YAML document into a record of the type `kind`.
+
+    Raises a UsageError that gives the file's `name`, and the line and key of whatever is invalid.
+    """
     try:
         root = yaml.compose(content, Loader=yaml.SafeLoader)
         if root is None:
@@ -29,7 +37,7 @@ def read_yaml(content: bytes, kind: type[T], name: str) -> T:
     except _InvalidNodeError as error:
         raise UsageError(without_credentials(f"{name}, {error}")) from None
     except yaml.MarkedYAMLError as error:
-        # Not str(error): that quotes the line, which may hold a password.
+        # str(error) is not used, since it quotes the line, which may hold a password.
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise UsageError(f"{name}, line {line}: not valid YAML: {error.problem}{_hint(content)}") from None
     except yaml.YAMLError as error:
@@ -40,7 +48,7 @@ def read_yaml(content: bytes, kind: type[T], name: str) -> T:
 
 
 def _hint(content: bytes) -> str:
-    """What can't be seen in an editor, and comes with text pasted from a page."""
+    """Return a hint about a no-break space or an indenting tab, which an editor does not show, or no text."""
     for number, line in enumerate(content.split(b"\n"), 1):
         if "\u00a0".encode() in line.partition(b"#")[0]:
             return f"; line {number} has a no-break space where a plain one may be meant"
@@ -50,6 +58,7 @@ def _hint(content: bytes) -> str:
 
 
 def _build(node: yaml.Node, kind: types.Type, where: str) -> Any:
+    """Convert a YAML node to a value of the type `kind`. `where` is the path of its key, for errors."""
     if isinstance(kind, types.UnionType):
         kind = next(option for option in kind.types if not isinstance(option, types.NoneType))
     if isinstance(kind, types.StructType):
@@ -75,6 +84,7 @@ def _build(node: yaml.Node, kind: types.Type, where: str) -> Any:
 
 
 def _number(node: yaml.Node, kind: types.IntType | types.FloatType, where: str) -> float:
+    """Convert a YAML node to a number, and check it against the bounds of its type."""
     whole = isinstance(kind, types.IntType)
     try:
         number = msgspec.convert(node.value.replace("_", ""), int if whole else float, strict=False)
@@ -92,6 +102,7 @@ def _number(node: yaml.Node, kind: types.IntType | types.FloatType, where: str) 
 
 
 def _build_record(node: yaml.Node, kind: types.StructType, where: str) -> Any:
+    """Convert a YAML mapping to a record, and refuse unknown or missing keys."""
     fields = {field.encode_name: field for field in kind.fields}
     values = {}
     for key, (key_node, value) in _pairs(node, where, f" ({', '.join(fields)})").items():
@@ -109,6 +120,7 @@ def _build_record(node: yaml.Node, kind: types.StructType, where: str) -> Any:
 
 
 def _pairs(node: yaml.Node, where: str, hint: str = "") -> dict[str, tuple[yaml.Node, yaml.Node]]:
+    """Return the key node and the value node of each key in a mapping, with `<<` merges applied."""
     if not isinstance(node, yaml.MappingNode):
         raise _InvalidNodeError(node, where, f"expected keys with values{hint}")
     merged: dict[str, tuple[yaml.Node, yaml.Node]] = {}

@@ -1,4 +1,4 @@
-"""Opening a project's sources, live, recorded or replayed."""
+"""Opens a project's sources: live, live while recording the replies, or replayed from a recording."""
 
 import hashlib
 import shutil
@@ -22,9 +22,10 @@ if TYPE_CHECKING:
 
 
 class Connections(ExitStack):
-    """The sources of one run, which close with it. None is asked anything when it is opened.
+    """Opens the sources of one run, and closes them on exit. Opening a source sends no request.
 
-    Imports are local, so that a run pays only for the kinds of source that it has.
+    The caller sets `succeeded` once the run has gone well, which lets a new recording replace an old one. The
+    imports are inside the methods, so that a run loads only the kinds of source that it uses.
     """
 
     def __init__(self, http: HttpSettings, limits: Limits) -> None:
@@ -37,13 +38,18 @@ class Connections(ExitStack):
         self.callback(self.scheduler.stop)
 
     def record_to(self, file: Path) -> None:
+        """Record the replies of every Gitiles source that is opened after this call in a cassette file."""
         from scraper.fetchers.http.cassette import Recording
 
         self._recording = recording = Recording(file)
         self.callback(lambda: recording.close(self.succeeded))
 
     def configured(self, project: Project, git_clones: Path, gitiles_only: bool = False) -> list[Source]:
-        """The project's sources, in order. The git copies of any that it no longer has are removed."""
+        """Open the project's sources in their configured order.
+
+        `git_clones` is the folder for the local clones of git sources. Clones of sources that are not in the
+        configuration are deleted from it. Raises UsageError if `gitiles_only` leaves no source.
+        """
         used = set(map(_clone_name, project.settings.sources))
         for clone in git_clones.glob("[0-9a-f]" * 16):
             if clone.name not in used:
@@ -63,6 +69,7 @@ class Connections(ExitStack):
         return sources
 
     def gitiles(self, settings: SourceSettings) -> Gitiles:
+        """Open a live Gitiles repository, with the credentials that the user has for its host."""
         from scraper.fetchers.credentials import Credentials
         from scraper.fetchers.http.network import Network
 
@@ -73,14 +80,17 @@ class Connections(ExitStack):
         return Gitiles(settings.name, settings.name, http, self._limits, bool(credentials))
 
     def replayed(self, file: Path, keep_names: bool = False) -> list[Source]:
-        """One for each repository that the cassette has replies from."""
+        """Open a source for each repository that a cassette file has replies from.
+
+        The sources are named after the file, or with `keep_names` after the recorded URLs.
+        """
         from scraper.fetchers.http.cassette import Cassette
 
         cassette = Cassette(file, self.scheduler)
         if not cassette.repositories():
             raise UsageError(f"the cassette {file} holds no reply from Gitiles")
         http = self._http(cassette.open, msgspec.structs.replace(self._settings, backoff=0))
-        # Where the recording went on under the login prefix, so must the replay.
+        # `can_log_in` lets the replay retry under Gerrit's login prefix /a/, as the recorded run may have.
         return [
             Gitiles(url if keep_names else f"cassette:{file.name}", url, http, self._limits, can_log_in=True)
             for url in cassette.repositories()
@@ -102,4 +112,5 @@ class Connections(ExitStack):
 
 
 def _clone_name(source: SourceSettings) -> str:
+    """Return the name of the folder that holds a git source's local clone."""
     return hashlib.sha256(source.name.encode()).hexdigest()[:16]

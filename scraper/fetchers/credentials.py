@@ -1,4 +1,4 @@
-"""Logins, as Gitiles users keep them: a token in the environment, `.netrc`, `.gitcookies`."""
+"""Reads the user's credentials for a host from a token variable, the URL, `.netrc` and `.gitcookies`."""
 
 import base64
 import netrc
@@ -14,18 +14,20 @@ from scraper.errors import UsageError
 from scraper.formats.addresses import origin_of
 
 _HEADER_VALUE = re.compile(r"[\x20-\x7e]+")
-# The user name that goes with a token in a Basic login. GitHub takes this one.
+# The user name to send when a token is the password of a Basic login. GitHub accepts this name.
 _TOKEN_USER = "x-access-token"
 
 
 class _Cookie(NamedTuple):
+    """A cookie from a cookie file. `pair` is its `name=value` text."""
+
     path: str
     is_secure: bool
     pair: str
 
 
 class Credentials:
-    """The headers that log in to one Gitiles host, and to no other."""
+    """The headers that log in to one Gitiles host. The object is false if the user has none for that host."""
 
     def __init__(self, source: SourceSettings) -> None:
         url = urlsplit(source.gitiles or "")
@@ -38,6 +40,10 @@ class Credentials:
         return bool(self._authorization or self._cookies)
 
     def headers_for(self, url: str) -> dict[str, str]:
+        """Return the login headers to send to a URL, or no headers if its scheme, host or port differs.
+
+        The one exception is a move from http to https on the same host, with the default ports.
+        """
         target, origin, there = urlsplit(url), self._origin, origin_of(url)
         is_upgrade = (origin, there) == (("http", origin[1], 80), ("https", origin[1], 443))
         if there != origin and not is_upgrade:
@@ -66,6 +72,7 @@ def token_authorizations(source: SourceSettings) -> list[str]:
 
 
 def _basic(user: str, password: str) -> str:
+    """Return the value of an `Authorization` header for HTTP Basic authentication."""
     return "Basic " + base64.b64encode(os.fsencode(f"{user}:{password}")).decode()
 
 
@@ -78,13 +85,17 @@ def _from_netrc(host: str) -> str | None:
     try:
         login = netrc.netrc(file).authenticators(host)
     except (OSError, netrc.NetrcParseError, UnicodeDecodeError):
-        # As for curl and git, a broken file means no login. The parser's message could quote a password.
+        # A broken file means no login, as in curl and git. The parser's message is not shown, since it could
+        # quote a password.
         return None
     return _basic(login[0], login[2]) if login and login[2] else None
 
 
 def _read_cookies(configured: str | None, host: str) -> list[_Cookie]:
-    """`http.cookiejar` refuses these files: they lack the first line that it insists on."""
+    """Return a host's unexpired cookies from the configured file, or else from `~/.gitcookies`.
+
+    `http.cookiejar` can't be used, since git's cookie files lack the first line that it insists on.
+    """
     file = Path(configured or os.path.expanduser("~/.gitcookies"))
     try:
         text = file.read_text("utf-8-sig", errors="replace")

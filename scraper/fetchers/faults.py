@@ -1,42 +1,44 @@
-"""The ways in which a source fails, told apart by what is worth doing next."""
+"""The errors that a source raises. The class of an error tells the caller whether to retry or give up."""
 
 from scraper.errors import SourceError
 
 
 class TransientError(SourceError):
-    """The same request may work a moment later."""
+    """A request failed, but may work if it is sent again a moment later."""
 
 
 class FinalError(SourceError):
-    """Asking this source for anything else, by any route, is useless or rude."""
+    """The source must be sent no more requests in this run, since they would fail too or be unwelcome."""
 
 
 class LastingError(SourceError):
-    """Trying later would not help."""
+    """The failure is permanent, so a later run would fail in the same way."""
 
 
 class UnsupportedError(LastingError, FinalError):
-    """This source can't be used as it is set up."""
+    """The source can't be used with its present configuration."""
 
 
 class OtherHashError(UnsupportedError):
+    """The repository names its objects by SHA-256, and only SHA-1 is supported."""
+
     def __init__(self, reason: str = "it is a SHA-256 repository, and only SHA-1 ids can be proved") -> None:
         super().__init__(reason)
 
 
 class NoRepositoryError(UnsupportedError):
-    """What a git source names is absent, or is something other than a repository."""
+    """The URL or path of a git source does not lead to a repository or a bundle."""
 
     def __init__(self, reason: str) -> None:
         super().__init__(f"there is no git repository or bundle there ({reason}); check `sources`")
 
 
 class UnprovableError(LastingError):
-    """What the source shows of a tree is not enough to prove it."""
+    """The entries that the source lists for a git tree can't be made to hash to the tree's id."""
 
 
 class UnreachableError(TransientError, FinalError):
-    """No connection could be made."""
+    """No connection to the server could be made."""
 
 
 class ThrottledError(TransientError, FinalError):
@@ -44,11 +46,11 @@ class ThrottledError(TransientError, FinalError):
 
 
 class StalledError(TransientError):
-    """The server took the request and fell silent."""
+    """The server accepted the request, and then sent nothing or almost nothing until the timeout."""
 
 
 class LoginError(FinalError):
-    """The server wants credentials, or other ones."""
+    """The server wants credentials, or rejects those that were sent."""
 
 
 class RefusedError(SourceError):
@@ -56,20 +58,20 @@ class RefusedError(SourceError):
 
 
 class ForbiddenError(RefusedError):
-    """The server answers 403."""
+    """The server answers with HTTP 403."""
 
 
 class HistoryRefusedError(RefusedError):
-    """The server shows files, but keeps logs or blame for those who have signed in."""
+    """The server shows files, but shows logs or blame only to users who have signed in."""
 
 
 class NotFoundError(RefusedError):
-    """The server says that there is no such thing."""
+    """The server says that the requested repository, revision or path does not exist."""
 
 
 class NotRecordedError(RefusedError, LastingError):
-    """A cassette has no reply to this request."""
+    """The cassette file that is being replayed has no complete reply to this request."""
 
 
 class BadReplyError(SourceError):
-    """The server said yes, and kept sending something other than what was asked for."""
+    """The server reported success, but its reply is unreadable or is not what was asked for."""

@@ -1,4 +1,4 @@
-"""What all threads and sources of a run share: the rate limit, the backoff, the deadline and the counters."""
+"""Decides when a request may be sent, for all threads and sources of a run."""
 
 import logging
 import threading
@@ -16,11 +16,14 @@ T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 _LONGEST_BACKOFF = 30
-# Quotas last minutes. With the defaults, the pauses after a 429 are 12 s, 24 s and so on: 6 minutes in all.
+# The first pause after an HTTP 429 is this many times `http.backoff`, since quotas last minutes. With the
+# defaults, the pauses are 12 s, 24 s and so on: 6 minutes in all.
 _THROTTLED_BACKOFFS = 24
 
 
 class RequestScheduler:
+    """Applies one run's rate limit, pauses, retries and deadline, and counts its requests and bytes."""
+
     def __init__(self, settings: HttpSettings) -> None:
         self.requests = 0
         self.bytes = 0
@@ -34,7 +37,7 @@ class RequestScheduler:
         self._stopped = threading.Event()
 
     def wait_turn(self, host: str) -> None:
-        """Block until one more request may start."""
+        """Block until the rate limit and any pause for this host allow another request."""
         while True:
             self.time_left()
             with self._lock:
@@ -51,7 +54,10 @@ class RequestScheduler:
             self.sleep(wait)
 
     def note_pause(self, host: str, message: str, seconds: float) -> FinalError | None:
-        """Keep every thread away for a `Retry-After`. Returns an error if it is too long to wait for."""
+        """Pause all requests to a host for the seconds that its `Retry-After` header asks for.
+
+        If that is longer than `http.max_retry_after`, returns an error to raise instead.
+        """
         if seconds > self._settings.max_retry_after:
             return FinalError(f"{message}: it asks for a pause of {seconds:.0f} s, over http.max_retry_after")
         with self._lock:
@@ -59,25 +65,32 @@ class RequestScheduler:
         return None
 
     def note_throttling(self, host: str, message: str, retry_after: float) -> FinalError:
-        """Hold every thread after a 429, for twice as long each time in a row. Returns the error to raise."""
+        """Pause all requests to a host after an HTTP 429, and return the error to raise.
+
+        The pause doubles with each 429 in a row.
+        """
         with self._lock:
             last = self._throttled_pause.get(host)
-            # Requests that were under way together count once.
+            # Several requests that were under way together double the pause only once.
             if last is None or self._held_until.get(host, 0) <= time.monotonic():
                 pause = 2 * last if last else self._settings.backoff * _THROTTLED_BACKOFFS
                 self._throttled_pause[host] = pause = min(pause, self._settings.max_retry_after)
-                # The server's own figure is believed the first time.
+                # After the first 429, the server's Retry-After is used alone, if it sent one.
                 self._held_until[host] = time.monotonic() + (0 if retry_after and last is None else pause)
         too_long = self.note_pause(host, message, retry_after)
         return too_long or ThrottledError(f"{message}: too many requests; lower http.requests_per_second")
 
     def note_success(self, host: str) -> None:
+        """Reset the doubling of a host's pauses after a successful request, unless a pause is in force."""
         with self._lock:
             if self._held_until.get(host, 0) <= time.monotonic():
                 self._throttled_pause.pop(host, None)
 
     def retry(self, attempt: Callable[[], T], attempts_for: Callable[[BaseException], int]) -> T:
-        """Repeat with jittered backoff; `attempts_for` says how many attempts an error is worth in all."""
+        """Call `attempt` until it succeeds, with growing random pauses, and return its result.
+
+        `attempts_for` returns how many attempts in all are allowed for a given error.
+        """
 
         def should_stop(state: tenacity.RetryCallState) -> bool:
             error = state.outcome.exception() if state.outcome else None
@@ -94,17 +107,19 @@ class RequestScheduler:
         )(attempt)
 
     def count(self, *, requests: int = 0, size: int = 0) -> None:
+        """Add to the run's totals of requests and of bytes received."""
         with self._lock:
             self.requests += requests
             self.bytes += size
 
     def sleep(self, seconds: float) -> None:
+        """Wait for some seconds or until `stop`. Raises FinalError if that would pass the deadline."""
         if seconds > self.time_left():
             raise self._deadline_error()
         self._stopped.wait(seconds)
 
     def time_left(self) -> float:
-        """Seconds to the deadline; raises once there are none, or the run is over."""
+        """Return the seconds until the deadline. Raises FinalError after the deadline, or after `stop`."""
         left = self._deadline - time.monotonic()
         if self._stopped.is_set():
             raise FinalError("the run is over")
@@ -113,6 +128,7 @@ class RequestScheduler:
         return left
 
     def stop(self) -> None:
+        """Wake every waiting thread, and make all further requests fail."""
         self._stopped.set()
 
     def _deadline_error(self) -> FinalError:

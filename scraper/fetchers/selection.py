@@ -1,7 +1,7 @@
-"""The files below a path in one commit, or those that differ between two, and their download.
+"""Lists and downloads the files below a path in one commit, or those that differ between two commits.
 
-They come from listings that are proved from the commits. The server's own diff is not used: its ids are
-abbreviated, it lacks binary files, and it may end early without a sign.
+The files are found in tree listings that are checked against the commits' ids. The server's own diff is not
+used: its ids are abbreviated, it lacks binary files, and it may end early without a sign.
 """
 
 from collections import defaultdict
@@ -16,13 +16,16 @@ from scraper.gitobjects import FOLDER, SUBMODULE, Entry, blob_id
 
 Side = Literal["old", "new"]
 
-# After so many folders, each that is left is listed whole, in one request.
+# After this many folders have been compared, each remaining one is listed recursively in one request.
 _MOST_FOLDERS_WALKED = 100
 _UNCOUNTED = 1 << 30
 
 
 class _Part(NamedTuple):
-    """Some of the `total` files below a folder."""
+    """The selected files of one folder, with paths relative to it. `total` counts all the files below it.
+
+    If they were not counted, `total` is `_UNCOUNTED`.
+    """
 
     folder: Location
     files: list[Entry]
@@ -30,7 +33,10 @@ class _Part(NamedTuple):
 
 
 class Selection:
-    """Like git, it walks only into the folders that differ, so a small change to a huge tree is cheap."""
+    """The files at or below a path that differ between an old and a new commit, or all those of one commit.
+
+    Like git, it enters only the folders that differ, so a small change to a huge tree is cheap.
+    """
 
     def __init__(self, source: Source, commits: dict[Side, str], path: str) -> None:
         self._source = source
@@ -53,17 +59,21 @@ class Selection:
             self._add_folder(top)
 
     def files(self, side: Side) -> list[Entry]:
+        """Return the selected files of the old or the new commit, with paths from the repository's root."""
         return [_from_root(part, entry) for part in self._parts[side] for entry in part.files]
 
     def download(
         self, side: Side, keep: Callable[[Entry, bytes], None]
     ) -> Iterator[tuple[Entry, str | None]]:
-        """Call `keep` with each proved file. Yields the others, with the reason, which a submodule lacks."""
+        """Download the files of one side, and call `keep` with each whose content hashes to its id.
+
+        Yields each other file with the reason why it failed. A submodule is yielded with None as its reason.
+        """
         yield from ((entry, None) for entry in self.files(side) if entry.mode == SUBMODULE)
         wanted = _PartsDestination([entry for entry in self.files(side) if entry.mode != SUBMODULE], keep)
         for part in self._parts[side]:
             wanted.start_part(part)
-            # Not an archive of a huge folder for a few hundred of its files.
+            # Single requests avoid downloading a huge folder's archive for under 1% of its files.
             via: Literal["raw"] | None = (
                 "raw" if FILES_WORTH_AN_ARCHIVE < len(wanted.missing) < part.total // 100 else None
             )
@@ -77,6 +87,7 @@ class Selection:
         return {side: self._trees.entries(folder) for side, folder in folders.items()}
 
     def _add_folder(self, folders: dict[Side, Location]) -> None:
+        """Select the files that differ between the two sides of a folder, or all if it has one side."""
         self._walked += 1
         if len(folders) == 2 and self._walked <= _MOST_FOLDERS_WALKED:
             entries = self._entries(folders)
@@ -91,6 +102,7 @@ class Selection:
     def _add_entries(
         self, folders: dict[Side, Location], entries: dict[Side, dict[str, Entry]], names: set[str]
     ) -> None:
+        """Select the files with these names in a folder, and descend into the folders with these names."""
         below: defaultdict[str, dict[Side, Location]] = defaultdict(dict)
         for side, folder in folders.items():
             named = [entries[side][name] for name in sorted(names) if name in entries[side]]
@@ -103,15 +115,20 @@ class Selection:
 
 
 def _differing(entries: dict[Side, dict[str, Entry]]) -> set[str]:
+    """Return the names whose entries differ between the two sides of a folder, or are on one side only."""
     return {name for name, _ in entries.get("old", {}).items() ^ entries.get("new", {}).items()}
 
 
 def _from_root(part: _Part, entry: Entry) -> Entry:
+    """Return an entry of a part with its path made relative to the repository's root."""
     return entry._replace(path=part.folder.path_of(entry.path))
 
 
 class _PartsDestination:
-    """The `Destination` of one part after another, and a `Base` that has no files. Each blob comes once."""
+    """Receives a selection's files, one folder after another, so that each blob is downloaded only once.
+
+    It is the download's `Destination`, and also its `Base`, which has no files for a diff to start from.
+    """
 
     def __init__(self, files: list[Entry], keep: Callable[[Entry, bytes], None]) -> None:
         self._keep = keep
@@ -120,6 +137,7 @@ class _PartsDestination:
             self._by_blob[entry.id].append(entry)
 
     def start_part(self, part: _Part) -> None:
+        """Make `missing` the files of this part that have not been received yet."""
         self._folder = part.folder
         self.missing = {entry.path: entry for entry in part.files if entry.id in self._by_blob}
 

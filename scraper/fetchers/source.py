@@ -1,4 +1,4 @@
-"""What the pipeline asks of any source."""
+"""Defines `Source`, the interface through which a repository is read, and the records that it uses."""
 
 from collections.abc import Iterator
 from typing import Literal, NamedTuple, Protocol, get_args
@@ -12,7 +12,10 @@ ROUTES: tuple[Route, ...] = get_args(Route)
 
 
 class Folder(NamedTuple):
-    """A folder's own entries, which are known to rebuild to its id."""
+    """The direct entries of a git tree, by name, which have been checked to hash to the tree's `id`.
+
+    `odd_modes` has the true mode of each entry that git stores with an old one, such as `100664`.
+    """
 
     id: str
     entries: dict[str, Entry]
@@ -20,24 +23,30 @@ class Folder(NamedTuple):
 
 
 class TreeListing(NamedTuple):
-    """Every file below a folder. With its `odd_modes`, it is known to rebuild to the folder's `tree_id`."""
+    """Every file below a folder, checked to hash to the folder's tree id.
+
+    `odd_modes` has what else that hash needs, by path: empty folders, and old modes such as `100664`.
+    """
 
     files: list[Entry]
     odd_modes: dict[str, str]
 
 
 class Location(NamedTuple):
-    """A folder whose tree id is proved from its commit's id."""
+    """A folder in a commit, with a tree id that has been checked against the commit's id."""
 
     commit: str
     path: str
     tree: str
 
     def path_of(self, file: str) -> str:
+        """Return the path from the repository's root of a file in this folder."""
         return f"{self.path}/{file}" if self.path else file
 
 
 class LogEntry(NamedTuple):
+    """One commit in a log, as the source reports it."""
+
     id: str
     parents: list[str]
     message: str
@@ -48,26 +57,36 @@ class LogEntry(NamedTuple):
 
 
 class Destination(Protocol):
-    """Where a source puts content. It takes only bytes that hash to the id of a missing file."""
+    """Receives the files that a source downloads. It accepts only bytes that hash to a missing file's id."""
 
     missing: dict[str, Entry]
 
-    def wanted_blobs(self) -> list[Entry]: ...
+    def wanted_blobs(self) -> list[Entry]:
+        """Return one of the missing files for each distinct blob id."""
 
-    def offer(self, content: bytes, route: str) -> bool: ...
+    def offer(self, content: bytes, route: str) -> bool:
+        """Store the content as every missing file that has its hash, and return whether there was any."""
 
 
 class Base(Protocol):
-    """The release on disk that a diff can start from."""
+    """A release on disk to which a downloaded diff can be applied."""
 
     def diff_range(self) -> tuple[str | None, Location]:
-        """The diff to ask for: from this commit, or from nothing, to this folder."""
+        """Return the commit that the diff should start from, and the folder at which it should end.
 
-    def read(self, path: str) -> bytes: ...
+        The commit is None if the diff must add every file from nothing.
+        """
+
+    def read(self, path: str) -> bytes:
+        """Return the content of one of the release's files. Raises UsageError if it can't be read."""
 
 
 class Download(NamedTuple):
-    """What a source is to deliver. `total` counts the release's files, even if only some are wanted."""
+    """An order to a source: put the files that `into` is missing there, from the folder `location`.
+
+    `total` counts all the folder's files, and `is_whole` is false if only some of them are wanted. `via`
+    limits the download to one route.
+    """
 
     location: Location
     into: Destination
@@ -78,38 +97,50 @@ class Download(NamedTuple):
 
 
 class Source(Protocol):
-    """A repository. A `revision` is a full ref name or an object id; a `commit` is a full commit id."""
+    """A repository that releases are fetched from.
+
+    A `revision` argument is a full ref name or an object id, and a `commit` is a full commit id.
+    """
 
     name: str
     # How many threads may call `blame` at a time.
     connections: int
 
     def tip(self, ref: str) -> str | None:
-        """The commit that a branch is at, or None if there is no such branch."""
+        """Return the commit that a branch is at, or None if there is no such branch."""
 
     def tags(self) -> dict[str, str]:
-        """Each tag's short name, with the id of its commit or of its tag object."""
+        """Return each tag's short name, with the id of its commit or of its tag object."""
 
     def commit(self, revision: str) -> str | None:
-        """The full id of the commit that a tag or a short id stands for, or None if there is none."""
+        """Return the full id of the commit that a tag or a short id names, or None if there is none."""
 
     def read_commit(self, commit: str) -> Commit:
-        """The commit object, proved by its hash."""
+        """Return a commit object, checked against its id."""
 
     def is_ancestor(self, old: str, new: str) -> bool | None:
-        """Whether `old` is `new` or comes before it; None if that can't be told. The source has `new`."""
+        """Return whether `old` is `new` or an ancestor of it, or None if the source can't tell.
+
+        The source must have the commit `new`.
+        """
 
     def folder(self, revision: str, path: str) -> Folder | None:
-        """None where the revision has no folder at that path."""
+        """Return the folder at a path, or None if the revision has no folder there."""
 
     def listing(self, commit: str, path: str, tree: str) -> TreeListing:
-        """Raises LimitError for more files than `limits.file_count`, before it holds them all."""
+        """Return every file below the folder at a path, checked against the folder's id `tree`.
+
+        Raises LimitError for more files than `limits.file_count`, before they are all in memory.
+        """
 
     def deliver(self, download: Download) -> None:
-        """Put every missing file in place, or raise."""
+        """Download every file that the destination is missing, or raise if some file can't be had."""
 
     def log(self, revision: str, path: str = "") -> Iterator[LogEntry]:
-        """The commits that touch a path, newest first, fetched as needed. May raise HistoryRefusedError."""
+        """Yield the commits that touch a path, newest first, and fetch them only as they are needed.
+
+        Raises HistoryRefusedError if the source hides its log.
+        """
 
     def blame(self, commit: str, path: str, shown_as: str) -> list[BlameRegion]:
-        """Who last changed each line; `shown_as` becomes the regions' path."""
+        """Return which commit last changed each line of a file. The regions get `shown_as` as their path."""

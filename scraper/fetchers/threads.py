@@ -1,4 +1,4 @@
-"""Requests side by side, with their results handled in the caller's thread."""
+"""Runs requests in parallel threads, and hands their results to the calling thread."""
 
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
@@ -10,7 +10,10 @@ R = TypeVar("R")
 
 
 def in_threads(ask: Callable[[T], R], items: Iterable[T], threads: int) -> Generator[tuple[T, Future[R]]]:
-    """Each item with its finished future. Few are started ahead, so stopping early wastes little."""
+    """Call `ask` on each item in a pool of threads, and yield each item with its future as it finishes.
+
+    Only a few calls are started ahead, so little is wasted if the caller stops early.
+    """
     waiting = iter(items)
     running: dict[Future[R], T] = {}
     pool = ThreadPoolExecutor(threads)

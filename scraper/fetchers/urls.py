@@ -1,4 +1,4 @@
-"""What a URL from the address bar names on a Gitiles server: a file, a folder, or what a diff changes."""
+"""Resolves a Gitiles URL that a user gives to a file, a folder or a diff, and downloads its files."""
 
 import logging
 import re
@@ -28,11 +28,14 @@ _WHAT_WORKS = (
 
 
 class _NoRepositoryError(UnreadableError):
-    """The URL's start is no repository of Gitiles."""
+    """The part of the URL before `/+` is not a Gitiles repository."""
 
 
 class ResolvedUrl:
-    """What one URL names, with its revisions fixed as `commits`. A commit stands for its diff."""
+    """The file, folder or diff that a Gitiles URL names. The URL of a commit names that commit's diff.
+
+    `commits` has the commit id of the new side and, for a diff between two commits, of the old side.
+    """
 
     def __init__(self, gitiles: Gitiles, address: Address) -> None:
         self._gitiles = gitiles
@@ -48,11 +51,15 @@ class ResolvedUrl:
         )
 
     def files(self, side: Side) -> list[Entry]:
-        """For a diff, those that it changes. Paths start at the repository's root."""
+        """Return one side's files, by path from the repository's root. A diff has only changed files."""
         return self._selection.files(side)
 
     def read(self, side: Side, take: Callable[[Finding], None], *, with_blame: bool = False) -> None:
-        """Download one side, and hand over a finding for each file that either side has."""
+        """Download the files of one side, and call `take` with the outcome for each file of either side.
+
+        A file's outcome is its content, the reason why it failed, or the fact that this side has no content
+        for it. `with_blame` adds the blame if the URL is that of a blame page.
+        """
         side = side if self.kind == "diff" else "new"
 
         def keep(entry: Entry, content: bytes) -> None:
@@ -70,6 +77,7 @@ class ResolvedUrl:
             take(Absent(path, NOT_ON_SIDE.format(side)))
 
     def _regions(self) -> list[BlameRegion]:
+        """Return the blame of the URL's file. If the server fails, log a warning and return no regions."""
         try:
             return self._gitiles.blame(self.commits["new"], self.path, self.path)
         except SourceError as error:
@@ -79,7 +87,10 @@ class ResolvedUrl:
 
 @contextmanager
 def open_url(url: str, project: Project) -> Iterator[ResolvedUrl]:
-    """Raises UnreadableError for a URL that names nothing, and SourceError if the server fails."""
+    """Connect to a Gitiles URL's server, and yield the file, folder or diff that the URL names.
+
+    Raises UnreadableError if the URL names none of these, and SourceError if the server fails.
+    """
     address = read_address(url)
     if not address.may_show_files:
         what = f"Gitiles' +{address.view} view holds no file" if address.view else "it names no revision"
@@ -94,7 +105,8 @@ def open_url(url: str, project: Project) -> Iterator[ResolvedUrl]:
         try:
             resolved = opened(address.repository)
         except (faults.LoginError, UnreadableError) as error:
-            # Under /a/, Gerrit wants a login even for a public repository, and Gitiles alone has nothing.
+            # Try again without the prefix /a/. Under it, Gerrit wants a login even for a public repository,
+            # and a Gitiles without Gerrit has nothing.
             if (public := without_login_prefix(address.repository)) == address.repository:
                 raise
             try:
@@ -105,7 +117,7 @@ def open_url(url: str, project: Project) -> Iterator[ResolvedUrl]:
 
 
 def _source(repository: str, project: Project) -> SourceSettings:
-    """With the login that the configuration has for this host, if it has one."""
+    """Return the settings for a repository's URL, with the login of a configured source on the same host."""
     try:
         host = origin_of(repository)
         same = (s for s in project.settings.sources if s.gitiles and origin_of(s.gitiles) == host)
@@ -115,7 +127,11 @@ def _source(repository: str, project: Project) -> SourceSettings:
 
 
 def _resolve_revisions(gitiles: Gitiles, address: Address) -> tuple[Place, dict[Side, str]]:
-    """A repository may have millions of refs, so they are asked for only if the usual reading fails."""
+    """Split a URL into its revisions and its path, and return those with the commit id of each side.
+
+    A ref's name may hold slashes, so the split can depend on which refs exist. A repository may have millions
+    of refs, so they are requested only if the usual split fails.
+    """
     place = address.place()
     commits = _commits(gitiles, address, place)
     if isinstance(commits, str):
@@ -134,7 +150,7 @@ def _resolve_revisions(gitiles: Gitiles, address: Address) -> tuple[Place, dict[
 
 
 def _commits(gitiles: Gitiles, address: Address, place: Place) -> dict[Side, str] | str:
-    """The commit of each side that has one, or else the revision that the server does not know."""
+    """Return the commit id of each side that has one, or else the revision that the server does not know."""
     new = gitiles.commit(place.revision)
     if new is None:
         return place.revision

@@ -1,4 +1,4 @@
-"""The rows of `blame.jsonl`."""
+"""Collects the rows of a release's `blame.jsonl`, from the source or from the copy that is being replaced."""
 
 import logging
 from collections.abc import Collection, Iterable
@@ -27,7 +27,12 @@ def release_blame(
     wanted: list[Entry],
     kept: list[Entry],
 ) -> tuple[list[BlameRegion], set[str]]:
-    """The rows, and the globs that they cover. Those of the copy being replaced are reused if they hold."""
+    """Return a release's blame rows, and the globs of the files that they cover.
+
+    `wanted` are the files from the source, and `kept` are those that a partial release keeps from before. The
+    rows of `previous`, the copy being replaced, are reused where they are still valid. If the source refuses
+    to show blame, only those rows are returned.
+    """
     before = previous.manifest if previous else None
     same = before if before and before.tree == location.tree else None
     globs = {*request.blame_globs, *(before.blame if before else ())}
@@ -47,7 +52,7 @@ def _regions(
     globs: Collection[str],
     known: list[BlameRegion],
 ) -> list[BlameRegion]:
-    """The `known` regions, and those of every other file with lines that the globs match."""
+    """Return the `known` blame regions, and fetch those of the other non-empty files that match the globs."""
     if not globs:
         return known
     with_lines = (e.path for e in entries if e.mode not in (SYMLINK, SUBMODULE) and e.id != EMPTY_BLOB)

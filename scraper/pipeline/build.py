@@ -1,4 +1,4 @@
-"""From proved files to a release that is ready to be published. Each file is derived as it is staged."""
+"""Assembles a release's folder from verified files, and derives `normalized/` and `data/` as they arrive."""
 
 import logging
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -25,12 +25,15 @@ from scraper.text import counted, some_of
 
 log = logging.getLogger(__name__)
 
-# Below this, starting processes costs more than they save.
+# For fewer files than this, starting worker processes costs more time than they save.
 _FILES_WORTH_WORKERS = 300
 
 
 class Build:
-    """One release on its way into its slot, where `previous` is now."""
+    """One release that is being assembled in a staging folder. `previous` is the copy that it will replace.
+
+    The caller fills `stage` with the files in `entries`, and then calls `seal`.
+    """
 
     def __init__(
         self,
@@ -59,7 +62,7 @@ class Build:
             )
 
     def reuse(self) -> None:
-        """Take all that is on disk: what a killed run proved, the copy being replaced, other releases."""
+        """Stage each wanted file that is on disk: from a killed run, the previous copy or other releases."""
         self.stage.resume()
         if self.previous:
             self.stage.link_from(self.previous)
@@ -74,7 +77,10 @@ class Build:
         only: Iterable[str] = (),
         proofs: Mapping[str, Proof],
     ) -> Release:
-        """Finish the release in its stage. Files are `verified` unless `proofs` says less."""
+        """Finish deriving, write the manifest and checksums, and return the staged release, ready to publish.
+
+        Each file is recorded as `verified`, unless `proofs` gives its path a weaker proof.
+        """
         assert not self.stage.missing
         derived = self._deriver.finish() if self._deriver else None
         checksums = derived.checksums if derived else {}
@@ -104,16 +110,17 @@ class Build:
         return Release(self.stage.folder, manifest)
 
     def abandon(self) -> None:
-        """There is nothing to publish after all."""
+        """Stop the build and delete its staging folder, when there turns out to be nothing to publish."""
         self.close()
         disk.remove(self.stage.folder)
 
     def close(self) -> None:
-        """After this, no worker writes into the stage."""
+        """Stop deriving, so that no worker writes into the staging folder after this call."""
         if self._deriver:
             self._deriver.close()
 
     def _on_file(self, record: FileRecord) -> None:
+        """Start deriving a file that has just been staged, and report the progress."""
         if self._deriver and record.mode != SYMLINK:
             self._deriver.add(record.path, record.blob)
         if self._progress:
@@ -121,6 +128,7 @@ class Build:
             self._progress(self._slot.release, done, done + len(self.stage.missing))
 
     def _warn(self, manifest: Manifest, failures: Mapping[str, str]) -> None:
+        """Log the symbolic links that were not created, and the files that could not be normalized."""
         created = creatable_links(manifest.files)
         if links := [
             file.path for file in manifest.files if file.mode == SYMLINK and file.path not in created
@@ -141,7 +149,7 @@ class Build:
 
 
 def _earlier(slot: Slot) -> Earlier | None:
-    """The derived release that is likely to share most with this one."""
+    """Return the release on disk whose derived files this build is likeliest to be able to reuse, if any."""
     derived = [other for other in slots(slot.project) if other.work(DERIVED).is_file()]
     nearest = slot if slot in derived else nearest_slot([s for s in derived if s.complete], slot.release)
     return nearest and Earlier(nearest.folder, nearest.work(DERIVED), is_replaced=nearest == slot)
@@ -151,7 +159,10 @@ def _earlier(slot: Slot) -> Earlier | None:
 def building(
     request: Request, slot: Slot, previous: Release | None, entries: Sequence[Entry]
 ) -> Iterator[Build]:
-    """If the block fails, what was proved stays staged for the next run."""
+    """Start the `Build` of a release, with worker processes if it is large, and yield it.
+
+    If the block fails, the files that were verified stay in the staging folder for the next run.
+    """
     if len(entries) > request.project.limits.file_count:
         raise LimitError("the release", "file_count", request.project.limits.file_count)
     needs_workers = not request.files_only and len(entries) >= _FILES_WORTH_WORKERS

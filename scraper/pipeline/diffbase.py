@@ -1,4 +1,4 @@
-"""Choosing the release on disk that a diff starts from."""
+"""Chooses the release on disk to which a diff from Gitiles is applied, to build another release."""
 
 from functools import cached_property
 from pathlib import Path
@@ -13,12 +13,17 @@ from scraper.store.published import Release, open_if_readable
 
 
 def nearest_release(project: Path, release: str) -> Release | None:
+    """Open the complete release on disk that is nearest to this one in version order, or return None."""
     nearest = nearest_slot([slot for slot, _ in summaries(project) if slot.complete], release)
     return open_if_readable(nearest.folder) if nearest else None
 
 
 class DiffBase:
-    """Lazy, since most fetches need no diff and finding its commits costs requests."""
+    """The release on disk that a downloaded diff starts from. It implements `fetchers.source.Base`.
+
+    Nothing is looked up until it is used, since most fetches need no diff and finding its commits costs
+    requests.
+    """
 
     def __init__(self, slot: Slot, catalog: Catalog, location: Location) -> None:
         self._slot = slot
@@ -27,13 +32,18 @@ class DiffBase:
 
     @cached_property
     def release(self) -> Release | None:
+        """Return the complete release on disk that is nearest in version order, or None."""
         return nearest_release(self._slot.project, self._slot.release)
 
     def read(self, path: str) -> bytes:
         return self.release.read(path) if self.release else b""
 
     def diff_range(self) -> tuple[str | None, Location]:
-        """Gitiles compares one path at two commits, so two release folders meet only under `rolling`."""
+        """Return the commit that the diff should start from, and the folder at which it should end.
+
+        Gitiles compares one path at two commits, so releases in different folders can be compared only
+        through the project's `rolling` folder. The commit is None if the diff must start from nothing.
+        """
         base = self.release.manifest if self.release else None
         if base and base.commit and base.path is not None and base.tree and base.tree != self._location.tree:
             if base.path == self._location.path:
@@ -46,5 +56,5 @@ class DiffBase:
             except FinalError:
                 raise
             except SourceError:
-                pass  # The base may come from a source with other commits.
+                pass  # The release on disk may come from a source with other commits.
         return None, self._location

@@ -1,4 +1,4 @@
-"""A fetch of one project from start to end: the lock, the sources, the run, and handing over its news."""
+"""Runs `fetch` for one project: takes the lock, opens the sources, fetches, and hands over the result."""
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -20,7 +20,11 @@ _MOST_ANSWERS = 5000
 
 @contextmanager
 def fetching(request: Request) -> Iterator[tuple[FetchResult, list[ScraperError]]]:
-    """Gives the result and its errors. The news and notices in it stay owed unless the block ends well."""
+    """Fetch the requested releases, and yield the result with the errors of those that failed.
+
+    The result's change summaries and notices count as delivered only if the block ends without an exception.
+    Otherwise they stay queued for the next run.
+    """
     request.check()
     with locked(request.project.folder) as store:
         with open_sources(request) as (connections, failover):
@@ -49,9 +53,13 @@ def fetching(request: Request) -> Iterator[tuple[FetchResult, list[ScraperError]
 
 @contextmanager
 def open_sources(request: Request) -> Iterator[tuple[Connections, Failover]]:
-    """The project's lock is the caller's to hold."""
+    """Open the sources that a request calls for, and yield their connections and a `Failover` over them.
+
+    The caller must hold the project's lock.
+    """
     project, record, replay = request.project, request.record, request.replay
-    # A cassette must hold every reply that its replay needs, and must not speak for the live source.
+    # Recording and replaying use no saved answers. A recording must hold every reply that its replay needs,
+    # and replayed answers must not be saved as those of the live source.
     answers = Cache(None if record or replay else cache_file(project.folder, "answers"))
     with closing(answers), Connections(project.http, project.limits) as connections:
         if record:
@@ -67,7 +75,10 @@ def open_sources(request: Request) -> Iterator[tuple[Connections, Failover]]:
 
 
 def _add_news(results: list[FetchedRelease], store: Store) -> None:
-    """News that an earlier run owes of a release that this one was not asked for gets a row of its own."""
+    """Add each queued change summary to its release's result.
+
+    A summary left by an earlier run, for a release that this run was not asked for, gets a result of its own.
+    """
     for news in store.state.news:
         row = next((result for result in results if result.release == news.release), None)
         if row is None:

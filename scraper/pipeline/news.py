@@ -1,4 +1,4 @@
-"""`fetch --changes`: what a release changes. It is worked out before the release is published."""
+"""Writes the summary of a release's changes for `fetch --changes`, before the release is published."""
 
 import logging
 from collections.abc import Callable
@@ -24,7 +24,11 @@ log = logging.getLogger(__name__)
 def prepare_news(
     request: Request, store: Store, failover: Failover, slot: Slot, date: str
 ) -> Callable[[Release], str]:
-    """Chooses what the coming release is compared with, and mends that. Returns the comparison."""
+    """Return a function that summarises, in Markdown, what a staged release changes.
+
+    The release is compared with the copy that it replaces, or else with the release before it. That older
+    release is repaired here if it is damaged.
+    """
     base = slot if slot in store.releases else _release_before(store, slot.release, date)
     if base and any(problem.reason != UNLISTED for problem in find_damage(Release(base.folder))):
         log.warning("%s is damaged, and is repaired to compare %s with it", base.label, slot.release)
@@ -37,23 +41,28 @@ def prepare_news(
 
 
 def _release_before(store: Store, release: str, date: str) -> Slot | None:
+    """Return the complete release on disk that precedes a new one with this name and date, or None."""
     names = store.state.in_order([*(slot.release for slot in store.slots()), release], {release: date})
     earlier = names[: names.index(release)]
     return Slot(store.project, earlier[-1]) if earlier else None
 
 
 def _compare(request: Request, base: Slot | None, slot: Slot, new: Release) -> str:
+    """Return a Markdown report of the changes from `base` to `new`, which will be published in `slot`.
+
+    If the comparison fails, the text says why and lists the changed files.
+    """
     published = f"Published {code_span(new.manifest.release)}."
     if base is None:
         return f"{published} No earlier release is on disk to compare it with.\n"
     try:
         report = diff_releases(Release(base.folder), new, request.project, request.jobs)
-        # Links to the disk must lead to where the release will be.
+        # The report's links must lead to the release's final folder, and not to its staging folder.
         report.new_url = report.new_url and report.new_url.replace(
             quote(bytes(new.folder)), quote(bytes(slot.folder))
         )
         return render(report, "markdown")
-    except Exception as error:  # Whatever is wrong with the comparison must not hold the release back.
+    except Exception as error:  # No fault in the comparison may stop the release from being published.
         log.debug("where it happened:", exc_info=True)
         text = f"{published} It could not be compared with {code_span(base.label)}: {escaped(str(error))}\n"
         old = open_if_readable(base.folder)
@@ -61,7 +70,7 @@ def _compare(request: Request, base: Slot | None, slot: Slot, new: Release) -> s
 
 
 def _changed_files(old: Release, new: Release) -> str:
-    """What the manifests alone can tell."""
+    """Return a Markdown list of the added, removed and changed files, from the two manifests alone."""
     was, now = old.exact.hashes, new.exact.hashes
     paths_by_verb = {
         "added": now.keys() - was.keys(),

@@ -1,4 +1,4 @@
-"""Trouble that fails no run and yet needs a person: a source that stays down, a project with nothing new."""
+"""Queues notices about problems that fail no run but need a person, such as a source that stays down."""
 
 from collections.abc import Collection
 from datetime import UTC, datetime, timedelta
@@ -10,7 +10,7 @@ from scraper.store.layout import Slot
 from scraper.store.locked import Store
 from scraper.store.state import SourceState, State, now
 
-# A source that is not known to be ahead of the others may miss one run fewer than this in silence.
+# A source is reported after this many runs of being down, or at once if it was ahead of the others.
 _MISSED_RUNS = 3
 
 
@@ -21,7 +21,11 @@ def watch_sources(
     published_from: Collection[str | None],
     has_failed: bool,
 ) -> None:
-    """Record who answered. `brought_news` are the sources that this run published from."""
+    """Record which sources answered, and queue a notice for one that stays down or hides its log.
+
+    `published_from` names the sources that this run published a release from. A source that is down is not
+    reported if the run has failed anyway, or if a later source has delivered new content meanwhile.
+    """
     state = store.state
     names = [catalog.source.name for catalog in failover.catalogs]
     for position, (name, catalog) in enumerate(zip(names, failover.catalogs, strict=True)):
@@ -47,7 +51,7 @@ def watch_sources(
 
 
 def watch_age(project: Project, store: Store) -> None:
-    """Says when the newest commit on disk is older than `stale_after`."""
+    """Queue a notice if the newest commit of any release on disk is older than `stale_after` days."""
     days = project.settings.stale_after
     newest = max(filter(None, (store.origin(slot).date for slot in store.releases)), default=None)
     if days and newest and (datetime.now(UTC) - timedelta(days)).isoformat() > newest:
@@ -56,7 +60,10 @@ def watch_age(project: Project, store: Store) -> None:
 
 
 def watch_names(state: State, offered: list[str]) -> None:
-    """Say once which were preferred where there are both dates and versions. `offered` is oldest first."""
+    """Queue a notice if some releases are named by dates and others by versions, as their order is a guess.
+
+    `offered` has the releases' names, oldest first.
+    """
     forms = forms_of({*offered, *state.known_names()})
     dates = [name for name in offered if forms[name] is Form.DATE]
     versions = [name for name in offered if forms[name] is Form.LONE_VERSION or forms[name] >= Form.VERSION]
@@ -72,7 +79,7 @@ def watch_names(state: State, offered: list[str]) -> None:
 
 
 def _is_ahead(store: Store, failover: Failover, name: str, position: int) -> bool:
-    """Whether the newest release came from this source because the others lacked it, or still lack it."""
+    """Return whether the latest release came from this source because the others lacked it, or lack it."""
     if store.latest is None or store.origin(Slot(store.project, store.latest)).source != name:
         return False
     listings = failover.listings.values()

@@ -1,4 +1,7 @@
-"""Adding files to a partial release. Of two files at one path, the better proved one stays."""
+"""Adds files to a partial release, which holds only some of a release's files.
+
+Where two files have the same path, the one with the stronger proof of its content stays.
+"""
 
 import logging
 from collections.abc import Iterable, Mapping
@@ -23,24 +26,30 @@ log = logging.getLogger(__name__)
 
 
 def files_to_keep(slot: Slot, earlier: Release | None, paths: Iterable[str]) -> list[FileRecord]:
-    """The files of a partial release that are still sound and are not in the way of these paths."""
+    """Return the files of a partial release that stay when files are added at `paths`.
+
+    Damaged files, and those in the way of the new paths, are left out. A complete release keeps none. Raises
+    UsageError if the manifest is damaged.
+    """
     if slot.complete:
         return []
     if manifest_problem(earlier.manifest) if earlier else is_release_folder(slot):
-        # Its captures may be the only copy, so it is not simply replaced.
+        # The folder's recovered files may be the only copy, so it is not simply replaced.
         raise UsageError(f"the manifest of {slot.folder} is damaged; move that folder away")
     return _undamaged(earlier, _not_in_the_way(earlier.manifest.files, paths)) if earlier else []
 
 
 def _not_in_the_way(records: Iterable[FileRecord], paths: Iterable[str]) -> list[FileRecord]:
+    """Return the records that don't clash with new files at these paths, as a file or as a folder."""
     files = set(paths)
     taken = files | folders_of(files)
     others = [f for f in records if f.path not in taken and files.isdisjoint(parents(f.path))]
-    # What was kept of a file for inspection goes when the file itself comes.
+    # A `PATH.partial` or `PATH.mismatch`, kept for inspection, is dropped when `PATH` itself arrives.
     return [f for f in others if f.proof not in UNSOUND or f.path.removesuffix(f".{f.proof}") not in files]
 
 
 def _undamaged(earlier: Release, records: list[FileRecord]) -> list[FileRecord]:
+    """Return the records whose files still hash to their ids, and log a warning about the others."""
     lost = {f.path for f in records if f.mode != SUBMODULE and proved_content(earlier.folder, f) is None}
     if lost:
         log.warning("damaged files leave %s: %s", earlier.folder, some_of(sorted(lost)))
@@ -48,6 +57,7 @@ def _undamaged(earlier: Release, records: list[FileRecord]) -> list[FileRecord]:
 
 
 def blame_of_unchanged(earlier: Release | None, entries: Iterable[Entry]) -> list[BlameRegion]:
+    """Return an earlier release's blame rows for the entries that it has with the same id and mode."""
     if earlier is None:
         return []
     regions = intact_blame(earlier) or []
@@ -59,9 +69,10 @@ def blame_of_unchanged(earlier: Release | None, entries: Iterable[Entry]) -> lis
 def add_to_partial(
     project: Project, release: str, files: Mapping[str, Candidate], blobs: SpooledBlobs, *, force: bool
 ) -> dict[str, Proof]:
-    """Add captures, by path. Returns the paths that were refused, with the proof of the file in the way.
+    """Add recovered files, given by path, to a partial release, and publish it if anything changed.
 
-    A different file with the same proof is replaced only with `force`; a better-proved one never is.
+    A different file with an equal proof is replaced only with `force`, and one with a stronger proof never
+    is. Returns each path that was refused, with the proof of the file that was in its way.
     """
     slot = Slot(project.folder, checked_release(release), complete=False)
     with locked(project.folder) as store:
@@ -87,7 +98,7 @@ def add_to_partial(
         entries = [file.entry for file in kept]
         entries += (Entry(path, file.sound_mode or FILE, file.blob) for path, file in added.items())
         old_regions = blame_of_unchanged(earlier, entries)
-        # Fetched regions have full commit ids, which a capture may lack, so those that are there stay.
+        # Existing blame rows stay, since fetched ones have full commit ids and a saved page may not.
         closed = {region.path for region in old_regions} | refused.keys()
         regions = [region for file in files.values() for region in file.blame() if region.path not in closed]
         if added or regions:

@@ -1,4 +1,4 @@
-"""Building a published release again from what is on disk, with no network."""
+"""Builds a published release again from the files on disk, with no network."""
 
 from scraper.errors import IncompleteError, UnreadableError
 from scraper.pipeline.build import building
@@ -14,7 +14,10 @@ from scraper.text import some_of
 def rebuild(
     request: Request, store: Store, slot: Slot, release: Release, source: str | None = None
 ) -> FetchedRelease:
-    """Raises IncompleteError where the disk no longer has all it takes."""
+    """Build and publish a release again from the files on disk, and return its result as `rederived`.
+
+    Raises IncompleteError if its records are damaged, or some file has no intact copy on disk.
+    """
     try:
         manifest = release.manifest
     except UnreadableError as error:

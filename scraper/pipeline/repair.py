@@ -1,4 +1,4 @@
-"""Giving a damaged release back the tree that it was published with, whatever the sources offer now."""
+"""Restores a damaged release to the content that it was published with, even if upstream has changed it."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -21,7 +21,11 @@ from scraper.store.published import Release
 def repair(
     project: Project, store: Store, slot: Slot, jobs: int | None, sources: Callable[[], Failover]
 ) -> None:
-    """`sources` is called only if the disk no longer has all it takes."""
+    """Restore a damaged release from other files on disk, or else from a source that has the same tree.
+
+    `sources` opens the project's sources, and is called only if the disk is not enough. Raises
+    IncompleteError if no source has the content.
+    """
     release = open_to_replace(slot)
     manifest = release.manifest if release else None
     files_only = manifest is not None and manifest.doxygen is None
@@ -36,7 +40,7 @@ def repair(
         raise IncompleteError("it holds captures, which no source can mend; recover them again")
 
     def find(catalog: Catalog, name: str) -> Offer | None:
-        """At the commit that it came from, else wherever the source has the same tree now."""
+        """Find the release's tree at its original commit, or else where the source offers it today."""
         offers = [catalog.find(name)]
         if origin.commit and origin.path is not None and catalog.source.commit(origin.commit):
             offers.insert(0, Offer(origin.commit, origin.path, origin.commit, origin.path))

@@ -1,4 +1,4 @@
-"""What a fetch was asked to do, and the rows that say what came of it."""
+"""Holds the options of a fetch, and builds the result record of each release."""
 
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
@@ -16,7 +16,7 @@ Progress = Callable[[str, int, int], None]
 
 
 class Request(NamedTuple):
-    """The options of `fetch`."""
+    """The project and the options that `fetch` was called with."""
 
     project: Project
     releases: tuple[str, ...] = ()
@@ -32,6 +32,7 @@ class Request(NamedTuple):
     progress: Progress | None = None
 
     def check(self) -> None:
+        """Raise UsageError if no release is asked for, or a release's name or an option is invalid."""
         for name in self.releases:
             if name != LATEST:
                 checked_release(name)
@@ -44,18 +45,21 @@ class Request(NamedTuple):
 
     @property
     def blame_globs(self) -> set[str]:
+        """Return the globs of the files to get blame for, from the configuration and from `--blame`."""
         return {*self.project.settings.blame, *self.blame}
 
     def slot(self, release: str) -> Slot:
+        """Return the place of a release in the output, which with `--only` is among the partial releases."""
         return Slot(self.project.folder, release, complete=not self.only)
 
     def may_be_met_by(self, manifest: Manifest) -> bool:
-        """Whether that release is all that is asked for, should its tree be the source's."""
+        """Return whether a stored release satisfies this request, provided that its tree is up to date."""
         if self.record or (self.only and self.via) or manifest.tree is None:
             return False
         return set(self.only) <= set(manifest.only) and self.blame_globs <= set(manifest.blame)
 
     def needs_deriving(self, manifest: Manifest) -> bool:
+        """Return whether a stored release's `normalized/` and `data/` are wanted, and absent or outdated."""
         is_current = manifest.derived == derivation(self.project.noise) or manifest.doxygen is False
         return not self.files_only and not is_current
 
@@ -63,6 +67,7 @@ class Request(NamedTuple):
 def release_result(
     slot: Slot, status: Status, manifest: Manifest, routes: Mapping[str, int], source: str | None
 ) -> FetchedRelease:
+    """Return the result for a release that is on disk. `routes` counts its files by how they arrived."""
     return FetchedRelease(
         release=slot.release,
         status=status,
@@ -75,6 +80,7 @@ def release_result(
 
 
 def failure_result(release: str, error: ScraperError) -> FetchedRelease:
+    """Return the result for a release that failed, with the error and any files that are missing."""
     reasons = error.reasons if isinstance(error, MissingFilesError) else {}
     missing = sorted(FileProblem(path, reason) for path, reason in reasons.items())
     return FetchedRelease(

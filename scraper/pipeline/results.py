@@ -1,4 +1,4 @@
-"""The result that `fetch` returns, and prints with `--json`."""
+"""Defines the results that `fetch` returns, and prints with `--json`."""
 
 from typing import Literal
 
@@ -11,9 +11,10 @@ Status = Literal["published", "unchanged", "rederived", "failed"]
 
 
 class FetchedRelease(Struct, kw_only=True):
-    """What became of one release. `routes` counts files by the way they came.
+    """The outcome of fetching one release.
 
-    `unproved` counts the captures in a partial release that no full blob id vouches for.
+    `routes` counts its files by how they arrived, such as `archive` or `local`. `unproved` counts the
+    recovered files in a partial release that were not checked against a full blob id.
     """
 
     release: str
@@ -30,7 +31,11 @@ class FetchedRelease(Struct, kw_only=True):
 
 
 class FetchResult(Struct, kw_only=True):
-    """`removed`: the releases that `keep` removed. `notices`: what needs a person, each given once."""
+    """The outcome of fetching one project.
+
+    `removed` lists the releases that were removed because of `keep`. `notices` has messages about problems
+    that need a person, each of which is given only once.
+    """
 
     format: Literal[1] = 1
     project: str
@@ -42,5 +47,7 @@ class FetchResult(Struct, kw_only=True):
 
 
 class ProjectsResult(Struct, kw_only=True):
+    """The outcome of fetching every project in the configuration."""
+
     format: Literal[1] = 1
     projects: list[FetchResult]

@@ -1,4 +1,4 @@
-"""One night of one project: which releases to fetch, each of which succeeds or fails on its own."""
+"""Decides which releases of a project to fetch, fetches each, and cleans up afterwards."""
 
 import logging
 from collections.abc import Iterator
@@ -25,6 +25,11 @@ log = logging.getLogger(__name__)
 
 
 class Run:
+    """One run of `fetch` on one project. A release that fails does not stop the others.
+
+    Call `fetch_releases` and then `finish`. The outcome is in `results`, `errors` and `removed`.
+    """
+
     def __init__(self, request: Request, store: Store, failover: Failover) -> None:
         self.results: list[FetchedRelease] = []
         self.errors: list[ScraperError] = []
@@ -37,7 +42,7 @@ class Run:
         self._has_listed = False
 
     def fetch_releases(self) -> None:
-        """All that needs the sources."""
+        """Fetch the requested releases, and record withdrawals and sources that are down."""
         request = self._request
         for name in request.releases:
             self._state.release(request.slot(name).label).is_removable = False
@@ -47,7 +52,7 @@ class Run:
         for name in request.releases:
             with self._recording_failure(name):
                 self._fetch_newest(1, with_history=False) if name == LATEST else self._fetch(name)
-        if not request.replay:  # A cassette does not speak for the live sources.
+        if not request.replay:  # A replayed recording says nothing about the live sources.
             if not self._has_listed:
                 self._review_withdrawals()
             published_from = {result.source for result in self.results if result.status == "published"}
@@ -56,7 +61,7 @@ class Run:
                 watch_age(self._project, self._store)
 
     def finish(self) -> None:
-        """All that needs only the disk."""
+        """Remove surplus releases, derive outdated ones again, clean up and save. This needs no source."""
         asked = {self._request.slot(result.release): result for result in self.results}
         if self._has_listed:
             self.removed = remove_surplus(self._store, self._project.settings.keep, spared=asked)
@@ -68,12 +73,16 @@ class Run:
         self._store.save()
 
     def _fetch(self, release: str, *, is_optional: bool = False) -> None:
+        """Bring one release up to date, unless this run already has a result for it."""
         if all(result.release != release for result in self.results):
             update = Update(self._request, self._store, self._failover, release)
             self.results.append(update.run(is_optional))
 
     def _fetch_newest(self, count: int | None, with_history: bool) -> None:
-        """So many of the newest releases that have a folder, or all. They are fetched oldest first."""
+        """Fetch the newest `count` releases, or all if `count` is None, oldest first.
+
+        A release that turns out to have no folder is skipped, and the next older one takes its place.
+        """
         offered = self._candidates(count, with_history)
         if self._request.changes and self._state.announced is None:
             self._state.announced = self._not_after_latest(offered) if self._store.latest else offered
@@ -97,14 +106,18 @@ class Run:
             self._announce_passed_over(offered, remaining)
 
     def _candidates(self, count: int | None, with_history: bool) -> list[str]:
-        """Oldest first. With a `count`, a withdrawn release takes no place from one that is offered."""
+        """Return the names of the releases to choose from, oldest first.
+
+        Withdrawn releases are included only if the offered ones are too few: with `with_history`, when there
+        are fewer than `count` or `count` is None, and otherwise when there are none.
+        """
         failover, state = self._failover, self._state
         with_departed = list(failover.offered(with_history))
         offered = list(failover.offered(with_history=False))
         state.order = offered if are_commit_ids(offered) else state.order
         if not self._request.replay:
             self._review_withdrawals()
-        if not are_commit_ids(offered):  # The names on disk have a say in the order, as they do for `latest`.
+        if not are_commit_ids(offered):  # The names on disk affect the order, as they do for `latest`.
             offered, with_departed = state.in_order(offered), state.in_order(with_departed)
         current = [release for release in offered if not state.is_withdrawn(release)] or offered
         if not self._request.replay:
@@ -125,12 +138,14 @@ class Run:
         self._store.save()
 
     def _is_disk_ahead(self, offered: list[str]) -> bool:
+        """Return whether the latest release on disk is newer than all offered ones, and is not withdrawn."""
         latest = self._store.latest
         if latest is None or latest in offered or self._state.is_withdrawn(latest):
             return False
         return self._not_after_latest(offered) == offered
 
     def _not_after_latest(self, offered: list[str]) -> list[str]:
+        """Return the offered releases that are no newer than the latest release on disk."""
         latest, dates = self._store.latest or "", {}
         if latest not in offered and are_commit_ids(offered):
             catalog, offers = next(pair for pair in self._failover.listings.items() if offered[-1] in pair[1])
@@ -139,7 +154,10 @@ class Run:
         return [release for release in ordered[: ordered.index(latest) + 1] if release in offered]
 
     def _fetch_unnamed(self, release: str) -> NoFolderError | None:
-        """Returns the error if the release has no folder, as a tag from before the documentation began."""
+        """Fetch a release that `--all` or `latest` chose, and mark it as one that `keep` may remove.
+
+        Returns the error if the release has no folder, as with a tag from before the documentation began.
+        """
         slot, is_optional = self._request.slot(release), release not in self._project.settings.pins
         if slot not in self._store.releases and release not in self._request.releases:
             self._state.release(slot.label).is_removable = True
@@ -153,6 +171,7 @@ class Run:
         return None
 
     def _announce_passed_over(self, offered: list[str], unfetched: list[str]) -> None:
+        """Queue a summary that names the new releases that this run did not fetch, for `--changes`."""
         announced = self._state.announced or []
         known = {*announced, *(slot.release for slot in self._store.releases), *self._request.releases}
         if passed := [f"`{release}`" for release in unfetched if release not in known]:
@@ -162,7 +181,7 @@ class Run:
         self._state.announced = sorted({*offered, *elsewhere.intersection(announced)})
 
     def _derive_stale(self) -> None:
-        """Bring every release on disk to the current rules, so that any two can be compared."""
+        """Derive again each release that was made with other noise rules, so that any two can be compared."""
         current = derivation(self._project.noise)
         for slot, summary in list(self._store.releases.items()):
             if summary and summary.derived not in (None, current):
@@ -173,7 +192,7 @@ class Run:
 
     @contextmanager
     def _recording_failure(self, release: str) -> Iterator[None]:
-        """One release's failure becomes its result, and the others are still tried."""
+        """Catch an error in the block and record it as this release's result, so that the run goes on."""
         try:
             with local_faults(near=self._project.folder):
                 yield

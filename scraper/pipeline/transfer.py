@@ -1,4 +1,4 @@
-"""One release from one source: list, reuse, download, prove, publish."""
+"""Fetches one release from one source: lists its files, reuses or downloads each, and publishes them."""
 
 import logging
 from collections.abc import Callable, Iterable, Mapping
@@ -29,11 +29,16 @@ log = logging.getLogger(__name__)
 
 
 class _Contents(NamedTuple):
-    """The files of the release to be built. Only a partial release has any that are `kept` from before."""
+    """The files of a release that is about to be built.
+
+    `wanted` come from the source, and `kept` stay from an earlier partial release. `only` has the globs that
+    a partial release covers. `is_new` is true if the files differ from those of the copy on disk.
+    """
 
     wanted: list[Entry]
     kept: list[FileRecord]
-    # Kept captures, or files of an older tree. With any, the release is no longer one tree's.
+    # The proof of each kept file that is not in the source's tree, by path. If there are any, the release
+    # records no commit or tree.
     from_elsewhere: dict[str, Proof]
     only: set[str]
     is_new: bool
@@ -50,9 +55,11 @@ def transfer(
     origin: Origin | None = None,
     announce: Callable[[Release], Pending] | None = None,
 ) -> FetchedRelease:
-    """`previous` is the copy that is in the slot now. `origin` is recorded in place of the true one.
+    """Download the release at `location`, publish it in `slot` unless nothing changed, and return its result.
 
-    `announce` is given new content before it is published, and returns what is to be said of it.
+    `previous` is the copy that is in the slot. `origin`, if given, is recorded in place of this source and
+    commit. If the files are new, `announce` is called with the staged release before it is published, and
+    returns the summary and notice to queue.
     """
     source = catalog.source
     listing, odd_modes = source.listing(*location)
@@ -88,6 +95,7 @@ def transfer(
 def _contents(
     request: Request, slot: Slot, previous: Release | None, listing: list[Entry], tree: str
 ) -> _Contents:
+    """Work out which files of the source's listing are wanted, and which files on disk stay beside them."""
     wanted = [entry for entry in listing if not request.only or matches_any(entry.path, request.only)]
     if request.only and not wanted:
         raise UsageError(
@@ -107,6 +115,7 @@ def _contents(
 def _is_all_there(
     request: Request, previous: Release, tree: str, contents: _Contents, blame: set[str]
 ) -> bool:
+    """Return whether the copy on disk is undamaged and already has all that this build would publish."""
     before = previous.manifest
     is_same = not contents.is_new and (tree, contents.only, blame) == (
         before.tree,
@@ -117,7 +126,10 @@ def _is_all_there(
 
 
 def _take_from_disk(request: Request, build: Build, base: DiffBase, kept: Iterable[FileRecord]) -> None:
-    """All that is there; but `--via` and `--record` take only what their download will not bring."""
+    """Stage the wanted files that are already on disk.
+
+    `--via` and `--record` must really download, so they reuse only the files that their download won't bring.
+    """
     if not request.via and not request.record:
         build.reuse()
         return
@@ -129,6 +141,7 @@ def _take_from_disk(request: Request, build: Build, base: DiffBase, kept: Iterab
 
 
 def _check_stated_version(slot: Slot, records: Mapping[str, FileRecord]) -> None:
+    """Log a warning if the version that a release's pages state does not match the release's name."""
     pages = [path for path in records if path.endswith((".html", ".xhtml"))]
     pages.sort(key=lambda path: (not path.startswith("index."), path))
     versions = (stated_version(proved_content(slot.folder, records[path]) or b"") for path in pages[:3])

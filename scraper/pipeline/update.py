@@ -1,4 +1,4 @@
-"""Bringing one release up to date, doing as little as that takes."""
+"""Brings one release up to date with as little work as possible."""
 
 import logging
 from contextlib import suppress
@@ -24,7 +24,10 @@ log = logging.getLogger(__name__)
 
 
 class Update:
-    """Its imports are local wherever a night with nothing new can do without them."""
+    """Updates one release: leaves it as it is, derives it again or downloads it.
+
+    The slow imports are inside the methods, so that a run with nothing new does not load them.
+    """
 
     def __init__(self, request: Request, store: Store, failover: Failover, release: str) -> None:
         self._request = request
@@ -36,6 +39,10 @@ class Update:
         self._published = open_to_replace(self._slot)
 
     def run(self, is_optional: bool) -> FetchedRelease:
+        """Update the release from the first source that can deliver it, and return its result.
+
+        If the sources have only older versions, the copy on disk stays and a notice is queued.
+        """
         release = self._slot.release
         try:
             return self._failover.serve(
@@ -45,7 +52,8 @@ class Update:
                 is_current=not self._known.withdrawn,
             )
         except OlderError as error:
-            self._known.older_trees.clear()  # With no source to confirm the copy, each is judged anew.
+            # No source confirms the copy on disk, so the next run compares each source's version again.
+            self._known.older_trees.clear()
             result = self._keep(self._known.origin.source)
             if result is None:
                 raise
@@ -55,7 +63,10 @@ class Update:
             return result
 
     def _fetch_with_corrections(self, catalog: Catalog, offer: Offer) -> FetchedRelease:
-        """From the first source that has the release; but one that is frozen must not hide a correction."""
+        """Update the release from this source and, if it is unchanged, look for a correction in later ones.
+
+        Otherwise a source that is never updated would hide the corrections that the others have.
+        """
         result = self._fetch_from(catalog, offer)
         self._known.was_older_said = False
         catalogs = self._failover.catalogs
@@ -70,6 +81,10 @@ class Update:
         return result
 
     def _is_correction(self, first: Catalog, offer: Offer, later: Catalog, other: Offer) -> bool:
+        """Return whether the source `later` has other content for the release than `first`, and newer.
+
+        Newer means that its commit descends from the one that `first` offers.
+        """
         tree = self._known_tree(later, other) or later.locate(other).tree
         if tree in (self._known.origin.tree, self._known.older_trees.get(later.source.name)):
             return False
@@ -79,6 +94,7 @@ class Update:
         return False
 
     def _fetch_from(self, catalog: Catalog, offer: Offer) -> FetchedRelease:
+        """Update the release from one source. Raises OlderError if that has only an older version."""
         source, origin = catalog.source, self._known.origin
         is_own = source.name == origin.source and not self._request.replay
         locate = cache(partial(catalog.locate, offer))
@@ -93,12 +109,16 @@ class Update:
         return self._transfer(catalog, locate(), pending)
 
     def _known_tree(self, catalog: Catalog, offer: Offer) -> str | None:
+        """Return an offer's tree id if the cache or the stored release tells it without a request."""
         origin = self._known.origin
         is_same_place = (origin.commit or "").startswith(offer.anchor) and origin.path == offer.path
         return catalog.known_tree(offer) or (origin.tree if is_same_place else None)
 
     def _keep(self, source: str | None) -> FetchedRelease | None:
-        """The copy on disk, derived again if need be. None if it is damaged or not all that is asked for."""
+        """Return the result of keeping the copy on disk, after deriving it again if that is needed.
+
+        Returns None if the copy is absent, is damaged or lacks something that was asked for.
+        """
         request, published = self._request, self._published
         if not published or not request.may_be_met_by(published.manifest) or not looks_whole(published):
             return None
@@ -108,11 +128,12 @@ class Update:
             return release_result(self._slot, "unchanged", published.manifest, {}, source)
         from scraper.pipeline.rebuild import rebuild
 
-        with suppress(IncompleteError):  # Damage that sizes don't show; a source can mend it.
+        with suppress(IncompleteError):  # The sizes were right but a file is damaged, so it is downloaded.
             return rebuild(request, self._store, self._slot, published, source)
         return None
 
     def _transfer(self, catalog: Catalog, location: Location, pending: Pending) -> FetchedRelease:
+        """Download and publish the release, with a summary of its changes if `--changes` asks for one."""
         from scraper.pipeline.transfer import transfer
 
         request, store, slot = self._request, self._store, self._slot
@@ -127,7 +148,7 @@ class Update:
             withdrawals = Withdrawals(request.project, store.state, self._failover, store.latest)
             withdrawals.note_if_departed(slot.release, catalog)
 
-        # A source that lags may mend the release, but must not make it look older.
+        # A source that lags may repair the release, but must not make its commit and date look older.
         before = self._published.manifest.origin if self._published else Origin()
         keeps_origin = before.tree == location.tree and before.date and before.source != catalog.source.name
 

@@ -1,7 +1,7 @@
-"""The one cache: results that are kept between runs, and that can be deleted at any time.
+"""Keeps results between runs, in files that can be deleted at any time.
 
-An entry is valid if the same code of this package wrote it, and its checksum holds. So a key must name
-every input that the value depends on, such as an object id or a digest of the settings.
+An entry is valid if the same code of this package wrote it, and its checksum holds. So a key must name every
+input that the value depends on, such as an object id or a digest of the settings.
 """
 
 import os
@@ -20,7 +20,7 @@ from scraper.version import code_digest
 
 T = TypeVar("T")
 
-# A file that a crash damages fails its checksums, so nothing is spent on making it safe.
+# Journals and syncing are off, since an entry that a crash damages fails its checksum anyway.
 _SCHEMA = """
 PRAGMA journal_mode = OFF;
 PRAGMA synchronous = OFF;
@@ -30,10 +30,10 @@ CREATE TABLE entries (key BLOB UNIQUE, crc INTEGER, value BLOB);
 
 
 class Cache:
-    """Values by key, in one SQLite file. A file that is absent or damaged counts as empty.
+    """Stores values by key in one SQLite file. A file that is absent or damaged counts as empty.
 
-    What is `put` goes to a new file, which `save` renames to `file`. So another process can read the
-    saved entries meanwhile. Without a `file`, the entries last until `close`.
+    `put` writes to a new file, which `save` renames to `file`, so another process can read the saved entries
+    meanwhile. Without a `file`, the entries last until `close`.
     """
 
     def __init__(self, file: Path | None) -> None:
@@ -62,7 +62,10 @@ class Cache:
         return value
 
     def save(self, earlier: int = 0) -> None:
-        """Replace the file with what was put, if anything was, and up to `earlier` of its newest entries."""
+        """Replace the file with the entries that were put, and up to `earlier` of its newest old entries.
+
+        If nothing was put, the file stays as it is.
+        """
         if not (self._new and self._file and self._new_file):
             return
         # The earlier entries get negative row numbers, so that they count as older than this run's.
@@ -109,6 +112,7 @@ class Cache:
 
     @contextmanager
     def _faults_reported(self) -> Iterator[None]:
+        """Turn an SQLite error in the block into a LocalError that names the file."""
         try:
             yield
         except sqlite3.Error as error:

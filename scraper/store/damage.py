@@ -1,4 +1,4 @@
-"""Finding damage in a published release: quickly by sizes, or thoroughly by hashing everything."""
+"""Finds damage in a published release: quickly by file sizes, or thoroughly by hashing every file."""
 
 import os
 from collections.abc import Iterator
@@ -17,7 +17,10 @@ UNLISTED = "not part of the release"
 
 
 def looks_whole(release: Release) -> bool:
-    """Every file is there at its size, and the derived files add up to theirs."""
+    """Return whether a release passes the quick check for damage, which goes by sizes and not by hashes.
+
+    Each file must have its recorded size, each link its target, and the derived files their total size.
+    """
     manifest, listed = release.manifest, release.listed.hashes
     regular = [record for record in manifest.files if record.mode not in (SYMLINK, SUBMODULE)]
     derived = [path for path in listed if not path.startswith(f"{FILES}/")]
@@ -25,7 +28,7 @@ def looks_whole(release: Release) -> bool:
     try:
         size = disk.total_size(release.folder, derived)
         for path in derived if manifest.derived_size is None else ():
-            if path.startswith(f"{DATA}/"):  # An older manifest has no size to go by.
+            if path.startswith(f"{DATA}/"):  # A manifest of version 0.1 has no size, so the hash is checked.
                 release.listed.read(path)
         return (
             manifest.derived_size in (None, size)
@@ -40,6 +43,7 @@ def looks_whole(release: Release) -> bool:
 
 
 def manifest_problem(manifest: Manifest) -> str | None:
+    """Return what is wrong with a manifest's paths, ids or tree id, or None if it is consistent."""
     if any(path_problem(record.path) or not is_object_id(record.blob) for record in manifest.files):
         return "lists an impossible path or id"
     entries = (record.entry for record in manifest.files)
@@ -49,6 +53,7 @@ def manifest_problem(manifest: Manifest) -> str | None:
 
 
 def find_damage(release: Release) -> list[FileProblem]:
+    """Hash every file of a release, and return those that are missing, changed or not part of it."""
     try:
         problem = manifest_problem(release.manifest)
     except UnreadableError:
@@ -60,6 +65,7 @@ def find_damage(release: Release) -> list[FileProblem]:
 
 
 def _problems(release: Release) -> Iterator[tuple[str, str | None]]:
+    """Yield the path of each damaged file of a release with the reason. A reason of None means no damage."""
     folder, records = release.folder, release.manifest.files
     checksums = dict(release.listed.hashes)
     present = {path for path, entry in disk.walk(folder) if not entry.is_dir(follow_symlinks=False)}
@@ -108,7 +114,7 @@ def _file_problem(found: disk.RegularFile, record: FileRecord) -> str | None:
 
 
 def intact_blame(release: Release) -> list[BlameRegion] | None:
-    """The release's blame rows, or None where they are damaged and must not be carried on."""
+    """Return a release's blame rows, or None if they are damaged and so must not be reused."""
     if release.manifest.blame and BLAME not in release.listed.hashes:
         return None
     try:

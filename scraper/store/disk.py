@@ -1,4 +1,4 @@
-"""The system calls that make writing safe: sync, exchange, replace."""
+"""Provides the file operations that keep the output safe in a crash: syncing, swapping and replacing."""
 
 import errno
 import os
@@ -18,7 +18,10 @@ _UNSUPPORTED = {errno.EINVAL, errno.ENOSYS, errno.ENOTSUP, errno.EXDEV}
 
 
 def _libc(function: str, path: Path, *arguments: int | bytes) -> bool:
-    """Call a function that Python lacks. False means that this system or disk lacks it too."""
+    """Call a function of the C library, and return False if this system or file system lacks it.
+
+    Any other failure raises an OSError that names `path`.
+    """
     import ctypes
 
     call = getattr(ctypes.CDLL(None, use_errno=True), function, None)
@@ -32,7 +35,7 @@ def _libc(function: str, path: Path, *arguments: int | bytes) -> bool:
 
 
 def exchange(first: Path, second: Path) -> bool:
-    """Swap two paths in one step, where that can be done."""
+    """Swap two paths atomically. Returns False, and changes nothing, if the system can't do that."""
     one, other = os.fsencode(first), os.fsencode(second)
     if sys.platform == "darwin":
         return _libc("renamex_np", second, one, other, _EXCHANGE)
@@ -40,6 +43,7 @@ def exchange(first: Path, second: Path) -> bool:
 
 
 def sync(path: str | Path) -> None:
+    """Flush one file or folder to the disk."""
     descriptor = os.open(path, os.O_RDONLY)
     try:
         os.fsync(descriptor)
@@ -48,6 +52,7 @@ def sync(path: str | Path) -> None:
 
 
 def _sync_filesystem(folder: Path) -> bool:
+    """Flush the whole file system that holds a folder. Returns False if the system can't do that."""
     descriptor = os.open(folder, os.O_RDONLY)
     try:
         return _libc("syncfs", folder, descriptor)
@@ -57,7 +62,7 @@ def _sync_filesystem(folder: Path) -> bool:
 
 @contextmanager
 def syncing_meanwhile(folder: Path) -> Iterator[None]:
-    """Keep the disk writing while the block works, so that its last sync has little left to do."""
+    """Flush a folder's file system every second while the block runs, so that the final sync is quick."""
     stop = threading.Event()
     faults: list[OSError] = []
 
@@ -75,12 +80,12 @@ def syncing_meanwhile(folder: Path) -> Iterator[None]:
     finally:
         stop.set()
         thread.join()
-    if faults:  # The kernel reports a failed write once, so a later sync would pass.
+    if faults:  # The kernel reports a failed write only once, so a later sync would not show it.
         raise faults[0]
 
 
 def sync_tree(folder: Path) -> None:
-    """Put all below the folder on the disk: one `syncfs` beats thousands of `fsync` calls."""
+    """Flush everything below a folder to the disk, with one `syncfs` if possible and else file by file."""
     if _sync_filesystem(folder):
         return
     for _, entry in walk(folder):
@@ -90,9 +95,9 @@ def sync_tree(folder: Path) -> None:
 
 
 def walk(folder: str | Path, skipped: str = "") -> Iterator[tuple[str, os.DirEntry[str]]]:
-    """Everything below a folder with its relative path, parents first. Links are not followed.
+    """Yield the relative path and the entry of everything below a folder, parents first.
 
-    Folders with the name `skipped` are not entered.
+    Links are not followed, and folders with the name `skipped` are not entered.
     """
     waiting = [("", os.fspath(folder))]
     while waiting:
@@ -113,12 +118,17 @@ def total_size(folder: Path, paths: Iterable[str]) -> int:
 
 
 class RegularFile(NamedTuple):
+    """The content of a regular file, and whether its owner may execute it."""
+
     content: bytes
     is_executable: bool
 
 
 def read_regular(path: str, folder: int | None = None) -> RegularFile | None:
-    """None where it can't be read, or a link, a pipe or a folder has taken the file's place."""
+    """Read a regular file. Returns None if it can't be read, or if it is a link, a pipe or a folder.
+
+    `folder` is the descriptor of an open folder that `path` is relative to.
+    """
     try:
         descriptor = os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK, dir_fd=folder)
     except OSError:
@@ -151,7 +161,7 @@ def write_new(path: str | Path, content: bytes, executable: bool = False) -> Non
 
 
 def replace_file(path: Path, content: bytes) -> None:
-    """Give a file new content in one step."""
+    """Replace a file's content atomically, and flush it to the disk."""
     aside = path.with_name(f".{path.name}.new")
     remove(aside)
     write_new(aside, content)

@@ -1,4 +1,4 @@
-"""A folder that is held open, so that it can still be read after a fetch has put another in its place."""
+"""Holds a folder open, so that it can still be read after a fetch has put another in its place."""
 
 import os
 import weakref
@@ -11,7 +11,11 @@ from scraper.store.swap import moved_folders
 
 
 class FolderHandle:
-    """`identity` is for pickling: with it, another process finds the same folder even if it has moved."""
+    """An open folder, whose files stay readable when the folder is renamed.
+
+    `identity` is passed only when a handle is unpickled. It lets another process find the same folder even if
+    that has been moved.
+    """
 
     def __init__(self, path: Path, identity: os.stat_result | None = None) -> None:
         self.path = path
@@ -30,10 +34,12 @@ class FolderHandle:
         return FolderHandle, (self.path, self._identity)
 
     def read(self, name: str) -> bytes | None:
+        """Return the content of a regular file in the folder, or None if it can't be read."""
         found = None if self._descriptor is None else read_regular(name, self._descriptor)
         return found.content if found else None
 
     def was_replaced(self) -> bool:
+        """Return whether the folder has been replaced, moved or deleted since it was opened."""
         try:
             return self._identity is not None and not os.path.samestat(self._identity, os.stat(self.path))
         except FileNotFoundError:

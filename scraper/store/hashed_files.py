@@ -1,4 +1,4 @@
-"""Writes `normalized/` and `data/`."""
+"""Writes a release's derived files and records, and computes each file's SHA-256 while writing it."""
 
 import hashlib
 import os
@@ -18,9 +18,12 @@ _BUFFER = 1 << 16
 
 
 def write_hashed(path: str, chunks: Iterable[bytes]) -> str:
-    """Write a new file and give its SHA-256. Never an existing one: that may be a link into a release."""
+    """Write a new file, and return its SHA-256.
+
+    The file must not exist, since an existing one may be a hard link into a published release.
+    """
     digest = hashlib.sha256()
-    # A stated size of buffer spares `open` some questions to the system.
+    # Giving the buffer's size saves `open` some system calls.
     with _with_parents(lambda new: open(new, "xb", buffering=_BUFFER), path) as file:
         for chunk in chunks:
             digest.update(chunk)
@@ -29,12 +32,13 @@ def write_hashed(path: str, chunks: Iterable[bytes]) -> str:
 
 
 def copy_hashed(source: str, path: str) -> str:
+    """Copy a file to a new path, and return its SHA-256."""
     with open(source, "rb") as file:
         return write_hashed(path, iter(partial(file.read, _BUFFER), b""))
 
 
 def reuse_file(source: str, path: str, checksum: str | None, *, link: bool) -> bool:
-    """Copy or hard-link a regular file, unless it no longer has this SHA-256."""
+    """Copy or hard-link a regular file if it has the SHA-256 `checksum`, and return whether it did."""
     found = read_regular(source)
     if found is None or hashlib.sha256(found.content).hexdigest() != checksum:
         return False
@@ -47,6 +51,7 @@ def reuse_file(source: str, path: str, checksum: str | None, *, link: bool) -> b
 
 
 def _with_parents(create: Callable[[str], T], path: str) -> T:
+    """Call `create` on a path, and once more after making the path's folders if they are missing."""
     try:
         return create(path)
     except FileNotFoundError:
@@ -56,7 +61,10 @@ def _with_parents(create: Callable[[str], T], path: str) -> T:
 
 @contextmanager
 def new_folder(into: Path) -> Iterator[Path]:
-    """A hidden folder to work in. Its `normalized/` becomes `into`, which must be absent or empty."""
+    """Yield a hidden working folder, and move the contents of its `normalized/` to `into` on success.
+
+    Raises UsageError unless `into` is absent or is an empty folder.
+    """
     if os.path.lexists(into) and (not into.is_dir() or any(into.iterdir())):
         raise UsageError(f"{into} is in the way: give a folder that is new or empty")
     parent = into if into.is_dir() else into.parent

@@ -1,4 +1,4 @@
-"""`index.json` and the link `latest`."""
+"""Reads and writes a project's list of releases, `index.json`, and its link `latest`."""
 
 import os
 from collections.abc import Sequence
@@ -11,6 +11,7 @@ from scraper.store import disk, layout
 
 
 def read_index(project: Path) -> Index | None:
+    """Return a project's `index.json`, or None if it is absent or can't be read."""
     try:
         return msgspec.json.decode(layout.index_file(project).read_bytes(), type=Index)
     except (OSError, msgspec.DecodeError, UnicodeDecodeError):
@@ -18,12 +19,17 @@ def read_index(project: Path) -> Index | None:
 
 
 def indexed_releases(project: Path) -> dict[str, IndexedRelease]:
+    """Return the rows of a project's `index.json` by release name, or none if it can't be read."""
     index = read_index(project)
     return {row.release: row for row in index.releases} if index else {}
 
 
 def write_index(project: Path, releases: Sequence[IndexedRelease]) -> str | None:
-    """Writes only what differs. Returns `latest`: the newest that is not withdrawn, if there is one."""
+    """Update `index.json` and the link `latest` if they differ, and return the latest release's name.
+
+    `releases` is oldest first. The latest is the newest that is not withdrawn, or the newest of all if every
+    one is. It is None if there are no releases.
+    """
     candidates = [row for row in releases if not row.withdrawn] or releases
     index = Index(1, project.name, candidates[-1].release if candidates else None, list(releases))
     file, link = layout.index_file(project), layout.latest_link(project)

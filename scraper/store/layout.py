@@ -1,4 +1,4 @@
-"""Where everything is in a project's folder."""
+"""Names the files and folders in a project's output folder."""
 
 import os
 from pathlib import Path
@@ -14,7 +14,7 @@ MANIFEST = "manifest.json"
 CHECKSUMS = "SHA256SUMS"
 BLAME = f"{DATA}/blame.jsonl"
 RELEASE_CONTENTS = frozenset({FILES, NORMALIZED, DATA, MANIFEST, CHECKSUMS})
-# Folders in `.work/`.
+# These are the folders in a project's `.work/`.
 STAGE = "stage"
 READY = "ready"
 RETIRED = "retired"
@@ -41,16 +41,17 @@ class Slot(NamedTuple):
         return release_label(self.release, self.complete)
 
     def work(self, purpose: str) -> Path:
-        """This release's own path in one of the working folders."""
+        """Return this release's path within one of the folders in `.work/`, such as `STAGE`."""
         return work_folder(self.project) / purpose / self.label
 
 
 def release_label(release: str, complete: bool) -> str:
-    """A release's name in messages, which is also its path in the project's folder."""
+    """Return a release's path in the project's folder, which is also its name in messages."""
     return release if complete else f"{_PARTIAL}/{release}"
 
 
 def checked_release(name: str) -> str:
+    """Return a release's name, or raise UsageError if it can't be the name of a folder."""
     if problem := folder_name_problem(name):
         raise UsageError(f"{name!r} can't name a release: {problem}")
     return name
@@ -77,13 +78,19 @@ def latest_link(project: Path) -> Path:
 
 
 def nearest_slot(candidates: list[Slot], release: str) -> Slot | None:
-    """Among slots that are oldest first: this release's own, else the one before it, else the one after."""
+    """Return the candidate with this release's name, else the one before it, else the one after it.
+
+    `candidates` must be oldest first. Returns None if there are none.
+    """
     earlier = [slot for slot in candidates if version_order(slot.release) <= version_order(release)]
     return next(iter(earlier[-1:] or candidates), None)
 
 
 def slots(project: Path, below: Path | None = None) -> list[Slot]:
-    """Every folder named like a release, complete ones first and each kind oldest first."""
+    """List a slot for each folder that is named like a release: complete ones first, each kind oldest first.
+
+    The folders are looked for in `below` if that is given, and else in the project's folder.
+    """
     found = []
     top = below or project
     for complete, folder in ((True, top), (False, top / _PARTIAL)):

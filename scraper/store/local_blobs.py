@@ -1,4 +1,4 @@
-"""Finding files that are on this disk already, by their blob ids."""
+"""Finds files that are already on this disk by their git blob ids."""
 
 from bisect import bisect_left
 from collections.abc import Callable, Container, Iterator
@@ -19,9 +19,9 @@ _File = tuple[str, Callable[[], bytes | None]]
 
 
 class LocalBlobs:
-    """The files of a project's releases, and those in a `base` folder of the user's, whatever their names.
+    """Looks up content by blob id, in a project's releases and in an optional folder of the user's, `base`.
 
-    `opened` is one of the releases, whose manifest need not be read again.
+    `opened` is a release that the caller has open already, so that its manifest is not read again.
     """
 
     def __init__(self, project: Project, opened: Release | None = None, base: Path | None = None) -> None:
@@ -31,13 +31,13 @@ class LocalBlobs:
         self._opened = {opened.folder: opened} if opened else {}
 
     def with_ids(self, wanted: Container[str]) -> Iterator[bytes]:
-        """The files with these ids, in one pass. The caller may take ids out of `wanted` meanwhile."""
+        """Yield the content of each file whose id is in `wanted`. The caller may remove ids meanwhile."""
         for blob, read in self._files():
             if blob in wanted and (content := read()) is not None:
                 yield content
 
     def starting_with(self, prefix: str) -> Iterator[bytes]:
-        """The files whose id is, or starts with, `prefix`. The first call builds an index."""
+        """Yield the content of each file whose id starts with `prefix`. The first call builds an index."""
         for position in range(bisect_left(self._index, prefix, key=lambda file: file[0]), len(self._index)):
             blob, read = self._index[position]
             if not blob.startswith(prefix):
@@ -50,7 +50,7 @@ class LocalBlobs:
         return sorted(self._files(), key=lambda file: file[0])
 
     def _files(self) -> Iterator[_File]:
-        """Each file's id, and a function that reads it. One manifest is in memory at a time."""
+        """Yield each file's blob id with a function that reads it, loading one manifest at a time."""
         newest_first = [slot.folder for slot in reversed(slots(self._project))]
         for folder in [*newest_first, *retired_folders(self._project)]:
             with suppress(UsageError):  # Its manifest is damaged, or of a newer format.

@@ -1,4 +1,4 @@
-"""A project's folder while its lock is held: publishing into it, and keeping its state and index true."""
+"""Locks a project's folder, publishes releases into it, and keeps its state and index up to date."""
 
 import os
 from collections.abc import Iterator
@@ -24,10 +24,14 @@ _EARLIER_TREES = 10
 
 
 class Store:
-    """Change `state` freely, and `save` it. `releases` has None for one whose manifest is damaged."""
+    """A project's output folder, opened for writing while its lock is held.
+
+    Callers change `state` directly and then call `save`. `releases` has a summary of each release on disk, or
+    None for one whose manifest is damaged.
+    """
 
     def __init__(self, project: Path) -> None:
-        """Puts right whatever a killed run left, and takes note of what the user deleted."""
+        """Load the state, finish what a killed run left half done, and forget releases that were deleted."""
         self.project = project
         self.state = read_state(project)
         self.latest: str | None = None
@@ -49,16 +53,21 @@ class Store:
         self.save()
 
     def origin(self, slot: Slot) -> Origin:
+        """Return the source, commit and tree that a release came from, as the state records them."""
         return self.state.release(slot.label).origin
 
     def slots(self, complete: bool = True) -> list[Slot]:
-        """The releases of one kind, oldest first."""
+        """Return the complete releases on disk, or else the partial ones, oldest first."""
         names = dict.fromkeys([*indexed_releases(self.project), *(slot.release for slot in self.releases)])
         slots = (Slot(self.project, name, complete) for name in self.state.in_order(names))
         return [slot for slot in slots if slot in self.releases]
 
     def publish(self, slot: Slot, staged: Release, pending: Pending | None = None) -> None:
-        """`pending` is saved first, so that no kill can publish a release and lose what is to be said."""
+        """Move a staged release into its slot, and update the state and the index.
+
+        `pending` has the change summary and notice for the release. It is saved first, so that a killed run
+        can't publish the release and lose them.
+        """
         if pending:
             pending.manifest = staged.manifest_hash()
             self.state.pending[slot.label] = pending
@@ -69,12 +78,15 @@ class Store:
         self.save()
 
     def remove(self, slot: Slot) -> None:
-        """Its files stay for a while, as those of a replaced copy do."""
+        """Remove a release. Its files stay in `.work/` for a while, so that current readers can finish."""
         retire(slot.folder, self.project)
         del self.releases[slot]
 
     def forget_absent(self) -> None:
-        """Only a withdrawal is remembered, and only while a source that lags still offers the release."""
+        """Drop the state of the releases that are not on disk.
+
+        That a release was withdrawn is remembered for as long as a lagging source still offers it.
+        """
         labels = {slot.label for slot in self.releases}
         offered = {release for source in self.state.sources.values() for release in source.offers}
         for label in self.state.releases.keys() - labels:
@@ -83,14 +95,14 @@ class Store:
                 self.state.releases[label] = ReleaseState(withdrawn=gone.withdrawn, abandoned=gone.abandoned)
 
     def save(self) -> None:
-        """Write the state, `index.json` and `latest`, as far as they have changed."""
+        """Write the state, `index.json` and the link `latest`, each only if it has changed."""
         write_state(self.project, self.state)
         trees = ((slot.release, self.origin(slot).tree) for slot in self.slots())
         rows = [IndexedRelease(name, tree, self.state.is_withdrawn(name)) for name, tree in trees if tree]
         self.latest = write_index(self.project, rows)
 
     def _record_published(self, slot: Slot) -> None:
-        """Record where a release came from, and settle what was waiting for it to be published."""
+        """Copy a release's origin into the state, and queue the messages that waited for its publication."""
         summary, known = self.releases[slot], self.state.release(slot.label)
         if summary is None:
             return
@@ -112,6 +124,7 @@ class Store:
 
 @contextmanager
 def locked(project: Path) -> Iterator[Store]:
+    """Take a project's lock and yield its `Store`. Raises LockedError at once if another run has the lock."""
     project.mkdir(parents=True, exist_ok=True)
     lock = filelock.FileLock(project / ".lock", timeout=0)
     try:
@@ -125,6 +138,7 @@ def locked(project: Path) -> Iterator[Store]:
 
 
 def _check_index_is_replaceable(project: Path, has_releases: bool) -> None:
+    """Raise UsageError if `latest` or `index.json` seems to be the user's own file, to avoid replacing it."""
     link, file = layout.latest_link(project), layout.index_file(project)
     if os.path.lexists(link) and not (link.is_symlink() and "/" not in os.readlink(link)):
         raise UsageError(f"{link} is in the way of the link to the newest release; move it")

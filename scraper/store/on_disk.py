@@ -1,4 +1,4 @@
-"""Which releases are on disk: telling our folders from the user's, and finding a release by its name."""
+"""Finds the releases on disk, and tells their folders from those that the user made."""
 
 import os
 from collections.abc import Iterator
@@ -17,7 +17,10 @@ from scraper.text import some_of
 
 
 def summaries(project: Path) -> Iterator[tuple[Slot, Summary]]:
-    """The releases whose manifests can be read. A copy that a user made under another name is none."""
+    """Yield the slot and summary of each release whose manifest can be read.
+
+    A folder whose manifest names another release, such as a user's renamed copy, is skipped.
+    """
     for slot in layout.slots(project):
         with suppress(UnreadableError, NewerFormatError):
             summary = Release(slot.folder).summary()
@@ -26,13 +29,14 @@ def summaries(project: Path) -> Iterator[tuple[Slot, Summary]]:
 
 
 def is_release_folder(slot: Slot) -> bool:
-    """Whether the folder is a release that the product made, however damaged."""
+    """Return whether a slot's folder is a release that this program wrote, even if it is damaged."""
     if slot.folder.is_symlink() or not slot.folder.is_dir():
         return False
     with suppress(UnreadableError):
         if named := Release(slot.folder).summary().release:
             return named == slot.release
-    # With no manifest to say so, it must have a release's shape and be known to have been published.
+    # Without a readable manifest, the folder must look like a release and, unless it is partial, be listed in
+    # the index.
     names = set(os.listdir(slot.folder))
     has_record = not names.isdisjoint({layout.MANIFEST, layout.CHECKSUMS})
     is_known = not slot.complete or slot.release in indexed_releases(slot.project)
@@ -40,7 +44,10 @@ def is_release_folder(slot: Slot) -> bool:
 
 
 def open_to_replace(slot: Slot) -> Release | None:
-    """The release in the slot, or None if it has no readable one. Refuses a slot that the user has filled."""
+    """Open the release that a fetch into this slot would replace, or return None if none is readable.
+
+    Raises UsageError if the slot holds something of the user's, which must not be replaced.
+    """
     folder = slot.folder
     release = open_if_readable(folder)
     if release and release.manifest.release == slot.release and not folder.is_symlink():
@@ -52,7 +59,7 @@ def open_to_replace(slot: Slot) -> Release | None:
 
 
 def stored_slots(project: Project) -> list[Slot]:
-    """Every release that is on disk, damaged or not: complete ones first, and each kind oldest first."""
+    """List every release on disk, damaged or not: complete ones first, and each kind oldest first."""
     ours = {slot for slot in layout.slots(project.folder) if is_release_folder(slot)}
     names = [*indexed_releases(project.folder), *sorted(slot.release for slot in ours)]
     ordered = read_state(project.folder).in_order(names)
@@ -61,7 +68,10 @@ def stored_slots(project: Project) -> list[Slot]:
 
 
 def slots_named(slots: list[Slot], name: str) -> list[Slot]:
-    """The complete release of that name, then the partial one."""
+    """Return the slots that a name refers to: the complete release of that name, then the partial one.
+
+    The name may also be `latest` or `partial/NAME`.
+    """
     if name != LATEST or not slots:
         return [slot for slot in slots if name in (slot.release, slot.label)]
     state = read_state(slots[0].project)
@@ -70,6 +80,7 @@ def slots_named(slots: list[Slot], name: str) -> list[Slot]:
 
 
 def required_slots(project: Project, slots: list[Slot], name: str) -> list[Slot]:
+    """Return the slots that a name refers to, or raise a UsageError that lists the releases on disk."""
     if found := slots_named(slots, name):
         return found
     there = some_of([slot.label for slot in slots], 40) or "nothing"

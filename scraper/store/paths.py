@@ -1,4 +1,4 @@
-"""Checking that a listing's paths can all be written, before any is."""
+"""Checks that the paths and symbolic links of a release can be written safely, before any is written."""
 
 import unicodedata
 from collections.abc import Iterable
@@ -14,17 +14,22 @@ _LONGEST_TARGET = 1000
 
 
 def parents(path: str) -> Iterable[str]:
+    """Yield the path of each folder above a path, innermost first."""
     while path := path.rpartition("/")[0]:
         yield path
 
 
 def folders_of(paths: Iterable[str]) -> set[str]:
+    """Return the paths of all the folders that hold these paths, at any depth."""
     nearest = {path.rpartition("/")[0] for path in paths} - {""}
     return nearest.union(*map(parents, nearest))
 
 
 def check_paths(paths: list[str], scratch: Path) -> None:
-    """`scratch` is a folder on the disk in question, to try names in."""
+    """Raise IncompleteError if a path is unsafe or listed twice, or LocalError if two collide on this disk.
+
+    Paths can collide if they differ only in case or Unicode form. That is tested in the folder `scratch`.
+    """
     files: set[str] = set()
     folders = folders_of(paths)
     for path in paths:
@@ -41,7 +46,8 @@ def check_paths(paths: list[str], scratch: Path) -> None:
 
 
 def _is_one_name(first: str, second: str, scratch: Path) -> bool:
-    if first == second:  # They differ in a folder's name, which has had its own turn.
+    """Return whether the disk that holds `scratch` treats two names as the same file."""
+    if first == second:  # The paths differ in a folder's name, which was checked on its own.
         return False
     probe = scratch / "probe"
     disk.remove(probe)
@@ -53,9 +59,13 @@ def _is_one_name(first: str, second: str, scratch: Path) -> bool:
 
 
 def creatable_links(records: Iterable[FileRecord]) -> dict[str, str]:
-    """The target of each such link, by its path. The others are only rows in the manifest."""
+    """Return the target of each symbolic link that is safe to create, by the link's path.
+
+    A link is safe if its target is a valid path that stays inside the release. The other links are only
+    listed in the manifest.
+    """
     links = [record for record in records if record.mode == SYMLINK]
-    # Case is folded since the disk may fold it, and then `A/..` goes wherever the link `a` leads.
+    # Paths are compared without case, since on a disk that ignores case `A/..` goes through the link `a`.
     targets: dict[str, list[str]] = {}
     for link in links:
         targets.setdefault(link.path.casefold(), []).append(link.target or "")
@@ -71,7 +81,7 @@ def creatable_links(records: Iterable[FileRecord]) -> dict[str, str]:
 
 
 def _stays_inside(path: str, target: str, targets: dict[str, list[str]]) -> bool:
-    """Follow the target as the kernel would, through the release's other links."""
+    """Return whether a link stays inside the release when followed through the release's other links."""
     here = path.split("/")[:-1]
     ahead: list[str] = []
     for _ in range(_MOST_HOPS):

@@ -1,4 +1,4 @@
-"""The folder in which a release is built. It accepts only bytes that hash to an id in the listing."""
+"""Collects a release's files in a staging folder, from which the finished release is published."""
 
 import os
 from collections import Counter
@@ -33,7 +33,11 @@ LOCAL = "local"
 
 
 class Stage:
-    """`on_file` is called with each file once it is in place."""
+    """The folder in which a release is built. It accepts only bytes that hash to the id of a wanted file.
+
+    `missing` has the wanted files that have not arrived, and `records` has those that have, both by path.
+    `routes` counts the files by how they arrived. `on_file` is called with each file once it is in place.
+    """
 
     def __init__(self, slot: Slot, limits: Limits, on_file: Callable[[FileRecord], None]) -> None:
         self.folder = slot.work(STAGE)
@@ -55,6 +59,7 @@ class Stage:
         os.makedirs(self._files, exist_ok=True)
 
     def want(self, entries: Iterable[Entry]) -> None:
+        """Add entries to the files that the release needs. A submodule is only recorded."""
         for entry in entries:
             if entry.mode == SUBMODULE:
                 self.records[entry.path] = FileRecord(entry.path, entry.id, 0, entry.mode, "verified")
@@ -63,11 +68,11 @@ class Stage:
                 self._waiting.setdefault(entry.id, {})[entry.path] = entry
 
     def wanted_blobs(self) -> list[Entry]:
-        """One entry for each blob that is missing: a regular file, where there is the choice."""
+        """Return one missing entry for each distinct blob id, preferring a regular file to a link."""
         return [min(entries.values(), key=lambda entry: entry.mode) for entries in self._waiting.values()]
 
     def offer(self, content: bytes, route: str) -> bool:
-        """Put the bytes at every missing path whose id they have; False if there is none."""
+        """Store the content at every missing path that has its blob id, and return whether there was any."""
         entries = self._waiting.pop(blob_id(content), {})
         for entry in entries.values():
             if entry.mode != SYMLINK:
@@ -76,12 +81,12 @@ class Stage:
         return bool(entries)
 
     def clear(self) -> None:
-        """Drop what an earlier run left here."""
+        """Delete the files that an earlier run left in the staging folder."""
         disk.remove(self._files)
         os.mkdir(self._files)
 
     def resume(self) -> None:
-        """Keep what an earlier run left here, as far as it is proved again."""
+        """Keep the wanted files that an earlier run left if they hash to their ids. Delete the rest."""
         folders = folders_of(self.missing)
         for path, found in disk.walk(self._files):
             if found.is_dir(follow_symlinks=False) and path in folders:
@@ -94,7 +99,7 @@ class Stage:
                 disk.remove(found.path)
 
     def link_from(self, previous: Release) -> None:
-        """Hard-link the unchanged files of the copy that this one will replace."""
+        """Hard-link the unchanged files of `previous`, the release that the staged one will replace."""
         files = f"{previous.folder}/{FILES}"
         for record in previous.manifest.files:
             entry = self.missing.get(record.path)
@@ -102,24 +107,27 @@ class Stage:
                 try:
                     os.link(f"{files}/{entry.path}", self._place(entry.path))
                 except OSError:
-                    return  # A disk without hard links: `copy_stored` does the rest.
+                    return  # The disk has no hard links, so `copy_stored` copies the rest.
                 self._claim(entry, content)
 
     def copy_from(self, folder: Path, records: Iterable[FileRecord], route: str) -> None:
-        """Take what is wanted of these files of a release."""
+        """Copy the wanted files among `records` from the release in `folder`, counted under `route`."""
         for record in records:
             if record.blob in self._waiting and (content := proved_content(folder, record)) is not None:
                 self.offer(content, route)
 
     def copy_stored(self, stored: LocalBlobs) -> None:
-        """Take what any release of the project has."""
+        """Copy each missing file whose content is in any stored release of the project."""
         for content in stored.with_ids(self._waiting) if self.missing else ():
             self.offer(content, LOCAL)
             if not self.missing:
                 return
 
     def seal(self, manifest: Manifest, derived: Mapping[str, str], blame: Iterable[BlameRegion]) -> Manifest:
-        """Write the links and the records, and sync it all. Returns the manifest, which is written last."""
+        """Write the links, the blame, the checksums and last the manifest, and flush all to the disk.
+
+        `derived` has the SHA-256 of each derived file, by path. Returns the manifest with `derived_size` set.
+        """
         for path, target in creatable_links(manifest.files).items():
             os.symlink(target, self._place(path))
         rows = msgspec.json.Encoder().encode_lines(sorted(blame))
@@ -134,6 +142,7 @@ class Stage:
         return manifest
 
     def _place(self, path: str) -> str:
+        """Return the full path for a file of the release, after creating its folder."""
         parent = path.rpartition("/")[0]
         if parent not in self._folders:
             os.makedirs(f"{self._files}/{parent}", exist_ok=True)
@@ -141,13 +150,14 @@ class Stage:
         return f"{self._files}/{path}"
 
     def _claim(self, entry: Entry, content: bytes) -> None:
-        """Count a file that is at its place already."""
+        """Accept a wanted file that is already at its place in the staging folder."""
         del self._waiting[entry.id][entry.path]
         if not self._waiting[entry.id]:
             del self._waiting[entry.id]
         self._accept(entry, content, LOCAL)
 
     def _accept(self, entry: Entry, content: bytes, route: str) -> None:
+        """Record that a file has arrived. Raises LimitError if the file or the release is too large."""
         self._size += len(content)
         if len(content) > self._limits.file_size:
             raise LimitError(entry.path, "file_size", self._limits.file_size)
@@ -166,7 +176,7 @@ class Stage:
 
 
 def _exact_file(files: str, entry: Entry) -> bytes | None:
-    """The bytes of the regular file at the entry's path, if it has the entry's id and mode."""
+    """Return the bytes of the file at an entry's path in `files`, or None unless its id and mode match."""
     found = disk.read_regular(f"{files}/{entry.path}") if entry.mode != SYMLINK else None
     if found and found.is_executable == (entry.mode == EXECUTABLE) and blob_id(found.content) == entry.id:
         return found.content
@@ -174,6 +184,7 @@ def _exact_file(files: str, entry: Entry) -> bytes | None:
 
 
 def _one_file_a_line(manifest: Manifest) -> Iterator[bytes]:
+    """Yield a manifest as indented JSON in which each file's record takes one line."""
     head = msgspec.json.format(msgspec.json.encode(msgspec.structs.replace(manifest, files=[])))
     yield head[: head.rindex(b"[")] + b"["
     for number, record in enumerate(manifest.files):

@@ -1,4 +1,7 @@
-"""`.state.json`: what one night has to tell the next. Unlike `.work/`, it can't be worked out again."""
+"""Reads and writes `.state.json`, which holds what one run of `fetch` must remember for the next.
+
+Unlike the contents of `.work/`, the state can't be worked out again if it is deleted.
+"""
 
 from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
@@ -14,40 +17,48 @@ from scraper.store.layout import state_file
 
 
 class ReleaseState(Struct, omit_defaults=True):
-    # As in the manifest, which may be lost. For a manifest with no date, `date` is when it was written.
+    """The facts about one release that are kept between runs."""
+
+    # A copy of the manifest's origin, in case the manifest is lost. If the manifest has no date, `date` is
+    # the time at which it was written.
     origin: Origin = Origin()
-    # It came by `--all` or `latest` and was never asked for by name, so `keep` may remove it.
+    # True if `--all` or `latest` fetched the release and it was never named, so that `keep` may remove it.
     is_removable: bool = False
-    # The source that stopped offering it, with the commit that it was at then.
+    # The source that stopped offering the release, with the commit that its branch was at then.
     withdrawn: Origin | None = None
     # A commit of this release that a source took out of its history.
     abandoned: Origin | None = None
     earlier_trees: list[str] = []
-    # By source, a tree of this release that was found to be no later than the one on disk.
+    # For each source, a tree of this release that was found to be no newer than the one on disk.
     older_trees: dict[str, str] = {}
     was_older_said: bool = False
 
 
 class SourceState(Struct, omit_defaults=True):
+    """The facts about one source that are kept between runs."""
+
     last_answered: str | None = None
-    # The releases that it offered then.
+    # The releases that the source offered when it was last listed.
     offers: list[str] = []
-    # Releases that only other sources offer, and that were judged against these `offers` already.
+    # Releases that only other sources offer, and whose absence from `offers` has been checked already.
     compared: list[str] = []
     runs_missed: int = 0
-    # While it was down, a source after it brought new content.
+    # True if a source later in the list delivered new content while this one was down.
     is_taken_over: bool = False
 
 
 class News(Struct):
-    """A summary of changes, in Markdown."""
+    """A summary of one release's changes, in Markdown, that is queued until it has been printed."""
 
     release: str
     text: str
 
 
 class Pending(Struct):
-    """What comes true once the release whose manifest has this SHA-256 is in place."""
+    """The messages and facts to add to the state once a release has been published.
+
+    They apply only if the published manifest has the SHA-256 in `manifest`.
+    """
 
     manifest: str = ""
     news: str | None = None
@@ -56,28 +67,36 @@ class Pending(Struct):
 
 
 class State(Struct, omit_defaults=True):
-    """`releases` and `pending` are by a slot's label. `news` and `notices` have yet to reach the user."""
+    """The content of a project's `.state.json`.
+
+    `releases` and `pending` are keyed by a release's label, such as `1.0` or `partial/1.0`. `news` and
+    `notices` are the change summaries and the messages that have not reached the user yet.
+    """
 
     releases: dict[str, ReleaseState] = {}
     sources: dict[str, SourceState] = {}
-    # Where releases are named by commit ids: the order in which the sources last offered them.
+    # If releases are named by commit ids, this is the order in which the sources last offered them.
     order: list[str] = []
-    # The releases on offer when `--changes` last looked; None if it never has.
+    # The releases that were on offer at the last run with `--changes`, or None if there was no such run.
     announced: list[str] | None = None
     pending: dict[str, Pending] = {}
     news: list[News] = []
     notices: list[str] = []
-    # By its subject, each trouble that has been said and still lasts.
+    # For each subject, the problem that the user has been told of and that still lasts.
     said: dict[str, str] = {}
 
     def release(self, label: str) -> ReleaseState:
+        """Return the state of the release with this label, adding an empty one if there is none."""
         return self.releases.setdefault(label, ReleaseState())
 
     def is_withdrawn(self, label: str) -> bool:
         return label in self.releases and self.releases[label].withdrawn is not None
 
     def notify_once(self, subject: str, trouble: str | None, notice: str = "") -> None:
-        """Owe the notice, unless this trouble is the last that was said of the subject. None ends it."""
+        """Queue a notice, unless `trouble` is what was last reported on this subject.
+
+        The text is `notice`, or else `trouble` itself. A `trouble` of None records that the problem is over.
+        """
         if trouble is None:
             self.said.pop(subject, None)
         elif self.said.get(subject) != trouble:
@@ -85,14 +104,15 @@ class State(Struct, omit_defaults=True):
             self.notices.append(notice or trouble)
 
     def known_names(self) -> set[str]:
-        """The names of the releases that are on disk, or that a source offered when it last answered."""
+        """Return the names of the releases that are on disk, or that a source offered when last listed."""
         on_disk = (label for label, release in self.releases.items() if release.origin.tree)
         return {*on_disk, *(name for source in self.sources.values() for name in source.offers)}
 
     def in_order(self, names: Iterable[str], dates: Mapping[str, str | None] | None = None) -> list[str]:
-        """Oldest first. Commit ids go by their sources' order, and by date if no source has them now.
+        """Sort release names, oldest first.
 
-        `dates` are those of releases that are not on disk.
+        Names that are commit ids keep the order in which the sources offer them, and go by date if no source
+        does. `dates` gives the dates of releases that are not on disk.
         """
         ordered = in_release_order(dict.fromkeys(names), beside=self.known_names())
         if not are_commit_ids(ordered):
@@ -105,10 +125,12 @@ class State(Struct, omit_defaults=True):
 
 
 def now() -> str:
+    """Return the current time in UTC as ISO 8601 text, to the minute."""
     return datetime.now(UTC).isoformat(timespec="minutes")
 
 
 def read_state(project: Path) -> State:
+    """Return a project's state. It is empty if the file is absent, and has only a notice if it is damaged."""
     try:
         return msgspec.json.decode(state_file(project).read_bytes(), type=State)
     except (FileNotFoundError, NotADirectoryError):
@@ -119,7 +141,7 @@ def read_state(project: Path) -> State:
 
 
 def write_state(project: Path, state: State) -> None:
-    """Writes only what differs."""
+    """Write a project's `.state.json` atomically, unless the file already has this content."""
     file, content = state_file(project), msgspec.json.format(msgspec.json.encode(state)) + b"\n"
     found = disk.read_regular(str(file))
     if found is None or found.content != content:

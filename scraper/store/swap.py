@@ -1,4 +1,4 @@
-"""Putting a finished release in its place, so that a reader sees the old one or the new one."""
+"""Moves a finished release into place, so that a reader sees the old version or the new one, never a mix."""
 
 import os
 import time
@@ -10,7 +10,11 @@ from scraper.store.layout import READY, RETIRED, Slot, slots, work_folder
 
 
 def swap_in(finished: Path, slot: Slot) -> None:
-    """Publish a synced folder."""
+    """Move a finished folder into a release's slot, and set aside the version that was there.
+
+    The folder must have been flushed to the disk. The swap is atomic where the system can do that. Elsewhere
+    it takes two renames, and `finish_swaps` completes it if the run is killed between them.
+    """
     ready = slot.work(READY)
     for folder in (ready.parent, slot.folder.parent):
         folder.mkdir(parents=True, exist_ok=True)
@@ -32,7 +36,7 @@ def swap_in(finished: Path, slot: Slot) -> None:
 
 
 def finish_swaps(project: Path) -> None:
-    """Complete what a killed run left half done."""
+    """Complete the publication of any release that a killed run left in `.work/ready/`."""
     for slot in slots(project, below=work_folder(project) / READY):
         if os.path.lexists(slot.folder):
             retire(slot.work(READY), project)
@@ -42,17 +46,18 @@ def finish_swaps(project: Path) -> None:
 
 
 def moved_folders(project: Path) -> Iterator[Path]:
-    """Where a replaced release may be now, in the order in which it passes through them."""
+    """Yield the folders to which a replaced release may have been moved, in the order of its moves."""
     yield from (slot.work(READY) for slot in slots(project, below=work_folder(project) / READY))
     yield from retired_folders(project)
 
 
 def retired_folders(project: Path) -> list[Path]:
+    """List the replaced and removed releases that are waiting to be deleted, newest first."""
     return sorted(work_folder(project).glob(f"{RETIRED}/*"), reverse=True)
 
 
 def retire(folder: Path, project: Path) -> Path:
-    """Move a release out of the way, to where it waits to be deleted."""
+    """Move a release's folder into `.work/retired/`, to be deleted later, and return its new path."""
     retired = work_folder(project) / RETIRED / str(time.time_ns())
     retired.parent.mkdir(parents=True, exist_ok=True)
     return folder.rename(retired)

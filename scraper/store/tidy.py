@@ -1,4 +1,4 @@
-"""Deleting from `.work/` what no run will need again. A failure here is said, and stops nothing."""
+"""Deletes from `.work/` what no run will need again. A failure gives a notice, and does not stop the run."""
 
 import time
 from collections.abc import Container, Iterable
@@ -13,12 +13,15 @@ from scraper.text import some_of
 
 # A replaced copy stays this long, so that a reader who is inside it can finish.
 _GRACE_SECONDS = 600
-# Of the stages that a run did not work on, the newest few stay for a week, for another run to go on with.
+# The newest few staging folders that a run did not work on stay for a week, so that another run can resume
+# them.
 _IDLE_STAGES = 2
 _IDLE_SECONDS = 7 * 86_400
 
 
 def delete_retired(project: Path, state: State) -> None:
+    """Delete the replaced and removed releases that were set aside more than ten minutes ago."""
+
     def is_due(name: str) -> bool:
         return not name.isdecimal() or abs(time.time() - int(name) / 1e9) > _GRACE_SECONDS
 
@@ -26,7 +29,10 @@ def delete_retired(project: Path, state: State) -> None:
 
 
 def delete_leftovers(project: Path, state: State, on_disk: Iterable[Slot], failed: Container[Slot]) -> None:
-    """Delete abandoned stages, the cache of releases that are gone, and other versions' working files."""
+    """Delete old staging folders, the caches of releases that are gone, and unknown entries in `.work/`.
+
+    The staging folders of the `failed` releases stay, so that the next run can resume them.
+    """
     work = work_folder(project)
     idle = [slot.work(STAGE) for slot in slots(project, below=work / STAGE) if slot not in failed]
     idle.sort(key=lambda stage: stage.stat().st_mtime_ns, reverse=True)
@@ -38,6 +44,7 @@ def delete_leftovers(project: Path, state: State, on_disk: Iterable[Slot], faile
 
 
 def _delete(paths: Iterable[Path], state: State, subject: str) -> None:
+    """Delete these paths, and queue one notice on this subject if some can't be deleted."""
     faults = []
     for path in paths:
         try:

@@ -1,4 +1,4 @@
-"""Files in a folder of the user's, at paths that come from a capture and can't be trusted."""
+"""Reads and writes files in a folder that the user names, at paths that come from untrusted input."""
 
 import errno
 import os
@@ -10,12 +10,15 @@ from scraper.errors import UsageError
 from scraper.gitobjects import EXECUTABLE, FILE, SYMLINK, path_problem
 from scraper.store.disk import write_new
 
-# These say that the disk can't hold this name; any other fault would stop the next file too.
+# These errors mean that the disk can't hold one name. Any other error would stop the next file too.
 _BAD_NAME = (errno.ENAMETOOLONG, errno.EILSEQ, errno.EINVAL)
 
 
 def read_below(root: Path, path: str, most_bytes: int) -> tuple[bytes, str] | None:
-    """The content and git mode of a file or link, unless the way there leaves `root`."""
+    """Return the content and git mode of the file or symbolic link at a path below `root`.
+
+    Returns None if the path is unsafe or leads through a link, or the file is unreadable or too large.
+    """
     if path_problem(path):
         return None
     *parents, _ = path.split("/")
@@ -31,6 +34,7 @@ def read_below(root: Path, path: str, most_bytes: int) -> tuple[bytes, str] | No
 
 
 def _read(file: Path, most_bytes: int) -> tuple[bytes, str] | None:
+    """Return the content and git mode of a file or link, or None if it is neither or is too large."""
     status = file.lstat()
     if stat.S_ISLNK(status.st_mode):
         return os.fsencode(os.readlink(file)), SYMLINK
@@ -40,7 +44,11 @@ def _read(file: Path, most_bytes: int) -> tuple[bytes, str] | None:
 
 
 class UserFolder:
-    """Writes nothing outside its root, into `.git` or through a link, and each file whole or not at all."""
+    """Writes files into a folder that the user names, each one completely or not at all.
+
+    It never writes outside the folder, into `.git` or through a symbolic link. An existing file with other
+    content is replaced only with `force`.
+    """
 
     def __init__(self, root: Path, *, force: bool) -> None:
         if os.path.lexists(root) and not root.is_dir():
@@ -50,7 +58,10 @@ class UserFolder:
         self._written: set[tuple[int, int]] = set()
 
     def write(self, path: str, content: bytes, mode: str | None) -> None:
-        """Raises UsageError if this one file must not be written. `mode` is None where it is not known."""
+        """Write one file or link with the git mode `mode`, which is None if it is not known.
+
+        Raises UsageError if this file must not be written. The caller may then go on with other files.
+        """
         if problem := path_problem(path) or (mode == SYMLINK and _link_problem(path, content)):
             raise UsageError(problem)
         try:
@@ -68,6 +79,7 @@ class UserFolder:
         self._written.add((status.st_dev, status.st_ino))
 
     def _make_parents(self, path: str) -> None:
+        """Create the folders above a path. Raises UsageError if a file or a link is in the place of one."""
         folder = self._root
         folder.mkdir(parents=True, exist_ok=True)
         for name in path.split("/")[:-1]:
@@ -78,6 +90,7 @@ class UserFolder:
                 raise UsageError(f"{folder} is a {'symbolic link' if folder.is_symlink() else 'file'}")
 
     def _replace(self, file: Path, content: bytes, mode: str | None) -> None:
+        """Write over an existing file if it differs. Raises UsageError if that is not allowed."""
         status = file.lstat()
         if stat.S_ISDIR(status.st_mode):
             raise UsageError(f"{file} is a folder")
@@ -94,6 +107,7 @@ class UserFolder:
 
 
 def _put(file: Path, content: bytes, mode: str | None) -> None:
+    """Write a file or link under a temporary name, and rename it into place."""
     aside = file.with_name(f".{secrets.token_hex(8)}.new")
     try:
         if mode == SYMLINK:
@@ -107,7 +121,11 @@ def _put(file: Path, content: bytes, mode: str | None) -> None:
 
 
 def _link_problem(path: str, target: bytes) -> str | None:
-    """A link may climb only at its start: after a name, which may be a link too, `..` leads anywhere."""
+    """Return why a symbolic link may lead out of the folder, or None if it is safe.
+
+    `..` is allowed only at the start of the target. After a name, which may itself be a link, it could lead
+    anywhere.
+    """
     text = target.decode(errors="surrogateescape")
     parts = [part for part in text.split("/") if part not in ("", ".")]
     climbs = next((index for index, part in enumerate(parts) if part != ".."), len(parts))

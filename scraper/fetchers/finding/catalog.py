@@ -1,4 +1,4 @@
-"""Which releases one source offers, and where each one is."""
+"""Lists the releases of one source, and resolves each to a commit, a folder and a tree id."""
 
 import re
 from collections.abc import Iterator
@@ -26,10 +26,12 @@ from scraper.store.cache import Cache
 
 
 class NoFolderError(UsageError):
-    """A release is named, but its commit or the folder in it is not there."""
+    """The source lacks the commit that a release points to, or that commit lacks the release's folder."""
 
 
 class Catalog:
+    """The releases that one source offers, according to the project's `releases` rule and its `pins`."""
+
     def __init__(self, source: Source, settings: ProjectSettings, cache: Cache) -> None:
         self.source = source
         self._settings = settings
@@ -39,17 +41,18 @@ class Catalog:
 
     @property
     def history_refusal(self) -> str | None:
-        """What the answers so far leave out because the source refuses history; None if nothing."""
+        """Return a message on the releases that were missed because the source hides its log, or None."""
         return self._finder.history_refusal if self._finder else None
 
     @property
     def tip(self) -> str | None:
-        """The commit that the branch is at; None also if a cassette's recording never asked."""
+        """Return the branch's newest commit, or None if there is no such branch or a cassette lacks it."""
         with suppress(NotRecordedError):
             return self._trees.tip
         return None
 
     def find(self, release: str) -> Offer | None:
+        """Return the source's offer of the release with this name, or None if it has no such release."""
         rule = self._settings.releases
         if release in self._settings.pins:
             return self._pinned(release)
@@ -57,7 +60,10 @@ class Catalog:
         return self._finder.find(release) if self._finder and may_exist else None
 
     def offers(self, with_history: bool) -> dict[str, Offer]:
-        """Oldest first."""
+        """Return the source's releases by name, oldest first.
+
+        `with_history` adds the releases whose folders exist only in earlier commits of the branch.
+        """
         rule = self._settings.releases
         found = self._finder.offers(with_history) if self._finder else {}
         if rule and not rule.tip and not are_commit_ids(found):
@@ -67,13 +73,14 @@ class Catalog:
         return {release: offers[release] for release in in_release_order(offers)}
 
     def date_of(self, offer: Offer) -> str | None:
-        """None if the source won't say."""
+        """Return the date on which a release was committed, or None if the source does not tell."""
         rule = self._settings.releases
         with suppress(SourceError):
             return release_date(offer, self._trees, self._cache, by_path=bool(rule and rule.folder))
         return None
 
     def why_empty(self) -> str:
+        """Return the reason why the source offers no release, for an error message."""
         rule = self._settings.releases
         if rule and not rule.tag and self._trees.tip is None:
             return f"it has no branch {self._settings.branch}"
@@ -82,7 +89,10 @@ class Catalog:
         return f"nothing in it fits {rule.folder or rule.tag or rule.message!r}" if rule else "it has no pins"
 
     def known_tree(self, offer: Offer) -> str | None:
-        """The offer's tree id, where that is known without asking."""
+        """Return the tree id of a release's folder if it is known without a request, or else None.
+
+        Raises NoFolderError if the cache says that the folder does not exist.
+        """
         if offer.revision == self._trees.ref and not offer.below:
             return offer.anchor
         tree = self._cache.get(f"tree {offer.anchor} {offer.below}", str)
@@ -91,6 +101,10 @@ class Catalog:
         return tree
 
     def locate(self, offer: Offer) -> Location:
+        """Resolve an offer to a commit, a path and a tree id that is checked against the commit's id.
+
+        Raises NoFolderError if the commit or the folder does not exist.
+        """
         is_at_tip = offer.revision == self._trees.ref
         if is_at_tip:
             commit = self._trees.tip
@@ -102,7 +116,7 @@ class Catalog:
             raise NoFolderError(f"it has no commit {offer.revision}")
         tree = self._trees.tree_at(commit, offer.path)
         if offer.below or not is_at_tip:
-            # The branch may have moved since the offer, so the anchor is looked up again.
+            # The branch may have moved since the offer was made, so its anchor is looked up again.
             anchor = (
                 self._trees.tree_at(commit, offer.path.removesuffix(offer.below))
                 if is_at_tip
@@ -114,7 +128,11 @@ class Catalog:
         return Location(commit, offer.path, tree)
 
     def under_rolling(self, location: Location) -> Location | None:
-        """The same tree under the `rolling` folder, whose history blame and diffs can follow."""
+        """Find a commit at which the project's `rolling` folder had the same content as this location.
+
+        Upstream overwrites that folder with each release, so it has a history that blame and diffs can
+        follow. Returns None if no such folder is configured, or no such commit is found.
+        """
         rolling = self._settings.rolling
         if rolling is not None:
             for commit in self._likely_commits(location, rolling):
@@ -123,12 +141,14 @@ class Catalog:
         return None
 
     def _likely_commits(self, location: Location, rolling: str) -> Iterator[str]:
+        """Yield the commits at which the `rolling` folder may equal the location, likeliest first."""
         yield location.commit
         # Most often, the commit that wrote the release's folder wrote the rolling one too.
         for path, depth in ((location.path, 1), (rolling, HISTORY_DEPTH)):
             yield from (commit.id for commit in islice(self.source.log(location.commit, path), depth))
 
     def _pinned(self, release: str) -> Offer:
+        """Return the offer for a release whose commit the configuration gives under `pins`."""
         pin, rule = self._settings.pins[release], self._settings.releases
         path = pin.path if pin.path is not None else rule.path_of(release) if rule else ""
         return Offer(pin.commit, path, pin.commit, path)

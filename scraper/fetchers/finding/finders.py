@@ -1,6 +1,7 @@
-"""The rules that find releases by tag, by commit message and at a branch's tip, and what all rules share.
+"""Finds releases by tag, by commit message or at a branch's tip, and has the base class of all finders.
 
-Each one's first request tells whether anything has moved; what follows from it is kept in the cache.
+A finder's first request shows whether the repository has changed. The results of its further requests are
+cached, so a run on an unchanged repository does not repeat them.
 """
 
 import logging
@@ -21,7 +22,7 @@ from scraper.store.cache import Cache
 
 log = logging.getLogger(__name__)
 
-# How many commits back a search through a folder's history goes.
+# A search through a folder's history looks at no more than this many commits.
 HISTORY_DEPTH = 100
 
 # A commit id or a tree id for each release, by the release's name.
@@ -29,7 +30,12 @@ IdsByRelease = dict[str, str]
 
 
 class Offer(NamedTuple):
-    """A release before any proof. Its tree is the one at `below` within the object `anchor`."""
+    """A release that a source says it has. Nothing in it has been checked against a hash yet.
+
+    The release is the folder `path` at `revision`, which is a ref or a commit id. `anchor` is the id of a
+    commit, tag or tree that contains the folder, and `below` is the folder's path within that object. These
+    two fix the release's content, so they serve as a cache key.
+    """
 
     revision: str
     path: str
@@ -38,7 +44,7 @@ class Offer(NamedTuple):
 
 
 def release_date(offer: Offer, trees: Trees, cache: Cache, *, by_path: bool = False) -> str | None:
-    """When a release was committed; `by_path`, when its folder last changed."""
+    """Return the date of a release's commit or, with `by_path`, of the last commit to change its folder."""
     source, revision, question = trees.source, offer.revision, f"date {offer.anchor} {offer.path}"
     if known := cache.get(question, str):
         return known
@@ -47,12 +53,18 @@ def release_date(offer: Offer, trees: Trees, cache: Cache, *, by_path: bool = Fa
     else:
         commit = revision if is_object_id(revision) else source.commit(revision)
     date = commit and source.read_commit(commit).date
-    if date and revision != trees.ref:  # A folder at the tip is known by its tree, which has no date.
+    # The anchor of a folder at the tip is a tree id, which does not fix a date, so that date is not cached.
+    if date and revision != trees.ref:
         cache.put(question, date)
     return date
 
 
 class Finder(ABC):
+    """Finds the releases of one source by one kind of `releases` rule.
+
+    `history_refusal` is set to a message if releases were missed because the source hides its log.
+    """
+
     def __init__(self, rule: ReleaseRule, trees: Trees, cache: Cache) -> None:
         self.history_refusal: str | None = None
         self._rule = rule
@@ -62,9 +74,13 @@ class Finder(ABC):
 
     @abstractmethod
     def offers(self, with_history: bool) -> dict[str, Offer]:
-        """If the releases are named by commit ids, the oldest comes first."""
+        """Return the releases by name. If the names are commit ids, the oldest comes first.
+
+        `with_history` adds the releases whose folders exist only in earlier commits of the branch.
+        """
 
     def find(self, release: str) -> Offer | None:
+        """Return the offer of the release with this name, or None if there is no such release."""
         return self.offers(with_history=False).get(release)
 
     def _at_commit(self, release: str, commit: str) -> Offer:
@@ -72,18 +88,19 @@ class Finder(ABC):
         return Offer(commit, path, commit, path)
 
     def _go_without_history(self, error: HistoryRefusedError, loss: str) -> None:
+        """Record and log, once, that the source hides its log. `loss` says which releases are missed."""
         if self.history_refusal is None:
             self.history_refusal = f"{loss}, as {error}"
             log.warning("%s: %s", self._source.name, self.history_refusal)
 
     def _named(self, template: str, names: Iterable[str]) -> dict[str, str]:
-        """The names that fit the template, by the release that each stands for."""
+        """Return the names that fit a template such as `v{release}`, keyed by the release's name."""
         matches = filter(None, map(template_pattern(template, self._rule.names).fullmatch, names))
         return {found["release"]: found[0] for found in matches if not folder_name_problem(found["release"])}
 
 
 class TipFinder(Finder):
-    """One release of a fixed name, which each commit to the branch corrects."""
+    """Implements the `tip` rule: the branch's newest commit is the only release, and has a fixed name."""
 
     def offers(self, with_history: bool) -> dict[str, Offer]:
         name, tip = self._rule.tip or "", self._trees.tip
@@ -91,6 +108,8 @@ class TipFinder(Finder):
 
 
 class TagFinder(Finder):
+    """Implements the `tag` rule: each tag that fits a template is a release."""
+
     def offers(self, with_history: bool) -> dict[str, Offer]:
         offers = self._tagged
         if are_commit_ids(offers):
@@ -111,7 +130,10 @@ class TagFinder(Finder):
 
 
 class MessageFinder(Finder):
-    """The newest commit that names a release is the one: a second one corrects the first."""
+    """Implements the `message` rule: a commit whose subject fits a template is a release.
+
+    If several commits name the same release, the newest counts, since it corrects the others.
+    """
 
     def __init__(self, rule: ReleaseRule, trees: Trees, cache: Cache) -> None:
         super().__init__(rule, trees, cache)
@@ -124,6 +146,7 @@ class MessageFinder(Finder):
         return self._search(release).get(release)
 
     def _search(self, wanted: str | None) -> dict[str, Offer]:
+        """Return the releases in the log, oldest first. The search may stop once it has found `wanted`."""
         newest = next(self._log(), None)
         if newest is None:
             return {}
@@ -137,7 +160,7 @@ class MessageFinder(Finder):
         return {release: self._at_commit(release, commits[release]) for release in reversed(commits)}
 
     def _read_log(self) -> Iterator[LogEntry]:
-        """As much of the log as the source shows; at the least, the tip."""
+        """Yield as much of the branch's log as the source shows, or just the tip if it hides the log."""
         entry = None
         try:
             for entry in self._source.log(self._trees.ref):
@@ -151,13 +174,14 @@ class MessageFinder(Finder):
             self._go_without_history(error, "older releases are left out")
 
     def _log(self) -> Iterator[LogEntry]:
-        """The log from its top again, without asking for any page twice."""
+        """Return a new iterator over the log from its newest commit. No page is requested twice."""
         self._unread, entries = tee(self._unread)
         return entries
 
     def _walk(self, wanted: str | None) -> IdsByRelease:
+        """Return the commit of each release in the log, newest first, and stop at the release `wanted`."""
         words = (self._rule.message or "").rstrip(". ")
-        # Whole words only; a full stop after the name ends the sentence, and is no part of it.
+        # Only whole words match. A full stop after the name ends the sentence, and is no part of the name.
         patterns = [
             re.compile(rf"(?<![\w.]){template_pattern(words, names).pattern}(?<!\w[.-])(?![.-]?\w)")
             for names in (self._rule.pattern, self._rule.names)

@@ -1,4 +1,4 @@
-"""The `folder` rule: a release is a folder at the branch's tip, or one that was there."""
+"""Implements the `folder` rule: a release is a folder that the branch has, or once had."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -15,7 +15,11 @@ from scraper.store.cache import Cache
 
 
 class FolderFinder(Finder):
-    """The tip's listing is one request. What history says is remembered by the tip's commit, also one."""
+    """Finds the releases that are folders on a branch.
+
+    Listing the folders at the tip takes one request. Results from the history are cached by the tip's commit
+    id, so they too take one request while the branch does not move.
+    """
 
     def __init__(self, rule: ReleaseRule, trees: Trees, cache: Cache) -> None:
         super().__init__(rule, trees, cache)
@@ -34,7 +38,8 @@ class FolderFinder(Finder):
         return {release: offer for release, offer in offers.items() if with_history or release in at_tip}
 
     def find(self, release: str) -> Offer | None:
-        # This only chooses the cheaper first request, so it may be out of date.
+        # The hint says that the release was once absent from the tip. It only chooses the cheaper first
+        # request, so it does no harm if it is out of date.
         hint = f"has left {release} {self._subject}"
         if not self._cache.get(hint, bool) and release not in self._at_tip(needs_history=False):
             self._cache.put(hint, True)
@@ -45,6 +50,10 @@ class FolderFinder(Finder):
         return self._at_commit(release, found[release]) if found else None
 
     def _at_tip(self, needs_history: bool) -> dict[str, Offer]:
+        """Return the releases whose folders are at the branch's tip.
+
+        With `needs_history`, the tip's commit id is requested first, since the history search needs it too.
+        """
         if self._tip_folders is None:
             self._tip_folders = (
                 self._from_history("tip", self._releases_at)
@@ -58,7 +67,10 @@ class FolderFinder(Finder):
         return offers
 
     def _from_history(self, question: str, search: Callable[[str], IdsByRelease]) -> IdsByRelease:
-        """What `search` finds from the branch's tip."""
+        """Return the result of calling `search` on the branch's tip, cached under `question` and that commit.
+
+        The result is empty if the branch does not exist or the source hides its log.
+        """
         try:
             with suppress(NotRecordedError):
                 tip = self._trees.tip
@@ -73,16 +85,17 @@ class FolderFinder(Finder):
         return {}  # A cassette holds only the history that its recording needed.
 
     def _releases_at(self, revision: str) -> IdsByRelease:
-        """Each release's tree id."""
+        """Return the tree id of each release folder at a revision. The result for a commit id is cached."""
         if is_object_id(revision):
             key = f"folders {revision} {self._subject}"
             return self._cache.get_or_compute(key, IdsByRelease, partial(self._list_releases, revision))
         return self._list_releases(revision)
 
     def _list_releases(self, revision: str) -> IdsByRelease:
+        """Request the release folders at a revision, and return the tree id of each."""
         folder = self._trees.folder(revision, self._parent)
         if folder is None and is_object_id(revision):
-            # A 404 proves nothing, and this answer is kept.
+            # This answer will be cached, so a 404 is checked against the commit's own tree.
             with suppress(NotRecordedError):
                 if self._trees.tree_at(revision, self._parent):
                     raise BadReplyError(f"it denies having a folder that commit {revision[:10]} has")
@@ -90,7 +103,10 @@ class FolderFinder(Finder):
         return {release: trees[name] for release, name in self._named(self._template, trees).items()}
 
     def _search_departed(self, tip: str, release: str) -> IdsByRelease:
-        """The last commit to touch the folder removed it, so one of that commit's parents has it."""
+        """Find the last commit that had the folder of a release that is not at the tip.
+
+        The last commit to touch the folder removed it, so one of that commit's parents has it.
+        """
         path = f"{self._parent}/{self._template}".lstrip("/").replace(PLACEHOLDER, release)
         for commit in islice(self._source.log(tip, path), HISTORY_DEPTH):
             for candidate in (*commit.parents, commit.id):
@@ -99,7 +115,7 @@ class FolderFinder(Finder):
         return {}
 
     def _search_history(self, tip: str) -> IdsByRelease:
-        """The last commit that has each release; the release that was added last comes first."""
+        """Return the last commit that had each release. The release that was added last comes first."""
         commits: IdsByRelease = {}
         for commit in islice(self._source.log(tip, self._parent), HISTORY_DEPTH):
             for release in self._releases_at(commit.id):

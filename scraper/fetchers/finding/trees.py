@@ -1,4 +1,4 @@
-"""Walking down from a commit to a folder, each step proved by the one before."""
+"""Looks up folders in a commit, and checks each folder's listing against the id that its parent gives."""
 
 from functools import cached_property
 
@@ -8,7 +8,10 @@ from scraper.gitobjects import FOLDER, Entry
 
 
 class Trees:
-    """Remembers what a source answered, so a run sees the branch at one commit even if it moves."""
+    """Reads the folders of one source.
+
+    It remembers the listings and the branch's tip, so a run sees the branch at one commit even if it moves.
+    """
 
     def __init__(self, source: Source, ref: str) -> None:
         self.source = source
@@ -17,15 +20,18 @@ class Trees:
 
     @cached_property
     def tip(self) -> str | None:
+        """Return the commit that the branch was at when it was first asked for, or None if it is absent."""
         return self.source.tip(self.ref)
 
     def folder(self, revision: str, path: str) -> Folder | None:
+        """Request the folder at a path and remember its listing. Returns None if there is no such folder."""
         folder = self.source.folder(revision, path)
         if folder:
             self._folders[folder.id] = folder
         return folder
 
     def entries(self, location: Location) -> dict[str, Entry]:
+        """Return a folder's entries by name. Raises BadReplyError if the source lists another tree."""
         commit, path, tree = location
         folder = self._folders.get(tree) or self.folder(commit, path)
         if folder is None or folder.id != tree:
@@ -33,6 +39,7 @@ class Trees:
         return folder.entries
 
     def tree_at(self, commit: str, path: str) -> str | None:
+        """Return the tree id of the folder at a path in a commit, or None if there is no such folder."""
         tree, walked = self.source.read_commit(commit).tree, ""
         for name in filter(None, path.split("/")):
             entry = self.entries(Location(commit, walked, tree)).get(name)

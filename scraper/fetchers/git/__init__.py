@@ -1,1 +1,5 @@
-"""A repository that git can fetch as a source."""
+"""Reads a repository with the `git` program.
+
+Start with `repository.py`, which implements `Source`. `clone.py` manages the local clone that it reads from,
+and `process.py` runs git.
+"""

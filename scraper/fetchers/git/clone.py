@@ -1,4 +1,4 @@
-"""The local copy of a remote repository: fetching into it, reading from it, and keeping it small."""
+"""Manages the local clone of a git source: fetches into it, reads from it and keeps it small."""
 
 import os
 import re
@@ -27,7 +27,8 @@ from scraper.version import USER_AGENT
 _FETCH = ("fetch", "--progress", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--stdin")
 _NO_BLOBS = "--filter=blob:none"
 _KEPT = "refs/kept/"
-# Every fetch adds a pack. Repacking would keep what was force-pushed away, so the copy starts afresh.
+# Every fetch adds a pack. Beyond this many the clone is deleted and made again, since repacking would keep
+# the objects that a force-push dropped.
 _MOST_PACKS = 16
 _FIRST_ANSWER_SECONDS = 15
 _THROTTLED = re.compile(r"(?:error:|HTTP) 429|RESOURCE_EXHAUSTED")
@@ -40,13 +41,17 @@ _NO_REPOSITORY = re.compile(
 )
 _NO_REFS = re.compile(r"is this a git repository|couldn't find remote ref|unable to update url base")
 _WEB_PAGE = HttpReply(200, is_html=True)
-# This file is in the copy while the host takes the token as a Basic login, and not as a Bearer token.
+# A file of this name in the clone records that the host wants the token as a Basic login, and not as a Bearer
+# token.
 _WANTS_BASIC = "wants-basic"
 _OTHER_HASH = re.compile(r"mismatched algorithms|object format")
 
 
 class LocalClone:
-    """A bare repository that is shallow until history is needed, and keeps no blob that it can get again."""
+    """A bare, partial clone of a remote repository.
+
+    It stays shallow until history is needed, and keeps no blob that it can fetch again by id.
+    """
 
     def __init__(
         self, source: SourceSettings, folder: Path, http: HttpSettings, scheduler: RequestScheduler
@@ -66,12 +71,12 @@ class LocalClone:
         return (self._folder / "shallow").exists()
 
     def local(self, *arguments: str) -> bytes:
-        """What a git command prints, with no network."""
+        """Run a git command without network access, and return its output."""
         with self._discarded_on_failure():
             return self._git.output(*arguments)
 
     def resolve(self, revision: str) -> str | None:
-        """The commit that a revision names, if it is here with its tree."""
+        """Return the id of the commit that a revision names, or None if the clone lacks it or its tree."""
         try:
             names = (f"{revision}^{{commit}}", f"{revision}^{{tree}}")
             commit = self._git.output("rev-parse", *names).decode().split()[0]
@@ -82,7 +87,10 @@ class LocalClone:
         return commit
 
     def objects(self, ids: Collection[str], check_size: Callable[[str, int], None]) -> Iterator[bytes]:
-        """Each object's content, in order. `check_size` may raise before one is read."""
+        """Yield the content of each git object, in order.
+
+        `check_size` is called with an object's id and size before it is read, and may raise to refuse it.
+        """
         reader = as_file(self._git.stream("cat-file", "--batch", "--buffer", stdin="\n".join(ids).encode()))
         with self._discarded_on_failure():
             for object_id in ids:
@@ -94,9 +102,9 @@ class LocalClone:
                 reader.read(1)
 
     def remote(self, *arguments: str, stdin: bytes = b"") -> bytes:
-        """What a git command that talks to the remote prints. Passing faults are tried again.
+        """Run a git command that talks to the remote, and return its output. Transient faults are retried.
 
-        A token that the host refuses is sent once more, in its other form.
+        If the host refuses a token, it is tried once more in its other form: Basic or Bearer.
         """
         host, timeout = self._source.name, self._http.timeout
 
@@ -109,7 +117,8 @@ class LocalClone:
             except GitFailedError as error:
                 raise self._classified(error) from None
             if arguments[0] == "ls-remote" and not output and self._is_web_page():
-                raise NoRepositoryError("it answers with a web page")  # git takes one line for no refs.
+                # git mistakes a web page of one line for a repository with no refs.
+                raise NoRepositoryError("it answers with a web page")
             self._has_answered = True
             self._scheduler.note_success(host)
             self._scheduler.count(requests=1, size=len(output) + max(0, self._size() - before))
@@ -127,7 +136,10 @@ class LocalClone:
         return output
 
     def with_lazy_fetch(self, *arguments: str) -> bytes:
-        """What a command prints for which git fetches blobs by itself, if it needs any."""
+        """Run a git command that fetches the blobs that it lacks by itself, and return its output.
+
+        The first try does not wait for the rate limit, since it may need no request.
+        """
         with suppress(GitFailedError):
             return self._git.output(*arguments, timeouts=(self._http.timeout, self._http.timeout))
         return self.remote(*arguments)
@@ -145,14 +157,18 @@ class LocalClone:
         return self.resolve(_KEPT + ref)
 
     def fetch(self, refs: list[str], *, history: bool) -> None:
-        """Fetch these refs' commits and trees."""
+        """Fetch the commits and trees of these refs. `history` asks for all their ancestors too."""
         if refs and not (history and self._with_history.issuperset(refs)):
             with self._discarded_on_failure():
                 self._fetch_refs(refs, history=history)
             self._with_history.update(refs if history else ())
 
     def fetch_blobs(self, blobs: Collection[str], tip_of: Callable[[str], str | None]) -> None:
-        """Have these blobs here until `close`. `tip_of` tells which refs the remote still has."""
+        """Fetch these blobs into the clone, where they stay at least until `close`.
+
+        If the server refuses requests by id, the fetched refs are fetched again with all their blobs.
+        `tip_of` returns a ref's commit on the remote, and so tells which of those refs still exist.
+        """
         here = self.local("cat-file", "--batch-all-objects", "--unordered", "--batch-check=%(objectname)")
         absent = sorted(set(blobs).difference(here.decode().split()))
         packs = self._packs()
@@ -165,24 +181,26 @@ class LocalClone:
             except GitFailedError as error:
                 if "unadvertised object" not in str(error) and "not our ref" not in str(error):
                     raise
-                # A server may filter and yet refuse requests for single objects.
+                # A server may support partial clones and yet refuse requests for single objects.
                 kept = os.fsdecode(self.local("for-each-ref", "--format=%(refname:lstrip=2)")).split()
                 refs = list(filter(tip_of, kept))
                 self._fetch_refs(refs, history=not self.is_shallow, options=("--refetch", "--no-filter"))
 
     def close(self) -> None:
-        """Drop the blobs that were fetched by id: they are in a release now, where later ones find them."""
+        """Delete the blobs that were fetched by id. Later fetches find those files in the stored releases."""
         for pack in self._blob_packs:
             for suffix in (".idx", ".rev", ".promisor", ".pack"):
                 pack.with_suffix(suffix).unlink(missing_ok=True)
 
     @cached_property
     def _git(self) -> GitProcess:
+        """Create the clone if it is absent, clean up after a killed run, and return its `GitProcess`."""
         git = GitProcess(self._folder, self._settings(), self._scheduler)
-        if len(self._packs()) > 2 * _MOST_PACKS:  # Every run has had it in use before it fetched.
+        # This many packs pile up only if every run read from the clone before it fetched.
+        if len(self._packs()) > 2 * _MOST_PACKS:
             self._discard()
         self._folder.mkdir(parents=True, exist_ok=True)
-        # The project's lock is ours, so these are a killed run's.
+        # This run holds the project's lock, so any such files were left by a killed run.
         for pattern in ("*.lock", "refs/**/*.lock", "shallow_*", "objects/pack/tmp_*", "objects/pack/*.keep"):
             for leftover in self._folder.glob(pattern):
                 leftover.unlink()
@@ -192,13 +210,14 @@ class LocalClone:
         return git
 
     def _remember_form_of_token(self) -> None:
-        """Spare the next run a request that the host would refuse."""
+        """Record whether the host wants a Basic login, to spare the next run a refused request."""
         if self._wants_basic:
             (self._folder / _WANTS_BASIC).touch()
         else:
             (self._folder / _WANTS_BASIC).unlink(missing_ok=True)
 
     def _settings(self) -> dict[str, str]:
+        """Return the git configuration for every command on this clone, with the source's credentials."""
         settings = {
             "remote.origin.url": self._source.git or "",
             "remote.origin.promisor": "true",
@@ -227,12 +246,13 @@ class LocalClone:
         return settings
 
     def _fetch_refs(self, refs: list[str], *, history: bool, options: tuple[str, ...] = (_NO_BLOBS,)) -> None:
+        """Fetch refs into `refs/kept/`, shallowly unless `history` is set or the clone has history."""
         specs = os.fsencode("".join(f"+{ref}:{_KEPT}{ref}\n" for ref in refs))
         fetch = (*_FETCH, *options, "--update-shallow", "origin")
         if history:
             depth = ["--unshallow"] if self.is_shallow else []
         else:
-            # A ref that is here gets all its new commits, which show whether it has moved forward.
+            # A ref that was fetched before gets all its new commits, which show whether it has moved forward.
             is_new = "--refetch" in options or not (self._folder / _KEPT / refs[0]).exists()
             depth = ["--depth=1"] if is_new and (self.is_shallow or not self._packs()) else []
         try:
@@ -243,7 +263,10 @@ class LocalClone:
             self.remote(*fetch, stdin=specs)
 
     def _classified(self, error: GitFailedError) -> Exception:
-        """The error that says what to do next. One that stays a GitFailedError may be the copy's fault."""
+        """Translate a failure of git into the error that tells the caller whether to retry or give up.
+
+        An unrecognised failure stays a GitFailedError, and may mean that the clone is damaged.
+        """
         message, host, pause = str(error), self._source.name, retry_after(error.retry_after)
         if _THROTTLED.search(error.details):
             return self._scheduler.note_throttling(host, message, pause)
@@ -262,7 +285,10 @@ class LocalClone:
         return FinalError(message) if _NO_ACCESS.search(error.details) else error
 
     def _is_web_page(self) -> bool:
-        """Only a first reply counts, since a server of plain files may call a repository's files HTML."""
+        """Return whether the server's first reply was a web page in place of a repository.
+
+        Later replies don't count, since a server of static files may label a repository's files as HTML.
+        """
         return not self._has_answered and self._git.last_reply == _WEB_PAGE
 
     def _login_problem(self) -> str:
@@ -274,12 +300,16 @@ class LocalClone:
         )
 
     def _attempts_for(self, error: BaseException) -> int:
+        """Return how many attempts in all a command gets when it fails with this error."""
         is_transient = isinstance(error, TransientError) and not isinstance(error, StalledError)
         return self._http.attempts if is_transient else 1
 
     @contextmanager
     def _discarded_on_failure(self) -> Iterator[None]:
-        """git can't be asked whether its copy is at fault, so after a failure the next run starts afresh."""
+        """Delete the clone and raise FinalError if a git command in the block fails.
+
+        git does not tell whether a damaged clone was the cause, so the next run starts with a new one.
+        """
         try:
             yield
         except GitFailedError as error:
@@ -287,7 +317,10 @@ class LocalClone:
             raise FinalError(str(error)) from error
 
     def _start_afresh_if_due(self) -> None:
-        """Only before a run's first fetch, so that a night with nothing new never needs one."""
+        """Delete the clone if it has too many packs and this run has not used it yet.
+
+        This is called only when something must be fetched anyway, so a run with nothing new fetches nothing.
+        """
         if not self._is_in_use and len(self._packs()) > _MOST_PACKS:
             self._discard()
             vars(self).pop("_git", None)

@@ -1,4 +1,4 @@
-"""Running the `git` program so that it can't prompt, hang or outlive the run."""
+"""Runs the `git` program so that it can't prompt, hang or outlive this process."""
 
 import fcntl
 import logging
@@ -33,7 +33,8 @@ _ENVIRONMENT = {
     "GIT_PROGRESS_DELAY": "0",
     "LC_ALL": "C",
 }
-# Set inside git's hooks, where they would point our git at the caller's repository.
+# git sets these variables for its hooks. If this program runs in a hook, they would point its own git
+# commands at the caller's repository.
 _CALLERS_REPOSITORY = (
     "GIT_WORK_TREE",
     "GIT_INDEX_FILE",
@@ -41,7 +42,8 @@ _CALLERS_REPOSITORY = (
     "GIT_COMMON_DIR",
     "GIT_NAMESPACE",
 )
-# Waits for the end of its input, which comes when this process dies, and then kills git's group.
+# This shell script waits for the end of its input, which comes when this process dies, and then kills git's
+# process group.
 _WATCHDOG = 'read _; kill -s KILL -- "-$0"'
 _TRACE_LINE = re.compile(r"\d\d:\d\d:\d\d\.\d+ ")
 _RETRY_AFTER = re.compile(r"(?im)<= Recv header: retry-after: *(.*)")
@@ -55,7 +57,11 @@ Timeouts = tuple[float, float]
 
 
 class GitFailedError(SourceError):
-    """git ended with an error. The message is its first complaint, and `details` has them all."""
+    """A git command exited with an error.
+
+    The message is git's first error line, and `details` has all its messages. `retry_after` is the server's
+    `Retry-After` header, if it sent one.
+    """
 
     details = ""
     retry_after = ""
@@ -69,7 +75,10 @@ class HttpReply(NamedTuple):
 
 
 class GitProcess:
-    """Settings travel in the environment, so no configured value is ever an argument or stored on disk."""
+    """Runs git commands on one repository.
+
+    The settings are passed in the environment, so no configured value is ever an argument or stored on disk.
+    """
 
     def __init__(self, repository: Path, settings: Mapping[str, str], scheduler: RequestScheduler) -> None:
         self.last_reply = HttpReply()
@@ -82,18 +91,22 @@ class GitProcess:
         environment |= _ENVIRONMENT | ours
         self._offline = environment | {"GIT_ALLOW_PROTOCOL": "none", "GIT_NO_LAZY_FETCH": "1"}
         self._online = environment | {"GIT_ALLOW_PROTOCOL": "file:git:http:https:ssh"}
-        # git says nothing while refs arrive, but for its traces. They also show a server's Retry-After.
+        # Traces are git's only sign of life while refs arrive. They also show a server's Retry-After.
         self._online |= {"GIT_TRACE_CURL": "2", "GIT_TRACE_CURL_NO_DATA": "1"}
         if not settings["remote.origin.url"].startswith(("http://", "https://")):
             self._online["GIT_TRACE_PACKET"] = "2"
 
     def output(self, *arguments: str, stdin: bytes = b"", timeouts: Timeouts | None = None) -> bytes:
+        """Run a git command as `stream` does, and return all its output at once."""
         return b"".join(self.stream(*arguments, stdin=stdin, timeouts=timeouts))
 
     def stream(
         self, *arguments: str, stdin: bytes = b"", timeouts: Timeouts | None = None
     ) -> Iterator[bytes]:
-        """git's output. It may use the network only if it is given `timeouts`."""
+        """Run a git command, and yield its output in chunks. It may use the network only with `timeouts`.
+
+        Raises StalledError if git stays silent for too long, and GitFailedError if it exits with an error.
+        """
         log.debug("git %s", " ".join(arguments))
         silence, later = timeouts or (_LONGEST_SILENCE, _LONGEST_SILENCE)
         stderr = b""
@@ -103,7 +116,7 @@ class GitProcess:
         ):
             assert process.stdout and process.stderr
             if sys.platform == "linux":
-                with suppress(OSError):  # With room to work ahead, git never keeps its reader waiting.
+                with suppress(OSError):  # A larger pipe lets git work ahead of the reader.
                     fcntl.fcntl(process.stdout, fcntl.F_SETPIPE_SZ, _PIPE_SIZE)
             for pipe in (process.stdout, process.stderr):
                 selector.register(pipe, selectors.EVENT_READ)
@@ -130,15 +143,17 @@ class GitProcess:
     def _started(
         self, arguments: Sequence[str], stdin: bytes, uses_network: bool
     ) -> Iterator[subprocess.Popen[bytes]]:
+        """Start git, and kill it with all its children if it is still running when the block ends."""
         with tempfile.TemporaryFile() as given:
             given.write(stdin)
             given.seek(0)
             environment = self._online if uses_network else self._offline
             if "fetch" in arguments:
-                # From a server of plain files, each fetch would start another for its first object, for ever.
+                # Without this, a fetch from a server of static files would start another fetch for its first
+                # object, and so on for ever.
                 environment = environment | {"GIT_NO_LAZY_FETCH": "1"}
             try:
-                # A session of its own has no terminal for git or ssh to ask on.
+                # In a session of its own, neither git nor ssh has a terminal to prompt on.
                 process = subprocess.Popen(
                     ["git", *arguments],
                     stdin=given,
@@ -151,7 +166,7 @@ class GitProcess:
                 raise FinalError("the git program is not installed") from error
         with process, ExitStack() as ending:
             ending.callback(_kill_group, process)
-            if uses_network:  # Any other command ends when its output is no longer read.
+            if uses_network:  # A local command needs no watchdog: it ends when its output is no longer read.
                 watchdog = subprocess.Popen(
                     ["/bin/sh", "-c", _WATCHDOG, str(process.pid)],
                     stdin=subprocess.PIPE,
@@ -170,21 +185,24 @@ def _kill_group(process: subprocess.Popen[bytes]) -> None:
 
 
 def _next_silence(trace: bytes, silence: float, later: float) -> float:
+    """Return how many seconds git may stay silent after writing this trace.
+
+    `silence` is the limit so far, and `later` is the limit once the server has answered.
+    """
     if b"<= Recv header" in trace:
-        return (
-            _LONGEST_SILENCE  # A body may arrive without a word from git; curl's limit on speed ends a stall.
-        )
+        return _LONGEST_SILENCE  # git prints nothing while a body arrives. curl's speed limit ends a stall.
     return max(silence, later) if b"< " in trace else silence
 
 
 def _last_reply(trace: str) -> HttpReply:
-    """Read the reply from curl's trace, which unlike git's own words is the same in every version."""
+    """Return the last HTTP reply in curl's trace, which unlike git's messages is alike in all versions."""
     *earlier, headers = _STATUS.split(trace)
     return HttpReply(int(earlier[-1]), bool(_HTML_TYPE.search(headers))) if earlier else HttpReply()
 
 
 def _failure(stderr: str) -> Exception:
-    # The first line may be the end of a trace's, and a trace must not reach a message.
+    """Build the error for a failed command from its standard error, without traces or credentials."""
+    # Long output was cut, so its first line may be the end of a trace line, which must not reach a message.
     lines = stderr.splitlines()[len(stderr) >= 1 << 15 :]
     lines = [line for line in lines if line and not _TRACE_LINE.search(line)]
     errors = [line for line in lines if line.startswith(("fatal:", "error:"))] or lines[-1:] or ["it failed"]

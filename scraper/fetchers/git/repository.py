@@ -1,4 +1,4 @@
-"""A repository that git can fetch, seen through a local copy that holds as little of it as will do."""
+"""Implements `Source` with git, through a local clone that holds as little of the repository as possible."""
 
 import re
 from collections import Counter
@@ -24,14 +24,14 @@ from scraper.gitobjects import (
 from scraper.model.release import BlameRegion
 
 _BLAME_HEAD = re.compile(rb"([0-9a-f]{40}) \d+ (\d+) (\d+)")
-# A mode, a name of 255 bytes and an id.
+# The most bytes that one entry of a tree takes: a mode, a name of 255 bytes and an id.
 _LONGEST_ROW = 300
 
 
 class GitRepository:
-    """A `Source`. `ref` is the project's branch."""
+    """A `Source` that reads a repository with git. `ref` is the full name of the project's branch."""
 
-    # git fetches into the local copy as it blames, and that takes one writer at a time.
+    # git fetches blobs into the clone during a blame, and the clone allows one writer at a time.
     connections = 1
 
     def __init__(self, name: str, clone: LocalClone, ref: str, limits: Limits) -> None:
@@ -47,7 +47,8 @@ class GitRepository:
     def tip(self, ref: str) -> str | None:
         if ref not in self._tips:
             kind = next((kind for kind in ("heads", "tags") if ref.startswith(f"refs/{kind}/")), None)
-            # `ls-remote` would show any other ref only among all, and a Gerrit has one for each patch set.
+            # Any other ref is fetched, since `ls-remote` would list all refs to show it, and Gerrit has a ref
+            # for each patch set.
             self._tips[ref] = self._refs(kind).get(ref) if kind else self._clone.fetch_tip(ref)
         return self._tips[ref]
 
@@ -59,7 +60,7 @@ class GitRepository:
             target = self.tip(revision)
             if target and not self._clone.resolve(target):
                 self._clone.fetch([revision], history=False)
-            return target and self._clone.resolve(target)  # A tag may be on a tree or a blob.
+            return target and self._clone.resolve(target)  # A tag may point to a tree or a blob.
         if found := self._clone.resolve(revision):
             return found
         self._fetch_history()
@@ -131,7 +132,7 @@ class GitRepository:
         )
 
     def _refs(self, kind: str) -> dict[str, str]:
-        """The remote's `heads` or `tags`, each with the object that it leads to."""
+        """Return the remote's `heads` or `tags` by full name, each with the id of the object it leads to."""
         if kind not in self._listed:
             text = self._clone.remote("ls-remote", f"--{kind}", "origin").decode(errors="surrogateescape")
             rows = [line.partition("\t") for line in text.split("\n")[:-1]]
@@ -141,24 +142,26 @@ class GitRepository:
         return self._listed[kind]
 
     def _refs_at(self, commit: str) -> list[str]:
-        """Of the refs that are known so far."""
+        """Return the refs that point to a commit, among those that this run has already looked up."""
         known: list[Mapping[str, str | None]] = [self._tips, *self._listed.values()]
         return [ref for refs in known for ref, target in refs.items() if target == commit]
 
     def _refs_in_use(self) -> list[str]:
-        """The branch if it was asked for, and a ref for each commit that was read."""
+        """Return the project's branch if it was looked up, and a ref for each commit that this run read."""
         branch = [self._ref] if self._tips.get(self._ref) else []
         return list(
             dict.fromkeys([*branch, *(r for commit in self._commits for r in self._refs_at(commit)[:1])])
         )
 
     def _fetch_history(self) -> None:
+        """Fetch the full history of the refs that this run uses, unless the clone has it already."""
         tip = self.tip(self._ref)
         if self._clone.is_shallow or (tip and not self._clone.resolve(tip)):
             self._clone.fetch(self._refs_in_use(), history=True)
 
 
 def _blame_regions(porcelain: bytes, path: str) -> Iterator[BlameRegion]:
+    """Parse the output of `git blame --line-porcelain` into regions of the file `path`."""
     head, facts = None, {}
     for line in porcelain.split(b"\n"):
         if found := _BLAME_HEAD.fullmatch(line):
@@ -174,7 +177,7 @@ def _blame_regions(porcelain: bytes, path: str) -> Iterator[BlameRegion]:
 
 
 class TreeReader:
-    """Each tree is read and hashed once."""
+    """Reads git trees from the local clone. Each tree is read and checked against its id only once."""
 
     def __init__(self, clone: LocalClone, most_files: int) -> None:
         self._clone = clone
@@ -183,10 +186,12 @@ class TreeReader:
         self._odd_modes: dict[str, dict[str, str]] = {}
 
     def folder(self, tree: str) -> Folder:
+        """Return the direct entries of the tree with this id."""
         self._read([tree])
         return Folder(tree, {row.path: row for row in self._rows[tree]}, self._odd_modes[tree])
 
     def listing(self, tree: str) -> TreeListing:
+        """Return every file below the tree with this id. Raises LimitError if there are too many."""
         self._read_all(tree)
         listing, waiting = TreeListing([], {}), [("", tree)]
         while waiting:
@@ -204,7 +209,10 @@ class TreeReader:
         return listing
 
     def _read_all(self, tree: str) -> None:
-        """Level by level, counting: a few small trees, each named many times, can hold billions of files."""
+        """Read a tree and all trees below it, and raise LimitError if they hold too many files or folders.
+
+        They are counted level by level: a few small trees, each named many times, can hold billions of files.
+        """
         level, files, folders = Counter([tree]), 0, 0
         while level:
             self._read(level)
@@ -220,6 +228,7 @@ class TreeReader:
                 raise self._too_many()
 
     def _read(self, trees: Collection[str]) -> None:
+        """Read and remember the entries of these trees. Raises BadReplyError if one does not match its id."""
         unread = [tree for tree in trees if tree not in self._rows]
         if not unread:
             return

@@ -1,4 +1,4 @@
-"""A repository behind Gitiles: its URLs, and reading what they answer."""
+"""Implements `Source` for Gitiles: reads refs, commits, trees, logs and blame, and starts downloads."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -16,14 +16,17 @@ from scraper.formats import shapes
 from scraper.gitobjects import Commit, is_object_id, read_commit, tree_id
 from scraper.model.release import BlameRegion
 
-# Each page of a log is walked from the top, so later pages are asked for in larger sizes.
+# The server walks a log from its top for each page, so pages after the first are requested larger.
 _LATER_LOG_PAGE = 1000
-# Each costs a request.
+# A search for an ancestor gives up after this many commits, since each costs a request.
 _MOST_COMMITS = 50
 
 
 class Gitiles:
-    """A `Source`, and the views that the routes take bytes from."""
+    """A `Source` that reads one repository on a Gitiles server.
+
+    With `can_log_in`, a request that needs a login is repeated under Gerrit's prefix `/a/`.
+    """
 
     def __init__(self, name: str, url: str, http: Http, limits: Limits, can_log_in: bool = False) -> None:
         self.name = name
@@ -35,6 +38,11 @@ class Gitiles:
         self._refused: dict[str, faults.HistoryRefusedError] = {}
 
     def refs(self, prefix: str = "") -> dict[str, str]:
+        """Return the id that each ref below a prefix, such as `/tags`, points to.
+
+        Gitiles names the refs relative to the prefix, but gives the full name if the prefix is itself a ref.
+        """
+
         def ids(refs: dict[str, shapes.Ref]) -> dict[str, str]:
             return {name: shapes.checked_id(ref.peeled or ref.value) for name, ref in refs.items()}
 
@@ -57,15 +65,16 @@ class Gitiles:
         try:
             with suppress(faults.NotFoundError):
                 return self.read_commit(self._tags.get(revision, revision)).id
-            # Only JSON looks through an annotated tag. It comes second, as it lists every changed file.
+            # Only the JSON view resolves an annotated tag. It is tried second, since it lists every changed
+            # file.
             return self._endpoint.json(f"+/{quote(revision)}?format=JSON", shapes.LoggedCommit, _log_entry).id
         except faults.NotFoundError:
             return None
         except faults.NotRecordedError:
-            return self._first_in_log(quote(revision))  # As the cassettes of version 0.1 have it.
+            return self._first_in_log(quote(revision))  # The cassettes of version 0.1 hold this request.
 
     def read_commit(self, commit: str) -> Commit:
-        """Takes any revision but an annotated tag."""
+        """Return a commit, checked against its id. `commit` may be any revision but an annotated tag."""
         if commit in self._commits:
             return self._commits[commit]
         expected = commit if is_object_id(commit) else None
@@ -79,7 +88,7 @@ class Gitiles:
             try:
                 earlier = self.read_commit(old)
             except faults.NotFoundError:
-                return False  # It shows every commit that comes before one that it shows.
+                return False  # A server that shows `new` also shows all its ancestors.
             with suppress(faults.RefusedError), self._history("logs"):
                 return self._first_in_log(f"{new}..{old}") is None
             return walk_to_ancestor(earlier, self.read_commit(new), self.read_commit)
@@ -91,7 +100,7 @@ class Gitiles:
         def proved(tree: shapes.Tree) -> Folder | None:
             if tree.path is not None:
                 return None
-            if tree in unproved:  # Twice the same is no accident on the way.
+            if tree in unproved:  # The same bad listing twice was not damaged in transit.
                 raise faults.UnprovableError(
                     f"its listing of {path or 'the root'} does not rebuild to the tree {tree.id[:40]}: "
                     "Gitiles hides odd modes and alters names that are not UTF-8; use a git source"
@@ -109,7 +118,7 @@ class Gitiles:
 
     def listing(self, commit: str, path: str, tree: str) -> TreeListing:
         def proved(listed: shapes.Tree) -> TreeListing:
-            # Its own `id` is the root tree's, whichever folder was asked for.
+            # A recursive listing's `id` is the root tree's, whichever folder it lists, so it is not used.
             files = listed.listed()
             if tree_id(files) == tree:
                 return TreeListing(files, {})
@@ -124,7 +133,7 @@ class Gitiles:
         return self._endpoint.json(view, shapes.Tree, proved, is_release=True)
 
     def deliver(self, download: Download) -> None:
-        from scraper.fetchers.gitiles.routes import Routes  # unidiff is slow to import.
+        from scraper.fetchers.gitiles.routes import Routes  # This imports unidiff, which is slow.
 
         Routes(self._views, download, self.connections).run()
 
@@ -143,7 +152,7 @@ class Gitiles:
                 return  # There is no such branch.
             yield from commits
             if following:
-                # A branch may move between pages; its first commit can't.
+                # A branch may move between pages, so later pages are requested by its first commit's id.
                 revision = commits[0].id if commits and not page else revision
                 page = f"&n={_LATER_LOG_PAGE}&s={following}"
 
@@ -158,12 +167,16 @@ class Gitiles:
                 return self._views.page("blame", commit, path, lambda html: read_page(html).regions(shown_as))
 
     def _first_in_log(self, revisions: str) -> str | None:
+        """Return the newest commit in the log of a revision or a range, or None if that log is empty."""
         commits, _ = self._endpoint.json(f"+log/{revisions}?format=JSON&n=1", shapes.Log, _log_page)
         return commits[0].id if commits else None
 
     @contextmanager
     def _history(self, kind: str) -> Iterator[None]:
-        """Around a request for history. A kind that was refused is not asked for again."""
+        """Turn a refusal of the block's request for a log or blame into HistoryRefusedError.
+
+        Once a `kind` of request has been refused, the error is raised without running the block.
+        """
         if kind not in self._refused:
             try:
                 yield
@@ -178,16 +191,24 @@ def _log_entry(entry: shapes.LoggedCommit) -> LogEntry:
 
 
 def _log_page(page: shapes.Log) -> tuple[list[LogEntry], str | None]:
+    """Return the commits on one page of a log, and the id at which the next page starts, if any."""
     return [*map(_log_entry, page.log)], page.next and shapes.checked_id(page.next)
 
 
 def _view(revision: str, path: str) -> str:
-    """`+` sends names that end in .md to the Markdown renderer; `+show` does not."""
+    """Return the part of a URL that shows a path at a revision.
+
+    Names that end in .md need `+show`, since `+` sends them to the Markdown renderer.
+    """
     return f"{'+show' if path.endswith('.md') else '+'}/{quote(revision)}/{quote(path)}"
 
 
 def walk_to_ancestor(old: Commit, new: Commit, read: Callable[[str], Commit]) -> bool | None:
-    """Walk back from both, newest first, until `old` is met or all that is left lies behind it."""
+    """Return whether `old` is an ancestor of `new`, or None if finding out takes too many commits.
+
+    This is for servers that hide their logs. It walks back from both commits, newest first, until it meets
+    `old` or only ancestors of `old` are left. `read` returns the commit with a given id.
+    """
     from_new, from_old = {new.id}, {old.id}
     waiting = {old.id: old, new.id: new}
     known = dict(waiting)

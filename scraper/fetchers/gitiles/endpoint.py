@@ -1,4 +1,4 @@
-"""Requests to one Gitiles repository: its URL, the login prefix, and the forms that replies come in."""
+"""Sends requests to one Gitiles repository, logs in where that is needed, and decodes JSON and base64."""
 
 import logging
 import re
@@ -19,12 +19,15 @@ log = logging.getLogger(__name__)
 
 _LONGEST_JSON = 1 << 30
 _SHA256_ID = re.compile(rb'"(?:id|value|commit)": *"[0-9a-f]{64}"')
-# Hosts keep these for those who have signed in, and say so with 403 as well as with 401.
+# Some hosts show these views only to users who have signed in, and refuse others with 401 or 403.
 _HISTORY_VIEWS = ("+log/", "+blame/")
 
 
 class Endpoint:
-    """A `view` is all that follows the repository's URL, such as `+refs?format=JSON`."""
+    """Sends the requests for one Gitiles repository.
+
+    A `view` argument is all that follows the repository's URL, such as `+refs?format=JSON`.
+    """
 
     def __init__(self, url: str, http: Http, limits: Limits, can_log_in: bool) -> None:
         self._url = url
@@ -33,6 +36,11 @@ class Endpoint:
         self._limits = limits
 
     def get(self, view: str, read: Callable[[Reply], T], attempts: int | None = None) -> T:
+        """Request a view, and return the result of calling `read` on the reply.
+
+        If the server wants a login and there are credentials, the request is repeated under Gerrit's prefix
+        `/a/`. If that works, later requests use the prefix from the start.
+        """
         url = self._url
         try:
             return self._http.get(f"{url}/{view}", read, attempts)
@@ -45,7 +53,7 @@ class Endpoint:
             try:
                 result = self._http.get(f"{self._login_url}/{view}", read, attempts)
             except NotFoundError:
-                # Gitiles without Gerrit has no /a/, and then the refused login is the news.
+                # Gitiles without Gerrit has no /a/, and then the refused login is the error to report.
                 if not self._has_login_prefix():
                     raise error from None
                 self._url = self._login_url
@@ -54,7 +62,11 @@ class Endpoint:
             return result
 
     def json(self, view: str, shape: type[T], use: Callable[[T], R], is_release: bool = False) -> R:
-        """A release's listing is counted as it arrives, so that a huge one is refused before it is held."""
+        """Request a JSON view, decode it as a `shape`, and return the result of calling `use` on that.
+
+        With `is_release`, the files of the listing are counted as they arrive, so that one over
+        `limits.file_count` is refused before all of it is in memory.
+        """
 
         def read(reply: Reply) -> R:
             body, files = bytearray(), 0
@@ -71,7 +83,10 @@ class Endpoint:
         return self.get(view, read)
 
     def text(self, view: str, what: str, use: Callable[[bytes], T], attempts: int | None = None) -> T:
-        """What `use` makes of the bytes that `format=TEXT` sends in base64."""
+        """Request a view with `format=TEXT`, and return the result of calling `use` on the decoded bytes.
+
+        `what` names the content in the error that is raised if it is too large.
+        """
 
         def read(reply: Reply) -> T:
             return use(streams.read_whole(streams.unbase64(data_of(reply)), what, self._limits))
@@ -79,6 +94,7 @@ class Endpoint:
         return self.get(f"{view}?format=TEXT", read, attempts)
 
     def _has_login_prefix(self) -> bool:
+        """Return whether the server has the repository under Gerrit's prefix `/a/`."""
         try:
             return self._http.get(f"{self._login_url}/+refs/heads?format=JSON", lambda reply: True)
         except NotFoundError:
@@ -86,7 +102,7 @@ class Endpoint:
 
 
 def data_of(reply: Reply) -> Iterator[bytes]:
-    """The body of a reply that must not be a web page."""
+    """Return the chunks of a reply's body, or raise if the server sent a web page in place of data."""
     if reply.is_html:
         raise_if_blocked(reply)
         raise UnreadableError("the reply is a web page, not the data that was asked for")

@@ -1,6 +1,7 @@
-"""Proving trees that Gitiles does not show as git stores them.
+"""Works out the details of a git tree that Gitiles hides, so that a listing can be checked by its hash.
 
-It shows the modes `040000` and `100664` as the usual ones, and a recursive listing has no empty folders.
+Gitiles shows the old modes `040000` and `100664` as the usual ones, and leaves empty folders out of a
+recursive listing. Both change the tree's id. The "odd modes" of a tree give the true mode of each such path.
 """
 
 from collections import defaultdict
@@ -14,19 +15,25 @@ from scraper.gitobjects import FILE, FOLDER, Entry, tree_id
 _OLD_MODES = {FOLDER: "040000", FILE: "100664"}
 # The search for a folder's modes ends when it has hashed this many entries, after about a second.
 _MOST_ENTRIES_HASHED = 500_000
-# Each costs a request.
+# At most this many folders are read in search of odd modes, since each costs a request.
 _MOST_ODD_FOLDERS = 1000
 
 
 def modes_that_fit(entries: list[Entry], tree: str) -> dict[str, str] | None:
-    """The odd modes, by name, with which a folder's own entries hash to its id; None if none are found."""
+    """Return the old modes, by name, with which a folder's entries hash to the id `tree`.
+
+    The result is empty if the entries match as they are, and None if the search finds no match.
+    """
     choices = islice(_choices(entries), 4 + _MOST_ENTRIES_HASHED // (len(entries) + 10))
     candidates = ({entry.path: _OLD_MODES[entry.mode] for entry in odd} for odd in choices)
     return next((modes for modes in candidates if tree_id(entries, modes) == tree), None)
 
 
 def _choices(entries: list[Entry]) -> Iterator[tuple[Entry, ...]]:
-    """Which entries may have an odd mode, likeliest first: none, all of a kind, then ever more of them."""
+    """Yield the sets of entries that may have an old mode, likeliest first.
+
+    The order is: no entry, all folders, all files, both, and then ever larger subsets.
+    """
     folders, files = (tuple(entry for entry in entries if entry.mode == mode) for mode in _OLD_MODES)
     both = folders + files
     return chain(
@@ -35,7 +42,11 @@ def _choices(entries: list[Entry]) -> Iterator[tuple[Entry, ...]]:
 
 
 def odd_modes_below(files: list[Entry], tree: str, read: Callable[[str], Folder | None]) -> dict[str, str]:
-    """A listing's odd modes. `read` is asked only for folders whose files do not rebuild to their id."""
+    """Return the old modes and empty folders, by path, that a recursive listing of `tree` hides.
+
+    `read` returns the folder at a path. It is called only for folders whose listed files don't hash to their
+    id.
+    """
     modes: dict[str, str] = {}
     waiting = [("", tree, files)]
     for _ in range(_MOST_ODD_FOLDERS):

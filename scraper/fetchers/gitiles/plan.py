@@ -1,22 +1,26 @@
-"""Which ways to try for the files that are missing, cheapest first."""
+"""Chooses the order in which to try the ways of downloading a release's missing files from Gitiles."""
 
 from typing import Literal
 
 from scraper.fetchers.source import Route
 
-# So few files are cheaper to ask for singly than to look up a diff's base for.
+# Up to this many files, single requests are cheaper than finding the commits for a diff.
 FILES_WORTH_A_DIFF = 5
 # At the default rate, this many single requests take as long as a large archive.
 FILES_WORTH_AN_ARCHIVE = 50
 
 
-# A route, or one diff of the whole release. The route `diff` asks for one path at a time.
+# A step is a route, or one diff of the whole release. The route `diff` requests one path at a time.
 Step = Route | Literal["whole diff"]
 _SINGLY: list[Step] = ["raw", "page", "blame", "diff"]
 
 
 def plan(missing: int, total: int, *, via: Route | None, is_whole: bool) -> list[Step]:
-    """`total` counts the files of the whole release, even when only some are wanted."""
+    """Return the download steps to try for `missing` files, cheapest first.
+
+    `total` counts the files of the whole release, and `is_whole` is false if only some of them are wanted.
+    `via` limits the steps to one route.
+    """
     if via == "diff":
         return ["whole diff", "diff"] if is_whole or missing > FILES_WORTH_AN_ARCHIVE * 4 else ["diff"]
     if via:

@@ -1,4 +1,8 @@
-"""Getting a release's missing files from Gitiles: what one route fails to prove goes to the next."""
+"""Downloads a release's missing files from Gitiles, trying one route after another.
+
+A route is a way to get a file's bytes: an archive, the raw file, a diff, the file's page or its blame page. A
+file whose bytes from one route don't hash to its id is left for the next route.
+"""
 
 import logging
 from collections.abc import Callable, Iterator
@@ -21,17 +25,19 @@ from scraper.text import counted
 
 log = logging.getLogger(__name__)
 
-# Attempts at one route while there are others to go on to.
+# A request gets at most this many attempts if there are other routes to fall back on.
 _ATTEMPTS_WITH_A_FALLBACK = 3
-# After this many failures in a row, a route is taken to be closed for the other files too.
+# After this many failures in a row, a route is given up for the remaining files too.
 _FAILURES_THAT_CLOSE = 8
 
 
 class _CannotCarryError(SourceError):
-    """The route works, but by its nature not for this file."""
+    """A route works, but can't deliver this file, as a diff can't deliver a binary one."""
 
 
 class Routes:
+    """Carries out one `Download` from Gitiles, with up to `connections` requests at a time."""
+
     def __init__(self, views: ContentViews, download: Download, connections: int) -> None:
         self._views = views
         self._connections = connections
@@ -43,6 +49,10 @@ class Routes:
         self._attempts: int | None = None
 
     def run(self) -> None:
+        """Try the planned routes until no file is missing.
+
+        Raises MissingFilesError or SourceError, with each route's reason, if some file can't be downloaded.
+        """
         download = self._download
         steps = plan(len(self._stage.missing), download.total, via=download.via, is_whole=download.is_whole)
         self._attempts = _ATTEMPTS_WITH_A_FALLBACK if "raw" in steps and len(steps) > 1 else None
@@ -66,7 +76,10 @@ class Routes:
             raise self._failure()
 
     def _failure(self) -> Exception:
-        """A SourceError if the server was at fault on every route, so that a later try may work."""
+        """Return the error to raise for the files that are still missing after the last route.
+
+        It is a SourceError if the server was at fault on every route, since a later run may then work.
+        """
         failures = {path: self._failures[entry.id] for path, entry in self._stage.missing.items()}
         reasons = {
             path: "; ".join(f"{route}: {error}" for route, error in by_route.items())
@@ -78,10 +91,12 @@ class Routes:
         return MissingFilesError(reasons)
 
     def _fail_the_rest(self, route: str, error: SourceError) -> None:
+        """Record an error as this route's reason for each missing file that has no reason from it yet."""
         for entry in self._stage.missing.values():
             self._failures.setdefault(entry.id, {}).setdefault(route, error)
 
     def _in_one_request(self, route: str, download: Callable[[], None]) -> None:
+        """Run a route that gets many files in one request, and record why any are still missing."""
         try:
             download()
         except FinalError:
@@ -92,7 +107,8 @@ class Routes:
         self._fail_the_rest(route, SourceError("it is not in the reply"))
 
     def _singly(self, route: str, ask: Callable[[Entry], bytes]) -> None:
-        self._stage.offer(b"", route)  # An empty file is known by its id, and has no blame page.
+        """Request each missing file on its own with `ask`, in threads, and record why any fail."""
+        self._stage.offer(b"", route)  # An empty file needs no request, and has no blame page.
         entries = [entry for entry in self._stage.wanted_blobs() if (route, entry.id) not in self._ruled_out]
         in_a_row = 0
         with closing(in_threads(ask, entries, self._connections)) as answers:
@@ -110,8 +126,9 @@ class Routes:
                         return
 
     def _archive(self, is_last: bool) -> None:
+        """Take the missing files from an archive of the folder. `is_last` means that no route follows."""
         stage = self._stage
-        # Asking for the last few singly is cheaper than a second archive.
+        # Requesting the last few files one by one is cheaper than downloading the archive again.
         tolerated = 0 if is_last else FILES_WORTH_A_DIFF
 
         def unpack(tar: Iterator[bytes]) -> None:
@@ -123,6 +140,7 @@ class Routes:
         self._views.archive(self._location.commit, self._location.path, unpack, self._attempts)
 
     def _whole_diff(self) -> None:
+        """Build missing files by applying one diff of the whole folder to a release that is on disk."""
         old, new = self._download.base.diff_range()
         prefix = new.path_of("")
         self._has_whole_diff = True
@@ -140,6 +158,10 @@ class Routes:
         self._views.diff(old, new.commit, new.path, apply_all, self._attempts)
 
     def _diff_by_path(self, old: str | None, new: Location, entry: Entry) -> bytes:
+        """Return one file's content, built from its diff between the commit `old` and `new`.
+
+        If that fails, or `old` is None, a diff that adds the whole file is used.
+        """
         path = new.path_of(entry.path)
 
         def apply_one(lines: Iterator[bytes]) -> bytes:
@@ -158,6 +180,7 @@ class Routes:
         return self._diff_by_path(None, self._location, entry)
 
     def _patched(self, patch: FilePatch, prefix: str) -> bytes:
+        """Apply a patch to its file in the release on disk. `prefix` is that release's path in the diff."""
         if patch.is_binary:
             raise _CannotCarryError("a diff does not carry a binary file")
         try:
@@ -167,12 +190,14 @@ class Routes:
         return apply_patch(patch, base, self._views.limits.file_size)
 
     def _raw(self, entry: Entry) -> bytes:
+        """Download one file's bytes directly, and return them if they hash to its id."""
         path = self._location.path_of(entry.path)
         return self._views.raw(
             self._location.commit, path, lambda content: _proved(entry, content), self._attempts
         )
 
     def _page(self, view: str, entry: Entry) -> bytes:
+        """Return one file's content, recovered from its HTML page in the view `show` or `blame`."""
         from scraper.recover.pages.html import page_content  # beautifulsoup4 is slow to import.
 
         def recovered(html: bytes) -> bytes:
@@ -188,6 +213,7 @@ class Routes:
 
 
 def _proved(entry: Entry, content: bytes) -> bytes:
+    """Return the content if it hashes to the entry's id, or else raise UnreadableError."""
     if blob_id(content) != entry.id:
         raise UnreadableError(f"the {counted(len(content), 'byte')} sent do not hash to {entry.id[:10]}")
     return content

@@ -12,7 +12,8 @@ from scraper.formats import streams
 
 T = TypeVar("T")
 
-# Blame markup measures up to 120 times the file, for one-letter lines.
+# A page may be this many times the file size limit. Blame markup measures up to 120 times the file, for
+# one-letter lines.
 _MARKUP_OVERHEAD = 200
 
 
@@ -28,12 +29,13 @@ class ContentViews:
         self._endpoint = endpoint
 
     def raw(self, commit: str, path: str, use: Callable[[bytes], T], attempts: int | None = None) -> T:
+        """Download one file's exact bytes, and return the result of calling `use` on them."""
         return self._endpoint.text(f"+show/{commit}/{quote(path)}", path, use, attempts)
 
     def page(
         self, view: str, commit: str, path: str, use: Callable[[bytes], T], attempts: int | None = None
     ) -> T:
-        """The HTML of the view `show` or `blame`."""
+        """Download a file's HTML in the view `show` or `blame`, and return the result of `use` on it."""
 
         def read(reply: Reply) -> T:
             html = streams.read_whole(reply.chunks(), path, self.limits, _MARKUP_OVERHEAD)
@@ -45,14 +47,14 @@ class ContentViews:
     def archive(
         self, commit: str, path: str, use: Callable[[Iterator[bytes]], None], attempts: int | None = None
     ) -> None:
-        """Hand `use` the folder's tar, as it arrives."""
+        """Download a folder's archive, and call `use` with the chunks of the tar file as they arrive."""
 
         def read(reply: Reply) -> None:
             tar = streams.capped(
                 streams.gunzip(data_of(reply)), "the archive", self.limits, "unpacked_size", 2
             )
             use(tar)
-            for _ in tar:  # To its end, so that the connection serves again.
+            for _ in tar:  # Reading to the end lets the connection be used again.
                 pass
 
         self._endpoint.get(f"+archive/{quote(f'{commit}/{path}'.rstrip('/'))}.tar.gz", read, attempts)
@@ -65,7 +67,10 @@ class ContentViews:
         use: Callable[[Iterator[bytes]], T],
         attempts: int | None = None,
     ) -> T:
-        """Hand `use` the lines of a diff; with no `old`, of one that adds everything."""
+        """Download the diff of a path between two commits, and return the result of `use` on its lines.
+
+        If `old` is None, the diff adds every file from nothing.
+        """
 
         def read(reply: Reply) -> T:
             text = streams.capped(

@@ -1,4 +1,4 @@
-"""Cassettes: Gitiles' replies as WARC `response` records, to be replayed with no network."""
+"""Records and replays cassettes: WARC files of Gitiles' replies, with which a fetch needs no network."""
 
 import io
 import logging
@@ -29,14 +29,14 @@ from scraper.version import USER_AGENT
 
 log = logging.getLogger(__name__)
 
-# Only these are kept, and nothing of the request but its URL, so no credential or cookie can be.
+# Only these reply headers and the request's URL are recorded, so a cassette holds no credential or cookie.
 _KEPT_HEADERS = ("content-type", "content-encoding", "x-gitiles-")
 _LASTING_REFUSALS = (400, 401, 403, 404, 410)
 _MOST_CHECKED_CHUNKS = 10_000
 
 
 class Recording:
-    """A cassette being written. It takes its name when it is closed."""
+    """A cassette that is being written. It has a temporary name until it is closed."""
 
     def __init__(self, file: Path) -> None:
         if file.exists() and not (file.is_file() and _is_replaceable(file)):
@@ -51,9 +51,12 @@ class Recording:
 
     @contextmanager
     def record_reply(self, transport: Transport, url: str) -> Iterator[Reply]:
-        """The transport's reply, recorded."""
+        """Request a URL through a transport, and yield the reply after recording it.
+
+        Transient errors, and web pages that are not from Gitiles, are yielded but not recorded.
+        """
         with transport(url) as reply, tempfile.SpooledTemporaryFile(1 << 22) as body:
-            # All of it first: the reader must not use bytes that the cassette won't have.
+            # The whole body is read first, so that the caller never uses bytes that the cassette lacks.
             for chunk in reply.raw_body:
                 body.write(chunk)
             if reply.status == 200 and (
@@ -77,6 +80,7 @@ class Recording:
             self._writer.write_record(record)
 
     def close(self, succeeded: bool) -> None:
+        """Give the cassette its final name, unless the run failed and an earlier cassette has that name."""
         with self._lock:
             self._stream.close()
         if succeeded or not self._file.exists():
@@ -87,6 +91,7 @@ class Recording:
 
 
 def _is_replaceable(file: Path) -> bool:
+    """Return whether a file is empty or is a cassette that this program recorded."""
     with file.open("rb") as stream:
         start = stream.read(4096)
     with suppress(zlib.error):
@@ -95,14 +100,16 @@ def _is_replaceable(file: Path) -> bool:
 
 
 def _reread(reply: Reply, body: IO[bytes]) -> Reply:
+    """Return the reply with its body read from the start of a file."""
     body.seek(0)
     return reply._replace(raw_body=chunks_of(body))
 
 
 class Cassette:
-    """A transport that answers from a file. A URL's replies come in their order, and the last repeats.
+    """A transport that answers requests from a file of recorded replies.
 
-    A reply that is not whole is left out. If a URL has no other, asking for it fails.
+    The replies to one URL are given in their recorded order, and the last one repeats. Incomplete replies are
+    left out, and a request for a URL that has no complete reply fails.
     """
 
     def __init__(self, file: Path, scheduler: RequestScheduler) -> None:
@@ -122,11 +129,12 @@ class Cassette:
                 log.warning("%s is cut off or damaged, so it may lack replies", file)
 
     def repositories(self) -> list[str]:
-        """The URLs of the repositories that it has replies from."""
+        """Return the URLs of the repositories that the cassette has replies from."""
         return list(dict.fromkeys(url.partition("/+")[0] for url in self._offsets if "/+" in url))
 
     @contextmanager
     def open(self, url: str) -> Iterator[Reply]:
+        """Yield the next recorded reply to a URL. Raises NotRecordedError if there is none."""
         self._scheduler.count(requests=1)
         with self._lock:
             offsets = self._offsets.get(_key(url))
@@ -159,12 +167,13 @@ def _read(record: Record) -> tuple[ReplyHead, Iterator[bytes]]:
 
 
 def _is_whole(record: Record) -> bool:
+    """Return whether a record holds a complete reply: not a range, not a segment and not cut off."""
     try:
         head, body = _read(record)
         start, size, total = head.stated_range()
         start = start if head.is_range else record.resumed_at
         is_part = record.is_segment or (head.status in (200, 206) and (start > 0 or size != total))
-        # A body may unpack to any size. If it is cut beyond these chunks, it raises when it is replayed.
+        # A body may unpack to any size, so only its start is checked. A later cut raises during the replay.
         cut = UntilCut(chain(islice(body, _MOST_CHECKED_CHUNKS), record.block)).read_to_end()
     except UnreadableError:
         return False
@@ -172,6 +181,6 @@ def _is_whole(record: Record) -> bool:
 
 
 def _key(url: str) -> str:
-    """The same whether or not the request was made under the login prefix."""
+    """Return a URL without Gerrit's login prefix `/a/`, so that both forms find the same replies."""
     repository, mark, rest = url.partition("/+")
     return without_login_prefix(repository) + mark + rest

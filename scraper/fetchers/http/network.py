@@ -1,4 +1,4 @@
-"""The transport that opens sockets: pacing, timeouts, redirects and credentials."""
+"""Sends HTTP requests over the network, with the rate limit, timeouts, redirects and credentials."""
 
 import io
 import logging
@@ -37,11 +37,15 @@ _SLOWEST_BYTES_PER_SECOND = 256
 
 
 class _Session(requests.Session):
+    """A `requests` session that does not follow redirects."""
+
     def get_redirect_target(self, resp: requests.Response) -> None:
-        """`Network` follows redirects itself, so that each hop is paced and credentials stay at home."""
+        """Return no target, so that `Network` can apply the rate limit and pick credentials for each hop."""
 
 
 class Network:
+    """A transport that sends GET requests over the network, with one source's credentials."""
+
     def __init__(self, settings: HttpSettings, scheduler: RequestScheduler, credentials: Credentials) -> None:
         self._settings = settings
         self._scheduler = scheduler
@@ -56,6 +60,7 @@ class Network:
 
     @contextmanager
     def open(self, url: str) -> Iterator[Reply]:
+        """Request a URL, follow its redirects, and yield the last reply, whose body is read on demand."""
         for _ in range(_MOST_REDIRECTS):
             with self._send(url) as response:
                 if not response.is_redirect:
@@ -69,6 +74,7 @@ class Network:
         raise RefusedError("it redirects without end")
 
     def _send(self, url: str) -> requests.Response:
+        """Send one request as soon as the rate limit allows, without following a redirect."""
         self._scheduler.wait_turn(urlsplit(url).netloc)
         self._scheduler.count(requests=1)
         log.debug("GET %s", url.partition("?")[0] if "/+" not in url else url)
@@ -87,12 +93,16 @@ class Network:
             raise RefusedError("it leads to something that is no URL") from None
 
     def _log_in(self, request: requests.PreparedRequest) -> requests.PreparedRequest:
-        """Always given as `auth`, which keeps requests from sending a `.netrc` default to any host."""
+        """Add to a request the credentials that belong to its URL, if there are any.
+
+        This is always passed as `auth`. Otherwise `requests` would send a `.netrc` default login to any host.
+        """
         for name, value in self._credentials.headers_for(request.url or "").items():
             request.headers[name] = "; ".join(filter(None, (value, request.headers.get(name))))
         return request
 
     def _body(self, response: requests.Response) -> Iterator[bytes]:
+        """Yield a reply's body in chunks as it was sent, without decompressing it."""
         while True:
             try:
                 chunk = response.raw.read1(1 << 18, decode_content=False)
@@ -107,13 +117,16 @@ class Network:
 
 
 def _only_openssl_names_a_bundle() -> bool:
-    """requests reads its own two variables, but not OpenSSL's."""
+    """Return whether `SSL_CERT_FILE`, which `requests` ignores, is the only variable that names CAs."""
     names = ("REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "SSL_CERT_FILE")
     return [name for name in names if os.environ.get(name)] == ["SSL_CERT_FILE"]
 
 
 def _fault(error: requests.RequestException, timeout: float) -> Exception:
-    """The root cause in a few words: requests' own text is long, and may hold a proxy's password."""
+    """Translate an error of `requests` into a source error that names the root cause in a few words.
+
+    The original message is not used, since it is long and may hold a proxy's password.
+    """
     causes: list[BaseException] = [error]
     while cause := causes[-1].__cause__ or causes[-1].__context__:
         causes.append(cause)
@@ -137,7 +150,10 @@ def _fault(error: requests.RequestException, timeout: float) -> Exception:
 
 
 class _WatchedReader(io.RawIOBase):
-    """Times every read from a socket, since the timeout of requests starts anew with each byte."""
+    """Reads from a socket, and raises if the data arrives too slowly or the run's deadline passes.
+
+    The timeout of `requests` can't do this, since it starts anew with each byte.
+    """
 
     def __init__(
         self, raw: io.RawIOBase, connection: socket.socket, timeout: float, scheduler: RequestScheduler
@@ -169,7 +185,7 @@ class _WatchedReader(io.RawIOBase):
 
 
 class WatchingAdapter(HTTPAdapter):
-    """Its replies raise StalledError when they trickle, and FinalError at the deadline."""
+    """A `requests` adapter whose replies raise StalledError if too slow, and FinalError at the deadline."""
 
     def __init__(self, settings: HttpSettings, scheduler: RequestScheduler) -> None:
         super().__init__(pool_maxsize=settings.connections)

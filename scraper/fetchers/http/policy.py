@@ -1,4 +1,4 @@
-"""HTTP policy: what a status means, and what is tried again and when."""
+"""Turns HTTP statuses into errors, and decides which requests are retried and how often."""
 
 import re
 import time
@@ -17,7 +17,7 @@ from scraper.formats.walls import is_gitiles_page, wall_in
 
 T = TypeVar("T")
 
-# A host that has never answered is probably gone, and the next source is waiting.
+# A host that has never answered is probably gone, so it gets few attempts before the next source is tried.
 _ATTEMPTS_AT_A_SILENT_HOST = 2
 LOGIN_HINT = "give it credentials in ~/.netrc, ~/.gitcookies or token_env"
 
@@ -25,6 +25,8 @@ _LOGIN_PATH = re.compile(r"log-?in|sign-?in|/sso\b|/oauth|/saml", re.IGNORECASE)
 
 
 class Http:
+    """Sends GET requests through a transport, and retries those that fail for a transient reason."""
+
     def __init__(self, transport: Transport, settings: HttpSettings, scheduler: RequestScheduler) -> None:
         self._transport = transport
         self.settings = settings
@@ -32,10 +34,11 @@ class Http:
         self._has_answered = False
 
     def get(self, url: str, read: Callable[[Reply], T], most: int | None = None) -> T:
-        """What `read` makes of a 200.
+        """Request a URL, and return the result of calling `read` on the reply. Any status but 200 raises.
 
-        `read` runs within the attempt, so a body that is cut, or that it finds unreadable, is asked for
-        again. `most` caps those attempts for callers that have another way to the same bytes.
+        `read` runs within the attempt, so the request is also repeated if the body is cut off or `read`
+        raises UnreadableError. `most` lowers the number of attempts, for callers that have another way to the
+        same bytes.
         """
 
         def attempts_for(error: BaseException) -> int:
@@ -60,6 +63,7 @@ class Http:
             return read(reply)
 
     def _refusal(self, reply: Reply) -> Exception:
+        """Return the error for a reply whose status is not 200, and note any pause that it asks for."""
         code = reply.headers.get("x-gitiles-error", "")[:60]
         message = f"HTTP {reply.status} {code}".strip()
         raise_if_blocked(reply)
@@ -78,7 +82,7 @@ class Http:
 
 
 def retry_after(header: str) -> float:
-    """Seconds to wait, from either form of the header; 0 where it says nothing usable."""
+    """Return the seconds to wait for a `Retry-After` header, which is a number or a date; 0 if neither."""
     if seconds := re.fullmatch(r"[0-9]+(\.[0-9]+)?", header.strip()):
         return float(seconds[0])
     try:
@@ -89,7 +93,10 @@ def retry_after(header: str) -> float:
 
 
 def raise_if_blocked(reply: Reply, page: bytes | None = None) -> None:
-    """Raise if the reply is a wall. `page` is its body, where that has been read already."""
+    """Raise FinalError if the reply is a check for bots, or LoginError if it is a login page.
+
+    `page` is the reply's body, if the caller has read it already.
+    """
     page = reply.beginning() if page is None else page
     wall, path = wall_in(page), urlsplit(reply.url).path
     if wall == "a bot wall" or "cf-mitigated" in reply.headers:

@@ -1,4 +1,4 @@
-"""One HTTP reply, whether it comes from the network or from a cassette."""
+"""Defines an HTTP reply, in the same form whether it comes from the network or from a recording."""
 
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
@@ -8,7 +8,11 @@ from scraper.formats.streams import gunzip
 
 
 class Reply(NamedTuple):
-    """`headers` have lower-case names; `wire` is the body as sent; `url` is where redirects ended."""
+    """An HTTP reply, whose body can be read once.
+
+    `url` is where the redirects ended. The names in `headers` are in lower case. `raw_body` yields the body
+    as it was sent, which may be compressed.
+    """
 
     url: str
     status: int
@@ -20,9 +24,11 @@ class Reply(NamedTuple):
         return "html" in self.headers.get("content-type", "").lower()
 
     def chunks(self) -> Iterator[bytes]:
+        """Return the body in chunks, decompressed if it was sent with gzip."""
         return gunzip(self.raw_body) if "gzip" in self.headers.get("content-encoding", "") else self.raw_body
 
     def beginning(self, size: int = 1 << 18) -> bytes:
+        """Read and return at least `size` bytes of the decompressed body, or all of a shorter one."""
         start = b""
         for chunk in self.chunks():
             start += chunk
@@ -31,5 +37,5 @@ class Reply(NamedTuple):
         return start
 
 
-# Sends one GET, following redirects.
+# A transport takes a URL, sends one GET request, follows its redirects and yields the reply.
 Transport = Callable[[str], AbstractContextManager[Reply]]

@@ -1,1 +1,6 @@
-"""Which releases to hold, and which source may replace one that is on disk."""
+"""Decides which source a release comes from, and which releases are replaced, withdrawn or removed.
+
+Start with `failover.py`, which asks the sources in order. `precedence.py` keeps an older version from
+replacing a newer one, `withdrawals.py` notices the releases that upstream has dropped, and `keeping.py`
+removes old releases.
+"""

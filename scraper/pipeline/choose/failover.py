@@ -1,4 +1,4 @@
-"""A project's sources as one: each is asked in order, and none hides a release of another."""
+"""Combines a project's sources: they are asked in order, and a release that any of them has is found."""
 
 import logging
 from collections.abc import Callable
@@ -26,27 +26,31 @@ class NoSuchReleaseError(UsageError):
 
 
 class Failover:
+    """Lists and fetches releases across all of a project's sources, and tracks which of those are down."""
+
     def __init__(self, project: Project, sources: list[Source], cache: Cache) -> None:
         self._project = project
         self.catalogs = [Catalog(source, project.settings, cache) for source in sources]
         self.answered: set[Catalog] = set()
         # A source that is down is asked nothing more in this run.
         self.down: dict[Catalog, SourceError] = {}
-        # What each source that has been asked offers now, without what is only in its history.
+        # The releases that each source asked so far offers, without those that are only in its history.
         self.listings: dict[Catalog, dict[str, Offer]] = {}
 
     def offered(self, with_history: bool) -> dict[str, list[Catalog]]:
-        """Every release of every source that answers, oldest first."""
+        """Return the releases of all sources that answer, oldest first, each with its sources' catalogs."""
         found = {c: offers for c in self.catalogs if (offers := self._list(c, with_history))}
         ranked = list(found)
         if len(found) > 1 and are_commit_ids([name for offers in found.values() for name in offers]):
             ranked = self._furthest_ahead_first(found)
-        # Only commit ids keep this order. A name takes its place from the first source that has it.
+        # This order matters only for releases that are named by commit ids, since other names are sorted. A
+        # release takes its place from the first source that has it.
         newest_first = dict.fromkeys(name for catalog in ranked for name in reversed(found[catalog]))
         names = in_release_order(reversed(newest_first))
         return {name: [catalog for catalog in found if name in found[catalog]] for name in names}
 
     def has_asked_all(self) -> bool:
+        """Return whether every source has either answered in this run or been found to be down."""
         return all(catalog in self.answered or catalog in self.down for catalog in self.catalogs)
 
     def serve(
@@ -58,10 +62,11 @@ class Failover:
         is_optional: bool = False,
         is_current: bool = False,
     ) -> T:
-        """What `use` makes of the first source that has the release and delivers it.
+        """Call `use` with each source's offer of a release in turn, and return the first success.
 
-        One source's word that an optional release has no folder is enough, even if another is down.
-        If the release `is_current`, a source that is known to offer it goes before the others' histories.
+        `find` replaces the usual lookup of an offer. With `is_optional`, one source's answer that the release
+        has no folder raises NoFolderError even if another source is down. With `is_current`, a source that is
+        known to offer the release is tried before the histories of those that don't.
         """
         faults: dict[Catalog, SourceError] = {}
         incomplete: IncompleteError | None = None
@@ -93,6 +98,7 @@ class Failover:
         raise older or no_folder or self.no_such_release_error()
 
     def no_such_release_error(self) -> NoSuchReleaseError:
+        """Return the error for a release that no source has. It lists the releases that do exist."""
         refusals = [f"{c.source.name}: {c.history_refusal}" for c in self.catalogs if c.history_refusal]
         if releases := list(self.offered(with_history=False)):
             there = f"no such release; there are, newest first: {some_of(releases[::-1], 40)}"
@@ -101,6 +107,10 @@ class Failover:
         return NoSuchReleaseError(f"there are no releases ({'; '.join(reasons)})")
 
     def unreachable_error(self, faults: dict[Catalog, SourceError] | None = None) -> ScraperError:
+        """Return the error for a release that no source could deliver, with each source's reason.
+
+        `faults` has the errors of the sources that failed for this release but are not down.
+        """
         errors = self.down | (faults or {})
         if all(isinstance(error, LastingError) for error in errors.values()):
             return UsageError("; ".join(f"{c.source.name}: {error}" for c, error in errors.items()))
@@ -114,10 +124,12 @@ class Failover:
         return SourceError("\n  ".join(["no source could serve it; try later", *lines]))
 
     def warn_of_down(self) -> None:
+        """Log a warning for each source that was down in this run."""
         for catalog, error in self.down.items():
             log.warning("went on without %s: %s", catalog.source.name, error)
 
     def _list(self, catalog: Catalog, with_history: bool) -> dict[str, Offer]:
+        """Return one source's releases. If the source fails, mark it as down and return none."""
         if catalog not in self.down:
             try:
                 offers = catalog.offers(with_history)
@@ -129,14 +141,20 @@ class Failover:
         return {}
 
     def _find(self, catalog: Catalog, release: str) -> Offer | None:
+        """Return one source's offer of a release, and record all its releases if that is free."""
         settings, offer = self._project.settings, catalog.find(release)
-        # The request that finds a folder or a tag lists them all. Messages would take the whole log.
+        # The request that finds one folder or tag lists them all. Under the `message` rule, listing all
+        # releases would take the whole log.
         if settings.releases and not settings.releases.message and release not in settings.pins:
             self.listings[catalog] = catalog.offers(with_history=False)
         return offer
 
     def _furthest_ahead_first(self, found: dict[Catalog, dict[str, Offer]]) -> list[Catalog]:
-        """By whether a source has the others' newest releases, or else by the date of its own newest."""
+        """Sort sources so that the most up-to-date one comes first.
+
+        A source leads if it has the newest release of every other. If none does, the dates of their newest
+        releases decide.
+        """
         newest = {catalog: next(reversed(offers)) for catalog, offers in found.items()}
         has_all = {catalog: found[catalog].keys() >= set(newest.values()) for catalog in found}
         if any(has_all.values()):

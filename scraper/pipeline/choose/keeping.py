@@ -1,4 +1,4 @@
-"""The key `keep`: which releases go."""
+"""Removes the old releases that exceed the number in the configuration key `keep`."""
 
 from collections import defaultdict
 from collections.abc import Container
@@ -11,10 +11,13 @@ from scraper.text import some_of
 
 
 def remove_surplus(store: Store, keep: int | None, spared: Container[Slot]) -> list[str]:
-    """Returns the labels of the releases that it removed."""
+    """Remove the releases beyond the newest `keep`, and return their labels.
+
+    Releases in `spared`, and those that the user ever asked for by name, stay.
+    """
     removed, faults = [], []
     for slot in [*_older(store, keep, True), *_older(store, keep, False)] if keep else []:
-        # One with no tree holds captures, which may be the only copy.
+        # A release with no tree id holds recovered files, which may be the only copy.
         if store.state.release(slot.label).is_removable and store.origin(slot).tree and slot not in spared:
             try:
                 store.remove(slot)
@@ -26,7 +29,7 @@ def remove_surplus(store: Store, keep: int | None, spared: Container[Slot]) -> l
 
 
 def _older(store: Store, keep: int, complete: bool) -> list[Slot]:
-    """List the releases beyond the newest `keep` of their group."""
+    """List the complete or the partial releases that are not among the newest `keep` of any group."""
     slots = store.slots(complete)
     staying = {slot for group in _groups(store, slots) for slot in _newest(store, group, keep)}
     return [slot for slot in slots if slot not in staying and (not complete or slot.release != store.latest)]
@@ -48,7 +51,10 @@ def _groups(store: Store, slots: list[Slot]) -> list[list[Slot]]:
 
 
 def _newest(store: Store, slots: list[Slot], keep: int) -> list[Slot]:
-    """A withdrawn release does not count, and stays while it is among the last."""
+    """Return the releases of a group that stay: the newest `keep`, not counting withdrawn ones.
+
+    A withdrawn release stays too while it is among the newest `keep` by commit date.
+    """
     withdrawn = {slot for slot in slots if store.state.is_withdrawn(slot.label)}
     by_date = sorted(slots, key=lambda slot: store.origin(slot).date or "")
     return [

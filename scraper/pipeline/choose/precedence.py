@@ -1,4 +1,7 @@
-"""Whether what a source offers may replace a release on disk. Only the release's own source may go back."""
+"""Decides whether a source's version of a release may replace the version on disk.
+
+Only the source that the release came from may replace it with an older version.
+"""
 
 from scraper.errors import SourceError
 from scraper.fetchers.source import Location, Source
@@ -14,7 +17,10 @@ class OlderError(SourceError):
 
 
 def is_later(source: Source, commit: str, than: Origin) -> bool:
-    """By the commits' dates, or else by ancestry, since clocks can be wrong and dates can be equal."""
+    """Return whether a commit is newer than the one in `than`, or True if `than` has no commit.
+
+    A commit is newer if it has a later date or descends from the other, since dates can be wrong or equal.
+    """
     if than.commit is None or than.commit == commit:
         return than.commit is None
     date = source.read_commit(commit).date
@@ -22,7 +28,11 @@ def is_later(source: Source, commit: str, than: Origin) -> bool:
 
 
 def supersedes(source: Source, commit: str, than: Origin, abandoned: Origin | None) -> bool:
-    """Later, and not merely on a history that another source has given up."""
+    """Return whether a commit is newer than the one in `than`, and was not undone by a force-push.
+
+    `abandoned` is a commit that some source has dropped from its history. A mirror that lags may still have
+    it, so the commit must also be newer than `abandoned` and must not descend from it.
+    """
     if not is_later(source, commit, than):
         return False
     if abandoned is None or abandoned.commit is None:
@@ -33,9 +43,10 @@ def supersedes(source: Source, commit: str, than: Origin, abandoned: Origin | No
 def check_replacement(
     label: str, known: ReleaseState, source: Source, new: Location, is_own: bool
 ) -> Pending:
-    """Raises OlderError unless `new` may replace the release. The result has the notice of a rollback.
+    """Raise OlderError unless the version at `new` may replace the release on disk.
 
-    `is_own`: the release on disk came from this source.
+    `is_own` says that the release on disk came from this source. Returns what to record once the new version
+    is published, which for a rollback is a notice and any commit that the source dropped.
     """
     old = known.origin
     if old.commit in (None, new.commit) or old.tree == new.tree:

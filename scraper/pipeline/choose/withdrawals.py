@@ -1,7 +1,9 @@
-"""Releases that upstream no longer offers. The folder stays, and `latest` passes over it.
+"""Detects withdrawn releases: those that upstream has stopped offering.
 
-A source that lags may lack a release, or still have it. So its absence counts only at a source that has had
-it or has got past it, and its presence only at a source that is further on than that one.
+A withdrawn release keeps its folder, but `latest` skips it. A source that lags behind may lack a new release,
+or still have a withdrawn one. So a release counts as withdrawn only if a source lacks it after having had it,
+or after having moved past its commit. It counts as offered again only at that source, or at one that is
+further ahead.
 """
 
 from contextlib import suppress
@@ -18,7 +20,10 @@ from scraper.store.state import SourceState, State
 
 
 class Withdrawals:
-    """It asks the sources nothing more unless what they offer has changed, or `latest` is on none's list."""
+    """Compares the releases that the sources offer with those of earlier runs, and records withdrawals.
+
+    It sends further requests only if a source's releases have changed, or no source offers `latest`.
+    """
 
     def __init__(self, project: Project, state: State, failover: Failover, latest: str | None) -> None:
         self._state = state
@@ -26,11 +31,14 @@ class Withdrawals:
         self._failover = failover
         self._listings = failover.listings
         self._rule = project.settings.releases
-        # Many releases may raise the same question about two tips.
+        # The answers are cached, since many releases may raise the same question about two commits.
         self._is_ancestor = cache(lambda catalog, old, new: catalog.source.is_ancestor(old, new))
 
     def review(self, on_disk: list[str]) -> None:
-        """Judge the releases on disk and all that are offered, and record the result in the state."""
+        """Mark each release as withdrawn or offered in the state, and record what each source offers.
+
+        A notice is queued for each release in `on_disk` whose status changes.
+        """
         offered = [release for offers in self._listings.values() for release in offers]
         withdrawn = filter(self._state.is_withdrawn, self._state.releases)
         judged = set()
@@ -48,11 +56,12 @@ class Withdrawals:
             source.offers, source.compared = list(offers), sorted(compared)
 
     def note_if_departed(self, release: str, catalog: Catalog) -> None:
-        """A release that is fetched out of a source's history was withdrawn before, which is no news."""
+        """Mark a release as withdrawn, with no notice, if it is found only in a source's history."""
         if catalog in self._listings and not self._offering(release):
             self._state.release(release).withdrawn = self._tip(catalog)
 
     def _review(self, release: str) -> str | None:
+        """Update whether one release is withdrawn, and return a notice if that has changed."""
         known = self._state.release(release)
         if known.withdrawn:
             for catalog in self._offering(release):
@@ -69,7 +78,7 @@ class Withdrawals:
         )
         if dropped_by is None:
             return None
-        self._failover.offered(with_history=False)  # Those that have not been asked yet have a say.
+        self._failover.offered(with_history=False)  # A source that was not asked yet may still offer it.
         tip, last_seen = self._tip(dropped_by), self._last_seen(release)
         is_rewritten = (
             tip.commit
@@ -83,6 +92,7 @@ class Withdrawals:
         return f"{release} was withdrawn from {dropped_by.source.name}; its folder is kept"
 
     def _has_withdrawn(self, catalog: Catalog, release: str) -> bool:
+        """Return whether a source lacks a release because it was removed, and not because the source lags."""
         source, origin, offers = catalog.source, self._state.release(release).origin, self._listings[catalog]
         # A source that offers nothing has been emptied or moved, which says nothing of any one release.
         if not offers or release in offers or self._is_merely_unlisted(catalog, release):
@@ -103,7 +113,7 @@ class Withdrawals:
         now, last_seen = self._tip(catalog), self._last_seen(release)
         if not now.commit or not last_seen.commit:
             return False
-        # The dates spare most questions about ancestry, which can cost a git source its whole history.
+        # Comparing dates first avoids most ancestry checks, for which git may fetch the whole history.
         if offering and (now.date or "") < (last_seen.date or ""):
             return False
         if self._is_ancestor(catalog, last_seen.commit, now.commit):
@@ -112,7 +122,11 @@ class Withdrawals:
         return bool(offering and self._rule and self._rule.folder and catalog.find(release))
 
     def _is_merely_unlisted(self, catalog: Catalog, release: str) -> bool:
-        """A site that is deployed as one commit drops each release with the next, and withdraws nothing."""
+        """Return whether a release's absence from a source's list is expected, and so is no withdrawal.
+
+        A site that is deployed as a single commit drops each release when the next one comes. And under the
+        `message` rule, a source that hides its log can't list its older releases.
+        """
         offers = self._listings[catalog]
         if not are_commit_ids([release, *offers]):
             return bool(self._rule and self._rule.message and catalog.history_refusal)
@@ -124,30 +138,35 @@ class Withdrawals:
     def _offers_again(
         self, catalog: Catalog, release: str, withdrawal: Origin, abandoned: Origin | None
     ) -> bool:
-        """Whether a source that offers the release has seen its withdrawal, and so offers it anew."""
+        """Return whether a source offers a withdrawn release anew, and not just because the source lags."""
         tip = self._tip(catalog).commit
         if tip is None or withdrawal.commit is None:
             return release not in self._offered_before(catalog)
         return supersedes(catalog.source, tip, withdrawal, abandoned)
 
     def _offering(self, release: str) -> list[Catalog]:
+        """Return the catalogs that offer a release, among those that this run has listed."""
         return [catalog for catalog, offers in self._listings.items() if release in offers]
 
     def _offered_before(self, catalog: Catalog) -> list[str]:
+        """Return the releases that a source offered when its list was last recorded in the state."""
         return self._state.sources.get(catalog.source.name, SourceState()).offers
 
     def _compared(self, catalog: Catalog) -> list[str]:
-        """The releases whose absence from this source needs no new look, as its offers are the same."""
+        """Return the releases whose absence from a source was checked earlier, if its list is unchanged."""
         before = self._state.sources.get(catalog.source.name, SourceState())
         return before.compared if before.offers == list(self._listings[catalog]) else []
 
     def _last_seen(self, release: str) -> Origin:
-        """A commit that has the release."""
+        """Return a commit that had the release: the one it was fetched from, or an offering source's tip."""
         origin, offering = self._state.release(release).origin, self._offering(release)
         return self._tip(offering[0]) if offering and not origin.commit else origin
 
     def _tip(self, catalog: Catalog) -> Origin:
-        """Where the source's branch is. Tags come and go without a commit."""
+        """Return the commit and date that a source's branch is at.
+
+        Both are None under the `tag` rule, since tags are added and removed without a commit.
+        """
         commit = catalog.tip if self._rule and not self._rule.tag else None
         date = catalog.source.read_commit(commit).date if commit else None
         return Origin(catalog.source.name, commit, date=date)
