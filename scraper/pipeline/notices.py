@@ -1,4 +1,4 @@
-"""Trouble that fails no run and yet needs a person: a source that stays down, a project with nothing new."""
+"""Queues notices about problems that fail no run but need a person, such as a source that stays down."""
 
 from collections.abc import Collection
 from datetime import UTC, datetime, timedelta
@@ -10,65 +10,76 @@ from scraper.store.layout import Slot
 from scraper.store.locked import Store
 from scraper.store.state import SourceState, State, now
 
-# A source that is not known to be ahead of the others may miss one run fewer than this in silence.
+# A source is reported after this many runs of being down, or at once if it was ahead of the others.
 _MISSED_RUNS = 3
 
 
 def watch_sources(
-    project: Project, store: Store, failover: Failover, brought_news: Collection[str | None], has_failed: bool
+    project: Project,
+    store: Store,
+    failover: Failover,
+    published_from: Collection[str | None],
+    has_failed: bool,
 ) -> None:
-    """Record who answered. `brought_news` are the sources that this run published from."""
+    """Record which sources answered, and queue a notice for one that stays down or hides its log.
+
+    `published_from` names the sources that this run published a release from. A source that is down is not
+    reported if the run has failed anyway, or if a later source has delivered new content meanwhile.
+    """
     state = store.state
     names = [catalog.source.name for catalog in failover.catalogs]
     for position, (name, catalog) in enumerate(zip(names, failover.catalogs, strict=True)):
         source = state.sources.setdefault(name, SourceState())
         if catalog in failover.down:
             source.runs_missed += 1
-            source.is_taken_over |= any(later in brought_news for later in names[position + 1 :])
+            source.is_taken_over |= any(later in published_from for later in names[position + 1 :])
             is_missed = source.runs_missed >= _MISSED_RUNS or _is_ahead(store, failover, name, position)
             if is_missed and not source.is_taken_over and not has_failed:
                 last = source.last_answered or "never"
                 notice = (
                     f"{name} is down (last answered: {last}), and may have news: {failover.down[catalog]}"
                 )
-                state.say_once(f"down {name}", name, notice)
+                state.notify_once(f"down {name}", name, notice)
         elif catalog in failover.answered:
             source.last_answered = now()
             source.runs_missed, source.is_taken_over = 0, False
-            state.say_once(f"down {name}", None)
+            state.notify_once(f"down {name}", None)
             if catalog.history_refusal:
-                state.say_once(f"history {name}", name, f"{name}: {catalog.history_refusal}")
+                state.notify_once(f"history {name}", name, f"{name}: {catalog.history_refusal}")
     for name in state.sources.keys() - {*names, *(source.name for source in project.settings.sources)}:
         del state.sources[name]
 
 
 def watch_age(project: Project, store: Store) -> None:
-    """Says when the newest commit on disk is older than `stale_after`."""
+    """Queue a notice if the newest commit of any release on disk is older than `stale_after` days."""
     days = project.settings.stale_after
     newest = max(filter(None, (store.origin(slot).date for slot in store.releases)), default=None)
     if days and newest and (datetime.now(UTC) - timedelta(days)).isoformat() > newest:
         notice = f"nothing new since {newest[:10]}, which is over stale_after ({days:g} days)"
-        store.state.say_once("stale", newest, notice)
+        store.state.notify_once("stale", newest, notice)
 
 
 def watch_names(state: State, offered: list[str]) -> None:
-    """Say once which were preferred where there are both dates and versions. `offered` is oldest first."""
+    """Queue a notice if some releases are named by dates and others by versions, as their order is a guess.
+
+    `offered` has the releases' names, oldest first.
+    """
     forms = forms_of({*offered, *state.known_names()})
     dates = [name for name in offered if forms[name] is Form.DATE]
     versions = [name for name in offered if forms[name] is Form.ONLY_VERSION or forms[name] >= Form.VERSION]
     if not dates or not versions or are_commit_ids(offered):
-        state.say_once("names", None)
+        state.notify_once("names", None)
         return
     preferred, other = ("dates", versions[-1]) if offered[-1] in dates else ("versions", dates[-1])
     notice = (
         f"both dates and versions name releases, and {offered[-1]} is taken to be newer than {other}; "
         "if that is wrong, set `pattern` under `releases`"
     )
-    state.say_once("names", preferred, notice)
+    state.notify_once("names", preferred, notice)
 
 
 def _is_ahead(store: Store, failover: Failover, name: str, position: int) -> bool:
-    """Whether the newest release came from this source because the others lacked it, or still lack it."""
+    """Return whether the latest release came from this source because the others lacked it, or lack it."""
     if store.latest is None or store.origin(Slot(store.project, store.latest)).source != name:
         return False
     listings = failover.listings.values()

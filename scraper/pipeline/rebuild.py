@@ -1,8 +1,8 @@
-"""Building a published release again from what is on disk, with no network."""
+"""Builds a published release again from the files on disk, with no network."""
 
 from scraper.errors import IncompleteError, UnreadableError
 from scraper.pipeline.build import building
-from scraper.pipeline.request import Request, described
+from scraper.pipeline.request import Request, release_result
 from scraper.pipeline.results import FetchedRelease
 from scraper.store.damage import intact_blame, manifest_problem
 from scraper.store.layout import Slot
@@ -14,7 +14,10 @@ from scraper.text import some_of
 def rebuild(
     request: Request, store: Store, slot: Slot, release: Release, source: str | None = None
 ) -> FetchedRelease:
-    """Raises IncompleteError where the disk no longer has all it takes."""
+    """Build and publish a release again from the files on disk, and return its result as `rederived`.
+
+    Raises IncompleteError if its records are damaged, or some file has no intact copy on disk.
+    """
     try:
         manifest = release.manifest
     except UnreadableError as error:
@@ -33,4 +36,4 @@ def rebuild(
             manifest.origin, blame=blame, blame_globs=manifest.blame, only=manifest.only, proofs=proofs
         )
     store.publish(slot, staged)
-    return described(slot, "rederived", manifest, build.stage.routes, source)
+    return release_result(slot, "rederived", manifest, build.stage.routes, source)

@@ -14,7 +14,7 @@ from scraper.recover.patches.bases import release_folders
 from scraper.release_names import LATEST
 from scraper.store.layout import release_label
 from scraper.store.paths import parents
-from scraper.store.user_folder import LooseFolder
+from scraper.store.user_folder import UserFolder
 from scraper.text import some_of
 
 _NAMELESS = "it names no path; give one with --path"
@@ -43,7 +43,7 @@ def to_stream(collected: Collected, files: list[Candidate], stream: IO[bytes]) -
             stream.flush()
 
 
-def to_folder(collected: Collected, files: list[Candidate], folder: LooseFolder) -> list[Candidate]:
+def to_folder(collected: Collected, files: list[Candidate], folder: UserFolder) -> list[Candidate]:
     """Write the files below a folder, and return those that were written. Record the others as skipped."""
     written = []
     for file in files:

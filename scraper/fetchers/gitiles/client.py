@@ -1,45 +1,48 @@
-"""A repository behind Gitiles: its URLs, and reading what they answer."""
+"""Implements `Source` for Gitiles: reads refs, commits, trees, logs and blame, and starts downloads."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import TypeVar
 from urllib.parse import quote
 
 from scraper.config import Limits
 from scraper.errors import UnreadableError
 from scraper.fetchers import faults
-from scraper.fetchers.gitiles.endpoint import Endpoint, data_of
-from scraper.fetchers.gitiles.spelling import modes_that_fit, odd_modes_below
-from scraper.fetchers.http.policy import LOGIN_HINT, Http, refuse_wall
-from scraper.fetchers.http.reply import Reply
+from scraper.fetchers.gitiles.endpoint import Endpoint
+from scraper.fetchers.gitiles.odd_modes import modes_that_fit, odd_modes_below
+from scraper.fetchers.gitiles.views import ContentViews
+from scraper.fetchers.http.policy import LOGIN_HINT, Http
 from scraper.fetchers.source import Download, Folder, LogEntry, TreeListing
-from scraper.formats import shapes, streams
+from scraper.formats import shapes
 from scraper.gitobjects import Commit, is_object_id, read_commit, tree_id
 from scraper.model.release import BlameRegion
 
-T = TypeVar("T")
-
-# Blame markup measures up to 120 times the file, for one-letter lines.
-_MARKUP_OVERHEAD = 200
-# Each page of a log is walked from the top, so later pages are asked for in larger sizes.
+# The server walks a log from its top for each page, so pages after the first are requested larger.
 _LATER_LOG_PAGE = 1000
-# Each costs a request.
+# A search for an ancestor gives up after this many commits, since each costs a request.
 _MOST_COMMITS = 50
 
 
 class Gitiles:
-    """A `Source`, and the views that the routes take bytes from."""
+    """A `Source` that reads one repository on a Gitiles server.
+
+    With `can_log_in`, a request that needs a login is repeated under Gerrit's prefix `/a/`.
+    """
 
     def __init__(self, name: str, url: str, http: Http, limits: Limits, can_log_in: bool = False) -> None:
         self.name = name
         self.connections = http.settings.connections
-        self.limits = limits
         self._endpoint = Endpoint(url, http, limits, can_log_in)
+        self._views = ContentViews(self._endpoint, limits)
         self._commits: dict[str, Commit] = {}
         self._tags: dict[str, str] = {}
         self._refused: dict[str, faults.HistoryRefusedError] = {}
 
     def refs(self, prefix: str = "") -> dict[str, str]:
+        """Return the id that each ref below a prefix, such as `/tags`, points to.
+
+        Gitiles names the refs relative to the prefix, but gives the full name if the prefix is itself a ref.
+        """
+
         def ids(refs: dict[str, shapes.Ref]) -> dict[str, str]:
             return {name: shapes.checked_id(ref.peeled or ref.value) for name, ref in refs.items()}
 
@@ -62,15 +65,16 @@ class Gitiles:
         try:
             with suppress(faults.NotFoundError):
                 return self.read_commit(self._tags.get(revision, revision)).id
-            # Only JSON looks through an annotated tag. It comes second, as it lists every changed file.
+            # Only the JSON view resolves an annotated tag. It is tried second, since it lists every changed
+            # file.
             return self._endpoint.json(f"+/{quote(revision)}?format=JSON", shapes.LoggedCommit, _log_entry).id
         except faults.NotFoundError:
             return None
         except faults.NotRecordedError:
-            return self._first_in_log(quote(revision))  # As the cassettes of version 0.1 have it.
+            return self._first_in_log(quote(revision))  # The cassettes of version 0.1 hold this request.
 
     def read_commit(self, commit: str) -> Commit:
-        """Takes any revision but an annotated tag."""
+        """Return a commit, checked against its id. `commit` may be any revision but an annotated tag."""
         if commit in self._commits:
             return self._commits[commit]
         expected = commit if is_object_id(commit) else None
@@ -84,10 +88,10 @@ class Gitiles:
             try:
                 earlier = self.read_commit(old)
             except faults.NotFoundError:
-                return False  # It shows every commit that comes before one that it shows.
+                return False  # A server that shows `new` also shows all its ancestors.
             with suppress(faults.RefusedError), self._history("logs"):
                 return self._first_in_log(f"{new}..{old}") is None
-            return leads_to(earlier, self.read_commit(new), self.read_commit)
+            return walk_to_ancestor(earlier, self.read_commit(new), self.read_commit)
         return None
 
     def folder(self, revision: str, path: str) -> Folder | None:
@@ -96,7 +100,7 @@ class Gitiles:
         def proved(tree: shapes.Tree) -> Folder | None:
             if tree.path is not None:
                 return None
-            if tree in unproved:  # Twice the same is no accident on the way.
+            if tree in unproved:  # The same bad listing twice was not damaged in transit.
                 raise faults.UnprovableError(
                     f"its listing of {path or 'the root'} does not rebuild to the tree {tree.id[:40]}: "
                     "Gitiles hides odd modes and alters names that are not UTF-8; use a git source"
@@ -114,7 +118,7 @@ class Gitiles:
 
     def listing(self, commit: str, path: str, tree: str) -> TreeListing:
         def proved(listed: shapes.Tree) -> TreeListing:
-            # Its own `id` is the root tree's, whichever folder was asked for.
+            # A recursive listing's `id` is the root tree's, whichever folder it lists, so it is not used.
             files = listed.listed()
             if tree_id(files) == tree:
                 return TreeListing(files, {})
@@ -129,9 +133,9 @@ class Gitiles:
         return self._endpoint.json(view, shapes.Tree, proved, is_release=True)
 
     def deliver(self, download: Download) -> None:
-        from scraper.fetchers.gitiles.routes import Routes  # unidiff is slow to import.
+        from scraper.fetchers.gitiles.routes import Routes  # This imports unidiff, which is slow.
 
-        Routes(self, download).run()
+        Routes(self._views, download, self.connections).run()
 
     def log(self, revision: str, path: str = "") -> Iterator[LogEntry]:
         where = f"/{quote(path)}?format=JSON&follow=0" if path else "?format=JSON"
@@ -148,7 +152,7 @@ class Gitiles:
                 return  # There is no such branch.
             yield from commits
             if following:
-                # A branch may move between pages; its first commit can't.
+                # A branch may move between pages, so later pages are requested by its first commit's id.
                 revision = commits[0].id if commits and not page else revision
                 page = f"&n={_LATER_LOG_PAGE}&s={following}"
 
@@ -160,64 +164,19 @@ class Gitiles:
                 view = f"+blame/{commit}/{quote(path)}?format=JSON"
                 return self._endpoint.json(view, shapes.Blame, lambda blame: blame.rows(shown_as))
             except faults.RefusedError:
-                return self.page("blame", commit, path, lambda html: read_page(html).regions(shown_as))
-
-    def raw(self, commit: str, path: str, use: Callable[[bytes], T], attempts: int | None = None) -> T:
-        return self._endpoint.text(f"+show/{commit}/{quote(path)}", path, use, attempts)
-
-    def page(
-        self, view: str, commit: str, path: str, use: Callable[[bytes], T], attempts: int | None = None
-    ) -> T:
-        """The HTML of the view `show` or `blame`."""
-
-        def read(reply: Reply) -> T:
-            html = streams.read_whole(reply.chunks(), path, self.limits, _MARKUP_OVERHEAD)
-            refuse_wall(reply, html)
-            return use(html)
-
-        return self._endpoint.get(f"+{view}/{commit}/{quote(path)}", read, attempts)
-
-    def archive(
-        self, commit: str, path: str, use: Callable[[Iterator[bytes]], None], attempts: int | None = None
-    ) -> None:
-        """Hand `use` the folder's tar, as it arrives."""
-
-        def read(reply: Reply) -> None:
-            tar = streams.capped(
-                streams.gunzip(data_of(reply)), "the archive", self.limits, "unpacked_size", 2
-            )
-            use(tar)
-            for _ in tar:  # To its end, so that the connection serves again.
-                pass
-
-        self._endpoint.get(f"+archive/{quote(f'{commit}/{path}'.rstrip('/'))}.tar.gz", read, attempts)
-
-    def diff(
-        self,
-        old: str | None,
-        new: str,
-        path: str,
-        use: Callable[[Iterator[bytes]], T],
-        attempts: int | None = None,
-    ) -> T:
-        """Hand `use` the lines of a diff; with no `old`, of one that adds everything."""
-
-        def read(reply: Reply) -> T:
-            text = streams.capped(
-                streams.unbase64(data_of(reply)), "the diff", self.limits, "unpacked_size", 4
-            )
-            return use(streams.lines(text, self.limits))
-
-        view = f"+/{old}..{new}" if old else f"+diff/{new}"
-        return self._endpoint.get(f"{view}/{quote(path)}?format=TEXT", read, attempts)
+                return self._views.page("blame", commit, path, lambda html: read_page(html).regions(shown_as))
 
     def _first_in_log(self, revisions: str) -> str | None:
+        """Return the newest commit in the log of a revision or a range, or None if that log is empty."""
         commits, _ = self._endpoint.json(f"+log/{revisions}?format=JSON&n=1", shapes.Log, _log_page)
         return commits[0].id if commits else None
 
     @contextmanager
     def _history(self, kind: str) -> Iterator[None]:
-        """Around a request for history. A kind that was refused is not asked for again."""
+        """Turn a refusal of the block's request for a log or blame into HistoryRefusedError.
+
+        Once a `kind` of request has been refused, the error is raised without running the block.
+        """
         if kind not in self._refused:
             try:
                 yield
@@ -232,16 +191,24 @@ def _log_entry(entry: shapes.LoggedCommit) -> LogEntry:
 
 
 def _log_page(page: shapes.Log) -> tuple[list[LogEntry], str | None]:
+    """Return the commits on one page of a log, and the id at which the next page starts, if any."""
     return [*map(_log_entry, page.log)], page.next and shapes.checked_id(page.next)
 
 
 def _view(revision: str, path: str) -> str:
-    """`+` sends names that end in .md to the Markdown renderer; `+show` does not."""
+    """Return the part of a URL that shows a path at a revision.
+
+    Names that end in .md need `+show`, since `+` sends them to the Markdown renderer.
+    """
     return f"{'+show' if path.endswith('.md') else '+'}/{quote(revision)}/{quote(path)}"
 
 
-def leads_to(old: Commit, new: Commit, read: Callable[[str], Commit]) -> bool | None:
-    """Walk back from both, newest first, until `old` is met or all that is left lies behind it."""
+def walk_to_ancestor(old: Commit, new: Commit, read: Callable[[str], Commit]) -> bool | None:
+    """Return whether `old` is an ancestor of `new`, or None if finding out takes too many commits.
+
+    This is for servers that hide their logs. It walks back from both commits, newest first, until it meets
+    `old` or only ancestors of `old` are left. `read` returns the commit with a given id.
+    """
     from_new, from_old = {new.id}, {old.id}
     waiting = {old.id: old, new.id: new}
     known = dict(waiting)

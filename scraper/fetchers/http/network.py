@@ -1,4 +1,4 @@
-"""The transport that opens sockets: pacing, timeouts, redirects and credentials."""
+"""Sends HTTP requests over the network, with the rate limit, timeouts, redirects and credentials."""
 
 import io
 import logging
@@ -26,7 +26,7 @@ from scraper.fetchers.faults import (
     UnsupportedError,
 )
 from scraper.fetchers.http.reply import Reply
-from scraper.fetchers.pace import Pace
+from scraper.fetchers.scheduler import RequestScheduler
 from scraper.version import USER_AGENT
 
 log = logging.getLogger(__name__)
@@ -37,25 +37,30 @@ _SLOWEST_BYTES_PER_SECOND = 256
 
 
 class _Session(requests.Session):
+    """A `requests` session that does not follow redirects."""
+
     def get_redirect_target(self, resp: requests.Response) -> None:
-        """`Network` follows redirects itself, so that each hop is paced and credentials stay at home."""
+        """Return no target, so that `Network` can apply the rate limit and pick credentials for each hop."""
 
 
 class Network:
-    def __init__(self, settings: HttpSettings, pace: Pace, credentials: Credentials) -> None:
+    """A transport that sends GET requests over the network, with one source's credentials."""
+
+    def __init__(self, settings: HttpSettings, scheduler: RequestScheduler, credentials: Credentials) -> None:
         self._settings = settings
-        self._pace = pace
+        self._scheduler = scheduler
         self._credentials = credentials
         self._session = _Session()
         self._session.headers.update({"User-Agent": USER_AGENT, "Accept-Encoding": "gzip"})
         for scheme in ("http://", "https://"):
-            self._session.mount(scheme, WatchingAdapter(settings, pace))
+            self._session.mount(scheme, WatchingAdapter(settings, scheduler))
 
     def close(self) -> None:
         self._session.close()
 
     @contextmanager
     def open(self, url: str) -> Iterator[Reply]:
+        """Request a URL, follow its redirects, and yield the last reply, whose body is read on demand."""
         for _ in range(_MOST_REDIRECTS):
             with self._send(url) as response:
                 if not response.is_redirect:
@@ -69,10 +74,11 @@ class Network:
         raise RefusedError("it redirects without end")
 
     def _send(self, url: str) -> requests.Response:
-        self._pace.wait_turn(urlsplit(url).netloc)
-        self._pace.count(requests=1)
+        """Send one request as soon as the rate limit allows, without following a redirect."""
+        self._scheduler.wait_turn(urlsplit(url).netloc)
+        self._scheduler.count(requests=1)
         log.debug("GET %s", url.partition("?")[0] if "/+" not in url else url)
-        timeout = min(self._settings.timeout, self._pace.time_left())
+        timeout = min(self._settings.timeout, self._scheduler.time_left())
         try:
             return self._session.get(
                 url,
@@ -87,12 +93,16 @@ class Network:
             raise RefusedError("it leads to something that is no URL") from None
 
     def _log_in(self, request: requests.PreparedRequest) -> requests.PreparedRequest:
-        """Always given as `auth`, which keeps requests from sending a `.netrc` default to any host."""
+        """Add to a request the credentials that belong to its URL, if there are any.
+
+        This is always passed as `auth`. Otherwise `requests` would send a `.netrc` default login to any host.
+        """
         for name, value in self._credentials.headers_for(request.url or "").items():
             request.headers[name] = "; ".join(filter(None, (value, request.headers.get(name))))
         return request
 
     def _body(self, response: requests.Response) -> Iterator[bytes]:
+        """Yield a reply's body in chunks as it was sent, without decompressing it."""
         while True:
             try:
                 chunk = response.raw.read1(1 << 18, decode_content=False)
@@ -102,18 +112,21 @@ class Network:
                 raise TransientError("the reply was cut off") from None
             if not chunk:
                 return
-            self._pace.count(size=len(chunk))
+            self._scheduler.count(size=len(chunk))
             yield chunk
 
 
 def _only_openssl_names_a_bundle() -> bool:
-    """requests reads its own two variables, but not OpenSSL's."""
+    """Return whether `SSL_CERT_FILE`, which `requests` ignores, is the only variable that names CAs."""
     names = ("REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "SSL_CERT_FILE")
     return [name for name in names if os.environ.get(name)] == ["SSL_CERT_FILE"]
 
 
 def _fault(error: requests.RequestException, timeout: float) -> Exception:
-    """The root cause in a few words: requests' own text is long, and may hold a proxy's password."""
+    """Translate an error of `requests` into a source error that names the root cause in a few words.
+
+    The original message is not used, since it is long and may hold a proxy's password.
+    """
     causes: list[BaseException] = [error]
     while cause := causes[-1].__cause__ or causes[-1].__context__:
         causes.append(cause)
@@ -137,13 +150,18 @@ def _fault(error: requests.RequestException, timeout: float) -> Exception:
 
 
 class _WatchedReader(io.RawIOBase):
-    """Times every read from a socket, since the timeout of requests starts anew with each byte."""
+    """Reads from a socket, and raises if the data arrives too slowly or the run's deadline passes.
 
-    def __init__(self, raw: io.RawIOBase, connection: socket.socket, timeout: float, pace: Pace) -> None:
+    The timeout of `requests` can't do this, since it starts anew with each byte.
+    """
+
+    def __init__(
+        self, raw: io.RawIOBase, connection: socket.socket, timeout: float, scheduler: RequestScheduler
+    ) -> None:
         self._raw = raw
         self._connection = connection
         self._timeout = timeout
-        self._pace = pace
+        self._scheduler = scheduler
         self._waited, self._received = 0.0, 0
 
     def readable(self) -> bool:
@@ -154,7 +172,7 @@ class _WatchedReader(io.RawIOBase):
             if self._received < self._waited * _SLOWEST_BYTES_PER_SECOND:
                 raise StalledError(f"the reply trickles: {self._received} bytes in {self._waited:.1f} s")
             self._waited, self._received = 0.0, 0
-        self._connection.settimeout(min(self._timeout, self._pace.time_left()))
+        self._connection.settimeout(min(self._timeout, self._scheduler.time_left()))
         started = time.monotonic()
         size = self._raw.readinto(buffer)
         self._waited += time.monotonic() - started
@@ -167,15 +185,17 @@ class _WatchedReader(io.RawIOBase):
 
 
 class WatchingAdapter(HTTPAdapter):
-    """Its replies raise StalledError when they trickle, and FinalError at the deadline."""
+    """A `requests` adapter whose replies raise StalledError if too slow, and FinalError at the deadline."""
 
-    def __init__(self, settings: HttpSettings, pace: Pace) -> None:
+    def __init__(self, settings: HttpSettings, scheduler: RequestScheduler) -> None:
         super().__init__(pool_maxsize=settings.connections)
 
         class Response(HTTPResponse):
             def __init__(self, sock: socket.socket, *arguments: Any, **options: Any) -> None:
                 super().__init__(sock, *arguments, **options)
-                self.fp = io.BufferedReader(_WatchedReader(self.fp.detach(), sock, settings.timeout, pace))
+                self.fp = io.BufferedReader(
+                    _WatchedReader(self.fp.detach(), sock, settings.timeout, scheduler)
+                )
 
         self._response = Response
 

@@ -1,4 +1,4 @@
-"""HTTP policy: what a status means, and what is tried again and when."""
+"""Turns HTTP statuses into errors, and decides which requests are retried and how often."""
 
 import re
 import time
@@ -12,12 +12,12 @@ from scraper.errors import UnreadableError
 from scraper.fetchers import faults
 from scraper.fetchers.faults import FinalError, LoginError
 from scraper.fetchers.http.reply import Reply, Transport
-from scraper.fetchers.pace import Pace
+from scraper.fetchers.scheduler import RequestScheduler
 from scraper.formats.walls import is_gitiles_page, wall_in
 
 T = TypeVar("T")
 
-# A host that has never answered is probably gone, and the next source is waiting.
+# A host that has never answered is probably gone, so it gets few attempts before the next source is tried.
 _ATTEMPTS_AT_A_SILENT_HOST = 2
 LOGIN_HINT = "give it credentials in ~/.netrc, ~/.gitcookies or token_env"
 
@@ -25,17 +25,20 @@ _LOGIN_PATH = re.compile(r"log-?in|sign-?in|/sso\b|/oauth|/saml", re.IGNORECASE)
 
 
 class Http:
-    def __init__(self, transport: Transport, settings: HttpSettings, pace: Pace) -> None:
+    """Sends GET requests through a transport, and retries those that fail for a transient reason."""
+
+    def __init__(self, transport: Transport, settings: HttpSettings, scheduler: RequestScheduler) -> None:
         self._transport = transport
         self.settings = settings
-        self._pace = pace
+        self._scheduler = scheduler
         self._has_answered = False
 
     def get(self, url: str, read: Callable[[Reply], T], most: int | None = None) -> T:
-        """What `read` makes of a 200.
+        """Request a URL, and return the result of calling `read` on the reply. Any status but 200 raises.
 
-        `read` runs within the attempt, so a body that is cut, or that it finds unreadable, is asked for
-        again. `most` caps those attempts for callers that have another way to the same bytes.
+        `read` runs within the attempt, so the request is also repeated if the body is cut off or `read`
+        raises UnreadableError. `most` lowers the number of attempts, for callers that have another way to the
+        same bytes.
         """
 
         def attempts_for(error: BaseException) -> int:
@@ -47,7 +50,7 @@ class Http:
             return attempts if isinstance(error, faults.FinalError) else min(attempts, most or attempts)
 
         try:
-            return self._pace.retry(lambda: self._attempt(url, read), attempts_for)
+            return self._scheduler.retry(lambda: self._attempt(url, read), attempts_for)
         except UnreadableError as error:
             raise faults.BadReplyError(str(error)) from error
 
@@ -56,13 +59,14 @@ class Http:
             self._has_answered = True
             if reply.status != 200:
                 raise self._refusal(reply)
-            self._pace.note_success(urlsplit(reply.url).netloc)
+            self._scheduler.note_success(urlsplit(reply.url).netloc)
             return read(reply)
 
     def _refusal(self, reply: Reply) -> Exception:
+        """Return the error for a reply whose status is not 200, and note any pause that it asks for."""
         code = reply.headers.get("x-gitiles-error", "")[:60]
         message = f"HTTP {reply.status} {code}".strip()
-        refuse_wall(reply)
+        raise_if_blocked(reply)
         if reply.status == 401:
             return faults.LoginError(f"{message}: the repository is private or mistyped; {LOGIN_HINT}")
         if reply.status == 403:
@@ -73,12 +77,12 @@ class Http:
             return faults.RefusedError(message)
         host, wait = urlsplit(reply.url).netloc, retry_after(reply.headers.get("retry-after", ""))
         if reply.status == 429:
-            return self._pace.note_throttling(host, message, wait)
-        return self._pace.note_pause(host, message, wait) or faults.TransientError(message)
+            return self._scheduler.note_throttling(host, message, wait)
+        return self._scheduler.note_pause(host, message, wait) or faults.TransientError(message)
 
 
 def retry_after(header: str) -> float:
-    """Seconds to wait, from either form of the header; 0 where it says nothing usable."""
+    """Return the seconds to wait for a `Retry-After` header, which is a number or a date; 0 if neither."""
     if seconds := re.fullmatch(r"[0-9]+(\.[0-9]+)?", header.strip()):
         return float(seconds[0])
     try:
@@ -88,8 +92,11 @@ def retry_after(header: str) -> float:
         return 0.0
 
 
-def refuse_wall(reply: Reply, page: bytes | None = None) -> None:
-    """Raise if the reply is a wall. `page` is its body, where that has been read already."""
+def raise_if_blocked(reply: Reply, page: bytes | None = None) -> None:
+    """Raise FinalError if the reply is a check for bots, or LoginError if it is a login page.
+
+    `page` is the reply's body, if the caller has read it already.
+    """
     page = reply.beginning() if page is None else page
     wall, path = wall_in(page), urlsplit(reply.url).path
     if wall == "a bot wall" or "cf-mitigated" in reply.headers:
