@@ -11,10 +11,10 @@ from scraper.changes.includes import record_includes
 from scraper.changes.missing import without_missing
 from scraper.changes.other_files import record_files
 from scraper.changes.pages.delta import PagesReader, page_delta
+from scraper.changes.pages.leftovers import record_leftovers
 from scraper.changes.pages.members import MemberChanges
-from scraper.changes.pages.repeats import Repeats
 from scraper.changes.pages.sections import record_sections
-from scraper.changes.pages.texts import record_lone, record_renamed, record_texts
+from scraper.changes.pages.texts import record_added_and_removed, record_renamed, record_texts
 from scraper.changes.pairing import FilePair, pair_files
 from scraper.changes.records import Report
 from scraper.changes.symbols.compare import symbol_changes
@@ -91,13 +91,13 @@ def _record_documentation(
     members = MemberChanges(draft, deltas)
     members.record(declared)
     record_renamed(draft, filter(all, pages))
-    for pair in record_lone(draft, deltas, [pair for pair in pages if not all(pair)]):
+    for pair in record_added_and_removed(draft, deltas, [pair for pair in pages if not all(pair)]):
         deltas.pop(pair, None)
     for pair, delta in deltas.items():
         record_texts(members, pair, delta)
     in_sections = record_sections(members, deltas)
     graphs.record(drawings, (pair for pair in pairs if pair not in handled))
-    Repeats(members).account_for(deltas, in_sections)
+    record_leftovers(members, deltas, in_sections)
     return [pair for pair in differing if pair not in handled]
 
 

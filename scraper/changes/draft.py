@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable
 
-from scraper.changes.causes import Causes
+from scraper.changes.index import ChangeIndex, Target
 from scraper.changes.pairing import FilePair
 from scraper.changes.records import Change, FileCounts, Report, Summary, Unknown
 from scraper.changes.textdiff import capped, changed_lines
@@ -22,7 +22,7 @@ class Draft:
         self.old = old
         self.new = new
         self.notes: list[str] = []
-        self.causes = Causes()
+        self.index = ChangeIndex()
         # By a site's folder, the generator rule under which all its markup may differ.
         self.generator_rules: dict[str, str] = {}
         # By their plain names, the pages that a side lacks or can't read, each with the reason.
@@ -60,13 +60,19 @@ class Draft:
         self._diffs[id(recorded)].setdefault(tuple(changed_lines(diff)), diff)
         return recorded
 
-    def put_down_to(self, causes: Iterable[Change], *pairs: FilePair) -> bool:
-        """Count the files among those in which these changes show. False if there are none."""
-        distinct = {id(cause): cause for cause in causes}
+    def attribute_by_links(self, targets: Iterable[Target], *pairs: FilePair) -> bool:
+        """Attribute a difference in these files to the changes that it links to. Tell whether there are any.
+
+        If there are none, the caller lists the difference.
+        """
+        return self.attribute_to(self.index.find(targets), *pairs)
+
+    def attribute_to(self, changes: list[Change], *pairs: FilePair) -> bool:
+        """Add these files to the `files` of each change. Tell whether any change was given."""
         paths = [path for pair in pairs for path in pair if path]
-        for cause in distinct.values():
-            cause.files += paths
-        return bool(distinct)
+        for change in changes:
+            change.files += paths
+        return bool(changes)
 
     def shown_in(self, paths: set[str]) -> list[Change]:
         return [change for change in self._changes.values() if not paths.isdisjoint(change.files)]

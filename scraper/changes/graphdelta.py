@@ -1,75 +1,81 @@
-"""Graphs as data: finding a side's rows, and the nodes and edges that two versions do not share."""
+"""Reads a site's graphs, and finds the nodes and edges that two versions of a graph do not share."""
 
 from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 
-import msgspec
+from msgspec import Raw, Struct
+from msgspec.json import Decoder, decode
 
 from scraper.changes.records import Change
 from scraper.changes.rules.table import change_by
 from scraper.changes.topics import Place, Topic, plain_name, topic
 from scraper.cxx.spacing import squeezed
-from scraper.model.graphs import Graph, Node
+from scraper.model.graphs import Edge, Graph, GraphKind, Node
 from scraper.model.links import site_of, stem_of
 from scraper.sites.site import Site
 
 _DRAWINGS = (".map", ".cmapx", ".dot", ".svg")
 
 
-class _Link(msgspec.Struct, gc=False):
+class _NodeLink(Struct, gc=False):
     href: str | None
 
 
-class _Links(msgspec.Struct):
-    nodes: list[_Link]
+class GraphRow(Struct, gc=False):
+    """A row of `graphs.jsonl` whose nodes and edges are decoded only on demand, since most never are."""
+
+    path: str
+    kind: GraphKind
+    root: str
+    nodes: Raw
+    edges: Raw
+
+    @property
+    def has_edges(self) -> bool:
+        """Whether the graph's edges are known."""
+        return self.edges != Raw(b"null")
+
+    def linked_pages(self) -> set[Topic]:
+        """Return the page that the graph is drawn for, and the pages that its nodes link to."""
+        own = topic(self.path)
+        nodes = decode(self.nodes, type=list[_NodeLink])
+        return {own, *((own[0], topic(node.href)[1]) for node in nodes if node.href)}
+
+    def graph(self) -> Graph:
+        """Decode the nodes and the edges."""
+        nodes, edges = decode(self.nodes, type=list[Node]), decode(self.edges, type=list[Edge] | None)
+        return Graph(self.path, self.kind, self.root, nodes, edges)
 
 
 class Graphs:
-    """The rows of `graphs.jsonl`, decoded only when asked for."""
+    """The graphs of one site. Each is named by its file's path, without subfolders or extension."""
 
-    def __init__(self, side: Site) -> None:
-        self._lines = side.dataset("graphs")
-        self._rows = {plain_name(path): row for path, row in _rows_of(self._lines)}
-        files = side.raw_files.items()
+    def __init__(self, site: Site) -> None:
+        rows = Decoder(GraphRow).decode_lines(site.dataset("graphs"))
+        self._rows: dict[Topic | None, GraphRow] = {plain_name(row.path): row for row in rows}
+        files = site.raw_files.items()
         drawings = (
             (path, plain_name(f.place)) for path, f in files if f.place and f.place.endswith(_DRAWINGS)
         )
         self._names: dict[str | None, Topic] = {path: name for path, name in drawings if name in self._rows}
 
     def name_of(self, path: str | None) -> Topic | None:
-        """The graph that a raw map or SVG belongs to."""
+        """Return the name of the graph that a raw file draws, or None if the file draws none."""
         return self._names.get(path)
 
-    def row(self, name: Topic | None) -> bytes:
-        """Empty if the side has no such graph."""
-        return self._lines[self._rows[name]] if name in self._rows else b""
-
-    def get(self, name: Topic | None) -> Graph | None:
-        return msgspec.json.decode(self.row(name), type=Graph) if name in self._rows else None
-
-    def linked(self, name: Topic | None) -> set[str]:
-        """The links of its nodes, which are far quicker to read than its edges."""
-        nodes = msgspec.json.decode(self.row(name), type=_Links).nodes if name in self._rows else ()
-        return {node.href for node in nodes if node.href}
-
-    def lacks_edges(self, name: Topic | None) -> bool:
-        return b'"edges":null' in self.row(name)
-
-
-def _rows_of(lines: bytes) -> Iterator[tuple[str, slice]]:
-    """Each row's path, which is its first field, and its place. Copying out all the rows is slow."""
-    start = 0
-    while (end := lines.find(b"\n", start)) >= 0:
-        path = lines[start + len(b'{"path":') : lines.index(b',"kind":', start)]
-        yield msgspec.json.decode(path), slice(start, end)
-        start = end + 1
+    def row(self, name: Topic | None) -> GraphRow | None:
+        return self._rows.get(name)
 
 
 def graph_edits(old: Graph, new: Graph) -> Iterator[tuple[Node, Change]]:
     """Each node that came or went, and each edge that did so between kept nodes, with its source."""
+    if (old.nodes, old.edges) == (new.nodes, new.edges):
+        return
     are_named = all(node.name or node.href for node in (*old.nodes, *new.nodes))
-    names = {node: node_identity(node) if are_named or node.href else "" for node in (*old.nodes, *new.nodes)}
+    names = {
+        node: _node_identity(node) if are_named or node.href else "" for node in (*old.nodes, *new.nodes)
+    }
     old_names, new_names = ({node.id: names[node] for node in graph.nodes} for graph in (old, new))
     nodes = {name: node for node, name in names.items()}
     was, now = Counter(old_names.values()), Counter(new_names.values())
@@ -91,6 +97,11 @@ def graph_edits(old: Graph, new: Graph) -> Iterator[tuple[Node, Change]]:
                 yield nodes[source], change_by(f"edge-{verb}", "graph", name, detail=detail)
 
 
+def identities(graph: Graph) -> set[str]:
+    """Return a name for each node that has a link or a label, by which another graph knows it too."""
+    return {_node_identity(node) for node in graph.nodes if node.href or node.label}
+
+
 def node_name(node: Node) -> str | None:
     return node.name or node.href
 
@@ -102,7 +113,7 @@ def node_place(graph: Graph, node: Node) -> Place:
 
 
 @lru_cache(maxsize=16384)
-def node_identity(node: Node) -> str:
+def _node_identity(node: Node) -> str:
     """A label may be wrapped or qualified otherwise, and a map has none; a link is steadier."""
     if not node.href:
         return f" {squeezed(node.name or '')}"

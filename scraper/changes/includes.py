@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from scraper.changes.draft import Draft
@@ -45,18 +46,19 @@ class _Side:
 
 
 def record_includes(draft: Draft) -> None:
-    """Record each change, and note it as a cause under both of its files."""
-    causes = draft.causes
-    topics = defaultdict(set)
-    for file in (*draft.old.source_files, *draft.new.source_files):
-        topics[site_of(file.home), file.file].add(topic(file.home))
+    """Record the changes of includes, each under the graphs of its two files and of its folder."""
+    pages = defaultdict(set)
+    for site in (draft.old, draft.new):
+        for file in site.source_files:
+            pages[site_of(file.home), file.file].add(topic(file.home))
+        for page in site.pages.values():
+            if page.kind == "folder":
+                pages[site_of(page.page), page.name].add(topic(page.page))
     for change, row in include_changes(draft.old, draft.new).changes:
-        site = site_of(row.page)
-        change = draft.record(change, [row.page])
-        for about in topics[site, row.file]:
-            causes.includes_from[about].append(change)
-        for about in topics[site, row.target or ""]:
-            causes.includes_of[about].append(change)
+        graphs = [(row.file, "includes"), (row.target or "", "included-by")]
+        graphs += [(str(folder), "folders") for folder in PurePosixPath(row.file).parents]
+        places = [(page, kind) for path, kind in graphs for page in pages[site_of(row.page), path]]
+        draft.index.add(draft.record(change, [row.page]), places)
 
 
 def include_changes(old: Site, new: Site) -> IncludeComparison:

@@ -2,9 +2,9 @@
 
 import re
 
-from scraper.changes.causes import under
 from scraper.changes.draft import Draft
-from scraper.changes.pages.repeats import INDEXES
+from scraper.changes.index import DIAGRAMS, FRAME
+from scraper.changes.pages.leftovers import INDEXES
 from scraper.changes.pairing import FilePair
 from scraper.changes.rules.table import change_by
 from scraper.changes.textdiff import changed_lines, unified
@@ -28,9 +28,10 @@ def record_files(draft: Draft, pairs: list[FilePair]) -> None:
         is_drawn = topic(pair.path) in classes or graph_kind(pair.path) != "other"
         if draft.new.is_doxygen and is_drawn and pair.path.endswith((".png", ".gif", ".jpg")):
             _record_diagram(draft, pair)
-        elif _is_doxygens_page(draft, pair) and is_generators_own(pair.path) and draft.causes.frame:
-            draft.put_down_to(draft.causes.frame, pair)
-        else:
+            continue
+        # The legend of the graphs is not read as a page, but it has the same header and footer.
+        is_legend = _is_doxygens_page(draft, pair) and is_generators_own(pair.path)
+        if not (is_legend and draft.attribute_by_links([FRAME], pair)):
             _record_file(draft, pair)
 
 
@@ -56,15 +57,17 @@ def _record_file(draft: Draft, pair: FilePair) -> None:
     if draft.new.is_doxygen and stem_of(pair.path) == "menudata" and change.diff:
         # The menu has an entry for each page and letter of the indexes.
         links = (link for line in changed_lines(change.diff) for link in _MENU_LINK.findall(line))
-        if not draft.put_down_to(draft.shown_in({resolve(pair.path, link).page for link in links}), pair):
+        if not draft.attribute_to(draft.shown_in({resolve(pair.path, link).page for link in links}), pair):
             draft.gather(change_by("index-changed", "page", INDEXES), change.diff, pair.paths)
     else:
         draft.record(change, pair.paths)
 
 
 def _record_diagram(draft: Draft, pair: FilePair) -> None:
-    shown = under([topic(pair.path)], draft.causes.whole, draft.causes.inheritance, draft.causes.drawn)
-    if draft.put_down_to(shown, pair) or draft.regenerated(pair.path):
+    page = topic(pair.path)
+    if draft.attribute_by_links([(page, "inheritance"), (page, DIAGRAMS)], pair) or draft.regenerated(
+        pair.path
+    ):
         return
     if all(pair):
         draft.mark_unknown(pair.paths, _UNREADABLE_PICTURE)

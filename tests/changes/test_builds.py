@@ -135,6 +135,41 @@ def test_an_authors_picture_is_no_diagram(tmp_path):
     assert (gist(report), report.unknown) == ([("file", "changed", "structure.png")], [])
 
 
+def test_a_leftover_beside_an_unrelated_change_is_listed(tmp_path):
+    old = built(tmp_path / "old", FAMILY)
+    sources = edited("base.h", "/// A base.\nclass Base {", "/// The base.\nclass Base {\npublic: int steps;")
+    page = built(tmp_path / "new", sources) / "classTwo.html"
+    page.write_text(page.read_text().replace(">run</a>", ">walk</a>"))
+    report = checked(diff(old, page.parent, jobs=1))
+    showing = {change.rule: change for change in report.changes if page.name in change.files}
+    assert set(showing) == {"symbol-added", "description-changed", "index-changed"}
+    assert "walk" in showing["index-changed"].diff
+
+
+@pytest.mark.parametrize(
+    ("drawing", "expected"),
+    [("a -> b; b -> a;", ["edge-added"]), ('a -> b; b -> c; c [URL="\\ref Three"];', ["node-added"])],
+)
+def test_an_edit_of_an_authors_graph_is_listed_though_it_links_to_changes(tmp_path, drawing, expected):
+    program("dot")
+    page = '/** @page map Map\n@dot\ndigraph { a [URL="\\ref One"]; b [URL="\\ref Two"]; %s }\n@enddot */\n'
+    new = edited("two.h", "Two.\nclass Two : public One {};", "2.\nclass Two {};\nclass Three {};")
+    old, new = FAMILY | {"map.dox": page % "a -> b;"}, new | {"map.dox": page % drawing}
+    report = compared(tmp_path, old, new, HAVE_DOT="YES", DOT_IMAGE_FORMAT="svg")
+    assert [change.rule for change in report.changes if change.subject == "graph"] == expected
+
+
+def test_a_checksum_that_changed_for_no_known_reason_is_unknown(tmp_path):
+    program("dot")
+    settings = {"HAVE_DOT": "YES", "DOT_IMAGE_FORMAT": "png"}
+    old = built(tmp_path / "old", FAMILY, **settings)
+    new = built(tmp_path / "new", edited("one.h", "{};", "{ public: int n; };"), **settings)
+    (new / "classTwo__inherit__graph.md5").write_text("0" * 32)
+    report = checked(diff(old, new, jobs=1))
+    unknown = {path for entry in report.unknown if "checksum" in entry.reason for path in entry.files}
+    assert "classTwo__inherit__graph.md5" in unknown
+
+
 def test_the_same_edit_in_many_files_is_one_entry(tmp_path):
     old, new = (
         {name: f"// Copyright {year}\n{text}" for name, text in HEADERS.items()} for year in (2023, 2024)

@@ -19,7 +19,7 @@ PagesReader = Callable[[PageSource | None, PageSource | None], tuple[Page | None
 _NAME = re.compile(r"\w++")
 
 
-class Repeat(NamedTuple):
+class Leftover(NamedTuple):
     """Something that the page repeats from elsewhere came, went or changed.
 
     `kind` is that of a mention, or `section` or `link`. `old` and `new` are its words, `targets`
@@ -46,7 +46,7 @@ class PageDelta(NamedTuple):
     texts: tuple[str, str]
     groups: tuple[str, str]
     sections: tuple[list[Section], list[Section]]
-    repeats: list[Repeat]
+    leftovers: list[Leftover]
     is_reordered: bool
     names: set[str]
 
@@ -64,15 +64,18 @@ def page_delta(
         texts=(_own_text(old), _own_text(new)),
         groups=(_member_groups(old), _member_groups(new)),
         sections=(_lacking(old.sections, new.sections), _lacking(new.sections, old.sections)),
-        repeats=[*_repeats(was, now, regenerated), *_relinked(old.doc, new.doc, regenerated)],
+        leftovers=[*_changed_mentions(was, now, regenerated), *_relinked(old.doc, new.doc, regenerated)],
         is_reordered=was != now and Counter(was) == Counter(now),
         names=_names(new) if not regenerated and (old.rows, old_code) == (new.rows, new_code) else set(),
     )
 
 
-def section_repeats(old: Section, new: Section, regenerated: bool) -> list[Repeat]:
+def section_leftovers(old: Section, new: Section, regenerated: bool) -> list[Leftover]:
     """The cross-references of a member, and the links in its description."""
-    return [*_repeats(old.mentions, new.mentions, regenerated), *_relinked(old.doc, new.doc, regenerated)]
+    return [
+        *_changed_mentions(old.mentions, new.mentions, regenerated),
+        *_relinked(old.doc, new.doc, regenerated),
+    ]
 
 
 def _own_text(page: Page) -> str:
@@ -104,7 +107,7 @@ def _mentions(page: Page) -> Iterator[Mention]:
     yield from page.mentions
 
 
-def _repeats(old: list[Mention], new: list[Mention], regenerated: bool) -> Iterator[Repeat]:
+def _changed_mentions(old: list[Mention], new: list[Mention], regenerated: bool) -> Iterator[Leftover]:
     """What differs is grouped by its target, unless it has only another target for the same words."""
     shared = set(old) & set(new)
     gone, come = ([item for item in items if item not in shared] for items in (old, new))
@@ -124,7 +127,7 @@ def _repeats(old: list[Mention], new: list[Mention], regenerated: bool) -> Itera
             [line for item in items for line in item.text.splitlines() if line] for items in (before, after)
         )
         targets = {item.target for item in (*before, *after) if item.target}
-        yield Repeat((before or after)[0].kind, old_lines, new_lines, targets, old_links ^ new_links)
+        yield Leftover((before or after)[0].kind, old_lines, new_lines, targets, old_links ^ new_links)
 
 
 def _words(item: Mention) -> tuple[str, str]:
@@ -132,8 +135,8 @@ def _words(item: Mention) -> tuple[str, str]:
     return item.kind, squeezed(item.text) or stem_of(item.target.page if item.target else "")
 
 
-def _relinked(old: str, new: str, regenerated: bool) -> Iterator[Repeat]:
+def _relinked(old: str, new: str, regenerated: bool) -> Iterator[Leftover]:
     """Doxygen turns a name into a link as soon as something of that name is documented."""
     if old != new and not regenerated and plain_lines(old) == plain_lines(new):
         moved = {Link(*address.split("#", 1)) for address in {*links(old)} ^ {*links(new)}}
-        yield Repeat("link", [], [], moved, moved)
+        yield Leftover("link", [], [], moved, moved)

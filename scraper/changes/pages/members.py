@@ -1,9 +1,11 @@
 """Records the changes of classes and members, and of their descriptions."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
+from itertools import product
 
 from scraper.changes.draft import Draft
+from scraper.changes.index import WHOLE_PAGE, Target, hierarchy_diagrams
 from scraper.changes.pages.delta import PageDelta
 from scraper.changes.pages.descriptions import Descriptions, description_of, same_words
 from scraper.changes.pairing import FilePair
@@ -15,6 +17,7 @@ from scraper.changes.topics import Place, plain_name, topic
 from scraper.cxx.qualified_names import bare_name
 from scraper.formats.markdown import plain_lines
 from scraper.grouping import grouped
+from scraper.model.links import site_of
 from scraper.model.members import SCOPE_KINDS, Member
 
 
@@ -35,18 +38,10 @@ class MemberChanges:
         self._reworded: set[Place] = set()
 
     def record(self, found: SymbolComparison) -> None:
-        causes = self.draft.causes
         self.draft.notes += found.notes
         for change, was, now in found.changes:
             change = self.draft.record(change, [symbol.page for symbol in was + now])
-            for symbol in was + now:
-                self._note_at(_place_of(symbol), change)
-                causes.named[symbol.own_name.partition(" ")[0]].append(change)
-                if symbol.kind == "variable":
-                    causes.fields[topic(symbol.page)].append(change)
-            if was and now and was[0].bases != now[0].bases:
-                for page in self._with_ancestors([was[0], now[0]]):
-                    causes.inheritance[topic(page)].append(change)
+            self.draft.index.add(change, self._targets(change, was, now))
         for old, new in found.pairs:
             self.new_places[_place_of(old)] = _place_of(new)
             if (old.doc, old.brief) != (new.doc, new.brief) and self._is_comparable(old, new):
@@ -56,10 +51,18 @@ class MemberChanges:
         """Whether the description at this place needs no second look on the page that shows it."""
         return place in self._reworded or (place in self.by_place and bool(self.draft.regenerated(page)))
 
-    def _note_at(self, place: Place, change: Change) -> None:
-        causes = self.draft.causes
-        of_pages = causes.described if change.change == "changed" else causes.whole
-        (causes.at[place] if place[1] else of_pages[place[0]]).append(change)
+    def _targets(self, change: Change, was: list[Member], now: list[Member]) -> Iterator[Target]:
+        """Yield all that a change of these symbols is about."""
+        for symbol in was + now:
+            page, anchor = _place_of(symbol)
+            yield page, anchor or ("" if change.change == "changed" else WHOLE_PAGE)
+            yield symbol.own_name.partition(" ")[0]
+            if symbol.kind == "variable":
+                yield page, "collaboration"
+        if was and now and was[0].bases != now[0].bases:
+            pages = map(topic, self._with_ancestors([was[0], now[0]]))
+            yield from product(pages, ("inheritance", "hierarchy", "collaboration"))
+            yield from hierarchy_diagrams(site_of(now[0].page))
 
     def _is_comparable(self, old: Member, new: Member) -> bool:
         """A name that a base now provides is paired with that base's member, which has a pair of its own."""
@@ -91,9 +94,9 @@ class MemberChanges:
             "description-changed", "page", new.name, diff=diff, file=new.file, page=new.link.address
         )
         change = self.draft.record_edit(change, [old.page, new.page])
-        for place in map(_place_of, (old, new)):
-            self._reworded.add(place)
-            self._note_at(place, change)
+        places = {_place_of(old), _place_of(new)}
+        self._reworded |= places
+        self.draft.index.add(change, places)
 
     def _is_inherited(self, old: Member, new: Member) -> bool:
         """Versions of Doxygen differ on which members take the description of a namesake."""

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
 from scraper.changes.draft import Draft
-from scraper.changes.pages.delta import PageDelta, Repeat, section_repeats
+from scraper.changes.pages.delta import Leftover, PageDelta, section_leftovers
 from scraper.changes.pages.members import MemberChanges
 from scraper.changes.pairing import FilePair
 from scraper.changes.records import Change
@@ -20,7 +20,7 @@ from scraper.model.members import CLASS_KINDS
 from scraper.model.pages import Section
 
 
-class Located(NamedTuple):
+class PageSection(NamedTuple):
     """A section, and the page that has it, on side 0 or 1."""
 
     pair: FilePair
@@ -38,13 +38,17 @@ class Located(NamedTuple):
 
 def record_sections(
     members: MemberChanges, deltas: dict[FilePair, PageDelta]
-) -> list[tuple[Located, Repeat]]:
+) -> list[tuple[PageSection, Leftover]]:
     """Gives what is left to account for: the sections on one side only, and the cross-references."""
     old, new = (
-        [Located(pair, side, section) for pair, delta in deltas.items() for section in delta.sections[side]]
+        [
+            PageSection(pair, side, section)
+            for pair, delta in deltas.items()
+            for section in delta.sections[side]
+        ]
         for side in (0, 1)
     )
-    keys: list[Callable[[Located], Hashable]] = [
+    keys: list[Callable[[PageSection], Hashable]] = [
         lambda at: at.place if at.side else members.new_places.get(at.place, at.place),
         lambda at: (at.place[0], squeezed(at.section.declaration)),
         lambda at: (at.place[0], squeezed(at.section.title)),
@@ -52,17 +56,17 @@ def record_sections(
     left = []
     for was, now in matched(old, new, keys):
         if was and now:
-            left += [(now, repeat) for repeat in _compare(members, was, now)]
-        elif lone := was or now:
-            section, own = lone.section, {lone.link}
+            left += [(now, leftover) for leftover in _compare(members, was, now)]
+        elif unpaired := was or now:
+            section, own = unpaired.section, {unpaired.link}
             lines = [section.declaration or section.title, *plain_lines(section.doc), *section.body]
-            left.append((lone, Repeat("section", lines if was else [], lines if now else [], own, own)))
+            left.append((unpaired, Leftover("section", lines if was else [], lines if now else [], own, own)))
     return left
 
 
-def _compare(members: MemberChanges, was: Located, now: Located) -> list[Repeat]:
+def _compare(members: MemberChanges, was: PageSection, now: PageSection) -> list[Leftover]:
     draft, old, new, page = members.draft, was.section, now.section, now.link.page
-    causes, symbol, file = draft.causes, members.by_place.get(now.place), _defining_file(draft, now)
+    symbol, file = members.by_place.get(now.place), _defining_file(draft, now)
     regenerated = bool(draft.regenerated(page))
 
     def record(part: str, diff: str) -> None:
@@ -70,30 +74,29 @@ def _compare(members: MemberChanges, was: Located, now: Located) -> list[Repeat]
             change = draft.record_edit(
                 section_change(members, now, part, diff), was.pair.paths + now.pair.paths
             )
-            for place in {was.place, now.place}:
-                causes.at[place].append(change)
+            draft.index.add(change, {was.place, now.place})
 
     # The declaration of a symbol has been compared with it, by its meaning.
     before, after = _heading(old), _heading(new)
     if before != after and not regenerated:
-        found = causes.at.get(now.place) or causes.named.get(new.title, [])
+        found = draft.index.at(now.place) or draft.index.at(new.title)
         if not found and before[1:] == after[1:] and symbol:
-            found = causes.listings.get(file or symbol.file, [])
+            found = draft.index.at(file or symbol.file or "")
         elif not found:
             record("attributes", unified(before, after, ignore_spaces=True))
-        draft.put_down_to(found, was.pair, now.pair)
+        draft.attribute_to(found, was.pair, now.pair)
     if old.doc != new.doc and not members.has_compared(now.place, page):
         # What is no symbol may borrow its words: a definition those of its declaration, and an unknown
         # macro those of all that it declares.
         may_move = not symbol and (regenerated or not (old.doc and new.doc))
         record("description", members.descriptions.diff(page, None, old.doc, new.doc, may_move=may_move))
     # Versions of Doxygen differ on where a body begins and ends.
-    if old.body != new.body and not (regenerated and file and not causes.listings.get(file)):
+    if old.body != new.body and not (regenerated and file and not draft.index.at(file)):
         record("body", code_diff(old.body, new.body, regenerated))
-    return section_repeats(old, new, regenerated)
+    return section_leftovers(old, new, regenerated)
 
 
-def section_change(members: MemberChanges, at: Located, part: str, diff: str | None = None) -> Change:
+def section_change(members: MemberChanges, at: PageSection, part: str, diff: str | None = None) -> Change:
     """A change to a part of the section, such as its body, named after its member."""
     symbol, page = members.by_place.get(at.place), members.draft.summary_of(at.pair)
     scope = page.name if page.kind in (*CLASS_KINDS, "namespace") else ""
@@ -103,7 +106,7 @@ def section_change(members: MemberChanges, at: Located, part: str, diff: str | N
     return change_by(f"{part}-changed", "page", name, diff=diff, file=file, page=at.link.address)
 
 
-def _defining_file(draft: Draft, at: Located) -> str | None:
+def _defining_file(draft: Draft, at: PageSection) -> str | None:
     listing = draft.new.pages.get(at.section.defined_in or "")
     return listing.name if listing else None
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from scraper.changes.draft import Draft
 from scraper.changes.generators import OTHER_DOXYGEN
+from scraper.changes.index import FRAME, LISTING, WHOLE_PAGE
 from scraper.changes.pages.delta import PageDelta
 from scraper.changes.pages.members import MemberChanges
 from scraper.changes.pairing import FilePair
@@ -35,20 +36,21 @@ def record_renamed(draft: Draft, pairs: Iterable[FilePair]) -> None:
             change = _change("page-renamed", now, old=was.name, new=now.name)
         else:
             continue
-        if not _goes_with_its_topic(draft, pair) and now.kind not in ("index", "folder"):
+        if not _attribute_to_main_page(draft, pair) and now.kind not in ("index", "folder"):
             change = (draft.record_edit if rule else draft.record)(change, pair.paths)
-            for path in pair.paths:
-                draft.causes.whole[topic(path)].append(change)
+            draft.index.add(change, [(topic(path), WHOLE_PAGE) for path in pair.paths])
 
 
-def record_lone(draft: Draft, deltas: Mapping[FilePair, PageDelta], pairs: list[FilePair]) -> list[FilePair]:
+def record_added_and_removed(
+    draft: Draft, deltas: Mapping[FilePair, PageDelta], pairs: list[FilePair]
+) -> list[FilePair]:
     """Pages of one side only. A file's page and its listing are one record. Gives those that are done."""
     old_files, new_files = (
         {(site_of(row.home), row.file) for row in side.source_files} for side in (draft.old, draft.new)
     )
     for pair in sorted(pairs, key=lambda pair: len(pair.path)):
         page, about = draft.summary_of(pair), topic(pair.path)
-        if page.kind in _SUMMARY_KINDS or draft.causes.whole.get(about):
+        if page.kind in _SUMMARY_KINDS or draft.index.at((about, WHOLE_PAGE)):
             continue
         others = old_files if pair.new else new_files
         is_new_file = page.kind in _SOURCE_KINDS and (about[0], page.name) not in others
@@ -62,38 +64,37 @@ def record_lone(draft: Draft, deltas: Mapping[FilePair, PageDelta], pairs: list[
         if page.kind in _AUTHORS_KINDS:
             texts = ([line for line in plain_lines(text) if line != page.name] for text in deltas[pair].texts)
             change.diff = unified(*texts) or None
-        draft.causes.whole[about].append(draft.record(change, apart=about))
-    _put_folders_down_to_files(draft)
-    shown = [pair for pair in pairs if _goes_with_its_topic(draft, pair)]
+        draft.index.add(draft.record(change, apart=about), [(about, WHOLE_PAGE)])
+    _index_files_under_folders(draft)
+    shown = [pair for pair in pairs if _attribute_to_main_page(draft, pair)]
     return shown + [pair for pair in pairs if draft.summary_of(pair).kind not in _SUMMARY_KINDS]
 
 
-def _goes_with_its_topic(draft: Draft, pair: FilePair) -> bool:
-    return draft.put_down_to(draft.causes.whole.get(topic(pair.path), ()), pair)
+def _attribute_to_main_page(draft: Draft, pair: FilePair) -> bool:
+    return draft.attribute_by_links([(topic(pair.path), WHOLE_PAGE)], pair)
 
 
-def _put_folders_down_to_files(draft: Draft) -> None:
+def _index_files_under_folders(draft: Draft) -> None:
     """A folder comes with its first file, and goes with its last."""
-    whole = draft.causes.whole
-    files = [c for changes in whole.values() for c in changes if c.subject == "page" and c.file]
     for side, other in ((draft.old, draft.new), (draft.new, draft.old)):
         kept = {page.name for page in other.pages.values() if page.kind == "folder"}
         for page in side.pages.values():
             if page.kind == "folder" and page.name not in kept:
-                whole[topic(page.page)] += [file for file in files if file.name.startswith(f"{page.name}/")]
+                files = (row for row in side.source_files if row.file.startswith(f"{page.name}/"))
+                for change in draft.index.find((topic(row.home), WHOLE_PAGE) for row in files):
+                    draft.index.add(change, [(topic(page.page), WHOLE_PAGE)])
 
 
 def record_texts(members: MemberChanges, pair: FilePair, delta: PageDelta) -> None:
     """The page's frame, its listing and the words that belong to no member."""
     draft, descriptions = members.draft, members.descriptions
-    page, about, causes = draft.summary_of(pair), topic(pair.path), draft.causes
+    page, about = draft.summary_of(pair), topic(pair.path)
     if delta.frame:
         frame = change_by("frame-changed", "page", "Header and footer")
-        causes.frame = [draft.gather(frame, delta.frame, pair.paths)]
+        draft.index.add(draft.gather(frame, delta.frame, pair.paths), [FRAME])
     if delta.listing:
         change = draft.record_edit(_change("listing-changed", page, diff=delta.listing), pair.paths)
-        causes.listings[page.name].append(change)
-        causes.described[about].append(change)
+        draft.index.add(change, [(about, LISTING), page.name])
     # Versions of Doxygen differ on which pages show a group of members.
     diff = descriptions.diff(pair.path, None, *delta.groups, may_move=bool(draft.regenerated(pair.path)))
     if not members.has_compared((about, ""), pair.path):
@@ -101,7 +102,7 @@ def record_texts(members: MemberChanges, pair: FilePair, delta: PageDelta) -> No
         diff = f"{own}\n{diff}".strip("\n")
     if diff:
         rule = "text-changed" if page.kind in ("prose", "example") else "description-changed"
-        causes.described[about].append(draft.record_edit(_change(rule, page, diff=diff), pair.paths))
+        draft.index.add(draft.record_edit(_change(rule, page, diff=diff), pair.paths), [(about, "")])
 
 
 def _change(rule: str, page: PageSummary, **fields: Any) -> Change:

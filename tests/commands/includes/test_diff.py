@@ -51,7 +51,7 @@ def test_the_farthest_come_first_and_only_a_header_that_users_lose_is_risky(edit
     ]
 
 
-def test_a_map_with_the_same_nodes_is_put_down_to_its_new_edge(edited):
+def test_a_map_with_the_same_nodes_is_attributed_to_its_new_edge(edited):
     (change,) = includes_in(edited({"lib/top.h": '#include "mid.h"\n#include <vector>\n'}))
     assert {"top_8h__incl.map", "one_8cpp__incl.map"} < set(change.files)
 

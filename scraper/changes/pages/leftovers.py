@@ -1,0 +1,160 @@
+"""Accounts for the leftovers on pages: the differences in what a page only repeats from other pages.
+
+Each belongs to the changes that it links to (see `changes/index.py`). If it links to none, it is listed,
+unless it is known to be noise.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from scraper.changes.index import DIAGRAMS, LISTING
+from scraper.changes.pages.delta import Leftover, PageDelta
+from scraper.changes.pages.members import MemberChanges
+from scraper.changes.pages.sections import PageSection, section_change
+from scraper.changes.pairing import FilePair
+from scraper.changes.rules.table import change_by
+from scraper.changes.textdiff import unified
+from scraper.changes.topics import Place, place, plain_name, topic
+from scraper.cxx.spacing import squeezed
+from scraper.model.links import Link
+
+INDEXES = "Indexes and summaries"
+# The anchor of an enum's value begins with the enum's own.
+_ENUM_VALUE = re.compile(r"^g??(g?a[0-9a-f]{32})a[0-9a-f]{32}$")
+_INCLUDES_BETWEEN_FOLDERS = re.compile(r"dir_\d+_\d+")
+_NAME = re.compile(r"~?\w++")
+
+
+def record_leftovers(
+    members: MemberChanges, deltas: dict[FilePair, PageDelta], in_sections: list[tuple[PageSection, Leftover]]
+) -> None:
+    """Attribute or list every leftover of these pages. `in_sections` are those in the details of members."""
+    draft = members.draft
+    layout = _IndexLayout({pair: deltas[pair] for pair in deltas if draft.summary_of(pair).kind == "index"})
+    leftovers: list[tuple[FilePair, Leftover, PageSection | None]] = [
+        *((section.pair, leftover, section) for section, leftover in in_sections),
+        *((pair, leftover, None) for pair, delta in deltas.items() for leftover in delta.leftovers),
+    ]
+    with_other_anchors = set()
+    for pair, leftover, section in leftovers:
+        places = _linked_places(members, pair, leftover, section)
+        if draft.attribute_by_links(places, pair) or draft.attribute_by_links(_member_names(leftover), pair):
+            continue
+        pages = (plain_name(link.page) for link in (*leftover.targets, *leftover.links))
+        if reason := next(filter(None, map(draft.missing.get, pages)), None):
+            draft.mark_unknown(pair.paths, reason)
+        elif _has_only_other_anchors(leftover):
+            draft.mark_noise(pair.paths, "hashed-anchors")
+            with_other_anchors.add(pair.path)
+        elif draft.regenerated(pair.path) or _is_derived(leftover) or layout.explains(pair, leftover):
+            continue
+        elif not draft.attribute_by_links(_source_files(members, leftover, places), pair):
+            _list(members, pair, leftover, section)
+
+    # The pages that remain differ only in their markup: in a diagram, or in the links within their code.
+    accounted = draft.changed_or_unknown() | with_other_anchors
+    for pair, delta in deltas.items():
+        if pair.path in accounted or draft.regenerated(pair.path):
+            continue
+        page = topic(pair.path)
+        if layout.explains_page(pair):
+            draft.mark_noise(pair.paths, "index-layout")
+        elif not draft.attribute_by_links([(page, DIAGRAMS), (page, "inheritance"), *delta.names], pair):
+            for leftover in delta.leftovers or [Leftover("link", [], [], set(), set())]:
+                _list(members, pair, leftover, None)
+
+
+def _linked_places(
+    members: MemberChanges, pair: FilePair, leftover: Leftover, section: PageSection | None
+) -> set[Place]:
+    """Return the places that a leftover links to, with the parts of their pages that it repeats."""
+    kind, own_page = leftover.kind, topic(pair.path)
+    places = {place(link) for link in leftover.targets | leftover.links}
+    pages = {page for page, _ in places}
+    places |= {members.new_places.get(old, old) for old in places}
+    places |= {(page, _ENUM_VALUE.sub(r"\1", anchor)) for page, anchor in places}
+    if kind == "reference" and section:
+        places.add(section.place)
+    if kind in ("inherited", "entry", "area", "reference"):
+        places.update((page, "inheritance") for page in pages)
+    if kind in ("reference", "link"):
+        places.update((page, LISTING) for page in pages)
+    if kind == "include":
+        places.add((own_page, "includes"))
+    if _INCLUDES_BETWEEN_FOLDERS.fullmatch(own_page[1]):
+        places.update((page, "includes") for page in pages)
+    # An instance of a template has no page, but the diagrams show which new class brought it.
+    if kind == "area" or (kind in ("entry", "reference") and "<" in "".join(leftover.old + leftover.new)):
+        places.update((page, DIAGRAMS) for page in (own_page, *pages))
+    return places
+
+
+def _member_names(leftover: Leftover) -> list[str]:
+    """Return the names in a row or an entry, for an undocumented member or a definition has no link."""
+    lines = leftover.new or leftover.old
+    if leftover.kind not in ("row", "inherited", "entry", "section") or not lines:
+        return []
+    before, is_function, _ = lines[0].partition("(")
+    return _NAME.findall(before)[-1 if is_function else 0 :]
+
+
+def _source_files(members: MemberChanges, leftover: Leftover, places: set[Place]) -> Iterator[str]:
+    """Yield the files whose code decides a cross-reference, or the spacing and the links of a declaration."""
+    if leftover.kind == "reference" or squeezed("".join(leftover.old)) == squeezed("".join(leftover.new)):
+        yield from (symbol.file for symbol in map(members.by_place.get, places) if symbol and symbol.file)
+
+
+def _list(members: MemberChanges, pair: FilePair, leftover: Leftover, section: PageSection | None) -> None:
+    """Put a leftover in the report, as a change of its member or in one of two changes that collect such."""
+    diff = unified(leftover.old, leftover.new)
+    if not diff:
+        change = change_by("links-changed", "page", "Links and markup", detail="same words")
+        diff = unified([], [f"link: {link.address}" for link in sorted(leftover.links)])
+    elif section:
+        part = "description" if leftover.kind == "section" else "cross-references"
+        change = section_change(members, section, part)
+    else:
+        change = change_by("index-changed", "page", INDEXES)
+    members.draft.gather(change, diff, pair.paths)
+
+
+class _IndexLayout:
+    """Recognises index pages that list the same entries in another order, or split over other pages.
+
+    Doxygen splits an index by letter when it grows, and each of its pages then links to the others.
+    """
+
+    def __init__(self, indexes: dict[FilePair, PageDelta]) -> None:
+        self._indexes = indexes
+        self._on_one_side = {Link(pair.path) for pair in indexes if not all(pair)}
+        entries = [leftover for delta in indexes.values() for leftover in delta.leftovers]
+        gone = {name for entry in entries if not entry.new for name in _entry_names(entry)}
+        self._moved = gone & {name for entry in entries if not entry.old for name in _entry_names(entry)}
+
+    def explains(self, pair: FilePair, leftover: Leftover) -> bool:
+        """Tell whether an entry only moved to another index page, or links to one that came or went."""
+        if not self._on_one_side or pair not in self._indexes:
+            return False
+        return _entry_names(leftover) <= self._moved or bool(leftover.targets & self._on_one_side)
+
+    def explains_page(self, pair: FilePair) -> bool:
+        """Tell whether the layout can be why a page differs in which no change shows."""
+        return pair in self._indexes and (self._indexes[pair].is_reordered or bool(self._on_one_side))
+
+
+def _entry_names(leftover: Leftover) -> set[str]:
+    return {line.partition(" ")[0] for line in (*leftover.old, *leftover.new)}
+
+
+def _is_derived(leftover: Leftover) -> bool:
+    """Tell whether a leftover follows from the rest of its page, as a tooltip or an index's heading does."""
+    return leftover.kind == "tooltip" or (leftover.kind == "entry" and not leftover.targets)
+
+
+def _has_only_other_anchors(leftover: Leftover) -> bool:
+    """Tell whether the same words lead to the same pages. An anchor may be the hash of a counter."""
+    if leftover.kind in ("link", "reference") or leftover.old != leftover.new:
+        return False
+    pages = Counter(link.page for link in leftover.links)
+    return bool(pages) and not any(count % 2 for count in pages.values())
