@@ -5,7 +5,7 @@ from concurrent.futures import Executor
 from functools import partial
 
 from scraper.changes.draft import Draft
-from scraper.changes.generators import note_generators
+from scraper.changes.generators import Regeneration
 from scraper.changes.graphs import GraphChanges
 from scraper.changes.includes import record_includes
 from scraper.changes.missing import without_missing
@@ -28,9 +28,8 @@ def compare(
     old: Site, new: Site, executor: Executor, read_pages: PagesReader, noise_rule: Callable[[str, str], str]
 ) -> Report:
     """`noise_rule` is given the paths of two files that are the same once normalized, and names the rule."""
-    draft = Draft(old, new)
     pairs = pair_files(old, new)
-    note_generators(draft, pairs)
+    draft = Draft(old, new, Regeneration(old, new, pairs))
     pairs = without_missing(draft, pairs)
     differing = _without_noise(draft, pairs, noise_rule)
     if old.is_doxygen or new.is_doxygen:
@@ -82,7 +81,7 @@ def _record_documentation(
         chunksize=_PAGES_A_TASK,
     )
     # The workers read the pages while the datasets are compared here.
-    declared, graphs = symbol_changes(draft.old, draft.new), GraphChanges(draft)
+    declared, graphs = symbol_changes(draft.old, draft.new, draft.regeneration), GraphChanges(draft)
     record_includes(draft)
     drawings = [pair for pair in differing if graphs.is_graph(pair)]
     handled = {*drawings, *pages}

@@ -3,12 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable
 
+from scraper.changes.generators import Regeneration
 from scraper.changes.index import ChangeIndex, Target
 from scraper.changes.pairing import FilePair
 from scraper.changes.records import Change, FileCounts, Report, Summary, Unknown
 from scraper.changes.textdiff import capped, changed_lines
 from scraper.changes.topics import Topic, plain_name
-from scraper.model.links import site_of
 from scraper.model.pages import PageSummary
 from scraper.sites.site import Site
 
@@ -18,13 +18,12 @@ _VERB_ORDER = ("removed", "changed", "renamed", "added")
 
 
 class Draft:
-    def __init__(self, old: Site, new: Site) -> None:
+    def __init__(self, old: Site, new: Site, regeneration: Regeneration) -> None:
         self.old = old
         self.new = new
-        self.notes: list[str] = []
+        self.regeneration = regeneration
+        self.notes = regeneration.notes()
         self.index = ChangeIndex()
-        # By a site's folder, the generator rule under which all its markup may differ.
-        self.generator_rules: dict[str, str] = {}
         # By their plain names, the pages that a side lacks or can't read, each with the reason.
         self.missing: dict[Topic, str] = {}
         self._changes: dict[Hashable, Change] = {}
@@ -33,9 +32,8 @@ class Draft:
         self._noise: dict[str, str] = {}
 
     def regenerated(self, path: str) -> str | None:
-        """The generator rule of the file's site, if it was built by another Doxygen or in another way."""
-        rules, site = self.generator_rules, site_of(path)
-        return rules.get(site) or rules.get(f"/{site}".removesuffix("/search")[1:])
+        """Return the noise rule of the file's site if that was regenerated (see `generators.py`)."""
+        return self.regeneration.rule_for(path)
 
     def summary_of(self, pair: FilePair) -> PageSummary:
         """That of a page's newer version."""

@@ -1,15 +1,16 @@
-"""Sites that were built by another Doxygen, with another layout or in another folder.
+"""Finds the sites that were regenerated: built by another Doxygen, with another layout or in another folder.
 
-All their markup may differ, so only the author's words and declarations are compared. What differs
-otherwise is noise, under one of the generator rules here.
+All the markup of such a site may differ, so only the author's words and declarations are compared. What
+else differs is noise, under one of the three rules named here.
 """
 
 from collections import Counter, defaultdict
+from functools import cached_property
 
-from scraper.changes.draft import Draft
-from scraper.changes.pairing import FilePair
+from scraper.changes.pairing import FilePair, pair_files
 from scraper.changes.topics import plain_name
 from scraper.model.links import site_of, stem_of
+from scraper.sites.site import Site
 
 OTHER_DOXYGEN = "other-doxygen"
 MOVED_PAGES = "moved-pages"
@@ -18,29 +19,56 @@ BUILD_FOLDER = "build-folder"
 _CONSEQUENCE = "So pages are compared by their words alone, and Doxygen's own files are noise."
 
 
-def note_generators(draft: Draft, pairs: list[FilePair]) -> None:
-    """Give each such site its generator rule, and say so in a note."""
-    old, new = draft.old, draft.new
-    pages = [(old.pages[was], new.pages[now]) for was, now in pairs if was in old.pages and now in new.pages]
-    versions: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
-    notes: dict[tuple[str, str], set[str]] = defaultdict(set)
-    for was, now in pages:
-        site = site_of(now.page)
-        # A page that is the same on both sides may be left over from an older build.
-        if was.generator and now.generator and old.raw_files[was.page] != new.raw_files[now.page]:
-            versions[site][was.generator, now.generator] += 1
-        if was.page != now.page and plain_name(was.page) == plain_name(now.page):
-            before, after = was.page.rpartition(".")[2], now.page.rpartition(".")[2]
-            moved = f"from .{before} to .{after}" if before != after else "to other folders"
-            notes[MOVED_PAGES, f"Pages moved {moved}."].add(site)
-        elif now.kind == "folder" and stem_of(was.page) != stem_of(now.page):
-            notes[BUILD_FOLDER, "The sources lay in another folder."].add(site)
-    for site, seen in versions.items():
-        before, after = seen.most_common(1)[0][0]
-        if before != after:
-            notes[OTHER_DOXYGEN, f"The generator changed from Doxygen {before} to {after}."].add(site)
-    # In this order the widest rule comes first, and is the one that counts.
-    for (rule, _), sites in sorted(notes.items(), reverse=True):
-        draft.generator_rules = dict.fromkeys(sites, rule) | draft.generator_rules
-    if notes:
-        draft.notes.append(" ".join([*(note for _, note in sorted(notes, reverse=True)), _CONSEQUENCE]))
+class Regeneration:
+    """Tells which Doxygen sites were regenerated between two releases, and in which way.
+
+    A release may hold several sites, and each is known by its folder. `pairs` are the result of
+    `pair_files`, for a caller that has it already. Nothing is worked out before the first question.
+    """
+
+    def __init__(self, old: Site, new: Site, pairs: list[FilePair] | None = None) -> None:
+        self._old, self._new, self._pairs = old, new, pairs
+
+    def rule_for(self, path: str) -> str | None:
+        """Return the noise rule under which a file's site was regenerated, or None if it was not."""
+        site = site_of(path)
+        return self._rules.get(site) or self._rules.get(f"/{site}".removesuffix("/search")[1:])
+
+    def is_by_other_doxygen(self, folder: str) -> bool:
+        """Tell whether another version of Doxygen built a site. Only then may it spell symbols otherwise."""
+        return self._rules.get(folder) == OTHER_DOXYGEN
+
+    def notes(self) -> list[str]:
+        """Return the note that tells a report's reader of all this, or none if nothing was regenerated."""
+        sentences = [sentence for _, sentence in sorted(self._found, reverse=True)]
+        return [" ".join([*sentences, _CONSEQUENCE])] if sentences else []
+
+    @cached_property
+    def _rules(self) -> dict[str, str]:
+        """The rule of each regenerated site. The widest rule sorts last, and so is the one that counts."""
+        return {site: rule for (rule, _), sites in sorted(self._found.items()) for site in sites}
+
+    @cached_property
+    def _found(self) -> dict[tuple[str, str], set[str]]:
+        """The folders of the regenerated sites, by a rule and a sentence that says what happened."""
+        old, new = self._old, self._new
+        pairs = pair_files(old, new) if self._pairs is None else self._pairs
+        pages = [(old.pages[a], new.pages[b]) for a, b in pairs if a in old.pages and b in new.pages]
+        versions: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
+        found: dict[tuple[str, str], set[str]] = defaultdict(set)
+        for was, now in pages:
+            site = site_of(now.page)
+            # A page that is the same on both sides may be left over from an older build.
+            if was.generator and now.generator and old.raw_files[was.page] != new.raw_files[now.page]:
+                versions[site][was.generator, now.generator] += 1
+            if was.page != now.page and plain_name(was.page) == plain_name(now.page):
+                before, after = was.page.rpartition(".")[2], now.page.rpartition(".")[2]
+                moved = f"from .{before} to .{after}" if before != after else "to other folders"
+                found[MOVED_PAGES, f"Pages moved {moved}."].add(site)
+            elif now.kind == "folder" and stem_of(was.page) != stem_of(now.page):
+                found[BUILD_FOLDER, "The sources lay in another folder."].add(site)
+        for site, seen in versions.items():
+            before, after = seen.most_common(1)[0][0]
+            if before != after:
+                found[OTHER_DOXYGEN, f"The generator changed from Doxygen {before} to {after}."].add(site)
+        return found

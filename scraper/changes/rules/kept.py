@@ -45,7 +45,7 @@ def declaration_findings(pair: Pair) -> list[Finding]:
         return [*found, other_kind_finding(pair)]
     if was.unparsed or now.unparsed:
         # Versions of Doxygen put the name of a pointer to a function in different places.
-        order = sorted if pair.sides.is_regenerated else list
+        order = sorted if pair.sides.is_by_other_doxygen else list
         if order(plain_spelling(was.unparsed)) != order(plain_spelling(now.unparsed)):
             found.append(Finding("not-comparable", "declared otherwise, in a way that can't be parsed"))
         return found
@@ -58,7 +58,7 @@ def declaration_findings(pair: Pair) -> list[Finding]:
         for finding in check(pair)
     ]
     found += _other_specifiers(pair, " ".join(finding.words for finding in found))
-    if not found and not pair.sides.is_regenerated and _is_respelt(pair):
+    if not found and not pair.sides.is_by_other_doxygen and _is_respelt(pair):
         found.append(Finding("respelt", "written otherwise, with the same meaning"))
     return found
 
@@ -112,7 +112,7 @@ def _macros(pair: Pair) -> Iterator[Finding]:
         words = f"{'now' if name in new else 'no longer'} has {name}"
         if name in pair.sides.old.named or name in pair.sides.new.named or _HARMLESS_MACRO.search(name):
             yield Finding("specifier-changed", words)
-        elif not pair.sides.is_regenerated:
+        elif not pair.sides.is_by_other_doxygen:
             yield Finding("not-comparable", f"{words}, a macro that the pages don't define")
 
 

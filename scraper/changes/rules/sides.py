@@ -1,16 +1,15 @@
 """What the rules are given, and what they give."""
 
-from collections import Counter
 from functools import cached_property
 from typing import NamedTuple
 
 from scraper.changes.gaps import Gaps
+from scraper.changes.generators import Regeneration
 from scraper.changes.rules.listings import Listings
 from scraper.changes.rules.meaning import Meanings
 from scraper.changes.rules.scopes import Scopes, inline_namespaces
 from scraper.changes.rules.source_pairs import SourcePairs
 from scraper.model.declaration import Declaration
-from scraper.model.links import site_of
 from scraper.model.members import Member
 from scraper.sites.site import Site
 
@@ -25,8 +24,16 @@ class Finding(NamedTuple):
 class Sides:
     """The two versions of the site in `folder`. A release may hold several sites."""
 
-    def __init__(self, old: Site, new: Site, folder: str, was: list[Member], now: list[Member]) -> None:
-        self._sites, self._folder = (old, new), folder
+    def __init__(
+        self,
+        old: Site,
+        new: Site,
+        regeneration: Regeneration,
+        folder: str,
+        was: list[Member],
+        now: list[Member],
+    ) -> None:
+        self._regeneration, self._folder = regeneration, folder
         self.is_excerpt = old.excerpt or new.excerpt
         self.old_gaps, self.new_gaps = Gaps(old, new, folder), Gaps(new, old, folder)
         old_listings, new_listings = Listings(old, folder), Listings(new, folder)
@@ -40,15 +47,10 @@ class Sides:
         self.after = Meanings(self.new)
         self.before = Meanings(self.old, self.after)
 
-    @cached_property
-    def is_regenerated(self) -> bool:
+    @property
+    def is_by_other_doxygen(self) -> bool:
         """Whether another version of Doxygen wrote the new side."""
-        old, new = (
-            Counter(page.generator for page in site.pages.values() if site_of(page.page) == self._folder)
-            for site in self._sites
-        )
-        # Pages of an older build may be left over.
-        return max(old, key=old.__getitem__, default=None) != max(new, key=new.__getitem__, default=None)
+        return self._regeneration.is_by_other_doxygen(self._folder)
 
 
 class Pair:

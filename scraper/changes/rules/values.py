@@ -57,7 +57,7 @@ def value_findings(pair: Pair) -> Iterator[Finding]:
     """For a variable or a macro."""
     was, now = pair.was, pair.now
     # Versions of Doxygen disagree on which initializers to list.
-    is_comparable = (was.value and now.value) or not pair.sides.is_regenerated
+    is_comparable = (was.value and now.value) or not pair.sides.is_by_other_doxygen
     if is_comparable and not is_same_value(was.value, now.value, pair):
         yield Finding("value-changed", "value changed")
     if not is_same_value(was.width, now.width, pair):
@@ -72,7 +72,7 @@ def enum_findings(pair: Pair) -> Iterator[Finding]:
     elif pair.lost("strong"):
         yield Finding("type-convertible", "no longer an enum class")
     # Older versions of Doxygen don't show the underlying type.
-    is_comparable = (pair.was.type and pair.now.type) or not pair.sides.is_regenerated
+    is_comparable = (pair.was.type and pair.now.type) or not pair.sides.is_by_other_doxygen
     if is_comparable and not is_same_type(pair.was.type, pair.now.type):
         yield Finding("type-convertible", "underlying type changed")
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from scraper.changes.generators import Regeneration
 from scraper.changes.rules.additions import addition_findings
 from scraper.changes.rules.kept import declaration_findings, deprecation, place_findings
 from scraper.changes.rules.removals import listed_like, removal_finding
@@ -37,12 +38,13 @@ class SymbolComparison(NamedTuple):
     notes: list[str]
 
 
-def symbol_changes(old: Site, new: Site) -> SymbolComparison:
+def symbol_changes(old: Site, new: Site, regeneration: Regeneration | None = None) -> SymbolComparison:
     """What a page that is cut, unreadable or absent may declare is never added or removed."""
+    regeneration = regeneration or Regeneration(old, new)
     changes: list[SymbolChange] = []
     pairs: list[tuple[Member, Member]] = []
     for folder, symbols in sorted(side_by_side(old.symbols, new.symbols, lambda s: site_of(s.page)).items()):
-        sides = Sides(old, new, folder, *symbols)
+        sides = Sides(old, new, regeneration, folder, *symbols)
         paired = SymbolPairs(sides)
         pairs += paired.all_kept()
         for was, now, findings in _judged(paired, sides):
@@ -95,10 +97,12 @@ def _of_pair(old: Member, new: Member, sides: Sides) -> list[Finding]:
 
 def _as_the_source_has_it(found: list[Finding], pair: Pair) -> list[Finding]:
     """A declaration that is written as before differs through Doxygen, or through a macro."""
-    is_doubted = any(pair.sides.is_regenerated or RULES[finding.rule].level != "safe" for finding in found)
+    is_doubted = any(
+        pair.sides.is_by_other_doxygen or RULES[finding.rule].level != "safe" for finding in found
+    )
     if not is_doubted or pair.has_other_scope or not is_written_alike(pair.old, pair.new, pair.sides):
         return found
-    if pair.sides.is_regenerated:
+    if pair.sides.is_by_other_doxygen:
         return []
     return [Finding("still-in-listing", "the pages show it otherwise, but its source declares it as before")]
 

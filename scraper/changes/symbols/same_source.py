@@ -17,7 +17,7 @@ def _files(old: Member | None, new: Member | None, sides: Sides) -> set[str | No
 def is_generators_doing(old: Member | None, new: Member | None, sides: Sides) -> bool:
     """Whether a symbol that only one side lists is in the source of both, or of neither."""
     return is_in_unchanged_code(old, new, sides) or (
-        sides.is_regenerated and is_written_alike(old, new, sides)
+        sides.is_by_other_doxygen and is_written_alike(old, new, sides)
     )
 
 
