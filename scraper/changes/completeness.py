@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from scraper.changes.gaps import unreadable_pages
 from scraper.changes.public_files import PublicFiles
 from scraper.changes.records import Unknown
 from scraper.changes.topics import Topic, plain_name
@@ -97,14 +98,12 @@ def _kind_of_file(site: Site, path: str) -> str | None:
 def _unread_pages(site: Site) -> Iterator[tuple[str, str]]:
     """Yield each file of a site that could not be read, with the reason."""
     yield from site.unreadable.items()
-    for path, page in site.pages.items():
+    for path, reason in unreadable_pages(site).items():
         file = site.raw_files.get(path)
-        # An excerpt's pages link to many that are the same on both sides, and so are left out.
-        if page.unreadable and (file or not site.excerpt):
-            is_link = file and file.mode == SYMLINK
-            is_foreign = file and page.unreadable == ABSENT
-            reason = "it is no page of Doxygen's" if is_foreign else page.unreadable
-            yield path, _IS_LINK if is_link else reason
+        if file and file.mode == SYMLINK:
+            yield path, _IS_LINK
+        else:
+            yield path, "it is no page of Doxygen's" if file and reason == ABSENT else reason
 
 
 def _absent_main_pages(site: Site) -> Iterator[tuple[str, str]]:

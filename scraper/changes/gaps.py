@@ -1,4 +1,9 @@
-"""Where a site may declare more than it shows: on pages that are cut, unreadable or absent."""
+"""Tells what is not known of a site, so that its absence is never taken for a removal.
+
+There are two kinds of gap. A site may have lost pages, which are cut, unreadable or absent. And a site that
+was made from a raw diff is an excerpt: it holds only the files that the diff touches. The rest of the
+comparison never asks which kind of site it has, only what is known of it.
+"""
 
 from scraper.cxx.qualified_names import bare_name, split_scope
 from scraper.model.links import site_of, stem_of
@@ -6,8 +11,31 @@ from scraper.model.members import CLASS_KINDS, Member
 from scraper.sites.site import Site
 
 
+def knows_unchanged_files(*sites: Site) -> bool:
+    """Tell whether these sites hold the files that did not change, as well as those that did."""
+    return not any(site.excerpt for site in sites)
+
+
+def knows_all_files(*sites: Site) -> bool:
+    """Tell whether a file that one of these sites lacks really does not exist there."""
+    return knows_unchanged_files(*sites) and all(site.complete for site in sites)
+
+
+def unreadable_pages(site: Site) -> dict[str, str]:
+    """Return the reason for each page of a site that is cut, unreadable, or absent though it is linked."""
+    # An excerpt's pages link to many that are the same on both sides, and so are left out.
+    return {
+        path: page.unreadable
+        for path, page in site.pages.items()
+        if page.unreadable and (path in site.raw_files or knows_unchanged_files(site))
+    }
+
+
 class Gaps:
-    """The gaps of the site in `folder`. The symbols that it is asked about are those of `other`."""
+    """Tells what may be hidden in the gaps of one side's Doxygen site, which lies in `folder`.
+
+    The symbols that it is asked about are those of the `other` side. `exist` is true if any page is lost.
+    """
 
     def __init__(self, site: Site, other: Site, folder: str) -> None:
         def stems(pages: set[str]) -> set[str]:
@@ -15,6 +43,10 @@ class Gaps:
 
         unreadable = stems({page for page, row in site.pages.items() if row.unreadable} | {*site.unreadable})
         absent = set() if site.complete else stems({*other.pages}) - stems({*site.raw_files})
+        # The members and bases of a class, and the values of an enum, may be in files that did not change.
+        self.knows_whole_types = knows_unchanged_files(site)
+        # A listing that did not change may be all that tells of a deprecation.
+        self.knows_unchanged_listings = knows_unchanged_files(site)
         self._is_all_lost = site.shows_no_code
         unreadable |= stems({*other.pages}) if self._is_all_lost else set()
         self._stems, self._folder = unreadable | absent, folder

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from scraper.changes.draft import Draft
-from scraper.changes.gaps import Gaps
+from scraper.changes.gaps import Gaps, knows_unchanged_files
 from scraper.changes.pairing import pair_source_files
 from scraper.changes.records import Change
 from scraper.changes.rules.table import change_by
@@ -114,7 +114,7 @@ def _still_reaches(file: str, row: Include, side: _Side) -> bool:
 
 def _change(row: Include, rule: str, side: _Side, old: str | None = None, new: str | None = None) -> Change:
     change = change_by(rule, "include", row.file, old=old, new=new, file=row.file, page=row.page)
-    if not side.site.excerpt:
+    if knows_unchanged_files(side.site):
         dependants = side.graph.dependants(row.file)
         change.dependants = len(dependants)
         change.reach = sum(map(is_translation_unit, [row.file, *dependants]))

@@ -1,6 +1,7 @@
 """Files that a side lacks or can't read. They are unknown, and so is all that they declare."""
 
 from scraper.changes.draft import Draft
+from scraper.changes.gaps import knows_unchanged_files, unreadable_pages
 from scraper.changes.pairing import FilePair
 from scraper.changes.topics import plain_name
 
@@ -14,14 +15,9 @@ def without_missing(draft: Draft, pairs: list[FilePair]) -> list[FilePair]:
         if not side.complete:
             lacking = other.raw_files.keys() - side.raw_files.keys()
             reasons |= dict.fromkeys(lacking, f"{side.name} is partial, and lacks the file")
-        # An excerpt's pages link to many that are the same on both sides, and so are left out.
-        unreadable = {
-            path: f"in {side.name}, {page.unreadable}"
-            for path, page in side.pages.items()
-            if page.unreadable and (path in side.raw_files or not side.excerpt)
-        }
+        unreadable = {path: f"in {side.name}, {reason}" for path, reason in unreadable_pages(side).items()}
         reasons = unreadable | reasons
-        if side.shows_no_code and not other.shows_no_code and not other.excerpt:
+        if side.shows_no_code and not other.shows_no_code and knows_unchanged_files(other):
             # A build that failed has not removed anything.
             reasons = dict.fromkeys(other.raw_files, f"{side.name} has no page that shows any code") | reasons
     if not reasons:

@@ -6,6 +6,7 @@ from itertools import accumulate
 
 from scraper.changes.compare import compare
 from scraper.changes.completeness import check_completeness
+from scraper.changes.gaps import knows_all_files, knows_unchanged_files
 from scraper.changes.public_files import PublicFiles, describe_unmatched, files_shown
 from scraper.changes.records import Change, Report, Unknown
 from scraper.changes.relevance import is_ignored, is_used, mark_public
@@ -71,9 +72,9 @@ def _note_unmatched_globs(report: Report, public: PublicFiles, old: Site, new: S
     problem = describe_unmatched(unmatched, files)
     # A raw diff may well touch no public file. The globs are in doubt only if they hide a change.
     hides_a_change = any(change.level != "safe" and not change.public for change in report.changes)
-    if unmatched == public.globs and (hides_a_change or not old.excerpt):
+    if unmatched == public.globs and (hides_a_change or knows_unchanged_files(old)):
         report.summary.unread.append(Unknown(problem, []))
-    elif not old.excerpt:
+    elif knows_unchanged_files(old):
         report.summary.notes.append(f"{problem[0].upper()}{problem[1:]}.")
 
 
@@ -105,7 +106,7 @@ def check_ignored_rules(project: Project) -> None:
 
 def mark_folders(changes: list[Change], old: Site, new: Site) -> None:
     """Set `folder` on what was added in a new folder, or removed with an old one."""
-    if not all(site.complete and not site.excerpt for site in (old, new)):
+    if not knows_all_files(old, new):
         return
     sources = [{row.file for row in site.source_files} for site in (old, new)]
     for is_raw, (was, now) in enumerate([sources, (old.raw_files, new.raw_files)]):

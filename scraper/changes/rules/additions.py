@@ -21,7 +21,7 @@ from scraper.model.members import Member
 
 
 def addition_findings(new: Member, sides: Sides) -> Iterator[Finding]:
-    if new.kind == "enumvalue" and not sides.is_excerpt:
+    if new.kind == "enumvalue" and sides.knows_whole_types:
         yield from insertion_findings(new, sides)
     if new.kind == "function":
         yield from _pure(new, sides)
@@ -109,7 +109,7 @@ def _share_arguments(one: Type, other: Type, conversions: Conversions) -> bool:
 
 def _hiding(new: Member, sides: Sides) -> Iterator[Finding]:
     scope, key = sides.new.key(new.scope), sides.new.key_of(new)
-    if key in sides.old.named or sides.is_excerpt:
+    if key in sides.old.named or not sides.knows_whole_types:
         return
     inherited = [old for old in sides.old.inherited_by(scope, new.own_name) if old.access != "private"]
     if inherited and new.kind == "function" and overridden_by(new, sides.new):

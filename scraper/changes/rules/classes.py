@@ -44,7 +44,7 @@ def _bases(pair: Pair) -> Iterator[Finding]:
     for now in (now for now in come if _is_direct(now, new)):
         words = f"now derives from {now.through.name}"
         # Even where a diff has the base's page, it may lack the listing with its private constructors.
-        if pair.sides.is_excerpt and not now.name.startswith("std::"):
+        if not pair.sides.knows_whole_types and not now.name.startswith("std::"):
             yield Finding("not-comparable", f"{words}, which the diff may not show in full")
         else:
             yield Finding("base-added", words)

@@ -121,7 +121,7 @@ def deprecation(pair: Pair) -> Finding | None:
     sides, message = pair.sides, pair.new.deprecated
     was_listed = bool(sides.old.listings.code_of(sides.old.file_of(pair.old)))
     is_listed = bool(sides.new.listings.code_of(sides.new.file_of(pair.new)))
-    if pair.is_partly_lost or sides.is_excerpt:
+    if pair.is_partly_lost or not sides.knows_unchanged_listings:
         return None
     if message is None:
         return Finding("deprecation-withdrawn", "no longer deprecated") if is_listed >= was_listed else None

@@ -127,7 +127,7 @@ def _new_scope(old: Member, sides: Sides) -> str:
 def _by_compiler(old: Member, sides: Sides) -> Finding | None:
     """The compiler declares the special members that a class leaves out."""
     owner, ability = sides.new.type_named(_new_scope(old, sides)), Abilities(sides.before).ability_of(old)
-    if not owner or not ability or owner.kind not in CLASS_KINDS or sides.is_excerpt:
+    if not owner or not ability or owner.kind not in CLASS_KINDS or not sides.knows_whole_types:
         return None
     usual_count = 0 if ability in ("made without arguments", "destroyed") else 1
     obstacle = Abilities(sides.after).obstacle(owner, ability, by_derived=old.access == "protected")

@@ -34,8 +34,10 @@ class Sides:
         now: list[Member],
     ) -> None:
         self._regeneration, self._folder = regeneration, folder
-        self.is_excerpt = old.excerpt or new.excerpt
         self.old_gaps, self.new_gaps = Gaps(old, new, folder), Gaps(new, old, folder)
+        gaps = self.old_gaps, self.new_gaps
+        self.knows_whole_types = all(side.knows_whole_types for side in gaps)
+        self.knows_unchanged_listings = all(side.knows_unchanged_listings for side in gaps)
         old_listings, new_listings = Listings(old, folder), Listings(new, folder)
         inline = [inline_namespaces(was), inline_namespaces(now)]
         # Only a listing says that a namespace is inline.

@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from functools import cached_property
 
+from scraper.changes.gaps import knows_unchanged_files
 from scraper.changes.pairing import pair_source_files
 from scraper.changes.rules.listings import ListedFile
 from scraper.changes.rules.scopes import TYPE_KINDS, Scopes
@@ -119,8 +120,10 @@ class SourcePairs:
     @cached_property
     def _defined(self) -> set[str]:
         site, files = self._old_site, self._old.listings.files.values()
+        if not knows_unchanged_files(site):
+            return set()
         paths = (file.page for file in files if file.page and is_translation_unit(file.file))
-        pages = (site.read_page(path) for path in paths if path not in site.unreadable and not site.excerpt)
+        pages = (site.read_page(path) for path in paths if path not in site.unreadable)
         return {row.name for page in pages if page for row in page.rows}
 
     @cached_property

@@ -86,7 +86,7 @@ def enum_value_findings(pair: Pair) -> Iterator[Finding]:
     words = f"value changed from {old} to {new}" if is_known else "value changed"
     if plain_spelling(was) == plain_spelling(now):
         scope = sides.new.key(pair.new.scope)
-        if not now and is_known and not sides.is_excerpt and _has_moved(pair, scope):
+        if not now and is_known and sides.knows_whole_types and _has_moved(pair, scope):
             yield Finding("enum-renumbered", words)
     elif _is_sentinel(pair.old, sides.old) and _is_sentinel(pair.new, sides.new):
         yield Finding("enum-sentinel-changed", words)

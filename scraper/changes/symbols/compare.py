@@ -66,7 +66,7 @@ def _judged(paired: SymbolPairs, sides: Sides) -> Iterator[tuple[list[Member], l
         (old, new): of_pair for old, new in paired.kept if (of_pair := _of_pair(old, new, sides))
     }
     found |= {(None, new): _of_addition(new, sides) for new, *_ in paired.added}
-    if not sides.is_excerpt:
+    if sides.knows_whole_types:
         _add_whole_classes(found, paired, sides)
     yield from (([old], [new], findings) for (old, new), findings in found.items() if old)
     for old, new in paired.kept:
