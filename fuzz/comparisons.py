@@ -1,6 +1,6 @@
-"""A page compared with a damaged copy: `python fuzz/comparisons.py CORPUS -max_total_time=600`.
+"""Compares a page with a damaged copy: `python fuzz/comparisons.py CORPUS -max_total_time=600`.
 
-Seed CORPUS with small pages of a Doxygen site. A find belongs in tests/changes/.
+Seed CORPUS with small pages of a Doxygen site. An input that fails belongs in a test in tests/changes/.
 """
 
 import atheris
@@ -18,7 +18,7 @@ NAMES = ("classa_1_1_b.html", "d1/d2a/a_8h.html", "group__a.html", "a_8h_source.
 
 
 def read(data: bytes) -> None:
-    """Whole and as an excerpt. Nothing may raise, and nothing differs from itself."""
+    """Compare the page whole, and as lines of a raw diff. Nothing may raise, or differ from itself."""
     name, half = NAMES[len(data) % len(NAMES)], len(data) // 2
     with SiteOpener(NoiseSettings(), jobs=1) as opener:
         for starts in ((), (1,)):

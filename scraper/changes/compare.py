@@ -1,4 +1,8 @@
-"""Two sites to a report. Causes are recorded first, so that what repeats them can be put down to them."""
+"""Runs the steps that compare two sites, and returns the report.
+
+The order matters. Edits are recorded first, so that the pages and graphs which only repeat an edit can be
+attributed to it.
+"""
 
 from collections.abc import Callable
 from concurrent.futures import Executor
@@ -27,7 +31,11 @@ _PAGES_A_TASK = 8
 def compare(
     old: Site, new: Site, executor: Executor, read_pages: PagesReader, noise_rule: Callable[[str, str], str]
 ) -> Report:
-    """`noise_rule` is given the paths of two files that are the same once normalized, and names the rule."""
+    """Return the report of all that differs between two sites.
+
+    `noise_rule` takes the paths of two files that are the same once normalized, and returns the name of the
+    noise rule that made them so.
+    """
     pairs = pair_files(old, new)
     draft = Draft(old, new, Regeneration(old, new, pairs))
     pairs = without_missing(draft, pairs)
@@ -41,7 +49,7 @@ def compare(
 def _without_noise(
     draft: Draft, pairs: list[FilePair], noise_rule: Callable[[str, str], str]
 ) -> list[FilePair]:
-    """Mark what the rules account for, and give the pairs that still differ."""
+    """Mark the files that differ only in noise, and return the pairs that still differ."""
     old, new = draft.old.raw_files, draft.new.raw_files
     for path, file in (*old.items(), *new.items()):
         if file.rule and not file.place:
@@ -69,7 +77,7 @@ def _record_documentation(
     executor: Executor,
     read_pages: PagesReader,
 ) -> list[FilePair]:
-    """Gives the files that are neither pages nor graphs."""
+    """Record the changes of symbols, includes, pages and graphs. Return the other files that differ."""
     pages = [pair for pair in differing if _is_page(draft, pair)]
     # A listing that only one side has is not read: it has nothing to be compared with.
     read = [pair for pair in pages if all(pair) or draft.summary_of(pair).kind != "listing"]
@@ -101,7 +109,7 @@ def _record_documentation(
 
 
 def _is_page(draft: Draft, pair: FilePair) -> bool:
-    """Whether it is one of Doxygen's pages, in the same mode, on each side that has it."""
+    """Tell whether a file is one of Doxygen's pages, with the same mode, on each side that has it."""
     sides = [(side, path) for side, path in zip((draft.old, draft.new), pair, strict=True) if path]
     modes = {side.raw_files[path].mode for side, path in sides}
     return len(modes) == 1 and all(path in side.pages for side, path in sides)

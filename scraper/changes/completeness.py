@@ -35,7 +35,10 @@ _IS_LINK = "the page is a symbolic link, which is not followed; copy the site wi
 
 
 class Completeness(NamedTuple):
-    """`unread` is empty if all was read. `excused` are the pages that the configuration calls lost."""
+    """What a comparison could not read.
+
+    `unread` is empty if all was read. `excused` are the unread pages that the configuration lists as lost.
+    """
 
     unread: list[Unknown]
     excused: list[str]
@@ -84,6 +87,7 @@ def _what_it_holds(site: Site) -> str:
 
 
 def _kind_of_file(site: Site, path: str) -> str | None:
+    """Describe a file that is no page of Doxygen's, with advice for the user, or return None."""
     if site.raw_files[path].mode == SYMLINK:
         return "symbolic links, which are not followed; copy it with `cp -rL`"
     if path.endswith(_PACKED):
@@ -107,7 +111,10 @@ def _unread_pages(site: Site) -> Iterator[tuple[str, str]]:
 
 
 def _absent_main_pages(site: Site) -> Iterator[tuple[str, str]]:
-    """Doxygen writes the main page and the indexes last, so a site without them may lack any page."""
+    """Yield the path and a reason for each main page that is absent.
+
+    Doxygen writes the main page and the indexes last, so a site without them may lack any page.
+    """
     finished = {site_of(path) for path in site.raw_files if stem_of(path) == "index"}
     for folder in () if site.excerpt else {site_of(symbol.page) for symbol in site.symbols} - finished:
         yield posixpath.join(folder, "index.html"), "the main page is absent, as after a build that broke off"

@@ -1,4 +1,4 @@
-"""A report in the making. Each file that differs ends as changed, unknown or noise."""
+"""Collects the results of a comparison, and makes the report from them."""
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable
@@ -18,13 +18,15 @@ _VERB_ORDER = ("removed", "changed", "renamed", "added")
 
 
 class Draft:
+    """A report that is still being collected. Each file that differs ends as changed, unknown or noise."""
+
     def __init__(self, old: Site, new: Site, regeneration: Regeneration) -> None:
         self.old = old
         self.new = new
         self.regeneration = regeneration
         self.notes = regeneration.notes()
         self.index = ChangeIndex()
-        # By their plain names, the pages that a side lacks or can't read, each with the reason.
+        # The reason for each page that a side lacks or can't read, by the page's `plain_name`.
         self.missing: dict[Topic, str] = {}
         self._changes: dict[Hashable, Change] = {}
         self._diffs: dict[int, dict[tuple[str, ...], str]] = defaultdict(dict)
@@ -36,24 +38,34 @@ class Draft:
         return self.regeneration.rule_for(path)
 
     def summary_of(self, pair: FilePair) -> PageSummary:
-        """That of a page's newer version."""
+        """Return the summary of a page's new version, or of its old one if the page is gone."""
         return (self.new if pair.new else self.old).pages[pair.path]
 
     def record(self, change: Change, paths: Iterable[str] = (), *, apart: Hashable = None) -> Change:
-        """Add a change that shows in these files. An equal one takes its place, unless `apart` differs."""
+        """Add a change that shows in these files, and return the change that the report keeps.
+
+        An equal change that was recorded before is kept in its place, unless the two have different values of
+        `apart`.
+        """
         recorded = self._changes.setdefault((change.identity, apart), change)
         recorded.files += paths
         return recorded
 
     def record_edit(self, change: Change, paths: Iterable[str]) -> Change:
-        """Add an edit of text. Where the same lines changed elsewhere, that record gains its name."""
+        """Add an edit of text, and return the change that the report keeps.
+
+        If the same lines changed elsewhere, the earlier change is kept and gains this one's name in `also`.
+        """
         recorded = self._changes.setdefault((change.rule, *changed_lines(change.diff)), change)
         recorded.also.append(change.name)
         recorded.files += paths
         return recorded
 
     def gather(self, change: Change, diff: str, paths: Iterable[str]) -> Change:
-        """Add one of many small differences to the record that has them all, each distinct diff once."""
+        """Add a small difference to a change that collects many, and return that change.
+
+        The change's `diff` has each distinct difference once.
+        """
         recorded = self.record(change, paths)
         self._diffs[id(recorded)].setdefault(tuple(changed_lines(diff)), diff)
         return recorded
@@ -73,21 +85,25 @@ class Draft:
         return bool(changes)
 
     def shown_in(self, paths: set[str]) -> list[Change]:
+        """Return the changes that show in any of these files."""
         return [change for change in self._changes.values() if not paths.isdisjoint(change.files)]
 
     def changed_or_unknown(self) -> set[str]:
+        """Return the paths of the files that so far show a change or are marked as unknown."""
         return set(self._unknown).union(*(change.files for change in self._changes.values()))
 
     def mark_unknown(self, paths: Iterable[str], reason: str) -> None:
+        """Count these files as unknown, unless a change turns out to show in them."""
         for path in paths:
             self._unknown.setdefault(path, reason)
 
     def mark_noise(self, paths: Iterable[str], rule: str) -> None:
-        """A file is noise by this rule unless it turns out to be changed or unknown."""
+        """Count these files as noise under a rule, unless they turn out to be changed or unknown."""
         for path in paths:
             self._noise.setdefault(path, rule)
 
     def report(self) -> Report:
+        """Sort the changes, count each file that differs exactly once, and return the report."""
         was, now = (
             {path: (file.blob, file.mode) for path, file in side.raw_files.items()}
             for side in (self.old, self.new)
@@ -123,7 +139,7 @@ class Draft:
 
 
 def _order(change: Change) -> tuple[int | str, ...]:
-    """Of the includes, those that reach farthest come first."""
+    """Return a change's sort key. Among changes of includes, those that reach the most files come first."""
     texts = (change.old or "", change.new or "", change.detail or "", change.diff or "")
     reach = -(change.reach or 0), -(change.dependants or 0)
     return _SUBJECT_ORDER.index(change.subject), *reach, _VERB_ORDER.index(change.change), change.name, *texts

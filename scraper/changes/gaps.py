@@ -60,10 +60,11 @@ class Gaps:
         self._without_listing = {row.file for row in files if stems({row.listing or ""}) & absent}
 
     def is_lost(self, page: str) -> bool:
+        """Tell whether this side lacks the page or can't read it."""
         return self._is_all_lost or (stem_of(page) in self._stems and site_of(page) == self._folder)
 
     def may_hide(self, symbol: Member) -> bool:
-        """Whether the symbol could be on a page that is lost, if this site had it."""
+        """Tell whether the symbol could be on a lost page, if this side had the symbol."""
         if not self.exist:
             return False
         if stem_of(symbol.page) in self._stems or symbol.identity[1] in self._names:
@@ -77,16 +78,16 @@ class Gaps:
         return self.has_scope_of(symbol)
 
     def has_listing_of(self, symbol: Member) -> bool:
-        """Whether the listing of its file is lost."""
+        """Tell whether the source listing of the symbol's file is among the lost pages."""
         return symbol.file in self._with_bad_listing or symbol.file in self._without_listing
 
     def has_scope_of(self, symbol: Member) -> bool:
-        """Whether the page is lost that lists the members of its class, its namespace or its file."""
+        """Tell whether the page of the symbol's class, namespace or file is among the lost pages."""
         scope = split_scope(symbol.scope)[0] if symbol.kind == "enumvalue" else symbol.scope
         if {scope.replace(" ", ""), symbol.scope.replace(" ", "")} & self._names:
             return True
         return not scope and symbol.file in self._without_page
 
     def may_hide_class(self, name: str) -> bool:
-        """Whether the page of a class is lost that is known only by its name, which may lack its scope."""
+        """Tell whether a lost page is that of a class with this name, which may lack its scope."""
         return bare_name(name) in self._own_names

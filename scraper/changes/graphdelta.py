@@ -69,7 +69,10 @@ class Graphs:
 
 
 def graph_edits(old: Graph, new: Graph) -> Iterator[tuple[Node, Change]]:
-    """Each node that came or went, and each edge that did so between kept nodes, with its source."""
+    """Yield a change for each node that came or went, and for each such edge between nodes that stayed.
+
+    Each change comes with its node, or with the node at which its edge starts.
+    """
     if (old.nodes, old.edges) == (new.nodes, new.edges):
         return
     are_named = all(node.name or node.href for node in (*old.nodes, *new.nodes))
@@ -107,14 +110,17 @@ def node_name(node: Node) -> str | None:
 
 
 def node_place(graph: Graph, node: Node) -> Place:
-    """Where the node links to; one without a link stands for what the graph is about."""
+    """Return the place that a node links to. A node without a link stands for the graph's own page."""
     page, _, anchor = (node.href or graph.path).partition("#")
     return (site_of(graph.path), topic(page)[1]), anchor
 
 
 @lru_cache(maxsize=16384)
 def _node_identity(node: Node) -> str:
-    """A label may be wrapped or qualified otherwise, and a map has none; a link is steadier."""
+    """Return what identifies a node in both versions of a graph: its link, or else its name.
+
+    A link is steadier than a label, which may be wrapped or qualified otherwise, and which a map lacks.
+    """
     if not node.href:
         return f" {squeezed(node.name or '')}"
     target, _, anchor = node.href.partition("#")

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from scraper.changes.draft import Draft
 from scraper.changes.graphdelta import GraphRow, Graphs, graph_edits, identities, node_name, node_place
-from scraper.changes.index import DIAGRAMS, WHOLE_PAGE, Target, hierarchy_diagrams
+from scraper.changes.index import DIAGRAMS, WHOLE_PAGE, Target, hierarchy_diagrams, without_page_text
 from scraper.changes.pairing import FilePair
 from scraper.changes.records import Change, Verb
 from scraper.changes.rules.table import change_by
@@ -104,7 +104,7 @@ class GraphChanges:
             places = [node_place(new, node) for node, _ in edits]
             # Only the author changes an author's graph, but for the anchor of a member that a node links to.
             is_authors = new.kind == "other" and not all(anchor for _, anchor in places)
-            if is_authors or not self._attribute(places, pairs):
+            if is_authors or not self._attribute(without_page_text(places), pairs):
                 self._show([self._draft.record(change) for _, change in edits], pairs)
             return True
         if self._draft.regenerated(new.path):
@@ -156,8 +156,8 @@ def _with_renamed_joined(graphs: list[_Versions]) -> Iterator[_Versions]:
     for versions in graphs:
         row = versions.new or versions.old
         if row and row.kind in ("hierarchy", "folders") and not (versions.old and versions.new):
-            subjects = {row.root} if row.kind == "folders" else identities(row.graph())
-            (come if versions.new else gone).append(({(site_of(row.path), s) for s in subjects}, versions))
+            names = {row.root} if row.kind == "folders" else identities(row.graph())
+            (come if versions.new else gone).append(({(site_of(row.path), name) for name in names}, versions))
         else:
             yield versions
     for subjects, versions in come:

@@ -1,9 +1,8 @@
-"""The includes that came and went between two sites, and how far each reaches."""
+"""Finds the includes that were added or removed between two sites, and how many files each affects."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from scraper.changes.draft import Draft
@@ -11,7 +10,7 @@ from scraper.changes.gaps import Gaps, knows_unchanged_files
 from scraper.changes.pairing import pair_source_files
 from scraper.changes.records import Change
 from scraper.changes.rules.table import change_by
-from scraper.changes.topics import topic
+from scraper.changes.topics import folders_above, topic
 from scraper.model.links import site_of
 from scraper.model.sourcefiles import Include, SourceFile, is_translation_unit
 from scraper.sites.include_graph import IncludeGraph
@@ -19,9 +18,11 @@ from scraper.sites.site import Site
 
 
 class IncludeComparison(NamedTuple):
-    """`changes` come with their rows. `files` has each source file's two versions, or None for one of them.
+    """The result of comparing the includes of two sites.
 
-    A file whose page a side lacks or can't read is in neither list.
+    `changes` has each change with its row of the dataset. `files` has the old and the new version of each
+    source file, with None where a side has no such file. A file whose page a side lacks or can't read is in
+    neither list.
     """
 
     changes: list[tuple[Change, Include]]
@@ -29,7 +30,7 @@ class IncludeComparison(NamedTuple):
 
 
 class _Side:
-    """One version of the Doxygen site in one folder."""
+    """The source files and includes of one version of the Doxygen site that lies in `folder`."""
 
     def __init__(self, site: Site, folder: str) -> None:
         self.files = {file.file: file for file in site.source_files if site_of(file.home) == folder}
@@ -56,12 +57,13 @@ def record_includes(draft: Draft) -> None:
                 pages[site_of(page.page), page.name].add(topic(page.page))
     for change, row in include_changes(draft.old, draft.new).changes:
         graphs = [(row.file, "includes"), (row.target or "", "included-by")]
-        graphs += [(str(folder), "folders") for folder in PurePosixPath(row.file).parents]
+        graphs += [(folder, "folders") for folder in folders_above(row.file)]
         places = [(page, kind) for path, kind in graphs for page in pages[site_of(row.page), path]]
         draft.index.add(draft.record(change, [row.page]), places)
 
 
 def include_changes(old: Site, new: Site) -> IncludeComparison:
+    """Compare the includes of each source file of two sites."""
     result = IncludeComparison([], [])
     for folder in sorted({site_of(file.home) for file in (*old.source_files, *new.source_files)}):
         before, after = _Side(old, folder), _Side(new, folder)
@@ -69,19 +71,21 @@ def include_changes(old: Site, new: Site) -> IncludeComparison:
         for was, now in _paired(before, after):
             if not any(side.is_lost(file.home) for side in gaps for file in (was, now) if file):
                 result.files.append((was, now))
-                result.changes.extend(_of_file(was, now, before, after))
+                result.changes.extend(_changes_in_file(was, now, before, after))
     return result
 
 
 def _paired(before: _Side, after: _Side) -> Iterator[tuple[SourceFile | None, SourceFile | None]]:
+    """Yield the old and the new version of each source file, with None where a side has no such file."""
     paths = pair_source_files(before.files, after.files)
     yield from ((file, after.files.get(paths.get(path, ""))) for path, file in before.files.items())
     yield from ((None, after.files[path]) for path in sorted(after.files.keys() - paths.values()))
 
 
-def _of_file(
+def _changes_in_file(
     was: SourceFile | None, now: SourceFile | None, before: _Side, after: _Side
 ) -> Iterator[tuple[Change, Include]]:
+    """Yield the changes to one file's includes, each with its row of the dataset."""
     old, new = before.includes[was.file] if was else {}, after.includes[now.file] if now else {}
     if old.keys() == new.keys():
         return
@@ -106,13 +110,14 @@ def _of_file(
 
 
 def _still_reaches(file: str, row: Include, side: _Side) -> bool:
-    """Whether those who include the file get the same header as before, by another include."""
+    """Tell whether a file still brings in the header of a removed include, through another include."""
     reached = {file, *side.graph.dependencies(file)}
     includers = side.graph.outside.get(row.include, ())
     return row.target in reached if row.target else not reached.isdisjoint(includers)
 
 
 def _change(row: Include, rule: str, side: _Side, old: str | None = None, new: str | None = None) -> Change:
+    """Make the change for an include. Count the files that it affects, if the site holds them all."""
     change = change_by(rule, "include", row.file, old=old, new=new, file=row.file, page=row.page)
     if knows_unchanged_files(side.site):
         dependants = side.graph.dependants(row.file)

@@ -25,6 +25,11 @@ LISTING = "(listing)"  # The text of the page's source file changed.
 FRAME = "(header and footer)"
 
 
+def without_page_text(places: Iterable[Place]) -> set[Place]:
+    """Return these places for links that came or went, which an edit of a page's own text can't explain."""
+    return {(page, anchor or WHOLE_PAGE) for page, anchor in places}
+
+
 def hierarchy_diagrams(site: str) -> list[Place]:
     """Return the diagrams of the two pages that show the class hierarchy of the site in this folder."""
     return [((site, page), DIAGRAMS) for page in ("hierarchy", "inherits")]

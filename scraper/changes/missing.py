@@ -1,4 +1,4 @@
-"""Files that a side lacks or can't read. They are unknown, and so is all that they declare."""
+"""Sets aside the files that a side lacks or can't read. They are unknown, and so is all that they declare."""
 
 from scraper.changes.draft import Draft
 from scraper.changes.gaps import knows_unchanged_files, unreadable_pages
@@ -7,7 +7,7 @@ from scraper.changes.topics import plain_name
 
 
 def without_missing(draft: Draft, pairs: list[FilePair]) -> list[FilePair]:
-    """Mark those files as unknown, and give the pairs that can be compared."""
+    """Mark the files that a side lacks or can't read as unknown, and return the other pairs."""
     old, new = draft.old, draft.new
     reasons: dict[str, str] = {}
     for side, other in ((old, new), (new, old)):

@@ -21,6 +21,7 @@ _MOST_TEXT_BYTES = 8 << 20
 
 
 def record_files(draft: Draft, pairs: list[FilePair]) -> None:
+    """Record each of these files as a change, or attribute it to the changes that it only repeats."""
     pages = (*draft.old.pages.values(), *draft.new.pages.values())
     classes = {topic(page.page) for page in pages if page.kind in CLASS_KINDS}
     for pair in pairs:
@@ -36,7 +37,7 @@ def record_files(draft: Draft, pairs: list[FilePair]) -> None:
 
 
 def _is_doxygens_page(draft: Draft, pair: FilePair) -> bool:
-    """Such as the legend of the graphs. Its markup would tell a reader nothing."""
+    """Tell whether Doxygen wrote a file as a page. A diff of its markup would tell a reader nothing."""
     is_own = draft.new.is_doxygen and has_page_ending(pair.path) and is_generators_own(pair.path)
     return is_own or pair.old in draft.old.pages or pair.new in draft.new.pages
 
@@ -64,6 +65,7 @@ def _record_file(draft: Draft, pair: FilePair) -> None:
 
 
 def _record_diagram(draft: Draft, pair: FilePair) -> None:
+    """Attribute a picture of a diagram to the changes that it shows, or else report the picture."""
     page = topic(pair.path)
     if draft.attribute_by_links([(page, "inheritance"), (page, DIAGRAMS)], pair) or draft.regenerated(
         pair.path
@@ -76,6 +78,7 @@ def _record_diagram(draft: Draft, pair: FilePair) -> None:
 
 
 def _lines(side: Site, path: str | None) -> list[str] | None:
+    """Return the lines of a file without its noise, or None if the file is binary or very large."""
     content = side.read(path) if path else b""
     if b"\0" in content or len(content) > _MOST_TEXT_BYTES:
         return None

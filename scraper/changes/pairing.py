@@ -1,4 +1,4 @@
-"""Which file of the old side is which of the new."""
+"""Works out which file of the old site is which file of the new one."""
 
 from collections.abc import Hashable, Iterable
 from typing import NamedTuple
@@ -14,13 +14,14 @@ _File = tuple[Site, str]
 
 
 class FilePair(NamedTuple):
-    """The raw paths of one file on the two sides."""
+    """The paths of one file in `files/` of the old and the new side, with None where a side lacks it."""
 
     old: str | None
     new: str | None
 
     @property
     def path(self) -> str:
+        """The new path, or the old one if the file is gone."""
         return self.new or self.old or ""
 
     @property
@@ -33,7 +34,7 @@ class FilePair(NamedTuple):
 
 
 def pair_files(old: Site, new: Site) -> list[FilePair]:
-    """Every file that has a place in `normalized/`, once."""
+    """Pair the files of two sites. Each file that has a copy in `normalized/` is in exactly one pair."""
     keys = [_same_name] if old.is_doxygen and new.is_doxygen else []
     if old.complete and new.complete:
         keys += [_same_subject, _same_content]
@@ -47,20 +48,28 @@ def pair_files(old: Site, new: Site) -> list[FilePair]:
 
 
 def pair_source_files(old: Iterable[str], new: Iterable[str]) -> dict[str, str]:
-    """Each old path with the new one of that file. Their first folders may be those of the build."""
+    """Map each old path of a source file to the new path of the same file.
+
+    Paths are matched by their ends, since their first folders may only say where the site was built.
+    """
     was, now = ([tuple(path.split("/")) for path in set(paths)] for paths in (old, new))
     endings = [lambda path, n=n: path[-n:] for n in range(max(map(len, was), default=0), 0, -1)]
     return {"/".join(a): "/".join(b) for a, b in matched(was, now, [tuple, *endings]) if a and b}
 
 
 def _same_name(file: _File) -> Hashable:
+    """Return a key that a file keeps when it moves to a subfolder, and a page when its extension changes."""
     site, path = file
     place = site.raw_files[path].place or ""
     return plain_name(place), path in site.pages or place.rpartition(".")[2]
 
 
 def _same_subject(file: _File) -> Hashable:
-    """A page's file name depends on the version of Doxygen, on the build folder and on the other pages."""
+    """Return a key made of what a page is about, or None if that does not identify the page.
+
+    A page's file name is no such key: it depends on the version of Doxygen, on the build folder and on the
+    other pages.
+    """
     site, path = file
     page = site.pages.get(path)
     if not page or not page.name or page.kind == "member" or stem_of(path).endswith("-members"):
@@ -69,6 +78,7 @@ def _same_subject(file: _File) -> Hashable:
 
 
 def _same_content(file: _File) -> Hashable:
+    """Return the digest of a file as its key, or None if the file is empty or normalizing renamed it."""
     site, path = file
     raw = site.raw_files[path]
     return raw.digest if raw.blob != EMPTY_BLOB and raw.place == path else None

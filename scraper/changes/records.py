@@ -1,4 +1,4 @@
-"""The report that `diff` makes. It is also the JSON document."""
+"""Defines the report that `diff` makes. These records are also its JSON document."""
 
 from typing import Literal
 
@@ -12,14 +12,14 @@ Level = Literal["breaking", "risky", "safe"]
 
 
 class Change(Struct, kw_only=True):
-    """One cause, with the raw files in which it shows.
+    """One edit, with the files of the site in which it shows.
 
-    `detail` says in words what kind of change it is, `members` holds the declarations that come or go
-    with it, and `diff` is a unified diff of the noise-free text. `rule` is the stable id of the rule that
-    gave it its `level`. `file` is the declaring file, `public` whether that is part of the API, and
-    `page` where to read about it, with any anchor. `breaking` is a breaking level in a public file.
-    `also` names the other files or members that had the very same edit. For a symbol, `rules` has the
-    ids of all that was found, the worst first, and `kind` is the symbol's.
+    `detail` says in words what kind of change it is, `members` holds the declarations that come or go with
+    it, and `diff` is a unified diff of the noise-free text. `rule` is the stable id of the rule that gave the
+    change its `level`. `file` is the declaring file, `public` says whether that file is part of the API, and
+    `page` is where to read about the change, with any anchor. `breaking` is true for a breaking level in a
+    public file. `also` names the other files or members that had the very same edit. For a symbol, `rules`
+    has the ids of all the rules that applied, the worst first, and `kind` is the kind of symbol.
     """
 
     subject: Subject
@@ -40,17 +40,18 @@ class Change(Struct, kw_only=True):
     also: list[str] = []
     rules: list[str] = []
     kind: str | None = None
-    # The folder that came or went as a whole with it, if any.
+    # The folder that was added or removed as a whole together with this change, if any.
     folder: str | None = None
-    # For an include: the translation units that compile its file, the files that pull that in, and the
-    # cycle that it closes. The counts are null where only a diff's part of the site is known.
+    # Only an include has these. `reach` counts the translation units that compile its file, `dependants`
+    # counts the files that include its file at any depth, and `cycle` is the cycle that it closes. The
+    # counts are null in a report on a raw diff, which shows only a part of the site.
     reach: int | None = None
     dependants: int | None = None
     cycle: list[str] = []
 
     @property
     def identity(self) -> tuple[str | None, ...]:
-        """The same change to namesakes in several files of a site shares it, and counts once."""
+        """A key for counting changes. Equal changes to one name in several files of a site share it."""
         return self.rule, self.name, self.old, self.new, self.detail, self.diff, site_of(self.page or "")
 
     @property
@@ -59,7 +60,7 @@ class Change(Struct, kw_only=True):
 
 
 class FileCounts(Struct):
-    """Every raw file that differs is counted once."""
+    """How many of the files that differ are only noise, really changed or unknown. Each is counted once."""
 
     noise: int
     changed: int
@@ -67,19 +68,19 @@ class FileCounts(Struct):
 
 
 class Unknown(Struct):
-    """Files of which something can't be told, and why."""
+    """Files that could not be compared in full, with the reason."""
 
     reason: str
     files: list[str]
 
 
 class Summary(Struct):
-    """`notes` are sentences on what limits the comparison.
+    """The totals of a report, and what limits the comparison.
 
-    `breaking` and `risky` count public changes, and `left_out` those that `ignore` or `--uses` dropped.
-    `noise` has, by the name of a rule, how many of the files that differ that rule accounts for.
-    `complete` is true if the public declarations of both sides were read and compared. If it is false,
-    `unread` says what was not read, and why.
+    `notes` are sentences on those limits. `breaking` and `risky` count public changes, and `left_out` counts
+    the changes that `ignore` or `--uses` dropped. `noise` has, by the name of a rule, how many of the files
+    that differ that rule accounts for. `complete` is true if the public declarations of both sides were read
+    and compared. If it is false, `unread` says what was not read, and why.
     """
 
     files: FileCounts
@@ -93,7 +94,7 @@ class Summary(Struct):
 
 
 class Report(Struct, kw_only=True):
-    """What really changed between `old` and `new`."""
+    """The report of what really changed between the sites named `old` and `new`."""
 
     format: Literal[1]
     old: str
@@ -101,6 +102,6 @@ class Report(Struct, kw_only=True):
     summary: Summary
     changes: list[Change]
     unknown: list[Unknown]
-    # What to put before a change's `page` to link to it. A removal's page is on the old side.
+    # A link to a change is one of these followed by its `page`. A removal's page is on the old side.
     old_url: str | None = None
     new_url: str | None = None

@@ -1,8 +1,7 @@
-"""A comparison as a project's reader wants it: the public API marked, the ignored left out, pages linked."""
+"""Compares two sites under a project's settings: marks the public API, drops what is ignored, adds links."""
 
 from collections import Counter
-from collections.abc import Collection, Container, Iterable
-from itertools import accumulate
+from collections.abc import Collection, Container
 
 from scraper.changes.compare import compare
 from scraper.changes.completeness import check_completeness
@@ -11,6 +10,7 @@ from scraper.changes.public_files import PublicFiles, describe_unmatched, files_
 from scraper.changes.records import Change, Report, Unknown
 from scraper.changes.relevance import is_ignored, is_used, mark_public
 from scraper.changes.rules.table import RULES
+from scraper.changes.topics import folders_above
 from scraper.config import Project
 from scraper.doxygen.noise.responsible import responsible_rule
 from scraper.errors import UsageError
@@ -26,7 +26,7 @@ _STAMP_RULES = ("project-version", "build-date", "generator-version")
 
 
 def diff_releases(old: Release, new: Release, project: Project, jobs: int | None = None) -> Report:
-    """Takes no lock and writes in neither."""
+    """Return the report on two releases on disk. This takes no lock, and writes in neither release."""
     with SiteOpener(project.noise, jobs) as opener:
         was, now = opener.release(old), opener.release(new)
         report = report_on(was, now, project, opener)
@@ -38,7 +38,10 @@ def diff_releases(old: Release, new: Release, project: Project, jobs: int | None
 def report_on(
     old: Site, new: Site, project: Project, opener: SiteOpener, mentioned: Container[str] | None = None
 ) -> Report:
-    """With `mentioned`, only the changes that sources with these names could notice."""
+    """Compare two sites, and apply a project's `public`, `ignore` and `lost_pages` to the report.
+
+    If `mentioned` is given, keep only the changes that sources which mention those names could notice.
+    """
     settings = project.settings
     check_ignored_rules(project)
     report = compare_sites(old, new, opener)
@@ -79,10 +82,14 @@ def _note_unmatched_globs(report: Report, public: PublicFiles, old: Site, new: S
 
 
 def compare_sites(old: Site, new: Site, opener: SiteOpener) -> Report:
+    """Compare two sites without a project's `public`, `ignore` or `lost_pages`."""
     stamps: dict[str, str] = {}
 
     def noise_rule(was: str, now: str) -> str:
-        """A stamp that differs on one page of a site does so on all, so the others need not be read."""
+        """Name the noise rule that makes two files the same.
+
+        A version or date that differs on one page of a site differs on all, so the other pages are not read.
+        """
         is_page = now in new.pages
         if is_page and site_of(now) in stamps:
             return stamps[site_of(now)]
@@ -97,6 +104,7 @@ def compare_sites(old: Site, new: Site, opener: SiteOpener) -> Report:
 
 
 def check_ignored_rules(project: Project) -> None:
+    """Raise `UsageError` if a project's `ignore` names a rule that does not exist."""
     for rule in project.settings.ignore.rules:
         if rule not in RULES:
             raise UsageError(
@@ -105,7 +113,7 @@ def check_ignored_rules(project: Project) -> None:
 
 
 def mark_folders(changes: list[Change], old: Site, new: Site) -> None:
-    """Set `folder` on what was added in a new folder, or removed with an old one."""
+    """Set `folder` on the changes that were added with a new folder, or removed with an old one."""
     if not knows_all_files(old, new):
         return
     sources = [{row.file for row in site.source_files} for site in (old, new)]
@@ -117,17 +125,13 @@ def mark_folders(changes: list[Change], old: Site, new: Site) -> None:
 
 
 def _only_in(paths: Collection[str], others: Collection[str]) -> dict[str, str]:
-    """For each path, the outermost folder above it that `others` lack, if it holds several of `paths`."""
-    shared = {folder for path in others if "/" in path for folder in _folders_above(path)}
+    """Map each path to the outermost folder above it that `others` lack, if that holds several paths."""
+    shared = {folder for path in others if "/" in path for folder in folders_above(path)}
     outermost = {
         path: folder
         for path in paths
-        if path not in others and (folder := next((f for f in _folders_above(path) if f not in shared), ""))
+        if path not in others and (folder := next((f for f in folders_above(path) if f not in shared), ""))
     }
     sizes = Counter(outermost.values())
     # A folder that holds everything is only where the site was built.
     return {path: folder for path, folder in outermost.items() if 1 < sizes[folder] < len(paths)}
-
-
-def _folders_above(path: str) -> Iterable[str]:
-    return accumulate(path.split("/")[:-1], "{}/{}".format)

@@ -1,4 +1,4 @@
-"""Unified diffs of lines, and the words that differ between two lines."""
+"""Makes unified diffs of lines, and finds the words that differ between two lines."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -19,7 +19,7 @@ Marked = list[tuple[str, bool]]
 
 
 def unified(old: Sequence[str], new: Sequence[str], *, ignore_spaces: bool = False) -> str:
-    """The hunks, without file names; empty if the lines are the same."""
+    """Return a unified diff without file names, or an empty string if the lines are the same."""
     was, now = ([squeezed(line) for line in side] for side in (old, new)) if ignore_spaces else (old, new)
     shorter = min(len(was), len(now))
     head = next((i for i in range(shorter) if was[i] != now[i]), shorter)
@@ -37,7 +37,11 @@ def unified(old: Sequence[str], new: Sequence[str], *, ignore_spaces: bool = Fal
 
 
 def code_diff(old: list[str], new: list[str], regenerated: bool) -> str:
-    """Versions of Doxygen differ in their spaces, and in what they leave of a documentation comment."""
+    """Return a unified diff of source code.
+
+    If the site was `regenerated`, ignore what versions of Doxygen differ in: their spaces, and what they
+    leave of a documentation comment.
+    """
     if not regenerated:
         return unified(old, new)
     if squeezed("".join(old)) == squeezed("".join(new)):
@@ -51,6 +55,7 @@ def code_diff(old: list[str], new: list[str], regenerated: bool) -> str:
 
 
 def capped(lines: list[str]) -> str:
+    """Join the lines of a diff. If there are too many, end with a count of the rest."""
     if len(lines) > MOST_LINES:
         lines = [*lines[:MOST_LINES], f"\\ {len(lines) - MOST_LINES:,} more lines"]
     return "\n".join(lines)
@@ -71,11 +76,12 @@ def _hunk(
 
 
 def changed_lines(diff: str | None) -> list[str]:
+    """Return the added and the removed lines of a diff, with their signs."""
     return [line for line in (diff or "").split("\n") if line.startswith(("+", "-"))]
 
 
 def marked_words(old: str, new: str) -> tuple[Marked, Marked]:
-    """Each text in pieces, with True on those that the other lacks."""
+    """Split two texts into pieces, and mark with True each piece that the other text lacks."""
     was, now = _WORD.findall(old), _WORD.findall(new)
     if max(len(was), len(now)) > _MOST_WORDS:
         return [(old, False)], [(new, False)]

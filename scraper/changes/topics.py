@@ -1,26 +1,35 @@
-"""Names for pages and members that stay the same when a site's layout changes."""
+"""Gives pages and members names that stay the same when a site's layout changes."""
 
+from collections.abc import Iterable
 from functools import lru_cache
+from itertools import accumulate
 
 from scraper.doxygen.filenames import main_stem
 from scraper.model.links import Link, site_of, stem_of
 
-# A site's folder and a name in it: the same whatever the extension, and with or without CREATE_SUBDIRS.
+# A topic is a site's folder and the name of a page in it. It does not depend on the page's extension, or on
+# CREATE_SUBDIRS.
 Topic = tuple[str, str]
-# A topic and an anchor on its page, which is empty for the page as a whole.
+# A place is a topic and an anchor on its page. The anchor is empty for the page itself.
 Place = tuple[Topic, str]
 
 
 def plain_name(path: str) -> Topic:
-    """The file's site, and its name without folders or extension."""
+    """Return the folder of a file's site, and the file's name without folders or extension."""
     return site_of(path), stem_of(path)
 
 
 @lru_cache(maxsize=65536)
 def topic(path: str) -> Topic:
-    """A class's or a file's page shares its topic with its listing, its member list and its graphs."""
+    """Return the name that a page shares with its source listing, its member list and its graphs."""
     return site_of(path), main_stem(path)
 
 
 def place(link: Link) -> Place:
+    """Return the topic and the anchor that a link leads to."""
     return topic(link.page), link.anchor
+
+
+def folders_above(path: str) -> Iterable[str]:
+    """Return the paths of the folders that hold a file, the outermost first."""
+    return accumulate(path.split("/")[:-1], "{}/{}".format)

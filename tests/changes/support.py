@@ -1,4 +1,4 @@
-"""Small libraries built twice by real Doxygen, and short ways to say what a report holds."""
+"""Builds small libraries twice with real Doxygen, and gives tests short ways to say what a report holds."""
 
 from scraper.commands.diff.api import diff
 from tests.support.doxygen import built
@@ -6,13 +6,14 @@ from tests.support.tools import run
 
 
 def compared(tmp_path, old, new, **settings):
+    """Build the old and the new sources with the same Doxygen settings, and return the report on them."""
     return checked(
         diff(built(tmp_path / "old", old, **settings), built(tmp_path / "new", new, **settings), jobs=1)
     )
 
 
 def checked(report):
-    """The counts are those of the files that the report names."""
+    """Assert that a report's counts agree with the files and changes that it lists, and return the report."""
     changed = {path for change in report.changes for path in change.files}
     unknown = [path for entry in report.unknown for path in entry.files]
     assert (len(changed), len(unknown)) == (report.summary.files.changed, report.summary.files.unknown)
@@ -23,10 +24,13 @@ def checked(report):
 
 
 def gist(report, *subjects):
+    """Return the subject, verb and name of each change, or only of the changes with these subjects."""
     return [(c.subject, c.change, c.name) for c in report.changes if c.subject in subjects or not subjects]
 
 
 def differing_files(old, new):
+    """Count the files that differ between two folders, or that only one of them has."""
+
     def contents(folder):
         return {path.relative_to(folder): path for path in folder.rglob("*") if path.is_file()}
 
@@ -37,11 +41,14 @@ def differing_files(old, new):
 
 
 def total(report):
+    """Return how many files a report counts as noise, changed or unknown."""
     files = report.summary.files
     return files.noise + files.changed + files.unknown
 
 
 def demo_output(once):
+    """Return an output folder with all the releases of the demo project, which is fetched only once."""
+
     def fetch(folder):
         assert run("fetch", "--all", "--project", "demo", "--output", folder).returncode == 0
 

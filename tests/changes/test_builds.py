@@ -1,4 +1,4 @@
-"""One edit to a library, built before and after by real Doxygen: one entry, however far it shows."""
+"""An edit to a library, built before and after by real Doxygen, is one change, however many pages show it."""
 
 import random
 import re
@@ -30,6 +30,7 @@ NO_LISTINGS = {"VERBATIM_HEADERS": "NO"}
 
 
 def edited(name, old, new):
+    """Return the sources of `FAMILY`, with one text replaced in the file `name`."""
     assert old in FAMILY[name]
     return FAMILY | {name: FAMILY[name].replace(old, new)}
 
@@ -144,6 +145,15 @@ def test_a_leftover_beside_an_unrelated_change_is_listed(tmp_path):
     showing = {change.rule: change for change in report.changes if page.name in change.files}
     assert set(showing) == {"symbol-added", "description-changed", "index-changed"}
     assert "walk" in showing["index-changed"].diff
+
+
+def test_a_new_description_does_not_explain_a_new_entry_of_an_index(tmp_path):
+    old = built(tmp_path / "old", FAMILY)
+    page = built(tmp_path / "new", edited("base.h", "A base.", "The base.")) / "functions.html"
+    entry = '<li>walk() : <a class="el" href="classBase.html">Base</a></li>\n'
+    page.write_text(page.read_text().replace("<li>run()", f"{entry}<li>run()"))
+    (change,) = (change for change in diff(old, page.parent, jobs=1).changes if page.name in change.files)
+    assert (change.rule, change.diff.splitlines()[1:]) == ("index-changed", ["+walk() : Base"])
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""Real releases, with Doxygen's XML and the known answers as judges."""
+"""Compares real releases, and checks the reports against Doxygen's XML and against known answers."""
 
 import pytest
 
@@ -16,6 +16,7 @@ from tests.support.tools import run, shared
 
 
 def between(site, name, old, new):
+    """Return the report on two releases of the reference library `name`."""
     return checked(diff(site(name, old), site(name, new)))
 
 

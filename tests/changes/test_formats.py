@@ -29,6 +29,7 @@ def report_of(changes, notes=(), unknown=(), name="1.0"):
 
 
 def everywhere(text):
+    """Return a report that has this text in every field that a site can fill."""
     diff = "@@ -1 +1 @@\n" + "\n".join(f"{mark}{line}" for mark in "-+" for line in text.split("\n"))
     changes = [
         Change(subject="member", change="changed", name=text, old=text, new=f"{text} x", files=[text]),

@@ -39,7 +39,7 @@ SETTINGS = {"CASE_SENSE_NAMES": "YES", "SOURCE_BROWSER": "YES"}
 
 @pytest.fixture
 def sides(once, tmp_path):
-    """Copies of two builds. The new one has lost the public `Door::Slam`."""
+    """Return copies of two builds. The new one has lost the public `Door::Slam`."""
 
     def build_both(folder):
         built(folder / "old", OLD, **SETTINGS)
@@ -50,7 +50,7 @@ def sides(once, tmp_path):
 
 
 def gate(*arguments, level="breaking"):
-    """The exit code, the summary and standard error."""
+    """Run `diff --fail-on LEVEL`, and return its exit code, its summary and its standard error."""
     result = run("diff", *arguments, "--fail-on", level, "--json", "--quiet", "--jobs", "1")
     return result.returncode, json.loads(result.stdout).get("summary"), result.stderr.decode()
 
@@ -130,7 +130,7 @@ def build_without_sources(site):
 
 
 def stop_the_build_early(site):
-    """Doxygen writes the pages of files first."""
+    """Leave a site as a build that broke off would. Doxygen writes the pages of files first."""
     for page in site.glob("*.html"):
         if "lock_8h" not in page.name and page.name != "structLock.html":
             page.unlink()

@@ -85,7 +85,7 @@ def with_parameter(found):
 
 
 def described_otherwise(header, symbol):
-    """Put a word into its description, or give it one."""
+    """Put a word into a symbol's description in its header, or give the symbol a description."""
     if not symbol.doc:
         return replaced(header, rf"(?m)^.*\w.* \W?{symbol.own_name} ?\(.*;", r"/** Seeded. */\n\g<0>")
     words = re.search(r"(?:[A-Za-z]+ ){4}", symbol.doc)
@@ -93,6 +93,6 @@ def described_otherwise(header, symbol):
 
 
 def replaced(header, pattern, replacement):
-    """Edit the header, if the pattern matches at one place only."""
+    """Edit a header if the pattern matches at exactly one place, and tell whether it did."""
     text, count = re.subn(pattern, replacement, header.read_text(errors="surrogateescape"))
     return count == 1 and header.write_text(text, errors="surrogateescape")

@@ -1,4 +1,4 @@
-"""How two versions of one page differ. It needs nothing but the two, so any process can work it out."""
+"""Finds how two versions of one page differ. It needs only those two, so it can run in a worker process."""
 
 import re
 from collections import Counter
@@ -13,17 +13,17 @@ from scraper.model.links import Link, stem_of
 from scraper.model.pages import Mention, Page, Section
 from scraper.sites.site import PageSource
 
-# Parses two versions of a page. It may leave out of both what they share.
+# A function that parses two versions of a page. It may leave out the parts that both versions share.
 PagesReader = Callable[[PageSource | None, PageSource | None], tuple[Page | None, Page | None]]
 
 _NAME = re.compile(r"\w++")
 
 
 class Leftover(NamedTuple):
-    """Something that the page repeats from elsewhere came, went or changed.
+    """A difference in something that a page only repeats from elsewhere, such as an entry of an index.
 
-    `kind` is that of a mention, or `section` or `link`. `old` and `new` are its words, `targets`
-    what it is about, and `links` those of its links that only one side has.
+    `kind` is the kind of `Mention`, or `section` or `link`. `old` and `new` are its lines of text on each
+    side. `targets` are the places that it is about, and `links` are its links that only one side has.
     """
 
     kind: str
@@ -34,11 +34,13 @@ class Leftover(NamedTuple):
 
 
 class PageDelta(NamedTuple):
-    """`frame` and `listing` are diffs. The next three have a value for each side.
+    """All that differs between two versions of one page.
 
-    `texts` are the words that belong to no member, and `groups` those of the author's groups of members,
-    in Markdown. `sections` are those that the other side lacks. A page `is_reordered` if it lists the
-    same things in another order. `names` are those in its code, if that is the same on both sides.
+    `frame` is a diff of the header and footer, and `listing` one of the source text. `texts`, `groups` and
+    `sections` have an old and a new value. `texts` is the Markdown that belongs to no member, `groups` that
+    of the author's groups of members, and `sections` are the details of members that the other side lacks or
+    has otherwise. A page `is_reordered` if it lists the same things in another order. `names` are the
+    identifiers in the page's code, if that code is the same on both sides.
     """
 
     frame: str
@@ -54,7 +56,11 @@ class PageDelta(NamedTuple):
 def page_delta(
     read_pages: PagesReader, before: PageSource | None, after: PageSource | None, regenerated: bool
 ) -> PageDelta:
-    """A side without a source lacks the page. Of a `regenerated` page only the words count."""
+    """Read two versions of a page, and return how they differ.
+
+    `before` or `after` is None if that side lacks the page. If the site was `regenerated`, only words are
+    compared, and links are not.
+    """
     old, new = (page or Page(path="", kind="index", name="", title="") for page in read_pages(before, after))
     was, now = list(_mentions(old)), list(_mentions(new))
     old_code, new_code = (page.listing.lines if page.listing else [] for page in (old, new))
@@ -71,7 +77,7 @@ def page_delta(
 
 
 def section_leftovers(old: Section, new: Section, regenerated: bool) -> list[Leftover]:
-    """The cross-references of a member, and the links in its description."""
+    """Return the differences in a member's cross-references, and in the links of its description."""
     return [
         *_changed_mentions(old.mentions, new.mentions, regenerated),
         *_relinked(old.doc, new.doc, regenerated),
@@ -79,6 +85,7 @@ def section_leftovers(old: Section, new: Section, regenerated: bool) -> list[Lef
 
 
 def _own_text(page: Page) -> str:
+    """Return the Markdown of a page that belongs to no member, with the title if the author wrote that."""
     has_title = page.kind in ("prose", "group") and not page.is_excerpt
     return f"{escaped(page.title)}\n\n{page.doc}" if has_title else page.doc
 
@@ -94,11 +101,13 @@ def _names(page: Page) -> set[str]:
 
 
 def _lacking(sections: list[Section], others: list[Section]) -> list[Section]:
+    """Return the sections that have no equal among the others."""
     by_anchor = grouped(others, lambda other: other.anchor)
     return [section for section in sections if section not in by_anchor[section.anchor]]
 
 
 def _mentions(page: Page) -> Iterator[Mention]:
+    """Yield all that a page repeats from elsewhere, with its summary rows and its includes."""
     for row in page.rows:
         access = "" if row.access == "public" else f"{row.access} "
         yield Mention("row", f"{access}{row.signature}\n{row.brief or ''}", Link(row.page, row.anchor))
@@ -108,7 +117,7 @@ def _mentions(page: Page) -> Iterator[Mention]:
 
 
 def _changed_mentions(old: list[Mention], new: list[Mention], regenerated: bool) -> Iterator[Leftover]:
-    """What differs is grouped by its target, unless it has only another target for the same words."""
+    """Yield a leftover for each target whose mentions differ, or for equal words whose target changed."""
     shared = set(old) & set(new)
     gone, come = ([item for item in items if item not in shared] for items in (old, new))
     kept_words = {_words(item) for item in gone} & {_words(item) for item in come}
@@ -131,12 +140,15 @@ def _changed_mentions(old: list[Mention], new: list[Mention], regenerated: bool)
 
 
 def _words(item: Mention) -> tuple[str, str]:
-    """An area of a map may have no words, and is then known by its target."""
+    """Return a mention's kind and words. An area of a map may have no words, so its target stands in."""
     return item.kind, squeezed(item.text) or stem_of(item.target.page if item.target else "")
 
 
 def _relinked(old: str, new: str, regenerated: bool) -> Iterator[Leftover]:
-    """Doxygen turns a name into a link as soon as something of that name is documented."""
+    """Yield a leftover if two descriptions have the same words and other links.
+
+    Doxygen turns a name into a link as soon as something of that name is documented.
+    """
     if old != new and not regenerated and plain_lines(old) == plain_lines(new):
         moved = {Link(*address.split("#", 1)) for address in {*links(old)} ^ {*links(new)}}
         yield Leftover("link", [], [], moved, moved)

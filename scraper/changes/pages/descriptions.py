@@ -16,26 +16,29 @@ from scraper.model.members import Member
 from scraper.model.sourcefiles import is_prose_file
 
 _SENTENCE_END = re.compile(r"[.!?](?:\s|$)")
-# Versions differ on which of these signs are markup, and on which they turn into typographic ones.
+# Versions of Doxygen differ on which signs are markup, and on which they turn into typographic ones.
 _MARKUP = re.compile(
     r"\s|</?(?:em|b|tt|code)>|--++|[#`'\"‘’“”{}\\–—]++"  # noqa: RUF001
-    r"|\.(?!\d)|\*(?=[^\s.,*)>])|(?<=[\w>])\*"  # Neither a decimal point nor a star that stands alone.
+    r"|\.(?!\d)|\*(?=[^\s.,*)>])|(?<=[\w>])\*"  # A decimal point and a star by itself are kept.
 )
 _GROUP_LINK = re.compile(r"\[[^\[\]]*+\]\([^()]*?\bgroup__(\w++)\.\w++\)")
 _FEW_WORDS = 6
 
 
 class Descriptions:
+    """Compares descriptions, and leaves out the differences that come from Doxygen."""
+
     def __init__(self, draft: Draft, deltas: Mapping[FilePair, PageDelta]) -> None:
         self._draft = draft
         self._deltas = dict(deltas)
         self._diffs: dict[tuple[str, str, bool, bool], str] = {}
 
     def diff(self, page: str, file: str | None, old: str, new: str, *, may_move: bool = False) -> str:
-        """Of two descriptions in Markdown, from the source `file`; empty where the author wrote the same.
+        """Return the diff of two Markdown descriptions, or nothing if the author wrote the same.
 
-        Versions give a stray or a shared comment to different members. So in an unedited file, or for what
-        `may_move` anyway, a paragraph does not count if the other side has it somewhere else.
+        `file` is the source file that they come from. Versions of Doxygen give a stray or a shared comment to
+        different members. So if that file was not edited, or if `may_move` is set, a paragraph does not count
+        when the other side has it somewhere else.
         """
         if old == new or not (may_move or self._draft.regenerated(page)):
             return "" if old == new else unified(plain_lines(old), plain_lines(new))
@@ -46,6 +49,7 @@ class Descriptions:
         return self._diffs[key]
 
     def _authors_diff(self, old: str, new: str, may_move: bool, is_site_unedited: bool) -> str:
+        """Return the diff of two descriptions, without what Doxygen may have respelt or moved."""
         was, now = plain_lines(old), plain_lines(new)
         old_lines, new_lines = _plainer_lines(old), _plainer_lines(new)
         if same_words(was, now) or same_words(old_lines, new_lines):
@@ -61,7 +65,7 @@ class Descriptions:
 
     @cached_property
     def _unedited(self) -> set[tuple[str, str | None]]:
-        """The source files, each with its site, whose listings have the same text and number of lines.
+        """The source files, each with its site, whose listings kept their text and number of lines.
 
         Listings lack the documentation comments, but count their lines. None stands for all files of a site.
         """
@@ -84,7 +88,7 @@ class Descriptions:
 
     @cached_property
     def _site_texts(self) -> list[str]:
-        """For each side, all its descriptions as one text."""
+        """All the descriptions of the old side as one text, and the same for the new side."""
         texts = [set(map(description_of, site.symbols)) for site in (self._draft.old, self._draft.new)]
         for side, delta in product((0, 1), self._deltas.values()):
             texts[side].update(
@@ -98,26 +102,32 @@ def description_of(symbol: Member) -> str:
 
 
 def same_words(old: list[str], new: list[str]) -> bool:
-    """Whether two texts have the same sentences, in any order and however they are broken into lines."""
+    """Tell whether two texts have the same sentences, in any order and however they are broken into lines."""
     was, now = ({_bare([part]) for line in side for part in _SENTENCE_END.split(line)} for side in (old, new))
     return _bare(old) == _bare(new) or was | {""} == now | {""}
 
 
 def _plainer_lines(markdown: str) -> list[str]:
-    """Some versions show the title of a group where the author wrote its name, or a quotation's marks."""
+    """Return the plain lines of a description, without two things that vary with Doxygen's version.
+
+    Some versions show the title of a group where the author wrote its name, and some keep the `>` of a
+    quotation.
+    """
     lines = plain_lines(_GROUP_LINK.sub(lambda link: unmangled(link[1]), markdown))
     return [line.replace("> ", "") if line.startswith("> ") else line for line in lines]
 
 
 def _is_small_rewording(gone: list[str], come: list[str]) -> bool:
-    """Such an edit may well give a sentence that another member has too."""
+    """Tell whether only a few words changed. Such an edit may match another member's text by chance."""
     old_words, new_words = (set(" ".join(lines).split()) for lines in (gone, come))
     return bool(gone) == bool(come) and len(old_words ^ new_words) <= _FEW_WORDS
 
 
 def _lacking(lines: list[str], bare_text: str) -> list[str]:
+    """Return the lines that do not occur in a text from `_bare`."""
     return [line for line in lines if _bare([line]) not in bare_text]
 
 
 def _bare(lines: Iterable[str]) -> str:
+    """Join lines into one text, without spaces and without the signs that may be markup."""
     return _MARKUP.sub("", "\n".join(lines))

@@ -8,7 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from scraper.changes.index import DIAGRAMS, LISTING
+from scraper.changes.index import DIAGRAMS, LISTING, without_page_text
 from scraper.changes.pages.delta import Leftover, PageDelta
 from scraper.changes.pages.members import MemberChanges
 from scraper.changes.pages.sections import PageSection, section_change
@@ -72,13 +72,18 @@ def _linked_places(
     kind, own_page = leftover.kind, topic(pair.path)
     places = {place(link) for link in leftover.targets | leftover.links}
     pages = {page for page, _ in places}
+    if bool(leftover.old) != bool(leftover.new) and kind != "reference":
+        places = without_page_text(places)
+    # A member that moved has its changes at its new place, and a value may have them at its enum.
     places |= {members.new_places.get(old, old) for old in places}
     places |= {(page, _ENUM_VALUE.sub(r"\1", anchor)) for page, anchor in places}
     if kind == "reference" and section:
         places.add(section.place)
+    # These kinds also come and go with a base class.
     if kind in ("inherited", "entry", "area", "reference"):
         places.update((page, "inheritance") for page in pages)
-    if kind in ("reference", "link"):
+    # Source code decides the cross-references, and where unchanged words link to.
+    if kind == "reference" or leftover.old == leftover.new:
         places.update((page, LISTING) for page in pages)
     if kind == "include":
         places.add((own_page, "includes"))
@@ -91,7 +96,7 @@ def _linked_places(
 
 
 def _member_names(leftover: Leftover) -> list[str]:
-    """Return the names in a row or an entry, for an undocumented member or a definition has no link."""
+    """Return the member names in a row or an entry. Undocumented members and definitions have no link."""
     lines = leftover.new or leftover.old
     if leftover.kind not in ("row", "inherited", "entry", "section") or not lines:
         return []
@@ -106,7 +111,7 @@ def _source_files(members: MemberChanges, leftover: Leftover, places: set[Place]
 
 
 def _list(members: MemberChanges, pair: FilePair, leftover: Leftover, section: PageSection | None) -> None:
-    """Put a leftover in the report, as a change of its member or in one of two changes that collect such."""
+    """Report a leftover as a change of its member, or add it to a change that collects such leftovers."""
     diff = unified(leftover.old, leftover.new)
     if not diff:
         change = change_by("links-changed", "page", "Links and markup", detail="same words")
@@ -139,7 +144,7 @@ class _IndexLayout:
         return _entry_names(leftover) <= self._moved or bool(leftover.targets & self._on_one_side)
 
     def explains_page(self, pair: FilePair) -> bool:
-        """Tell whether the layout can be why a page differs in which no change shows."""
+        """Tell whether the layout can explain an index page that differs though no change shows in it."""
         return pair in self._indexes and (self._indexes[pair].is_reordered or bool(self._on_one_side))
 
 

@@ -22,12 +22,16 @@ from scraper.model.members import SCOPE_KINDS, Member
 
 
 def _place_of(symbol: Member) -> Place:
-    """A member that only a listing declares has no anchor, and its name stands for one."""
+    """Return where a symbol is documented. If a member has no anchor, its name stands in for one."""
     return topic(symbol.page), symbol.anchor or ("" if symbol.kind in SCOPE_KINDS else symbol.name)
 
 
 class MemberChanges:
-    """`new_places` has, for each symbol that both sides declare, its new place by its old one."""
+    """Records the changes of symbols in a draft, and remembers where each symbol is documented.
+
+    `by_place` has the symbols of both sides. `new_places` maps the old place of each symbol that both sides
+    declare to its new place.
+    """
 
     def __init__(self, draft: Draft, deltas: Mapping[FilePair, PageDelta]) -> None:
         self.draft = draft
@@ -38,6 +42,7 @@ class MemberChanges:
         self._reworded: set[Place] = set()
 
     def record(self, found: SymbolComparison) -> None:
+        """Record the changes that the rules found, and the edits of the descriptions of kept symbols."""
         self.draft.notes += found.notes
         for change, was, now in found.changes:
             change = self.draft.record(change, [symbol.page for symbol in was + now])
@@ -48,7 +53,7 @@ class MemberChanges:
                 self._record_description(old, new)
 
     def has_compared(self, place: Place, page: str) -> bool:
-        """Whether the description at this place needs no second look on the page that shows it."""
+        """Tell whether the description at a place was dealt with here, so that its page can skip it."""
         return place in self._reworded or (place in self.by_place and bool(self.draft.regenerated(page)))
 
     def _targets(self, change: Change, was: list[Member], now: list[Member]) -> Iterator[Target]:
@@ -65,7 +70,11 @@ class MemberChanges:
             yield from hierarchy_diagrams(site_of(now[0].page))
 
     def _is_comparable(self, old: Member, new: Member) -> bool:
-        """A name that a base now provides is paired with that base's member, which has a pair of its own."""
+        """Tell whether the descriptions of two paired symbols should be compared.
+
+        They are not if a page is missing, or if the new symbol is a base's member that takes over from a
+        removed one. That member is compared with its own old version.
+        """
         is_provided = old.name != new.name and any(other.name == new.name for other in self.draft.old.symbols)
         return not is_provided and not self.draft.missing.keys() & {
             plain_name(old.page),
@@ -73,7 +82,7 @@ class MemberChanges:
         }
 
     def _with_ancestors(self, classes: list[Member]) -> set[str]:
-        """The pages of these classes, and of all that have the name of one of their bases, and so on."""
+        """Return the pages of these classes and of their ancestors, which are found by name alone."""
         for symbol in classes:
             for base in symbol.bases or ():
                 classes += set(self._namesakes[bare_name(base.name)]).difference(classes)
@@ -81,12 +90,15 @@ class MemberChanges:
 
     @cached_property
     def _namesakes(self) -> dict[str, list[Member]]:
+        """The symbols of both sides, by their names without scope or template arguments."""
         return grouped(self._symbols, lambda symbol: bare_name(symbol.name))
 
     def _record_description(self, old: Member, new: Member) -> None:
         diff = self.descriptions.diff(new.page, new.file, description_of(old), description_of(new))
         regenerated = self.draft.regenerated(new.page)
-        if not diff and not regenerated:  # The same words, of which others are now the brief description.
+        if (
+            not diff and not regenerated
+        ):  # The words are the same, but the brief description may be other ones.
             diff = unified(*([symbol.brief] if symbol.brief else [] for symbol in (old, new)))
         if not diff or (regenerated and self._is_inherited(old, new)):
             return
@@ -99,7 +111,10 @@ class MemberChanges:
         self.draft.index.add(change, places)
 
     def _is_inherited(self, old: Member, new: Member) -> bool:
-        """Versions of Doxygen differ on which members take the description of a namesake."""
+        """Tell whether a description that only one side has is a copy from another member of that name.
+
+        Versions of Doxygen differ on which members inherit a description.
+        """
         if description_of(old) and description_of(new):
             return False
         words = plain_lines(description_of(old) or description_of(new))

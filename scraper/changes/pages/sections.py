@@ -1,4 +1,4 @@
-"""Records what differs in the details of members, beyond their declarations: above all, their bodies."""
+"""Records what differs in the sections that give the details of members, such as their bodies."""
 
 from collections.abc import Callable, Hashable
 from typing import NamedTuple
@@ -21,7 +21,7 @@ from scraper.model.pages import Section
 
 
 class PageSection(NamedTuple):
-    """A section, and the page that has it, on side 0 or 1."""
+    """A section, with the page that has it. `side` is 0 for the old site and 1 for the new."""
 
     pair: FilePair
     side: int
@@ -39,7 +39,10 @@ class PageSection(NamedTuple):
 def record_sections(
     members: MemberChanges, deltas: dict[FilePair, PageDelta]
 ) -> list[tuple[PageSection, Leftover]]:
-    """Gives what is left to account for: the sections on one side only, and the cross-references."""
+    """Record the edits within sections, and return the leftovers.
+
+    The leftovers are the sections that only one side has, and the differences in cross-references and links.
+    """
     old, new = (
         [
             PageSection(pair, side, section)
@@ -65,6 +68,7 @@ def record_sections(
 
 
 def _compare(members: MemberChanges, was: PageSection, now: PageSection) -> list[Leftover]:
+    """Record the edits of one section's attributes, description and body, and return its leftovers."""
     draft, old, new, page = members.draft, was.section, now.section, now.link.page
     symbol, file = members.by_place.get(now.place), _defining_file(draft, now)
     regenerated = bool(draft.regenerated(page))
@@ -76,7 +80,7 @@ def _compare(members: MemberChanges, was: PageSection, now: PageSection) -> list
             )
             draft.index.add(change, {was.place, now.place})
 
-    # The declaration of a symbol has been compared with it, by its meaning.
+    # The rules have already compared the declarations of symbols, so look for such a change first.
     before, after = _heading(old), _heading(new)
     if before != after and not regenerated:
         found = draft.index.at(now.place) or draft.index.at(new.title)
@@ -86,8 +90,8 @@ def _compare(members: MemberChanges, was: PageSection, now: PageSection) -> list
             record("attributes", unified(before, after, ignore_spaces=True))
         draft.attribute_to(found, was.pair, now.pair)
     if old.doc != new.doc and not members.has_compared(now.place, page):
-        # What is no symbol may borrow its words: a definition those of its declaration, and an unknown
-        # macro those of all that it declares.
+        # A section that is no symbol may borrow its description. A definition takes that of its
+        # declaration, and an unknown macro takes those of all that it declares.
         may_move = not symbol and (regenerated or not (old.doc and new.doc))
         record("description", members.descriptions.diff(page, None, old.doc, new.doc, may_move=may_move))
     # Versions of Doxygen differ on where a body begins and ends.
@@ -97,7 +101,7 @@ def _compare(members: MemberChanges, was: PageSection, now: PageSection) -> list
 
 
 def section_change(members: MemberChanges, at: PageSection, part: str, diff: str | None = None) -> Change:
-    """A change to a part of the section, such as its body, named after its member."""
+    """Make a change to a part of a section, such as its body, and name it after the section's member."""
     symbol, page = members.by_place.get(at.place), members.draft.summary_of(at.pair)
     scope = page.name if page.kind in (*CLASS_KINDS, "namespace") else ""
     title = qualified(scope, at.section.title) if at.section.title else page.name
@@ -107,11 +111,12 @@ def section_change(members: MemberChanges, at: PageSection, part: str, diff: str
 
 
 def _defining_file(draft: Draft, at: PageSection) -> str | None:
+    """Return the source file that has the definition of a section's member, if the page links to it."""
     listing = draft.new.pages.get(at.section.defined_in or "")
     return listing.name if listing else None
 
 
 def _heading(section: Section) -> list[str]:
-    """Its declaration, and then its attributes."""
+    """Return a section's declaration, followed by its labels, its value and its deprecation."""
     deprecation = [] if section.deprecated is None else [f"Deprecated: {section.deprecated}"]
     return [section.declaration, *section.labels, *section.value.splitlines(), *deprecation]

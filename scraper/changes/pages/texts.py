@@ -1,4 +1,4 @@
-"""Records the pages that came, went or were renamed, and what pages say otherwise in their own words."""
+"""Records the pages that were added, removed or renamed, and the edits of the pages' own texts."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -25,7 +25,10 @@ _SUMMARY_KINDS = ("index", "folder", "member")
 
 
 def record_renamed(draft: Draft, pairs: Iterable[FilePair]) -> None:
-    """A file's page and its listing are one record, and so are all that another Doxygen names otherwise."""
+    """Record the pages that have another path, or whose source file has one.
+
+    A file's page and its listing make one change. So do all the pages that another Doxygen names otherwise.
+    """
     for pair in sorted(pairs, key=lambda pair: len(pair.path)):
         was, now = draft.old.pages[pair.paths[0]], draft.new.pages[pair.path]
         rule = draft.regenerated(pair.path)
@@ -44,7 +47,10 @@ def record_renamed(draft: Draft, pairs: Iterable[FilePair]) -> None:
 def record_added_and_removed(
     draft: Draft, deltas: Mapping[FilePair, PageDelta], pairs: list[FilePair]
 ) -> list[FilePair]:
-    """Pages of one side only. A file's page and its listing are one record. Gives those that are done."""
+    """Record the pages that only one side has, and return those that need no further comparison.
+
+    A file's page and its listing make one change.
+    """
     old_files, new_files = (
         {(site_of(row.home), row.file) for row in side.source_files} for side in (draft.old, draft.new)
     )
@@ -71,11 +77,12 @@ def record_added_and_removed(
 
 
 def _attribute_to_main_page(draft: Draft, pair: FilePair) -> bool:
+    """Attribute a page to the change that added, removed or renamed its class or file, if there is one."""
     return draft.attribute_by_links([(topic(pair.path), WHOLE_PAGE)], pair)
 
 
 def _index_files_under_folders(draft: Draft) -> None:
-    """A folder comes with its first file, and goes with its last."""
+    """Make links to a new or removed folder lead to the files that came or went with it."""
     for side, other in ((draft.old, draft.new), (draft.new, draft.old)):
         kept = {page.name for page in other.pages.values() if page.kind == "folder"}
         for page in side.pages.values():
@@ -86,7 +93,7 @@ def _index_files_under_folders(draft: Draft) -> None:
 
 
 def record_texts(members: MemberChanges, pair: FilePair, delta: PageDelta) -> None:
-    """The page's frame, its listing and the words that belong to no member."""
+    """Record the edits of a page's header and footer, its listing, and the text that belongs to no member."""
     draft, descriptions = members.draft, members.descriptions
     page, about = draft.summary_of(pair), topic(pair.path)
     if delta.frame:

@@ -1,4 +1,8 @@
-"""A report as text in one of the formats."""
+"""Writes a report as text, Markdown or HTML.
+
+Start at `render`. `chapters.py` orders the changes, `wording.py` has the words that all formats share, and
+`budget.py` shortens a long report.
+"""
 
 from scraper.changes.records import Report
 from scraper.changes.render.as_html import as_html
@@ -7,7 +11,10 @@ from scraper.changes.render.as_text import as_text
 
 
 def render(report: Report, format: str, *, full: bool = False, colour: bool = False) -> str:
-    """`format` is `text`, `markdown` or `html`. The first two keep to about 200 lines unless `full`."""
+    """Return a report in the format `text`, `markdown` or `html`.
+
+    Text and Markdown are shortened to about 200 lines unless `full` is set.
+    """
     if format == "text":
         return as_text(report, full=full, colour=colour)
     return as_markdown(report, full=full) if format == "markdown" else as_html(report)

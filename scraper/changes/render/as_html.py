@@ -1,4 +1,4 @@
-"""One page that needs nothing else and asks for nothing. `report.html` is its template."""
+"""Writes a report as one HTML page that loads nothing else. Its template is `templates/report.html`."""
 
 from collections.abc import Iterator
 from itertools import groupby, pairwise
@@ -38,19 +38,26 @@ def as_html(report: Report) -> str:
 
 
 def _squares(files: FileCounts) -> tuple[int, list[str]]:
-    """How many files a square stands for, and each square's kind. No kind is rounded away."""
+    """Return how many files a square of the chart stands for, and each square's kind.
+
+    Counts are rounded up, so that every kind that has a file has a square.
+    """
     counts = {"changed": files.changed, "unknown": files.unknown, "noise": files.noise}
     per_square = max(ceil(sum(counts.values()) / _SQUARES), 1)
     return per_square, [kind for kind, count in counts.items() for _ in range(ceil(count / per_square))]
 
 
 def _line_counts(diff: str) -> tuple[int, int]:
+    """Return how many lines a diff adds, and how many it removes."""
     marks = [line[0] for line in changed_lines(diff)]
     return marks.count("+"), marks.count("-")
 
 
 def _diff_lines(diff: str) -> Iterator[tuple[str, Marked]]:
-    """Each line's style and pieces. Where lines are replaced one for one, the differing words are marked."""
+    """Yield the style and the pieces of each line of a diff.
+
+    Where lines are replaced one for one, the pieces that differ are marked.
+    """
     lines = diff.split("\n")
     runs = [
         (mark, [line[1:] for line in run]) for mark, run in groupby(lines[:_MOST_DIFF_LINES], lambda s: s[:1])

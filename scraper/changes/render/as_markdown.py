@@ -1,4 +1,7 @@
-"""For release notes and mail. All that came from a source is in code spans, where no markup applies."""
+"""Writes a report as Markdown, for release notes and mail.
+
+Names and code from a source stand in code spans, where no markup applies.
+"""
 
 import re
 from functools import partial
@@ -19,7 +22,7 @@ from scraper.formats.markdown import code_block, code_span, escaped, link
 from scraper.formats.terminal import spelt_out
 from scraper.text import counted, printable, some_of
 
-# In release notes, GitHub would make links of these.
+# In release notes, GitHub would turn these characters into links to issues, people or sites.
 _AUTOMATIC_LINK = re.compile(r"[#@]|(?<=\w):(?=//)|(?<=www)\.")
 _MOST_PARTS = 40
 
@@ -45,6 +48,8 @@ def as_markdown(report: Report, *, full: bool) -> str:
 
 
 def _entry(report: Report, entry: Entry, whole: bool) -> list[str]:
+    """Return the lines of one entry. If it is to be `whole`, they include its members and its diff."""
+
     def linked(text: str, change: Change | None) -> str:
         target = change and address(report, change)
         return link(_code(text), target) if target else _code(text)
@@ -79,4 +84,5 @@ def _code(text: str) -> str:
 
 
 def _prose(text: str) -> str:
+    """Escape text so that neither Markdown nor GitHub makes markup or links of it."""
     return _AUTOMATIC_LINK.sub(r"\\\g<0>", escaped(spelt_out(text)))

@@ -1,4 +1,4 @@
-"""For a terminal: the summary first, then a line or three a change."""
+"""Writes a report for a terminal: the summary first, and then one to three lines for each change."""
 
 from scraper.changes.records import Report
 from scraper.changes.render.budget import MOST_LINES, Layout, fitted
@@ -51,7 +51,10 @@ def as_text(report: Report, *, full: bool, colour: bool) -> str:
 
 
 class _Pen(Pen):
+    """Writes the entries of a report as lines, in colour if that is on."""
+
     def entry(self, entry: Entry, whole: bool) -> list[str]:
+        """Return the lines of one entry. If it is to be `whole`, they include its members and its diff."""
         change, words = entry.changes[0], caption(entry)
         mark, rest, others = MARKS[words.verb], words.rest, words.others
         note = f"  ({words.remark})" if words.remark else ""
@@ -77,7 +80,7 @@ class _Pen(Pen):
         return lines
 
     def _with_parts(self, line: str, words: Caption, entry: Entry, whole: bool) -> list[str]:
-        """The names in a scope run on over a few lines. Other lists are cut short."""
+        """Append a caption's parts to a line. A scope's names may wrap, and other lists are cut short."""
         is_scope = entry.shape == "scope"
         lines, width = [line], len(words.lead + words.name + words.rest) + 4
         for place, (text, _) in enumerate(words.parts):

@@ -1,4 +1,4 @@
-"""Lays out a report's chapters in a couple of screens, giving up the least important first."""
+"""Fits a report's chapters into a limited number of lines, leaving out the least important first."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -11,9 +11,9 @@ _FEW_ENTRIES = 3
 
 
 class Layout(NamedTuple):
-    """A format's lines for a chapter's title, for an entry, and for the words on those that are left out.
+    """The functions with which one format writes a chapter's title, an entry, and "and 3 more".
 
-    `entry` is told whether to give the entry whole, with its members and its text diff.
+    `entry` is told whether to write the entry whole, with its members and its text diff.
     """
 
     title: Callable[[str], list[str]]
@@ -22,14 +22,18 @@ class Layout(NamedTuple):
 
 
 class _Printed(NamedTuple):
-    """The lines of a chapter's first entries."""
+    """A chapter, with the lines of each of its entries that still has room."""
 
     chapter: Chapter
     entries: list[list[str]]
 
 
 def fitted(report: Report, layout: Layout, room: int | None) -> tuple[list[str], bool]:
-    """The chapters in at most `room` lines and two more, and whether anything is left out."""
+    """Return the lines of a report's chapters, and whether anything was left out.
+
+    The chapters take at most `room` lines, and two more may name the chapters that had no room. If `room` is
+    None, there is no limit.
+    """
     own_lines = len(layout.title("")) + 1
 
     def printed(chapter: Chapter, whole: bool = False) -> _Printed:
@@ -39,6 +43,7 @@ def fitted(report: Report, layout: Layout, room: int | None) -> tuple[list[str],
         return sum(own_lines + sum(map(len, part.entries)) for part in parts if part.entries) - (room or 0)
 
     def trim(places: list[int], fewest: int, keep_public: bool = False) -> None:
+        """Drop the last entries of these chapters until the report fits, but keep `fewest` in each."""
         for place in places:
             over, (chapter, entries) = excess(), parts[place]
             public = sum(entry.changes[0].public for entry in chapter.entries) if keep_public else 0

@@ -1,4 +1,4 @@
-"""A report in the order in which a person wants to read it."""
+"""Sorts a report's changes into chapters, in the order in which a person wants to read them."""
 
 from collections import Counter
 from collections.abc import Hashable
@@ -8,10 +8,9 @@ from scraper.changes.records import Change, Report
 from scraper.cxx.qualified_names import split_scope
 from scraper.grouping import grouped
 
-# An entry is one change, or several that read as one. The shape says what they have in common.
 Shape = Literal["edit", "includes of a file", "include in files", "folder", "scope"]
 
-# These keep their room when a report is shortened.
+# These chapters are the last to be shortened.
 URGENT = ("Breaking changes", "Deprecations", "Removals", "Risky changes", "Removed includes")
 _TITLES = (
     *URGENT,
@@ -43,26 +42,31 @@ _TITLE_BY_SUBJECT = {
     "page": "Text",
     "file": "Files",
 }
-# An include that so many files gain or lose is one edit.
+# An include that at least this many files gain or lose is shown as one entry.
 _MANY_FILES = 4
 
 
 class Entry(NamedTuple):
+    """One change, or several that read as one. `shape` says what they have in common."""
+
     shape: Shape
     changes: list[Change]
 
 
 class Chapter(NamedTuple):
+    """The entries of a report that stand under one title."""
+
     title: str
     entries: list[Entry]
 
     @property
     def size(self) -> int:
+        """The number of changes in the chapter."""
         return sum(len(entry.changes) for entry in self.entries)
 
 
 def chapters(report: Report) -> list[Chapter]:
-    """Within a chapter, what is public comes first."""
+    """Return the chapters of a report, the most urgent first. Within each, public changes come first."""
     includes = [c for c in report.changes if c.subject == "include" and not _goes_with_its_folder(c)]
     alike = Counter((change.old, change.new, change.level, change.public) for change in includes)
 
@@ -89,7 +93,7 @@ def chapters(report: Report) -> list[Chapter]:
 
 
 def by_scope(chapter: Chapter) -> Chapter:
-    """The chapter in fewer entries: one for all the symbols of a scope that went, came or changed."""
+    """Shorten a chapter by joining the symbols of one scope that were removed, added or changed alike."""
     entries: dict[Hashable, Entry] = {}
     for entry in chapter.entries:
         for change in entry.changes:
@@ -102,10 +106,12 @@ def by_scope(chapter: Chapter) -> Chapter:
 
 
 def _goes_with_its_folder(change: Change) -> bool:
+    """Tell whether a change is shown only as part of the folder that came or went with it."""
     return change.folder is not None and not (change.public and change.level != "safe")
 
 
 def _title(change: Change) -> str:
+    """Return the title of the chapter that a change belongs in."""
     if _goes_with_its_folder(change):
         return "Folders"
     if change.breaking:

@@ -1,4 +1,4 @@
-"""The words for a report and for each of its entries, which all formats share."""
+"""Chooses the words for a report and for each of its entries, which all formats share."""
 
 import re
 from collections import Counter
@@ -18,10 +18,11 @@ _SPREAD_OVER_FILES = ("index-changed", "links-changed", "frame-changed")
 
 
 class Caption(NamedTuple):
-    """An entry's line: `name` stands out between `lead` and `rest`, and `parts` and `remark` follow.
+    """The words of an entry's line: `lead`, `name` in emphasis, `rest`, `parts` and `remark`, in that order.
 
-    `parts` are short texts, each with the change that it stands for. The rest is only for an edit: the
-    `others` that had the same one, its `rule` unless that is safe, and the old and the new `declarations`.
+    `parts` are short texts, each with the change that it stands for. Only an entry of the shape `edit` has
+    the last three fields: the `others` that had the same edit, its `rule` unless that is safe, and the old
+    and the new `declarations`.
     """
 
     verb: Verb
@@ -36,6 +37,7 @@ class Caption(NamedTuple):
 
 
 def caption(entry: Entry) -> Caption:
+    """Return the words of an entry's line."""
     changes = entry.changes
     first = changes[0]
     match entry.shape:
@@ -65,7 +67,10 @@ def caption(entry: Entry) -> Caption:
 
 
 def named_declaration(change: Change) -> tuple[str, str, str]:
-    """A symbol that came or went, as the text before its qualified name, that name, and the text after."""
+    """Split the declaration of a new or removed symbol around its name, and qualify the name.
+
+    Return the text before the name, the name, and the text after it. Any other change has only its name.
+    """
     signature = change.new or change.old
     if not change.is_to_symbol or change.change == "changed" or not signature:
         return "", change.name, ""
@@ -78,7 +83,7 @@ def named_declaration(change: Change) -> tuple[str, str, str]:
 
 
 def address(report: Report, change: Change) -> str | None:
-    """Where to read about a change."""
+    """Return the URL of the page on which to read about a change, or None if it is not known."""
     base = report.old_url if change.change == "removed" else report.new_url
     return base + quote(change.page, safe="/#") if base and change.page else None
 
@@ -96,15 +101,16 @@ def _remark(change: Change) -> str:
 
 
 def _reach(changes: list[Change]) -> str:
-    """How far the farthest of these changes of includes reaches, and any cycle that they close."""
+    """Say how many files the farthest of these changes of includes reaches, and name any new cycle."""
     sources = max(change.reach or 0 for change in changes)
     files = max(change.dependants or 0 for change in changes)
     reach = f"reaches {counted(sources, 'source') if sources else counted(files, 'file')}"
-    # That a source file's own include reaches it goes without saying.
+    # The reach is left out if no other file includes the changed one.
     return ", ".join([reach] * bool(files) + [c.detail for c in changes if c.cycle and c.detail])
 
 
 def _contents(changes: list[Change]) -> str:
+    """Count in words the files, classes, members and includes that came or went with a folder."""
     files = {change.file or change.name for change in changes}
     subjects = Counter[str](change.subject for change in changes)
     listed = (subject for subject in ("class", "member", "include") if subjects[subject])
@@ -113,6 +119,7 @@ def _contents(changes: list[Change]) -> str:
 
 
 def files_sentence(report: Report) -> str:
+    """Say how many files differ, and how many of those are noise, changed and unknown."""
     files = report.summary.files
     total = files.noise + files.changed + files.unknown
     if not total:
@@ -148,7 +155,7 @@ def _findings(report: Report) -> str:
 
 
 def tallies(report: Report) -> Iterator[tuple[str, int, str]]:
-    """For each subject that has changes: its noun, their number, and that by verb."""
+    """Yield the noun and the number of changes of each subject, and a text like "2 added, 1 removed"."""
     for subject, changes in grouped(report.changes, lambda change: change.subject).items():
         verbs = Counter[str](change.change for change in changes)
         parts = ", ".join(f"{verbs[verb]:,} {verb}" for verb in MARKS if verbs[verb])

@@ -1,4 +1,4 @@
-"""Which classes and members were added, removed or declared otherwise, and what that does to callers."""
+"""Finds the classes and members that were added, removed or changed, and what that does to their callers."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -23,14 +23,15 @@ from scraper.sites.site import Site
 
 _PARTIAL = "The rules are those of C and C++, so the verdicts on code in other languages are partial."
 
-# By a change's old and new symbol. An addition has no old one.
+# The findings of each change, by its old and its new symbol. An addition has no old symbol.
 _Findings = dict[tuple[Member | None, Member], list[Finding]]
 
 
 class SymbolComparison(NamedTuple):
-    """`pairs` has every old symbol that is still there with the new one that it is, changed or not.
+    """The result of comparing the symbols of two sites.
 
-    `notes` are sentences on what limits the verdicts.
+    `pairs` has every old symbol that still exists with its new version, changed or not. `notes` are sentences
+    on what limits the verdicts.
     """
 
     changes: list[SymbolChange]
@@ -39,7 +40,10 @@ class SymbolComparison(NamedTuple):
 
 
 def symbol_changes(old: Site, new: Site, regeneration: Regeneration | None = None) -> SymbolComparison:
-    """What a page that is cut, unreadable or absent may declare is never added or removed."""
+    """Pair the symbols of two sites, and judge each difference by the rules.
+
+    A symbol that a cut, unreadable or absent page may declare is never reported as added or removed.
+    """
     regeneration = regeneration or Regeneration(old, new)
     changes: list[SymbolChange] = []
     pairs: list[tuple[Member, Member]] = []
@@ -61,11 +65,11 @@ def _is_of_another_language(symbol: Member) -> bool:
 
 
 def _judged(paired: SymbolPairs, sides: Sides) -> Iterator[tuple[list[Member], list[Member], list[Finding]]]:
-    """The old and the new symbols of each change, with what the rules found."""
+    """Yield the old and the new symbols of each change, with what the rules found."""
     found: _Findings = {
-        (old, new): of_pair for old, new in paired.kept if (of_pair := _of_pair(old, new, sides))
+        (old, new): of_pair for old, new in paired.kept if (of_pair := _findings_on_pair(old, new, sides))
     }
-    found |= {(None, new): _of_addition(new, sides) for new, *_ in paired.added}
+    found |= {(None, new): _findings_on_addition(new, sides) for new, *_ in paired.added}
     if sides.knows_whole_types:
         _add_whole_classes(found, paired, sides)
     yield from (([old], [new], findings) for (old, new), findings in found.items() if old)
@@ -81,22 +85,26 @@ def _judged(paired: SymbolPairs, sides: Sides) -> Iterator[tuple[list[Member], l
     yield from (([], group, found[None, group[0]] or [Finding("symbol-added")]) for group in paired.added)
 
 
-def _of_pair(old: Member, new: Member, sides: Sides) -> list[Finding]:
+def _findings_on_pair(old: Member, new: Member, sides: Sides) -> list[Finding]:
+    """Return what the rules find on a symbol that both sides have."""
     is_same_form = form_of(old) == form_of(new)
     if is_same_form and (old.file, old.scope, old.follows) == (new.file, new.scope, new.follows):
         return []
     pair = Pair(old, new, sides)
     if is_in_unchanged_code(old, new, sides) or (pair.is_partly_lost and old.signature == new.signature):
         return []
-    if old.kind == "enumvalue":  # Its number also depends on the values before it.
+    if old.kind == "enumvalue":  # An enum value's number also depends on the values before it.
         found = declaration_findings(pair)
     else:
-        found = [] if is_same_form else _as_the_source_has_it(declaration_findings(pair), pair)
+        found = [] if is_same_form else _checked_against_source(declaration_findings(pair), pair)
     return [*found, *place_findings(pair)]
 
 
-def _as_the_source_has_it(found: list[Finding], pair: Pair) -> list[Finding]:
-    """A declaration that is written as before differs through Doxygen, or through a macro."""
+def _checked_against_source(found: list[Finding], pair: Pair) -> list[Finding]:
+    """Withdraw the findings on a declaration whose source text did not change.
+
+    Such a declaration differs on the pages only through Doxygen, or through a macro.
+    """
     is_doubted = any(
         pair.sides.is_by_other_doxygen or RULES[finding.rule].level != "safe" for finding in found
     )
@@ -107,14 +115,18 @@ def _as_the_source_has_it(found: list[Finding], pair: Pair) -> list[Finding]:
     return [Finding("still-in-listing", "the pages show it otherwise, but its source declares it as before")]
 
 
-def _of_addition(new: Member, sides: Sides) -> list[Finding]:
+def _findings_on_addition(new: Member, sides: Sides) -> list[Finding]:
+    """Return what the rules find on a new symbol, unless the old source had it without documenting it."""
     found = [] if is_translation_unit(new.file) else list(addition_findings(new, sides))
     was_only_undocumented = found and listed_like(new, sides.files.old_path(new.file), sides.before)
     return [] if was_only_undocumented else found
 
 
 def _add_whole_classes(found: _Findings, paired: SymbolPairs, sides: Sides) -> None:
-    """What a class lost goes to the change of the member that caused it, or else to the class's own."""
+    """Add the findings on classes as a whole, such as that one can't be copied any more.
+
+    Each goes to the change of the member that caused it, or else to the change of the class.
+    """
     keys = {new: (old, new) for old, new in found}
     classes = (
         Pair(old, new, sides)

@@ -15,12 +15,16 @@ Matched = tuple[Member | None, Member | None]
 
 
 def form_of(symbol: Member) -> tuple[object, ...]:
-    """All that a symbol's declaration is made from."""
+    """Return all the fields that make up a symbol's declaration, for comparing it with another."""
     return symbol.kind, symbol.signature, symbol.access, symbol.specifiers, symbol.bases, symbol.template
 
 
 def match_overloads(old: list[Member], new: list[Member], sides: Sides) -> Iterator[Matched]:
-    """Every old symbol comes once. One that repeats another, as a definition does, shares its partner."""
+    """Pair the old and the new symbols of one name. A symbol without a partner comes with None.
+
+    Every old symbol is yielded once. One that repeats another, as a definition does, shares that one's
+    partner.
+    """
     gone, come = dict(enumerate(old)), dict(enumerate(new))
     keys: tuple[Callable[[Member], object], ...] = (
         lambda symbol: (form_of(symbol), symbol.file),
@@ -56,15 +60,15 @@ def match_overloads(old: list[Member], new: list[Member], sides: Sides) -> Itera
 
 
 def _is_repeat(pair: Pair, spare: Member, kept: Member) -> bool:
-    """Whether a symbol without a partner only declares again what another one does."""
-    # Source files may each have their own.
+    """Tell whether a symbol without a partner only declares again what another one does."""
+    # Two source files may each have a function of their own with the same signature.
     if spare.kind != kept.kind or (is_translation_unit(kept.file) and spare.file != kept.file):
         return False
     if (
         spare.signature.count(",") != kept.signature.count(",")
         and "<" not in spare.signature + kept.signature
     ):
-        return False  # This spares parsing them.
+        return False  # The numbers of parameters differ, so there is no need to parse the signatures.
     return _is_same_overload(pair) and pair.was.constraints == pair.now.constraints
 
 
@@ -76,6 +80,7 @@ def _is_same_overload(pair: Pair) -> bool:
 
 
 def _may_be_same(pair: Pair) -> bool:
+    """Tell whether the new symbol of a pair could be an edited version of the old one."""
     old, new = pair.old, pair.new
     if old.file != new.file and is_translation_unit(old.file) and is_translation_unit(new.file):
         return _is_same_overload(pair) and "static" not in pair.was.specifiers
@@ -88,7 +93,7 @@ def _may_be_same(pair: Pair) -> bool:
 
 
 def _rank(pair: Pair) -> tuple[bool, bool, bool, float]:
-    """The most alike come first."""
+    """Return a sort key that puts the pairs first whose symbols are most alike."""
     old, new = pair.old, pair.new
     was, now = pair.was.parameters or (), pair.now.parameters or ()
     same_types = sum(a.type == b.type for a, b in zip(was, now, strict=False))

@@ -7,16 +7,17 @@ from scraper.changes.rules.removals import offered_instead
 from scraper.changes.rules.scopes import Scopes, inline_namespaces
 from scraper.changes.rules.sides import Sides
 from scraper.changes.symbols.overloads import form_of, match_overloads
-from scraper.changes.symbols.same_source import is_generators_doing
+from scraper.changes.symbols.same_source import is_caused_by_doxygen
 from scraper.cxx.declarations import declaration_of
 from scraper.grouping import grouped
 from scraper.model.members import CLASS_KINDS, Member
 
 
 class SymbolPairs:
-    """A symbol that a lost page may hold, or that only one Doxygen lists, is neither removed nor added.
+    """The symbols of one Doxygen site, sorted into `kept`, `removed` and `added`.
 
-    Each of `removed` and `added` is a symbol followed by the members that go or come with it.
+    Each item of `removed` and `added` is a symbol followed by the members that go or come with it. A symbol
+    that a lost page may hold, or that only one version of Doxygen lists, is in neither.
     """
 
     def __init__(self, sides: Sides) -> None:
@@ -30,23 +31,23 @@ class SymbolPairs:
                 self.kept.append((was[0], now[0]))
                 continue
             was, now = self._distinct(was), self._distinct(now)
-            is_gone = not now and not is_generators_doing(was[0], None, sides)
+            is_gone = not now and not is_caused_by_doxygen(was[0], None, sides)
             for old, new in match_overloads(was, offered_instead(was[0], sides) if is_gone else now, sides):
                 if old and new:
                     self.kept.append((old, new))
-                elif old and not self._is_unknown(old) and not is_generators_doing(old, None, sides):
+                elif old and not self._is_unknown(old) and not is_caused_by_doxygen(old, None, sides):
                     removed.append(old)
                 elif (
                     new
                     and now
-                    and not (sides.old_gaps.may_hide(new) or is_generators_doing(None, new, sides))
+                    and not (sides.old_gaps.may_hide(new) or is_caused_by_doxygen(None, new, sides))
                 ):
                     added.append(new)
         self.removed, self.added = _under_owners(removed, sides.old), _under_owners(added, sides.new)
         self.namespaces = list(_namespaces(sides))
 
     def all_kept(self) -> Iterator[tuple[Member, Member]]:
-        """`kept` with the namespaces, and with the rows that only repeat others."""
+        """Yield the pairs of `kept`, and those of namespaces and of symbols that only repeat others."""
         yield from (*self.kept, *self.namespaces)
         for old, new in self.kept if self._repeats else ():
             yield from zip(
@@ -54,10 +55,11 @@ class SymbolPairs:
             )
 
     def with_repeats(self, symbols: list[Member]) -> list[Member]:
+        """Return these symbols, followed by the copies of them that other pages list."""
         return symbols + [again for symbol in symbols for again in self._repeats.get(symbol, ())]
 
     def _distinct(self, symbols: list[Member]) -> list[Member]:
-        """A declaration that several pages list counts once."""
+        """Return one symbol for each declaration, and remember the copies that other pages list."""
         if len(symbols) < 2:
             return symbols
         deepest_first = sorted(symbols, key=lambda symbol: -len(symbol.scope))
@@ -66,7 +68,7 @@ class SymbolPairs:
         return [first for first, *_ in groups.values()]
 
     def _is_unknown(self, old: Member) -> bool:
-        """Whether a lost page may hold it: its own, or that of a class that now provides it."""
+        """Tell whether a lost page may hold a symbol: its own page, or that of a class that provides it."""
         gaps, scopes = self._sides.new_gaps, self._sides.new
         if not gaps.exist:
             return False
@@ -82,7 +84,7 @@ class SymbolPairs:
         )
 
     def _may_be_alias(self, old: Member) -> bool:
-        """Whether a class that is gone may now be an alias, on the lost page of the scope around it."""
+        """Tell whether a class that is gone may have become an alias on the lost page of its scope."""
         sides = self._sides
         if sides.old.key_of(old) in sides.new.named or not sides.new_gaps.has_scope_of(old):
             return False
@@ -91,7 +93,7 @@ class SymbolPairs:
 
 
 def _namespaces(sides: Sides) -> Iterator[tuple[Member, Member]]:
-    """An inline namespace that is gone became the new one in the same scope."""
+    """Pair namespaces by name. Pair an inline one that is gone with a new inline one in the same scope."""
     was, now = ({s.name: s for s in side.symbols if s.kind == "namespace"} for side in (sides.old, sides.new))
     yield from ((old, now[name]) for name, old in was.items() if name in now)
     come = {now[name].scope: now[name] for name in sorted(inline_namespaces(now.values()) - was.keys())}
@@ -101,7 +103,7 @@ def _namespaces(sides: Sides) -> Iterator[tuple[Member, Member]]:
 
 
 def _under_owners(symbols: list[Member], scopes: Scopes) -> list[list[Member]]:
-    """A class or an enum that comes or goes takes its members with it. A nested class stands alone."""
+    """Group symbols under the class or enum that comes or goes with them. A nested class stays apart."""
     groups: dict[Member, list[Member]] = {}
     among = set(symbols)
     for symbol in symbols:

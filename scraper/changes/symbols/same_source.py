@@ -1,4 +1,4 @@
-"""Tells the differences in symbols that Doxygen made from those that the author did, by the listings."""
+"""Uses the source listings to tell Doxygen's differences in symbols from the author's."""
 
 from msgspec.structs import replace
 
@@ -9,20 +9,23 @@ from scraper.model.members import Member
 
 
 def _files(old: Member | None, new: Member | None, sides: Sides) -> set[str | None]:
-    """The old paths of the files that declare either."""
+    """Return the old paths of the files that declare either symbol."""
     files = {sides.old.file_of(old)} if old else set()
     return files | ({sides.files.old_path(sides.new.file_of(new))} if new else set())
 
 
-def is_generators_doing(old: Member | None, new: Member | None, sides: Sides) -> bool:
-    """Whether a symbol that only one side lists is in the source of both, or of neither."""
+def is_caused_by_doxygen(old: Member | None, new: Member | None, sides: Sides) -> bool:
+    """Tell whether a symbol that only one side lists is in the source of both sides, or of neither."""
     return is_in_unchanged_code(old, new, sides) or (
         sides.is_by_other_doxygen and is_written_alike(old, new, sides)
     )
 
 
 def is_in_unchanged_code(old: Member | None, new: Member | None, sides: Sides) -> bool:
-    """Whether it is declared in files with the same code on both sides. With no file, all must be such."""
+    """Tell whether the files that declare these symbols have the same code on both sides.
+
+    If no file is known for them, all the site's files must have the same code.
+    """
     if not any(scopes.file_of(symbol) for scopes, symbol in ((sides.old, old), (sides.new, new)) if symbol):
         return sides.files.have_only_same_code
     files = _files(old, new, sides) - {None}
@@ -30,10 +33,10 @@ def is_in_unchanged_code(old: Member | None, new: Member | None, sides: Sides) -
 
 
 def is_written_alike(old: Member | None, new: Member | None, sides: Sides) -> bool:
-    """Whether the listings of both sides declare the name in the same words, though other code differs."""
+    """Tell whether the listings of both sides declare a name in the same words, though other code differs."""
     symbols = [symbol for symbol in (old, new) if symbol]
     if any(sides.old.key_of(symbol) != sides.new.key_of(symbol) for symbol in symbols):
-        return False  # A namespace around it is no longer inline.
+        return False  # A namespace around the symbol is inline on one side only.
     for file in _files(old, new, sides):
         before = sides.old.listings.listed(file)
         after = sides.files.new_listing(file)
@@ -46,7 +49,7 @@ def _is_alike(symbol: Member, before: ListedFile, after: ListedFile) -> bool:
     was, now = before.declarations_of(symbol), after.declarations_of(symbol)
     if was or now:
         return _without_order(was) == _without_order(now)
-    # Doxygen has it in another scope than the source, or made it up, or it is a macro.
+    # The symbol is a macro, or Doxygen made it up or put it in another scope than the source does.
     name = symbol.own_name.partition("<")[0].strip(" ~")
     was, now = before.declarations_named(name), after.declarations_named(name)
     if was or now:

@@ -12,9 +12,9 @@ from scraper.model.members import CLASS_KINDS, Member
 from scraper.model.sourcefiles import is_translation_unit
 
 ONLY_RENAMED = "only a parameter's name changed"
-_PLACES = {rule: place for place, rule in enumerate(RULES)}
-# A private member has these effects on others all the same.
-_ON_OTHERS = (
+_SEVERITY_ORDER = {rule: place for place, rule in enumerate(RULES)}
+# These rules apply even to a private member, since it changes what others can do with its class.
+_EVEN_IF_PRIVATE = (
     "pure-virtual-added",
     "default-constructor-lost",
     "copy-lost",
@@ -24,7 +24,10 @@ _ON_OTHERS = (
 
 
 class SymbolChange(NamedTuple):
-    """A change with the symbols behind it. The first of a side is the subject, and the rest are under it."""
+    """A change, with the symbols that it is about.
+
+    On each side the first symbol is the subject of the change, and the rest are its members or its copies.
+    """
 
     change: Change
     old: list[Member]
@@ -32,11 +35,12 @@ class SymbolChange(NamedTuple):
 
 
 def verdict(old: list[Member], new: list[Member], findings: list[Finding], sides: Sides) -> Change:
-    """The worst finding gives the rule, and the detail has the words of all."""
+    """Make the change for a symbol. The worst finding gives its rule, and `detail` describes them all."""
     subject, scopes = (old[0], sides.old) if old else (new[0], sides.new)
     shown = (new or old)[0]
     findings = sorted(
-        (_for_callers(f, subject, scopes, is_new=not old) for f in findings), key=lambda f: _PLACES[f.rule]
+        (_for_callers(f, subject, scopes, is_new=not old) for f in findings),
+        key=lambda f: _SEVERITY_ORDER[f.rule],
     )
     words = list(dict.fromkeys(finding.words for finding in findings if finding.words))
     level = RULES[findings[0].rule].level
@@ -63,25 +67,26 @@ def verdict(old: list[Member], new: list[Member], findings: list[Finding], sides
 
 
 def _shown(symbol: Member, others: list[Member]) -> str:
-    """Its signature, and in front of that a template that differs and that the signature lacks."""
+    """Return a symbol's signature, with its template in front if that differs and the signature lacks it."""
     differs = any(other.template != symbol.template for other in others)
     is_apart = symbol.template and differs and not symbol.signature.startswith("template")
     return f"{symbol.template} {symbol.signature}" if is_apart else symbol.signature
 
 
 def _deprecation(symbol: Member, scopes: Scopes) -> str | None:
+    """Return the deprecation message of a symbol or of a class around it, or None if there is none."""
     return next((s.deprecated for s in (symbol, *scopes.owners_of(symbol)) if s.deprecated is not None), None)
 
 
 def _for_callers(finding: Finding, subject: Member, scopes: Scopes, *, is_new: bool) -> Finding:
-    """Nothing breaks that no caller could use."""
+    """Make a finding safe if no caller could use the symbol, as when it is private or in a source file."""
     if RULES[finding.rule].level == "safe":
         return finding
     if is_translation_unit(scopes.file_of(subject)):
         return finding._replace(rule="source-file-only")
     owners = scopes.owners_of(subject)
     is_hidden = any(map(_is_hidden, owners, [*owners[1:], None]))
-    if not is_hidden and not is_new and finding.rule not in _ON_OTHERS:
+    if not is_hidden and not is_new and finding.rule not in _EVEN_IF_PRIVATE:
         is_hidden = _is_hidden(subject, next(iter(owners), None)) and not can_be_overridden(subject, scopes)
         is_hidden |= "delete" in subject.signature and "deleted" in declaration_of(subject).specifiers
         is_hidden |= subject.kind == "friend" and "(" not in subject.signature
@@ -89,6 +94,7 @@ def _for_callers(finding: Finding, subject: Member, scopes: Scopes, *, is_new: b
 
 
 def _is_hidden(symbol: Member, owner: Member | None) -> bool:
+    """Tell whether a symbol is private, protected in a final class, or in an anonymous namespace."""
     if symbol.access == "protected":
         return owner is not None and "final" in declaration_of(owner).specifiers
     return symbol.access == "private" or "anonymous_namespace{" in symbol.name

@@ -1,4 +1,4 @@
-"""The tables of edits, and their two judges: a compiler, and our rules on Doxygen's pages."""
+"""Reads the tables of edits to headers, and asks both a compiler and the rules about each edit."""
 
 import re
 import subprocess
@@ -20,7 +20,10 @@ COMPILERS = {"c": ["gcc", "-xc", "-std=c11", "-pedantic-errors"], "cxx": ["g++",
 
 
 class Edit(NamedTuple):
-    """`name` is that of its header, and in C++ of its namespace."""
+    """One edit of a header: its text before and after, the rule that it should get, and code that uses it.
+
+    `name` is the name of the header, and in C++ also of the namespace around its text.
+    """
 
     language: str
     name: str
@@ -55,7 +58,7 @@ def library_includes(language):
 
 
 def compiler_errors(edits, side, *, with_uses=True):
-    """The names of the edits in whose header or use the compiler finds an error. It runs once."""
+    """Compile one side of all these edits in a single run, and return the names of those with an error."""
     language = edits[0].language
     source = library_includes(language)
     for edit in edits:
@@ -73,17 +76,19 @@ def compiler_errors(edits, side, *, with_uses=True):
 
 
 def pages_of(folder, edits, side, doxygen="doxygen"):
+    """Build one side of all these edits with Doxygen, and return the folder of pages."""
     files = {f"{edit.name}.h": edit.header(side) for edit in edits}
     return built(folder, files, doxygen, OPTIMIZE_OUTPUT_FOR_C="YES" if edits[0].language == "c" else "NO")
 
 
 def compare_symbols(old, new):
-    """What `symbol_changes` says of two folders of pages."""
+    """Return the result of `symbol_changes` for two folders of pages."""
     with SiteOpener(NoiseSettings(), 1) as opener:
         return symbol_changes(opener.folder("old", old), opener.folder("new", new))
 
 
 def changes_by_edit(edits, old, new):
+    """Compare two folders of pages, and return the changes by the name of the edit that caused them."""
     found = {edit.name: [] for edit in edits}
     for change, _, _ in compare_symbols(old, new).changes:
         found[Path(change.file).stem if change.file else change.name.partition("::")[0]].append(change)

@@ -1,4 +1,4 @@
-"""Sites made of symbols alone, for signatures that no Doxygen would write."""
+"""Makes sites of symbols alone, to test signatures that no Doxygen would write."""
 
 from typing import get_args
 
@@ -21,7 +21,10 @@ def symbol(name, kind, signature, **fields):
 
 
 def compare_signatures(old_kind, old, new_kind, new):
-    """The changes of `A::f`, in a class that derives from itself. Nothing differs from itself."""
+    """Return the changes between two signatures of `A::f`, where `A` derives from itself.
+
+    Also check that a site does not differ from itself, and that adding or removing `A::f` raises nothing.
+    """
     around = (
         symbol("A", "struct", "struct A", bases=(BaseClass("A"), BaseClass("T"))),
         symbol("T", "typedef", "using T = U"),

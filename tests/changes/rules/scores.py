@@ -18,12 +18,16 @@ OPTIONS = {
 
 
 def broken_by_diff(folder, edits):
+    """Return the names of the edits that `diff` calls breaking."""
     found = changes_by_edit(edits, *(pages_of(folder / side, edits, side) for side in ("old", "new")))
     return {name for name, changes in found.items() if any(change.breaking for change in changes)}
 
 
 def broken_by_abi_compliance_checker(folder, edits):
-    """It calls a library incompatible for a removed symbol, or a problem of high or medium severity."""
+    """Return the names of the edits that abi-compliance-checker calls incompatible.
+
+    It does so for a removed symbol, and for a problem of high or medium severity.
+    """
     language = edits[0].language
     for side in ("old", "new"):
         (folder / side).mkdir()
