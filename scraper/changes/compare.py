@@ -1,20 +1,24 @@
-"""Two sites to a report. Causes are recorded first, so that what repeats them can be put down to them."""
+"""Runs the steps that compare two sites, and returns the report.
+
+The order matters. Edits are recorded first, so that the pages and graphs which only repeat an edit can be
+attributed to it.
+"""
 
 from collections.abc import Callable
 from concurrent.futures import Executor
 from functools import partial
 
 from scraper.changes.draft import Draft
-from scraper.changes.generators import note_generators
+from scraper.changes.generators import Regeneration
 from scraper.changes.graphs import GraphChanges
 from scraper.changes.includes import record_includes
 from scraper.changes.missing import without_missing
 from scraper.changes.other_files import record_files
 from scraper.changes.pages.delta import PagesReader, page_delta
+from scraper.changes.pages.leftovers import record_leftovers
 from scraper.changes.pages.members import MemberChanges
-from scraper.changes.pages.repeats import Repeats
 from scraper.changes.pages.sections import record_sections
-from scraper.changes.pages.texts import record_lone, record_renamed, record_texts
+from scraper.changes.pages.texts import record_added_and_removed, record_renamed, record_texts
 from scraper.changes.pairing import FilePair, pair_files
 from scraper.changes.records import Report
 from scraper.changes.symbols.compare import symbol_changes
@@ -27,10 +31,13 @@ _PAGES_A_TASK = 8
 def compare(
     old: Site, new: Site, executor: Executor, read_pages: PagesReader, noise_rule: Callable[[str, str], str]
 ) -> Report:
-    """`noise_rule` is given the paths of two files that are the same once normalized, and names the rule."""
-    draft = Draft(old, new)
+    """Return the report of all that differs between two sites.
+
+    `noise_rule` takes the paths of two files that are the same once normalized, and returns the name of the
+    noise rule that made them so.
+    """
     pairs = pair_files(old, new)
-    note_generators(draft, pairs)
+    draft = Draft(old, new, Regeneration(old, new, pairs))
     pairs = without_missing(draft, pairs)
     differing = _without_noise(draft, pairs, noise_rule)
     if old.is_doxygen or new.is_doxygen:
@@ -42,7 +49,7 @@ def compare(
 def _without_noise(
     draft: Draft, pairs: list[FilePair], noise_rule: Callable[[str, str], str]
 ) -> list[FilePair]:
-    """Mark what the rules account for, and give the pairs that still differ."""
+    """Mark the files that differ only in noise, and return the pairs that still differ."""
     old, new = draft.old.raw_files, draft.new.raw_files
     for path, file in (*old.items(), *new.items()):
         if file.rule and not file.place:
@@ -70,7 +77,7 @@ def _record_documentation(
     executor: Executor,
     read_pages: PagesReader,
 ) -> list[FilePair]:
-    """Gives the files that are neither pages nor graphs."""
+    """Record the changes of symbols, includes, pages and graphs. Return the other files that differ."""
     pages = [pair for pair in differing if _is_page(draft, pair)]
     # A listing that only one side has is not read: it has nothing to be compared with.
     read = [pair for pair in pages if all(pair) or draft.summary_of(pair).kind != "listing"]
@@ -82,7 +89,7 @@ def _record_documentation(
         chunksize=_PAGES_A_TASK,
     )
     # The workers read the pages while the datasets are compared here.
-    declared, graphs = symbol_changes(draft.old, draft.new), GraphChanges(draft)
+    declared, graphs = symbol_changes(draft.old, draft.new, draft.regeneration), GraphChanges(draft)
     record_includes(draft)
     drawings = [pair for pair in differing if graphs.is_graph(pair)]
     handled = {*drawings, *pages}
@@ -91,18 +98,18 @@ def _record_documentation(
     members = MemberChanges(draft, deltas)
     members.record(declared)
     record_renamed(draft, filter(all, pages))
-    for pair in record_lone(draft, deltas, [pair for pair in pages if not all(pair)]):
+    for pair in record_added_and_removed(draft, deltas, [pair for pair in pages if not all(pair)]):
         deltas.pop(pair, None)
     for pair, delta in deltas.items():
         record_texts(members, pair, delta)
     in_sections = record_sections(members, deltas)
     graphs.record(drawings, (pair for pair in pairs if pair not in handled))
-    Repeats(members).account_for(deltas, in_sections)
+    record_leftovers(members, deltas, in_sections)
     return [pair for pair in differing if pair not in handled]
 
 
 def _is_page(draft: Draft, pair: FilePair) -> bool:
-    """Whether it is one of Doxygen's pages, in the same mode, on each side that has it."""
+    """Tell whether a file is one of Doxygen's pages, with the same mode, on each side that has it."""
     sides = [(side, path) for side, path in zip((draft.old, draft.new), pair, strict=True) if path]
     modes = {side.raw_files[path].mode for side, path in sides}
     return len(modes) == 1 and all(path in side.pages for side, path in sides)

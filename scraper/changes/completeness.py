@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from scraper.changes.gaps import unreadable_pages
 from scraper.changes.public_files import PublicFiles
 from scraper.changes.records import Unknown
 from scraper.changes.topics import Topic, plain_name
@@ -34,7 +35,10 @@ _IS_LINK = "the page is a symbolic link, which is not followed; copy the site wi
 
 
 class Completeness(NamedTuple):
-    """`unread` is empty if all was read. `excused` are the pages that the configuration calls lost."""
+    """What a comparison could not read.
+
+    `unread` is empty if all was read. `excused` are the unread pages that the configuration lists as lost.
+    """
 
     unread: list[Unknown]
     excused: list[str]
@@ -83,6 +87,7 @@ def _what_it_holds(site: Site) -> str:
 
 
 def _kind_of_file(site: Site, path: str) -> str | None:
+    """Describe a file that is no page of Doxygen's, with advice for the user, or return None."""
     if site.raw_files[path].mode == SYMLINK:
         return "symbolic links, which are not followed; copy it with `cp -rL`"
     if path.endswith(_PACKED):
@@ -97,18 +102,19 @@ def _kind_of_file(site: Site, path: str) -> str | None:
 def _unread_pages(site: Site) -> Iterator[tuple[str, str]]:
     """Yield each file of a site that could not be read, with the reason."""
     yield from site.unreadable.items()
-    for path, page in site.pages.items():
+    for path, reason in unreadable_pages(site).items():
         file = site.raw_files.get(path)
-        # An excerpt's pages link to many that are the same on both sides, and so are left out.
-        if page.unreadable and (file or not site.excerpt):
-            is_link = file and file.mode == SYMLINK
-            is_foreign = file and page.unreadable == ABSENT
-            reason = "it is no page of Doxygen's" if is_foreign else page.unreadable
-            yield path, _IS_LINK if is_link else reason
+        if file and file.mode == SYMLINK:
+            yield path, _IS_LINK
+        else:
+            yield path, "it is no page of Doxygen's" if file and reason == ABSENT else reason
 
 
 def _absent_main_pages(site: Site) -> Iterator[tuple[str, str]]:
-    """Doxygen writes the main page and the indexes last, so a site without them may lack any page."""
+    """Yield the path and a reason for each main page that is absent.
+
+    Doxygen writes the main page and the indexes last, so a site without them may lack any page.
+    """
     finished = {site_of(path) for path in site.raw_files if stem_of(path) == "index"}
     for folder in () if site.excerpt else {site_of(symbol.page) for symbol in site.symbols} - finished:
         yield posixpath.join(folder, "index.html"), "the main page is absent, as after a build that broke off"

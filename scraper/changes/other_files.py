@@ -2,9 +2,9 @@
 
 import re
 
-from scraper.changes.causes import under
 from scraper.changes.draft import Draft
-from scraper.changes.pages.repeats import INDEXES
+from scraper.changes.index import DIAGRAMS, FRAME
+from scraper.changes.pages.leftovers import INDEXES
 from scraper.changes.pairing import FilePair
 from scraper.changes.rules.table import change_by
 from scraper.changes.textdiff import changed_lines, unified
@@ -21,6 +21,7 @@ _MOST_TEXT_BYTES = 8 << 20
 
 
 def record_files(draft: Draft, pairs: list[FilePair]) -> None:
+    """Record each of these files as a change, or attribute it to the changes that it only repeats."""
     pages = (*draft.old.pages.values(), *draft.new.pages.values())
     classes = {topic(page.page) for page in pages if page.kind in CLASS_KINDS}
     for pair in pairs:
@@ -28,14 +29,15 @@ def record_files(draft: Draft, pairs: list[FilePair]) -> None:
         is_drawn = topic(pair.path) in classes or graph_kind(pair.path) != "other"
         if draft.new.is_doxygen and is_drawn and pair.path.endswith((".png", ".gif", ".jpg")):
             _record_diagram(draft, pair)
-        elif _is_doxygens_page(draft, pair) and is_generators_own(pair.path) and draft.causes.frame:
-            draft.put_down_to(draft.causes.frame, pair)
-        else:
+            continue
+        # The legend of the graphs is not read as a page, but it has the same header and footer.
+        is_legend = _is_doxygens_page(draft, pair) and is_generators_own(pair.path)
+        if not (is_legend and draft.attribute_by_links([FRAME], pair)):
             _record_file(draft, pair)
 
 
 def _is_doxygens_page(draft: Draft, pair: FilePair) -> bool:
-    """Such as the legend of the graphs. Its markup would tell a reader nothing."""
+    """Tell whether Doxygen wrote a file as a page. A diff of its markup would tell a reader nothing."""
     is_own = draft.new.is_doxygen and has_page_ending(pair.path) and is_generators_own(pair.path)
     return is_own or pair.old in draft.old.pages or pair.new in draft.new.pages
 
@@ -56,15 +58,18 @@ def _record_file(draft: Draft, pair: FilePair) -> None:
     if draft.new.is_doxygen and stem_of(pair.path) == "menudata" and change.diff:
         # The menu has an entry for each page and letter of the indexes.
         links = (link for line in changed_lines(change.diff) for link in _MENU_LINK.findall(line))
-        if not draft.put_down_to(draft.shown_in({resolve(pair.path, link).page for link in links}), pair):
+        if not draft.attribute_to(draft.shown_in({resolve(pair.path, link).page for link in links}), pair):
             draft.gather(change_by("index-changed", "page", INDEXES), change.diff, pair.paths)
     else:
         draft.record(change, pair.paths)
 
 
 def _record_diagram(draft: Draft, pair: FilePair) -> None:
-    shown = under([topic(pair.path)], draft.causes.whole, draft.causes.inheritance, draft.causes.drawn)
-    if draft.put_down_to(shown, pair) or draft.regenerated(pair.path):
+    """Attribute a picture of a diagram to the changes that it shows, or else report the picture."""
+    page = topic(pair.path)
+    if draft.attribute_by_links([(page, "inheritance"), (page, DIAGRAMS)], pair) or draft.regenerated(
+        pair.path
+    ):
         return
     if all(pair):
         draft.mark_unknown(pair.paths, _UNREADABLE_PICTURE)
@@ -73,6 +78,7 @@ def _record_diagram(draft: Draft, pair: FilePair) -> None:
 
 
 def _lines(side: Site, path: str | None) -> list[str] | None:
+    """Return the lines of a file without its noise, or None if the file is binary or very large."""
     content = side.read(path) if path else b""
     if b"\0" in content or len(content) > _MOST_TEXT_BYTES:
         return None

@@ -1,4 +1,4 @@
-"""One edit to a library, built before and after by real Doxygen: one entry, however far it shows."""
+"""An edit to a library, built before and after by real Doxygen, is one change, however many pages show it."""
 
 import random
 import re
@@ -30,6 +30,7 @@ NO_LISTINGS = {"VERBATIM_HEADERS": "NO"}
 
 
 def edited(name, old, new):
+    """Return the sources of `FAMILY`, with one text replaced in the file `name`."""
     assert old in FAMILY[name]
     return FAMILY | {name: FAMILY[name].replace(old, new)}
 
@@ -133,6 +134,50 @@ def test_an_authors_picture_is_no_diagram(tmp_path):
         (site / "structure.png").write_bytes(b"\0" + bytes(site))
     report = diff(old, new, jobs=1)
     assert (gist(report), report.unknown) == ([("file", "changed", "structure.png")], [])
+
+
+def test_a_leftover_beside_an_unrelated_change_is_listed(tmp_path):
+    old = built(tmp_path / "old", FAMILY)
+    sources = edited("base.h", "/// A base.\nclass Base {", "/// The base.\nclass Base {\npublic: int steps;")
+    page = built(tmp_path / "new", sources) / "classTwo.html"
+    page.write_text(page.read_text().replace(">run</a>", ">walk</a>"))
+    report = checked(diff(old, page.parent, jobs=1))
+    showing = {change.rule: change for change in report.changes if page.name in change.files}
+    assert set(showing) == {"symbol-added", "description-changed", "index-changed"}
+    assert "walk" in showing["index-changed"].diff
+
+
+def test_a_new_description_does_not_explain_a_new_entry_of_an_index(tmp_path):
+    old = built(tmp_path / "old", FAMILY)
+    page = built(tmp_path / "new", edited("base.h", "A base.", "The base.")) / "functions.html"
+    entry = '<li>walk() : <a class="el" href="classBase.html">Base</a></li>\n'
+    page.write_text(page.read_text().replace("<li>run()", f"{entry}<li>run()"))
+    (change,) = (change for change in diff(old, page.parent, jobs=1).changes if page.name in change.files)
+    assert (change.rule, change.diff.splitlines()[1:]) == ("index-changed", ["+walk() : Base"])
+
+
+@pytest.mark.parametrize(
+    ("drawing", "expected"),
+    [("a -> b; b -> a;", ["edge-added"]), ('a -> b; b -> c; c [URL="\\ref Three"];', ["node-added"])],
+)
+def test_an_edit_of_an_authors_graph_is_listed_though_it_links_to_changes(tmp_path, drawing, expected):
+    program("dot")
+    page = '/** @page map Map\n@dot\ndigraph { a [URL="\\ref One"]; b [URL="\\ref Two"]; %s }\n@enddot */\n'
+    new = edited("two.h", "Two.\nclass Two : public One {};", "2.\nclass Two {};\nclass Three {};")
+    old, new = FAMILY | {"map.dox": page % "a -> b;"}, new | {"map.dox": page % drawing}
+    report = compared(tmp_path, old, new, HAVE_DOT="YES", DOT_IMAGE_FORMAT="svg")
+    assert [change.rule for change in report.changes if change.subject == "graph"] == expected
+
+
+def test_a_checksum_that_changed_for_no_known_reason_is_unknown(tmp_path):
+    program("dot")
+    settings = {"HAVE_DOT": "YES", "DOT_IMAGE_FORMAT": "png"}
+    old = built(tmp_path / "old", FAMILY, **settings)
+    new = built(tmp_path / "new", edited("one.h", "{};", "{ public: int n; };"), **settings)
+    (new / "classTwo__inherit__graph.md5").write_text("0" * 32)
+    report = checked(diff(old, new, jobs=1))
+    unknown = {path for entry in report.unknown if "checksum" in entry.reason for path in entry.files}
+    assert "classTwo__inherit__graph.md5" in unknown
 
 
 def test_the_same_edit_in_many_files_is_one_entry(tmp_path):

@@ -1,4 +1,4 @@
-"""How two versions of one page differ. It needs nothing but the two, so any process can work it out."""
+"""Finds how two versions of one page differ. It needs only those two, so it can run in a worker process."""
 
 import re
 from collections import Counter
@@ -13,17 +13,17 @@ from scraper.model.links import Link, stem_of
 from scraper.model.pages import Mention, Page, Section
 from scraper.sites.site import PageSource
 
-# Parses two versions of a page. It may leave out of both what they share.
+# A function that parses two versions of a page. It may leave out the parts that both versions share.
 PagesReader = Callable[[PageSource | None, PageSource | None], tuple[Page | None, Page | None]]
 
 _NAME = re.compile(r"\w++")
 
 
-class Repeat(NamedTuple):
-    """Something that the page repeats from elsewhere came, went or changed.
+class Leftover(NamedTuple):
+    """A difference in something that a page only repeats from elsewhere, such as an entry of an index.
 
-    `kind` is that of a mention, or `section` or `link`. `old` and `new` are its words, `targets`
-    what it is about, and `links` those of its links that only one side has.
+    `kind` is the kind of `Mention`, or `section` or `link`. `old` and `new` are its lines of text on each
+    side. `targets` are the places that it is about, and `links` are its links that only one side has.
     """
 
     kind: str
@@ -34,11 +34,13 @@ class Repeat(NamedTuple):
 
 
 class PageDelta(NamedTuple):
-    """`frame` and `listing` are diffs. The next three have a value for each side.
+    """All that differs between two versions of one page.
 
-    `texts` are the words that belong to no member, and `groups` those of the author's groups of members,
-    in Markdown. `sections` are those that the other side lacks. A page `is_reordered` if it lists the
-    same things in another order. `names` are those in its code, if that is the same on both sides.
+    `frame` is a diff of the header and footer, and `listing` one of the source text. `texts`, `groups` and
+    `sections` have an old and a new value. `texts` is the Markdown that belongs to no member, `groups` that
+    of the author's groups of members, and `sections` are the details of members that the other side lacks or
+    has otherwise. A page `is_reordered` if it lists the same things in another order. `names` are the
+    identifiers in the page's code, if that code is the same on both sides.
     """
 
     frame: str
@@ -46,7 +48,7 @@ class PageDelta(NamedTuple):
     texts: tuple[str, str]
     groups: tuple[str, str]
     sections: tuple[list[Section], list[Section]]
-    repeats: list[Repeat]
+    leftovers: list[Leftover]
     is_reordered: bool
     names: set[str]
 
@@ -54,7 +56,11 @@ class PageDelta(NamedTuple):
 def page_delta(
     read_pages: PagesReader, before: PageSource | None, after: PageSource | None, regenerated: bool
 ) -> PageDelta:
-    """A side without a source lacks the page. Of a `regenerated` page only the words count."""
+    """Read two versions of a page, and return how they differ.
+
+    `before` or `after` is None if that side lacks the page. If the site was `regenerated`, only words are
+    compared, and links are not.
+    """
     old, new = (page or Page(path="", kind="index", name="", title="") for page in read_pages(before, after))
     was, now = list(_mentions(old)), list(_mentions(new))
     old_code, new_code = (page.listing.lines if page.listing else [] for page in (old, new))
@@ -64,18 +70,22 @@ def page_delta(
         texts=(_own_text(old), _own_text(new)),
         groups=(_member_groups(old), _member_groups(new)),
         sections=(_lacking(old.sections, new.sections), _lacking(new.sections, old.sections)),
-        repeats=[*_repeats(was, now, regenerated), *_relinked(old.doc, new.doc, regenerated)],
+        leftovers=[*_changed_mentions(was, now, regenerated), *_relinked(old.doc, new.doc, regenerated)],
         is_reordered=was != now and Counter(was) == Counter(now),
         names=_names(new) if not regenerated and (old.rows, old_code) == (new.rows, new_code) else set(),
     )
 
 
-def section_repeats(old: Section, new: Section, regenerated: bool) -> list[Repeat]:
-    """The cross-references of a member, and the links in its description."""
-    return [*_repeats(old.mentions, new.mentions, regenerated), *_relinked(old.doc, new.doc, regenerated)]
+def section_leftovers(old: Section, new: Section, regenerated: bool) -> list[Leftover]:
+    """Return the differences in a member's cross-references, and in the links of its description."""
+    return [
+        *_changed_mentions(old.mentions, new.mentions, regenerated),
+        *_relinked(old.doc, new.doc, regenerated),
+    ]
 
 
 def _own_text(page: Page) -> str:
+    """Return the Markdown of a page that belongs to no member, with the title if the author wrote that."""
     has_title = page.kind in ("prose", "group") and not page.is_excerpt
     return f"{escaped(page.title)}\n\n{page.doc}" if has_title else page.doc
 
@@ -91,11 +101,13 @@ def _names(page: Page) -> set[str]:
 
 
 def _lacking(sections: list[Section], others: list[Section]) -> list[Section]:
+    """Return the sections that have no equal among the others."""
     by_anchor = grouped(others, lambda other: other.anchor)
     return [section for section in sections if section not in by_anchor[section.anchor]]
 
 
 def _mentions(page: Page) -> Iterator[Mention]:
+    """Yield all that a page repeats from elsewhere, with its summary rows and its includes."""
     for row in page.rows:
         access = "" if row.access == "public" else f"{row.access} "
         yield Mention("row", f"{access}{row.signature}\n{row.brief or ''}", Link(row.page, row.anchor))
@@ -104,8 +116,8 @@ def _mentions(page: Page) -> Iterator[Mention]:
     yield from page.mentions
 
 
-def _repeats(old: list[Mention], new: list[Mention], regenerated: bool) -> Iterator[Repeat]:
-    """What differs is grouped by its target, unless it has only another target for the same words."""
+def _changed_mentions(old: list[Mention], new: list[Mention], regenerated: bool) -> Iterator[Leftover]:
+    """Yield a leftover for each target whose mentions differ, or for equal words whose target changed."""
     shared = set(old) & set(new)
     gone, come = ([item for item in items if item not in shared] for items in (old, new))
     kept_words = {_words(item) for item in gone} & {_words(item) for item in come}
@@ -124,16 +136,19 @@ def _repeats(old: list[Mention], new: list[Mention], regenerated: bool) -> Itera
             [line for item in items for line in item.text.splitlines() if line] for items in (before, after)
         )
         targets = {item.target for item in (*before, *after) if item.target}
-        yield Repeat((before or after)[0].kind, old_lines, new_lines, targets, old_links ^ new_links)
+        yield Leftover((before or after)[0].kind, old_lines, new_lines, targets, old_links ^ new_links)
 
 
 def _words(item: Mention) -> tuple[str, str]:
-    """An area of a map may have no words, and is then known by its target."""
+    """Return a mention's kind and words. An area of a map may have no words, so its target stands in."""
     return item.kind, squeezed(item.text) or stem_of(item.target.page if item.target else "")
 
 
-def _relinked(old: str, new: str, regenerated: bool) -> Iterator[Repeat]:
-    """Doxygen turns a name into a link as soon as something of that name is documented."""
+def _relinked(old: str, new: str, regenerated: bool) -> Iterator[Leftover]:
+    """Yield a leftover if two descriptions have the same words and other links.
+
+    Doxygen turns a name into a link as soon as something of that name is documented.
+    """
     if old != new and not regenerated and plain_lines(old) == plain_lines(new):
         moved = {Link(*address.split("#", 1)) for address in {*links(old)} ^ {*links(new)}}
-        yield Repeat("link", [], [], moved, moved)
+        yield Leftover("link", [], [], moved, moved)

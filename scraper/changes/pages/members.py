@@ -1,9 +1,11 @@
 """Records the changes of classes and members, and of their descriptions."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
+from itertools import product
 
 from scraper.changes.draft import Draft
+from scraper.changes.index import WHOLE_PAGE, Target, hierarchy_diagrams
 from scraper.changes.pages.delta import PageDelta
 from scraper.changes.pages.descriptions import Descriptions, description_of, same_words
 from scraper.changes.pairing import FilePair
@@ -15,16 +17,21 @@ from scraper.changes.topics import Place, plain_name, topic
 from scraper.cxx.qualified_names import bare_name
 from scraper.formats.markdown import plain_lines
 from scraper.grouping import grouped
+from scraper.model.links import site_of
 from scraper.model.members import SCOPE_KINDS, Member
 
 
 def _place_of(symbol: Member) -> Place:
-    """A member that only a listing declares has no anchor, and its name stands for one."""
+    """Return where a symbol is documented. If a member has no anchor, its name stands in for one."""
     return topic(symbol.page), symbol.anchor or ("" if symbol.kind in SCOPE_KINDS else symbol.name)
 
 
 class MemberChanges:
-    """`new_places` has, for each symbol that both sides declare, its new place by its old one."""
+    """Records the changes of symbols in a draft, and remembers where each symbol is documented.
+
+    `by_place` has the symbols of both sides. `new_places` maps the old place of each symbol that both sides
+    declare to its new place.
+    """
 
     def __init__(self, draft: Draft, deltas: Mapping[FilePair, PageDelta]) -> None:
         self.draft = draft
@@ -35,34 +42,39 @@ class MemberChanges:
         self._reworded: set[Place] = set()
 
     def record(self, found: SymbolComparison) -> None:
-        causes = self.draft.causes
+        """Record the changes that the rules found, and the edits of the descriptions of kept symbols."""
         self.draft.notes += found.notes
         for change, was, now in found.changes:
             change = self.draft.record(change, [symbol.page for symbol in was + now])
-            for symbol in was + now:
-                self._note_at(_place_of(symbol), change)
-                causes.named[symbol.own_name.partition(" ")[0]].append(change)
-                if symbol.kind == "variable":
-                    causes.fields[topic(symbol.page)].append(change)
-            if was and now and was[0].bases != now[0].bases:
-                for page in self._with_ancestors([was[0], now[0]]):
-                    causes.inheritance[topic(page)].append(change)
+            self.draft.index.add(change, self._targets(change, was, now))
         for old, new in found.pairs:
             self.new_places[_place_of(old)] = _place_of(new)
             if (old.doc, old.brief) != (new.doc, new.brief) and self._is_comparable(old, new):
                 self._record_description(old, new)
 
     def has_compared(self, place: Place, page: str) -> bool:
-        """Whether the description at this place needs no second look on the page that shows it."""
+        """Tell whether the description at a place was dealt with here, so that its page can skip it."""
         return place in self._reworded or (place in self.by_place and bool(self.draft.regenerated(page)))
 
-    def _note_at(self, place: Place, change: Change) -> None:
-        causes = self.draft.causes
-        of_pages = causes.described if change.change == "changed" else causes.whole
-        (causes.at[place] if place[1] else of_pages[place[0]]).append(change)
+    def _targets(self, change: Change, was: list[Member], now: list[Member]) -> Iterator[Target]:
+        """Yield all that a change of these symbols is about."""
+        for symbol in was + now:
+            page, anchor = _place_of(symbol)
+            yield page, anchor or ("" if change.change == "changed" else WHOLE_PAGE)
+            yield symbol.own_name.partition(" ")[0]
+            if symbol.kind == "variable":
+                yield page, "collaboration"
+        if was and now and was[0].bases != now[0].bases:
+            pages = map(topic, self._with_ancestors([was[0], now[0]]))
+            yield from product(pages, ("inheritance", "hierarchy", "collaboration"))
+            yield from hierarchy_diagrams(site_of(now[0].page))
 
     def _is_comparable(self, old: Member, new: Member) -> bool:
-        """A name that a base now provides is paired with that base's member, which has a pair of its own."""
+        """Tell whether the descriptions of two paired symbols should be compared.
+
+        They are not if a page is missing, or if the new symbol is a base's member that takes over from a
+        removed one. That member is compared with its own old version.
+        """
         is_provided = old.name != new.name and any(other.name == new.name for other in self.draft.old.symbols)
         return not is_provided and not self.draft.missing.keys() & {
             plain_name(old.page),
@@ -70,7 +82,7 @@ class MemberChanges:
         }
 
     def _with_ancestors(self, classes: list[Member]) -> set[str]:
-        """The pages of these classes, and of all that have the name of one of their bases, and so on."""
+        """Return the pages of these classes and of their ancestors, which are found by name alone."""
         for symbol in classes:
             for base in symbol.bases or ():
                 classes += set(self._namesakes[bare_name(base.name)]).difference(classes)
@@ -78,12 +90,15 @@ class MemberChanges:
 
     @cached_property
     def _namesakes(self) -> dict[str, list[Member]]:
+        """The symbols of both sides, by their names without scope or template arguments."""
         return grouped(self._symbols, lambda symbol: bare_name(symbol.name))
 
     def _record_description(self, old: Member, new: Member) -> None:
         diff = self.descriptions.diff(new.page, new.file, description_of(old), description_of(new))
         regenerated = self.draft.regenerated(new.page)
-        if not diff and not regenerated:  # The same words, of which others are now the brief description.
+        if (
+            not diff and not regenerated
+        ):  # The words are the same, but the brief description may be other ones.
             diff = unified(*([symbol.brief] if symbol.brief else [] for symbol in (old, new)))
         if not diff or (regenerated and self._is_inherited(old, new)):
             return
@@ -91,12 +106,15 @@ class MemberChanges:
             "description-changed", "page", new.name, diff=diff, file=new.file, page=new.link.address
         )
         change = self.draft.record_edit(change, [old.page, new.page])
-        for place in map(_place_of, (old, new)):
-            self._reworded.add(place)
-            self._note_at(place, change)
+        places = {_place_of(old), _place_of(new)}
+        self._reworded |= places
+        self.draft.index.add(change, places)
 
     def _is_inherited(self, old: Member, new: Member) -> bool:
-        """Versions of Doxygen differ on which members take the description of a namesake."""
+        """Tell whether a description that only one side has is a copy from another member of that name.
+
+        Versions of Doxygen differ on which members inherit a description.
+        """
         if description_of(old) and description_of(new):
             return False
         words = plain_lines(description_of(old) or description_of(new))

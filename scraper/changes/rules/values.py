@@ -57,7 +57,7 @@ def value_findings(pair: Pair) -> Iterator[Finding]:
     """For a variable or a macro."""
     was, now = pair.was, pair.now
     # Versions of Doxygen disagree on which initializers to list.
-    is_comparable = (was.value and now.value) or not pair.sides.is_regenerated
+    is_comparable = (was.value and now.value) or not pair.sides.is_by_other_doxygen
     if is_comparable and not is_same_value(was.value, now.value, pair):
         yield Finding("value-changed", "value changed")
     if not is_same_value(was.width, now.width, pair):
@@ -72,7 +72,7 @@ def enum_findings(pair: Pair) -> Iterator[Finding]:
     elif pair.lost("strong"):
         yield Finding("type-convertible", "no longer an enum class")
     # Older versions of Doxygen don't show the underlying type.
-    is_comparable = (pair.was.type and pair.now.type) or not pair.sides.is_regenerated
+    is_comparable = (pair.was.type and pair.now.type) or not pair.sides.is_by_other_doxygen
     if is_comparable and not is_same_type(pair.was.type, pair.now.type):
         yield Finding("type-convertible", "underlying type changed")
 
@@ -86,7 +86,7 @@ def enum_value_findings(pair: Pair) -> Iterator[Finding]:
     words = f"value changed from {old} to {new}" if is_known else "value changed"
     if plain_spelling(was) == plain_spelling(now):
         scope = sides.new.key(pair.new.scope)
-        if not now and is_known and not sides.is_excerpt and _has_moved(pair, scope):
+        if not now and is_known and sides.knows_whole_types and _has_moved(pair, scope):
             yield Finding("enum-renumbered", words)
     elif _is_sentinel(pair.old, sides.old) and _is_sentinel(pair.new, sides.new):
         yield Finding("enum-sentinel-changed", words)
