@@ -95,12 +95,12 @@ def test_the_python_example(tmp_path):
 def test_the_crontab_line_speaks_only_of_news(tmp_path, armnn_on_loopback):
     (line,) = blocks("docs/cron.md", "crontab")
     command = line.split(None, 5)[5].replace("/srv/docs/config.yaml", str(tmp_path / "config.yaml"))
-    nights = [shell(command, "/") for _ in range(2)]
+    cron_runs = [shell(command, "/") for _ in range(2)]
     armnn_on_loopback.publish("24.02", text_files(4))
-    nights.append(shell(command, "/"))
-    assert [(night.returncode, night.stderr) for night in nights] == [(0, "")] * 3
-    assert nights[1].stdout == ""
-    assert "page3.txt" in nights[2].stdout
+    cron_runs.append(shell(command, "/"))
+    assert [(cron_run.returncode, cron_run.stderr) for cron_run in cron_runs] == [(0, "")] * 3
+    assert cron_runs[1].stdout == ""
+    assert "page3.txt" in cron_runs[2].stdout
 
 
 def test_cron_and_systemd_accept_their_examples(tmp_path):

@@ -71,9 +71,9 @@ class Gaps:
             return True
         if symbol.kind in CLASS_KINDS:
             return False
-        # Only a listing shows what Doxygen garbled, as it does around a macro that deprecates.
-        may_be_garbled = symbol.anchor is None or symbol.deprecated is not None
-        if symbol.file in self._with_bad_listing or (may_be_garbled and symbol.file in self._without_listing):
+        # Only a listing shows what Doxygen misread, as it does around a macro that deprecates.
+        may_be_misread = symbol.anchor is None or symbol.deprecated is not None
+        if symbol.file in self._with_bad_listing or (may_be_misread and symbol.file in self._without_listing):
             return True
         return self.has_scope_of(symbol)
 

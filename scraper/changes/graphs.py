@@ -10,7 +10,7 @@ from itertools import starmap, zip_longest
 from typing import NamedTuple
 
 from scraper.changes.draft import Draft
-from scraper.changes.graphdelta import GraphRow, Graphs, graph_edits, identities, node_name, node_place
+from scraper.changes.graph_delta import GraphRow, Graphs, graph_edits, identities, node_name, node_place
 from scraper.changes.index import DIAGRAMS, WHOLE_PAGE, Target, hierarchy_diagrams, without_page_text
 from scraper.changes.pairing import FilePair
 from scraper.changes.records import Change, Verb

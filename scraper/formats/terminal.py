@@ -1,6 +1,6 @@
 """Formats coloured text and tables for a terminal.
 
-All text from a source goes through `Pen.paint`, so that a terminal never obeys control characters in it.
+All text from a source goes through `Styler.style`, so that a terminal never obeys control characters in it.
 """
 
 from collections.abc import Sequence
@@ -15,19 +15,19 @@ def spelt_out(text: str) -> str:
     return printable(text).replace("\n", "\\n")
 
 
-class Pen:
+class Styler:
     """Formats text for a terminal, in colour only if `colour` is true."""
 
     def __init__(self, colour: bool) -> None:
         self._colour = colour
 
-    def paint(self, text: str, *codes: str) -> str:
+    def style(self, text: str, *codes: str) -> str:
         """Return the text with its control characters escaped, in the styles `codes`, such as `BOLD`."""
         text, style = spelt_out(text), ";".join(filter(None, codes))
         return f"\x1b[{style}m{text}\x1b[0m" if self._colour and style and text else text
 
 
-def table(heads: Sequence[str], rows: Sequence[Sequence[int | str | None]], pen: Pen) -> list[str]:
+def table(heads: Sequence[str], rows: Sequence[Sequence[int | str | None]], styler: Styler) -> list[str]:
     """Return the lines of a table with aligned columns.
 
     A column that holds no text is aligned to the right.
@@ -39,4 +39,4 @@ def table(heads: Sequence[str], rows: Sequence[Sequence[int | str | None]], pen:
         width = max(map(len, texts))
         columns.append([pad(text, width) for text in texts])
     first, *rest = ("  " + "  ".join(row).rstrip() for row in zip(*columns, strict=True))
-    return [pen.paint(first, DIM), *map(pen.paint, rest)]
+    return [styler.style(first, DIM), *map(styler.style, rest)]

@@ -3,8 +3,8 @@
 import html
 import re
 
+from scraper.formats.blocking_pages import wall_in
 from scraper.formats.saved_text import decoded
-from scraper.formats.walls import wall_in
 
 RENDERED_MARKDOWN_SIGN = b"Site-Content--markdown"
 RENDERED_MARKDOWN = "Markdown as Gitiles renders it; save its `source` view instead"

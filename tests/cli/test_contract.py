@@ -118,7 +118,7 @@ def test_a_progress_bar_on_a_terminal_and_none_in_a_pipe(tmp_path):
     assert b"23.11 publishing" in shown
 
 
-def test_a_quiet_night_loads_nothing_heavy(demo):
+def test_a_run_with_nothing_new_loads_nothing_heavy(demo):
     script = (
         "import sys, scraper, scraper.cli.fetch\n"
         "assert scraper.fetch('23.11', project='demo').releases[0].status == 'unchanged'\n"

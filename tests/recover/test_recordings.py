@@ -7,7 +7,7 @@ from functools import cache
 import pytest
 
 from scraper.errors import UnreadableError
-from scraper.formats.shapes import blame_time
+from scraper.formats.gitiles_json import blame_time
 from scraper.gitobjects import blob_id
 from scraper.recover.found import MissingFile
 from scraper.recover.pages.html import page_content, read_page

@@ -14,7 +14,7 @@ from scraper.changes.render.wording import (
     verdict,
 )
 from scraper.changes.textdiff import Marked, marked_words
-from scraper.formats.terminal import BOLD, CYAN, DIM, GREEN, RED, REVERSE, YELLOW, Pen
+from scraper.formats.terminal import BOLD, CYAN, DIM, GREEN, RED, REVERSE, YELLOW, Styler
 from scraper.text import counted, some_of
 
 _WIDTH = 118
@@ -25,32 +25,35 @@ _MOST_LINES_A_SCOPE = 8
 
 
 def as_text(report: Report, *, full: bool, colour: bool) -> str:
-    pen = _Pen(colour)
-    head = [pen.paint(f"{report.old} -> {report.new}: {verdict(report)}", BOLD)]
+    styler = _Styler(colour)
+    head = [styler.style(f"{report.old} -> {report.new}: {verdict(report)}", BOLD)]
     head += [
-        pen.paint(sentence, RED) for sentence in unread_sentences(report)[: None if full else _MOST_NOTES]
+        styler.style(sentence, RED) for sentence in unread_sentences(report)[: None if full else _MOST_NOTES]
     ]
     head.append(files_sentence(report))
     head += [f"  {subject:<9} {parts}" for subject, _, parts in tallies(report)]
     head += [
-        pen.paint(f"Note: {note}", YELLOW) for note in report.summary.notes[: None if full else _MOST_NOTES]
+        styler.style(f"Note: {note}", YELLOW)
+        for note in report.summary.notes[: None if full else _MOST_NOTES]
     ]
-    tail = ["", pen.paint("Unknown", BOLD)] if report.unknown else []
+    tail = ["", styler.style("Unknown", BOLD)] if report.unknown else []
     for unknown in report.unknown[: None if full else _MOST_NOTES]:
-        tail.append(pen.paint(f"  ? {counted(len(unknown.files), 'file')}: {unknown.reason}"))
+        tail.append(styler.style(f"  ? {counted(len(unknown.files), 'file')}: {unknown.reason}"))
         names = unknown.files if full else [some_of(unknown.files, 2)]
-        tail += [pen.paint(f"      {name}", DIM) for name in names]
+        tail += [styler.style(f"      {name}", DIM) for name in names]
     room = None if full else MOST_LINES - len(head) - len(tail) - 4
     layout = Layout(
-        lambda title: ["", pen.paint(title, BOLD)], pen.entry, lambda more: pen.paint(f"    {more}", DIM)
+        lambda title: ["", styler.style(title, BOLD)],
+        styler.entry,
+        lambda more: styler.style(f"    {more}", DIM),
     )
     body, is_shortened = fitted(report, layout, room)
     if is_shortened:
-        tail += ["", pen.paint("--full or --format html shows every change, with its text diff.", DIM)]
+        tail += ["", styler.style("--full or --format html shows every change, with its text diff.", DIM)]
     return "\n".join([*head, *body, *tail, ""])
 
 
-class _Pen(Pen):
+class _Styler(Styler):
     """Writes the entries of a report as lines, in colour if that is on."""
 
     def entry(self, entry: Entry, whole: bool) -> list[str]:
@@ -63,20 +66,20 @@ class _Pen(Pen):
             rest = f" and {len(others):,} more alike"
         elif entry.shape == "edit" and not whole:
             rest = _cut(rest, max(_WIDTH - len(words.lead + words.name + note) - 4, 12))
-        line = f"  {self.paint(mark, _COLOURS[mark])} {self.paint(words.lead)}{self.paint(words.name, BOLD)}"
-        lines = self._with_parts(line + self.paint(rest), words, entry, whole)
-        lines[-1] += self.paint(note, DIM)
-        lines += [f"    {self.paint(name, BOLD)}" for name in others if whole]
+        line = f"  {self.style(mark, _COLOURS[mark])} {self.style(words.lead)}{self.style(words.name, BOLD)}"
+        lines = self._with_parts(line + self.style(rest), words, entry, whole)
+        lines[-1] += self.style(note, DIM)
+        lines += [f"    {self.style(name, BOLD)}" for name in others if whole]
         if words.declarations:
             lines += map(self._signature, "-+", marked_words(*words.declarations))
         if whole and entry.shape == "folder":
             for each in entry.changes:
                 include = f" includes {each.new or each.old}" if each.subject == "include" else ""
-                lines.append(f"      {self.paint(''.join(named_declaration(each)) + include)}")
+                lines.append(f"      {self.style(''.join(named_declaration(each)) + include)}")
         elif whole:
-            lines += [f"      {self.paint(member)}" for member in change.members]
+            lines += [f"      {self.style(member)}" for member in change.members]
             shown = change.diff.split("\n") if change.diff else []
-            lines += [f"      {self.paint(line, _COLOURS.get(line[:1], ''))}" for line in shown]
+            lines += [f"      {self.style(line, _COLOURS.get(line[:1], ''))}" for line in shown]
         return lines
 
     def _with_parts(self, line: str, words: Caption, entry: Entry, whole: bool) -> list[str]:
@@ -90,14 +93,14 @@ class _Pen(Pen):
             elif is_full and place >= _FEWEST_PARTS:
                 lines[-1] += f" and {len(words.parts) - place:,} more"
                 break
-            lines[-1] += f" {self.paint(text, _COLOURS.get(text[:1], '') if not is_scope else '')}"
+            lines[-1] += f" {self.style(text, _COLOURS.get(text[:1], '') if not is_scope else '')}"
             width += len(text) + 1
         return lines
 
     def _signature(self, mark: str, pieces: Marked) -> str:
         colour = _COLOURS[mark]
-        words = (self.paint(text, colour, REVERSE if differs else "") for text, differs in pieces)
-        return f"      {self.paint(mark, colour)} {''.join(words)}"
+        words = (self.style(text, colour, REVERSE if differs else "") for text, differs in pieces)
+        return f"      {self.style(mark, colour)} {''.join(words)}"
 
 
 def _cut(text: str, most: int) -> str:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from scraper.changes.gaps import knows_all_files
 from scraper.changes.public_files import PublicFiles, describe_unmatched, files_shown
 from scraper.changes.records import Report
 from scraper.changes.reports import report_on
@@ -109,7 +110,7 @@ def _sides_of_raw_diff(
 
 def _check_globs(globs: list[str], old: Site, new: Site, *, must_each_match: bool) -> None:
     """Refuse public globs that match no file. Some of a project's globs may be for its other releases."""
-    if not globs or not all(site.complete and not site.excerpt for site in (old, new)):
+    if not globs or not knows_all_files(old, new):
         return
     public, files = PublicFiles(globs), files_shown(old, new)
     unmatched = public.unmatched(files)

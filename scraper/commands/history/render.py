@@ -7,7 +7,7 @@ from scraper.commands.history.wording import RELEASE_HEADS, chosen, entries, hea
 from scraper.formats import markdown
 from scraper.formats.html_page import html_page
 from scraper.formats.markdown import code_span, escaped, link, paragraph
-from scraper.formats.terminal import BOLD, DIM, GREEN, RED, YELLOW, Pen, table
+from scraper.formats.terminal import BOLD, DIM, GREEN, RED, YELLOW, Styler, table
 from scraper.text import printable
 
 _COLOURS = {"added": GREEN, "back": GREEN, "removed": RED, "deprecated": YELLOW, "present": DIM}
@@ -25,31 +25,32 @@ def render(result: HistoryResult, format: str, *, full: bool = False, colour: bo
 
 
 def as_text(result: HistoryResult, *, full: bool, colour: bool) -> str:
-    pen = Pen(colour)
-    lines = [pen.paint(headline(result), BOLD)]
+    styler = Styler(colour)
+    lines = [styler.style(headline(result), BOLD)]
     if result.name is None:
-        lines += ["", *table(RELEASE_HEADS, release_rows(result), pen)]
+        lines += ["", *table(RELEASE_HEADS, release_rows(result), styler)]
     timelines, rest = chosen(result, full=full)
     releases = [row.release for row in result.releases]
     for timeline in timelines:
-        lines += ["", *_text_timeline(timeline, releases, pen)]
-    closing = [pen.paint(rest, DIM)] if rest else []
-    closing += [pen.paint(f"Note: {note}", YELLOW) for note in notes(result)]
+        lines += ["", *_text_timeline(timeline, releases, styler)]
+    closing = [styler.style(rest, DIM)] if rest else []
+    closing += [styler.style(f"Note: {note}", YELLOW) for note in notes(result)]
     return "\n".join([*lines, *([""] if closing else []), *closing, ""])
 
 
-def _text_timeline(timeline: Timeline, releases: list[str], pen: Pen) -> list[str]:
+def _text_timeline(timeline: Timeline, releases: list[str], styler: Styler) -> list[str]:
     width = max(map(len, releases))
-    lines = [f"{pen.paint(timeline.name, BOLD)}  {pen.paint(timeline.signature)}".rstrip()]
+    lines = [f"{styler.style(timeline.name, BOLD)}  {styler.style(timeline.signature)}".rstrip()]
     for entry in entries(timeline, releases):
-        level = entry.level and pen.paint(f"[{entry.level}] ", RED if entry.level == "breaking" else YELLOW)
-        what = pen.paint(f"{entry.what:10}", _COLOURS.get(entry.what, ""))
-        lines.append(
-            f"  {pen.paint(entry.release.ljust(width))}  {what}  {level}{pen.paint(entry.remark)}".rstrip()
+        level = entry.level and styler.style(
+            f"[{entry.level}] ", RED if entry.level == "breaking" else YELLOW
         )
+        what = styler.style(f"{entry.what:10}", _COLOURS.get(entry.what, ""))
+        release, remark = styler.style(entry.release.ljust(width)), styler.style(entry.remark)
+        lines.append(f"  {release}  {what}  {level}{remark}".rstrip())
         marks = ("- ", "+ ") if entry.old and entry.new else ("", "")
         for mark, text, code in zip(marks, (entry.old, entry.new), (RED, GREEN), strict=True):
-            lines += [" " * (width + 6) + pen.paint(mark + text, code)] if text else []
+            lines += [" " * (width + 6) + styler.style(mark + text, code)] if text else []
     return lines
 
 

@@ -8,7 +8,7 @@ from msgspec import structs
 from scraper.commands.includes.records import IncludesResult
 from scraper.doxygen.graphs.dot import quoted
 from scraper.formats.html_page import html_page
-from scraper.formats.terminal import BOLD, DIM, YELLOW, Pen, table
+from scraper.formats.terminal import BOLD, DIM, YELLOW, Styler, table
 from scraper.model.sourcefiles import FileCost, is_translation_unit
 from scraper.text import counted, printable
 
@@ -35,34 +35,38 @@ def render(result: IncludesResult, format: str, *, full: bool = False, colour: b
 
 
 def as_text(result: IncludesResult, *, full: bool, colour: bool) -> str:
-    pen = Pen(colour)
-    lines = [pen.paint(f"{result.site}: {headline(result)}", BOLD)]
+    styler = Styler(colour)
+    lines = [styler.style(f"{result.site}: {headline(result)}", BOLD)]
     if result.chain:
-        lines += [pen.paint(f"  {'-> ' if at else '   '}{file}") for at, file in enumerate(result.chain)]
+        lines += [styler.style(f"  {'-> ' if at else '   '}{file}") for at, file in enumerate(result.chain)]
     elif result.chain is None:
         is_whole = full or bool(result.question or result.map)
-        lines += _files(result, pen, None if is_whole else _MOST_FILES)
-        lines += _cycles(result.cycles, pen, None if full else _MOST_CYCLES)
+        lines += _files(result, styler, None if is_whole else _MOST_FILES)
+        lines += _cycles(result.cycles, styler, None if full else _MOST_CYCLES)
         if result.outside and (result.question == "of" or result.map):
-            lines += ["", pen.paint(f"Outside the site ({len(result.outside):,})", BOLD)]
+            lines += ["", styler.style(f"Outside the site ({len(result.outside):,})", BOLD)]
             names = ", ".join(header.name for header in result.outside)
-            lines += [pen.paint(f"  {line}") for line in textwrap.wrap(names, _WIDTH, break_on_hyphens=False)]
+            lines += [
+                styler.style(f"  {line}") for line in textwrap.wrap(names, _WIDTH, break_on_hyphens=False)
+            ]
     if result.notes:
-        lines += ["", *(pen.paint(f"Note: {note}", YELLOW) for note in result.notes)]
+        lines += ["", *(styler.style(f"Note: {note}", YELLOW) for note in result.notes)]
     return "\n".join([*lines, ""])
 
 
-def _files(result: IncludesResult, pen: Pen, most: int | None) -> list[str]:
+def _files(result: IncludesResult, styler: Styler, most: int | None) -> list[str]:
     """Return the lines that list up to `most` files with their costs, except those in the question."""
     costs = [cost for cost in result.files if cost.file not in result.about]
     if not result.edges_from:
-        return ["", *(pen.paint(f"  {cost.file}") for cost in costs)]
+        return ["", *(styler.style(f"  {cost.file}") for cost in costs)]
     if not costs:
         return []
     heads = ("adds lines", "sources", "dependants", "direct", "lines", "file")
-    lines = ["", *table(heads, [_cells(cost) for cost in costs[:most]], pen)]
+    lines = ["", *table(heads, [_cells(cost) for cost in costs[:most]], styler)]
     if most and len(costs) > most:
-        lines.append(pen.paint(f"  and {len(costs) - most:,} more; --full or --format html shows all", DIM))
+        lines.append(
+            styler.style(f"  and {len(costs) - most:,} more; --full or --format html shows all", DIM)
+        )
     return lines
 
 
@@ -70,15 +74,15 @@ def _cells(cost: FileCost) -> tuple[int | str | None, ...]:
     return cost.added_lines, cost.sources, cost.dependants, cost.direct, cost.lines, cost.file
 
 
-def _cycles(cycles: list[list[str]], pen: Pen, most: int | None) -> list[str]:
+def _cycles(cycles: list[list[str]], styler: Styler, most: int | None) -> list[str]:
     if not cycles:
         return []
-    lines = ["", pen.paint(f"Cycles ({len(cycles):,})", BOLD)]
+    lines = ["", styler.style(f"Cycles ({len(cycles):,})", BOLD)]
     for cycle in cycles[:most]:
         chain = " -> ".join([*cycle, cycle[0]]) if len(cycle) > 1 else f"{cycle[0]} includes itself"
-        lines.append(pen.paint(f"  {chain}"))
+        lines.append(styler.style(f"  {chain}"))
     if most and len(cycles) > most:
-        lines.append(pen.paint(f"  and {len(cycles) - most:,} more", DIM))
+        lines.append(styler.style(f"  and {len(cycles) - most:,} more", DIM))
     return lines
 
 

@@ -129,7 +129,7 @@ def _appearance(body: str) -> Appearance:
     hrefs: list[str] = []
     tooltips: list[str] = []
     images: list[str] = []
-    shape, paint = "", {}
+    shape, style = "", {}
     for tag, attributes, text in _TAG.findall(_own_group(body)):
         if tag == "text":
             lines.append(unescaped(text))
@@ -142,18 +142,18 @@ def _appearance(body: str) -> Appearance:
             tooltips.append(unescaped(found.get("title", "")).strip())
         elif tag in _SHAPES:
             if not shape:
-                shape, paint = _SHAPES[tag], dict(_ATTRIBUTE.findall(attributes))
+                shape, style = _SHAPES[tag], dict(_ATTRIBUTE.findall(attributes))
         elif tag not in _KNOWN_TAGS:
             raise UnreadableError(f"the SVG has a <{tag[:40]}> that Graphviz does not write")
-    fill = paint.get("fill", "none")
+    fill = style.get("fill", "none")
     return Appearance(
         tuple(lines),
         _distinct(hrefs),
         _distinct(tooltips),
         shape,
-        paint.get("stroke", ""),
+        style.get("stroke", ""),
         "" if fill == "none" or fill.startswith("url(") else fill,
-        paint.get("stroke-dasharray", ""),
+        style.get("stroke-dasharray", ""),
         _distinct(images),
     )
 

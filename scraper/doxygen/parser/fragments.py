@@ -17,12 +17,7 @@ def code_lines(fragment: Node) -> list[str]:
 
 def read_listing(container: Node) -> Listing:
     """Return the lines of a source listing. If the page has lost their numbers, they are counted from 1."""
-    if bare := container.css_first("pre.numbered"):  # `shortcuts.py` rewrites a listing this way.
-        texts = bare.text().split("\n")
-        numbers = [text[:_NUMBER_WIDTH] for text in texts]
-        lines = _without_numbers(texts, numbers)
-    else:
-        lines, numbers = _lines_and_numbers(container)
+    lines, numbers = _lines_and_numbers(container)
     try:
         return Listing(lines, list(map(int, numbers)))
     except ValueError:

@@ -47,7 +47,7 @@ def markup_to_read(path: str, content: bytes, *, whole: bool = False) -> bytes |
         return content
     if not _is_readable(path, content):
         return None
-    return content if whole else essentials(path, content)
+    return content if whole else essentials(content)
 
 
 def read_markup(path: str, markup: bytes, *, whole: bool = False) -> Page:

@@ -12,7 +12,7 @@ from scraper.fetchers.gitiles.odd_modes import modes_that_fit, odd_modes_below
 from scraper.fetchers.gitiles.views import ContentViews
 from scraper.fetchers.http.policy import LOGIN_HINT, Http
 from scraper.fetchers.source import Download, Folder, LogEntry, TreeListing
-from scraper.formats import shapes
+from scraper.formats import gitiles_json
 from scraper.gitobjects import Commit, is_object_id, read_commit, tree_id
 from scraper.model.release import BlameRegion
 
@@ -43,11 +43,11 @@ class Gitiles:
         Gitiles names the refs relative to the prefix, but gives the full name if the prefix is itself a ref.
         """
 
-        def ids(refs: dict[str, shapes.Ref]) -> dict[str, str]:
-            return {name: shapes.checked_id(ref.peeled or ref.value) for name, ref in refs.items()}
+        def ids(refs: dict[str, gitiles_json.Ref]) -> dict[str, str]:
+            return {name: gitiles_json.checked_id(ref.peeled or ref.value) for name, ref in refs.items()}
 
         try:
-            return self._endpoint.json(f"+refs{quote(prefix)}?format=JSON", dict[str, shapes.Ref], ids)
+            return self._endpoint.json(f"+refs{quote(prefix)}?format=JSON", dict[str, gitiles_json.Ref], ids)
         except faults.NotFoundError as error:
             raise faults.RefusedError(f"there is no Gitiles repository at this URL ({error})") from error
 
@@ -67,7 +67,9 @@ class Gitiles:
                 return self.read_commit(self._tags.get(revision, revision)).id
             # Only the JSON view resolves an annotated tag. It is tried second, since it lists every changed
             # file.
-            return self._endpoint.json(f"+/{quote(revision)}?format=JSON", shapes.LoggedCommit, _log_entry).id
+            return self._endpoint.json(
+                f"+/{quote(revision)}?format=JSON", gitiles_json.LoggedCommit, _log_entry
+            ).id
         except faults.NotFoundError:
             return None
         except faults.NotRecordedError:
@@ -95,9 +97,9 @@ class Gitiles:
         return None
 
     def folder(self, revision: str, path: str) -> Folder | None:
-        unproved: list[shapes.Tree] = []
+        unproved: list[gitiles_json.Tree] = []
 
-        def proved(tree: shapes.Tree) -> Folder | None:
+        def proved(tree: gitiles_json.Tree) -> Folder | None:
             if tree.path is not None:
                 return None
             if tree in unproved:  # The same bad listing twice was not damaged in transit.
@@ -112,12 +114,12 @@ class Gitiles:
             return Folder(tree.id, {entry.path: entry for entry in entries}, odd_modes)
 
         try:
-            return self._endpoint.json(f"{_view(revision, path)}?format=JSON", shapes.Tree, proved)
+            return self._endpoint.json(f"{_view(revision, path)}?format=JSON", gitiles_json.Tree, proved)
         except faults.NotFoundError:
             return None
 
     def listing(self, commit: str, path: str, tree: str) -> TreeListing:
-        def proved(listed: shapes.Tree) -> TreeListing:
+        def proved(listed: gitiles_json.Tree) -> TreeListing:
             # A recursive listing's `id` is the root tree's, whichever folder it lists, so it is not used.
             files = listed.listed()
             if tree_id(files) == tree:
@@ -130,7 +132,7 @@ class Gitiles:
             return TreeListing(files, modes)
 
         view = f"{_view(commit, path)}?format=JSON&recursive=1"
-        return self._endpoint.json(view, shapes.Tree, proved, is_release=True)
+        return self._endpoint.json(view, gitiles_json.Tree, proved, is_release=True)
 
     def deliver(self, download: Download) -> None:
         from scraper.fetchers.gitiles.routes import Routes  # This imports unidiff, which is slow.
@@ -145,7 +147,7 @@ class Gitiles:
             try:
                 with self._history("logs of a path" if path else "logs"):
                     view = f"+log/{quote(revision)}{where}{page}"
-                    commits, following = self._endpoint.json(view, shapes.Log, _log_page)
+                    commits, following = self._endpoint.json(view, gitiles_json.Log, _log_page)
             except faults.NotFoundError:
                 if page or is_object_id(revision) or self.tip(revision):
                     raise
@@ -162,13 +164,13 @@ class Gitiles:
         with self._history("blame"):
             try:
                 view = f"+blame/{commit}/{quote(path)}?format=JSON"
-                return self._endpoint.json(view, shapes.Blame, lambda blame: blame.rows(shown_as))
+                return self._endpoint.json(view, gitiles_json.Blame, lambda blame: blame.rows(shown_as))
             except faults.RefusedError:
                 return self._views.page("blame", commit, path, lambda html: read_page(html).regions(shown_as))
 
     def _first_in_log(self, revisions: str) -> str | None:
         """Return the newest commit in the log of a revision or a range, or None if that log is empty."""
-        commits, _ = self._endpoint.json(f"+log/{revisions}?format=JSON&n=1", shapes.Log, _log_page)
+        commits, _ = self._endpoint.json(f"+log/{revisions}?format=JSON&n=1", gitiles_json.Log, _log_page)
         return commits[0].id if commits else None
 
     @contextmanager
@@ -186,13 +188,15 @@ class Gitiles:
         raise self._refused[kind]
 
 
-def _log_entry(entry: shapes.LoggedCommit) -> LogEntry:
-    return LogEntry(shapes.checked_id(entry.commit), [*map(shapes.checked_id, entry.parents)], entry.message)
+def _log_entry(entry: gitiles_json.LoggedCommit) -> LogEntry:
+    return LogEntry(
+        gitiles_json.checked_id(entry.commit), [*map(gitiles_json.checked_id, entry.parents)], entry.message
+    )
 
 
-def _log_page(page: shapes.Log) -> tuple[list[LogEntry], str | None]:
+def _log_page(page: gitiles_json.Log) -> tuple[list[LogEntry], str | None]:
     """Return the commits on one page of a log, and the id at which the next page starts, if any."""
-    return [*map(_log_entry, page.log)], page.next and shapes.checked_id(page.next)
+    return [*map(_log_entry, page.log)], page.next and gitiles_json.checked_id(page.next)
 
 
 def _view(revision: str, path: str) -> str:

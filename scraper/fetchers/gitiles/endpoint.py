@@ -10,7 +10,7 @@ from scraper.errors import LimitError, UnreadableError
 from scraper.fetchers.faults import ForbiddenError, LoginError, NotFoundError, OtherHashError, RefusedError
 from scraper.fetchers.http.policy import Http, raise_if_blocked
 from scraper.fetchers.http.reply import Reply
-from scraper.formats import shapes, streams
+from scraper.formats import gitiles_json, streams
 from scraper.formats.addresses import with_login_prefix
 
 T = TypeVar("T")
@@ -78,7 +78,7 @@ class Endpoint:
                     raise LimitError("the release", "file_count", self._limits.file_count)
             if _SHA256_ID.search(body, 0, 1000):
                 raise OtherHashError
-            return use(shapes.decode_json(body, shape))
+            return use(gitiles_json.decode_json(body, shape))
 
         return self.get(view, read)
 

@@ -20,10 +20,10 @@ from scraper.fetchers.faults import NotRecordedError
 from scraper.fetchers.http.reply import Reply, Transport
 from scraper.fetchers.scheduler import RequestScheduler
 from scraper.formats.addresses import without_login_prefix
+from scraper.formats.blocking_pages import is_gitiles_page
 from scraper.formats.compression import without_encoding
 from scraper.formats.http_replies import ReplyHead, read_body, read_head
 from scraper.formats.streams import UntilCut, as_file, chunks_of
-from scraper.formats.walls import is_gitiles_page
 from scraper.formats.warcs import Record, read_records
 from scraper.version import USER_AGENT
 

@@ -13,7 +13,7 @@ from scraper.fetchers import faults
 from scraper.fetchers.faults import FinalError, LoginError
 from scraper.fetchers.http.reply import Reply, Transport
 from scraper.fetchers.scheduler import RequestScheduler
-from scraper.formats.walls import is_gitiles_page, wall_in
+from scraper.formats.blocking_pages import is_gitiles_page, wall_in
 
 T = TypeVar("T")
 

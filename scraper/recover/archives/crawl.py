@@ -14,11 +14,11 @@ from itertools import chain
 
 from scraper.errors import LimitError, UnreadableError
 from scraper.formats.addresses import Address, Place, read_address, ref_named
+from scraper.formats.blocking_pages import wall_in
 from scraper.formats.compression import unpacked
+from scraper.formats.gitiles_json import JSON_GUARD, Ref, Tree, decode_json
 from scraper.formats.saved_text import decoded
-from scraper.formats.shapes import JSON_GUARD, Ref, Tree, decode_json
 from scraper.formats.streams import UntilCut, capped
-from scraper.formats.walls import wall_in
 from scraper.recover.archives.bodies import Bodies, StoredReply
 from scraper.recover.archives.replies import read_cut_reply, read_reply
 from scraper.recover.capture import Capture, ReadSettings

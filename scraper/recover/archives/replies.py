@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from posixpath import join
 
 from scraper.formats.addresses import Address, Place
+from scraper.formats.gitiles_json import JSON_GUARD, Blame, Tree, decode_json
 from scraper.formats.patches.diffnames import unquoted
 from scraper.formats.patches.diffs import read_patches
-from scraper.formats.shapes import JSON_GUARD, Blame, Tree, decode_json
 from scraper.formats.streams import UntilCut, lines, read_whole, unbase64
 from scraper.formats.tars import tar_members
 from scraper.gitobjects import FOLDER, SUBMODULE

@@ -9,8 +9,8 @@ from bs4 import BeautifulSoup, Tag
 from bs4.element import NavigableString
 
 from scraper.errors import UnreadableError
+from scraper.formats.gitiles_json import blame_time
 from scraper.formats.saved_text import decoded
-from scraper.formats.shapes import blame_time
 from scraper.gitobjects import SYMLINK
 from scraper.recover.pages.shown import SUBMODULE_PAGE, RegionStart, ShownFile, not_shown_reason
 from scraper.recover.proof import first_match, originals

@@ -7,8 +7,8 @@ from itertools import product
 from typing import NamedTuple
 
 from scraper.errors import UnreadableError
+from scraper.formats.gitiles_json import blame_time
 from scraper.formats.saved_text import decoded
-from scraper.formats.shapes import blame_time
 from scraper.recover.pages.shown import RegionStart
 
 _GAP = rb"(?:\s|\xc2\xa0){0,40}+"

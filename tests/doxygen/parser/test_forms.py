@@ -92,8 +92,16 @@ def test_the_shortcuts_change_no_record_of_other_layouts(once, version, tree):
     check_shortcuts(pages_of(sample_site(once, version, **settings)))
 
 
-def test_the_shortcuts_leave_little_to_parse(pages):
-    assert sum(len(essentials(*page)) for page in pages.items()) < 0.7 * sum(map(len, pages.values()))
+def test_the_shortcuts_cut_what_they_are_meant_to(site):
+    page = (site("armnn", "23.11") / "classarmnn_1_1_addition_layer.html").read_bytes()
+    parts = [
+        b'class="separator:',
+        b" inherit ",
+        b'class="definition"',
+        b'class="reference"',
+        b'class="fragment"',
+    ]
+    assert [part for part in parts if page.count(part) <= 10 * essentials(page).count(part)] == []
 
 
 @pytest.mark.parametrize("release", ["armnn-published 22.05", "armnn 23.11"])
@@ -101,7 +109,7 @@ def test_the_shortcuts_take_the_tooltips_out_of_a_listing(site, release):
     """They state line numbers of other files, so with them a listing would be read again in each release."""
     [file] = site(*release.split()).glob("_tensor_8hpp_source.*html")
     assert b'class="ttc"' in file.read_bytes()
-    assert b'class="ttc"' not in essentials(file.name, file.read_bytes())
+    assert b'class="ttc"' not in essentials(file.read_bytes())
 
 
 def test_a_cut_page_is_unreadable_or_whole_in_content(pages):
