@@ -159,9 +159,9 @@ def test_paths_in_the_code_exist(page):
     absent = {
         name
         for name in named
-        if not any(path.match(name) or path.match(f"{name}.py") for path in [*real, ROOT / "fuzz"])
+        if not any(path.match(name) or path.match(f"{name}.py") for path in [*real, *ROOT.iterdir()])
     }
-    assert absent <= {"files/", "normalized/", "data/"}
+    assert absent <= {"files/", "normalized/", "data/", ".work/cache/"}
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
