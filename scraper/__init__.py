@@ -1,4 +1,4 @@
-"""Gets exact, proved files from Gitiles, and says what really changed between Doxygen sites.
+"""Downloads files from Gitiles, checks them against git's hashes, and reports API changes in Doxygen sites.
 
 The names in `__all__` are the whole Python API, and every submodule is private. Start reading at `commands/`,
 which has the function behind each command. The names load on first use, since the command line imports this

@@ -27,7 +27,7 @@ class UsageError(ScraperError):
 
 
 class IncompleteError(ScraperError):
-    """A file could not be obtained, or its bytes could not be proved against git's id for it."""
+    """A file could not be obtained, or its bytes could not be shown to match git's hash of it."""
 
     cause = "incomplete"
 

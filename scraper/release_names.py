@@ -40,7 +40,7 @@ _RELEASE_WORDS = {*_PRERELEASE, "final", "ga", "lts", "release", "stable"}
 
 
 class Form(IntEnum):
-    """A way of naming a release. A name of a later form counts as newer than any name of an earlier form."""
+    """A kind of release name, such as a version or a date. Names of a later kind here count as newer."""
 
     WORDS = 0  # 3rdparty, 2024-roadmap
     NUMBER = 1  # 404 or 2024, unless the number follows on from the project's versions
@@ -79,10 +79,10 @@ def are_commit_ids(names: Collection[str]) -> bool:
 
 
 def in_release_order(names: Iterable[str], beside: Iterable[str] = ()) -> list[str]:
-    """Return release names sorted oldest first: by their `Form`, and then by their numbers.
+    """Return release names sorted oldest first: by their kind, such as version or date, and then by number.
 
-    `beside` holds the project's other names, which help to decide the form of each. Commit ids say nothing
-    about age, so they keep the order in which they are given.
+    `beside` holds the project's other names, which help to decide the kind (`Form`) of each. Commit ids say
+    nothing about age, so they keep the order in which they are given.
     """
     names = list(names)
     if are_commit_ids(names):
@@ -96,7 +96,10 @@ def in_release_order(names: Iterable[str], beside: Iterable[str] = ()) -> list[s
 
 
 def forms_of(names: Collection[str]) -> dict[str, Form]:
-    """Return the `Form` of each of a project's release names. A name's form may depend on the others."""
+    """Return the kind, such as version or date, of each of a project's release names.
+
+    One name's kind may depend on the other names.
+    """
     forms = {name: _form_alone(name) for name in names}
     if Form.CALENDAR_VERSION in forms.values():  # After 2024.9.1, the name 2024.10.15 is no date.
         dotted = [name for name in names if _DOTTED.match(name) and _STARTS_WITH_YEAR.match(name)]

@@ -33,8 +33,8 @@ def compare(
 ) -> Report:
     """Return the report of all that differs between two sites.
 
-    `noise_rule` takes the paths of two files that are the same once normalized, and returns the name of the
-    noise rule that made them so.
+    `noise_rule` takes the paths of two files that differ only in noise, such as a build date, and returns the
+    name of the rule that removes that noise.
     """
     pairs = pair_files(old, new)
     draft = Draft(old, new, Regeneration(old, new, pairs))
@@ -49,7 +49,7 @@ def compare(
 def _without_noise(
     draft: Draft, pairs: list[FilePair], noise_rule: Callable[[str, str], str]
 ) -> list[FilePair]:
-    """Mark the files that differ only in noise, and return the pairs that still differ."""
+    """Mark the files that differ only in noise, such as build dates, and return those that differ in more."""
     old, new = draft.old.raw_files, draft.new.raw_files
     for path, file in (*old.items(), *new.items()):
         if file.rule and not file.place:
@@ -109,7 +109,7 @@ def _record_documentation(
 
 
 def _is_page(draft: Draft, pair: FilePair) -> bool:
-    """Tell whether a file is one of Doxygen's pages, with the same mode, on each side that has it."""
+    """Tell whether a file is a Doxygen page in each release that has it, and kept its git file mode."""
     sides = [(side, path) for side, path in zip((draft.old, draft.new), pair, strict=True) if path]
     modes = {side.raw_files[path].mode for side, path in sides}
     return len(modes) == 1 and all(path in side.pages for side, path in sides)

@@ -1,4 +1,4 @@
-"""Finds what keeps a comparison from covering all public declarations of both sides."""
+"""Finds what keeps a comparison from covering all public declarations of the old and the new site."""
 
 import posixpath
 from collections import Counter, defaultdict
@@ -68,7 +68,7 @@ def check_completeness(old: Site, new: Site, public: PublicFiles, lost_pages: li
 
 
 def _problem_of_site(site: Site) -> str | None:
-    """Say why a site as a whole gives no declarations to rely on."""
+    """Say why a whole site's declarations can't be relied on, such as that it is empty, or return None."""
     if not site.complete:
         return f"{site.name} is a partial release"
     if not site.raw_files:
@@ -81,7 +81,7 @@ def _problem_of_site(site: Site) -> str | None:
 
 
 def _what_it_holds(site: Site) -> str:
-    """Name the commonest kind of file that may stand in the place of Doxygen's pages."""
+    """Return the end of a message on what a site holds instead of Doxygen's pages, such as archives."""
     kinds = Counter(filter(None, (_kind_of_file(site, path) for path in site.raw_files)))
     return f": it holds {kinds.most_common(1)[0][0]}" if kinds else ""
 
@@ -121,7 +121,10 @@ def _absent_main_pages(site: Site) -> Iterator[tuple[str, str]]:
 
 
 def _problems_of_excerpts(old: Site, new: Site, pages: "_PageContents") -> Iterator[tuple[str, str]]:
-    """Yield the reason and the path for what a raw diff, or a pair of single files, does not show."""
+    """Yield a reason and a path for each file that can't be compared in full, given only the changed files.
+
+    The input is then a diff or two single files. It may have no Doxygen page, or only some lines of one.
+    """
     files = sorted(old.raw_files.keys() | new.raw_files.keys())
     if not any(path in site.pages for site in (old, new) for path in site.raw_files):
         unread = (path for path in files if not _is_diagram_or_script(path))
@@ -140,7 +143,7 @@ def _is_diagram_or_script(path: str) -> bool:
 
 
 class _PageContents:
-    """Tells what a page that one side can't read may hold, from its name and from the other side."""
+    """Tells whether an unreadable page may declare public API, from its name and from the other release."""
 
     def __init__(self, old: Site, new: Site, public: PublicFiles) -> None:
         self._sites = old, new

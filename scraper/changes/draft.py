@@ -18,7 +18,11 @@ _VERB_ORDER = ("removed", "changed", "renamed", "added")
 
 
 class Draft:
-    """A report that is still being collected. Each file that differs ends as changed, unknown or noise."""
+    """A report on two sites that is still being collected.
+
+    Each file that differs ends up counted as changed, as unknown (it could not be compared), or as noise (it
+    differs only in what Doxygen generates, such as a build date).
+    """
 
     def __init__(self, old: Site, new: Site, regeneration: Regeneration) -> None:
         self.old = old
@@ -34,11 +38,14 @@ class Draft:
         self._noise: dict[str, str] = {}
 
     def regenerated(self, path: str) -> str | None:
-        """Return the noise rule of the file's site if that was regenerated (see `generators.py`)."""
+        """Name the way in which a file's site was built differently in the new release, or return None.
+
+        An example is `other-doxygen`, for another version of Doxygen. `generators.py` has all the names.
+        """
         return self.regeneration.rule_for(path)
 
     def summary_of(self, pair: FilePair) -> PageSummary:
-        """Return the summary of a page's new version, or of its old one if the page is gone."""
+        """Return the kind and the subject of a page's new version, or of its old one if the page is gone."""
         return (self.new if pair.new else self.old).pages[pair.path]
 
     def record(self, change: Change, paths: Iterable[str] = (), *, apart: Hashable = None) -> Change:
@@ -71,9 +78,9 @@ class Draft:
         return recorded
 
     def attribute_by_links(self, targets: Iterable[Target], *pairs: FilePair) -> bool:
-        """Attribute a difference in these files to the changes that it links to. Tell whether there are any.
+        """Add these files to the recorded changes that the link `targets` lead to. Tell whether any exist.
 
-        If there are none, the caller lists the difference.
+        If there are none, the caller reports the files' difference as a change of its own.
         """
         return self.attribute_to(self.index.find(targets), *pairs)
 
@@ -89,16 +96,19 @@ class Draft:
         return [change for change in self._changes.values() if not paths.isdisjoint(change.files)]
 
     def changed_or_unknown(self) -> set[str]:
-        """Return the paths of the files that so far show a change or are marked as unknown."""
+        """Return the paths of the files that so far show a change, or are marked as impossible to compare."""
         return set(self._unknown).union(*(change.files for change in self._changes.values()))
 
     def mark_unknown(self, paths: Iterable[str], reason: str) -> None:
-        """Count these files as unknown, unless a change turns out to show in them."""
+        """Mark these files as impossible to compare, unless a change turns out to show in them."""
         for path in paths:
             self._unknown.setdefault(path, reason)
 
     def mark_noise(self, paths: Iterable[str], rule: str) -> None:
-        """Count these files as noise under a rule, unless they turn out to be changed or unknown."""
+        """Mark these files as differing only in the noise that `rule` names, such as build dates.
+
+        The mark does not count for a file that turns out to show a change, or to be impossible to compare.
+        """
         for path in paths:
             self._noise.setdefault(path, rule)
 
@@ -139,7 +149,7 @@ class Draft:
 
 
 def _order(change: Change) -> tuple[int | str, ...]:
-    """Return a change's sort key. Among changes of includes, those that reach the most files come first."""
+    """Return a change's sort key. Among changed `#include`s, those that affect the most files come first."""
     texts = (change.old or "", change.new or "", change.detail or "", change.diff or "")
     reach = -(change.reach or 0), -(change.dependants or 0)
     return _SUBJECT_ORDER.index(change.subject), *reach, _VERB_ORDER.index(change.change), change.name, *texts

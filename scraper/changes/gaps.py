@@ -1,8 +1,8 @@
-"""Tells what is not known of a site, so that its absence is never taken for a removal.
+"""Tells what is missing from a site, so that a missing page is never taken for removed API.
 
-There are two kinds of gap. A site may have lost pages, which are cut, unreadable or absent. And a site that
-was made from a raw diff is an excerpt: it holds only the files that the diff touches. The rest of the
-comparison never asks which kind of site it has, only what is known of it.
+A site may have lost pages, which are cut short, unreadable or absent. And a site that was made from a diff
+holds only the files that the diff touches. The rest of the comparison never asks which kind of site it has,
+only what is known of it.
 """
 
 from scraper.cxx.qualified_names import bare_name, split_scope
@@ -32,9 +32,10 @@ def unreadable_pages(site: Site) -> dict[str, str]:
 
 
 class Gaps:
-    """Tells what may be hidden in the gaps of one side's Doxygen site, which lies in `folder`.
+    """Tells which symbols may be on the pages that one release lacks or can't read, called its lost pages.
 
-    The symbols that it is asked about are those of the `other` side. `exist` is true if any page is lost.
+    It covers the Doxygen site in `folder`. The symbols that it is asked about are those of the `other`
+    release. `exist` is true if any page is lost.
     """
 
     def __init__(self, site: Site, other: Site, folder: str) -> None:
@@ -60,11 +61,11 @@ class Gaps:
         self._without_listing = {row.file for row in files if stems({row.listing or ""}) & absent}
 
     def is_lost(self, page: str) -> bool:
-        """Tell whether this side lacks the page or can't read it."""
+        """Tell whether this release lacks the page or can't read it."""
         return self._is_all_lost or (stem_of(page) in self._stems and site_of(page) == self._folder)
 
     def may_hide(self, symbol: Member) -> bool:
-        """Tell whether the symbol could be on a lost page, if this side had the symbol."""
+        """Tell whether a symbol of the other release could be on a page that this one lacks or can't read."""
         if not self.exist:
             return False
         if stem_of(symbol.page) in self._stems or symbol.identity[1] in self._names:
@@ -78,16 +79,16 @@ class Gaps:
         return self.has_scope_of(symbol)
 
     def has_listing_of(self, symbol: Member) -> bool:
-        """Tell whether the source listing of the symbol's file is among the lost pages."""
+        """Tell whether this release lacks or can't read the page with the text of the symbol's file."""
         return symbol.file in self._with_bad_listing or symbol.file in self._without_listing
 
     def has_scope_of(self, symbol: Member) -> bool:
-        """Tell whether the page of the symbol's class, namespace or file is among the lost pages."""
+        """Tell whether this release lacks or can't read the page of the symbol's class, namespace or file."""
         scope = split_scope(symbol.scope)[0] if symbol.kind == "enumvalue" else symbol.scope
         if {scope.replace(" ", ""), symbol.scope.replace(" ", "")} & self._names:
             return True
         return not scope and symbol.file in self._without_page
 
     def may_hide_class(self, name: str) -> bool:
-        """Tell whether a lost page is that of a class with this name, which may lack its scope."""
+        """Tell whether this release lacks or can't read the page of a class with this name, in any scope."""
         return bare_name(name) in self._own_names

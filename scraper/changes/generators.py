@@ -1,7 +1,7 @@
-"""Finds the sites that were regenerated: built by another Doxygen, with another layout or in another folder.
+"""Finds the sites that the new release built with another Doxygen, another layout or in another folder.
 
-All the markup of such a site may differ, so only the author's words and declarations are compared. What
-else differs is noise, under one of the three rules named here.
+Such a site is called regenerated. All its markup may differ, so only the author's words and declarations are
+compared. Any other difference is counted as noise, under one of the three rule names defined here.
 """
 
 from collections import Counter, defaultdict
@@ -20,7 +20,7 @@ _CONSEQUENCE = "So pages are compared by their words alone, and Doxygen's own fi
 
 
 class Regeneration:
-    """Tells which Doxygen sites were regenerated between two releases, and in which way.
+    """Tells which sites the new release built with another Doxygen, another layout or in another folder.
 
     A release may hold several sites, and each is known by its folder. `pairs` are the result of
     `pair_files`, for a caller that has it already. Nothing is worked out before the first question.
@@ -30,27 +30,33 @@ class Regeneration:
         self._old, self._new, self._pairs = old, new, pairs
 
     def rule_for(self, path: str) -> str | None:
-        """Return the noise rule under which a file's site was regenerated, or None if it was not."""
+        """Name how a file's site was built differently, such as `other-doxygen`, or return None."""
         site = site_of(path)
         return self._rules.get(site) or self._rules.get(f"/{site}".removesuffix("/search")[1:])
 
     def is_by_other_doxygen(self, folder: str) -> bool:
-        """Tell whether another version of Doxygen built a site. Only then may it spell symbols otherwise."""
+        """Tell whether the two releases built the site in `folder` with different versions of Doxygen.
+
+        Only then may the same declaration be spelt in two ways.
+        """
         return self._rules.get(folder) == OTHER_DOXYGEN
 
     def notes(self) -> list[str]:
-        """Return the note that tells a report's reader of all this, or none if nothing was regenerated."""
+        """Return a list with the report's note on how sites were built differently, if any were."""
         sentences = [sentence for _, sentence in sorted(self._found, reverse=True)]
         return [" ".join([*sentences, _CONSEQUENCE])] if sentences else []
 
     @cached_property
     def _rules(self) -> dict[str, str]:
-        """The rule of each regenerated site. The widest rule sorts last, and so is the one that counts."""
+        """The way in which each site was built differently, such as `other-doxygen`, by the site's folder.
+
+        If several ways apply, the one with the widest effect sorts last, and so is the one that counts.
+        """
         return {site: rule for (rule, _), sites in sorted(self._found.items()) for site in sites}
 
     @cached_property
     def _found(self) -> dict[tuple[str, str], set[str]]:
-        """The folders of the regenerated sites, by a rule and a sentence that says what happened."""
+        """The folders of the sites that were built differently, by the cause's name and description."""
         old, new = self._old, self._new
         pairs = pair_files(old, new) if self._pairs is None else self._pairs
         pages = [(old.pages[a], new.pages[b]) for a, b in pairs if a in old.pages and b in new.pages]

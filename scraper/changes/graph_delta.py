@@ -49,7 +49,7 @@ class GraphRow(Struct, gc=False):
 
 
 class Graphs:
-    """The graphs of one site. Each is named by its file's path, without subfolders or extension."""
+    """The graphs that Doxygen drew for a site, each known by its path without subfolders or extension."""
 
     def __init__(self, site: Site) -> None:
         rows = Decoder(GraphRow).decode_lines(site.dataset("graphs"))
@@ -61,7 +61,7 @@ class Graphs:
         self._names: dict[str | None, Topic] = {path: name for path, name in drawings if name in self._rows}
 
     def name_of(self, path: str | None) -> Topic | None:
-        """Return the name of the graph that a raw file draws, or None if the file draws none."""
+        """Return the name of the graph that the file at `path` draws, or None if the file draws none."""
         return self._names.get(path)
 
     def row(self, name: Topic | None) -> GraphRow | None:
@@ -101,7 +101,7 @@ def graph_edits(old: Graph, new: Graph) -> Iterator[tuple[Node, Change]]:
 
 
 def identities(graph: Graph) -> set[str]:
-    """Return a name for each node that has a link or a label, by which another graph knows it too."""
+    """Return a key for each node that has a link or a text, by which to find it in another graph."""
     return {_node_identity(node) for node in graph.nodes if node.href or node.label}
 
 
@@ -110,7 +110,7 @@ def node_name(node: Node) -> str | None:
 
 
 def node_place(graph: Graph, node: Node) -> Place:
-    """Return the place that a node links to. A node without a link stands for the graph's own page."""
+    """Return the page and the anchor that a node links to, or the graph's own page if it has no link."""
     page, _, anchor = (node.href or graph.path).partition("#")
     return (site_of(graph.path), topic(page)[1]), anchor
 
@@ -119,7 +119,8 @@ def node_place(graph: Graph, node: Node) -> Place:
 def _node_identity(node: Node) -> str:
     """Return what identifies a node in both versions of a graph: its link, or else its name.
 
-    A link is steadier than a label, which may be wrapped or qualified otherwise, and which a map lacks.
+    A link is steadier than the node's text, which may be wrapped or qualified otherwise, and which an image
+    map lacks.
     """
     if not node.href:
         return f" {squeezed(node.name or '')}"

@@ -1,4 +1,4 @@
-"""Accounts for the graphs that differ.
+"""Explains each of Doxygen's graphs that differs between two sites, or reports it as a change.
 
 A graph that Doxygen draws only repeats what the pages say, so it belongs to the changes that its nodes
 link to (see `changes/index.py`). If there are none, its new and lost nodes and edges are listed.
@@ -35,7 +35,7 @@ class _Versions(NamedTuple):
 
 
 class GraphChanges:
-    """Compares the graphs of two sites, and records the result in a draft."""
+    """Compares the graphs of two sites, and adds the result to the report that is being collected."""
 
     def __init__(self, draft: Draft) -> None:
         self._draft = draft
@@ -47,7 +47,10 @@ class GraphChanges:
         return any(self._names(pair))
 
     def record(self, differing: list[FilePair], same: Iterable[FilePair]) -> None:
-        """Account for the `differing` drawings, and for the graphs that changed behind the `same` files."""
+        """Record what changed in the graphs whose files are `differing`.
+
+        The `same` files are checked too, since a graph's edges can change while its image map does not.
+        """
         by_graph = grouped(differing, self._names)
         graphs = [_Versions(self._old.row(a), self._new.row(b), pairs) for (a, b), pairs in by_graph.items()]
         for versions in _with_renamed_joined(graphs):
@@ -69,7 +72,7 @@ class GraphChanges:
         return was or now, now or was
 
     def _record(self, old: GraphRow | None, new: GraphRow | None, pairs: list[FilePair]) -> None:
-        """Account for the files that draw one graph."""
+        """Compare two versions of one graph, and record what explains the difference in its files."""
         row = new or old
         if not row or self._attribute_by_nodes(old, new, pairs):
             return
@@ -82,7 +85,7 @@ class GraphChanges:
             self._on_one_side["added" if new else "removed", row.kind].append((_title(row.graph()), pairs))
 
     def _attribute_by_nodes(self, old: GraphRow | None, new: GraphRow | None, pairs: list[FilePair]) -> bool:
-        """Attribute a graph with other nodes or edges to changes in what it draws of its nodes' pages."""
+        """Add a changed graph's files to the changes in what it draws. Tell whether any exist."""
         rows = [row for row in (old, new) if row]
         if rows[0].kind == "other" or (old and new and not self._differ(old, new)):
             return False
@@ -99,7 +102,11 @@ class GraphChanges:
         return not self._draft.regenerated(new.path) or any(graph_edits(old.graph(), new.graph()))
 
     def _record_edits(self, old: Graph, new: Graph, pairs: list[FilePair]) -> bool:
-        """Attribute or list what differs between two versions of a graph. Tell whether anything does."""
+        """Record how two versions of a graph differ, and tell whether they do.
+
+        The graph's files are added to the recorded changes that explain the difference. If there are none,
+        the difference is reported as a change of its own.
+        """
         if edits := list(graph_edits(old, new)):
             places = [node_place(new, node) for node, _ in edits]
             # Only the author changes an author's graph, but for the anchor of a member that a node links to.
@@ -126,7 +133,7 @@ class GraphChanges:
         return bool(changes)
 
     def _show(self, changes: list[Change], pairs: list[FilePair]) -> None:
-        """Note that these changes show in a graph's files, and so in the diagrams of the graph's page."""
+        """Add a graph's files to these changes, and remember that they explain its page's diagrams."""
         self._draft.attribute_to(changes, *pairs)
         path = pairs[0].path
         diagrams = [(topic(path), DIAGRAMS)]
@@ -136,7 +143,7 @@ class GraphChanges:
             self._draft.index.add(change, diagrams)
 
     def _check_checksums(self, old: GraphRow, new: GraphRow, pairs: list[FilePair]) -> None:
-        """Mark a graph as unknown if its edges can't be read and Doxygen's checksum of its source changed."""
+        """Mark a graph as impossible to compare if its edges are unreadable and its checksum changed."""
         draft = self._draft
         for pair in () if old.has_edges and new.has_edges else filter(all, pairs):
             stems = [path.rpartition(".")[0] for path in pair.paths]
@@ -147,7 +154,7 @@ class GraphChanges:
 
 
 def _with_renamed_joined(graphs: list[_Versions]) -> Iterator[_Versions]:
-    """Yield these graphs, but join one that seems to go with one that seems to come if they are the same.
+    """Yield these graphs, but join a removed and an added one if they are one graph under two file names.
 
     The name of a hierarchy's or a folder's graph is made from a digest, which may change with the graph.
     """

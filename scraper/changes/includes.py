@@ -20,9 +20,9 @@ from scraper.sites.site import Site
 class IncludeComparison(NamedTuple):
     """The result of comparing the includes of two sites.
 
-    `changes` has each change with its row of the dataset. `files` has the old and the new version of each
-    source file, with None where a side has no such file. A file whose page a side lacks or can't read is in
-    neither list.
+    `changes` has each change with the `#include` that it is about. `files` has the old and the new version of
+    each source file, with None where a site has no such file. A file whose page either site lacks or can't
+    read is in neither list.
     """
 
     changes: list[tuple[Change, Include]]
@@ -47,7 +47,7 @@ class _Side:
 
 
 def record_includes(draft: Draft) -> None:
-    """Record the changes of includes, each under the graphs of its two files and of its folder."""
+    """Add the changed `#include`s to the report, and remember which graphs each one explains."""
     pages = defaultdict(set)
     for site in (draft.old, draft.new):
         for file in site.source_files:
@@ -76,7 +76,7 @@ def include_changes(old: Site, new: Site) -> IncludeComparison:
 
 
 def _paired(before: _Side, after: _Side) -> Iterator[tuple[SourceFile | None, SourceFile | None]]:
-    """Yield the old and the new version of each source file, with None where a side has no such file."""
+    """Yield the old and the new version of each source file, with None where a release has no such file."""
     paths = pair_source_files(before.files, after.files)
     yield from ((file, after.files.get(paths.get(path, ""))) for path, file in before.files.items())
     yield from ((None, after.files[path]) for path in sorted(after.files.keys() - paths.values()))
@@ -85,7 +85,7 @@ def _paired(before: _Side, after: _Side) -> Iterator[tuple[SourceFile | None, So
 def _changes_in_file(
     was: SourceFile | None, now: SourceFile | None, before: _Side, after: _Side
 ) -> Iterator[tuple[Change, Include]]:
-    """Yield the changes to one file's includes, each with its row of the dataset."""
+    """Yield a change for each `#include` that one file gained or lost, with the record of that `#include`."""
     old, new = before.includes[was.file] if was else {}, after.includes[now.file] if now else {}
     if old.keys() == new.keys():
         return

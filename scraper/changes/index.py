@@ -1,9 +1,9 @@
-"""The index that tells which changes a link leads to.
+"""Looks up the recorded changes by the page, member or file that they are about.
 
-One edit shows in many files: a new member is also in the indexes, and on the pages of derived classes.
-So the edits are recorded first, each under the places that it is about. What still differs after that
-is called a leftover, and one rule deals with all of them (`Draft.attribute_by_links`): a leftover belongs
-to the changes that it links to, and if there are none it is listed as a change of its own.
+One edit shows in many files: a new member is also in the indexes, and on the pages of derived classes. So the
+edits are recorded first, each under the pages and anchors that it is about. What still differs after that is
+called a leftover, and one rule deals with all of them (`Draft.attribute_by_links`): a leftover belongs to the
+changes that it links to, and if there are none it is listed as a change of its own.
 """
 
 from collections import defaultdict
@@ -26,17 +26,21 @@ FRAME = "(header and footer)"
 
 
 def without_page_text(places: Iterable[Place]) -> set[Place]:
-    """Return these places for links that came or went, which an edit of a page's own text can't explain."""
+    """Return these link targets, with the mark `WHOLE_PAGE` in place of each empty anchor.
+
+    This is for links that came or went. The mark finds the changes that added, removed or renamed the page.
+    Those can explain such a link, but an edit of the page's own text can't.
+    """
     return {(page, anchor or WHOLE_PAGE) for page, anchor in places}
 
 
 def hierarchy_diagrams(site: str) -> list[Place]:
-    """Return the diagrams of the two pages that show the class hierarchy of the site in this folder."""
+    """Return the `ChangeIndex` keys for the diagrams on the class hierarchy pages of a site's folder."""
     return [((site, page), DIAGRAMS) for page in ("hierarchy", "inherits")]
 
 
 class ChangeIndex:
-    """The changes that have been recorded so far, by the targets that they are about."""
+    """The changes recorded so far, by the page, anchor, member name or file that each is about."""
 
     def __init__(self) -> None:
         self._changes: dict[Target, list[Change]] = defaultdict(list)
@@ -46,13 +50,14 @@ class ChangeIndex:
             self._changes[target].append(change)
 
     def at(self, target: Target) -> list[Change]:
-        """Return the changes that were added under exactly this target."""
+        """Return the changes that were recorded under exactly this page and anchor, member name or file."""
         return self._changes.get(target, [])
 
     def find(self, targets: Iterable[Target]) -> list[Change]:
-        """Return the changes that links to these targets lead to, each once.
+        """Return the recorded changes about these pages and anchors, member names or files, each once.
 
-        A place that has no change of its own has those that added, removed or renamed its page.
+        If a page and anchor has no change, the changes that added, removed or renamed the page are used
+        instead.
         """
         found: dict[int, Change] = {}
         for target in targets:

@@ -1,4 +1,4 @@
-"""Sets aside the files that a side lacks or can't read. They are unknown, and so is all that they declare."""
+"""Sets aside the files that either release lacks or can't read, so that they are reported as not compared."""
 
 from scraper.changes.draft import Draft
 from scraper.changes.gaps import knows_unchanged_files, unreadable_pages
@@ -7,7 +7,7 @@ from scraper.changes.topics import plain_name
 
 
 def without_missing(draft: Draft, pairs: list[FilePair]) -> list[FilePair]:
-    """Mark the files that a side lacks or can't read as unknown, and return the other pairs."""
+    """Mark the files that either release lacks or can't read as not compared, and return the rest."""
     old, new = draft.old, draft.new
     reasons: dict[str, str] = {}
     for side, other in ((old, new), (new, old)):

@@ -21,7 +21,7 @@ _MOST_TEXT_BYTES = 8 << 20
 
 
 def record_files(draft: Draft, pairs: list[FilePair]) -> None:
-    """Record each of these files as a change, or attribute it to the changes that it only repeats."""
+    """Report each file that is no page or graph as a change, or add it to the changes that explain it."""
     pages = (*draft.old.pages.values(), *draft.new.pages.values())
     classes = {topic(page.page) for page in pages if page.kind in CLASS_KINDS}
     for pair in pairs:
@@ -65,7 +65,7 @@ def _record_file(draft: Draft, pair: FilePair) -> None:
 
 
 def _record_diagram(draft: Draft, pair: FilePair) -> None:
-    """Attribute a picture of a diagram to the changes that it shows, or else report the picture."""
+    """Add a diagram's image file to the recorded changes that it shows, or else report the image itself."""
     page = topic(pair.path)
     if draft.attribute_by_links([(page, "inheritance"), (page, DIAGRAMS)], pair) or draft.regenerated(
         pair.path
@@ -78,7 +78,7 @@ def _record_diagram(draft: Draft, pair: FilePair) -> None:
 
 
 def _lines(side: Site, path: str | None) -> list[str] | None:
-    """Return the lines of a file without its noise, or None if the file is binary or very large."""
+    """Return a file's lines without noise such as build dates, or None if it is binary or very large."""
     content = side.read(path) if path else b""
     if b"\0" in content or len(content) > _MOST_TEXT_BYTES:
         return None

@@ -14,7 +14,7 @@ _File = tuple[Site, str]
 
 
 class FilePair(NamedTuple):
-    """The paths of one file in `files/` of the old and the new side, with None where a side lacks it."""
+    """The old and the new path of one file in `files/`, with None for a release that lacks the file."""
 
     old: str | None
     new: str | None
@@ -34,7 +34,10 @@ class FilePair(NamedTuple):
 
 
 def pair_files(old: Site, new: Site) -> list[FilePair]:
-    """Pair the files of two sites. Each file that has a copy in `normalized/` is in exactly one pair."""
+    """Match each file of the old site with the same file of the new one, or with None if it came or went.
+
+    Each file that has a copy in `normalized/` is in exactly one pair.
+    """
     keys = [_same_name] if old.is_doxygen and new.is_doxygen else []
     if old.complete and new.complete:
         keys += [_same_subject, _same_content]
@@ -78,7 +81,10 @@ def _same_subject(file: _File) -> Hashable:
 
 
 def _same_content(file: _File) -> Hashable:
-    """Return the digest of a file as its key, or None if the file is empty or normalizing renamed it."""
+    """Return a hash of a file's content, by which to recognise a file that moved.
+
+    Return None if the file is empty, or if its copy in `normalized/` has another name.
+    """
     site, path = file
     raw = site.raw_files[path]
     return raw.digest if raw.blob != EMPTY_BLOB and raw.place == path else None

@@ -15,11 +15,12 @@ class Change(Struct, kw_only=True):
     """One edit, with the files of the site in which it shows.
 
     `detail` says in words what kind of change it is, `members` holds the declarations that come or go with
-    it, and `diff` is a unified diff of the noise-free text. `rule` is the stable id of the rule that gave the
-    change its `level`. `file` is the declaring file, `public` says whether that file is part of the API, and
-    `page` is where to read about the change, with any anchor. `breaking` is true for a breaking level in a
-    public file. `also` names the other files or members that had the very same edit. For a symbol, `rules`
-    has the ids of all the rules that applied, the worst first, and `kind` is the kind of symbol.
+    it, and `diff` is a unified diff of the text without noise such as build dates. `rule` is the stable id of
+    the rule that gave the change its `level`. `file` is the declaring file, `public` says whether that file
+    is part of the API, and `page` is where to read about the change, with any anchor. `breaking` is true for
+    a breaking level in a public file. `also` names the other files or members that had the very same edit.
+    For a symbol, `rules` has the ids of all the rules that applied, the worst first, and `kind` is the kind
+    of symbol.
     """
 
     subject: Subject
@@ -60,7 +61,11 @@ class Change(Struct, kw_only=True):
 
 
 class FileCounts(Struct):
-    """How many of the files that differ are only noise, really changed or unknown. Each is counted once."""
+    """The numbers of files that differ between two sites, in three groups. Each file is counted once.
+
+    `noise` files differ only in what Doxygen generates, such as a build date. `changed` files show a real
+    change, and `unknown` files could not be compared.
+    """
 
     noise: int
     changed: int
@@ -79,7 +84,7 @@ class Summary(Struct):
 
     `notes` are sentences on those limits. `breaking` and `risky` count public changes, and `left_out` counts
     the changes that `ignore` or `--uses` dropped. `noise` has, by the name of a rule, how many of the files
-    that differ that rule accounts for. `complete` is true if the public declarations of both sides were read
+    that differ that rule accounts for. `complete` is true if the public declarations of both sites were read
     and compared. If it is false, `unread` says what was not read, and why.
     """
 

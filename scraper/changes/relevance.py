@@ -30,7 +30,7 @@ def is_ignored(change: Change, ignore: IgnoreSettings) -> bool:
 
 
 def is_used(change: Change, mentioned: Container[str]) -> bool:
-    """Tell whether sources that mention only these identifiers and header names could notice a change."""
+    """Tell whether a change could affect a user's code, given the identifiers and headers that it names."""
     if not change.is_to_symbol:
         names = (change.name, *change.also)
         return any(name.rpartition("/")[2] in mentioned or _own_word(name) in mentioned for name in names)

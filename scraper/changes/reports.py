@@ -40,7 +40,8 @@ def report_on(
 ) -> Report:
     """Compare two sites, and apply a project's `public`, `ignore` and `lost_pages` to the report.
 
-    If `mentioned` is given, keep only the changes that sources which mention those names could notice.
+    If `mentioned` is given, it has the names that a user's code uses, and only the changes that could affect
+    that code are kept.
     """
     settings = project.settings
     check_ignored_rules(project)
@@ -68,7 +69,7 @@ def report_on(
 
 
 def _note_unmatched_globs(report: Report, public: PublicFiles, old: Site, new: Site) -> None:
-    """Add to a report what it means that some of the public globs match no file."""
+    """Add a warning to a report if some of the globs that define the public API match no source file."""
     files = files_shown(old, new) if public.globs else set()
     if not (unmatched := public.unmatched(files)):
         return
@@ -86,7 +87,7 @@ def compare_sites(old: Site, new: Site, opener: SiteOpener) -> Report:
     stamps: dict[str, str] = {}
 
     def noise_rule(was: str, now: str) -> str:
-        """Name the noise rule that makes two files the same.
+        """Name the rule, such as `build-date`, that removes all that differs between two files.
 
         A version or date that differs on one page of a site differs on all, so the other pages are not read.
         """

@@ -39,8 +39,8 @@ def unified(old: Sequence[str], new: Sequence[str], *, ignore_spaces: bool = Fal
 def code_diff(old: list[str], new: list[str], regenerated: bool) -> str:
     """Return a unified diff of source code.
 
-    If the site was `regenerated`, ignore what versions of Doxygen differ in: their spaces, and what they
-    leave of a documentation comment.
+    If the site was built differently (`regenerated`), ignore what versions of Doxygen differ in: their
+    spaces, and what they leave of a documentation comment.
     """
     if not regenerated:
         return unified(old, new)

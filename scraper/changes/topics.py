@@ -21,12 +21,15 @@ def plain_name(path: str) -> Topic:
 
 @lru_cache(maxsize=65536)
 def topic(path: str) -> Topic:
-    """Return the name that a page shares with its source listing, its member list and its graphs."""
+    """Return a key that a page shares with its source listing, its member list and its graphs.
+
+    The key is the folder of the site, and the main page's file name without its extension.
+    """
     return site_of(path), main_stem(path)
 
 
 def place(link: Link) -> Place:
-    """Return the topic and the anchor that a link leads to."""
+    """Return a key for the page that a link leads to, the same in any site layout, and the anchor."""
     return topic(link.page), link.anchor
 
 

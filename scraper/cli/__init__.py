@@ -59,7 +59,7 @@ class _Commands(click.Group):
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(VERSION, prog_name="gitiles-scraper")
 def _program() -> None:
-    """Exact, proved files from Gitiles, and what really changed between Doxygen sites."""
+    """Download files from Gitiles, check them against git's hashes, and compare Doxygen sites."""
 
 
 def _interrupt(number: int, frame: FrameType | None) -> NoReturn:

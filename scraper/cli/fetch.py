@@ -35,7 +35,7 @@ log = logging.getLogger(__name__)
 @json_option
 @common_options
 def command(as_json: bool, all_projects: bool, **options: Any) -> int:
-    """Download releases, prove each file against git's id, and publish them in the output folder."""
+    """Download releases, check each file against git's hash, and put them in the output folder."""
     # Summaries of changes and notices are marked as delivered when this block ends, so it must print them.
     with ExitStack() as stack:
         with progress_bar(is_wanted=not is_quiet()) as progress:

@@ -21,8 +21,9 @@ from scraper.cli.common import common_options, format_option, jobs_option, json_
 def command(site: str, style: str, as_json: bool, full: bool, **options: Any) -> int:
     """Show the include graph of SITE, the costliest header first.
 
-    SITE is a fetched release, a folder of Doxygen's output, or an include map or a capture of one.
-    A map or a folder may be a Gitiles URL. A FILE may be named by any ending of its path.
+    SITE is a fetched release, a folder of Doxygen's output, or the .map file of an include graph or a saved
+    page or diff of one. A map or a folder may be a Gitiles URL. A FILE may be named by any ending of its
+    path.
     """
     from scraper.commands.includes.api import includes
     from scraper.commands.includes.render import render

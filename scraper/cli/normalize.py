@@ -26,7 +26,9 @@ log = logging.getLogger(__name__)
 @json_option
 @common_options
 def command(source: str, into: str | None, jobs: int | None, as_json: bool, **options: Any) -> int:
-    """Strip Doxygen's and Graphviz's noise from a file, a folder, a capture or a Gitiles URL.
+    """Strip noise, such as build dates, from Doxygen's and Graphviz's output.
+
+    The input is a file, a folder, a Gitiles URL, or a saved Gitiles page, diff or web archive.
 
     One file, or - for standard input, goes to standard output, so this can be git's textconv.
     Only a folder gets the rules that need the whole site.

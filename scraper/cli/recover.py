@@ -55,14 +55,14 @@ def command(into: str | None, release: str | None, as_json: bool, **options: Any
 
 
 def _line(file: RecoveredFile) -> str:
-    """Return the line that lists a recovered file: its proof, short blob id, name and any remarks."""
+    """Return the line for a recovered file: how far it was verified, its short hash, name and remarks."""
     name = saved_name(file.path, file.proof) if file.path else "(no name)"
     remarks = ["name inferred"] * file.inferred + [file.note] * bool(file.note and file.proof not in UNSOUND)
     return f"{file.proof:<10}  {(file.blob or '')[:7]:<7}  {name}" + "".join(f" ({r})" for r in remarks)
 
 
 def _summarize(files: list[RecoveredFile], target: str) -> None:
-    """Print how many files have each kind of proof, after a list of the files if they are few."""
+    """Print counts of the recovered files by how well they match git's hash. List them too if few."""
     if len(files) <= _MOST_LISTED or log.isEnabledFor(logging.DEBUG):
         for file in files:
             say(_line(file))
@@ -72,7 +72,7 @@ def _summarize(files: list[RecoveredFile], target: str) -> None:
 
 
 def _report_problems(result: RecoverResult) -> None:
-    """Log each skipped, partial or mismatching file, but only the first few for each input."""
+    """Log the files that were skipped, are incomplete or don't match git's hash, a few for each input."""
     levels = {"outranked": logging.WARNING, "replaced": logging.INFO, "absent": logging.INFO}
     rows = [(levels.get(row.why, logging.ERROR), row.input, row.path, row.note) for row in result.skipped]
     rows += [

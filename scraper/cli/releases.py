@@ -17,7 +17,7 @@ log = logging.getLogger(__name__)
 @json_option
 @common_options
 def command(as_json: bool, **options: Any) -> int:
-    """List the releases that the sources offer, and those that are on disk."""
+    """List the releases that the configured repositories have, and those that are on disk."""
     result = list_releases(**options)
     are_all_down = all(source.error for source in result.sources)
     for source in result.sources:

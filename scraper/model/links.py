@@ -10,7 +10,7 @@ _INNER_EXTENSION = re.compile(r"(?<=.)\.[A-Za-z-]{2,5}$")
 
 
 class Link(NamedTuple):
-    """A place in the site. `page` is a path in `files/`, and `anchor` is empty for the page as a whole."""
+    """The target of a link. `page` is a path in `files/`, and `anchor` is empty for the page as a whole."""
 
     page: str
     anchor: str = ""
@@ -23,7 +23,7 @@ class Link(NamedTuple):
 
 @lru_cache(maxsize=1 << 12)
 def resolve(page: str, href: str) -> Link:
-    """Return the place that `href` leads to when it stands on `page`."""
+    """Return the page and the anchor that `href` leads to when it stands on `page`."""
     target, _, anchor = href.partition("#")
     if not target:
         return Link(page, anchor)

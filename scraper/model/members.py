@@ -33,7 +33,7 @@ Identity = tuple[str, str]
 
 
 def access_among(words: Container[str], default: Access = "public") -> Access:
-    """Return the access level that occurs in `words`, such as a member's labels, or else `default`."""
+    """Return the access level, such as `private`, that occurs in `words`, or else `default`."""
     for access in ACCESSES:
         if access in words:
             return access
@@ -99,7 +99,7 @@ class Member(Struct, frozen=True, gc=False):
 
     @property
     def link(self) -> Link:
-        """Return the place where the member is documented."""
+        """Return the page and the anchor at which the member is documented."""
         return Link(self.page, self.anchor or "")
 
     @property

@@ -78,7 +78,7 @@ class Row(Struct, array_like=True, gc=False):
 class Mention(Struct, frozen=True, array_like=True, gc=False):
     """Something that a page repeats from another page, such as a tooltip or an entry of an index.
 
-    `target` is the place that the mention is about, and `links` are all the links in it.
+    `target` is the page and anchor that it is about, and `links` are all the links in it.
     """
 
     kind: MentionKind

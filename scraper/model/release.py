@@ -37,7 +37,10 @@ class FileRecord(Struct, frozen=True, omit_defaults=True, gc=False):
 
 
 class Derivation(Struct, frozen=True):
-    """The version and the settings of the noise rules that made a release's `normalized/` and `data/`."""
+    """The version and the settings of the rules that made a release's cleaned copy and its datasets.
+
+    The rules strip noise such as build dates. The copy is in `normalized/`, and the datasets are in `data/`.
+    """
 
     version: int
     settings: dict[str, Any]
@@ -68,9 +71,9 @@ class Manifest(Struct, frozen=True, kw_only=True):
     - `odd_modes` has, by path, what `tree` holds beyond `files`: folders without files, and unusual modes
       such as 040000 or 100664. It is usually null.
     - `complete` is false for a partial release, which has only some of the files.
-    - `derived` says which rules made `normalized/` and `data/`, and is null if nothing is derived.
+    - `derived` says which rules made `normalized/` and `data/`, and is null if neither was made.
       `derived_size` is the number of bytes in those two folders.
-    - `doxygen` says whether the rules found Doxygen's output to derive from, and is null if they have not
+    - `doxygen` says whether the rules found Doxygen's output among the files, and is null if they have not
       looked.
     - `blame` has the globs whose files have rows in `blame.jsonl`.
     - `only` is set for a partial release. It has every file of `tree` that matches these globs.
@@ -105,8 +108,8 @@ class Manifest(Struct, frozen=True, kw_only=True):
 class IndexedRelease(Struct, frozen=True, omit_defaults=True):
     """One complete release, as `index.json` lists it.
 
-    `release` is its name, and `tree` is git's id of its folder. `withdrawn` is true if its source has stopped
-    offering it.
+    `release` is its name, and `tree` is git's id of its folder. `withdrawn` is true if the repository that it
+    came from has stopped listing it.
     """
 
     release: str
@@ -117,8 +120,8 @@ class IndexedRelease(Struct, frozen=True, omit_defaults=True):
 class Index(Struct, frozen=True):
     """The content of a project's `index.json`, which lists its complete releases, oldest first.
 
-    `latest` names the newest release that is not withdrawn, or the newest of all if every one is. It is null
-    if there is no release.
+    `latest` names the newest release that its repository still lists, or the newest of all if there is no
+    such release. It is null if there is no release.
     """
 
     format: Literal[1]

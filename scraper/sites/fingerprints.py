@@ -1,6 +1,6 @@
-"""Computes digests of everything that an answer about a release depends on.
+"""Computes hashes of the inputs from which a release's datasets and its list of changes are made.
 
-`history` and the SQLite export store these digests, to tell later whether a stored answer is still valid.
+`history` and the SQLite export store these hashes, to tell later whether a stored result is still valid.
 """
 
 import hashlib
@@ -18,7 +18,7 @@ from scraper.version import code_digest
 
 
 class Inputs(NamedTuple):
-    """Two digests of what the answers about one release are computed from.
+    """Two hashes that tell whether the stored datasets and changes of one release are still up to date.
 
     `rows` covers the release's datasets: its manifest, the settings and this program's code. `changes` covers
     its changes since the previous release, and so includes that release too.
@@ -37,7 +37,10 @@ def complete_slots(project: Project) -> list[Slot]:
 
 
 def inputs_of(slots: list[Slot], project: Project) -> list[Inputs]:
-    """Return the digests of each release. `slots` must be in order, oldest first."""
+    """Return, for each release in `slots`, the hashes that tell whether its stored results are current.
+
+    `slots` must be in order, oldest first.
+    """
     shared = digest(code_digest(), derivation(project.noise), project.name)
     inputs: list[Inputs] = []
     for slot in slots:

@@ -26,8 +26,8 @@ from scraper.text import printable, some_of
 class SiteOpener(ExitStack):
     """Opens releases and folders as sites. Use it in a `with` block, and use its sites only inside that.
 
-    A site that is not already derived under `settings` is derived into a temporary folder, which is removed
-    when the block ends.
+    If a site has no cleaned copy and datasets that were made with `settings`, they are made in a temporary
+    folder, which is removed when the block ends.
     """
 
     def __init__(self, settings: NoiseSettings, jobs: int | None = None) -> None:
@@ -97,7 +97,7 @@ class SiteOpener(ExitStack):
         return self._derived(name, folder, entries(), targets)
 
     def collected(self, files: ScratchFiles, *, excerpt: bool = False) -> Site:
-        """Open files that came from a URL or a raw diff. An `excerpt` has only the files that differ."""
+        """Open the files from a URL or a diff as a site. With `excerpt`, they are only the changed ones."""
         site = self._derived(files.name, files.folder, files.entries, files.targets)
         site.unreadable, site.excerpt = dict(files.missing), excerpt
         return site
@@ -110,7 +110,7 @@ class SiteOpener(ExitStack):
         targets: dict[str, bytes],
         exact: CheckedFolder | None = None,
     ) -> Site:
-        """Derive the files below `root` into a temporary folder, and return them as a site."""
+        """Clean and parse the files below `root` into a temporary folder, and return them as a site."""
         from scraper.sites.derive.deriver import Deriver
 
         into = Path(tempfile.mkdtemp(dir=self.scratch))

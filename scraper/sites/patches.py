@@ -146,9 +146,9 @@ def _page_excerpt(patch: FilePatch) -> _Version:
 
 
 def _map_excerpt(patch: FilePatch) -> _Version:
-    """Return an image map with the areas that the old side of a patch shows.
+    """Return an HTML image map made of the `<area>` lines that a patch shows of the old file.
 
-    An area that no hunk shows is on both sides, so the shown ones tell what was added and removed.
+    An area that no hunk shows is in both versions, so the shown ones tell what was added and removed.
     """
     areas = (line for hunk in patch.hunks for line in hunk.old if line.startswith(b"<area "))
     return _Version(b"".join([b'<map id="" name="">\n', *areas, b"</map>\n"]))

@@ -1,4 +1,4 @@
-"""Defines `Site`: one build of the documentation, be it a release, a folder or one side of a raw diff."""
+"""Defines `Site`: one build of the documentation, from a release, a folder, or a diff's old or new files."""
 
 from collections.abc import Callable, Iterable
 from functools import cached_property, partial
@@ -21,7 +21,7 @@ Entries = Iterable[tuple[str, str, str]]  # Each has a file's path, its mode and
 
 
 class RawFile(msgspec.Struct, frozen=True, gc=False):
-    """A file of a site as upstream has it, and where its noise-free copy is.
+    """A file of a site as it was downloaded, and where its copy without noise such as build dates is.
 
     `place` is the copy's path in `normalized/`, or None if it has no copy, and `digest` is the copy's hash.
     `rule` is the noise rule that gave the copy another path, or left it out.
@@ -35,7 +35,7 @@ class RawFile(msgspec.Struct, frozen=True, gc=False):
 
 
 class PageSource(NamedTuple):
-    """A page with a function that reads its noise-free copy. It can be pickled for another process."""
+    """A page with a function that reads its cleaned copy. It can be pickled for another process."""
 
     path: str
     kind: PageKind | None
@@ -108,11 +108,11 @@ class Site:
         return not self.excerpt and not self.source_files and not self.symbols
 
     def is_shown_in_part(self, path: str) -> bool:
-        """Tell whether only some lines of a page are known, as in a raw diff without its base."""
+        """Tell whether only some lines of a page are known, as when it came from a diff alone."""
         return is_excerpt(self.read_raw(path))
 
     def read(self, path: str) -> bytes:
-        """Return the noise-free copy of the file that has this path in `files/`."""
+        """Return the content of the file at this path in `files/`, without noise such as build dates."""
         if self.is_doxygen and path not in self._targets:
             return self._derived.read(f"{NORMALIZED}/{self.raw_files[path].place}")
         return self.read_raw(path)
@@ -131,7 +131,7 @@ class Site:
         return read_page(path, self.read_raw(path), whole=False)
 
     def page_source(self, path: str) -> PageSource:
-        """Return what another process needs to read the noise-free copy of one of `pages`."""
+        """Return what another process needs to read a page's cleaned copy in `normalized/`."""
         place = f"{NORMALIZED}/{self.raw_files[path].place}"
         folder = CheckedFolder(self._derived.handle, {place: self.raw_files[path].digest})
         return PageSource(path, self.pages[path].kind, partial(folder.read, place))

@@ -22,8 +22,9 @@ _NAME = re.compile(r"\w++")
 class Leftover(NamedTuple):
     """A difference in something that a page only repeats from elsewhere, such as an entry of an index.
 
-    `kind` is the kind of `Mention`, or `section` or `link`. `old` and `new` are its lines of text on each
-    side. `targets` are the places that it is about, and `links` are its links that only one side has.
+    `kind` is the kind of `Mention`, or `section` or `link`. `old` and `new` are its lines of text in each
+    version. `targets` are the pages and anchors that it is about, and `links` are its links that only one
+    version has.
     """
 
     kind: str
@@ -38,9 +39,9 @@ class PageDelta(NamedTuple):
 
     `frame` is a diff of the header and footer, and `listing` one of the source text. `texts`, `groups` and
     `sections` have an old and a new value. `texts` is the Markdown that belongs to no member, `groups` that
-    of the author's groups of members, and `sections` are the details of members that the other side lacks or
-    has otherwise. A page `is_reordered` if it lists the same things in another order. `names` are the
-    identifiers in the page's code, if that code is the same on both sides.
+    of the author's groups of members, and `sections` are the details of members that the other version lacks
+    or has otherwise. A page `is_reordered` if it lists the same things in another order. `names` are the
+    identifiers in the page's code, if that code is the same in both versions.
     """
 
     frame: str
@@ -58,8 +59,8 @@ def page_delta(
 ) -> PageDelta:
     """Read two versions of a page, and return how they differ.
 
-    `before` or `after` is None if that side lacks the page. If the site was `regenerated`, only words are
-    compared, and links are not.
+    `before` or `after` is None if that release lacks the page. `regenerated` says that the site was built
+    differently, as by another Doxygen. Then only words are compared, and links are not.
     """
     old, new = (page or Page(path="", kind="index", name="", title="") for page in read_pages(before, after))
     was, now = list(_mentions(old)), list(_mentions(new))
@@ -117,7 +118,10 @@ def _mentions(page: Page) -> Iterator[Mention]:
 
 
 def _changed_mentions(old: list[Mention], new: list[Mention], regenerated: bool) -> Iterator[Leftover]:
-    """Yield a leftover for each target whose mentions differ, or for equal words whose target changed."""
+    """Yield the differences in what a page repeats from other pages, such as index entries and tooltips.
+
+    There is one for each link target whose text differs, and one for each text whose link target changed.
+    """
     shared = set(old) & set(new)
     gone, come = ([item for item in items if item not in shared] for items in (old, new))
     kept_words = {_words(item) for item in gone} & {_words(item) for item in come}
@@ -140,12 +144,15 @@ def _changed_mentions(old: list[Mention], new: list[Mention], regenerated: bool)
 
 
 def _words(item: Mention) -> tuple[str, str]:
-    """Return a mention's kind and words. An area of a map may have no words, so its target stands in."""
+    """Return the kind and the words of an item that a page repeats from elsewhere, such as an index entry.
+
+    An area of an image map may have no words, so the name of the page that it links to stands in.
+    """
     return item.kind, squeezed(item.text) or stem_of(item.target.page if item.target else "")
 
 
 def _relinked(old: str, new: str, regenerated: bool) -> Iterator[Leftover]:
-    """Yield a leftover if two descriptions have the same words and other links.
+    """Yield the links that differ between two versions of a description, if its words are the same.
 
     Doxygen turns a name into a link as soon as something of that name is documented.
     """

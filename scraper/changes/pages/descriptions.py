@@ -1,4 +1,4 @@
-"""Tells an author's edit of a description from what another Doxygen makes of the same comment."""
+"""Tells an author's edit of a description from a difference that only another version of Doxygen causes."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -38,7 +38,7 @@ class Descriptions:
 
         `file` is the source file that they come from. Versions of Doxygen give a stray or a shared comment to
         different members. So if that file was not edited, or if `may_move` is set, a paragraph does not count
-        when the other side has it somewhere else.
+        when the other release has it somewhere else.
         """
         if old == new or not (may_move or self._draft.regenerated(page)):
             return "" if old == new else unified(plain_lines(old), plain_lines(new))
@@ -65,9 +65,10 @@ class Descriptions:
 
     @cached_property
     def _unedited(self) -> set[tuple[str, str | None]]:
-        """The source files, each with its site, whose listings kept their text and number of lines.
+        """The source files that seem unedited, as Doxygen shows the same text and number of lines.
 
-        Listings lack the documentation comments, but count their lines. None stands for all files of a site.
+        Doxygen's listings lack the documentation comments, but count their lines. Each file comes with its
+        site's folder, and None stands for all files of a site.
         """
         edited = {pair.new for pair, delta in self._deltas.items() if delta.listing}
         was, now = (
@@ -88,7 +89,7 @@ class Descriptions:
 
     @cached_property
     def _site_texts(self) -> list[str]:
-        """All the descriptions of the old side as one text, and the same for the new side."""
+        """All the descriptions of the old release as one text, and the same for the new release."""
         texts = [set(map(description_of, site.symbols)) for site in (self._draft.old, self._draft.new)]
         for side, delta in product((0, 1), self._deltas.values()):
             texts[side].update(
@@ -124,7 +125,7 @@ def _is_small_rewording(gone: list[str], come: list[str]) -> bool:
 
 
 def _lacking(lines: list[str], bare_text: str) -> list[str]:
-    """Return the lines that do not occur in a text from `_bare`."""
+    """Return the lines that do not occur in `bare_text`, ignoring spaces and the signs that may be markup."""
     return [line for line in lines if _bare([line]) not in bare_text]
 
 

@@ -1,7 +1,7 @@
-"""Accounts for the leftovers on pages: the differences in what a page only repeats from other pages.
+"""Explains or reports the differences in what a page only repeats from other pages, such as index entries.
 
-Each belongs to the changes that it links to (see `changes/index.py`). If it links to none, it is listed,
-unless it is known to be noise.
+Such a difference is called a leftover. Each belongs to the recorded changes that it links to (see
+`changes/index.py`). If it links to none, it is reported by itself, unless it is known to be noise.
 """
 
 import re
@@ -29,7 +29,11 @@ _NAME = re.compile(r"~?\w++")
 def record_leftovers(
     members: MemberChanges, deltas: dict[FilePair, PageDelta], in_sections: list[tuple[PageSection, Leftover]]
 ) -> None:
-    """Attribute or list every leftover of these pages. `in_sections` are those in the details of members."""
+    """Explain or report each difference in what these pages repeat from others, such as index entries.
+
+    A page is added to the recorded changes that its difference links to. If there are none, the difference is
+    reported, unless it is noise. `in_sections` has such differences in the details of members.
+    """
     draft = members.draft
     layout = _IndexLayout({pair: deltas[pair] for pair in deltas if draft.summary_of(pair).kind == "index"})
     leftovers: list[tuple[FilePair, Leftover, PageSection | None]] = [
@@ -68,7 +72,10 @@ def record_leftovers(
 def _linked_places(
     members: MemberChanges, pair: FilePair, leftover: Leftover, section: PageSection | None
 ) -> set[Place]:
-    """Return the places that a leftover links to, with the parts of their pages that it repeats."""
+    """Return the keys under which to look for the change that explains a differing index entry or the like.
+
+    They are the pages and anchors that it links to, and the parts of those pages that it repeats.
+    """
     kind, own_page = leftover.kind, topic(pair.path)
     places = {place(link) for link in leftover.targets | leftover.links}
     pages = {page for page, _ in places}
@@ -96,7 +103,10 @@ def _linked_places(
 
 
 def _member_names(leftover: Leftover) -> list[str]:
-    """Return the member names in a row or an entry. Undocumented members and definitions have no link."""
+    """Return the member names in a differing table row or index entry.
+
+    Names are needed because undocumented members and definitions have no link.
+    """
     lines = leftover.new or leftover.old
     if leftover.kind not in ("row", "inherited", "entry", "section") or not lines:
         return []
@@ -105,13 +115,16 @@ def _member_names(leftover: Leftover) -> list[str]:
 
 
 def _source_files(members: MemberChanges, leftover: Leftover, places: set[Place]) -> Iterator[str]:
-    """Yield the files whose code decides a cross-reference, or the spacing and the links of a declaration."""
+    """Yield the source files whose edits could explain changed cross-references, spacing or links."""
     if leftover.kind == "reference" or squeezed("".join(leftover.old)) == squeezed("".join(leftover.new)):
         yield from (symbol.file for symbol in map(members.by_place.get, places) if symbol and symbol.file)
 
 
 def _list(members: MemberChanges, pair: FilePair, leftover: Leftover, section: PageSection | None) -> None:
-    """Report a leftover as a change of its member, or add it to a change that collects such leftovers."""
+    """Report a difference that no recorded change explains, in text that a page repeats from elsewhere.
+
+    It becomes a change of its member, or is added to one change that collects the like from all pages.
+    """
     diff = unified(leftover.old, leftover.new)
     if not diff:
         change = change_by("links-changed", "page", "Links and markup", detail="same words")
@@ -138,13 +151,13 @@ class _IndexLayout:
         self._moved = gone & {name for entry in entries if not entry.old for name in _entry_names(entry)}
 
     def explains(self, pair: FilePair, leftover: Leftover) -> bool:
-        """Tell whether an entry only moved to another index page, or links to one that came or went."""
+        """Tell whether an index entry only moved to another index page, or links to one that came or went."""
         if not self._on_one_side or pair not in self._indexes:
             return False
         return _entry_names(leftover) <= self._moved or bool(leftover.targets & self._on_one_side)
 
     def explains_page(self, pair: FilePair) -> bool:
-        """Tell whether the layout can explain an index page that differs though no change shows in it."""
+        """Tell whether an index page may differ only because entries were reordered or changed pages."""
         return pair in self._indexes and (self._indexes[pair].is_reordered or bool(self._on_one_side))
 
 
@@ -153,12 +166,15 @@ def _entry_names(leftover: Leftover) -> set[str]:
 
 
 def _is_derived(leftover: Leftover) -> bool:
-    """Tell whether a leftover follows from the rest of its page, as a tooltip or an index's heading does."""
+    """Tell whether a difference is in a tooltip or an index's heading, which no author edits directly."""
     return leftover.kind == "tooltip" or (leftover.kind == "entry" and not leftover.targets)
 
 
 def _has_only_other_anchors(leftover: Leftover) -> bool:
-    """Tell whether the same words lead to the same pages. An anchor may be the hash of a counter."""
+    """Tell whether two versions of a text have the same words and link to the same pages, at other anchors.
+
+    That need not be an edit, since Doxygen may make an anchor from the hash of a counter.
+    """
     if leftover.kind in ("link", "reference") or leftover.old != leftover.new:
         return False
     pages = Counter(link.page for link in leftover.links)

@@ -27,10 +27,10 @@ def _place_of(symbol: Member) -> Place:
 
 
 class MemberChanges:
-    """Records the changes of symbols in a draft, and remembers where each symbol is documented.
+    """Adds the changes of symbols to the report, and remembers where each symbol is documented.
 
-    `by_place` has the symbols of both sides. `new_places` maps the old place of each symbol that both sides
-    declare to its new place.
+    `by_place` has the symbols of both releases, by page and anchor. `new_places` maps the old page and anchor
+    of each symbol that both releases declare to the new ones.
     """
 
     def __init__(self, draft: Draft, deltas: Mapping[FilePair, PageDelta]) -> None:
@@ -42,7 +42,7 @@ class MemberChanges:
         self._reworded: set[Place] = set()
 
     def record(self, found: SymbolComparison) -> None:
-        """Record the changes that the rules found, and the edits of the descriptions of kept symbols."""
+        """Add the changes of symbols to the report, and the edits of their descriptions."""
         self.draft.notes += found.notes
         for change, was, now in found.changes:
             change = self.draft.record(change, [symbol.page for symbol in was + now])
@@ -53,11 +53,11 @@ class MemberChanges:
                 self._record_description(old, new)
 
     def has_compared(self, place: Place, page: str) -> bool:
-        """Tell whether the description at a place was dealt with here, so that its page can skip it."""
+        """Tell whether the description at a page and anchor was already compared, as a symbol's."""
         return place in self._reworded or (place in self.by_place and bool(self.draft.regenerated(page)))
 
     def _targets(self, change: Change, was: list[Member], now: list[Member]) -> Iterator[Target]:
-        """Yield all that a change of these symbols is about."""
+        """Yield the pages, anchors, names and graphs in which a change of these symbols can show."""
         for symbol in was + now:
             page, anchor = _place_of(symbol)
             yield page, anchor or ("" if change.change == "changed" else WHOLE_PAGE)
@@ -70,7 +70,7 @@ class MemberChanges:
             yield from hierarchy_diagrams(site_of(now[0].page))
 
     def _is_comparable(self, old: Member, new: Member) -> bool:
-        """Tell whether the descriptions of two paired symbols should be compared.
+        """Tell whether the descriptions of a symbol's old and new version should be compared.
 
         They are not if a page is missing, or if the new symbol is a base's member that takes over from a
         removed one. That member is compared with its own old version.
@@ -90,7 +90,7 @@ class MemberChanges:
 
     @cached_property
     def _namesakes(self) -> dict[str, list[Member]]:
-        """The symbols of both sides, by their names without scope or template arguments."""
+        """The symbols of both releases, by their names without scope or template arguments."""
         return grouped(self._symbols, lambda symbol: bare_name(symbol.name))
 
     def _record_description(self, old: Member, new: Member) -> None:
@@ -111,7 +111,7 @@ class MemberChanges:
         self.draft.index.add(change, places)
 
     def _is_inherited(self, old: Member, new: Member) -> bool:
-        """Tell whether a description that only one side has is a copy from another member of that name.
+        """Tell whether a description that only one release has is a copy from another member of that name.
 
         Versions of Doxygen differ on which members inherit a description.
         """

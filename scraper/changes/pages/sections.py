@@ -21,7 +21,7 @@ from scraper.model.pages import Section
 
 
 class PageSection(NamedTuple):
-    """A section, with the page that has it. `side` is 0 for the old site and 1 for the new."""
+    """A member's detailed documentation, with its page. `side` is 0 for the old site and 1 for the new."""
 
     pair: FilePair
     side: int
@@ -39,9 +39,9 @@ class PageSection(NamedTuple):
 def record_sections(
     members: MemberChanges, deltas: dict[FilePair, PageDelta]
 ) -> list[tuple[PageSection, Leftover]]:
-    """Record the edits within sections, and return the leftovers.
+    """Record the edits in the detailed documentation of members, and return the differences still to explain.
 
-    The leftovers are the sections that only one side has, and the differences in cross-references and links.
+    Those are the sections that only one release has, and the differences in cross-references and links.
     """
     old, new = (
         [
@@ -68,7 +68,10 @@ def record_sections(
 
 
 def _compare(members: MemberChanges, was: PageSection, now: PageSection) -> list[Leftover]:
-    """Record the edits of one section's attributes, description and body, and return its leftovers."""
+    """Record the edits of one member's attributes, description and body.
+
+    Return the differences in its cross-references and links, which other changes may explain.
+    """
     draft, old, new, page = members.draft, was.section, now.section, now.link.page
     symbol, file = members.by_place.get(now.place), _defining_file(draft, now)
     regenerated = bool(draft.regenerated(page))
@@ -101,7 +104,7 @@ def _compare(members: MemberChanges, was: PageSection, now: PageSection) -> list
 
 
 def section_change(members: MemberChanges, at: PageSection, part: str, diff: str | None = None) -> Change:
-    """Make a change to a part of a section, such as its body, and name it after the section's member."""
+    """Return a change to one part of a member's documentation, such as its body, named after the member."""
     symbol, page = members.by_place.get(at.place), members.draft.summary_of(at.pair)
     scope = page.name if page.kind in (*CLASS_KINDS, "namespace") else ""
     title = qualified(scope, at.section.title) if at.section.title else page.name
@@ -117,6 +120,6 @@ def _defining_file(draft: Draft, at: PageSection) -> str | None:
 
 
 def _heading(section: Section) -> list[str]:
-    """Return a section's declaration, followed by its labels, its value and its deprecation."""
+    """Return a member's declaration, then its marks such as `explicit`, its value and its deprecation."""
     deprecation = [] if section.deprecated is None else [f"Deprecated: {section.deprecated}"]
     return [section.declaration, *section.labels, *section.value.splitlines(), *deprecation]

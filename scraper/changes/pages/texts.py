@@ -47,7 +47,7 @@ def record_renamed(draft: Draft, pairs: Iterable[FilePair]) -> None:
 def record_added_and_removed(
     draft: Draft, deltas: Mapping[FilePair, PageDelta], pairs: list[FilePair]
 ) -> list[FilePair]:
-    """Record the pages that only one side has, and return those that need no further comparison.
+    """Record the pages that only one release has, and return those that need no further comparison.
 
     A file's page and its listing make one change.
     """
@@ -77,12 +77,12 @@ def record_added_and_removed(
 
 
 def _attribute_to_main_page(draft: Draft, pair: FilePair) -> bool:
-    """Attribute a page to the change that added, removed or renamed its class or file, if there is one."""
+    """Add a page to the change that added, removed or renamed its class or file, if there is one."""
     return draft.attribute_by_links([(topic(pair.path), WHOLE_PAGE)], pair)
 
 
 def _index_files_under_folders(draft: Draft) -> None:
-    """Make links to a new or removed folder lead to the files that came or went with it."""
+    """Remember that the changes which added or removed a folder's files also explain links to that folder."""
     for side, other in ((draft.old, draft.new), (draft.new, draft.old)):
         kept = {page.name for page in other.pages.values() if page.kind == "folder"}
         for page in side.pages.values():

@@ -38,9 +38,10 @@ def as_html(report: Report) -> str:
 
 
 def _squares(files: FileCounts) -> tuple[int, list[str]]:
-    """Return how many files a square of the chart stands for, and each square's kind.
+    """Return how many files a square stands for in the chart of differing files, and each square's kind.
 
-    Counts are rounded up, so that every kind that has a file has a square.
+    The kinds are noise, changed and unknown. Counts are rounded up, so that every kind that has a file has a
+    square.
     """
     counts = {"changed": files.changed, "unknown": files.unknown, "noise": files.noise}
     per_square = max(ceil(sum(counts.values()) / _SQUARES), 1)

@@ -83,7 +83,10 @@ class _Styler(Styler):
         return lines
 
     def _with_parts(self, line: str, words: Caption, entry: Entry, whole: bool) -> list[str]:
-        """Append a caption's parts to a line. A scope's names may wrap, and other lists are cut short."""
+        """Append an entry's list of names to its line, and return the resulting lines.
+
+        The members of a class or namespace may wrap onto more lines, and other lists are cut short.
+        """
         is_scope = entry.shape == "scope"
         lines, width = [line], len(words.lead + words.name + words.rest) + 4
         for place, (text, _) in enumerate(words.parts):

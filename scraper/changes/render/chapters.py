@@ -47,7 +47,7 @@ _MANY_FILES = 4
 
 
 class Entry(NamedTuple):
-    """One change, or several that read as one. `shape` says what they have in common."""
+    """One item of a printed report: a change, or several shown together. `shape` says what they share."""
 
     shape: Shape
     changes: list[Change]

@@ -18,11 +18,12 @@ _SPREAD_OVER_FILES = ("index-changed", "links-changed", "frame-changed")
 
 
 class Caption(NamedTuple):
-    """The words of an entry's line: `lead`, `name` in emphasis, `rest`, `parts` and `remark`, in that order.
+    """The words that describe one item of a report, in any output format.
 
-    `parts` are short texts, each with the change that it stands for. Only an entry of the shape `edit` has
-    the last three fields: the `others` that had the same edit, its `rule` unless that is safe, and the old
-    and the new `declarations`.
+    They are printed in the order `lead`, `name` in emphasis, `rest`, `parts` and `remark`. `parts` are short
+    texts, each with the change that it stands for. Only an entry of the shape `edit` has the last three
+    fields: the `others` that had the same edit, its `rule` unless that is safe, and the old and the new
+    `declarations`.
     """
 
     verb: Verb
@@ -37,7 +38,7 @@ class Caption(NamedTuple):
 
 
 def caption(entry: Entry) -> Caption:
-    """Return the words of an entry's line."""
+    """Return the words that describe one item of a report, in any output format."""
     changes = entry.changes
     first = changes[0]
     match entry.shape:
@@ -101,7 +102,7 @@ def _remark(change: Change) -> str:
 
 
 def _reach(changes: list[Change]) -> str:
-    """Say how many files the farthest of these changes of includes reaches, and name any new cycle."""
+    """Say how many files the widest of these `#include` changes affects, and name any new cycle."""
     sources = max(change.reach or 0 for change in changes)
     files = max(change.dependants or 0 for change in changes)
     reach = f"reaches {counted(sources, 'source') if sources else counted(files, 'file')}"
@@ -119,7 +120,7 @@ def _contents(changes: list[Change]) -> str:
 
 
 def files_sentence(report: Report) -> str:
-    """Say how many files differ, and how many of those are noise, changed and unknown."""
+    """Say how many files differ only in noise such as dates, really changed, or could not be compared."""
     files = report.summary.files
     total = files.noise + files.changed + files.unknown
     if not total:

@@ -1,1 +1,4 @@
-"""Pairs the classes and members of two sites, and asks the rules about each. Start at `compare.py`."""
+"""Matches the old classes and members with the new ones, and finds which differences break callers.
+
+Start at `compare.py`.
+"""

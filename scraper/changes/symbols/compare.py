@@ -40,7 +40,7 @@ class SymbolComparison(NamedTuple):
 
 
 def symbol_changes(old: Site, new: Site, regeneration: Regeneration | None = None) -> SymbolComparison:
-    """Pair the symbols of two sites, and judge each difference by the rules.
+    """Return the changes to the classes and members of two sites, each rated by whether it breaks callers.
 
     A symbol that a cut, unreadable or absent page may declare is never reported as added or removed.
     """
@@ -65,7 +65,7 @@ def _is_of_another_language(symbol: Member) -> bool:
 
 
 def _judged(paired: SymbolPairs, sides: Sides) -> Iterator[tuple[list[Member], list[Member], list[Finding]]]:
-    """Yield the old and the new symbols of each change, with what the rules found."""
+    """Yield the old and the new symbols of each change, with the compatibility rules that apply to it."""
     found: _Findings = {
         (old, new): of_pair for old, new in paired.kept if (of_pair := _findings_on_pair(old, new, sides))
     }
@@ -86,7 +86,7 @@ def _judged(paired: SymbolPairs, sides: Sides) -> Iterator[tuple[list[Member], l
 
 
 def _findings_on_pair(old: Member, new: Member, sides: Sides) -> list[Finding]:
-    """Return what the rules find on a symbol that both sides have."""
+    """Return the compatibility rules that apply to the differences between a symbol's old and new version."""
     is_same_form = form_of(old) == form_of(new)
     if is_same_form and (old.file, old.scope, old.follows) == (new.file, new.scope, new.follows):
         return []
@@ -101,9 +101,10 @@ def _findings_on_pair(old: Member, new: Member, sides: Sides) -> list[Finding]:
 
 
 def _checked_against_source(found: list[Finding], pair: Pair) -> list[Finding]:
-    """Withdraw the findings on a declaration whose source text did not change.
+    """Return the differences `found` in a declaration, unless its source text turns out to be unchanged.
 
-    Such a declaration differs on the pages only through Doxygen, or through a macro.
+    Such a declaration differs on the pages only through Doxygen, or through a macro. If Doxygen's version
+    changed, nothing is returned. Otherwise a breaking or risky result is replaced by a remark that says so.
     """
     is_doubted = any(
         pair.sides.is_by_other_doxygen or RULES[finding.rule].level != "safe" for finding in found
@@ -116,14 +117,14 @@ def _checked_against_source(found: list[Finding], pair: Pair) -> list[Finding]:
 
 
 def _findings_on_addition(new: Member, sides: Sides) -> list[Finding]:
-    """Return what the rules find on a new symbol, unless the old source had it without documenting it."""
+    """Return the ways in which a new symbol can break callers, unless the old source already had it."""
     found = [] if is_translation_unit(new.file) else list(addition_findings(new, sides))
     was_only_undocumented = found and listed_like(new, sides.files.old_path(new.file), sides.before)
     return [] if was_only_undocumented else found
 
 
 def _add_whole_classes(found: _Findings, paired: SymbolPairs, sides: Sides) -> None:
-    """Add the findings on classes as a whole, such as that one can't be copied any more.
+    """Add to `found` the changes in what a class as a whole allows, such as that it can't be copied any more.
 
     Each goes to the change of the member that caused it, or else to the change of the class.
     """

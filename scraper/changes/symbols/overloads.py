@@ -20,10 +20,10 @@ def form_of(symbol: Member) -> tuple[object, ...]:
 
 
 def match_overloads(old: list[Member], new: list[Member], sides: Sides) -> Iterator[Matched]:
-    """Pair the old and the new symbols of one name. A symbol without a partner comes with None.
+    """Yield pairs of an old overload of one name and the new overload that it became.
 
-    Every old symbol is yielded once. One that repeats another, as a definition does, shares that one's
-    partner.
+    A removed or an added overload is paired with None. Every old symbol is yielded once. One that repeats
+    another, as a definition repeats its declaration, is paired with the same new symbol.
     """
     gone, come = dict(enumerate(old)), dict(enumerate(new))
     keys: tuple[Callable[[Member], object], ...] = (
@@ -60,7 +60,7 @@ def match_overloads(old: list[Member], new: list[Member], sides: Sides) -> Itera
 
 
 def _is_repeat(pair: Pair, spare: Member, kept: Member) -> bool:
-    """Tell whether a symbol without a partner only declares again what another one does."""
+    """Tell whether `spare`, an overload with no match in the other release, only declares `kept` again."""
     # Two source files may each have a function of their own with the same signature.
     if spare.kind != kept.kind or (is_translation_unit(kept.file) and spare.file != kept.file):
         return False

@@ -17,7 +17,7 @@ class SymbolPairs:
     """The symbols of one Doxygen site, sorted into `kept`, `removed` and `added`.
 
     Each item of `removed` and `added` is a symbol followed by the members that go or come with it. A symbol
-    that a lost page may hold, or that only one version of Doxygen lists, is in neither.
+    that may be on a missing or unreadable page, or that only one version of Doxygen lists, is in neither.
     """
 
     def __init__(self, sides: Sides) -> None:
@@ -47,7 +47,7 @@ class SymbolPairs:
         self.namespaces = list(_namespaces(sides))
 
     def all_kept(self) -> Iterator[tuple[Member, Member]]:
-        """Yield the pairs of `kept`, and those of namespaces and of symbols that only repeat others."""
+        """Yield both versions of each symbol that stayed, including namespaces and duplicates."""
         yield from (*self.kept, *self.namespaces)
         for old, new in self.kept if self._repeats else ():
             yield from zip(
@@ -68,7 +68,10 @@ class SymbolPairs:
         return [first for first, *_ in groups.values()]
 
     def _is_unknown(self, old: Member) -> bool:
-        """Tell whether a lost page may hold a symbol: its own page, or that of a class that provides it."""
+        """Tell whether a symbol that seems removed may be on a page that the new release lacks or can't read.
+
+        That may be the symbol's own page, or that of a class that provides it.
+        """
         gaps, scopes = self._sides.new_gaps, self._sides.new
         if not gaps.exist:
             return False
@@ -84,7 +87,7 @@ class SymbolPairs:
         )
 
     def _may_be_alias(self, old: Member) -> bool:
-        """Tell whether a class that is gone may have become an alias on the lost page of its scope."""
+        """Tell whether a class that seems removed may be an alias on a missing or unreadable page."""
         sides = self._sides
         if sides.old.key_of(old) in sides.new.named or not sides.new_gaps.has_scope_of(old):
             return False

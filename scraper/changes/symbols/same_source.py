@@ -1,4 +1,4 @@
-"""Uses the source listings to tell Doxygen's differences in symbols from the author's."""
+"""Checks in the source text that Doxygen shows whether the author changed a symbol, or only Doxygen did."""
 
 from msgspec.structs import replace
 
@@ -15,14 +15,17 @@ def _files(old: Member | None, new: Member | None, sides: Sides) -> set[str | No
 
 
 def is_caused_by_doxygen(old: Member | None, new: Member | None, sides: Sides) -> bool:
-    """Tell whether a symbol that only one side lists is in the source of both sides, or of neither."""
+    """Tell whether a symbol seems added or removed only because of what Doxygen chose to list.
+
+    The source code then has the symbol in both releases, or in neither.
+    """
     return is_in_unchanged_code(old, new, sides) or (
         sides.is_by_other_doxygen and is_written_alike(old, new, sides)
     )
 
 
 def is_in_unchanged_code(old: Member | None, new: Member | None, sides: Sides) -> bool:
-    """Tell whether the files that declare these symbols have the same code on both sides.
+    """Tell whether the files that declare these symbols have the same code in both releases.
 
     If no file is known for them, all the site's files must have the same code.
     """
@@ -33,7 +36,7 @@ def is_in_unchanged_code(old: Member | None, new: Member | None, sides: Sides) -
 
 
 def is_written_alike(old: Member | None, new: Member | None, sides: Sides) -> bool:
-    """Tell whether the listings of both sides declare a name in the same words, though other code differs."""
+    """Tell whether both releases' source declares a symbol in the same words, though other code differs."""
     symbols = [symbol for symbol in (old, new) if symbol]
     if any(sides.old.key_of(symbol) != sides.new.key_of(symbol) for symbol in symbols):
         return False  # A namespace around the symbol is inline on one side only.

@@ -1,4 +1,4 @@
-"""Makes one change of all that the rules found on a symbol."""
+"""Combines all the compatibility rules that apply to a symbol into one change for the report."""
 
 from typing import NamedTuple
 
@@ -26,7 +26,8 @@ _EVEN_IF_PRIVATE = (
 class SymbolChange(NamedTuple):
     """A change, with the symbols that it is about.
 
-    On each side the first symbol is the subject of the change, and the rest are its members or its copies.
+    In `old` and in `new`, the first symbol is the subject of the change, and the rest are its members or its
+    copies.
     """
 
     change: Change
@@ -35,7 +36,10 @@ class SymbolChange(NamedTuple):
 
 
 def verdict(old: list[Member], new: list[Member], findings: list[Finding], sides: Sides) -> Change:
-    """Make the change for a symbol. The worst finding gives its rule, and `detail` describes them all."""
+    """Return the report's change for a symbol, given the compatibility rules that apply to it (`findings`).
+
+    The most severe one gives the change its `rule`, and `detail` describes them all.
+    """
     subject, scopes = (old[0], sides.old) if old else (new[0], sides.new)
     shown = (new or old)[0]
     findings = sorted(
@@ -79,7 +83,10 @@ def _deprecation(symbol: Member, scopes: Scopes) -> str | None:
 
 
 def _for_callers(finding: Finding, subject: Member, scopes: Scopes, *, is_new: bool) -> Finding:
-    """Make a finding safe if no caller could use the symbol, as when it is private or in a source file."""
+    """Rate a breaking or risky difference as safe if no caller could use the symbol.
+
+    That is so if the symbol is private, for example, or is declared in a `.cpp` file.
+    """
     if RULES[finding.rule].level == "safe":
         return finding
     if is_translation_unit(scopes.file_of(subject)):

@@ -1,4 +1,6 @@
-"""Derives a site: makes its noise-free copy (`normalized/`) and datasets (`data/`) from its exact `files/`.
+"""Makes two things from a site's downloaded `files/`, which is called deriving the site.
 
-Start with `Deriver` in `deriver.py`. It runs the functions of `tasks.py` in the processes of `workers.py`.
+`normalized/` is a copy without noise such as build dates. `data/` has datasets of the declarations, includes,
+pages and graphs. Start with `Deriver` in `deriver.py`. It runs the functions of `tasks.py` in the processes
+of `workers.py`.
 """

@@ -1,4 +1,7 @@
-"""Makes `normalized/` and `data/` from `files/`: first from each file as it arrives, then from them all."""
+"""Makes a site's copy without noise such as build dates (`normalized/`), and its datasets (`data/`).
+
+It works first on each downloaded file as it arrives, and then on all of them together.
+"""
 
 import hashlib
 from collections import deque
@@ -33,7 +36,7 @@ _BATCH = 100
 
 
 class Derived(NamedTuple):
-    """The result of deriving a whole site.
+    """The result of writing a site's cleaned copy (`normalized/`) and its datasets (`data/`).
 
     - `checksums` has the SHA-256 of each written file, by its path below the output folder.
     - `failures` says, by path, why a file could not be normalized and was copied as it is.
@@ -46,7 +49,9 @@ class Derived(NamedTuple):
 
 
 class Deriver:
-    """Derives the site in `files`, and writes `normalized/` and `data/` below `into`.
+    """Cleans and parses the site in `files`, and writes the results below `into`.
+
+    `normalized/` gets a copy without noise such as build dates, and `data/` gets the datasets.
 
     Call `add` for every regular file, in any order, and then `finish`. A file's result depends only on its
     path, its content and the settings. It is kept in `cache`, so that a later run can reuse it through
@@ -80,7 +85,7 @@ class Deriver:
         self._placed_late: set[str] = set()
 
     def add(self, path: str, blob: str) -> None:
-        """Queue a regular file for deriving. It must be on disk at `path`, and `blob` must be its git id."""
+        """Queue a regular file to be cleaned and parsed. It must be at `path`, with the git hash `blob`."""
         self._batch[path] = blob
         if len(self._batch) >= _BATCH:
             self._submit_batch()
@@ -138,7 +143,11 @@ class Deriver:
         return derived
 
     def _key(self, path: str) -> str:
-        """Return a file's cache key. A file that was written late has a second key, which no run reuses."""
+        """Return the key under which the cache has a file's result.
+
+        A file that could be written only once all files were known has a second key, which no later run
+        reuses.
+        """
         return ("placed " if path in self._placed_late else "") + self._job.key(path)
 
     def _cached(self, key: str) -> DerivedFile:
@@ -147,7 +156,7 @@ class Deriver:
         return derived
 
     def _whole_site(self) -> Derived:
-        """Do the part of deriving that needs to know all files, and return the result."""
+        """Write the cleaned files and the datasets that depend on all files, and return the result."""
         sources, graphs = self._place_the_rest()
         datasets = assemble(self._read_facts(), self._unreadable)
         while self._running:
@@ -188,7 +197,7 @@ class Deriver:
         return sources, {layout.sources[path].normalized or path: path for path in layout.graphs}
 
     def _read_facts(self) -> Iterator[list[PageFacts]]:
-        """Yield the cached facts of the pages, as one list for each Doxygen site in the folder."""
+        """Yield the cached results of parsing the pages, as one list for each Doxygen site."""
         decode = msgspec.msgpack.Decoder(PageFacts).decode
         for _, paths in groupby(sorted(self._with_facts, key=site_of), site_of):
             yield [decode(self._cached(self._job.key(path)).facts) for path in paths]

@@ -23,7 +23,7 @@ _LARGE = 16 << 20
 
 
 class EarlierRun(NamedTuple):
-    """A release that was derived before, whose files and cached results can be reused.
+    """A release that was cleaned and parsed before, whose files and cached results can be reused.
 
     If the new release replaces it (`is_replaced`), its files are hard-linked. Otherwise they are copied, so
     that an edit to one release can't reach another.
@@ -35,7 +35,7 @@ class EarlierRun(NamedTuple):
 
 
 class Job(NamedTuple):
-    """The folders and settings that a worker needs to derive any file of one site."""
+    """The folders and settings that a worker needs to clean and parse any file of one site."""
 
     files: str
     normalized: str
@@ -50,13 +50,13 @@ class Job(NamedTuple):
 
 
 class DerivedFile(msgspec.Struct, array_like=True, gc=False):
-    """The result of deriving one file, as kept in the cache.
+    """The result of cleaning and parsing one file, as kept in the cache.
 
-    - `blob` is the git id of the input, and `checksum` is the SHA-256 of the noise-free copy once that is
+    - `blob` is the git id of the input, and `checksum` is the SHA-256 of the cleaned copy once that is
       written.
     - `facts` is a page's `PageFacts` as msgpack, and `markup` is a digest of the bytes they were parsed from.
     - `graph` is the file's `Graph` as JSON.
-    - `unreadable` says why a page gave no facts.
+    - `unreadable` says why a page could not be parsed.
     """
 
     summary: FileSummary
@@ -69,7 +69,7 @@ class DerivedFile(msgspec.Struct, array_like=True, gc=False):
 
 
 class WaitingFile(NamedTuple):
-    """A file that can be written only once the whole site is known.
+    """A file whose cleaned copy can be written only once all files of the site are known.
 
     `place` is its path in `normalized/`, and `renames` has the new names of what it links to.
     """
@@ -83,10 +83,10 @@ decode_derived_file = msgspec.msgpack.Decoder(DerivedFile).decode
 
 
 def derive_files(job: Job, blobs: dict[str, str]) -> list[bytes]:
-    """Derive a batch of files, and return an encoded `DerivedFile` for each.
+    """Clean and parse a batch of files, and return an encoded `DerivedFile` for each.
 
-    `blobs` has each file's git id by its path. The noise-free copy is written here, unless it depends on
-    other files.
+    `blobs` has each file's git id by its path. The copy without noise such as build dates is written here,
+    unless it depends on other files.
     """
     records = []
     with closing(Cache(job.earlier.cache if job.earlier else None)) as cache:
@@ -99,12 +99,12 @@ def derive_files(job: Job, blobs: dict[str, str]) -> list[bytes]:
 
 
 def write_waiting_files(job: Job, waiting: list[WaitingFile]) -> list[bytes]:
-    """Write the files that had to wait for the whole site, and return an encoded `DerivedFile` for each."""
+    """Write the cleaned copies that depend on other files, and return an encoded `DerivedFile` for each."""
     return [msgspec.msgpack.encode(_write_waiting_file(job, *file)) for file in waiting]
 
 
 def _take_earlier_file(job: Job, before: DerivedFile) -> bool:
-    """Reuse the noise-free copy that the earlier run wrote. Return False if it is gone or damaged.
+    """Reuse the cleaned copy of a file that an earlier run wrote. Return False if it is gone or damaged.
 
     A file that must wait for the whole site has no copy to reuse yet, and gives True.
     """
@@ -135,9 +135,9 @@ def _derive_file(job: Job, path: str, blob: str, before: DerivedFile | None) -> 
 
 
 def _facts(path: str, content: bytes, before: DerivedFile | None) -> tuple[bytes, bytes]:
-    """Return a digest of the markup to parse in a page, and the page's encoded facts.
+    """Parse a page, and return a hash of the parsed markup and the resulting `PageFacts` as msgpack.
 
-    The parser gets exactly the bytes that are hashed, so earlier facts with the same digest can be reused.
+    The parser gets exactly the bytes that are hashed, so an earlier result with the same hash can be reused.
     """
     markup = markup_to_read(path, content)
     if markup is None:
@@ -164,7 +164,7 @@ def _write_waiting_file(job: Job, path: str, place: str, renames: Renames) -> De
 
 
 def _content(job: Job, path: str) -> bytes | None:
-    """Return a file's bytes, or None for a large file that no noise rule applies to."""
+    """Return a file's bytes, or None for a large file that needs no cleaning and can be copied as it is."""
     with open(f"{job.files}/{path}", "rb", buffering=0) as file:
         if may_change(path, job.settings) or os.fstat(file.fileno()).st_size <= _LARGE:
             return file.read()

@@ -1,4 +1,4 @@
-"""Provides the worker processes that derive files. None of them outlives the main process."""
+"""Provides the worker processes that clean and parse files. None of them outlives the main process."""
 
 import gc
 import multiprocessing
