@@ -38,7 +38,10 @@ RULE_NAMES = (
 
 
 class NoisePattern(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """A user's own noise rule: in files that match a glob in `files`, each match of `find` is replaced."""
+    """A user's rule for removing meaningless differences: it replaces `find` in files that match `files`.
+
+    `find` is a regular expression, and `files` has globs.
+    """
 
     name: str
     find: str
@@ -54,7 +57,7 @@ class NoisePattern(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class NoiseSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """The built-in noise rules that a project switches off, and the patterns that it adds."""
+    """The built-in rules for removing meaningless differences that a project disables, and those it adds."""
 
     disable: tuple[str, ...] = ()
     patterns: tuple[NoisePattern, ...] = ()
@@ -66,7 +69,7 @@ class NoiseSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 def derivation(settings: NoiseSettings) -> Derivation:
-    """Return the rules' version and these settings, as a manifest records them.
+    """Return what a manifest records of how files were normalized: the rules' version and these settings.
 
     The result equals its own round trip through JSON, so it can be compared with a stored one.
     """

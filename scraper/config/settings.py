@@ -25,7 +25,7 @@ _BAD_REF = re.compile(r"[\x00-\x20\x7f~^:?*\[\\]|\.\.|@\{|//|^[-/]|/$|^$")
 
 
 class IgnoreSettings(Struct, frozen=True):
-    """The changes to leave out of reports: by the id of their rule, and by globs of their names."""
+    """The API changes to leave out of reports, by the id of the rule that finds them or by name globs."""
 
     rules: tuple[str, ...] = ()
     names: tuple[str, ...] = ()
@@ -81,7 +81,7 @@ class SourceSettings(Struct):
 
 
 class ReleaseRule(Struct):
-    """The key `releases`, which finds releases by folder, by tag, by commit message or at the tip."""
+    """The configuration key `releases`: find releases by folder, tag, commit message or the branch's tip."""
 
     folder: str | None = None
     tag: str | None = None

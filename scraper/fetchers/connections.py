@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 
 class Connections(ExitStack):
-    """Opens the sources of one run, and closes them on exit. Opening a source sends no request.
+    """Opens the repositories that one run reads from, and closes them on exit. Opening sends no request.
 
     The caller sets `succeeded` once the run has gone well, which lets a new recording replace an old one. The
     imports are inside the methods, so that a run loads only the kinds of source that it uses.
@@ -38,7 +38,7 @@ class Connections(ExitStack):
         self.callback(self.scheduler.stop)
 
     def record_to(self, file: Path) -> None:
-        """Record the replies of every Gitiles source that is opened after this call in a cassette file."""
+        """Save the HTTP replies of every Gitiles repository opened after this call, to replay them later."""
         from scraper.fetchers.http.cassette import Recording
 
         self._recording = recording = Recording(file)
@@ -80,7 +80,7 @@ class Connections(ExitStack):
         return Gitiles(settings.name, settings.name, http, self._limits, bool(credentials))
 
     def replayed(self, file: Path, keep_names: bool = False) -> list[Source]:
-        """Open a source for each repository that a cassette file has replies from.
+        """Open each repository that a file of recorded HTTP replies covers, to be read without a network.
 
         The sources are named after the file, or with `keep_names` after the recorded URLs.
         """

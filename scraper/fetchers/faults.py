@@ -70,7 +70,7 @@ class NotFoundError(RefusedError):
 
 
 class NotRecordedError(RefusedError, LastingError):
-    """The cassette file that is being replayed has no complete reply to this request."""
+    """The file of recorded HTTP replies that is being replayed has no complete reply to this request."""
 
 
 class BadReplyError(SourceError):

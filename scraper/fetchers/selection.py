@@ -22,9 +22,9 @@ _UNCOUNTED = 1 << 30
 
 
 class _Part(NamedTuple):
-    """The selected files of one folder, with paths relative to it. `total` counts all the files below it.
+    """The files to download from one folder, with paths relative to that folder.
 
-    If they were not counted, `total` is `_UNCOUNTED`.
+    `total` counts all the files below the folder, or is `_UNCOUNTED` if they were not counted.
     """
 
     folder: Location
@@ -65,7 +65,7 @@ class Selection:
     def download(
         self, side: Side, keep: Callable[[Entry, bytes], None]
     ) -> Iterator[tuple[Entry, str | None]]:
-        """Download the files of one side, and call `keep` with each whose content hashes to its id.
+        """Download the selected files of the old or new commit, and pass each that is intact to `keep`.
 
         Yields each other file with the reason why it failed. A submodule is yielded with None as its reason.
         """
@@ -87,7 +87,7 @@ class Selection:
         return {side: self._trees.entries(folder) for side, folder in folders.items()}
 
     def _add_folder(self, folders: dict[Side, Location]) -> None:
-        """Select the files that differ between the two sides of a folder, or all if it has one side."""
+        """Select a folder's files that differ between the two commits, or all if only one has the folder."""
         self._walked += 1
         if len(folders) == 2 and self._walked <= _MOST_FOLDERS_WALKED:
             entries = self._entries(folders)
@@ -115,19 +115,19 @@ class Selection:
 
 
 def _differing(entries: dict[Side, dict[str, Entry]]) -> set[str]:
-    """Return the names whose entries differ between the two sides of a folder, or are on one side only."""
+    """Return the names in a folder that were added, removed or changed between the old and the new commit."""
     return {name for name, _ in entries.get("old", {}).items() ^ entries.get("new", {}).items()}
 
 
 def _from_root(part: _Part, entry: Entry) -> Entry:
-    """Return an entry of a part with its path made relative to the repository's root."""
+    """Return a file's entry with a path from the repository's root, and not from the folder `part`."""
     return entry._replace(path=part.folder.path_of(entry.path))
 
 
 class _PartsDestination:
-    """Receives a selection's files, one folder after another, so that each blob is downloaded only once.
+    """Receives downloaded files, one folder after another, so that equal content is downloaded only once.
 
-    It is the download's `Destination`, and also its `Base`, which has no files for a diff to start from.
+    It implements `Destination`. It also implements `Base`, but has no files to which a diff could be applied.
     """
 
     def __init__(self, files: list[Entry], keep: Callable[[Entry, bytes], None]) -> None:
@@ -137,7 +137,7 @@ class _PartsDestination:
             self._by_blob[entry.id].append(entry)
 
     def start_part(self, part: _Part) -> None:
-        """Make `missing` the files of this part that have not been received yet."""
+        """Move on to the folder `part`, and set `missing` to its files that have not been received yet."""
         self._folder = part.folder
         self.missing = {entry.path: entry for entry in part.files if entry.id in self._by_blob}
 

@@ -62,17 +62,17 @@ class Destination(Protocol):
     missing: dict[str, Entry]
 
     def wanted_blobs(self) -> list[Entry]:
-        """Return one of the missing files for each distinct blob id."""
+        """Return the files that are still to be downloaded, only one for each distinct git hash."""
 
     def offer(self, content: bytes, route: str) -> bool:
-        """Store the content as every missing file that has its hash, and return whether there was any."""
+        """Store downloaded bytes as each awaited file that has their git hash, and return whether any has."""
 
 
 class Base(Protocol):
     """A release on disk to which a downloaded diff can be applied."""
 
     def diff_range(self) -> tuple[str | None, Location]:
-        """Return the commit that the diff should start from, and the folder at which it should end.
+        """Return the commit to diff from, and the commit and folder to diff to, to get the wanted release.
 
         The commit is None if the diff must add every file from nothing.
         """
@@ -82,10 +82,10 @@ class Base(Protocol):
 
 
 class Download(NamedTuple):
-    """An order to a source: put the files that `into` is missing there, from the folder `location`.
+    """A request to download, from the repository folder `location`, the files that `into` still lacks.
 
     `total` counts all the folder's files, and `is_whole` is false if only some of them are wanted. `via`
-    limits the download to one route.
+    allows only one download method, such as `archive`.
     """
 
     location: Location
@@ -134,7 +134,7 @@ class Source(Protocol):
         """
 
     def deliver(self, download: Download) -> None:
-        """Download every file that the destination is missing, or raise if some file can't be had."""
+        """Download every file that `download.into` still lacks, or raise if some file can't be had."""
 
     def log(self, revision: str, path: str = "") -> Iterator[LogEntry]:
         """Yield the commits that touch a path, newest first, and fetch them only as they are needed.
@@ -143,4 +143,4 @@ class Source(Protocol):
         """
 
     def blame(self, commit: str, path: str, shown_as: str) -> list[BlameRegion]:
-        """Return which commit last changed each line of a file. The regions get `shown_as` as their path."""
+        """Return which commit last changed each line of a file, with `shown_as` as the file's path."""

@@ -51,14 +51,15 @@ class ResolvedUrl:
         )
 
     def files(self, side: Side) -> list[Entry]:
-        """Return one side's files, by path from the repository's root. A diff has only changed files."""
+        """Return the files of the URL's old or new commit, with full paths. A diff has only changed files."""
         return self._selection.files(side)
 
     def read(self, side: Side, take: Callable[[Finding], None], *, with_blame: bool = False) -> None:
-        """Download the files of one side, and call `take` with the outcome for each file of either side.
+        """Download the files of the URL's old or new commit, and call `take` with the outcome for each file.
 
-        A file's outcome is its content, the reason why it failed, or the fact that this side has no content
-        for it. `with_blame` adds the blame if the URL is that of a blame page.
+        The outcome is the file's content, the reason why it failed, or a note that this commit has no content
+        for it, as when only the other commit has the file. `with_blame` adds the blame if the URL is that of
+        a blame page.
         """
         side = side if self.kind == "diff" else "new"
 
@@ -127,7 +128,7 @@ def _source(repository: str, project: Project) -> SourceSettings:
 
 
 def _resolve_revisions(gitiles: Gitiles, address: Address) -> tuple[Place, dict[Side, str]]:
-    """Split a URL into its revisions and its path, and return those with the commit id of each side.
+    """Split a Gitiles URL into its revisions and its path, and look up the commit id of each revision.
 
     A ref's name may hold slashes, so the split can depend on which refs exist. A repository may have millions
     of refs, so they are requested only if the usual split fails.
@@ -150,7 +151,10 @@ def _resolve_revisions(gitiles: Gitiles, address: Address) -> tuple[Place, dict[
 
 
 def _commits(gitiles: Gitiles, address: Address, place: Place) -> dict[Side, str] | str:
-    """Return the commit id of each side that has one, or else the revision that the server does not know."""
+    """Return the commit ids that a URL names, as `new` and, if it compares two commits, `old`.
+
+    If the server does not know a revision, returns that revision's name instead.
+    """
     new = gitiles.commit(place.revision)
     if new is None:
         return place.revision

@@ -1,4 +1,4 @@
-"""Collects the rows of a release's `blame.jsonl`, from the source or from the copy that is being replaced."""
+"""Collects a release's git blame for `blame.jsonl`, from the repository or from the copy on disk."""
 
 import logging
 from collections.abc import Collection, Iterable
@@ -27,11 +27,11 @@ def release_blame(
     wanted: list[Entry],
     kept: list[Entry],
 ) -> tuple[list[BlameRegion], set[str]]:
-    """Return a release's blame rows, and the globs of the files that they cover.
+    """Return the git blame of a release's files, and the globs that say which files it covers.
 
-    `wanted` are the files from the source, and `kept` are those that a partial release keeps from before. The
-    rows of `previous`, the copy being replaced, are reused where they are still valid. If the source refuses
-    to show blame, only those rows are returned.
+    `wanted` are the files from the repository, and `kept` are those that stay from an earlier fetch of only
+    some files. The blame of `previous`, the copy being replaced, is reused where it is still valid. If the
+    server refuses to show blame, only the reused rows are returned.
     """
     before = previous.manifest if previous else None
     same = before if before and before.tree == location.tree else None
@@ -52,7 +52,10 @@ def _regions(
     globs: Collection[str],
     known: list[BlameRegion],
 ) -> list[BlameRegion]:
-    """Return the `known` blame regions, and fetch those of the other non-empty files that match the globs."""
+    """Fetch the git blame of the non-empty files that match the globs, and return it added to `known`.
+
+    Files that `known` already covers are not requested.
+    """
     if not globs:
         return known
     with_lines = (e.path for e in entries if e.mode not in (SYMLINK, SUBMODULE) and e.id != EMPTY_BLOB)

@@ -1,4 +1,8 @@
-"""Assembles a release's folder from verified files, and derives `normalized/` and `data/` as they arrive."""
+"""Assembles a release's folder, and makes `normalized/` and `data/` from its files as they arrive.
+
+`normalized/` has the files without meaningless differences such as build dates. `data/` has the API data that
+is extracted from them.
+"""
 
 import logging
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -30,9 +34,9 @@ _FILES_WORTH_WORKERS = 300
 
 
 class Build:
-    """One release that is being assembled in a staging folder. `previous` is the copy that it will replace.
+    """One release that is being assembled in a temporary folder. `previous` is the copy that it will replace.
 
-    The caller fills `stage` with the files in `entries`, and then calls `seal`.
+    The caller supplies the content of each file in `entries` to `stage`, and then calls `seal` to finish.
     """
 
     def __init__(
@@ -62,7 +66,7 @@ class Build:
             )
 
     def reuse(self) -> None:
-        """Stage each wanted file that is on disk: from a killed run, the previous copy or other releases."""
+        """Add each needed file that is on disk: from a killed run, the previous copy or other releases."""
         self.stage.resume()
         if self.previous:
             self.stage.link_from(self.previous)
@@ -77,9 +81,10 @@ class Build:
         only: Iterable[str] = (),
         proofs: Mapping[str, Proof],
     ) -> Release:
-        """Finish deriving, write the manifest and checksums, and return the staged release, ready to publish.
+        """Finish the release's folder, with manifest and checksums, and return it ready to move into place.
 
-        Each file is recorded as `verified`, unless `proofs` gives its path a weaker proof.
+        This waits until all files are normalized and their data is extracted. The manifest marks each file as
+        `verified` against git's hash, unless `proofs` names a weaker check for its path.
         """
         assert not self.stage.missing
         derived = self._deriver.finish() if self._deriver else None
@@ -115,12 +120,12 @@ class Build:
         disk.remove(self.stage.folder)
 
     def close(self) -> None:
-        """Stop deriving, so that no worker writes into the staging folder after this call."""
+        """Stop normalizing files and extracting data, so that no worker writes after this call."""
         if self._deriver:
             self._deriver.close()
 
     def _on_file(self, record: FileRecord) -> None:
-        """Start deriving a file that has just been staged, and report the progress."""
+        """Start normalizing a file that has just arrived and extracting its data, and report the progress."""
         if self._deriver and record.mode != SYMLINK:
             self._deriver.add(record.path, record.blob)
         if self._progress:
@@ -149,7 +154,10 @@ class Build:
 
 
 def _earlier(slot: Slot) -> EarlierRun | None:
-    """Return the release on disk whose derived files this build is likeliest to be able to reuse, if any."""
+    """Return the stored release whose normalized files and extracted data are likeliest to be reusable.
+
+    Returns None if there is none.
+    """
     derived = [other for other in slots(slot.project) if other.work(DERIVED).is_file()]
     nearest = slot if slot in derived else nearest_slot([s for s in derived if s.complete], slot.release)
     return nearest and EarlierRun(nearest.folder, nearest.work(DERIVED), is_replaced=nearest == slot)
@@ -159,9 +167,10 @@ def _earlier(slot: Slot) -> EarlierRun | None:
 def building(
     request: Request, slot: Slot, previous: Release | None, entries: Sequence[Entry]
 ) -> Iterator[Build]:
-    """Start the `Build` of a release, with worker processes if it is large, and yield it.
+    """Start assembling a release in a temporary folder, and yield its `Build`.
 
-    If the block fails, the files that were verified stay in the staging folder for the next run.
+    A large release gets worker processes. If the block fails, the files that passed their hash check stay in
+    the folder for the next run.
     """
     if len(entries) > request.project.limits.file_count:
         raise LimitError("the release", "file_count", request.project.limits.file_count)

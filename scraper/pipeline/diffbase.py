@@ -39,10 +39,11 @@ class DiffBase:
         return self.release.read(path) if self.release else b""
 
     def diff_range(self) -> tuple[str | None, Location]:
-        """Return the commit that the diff should start from, and the folder at which it should end.
+        """Return the commit to diff from, and the commit and folder to diff to, to get the wanted release.
 
-        Gitiles compares one path at two commits, so releases in different folders can be compared only
-        through the project's `rolling` folder. The commit is None if the diff must start from nothing.
+        Gitiles compares one path at two commits. So releases in different folders can be compared only
+        through a folder that upstream overwrites with each release, which the configuration key `rolling`
+        names. The first commit is None if the diff must add every file from nothing.
         """
         base = self.release.manifest if self.release else None
         if base and base.commit and base.path is not None and base.tree and base.tree != self._location.tree:

@@ -22,8 +22,8 @@ _MOST_ANSWERS = 5000
 def fetching(request: Request) -> Iterator[tuple[FetchResult, list[ScraperError]]]:
     """Fetch the requested releases, and yield the result with the errors of those that failed.
 
-    The result's change summaries and notices count as delivered only if the block ends without an exception.
-    Otherwise they stay queued for the next run.
+    The result's change summaries and messages for the user count as delivered only if the block ends without
+    an exception. Otherwise they stay queued for the next run.
     """
     request.check()
     with locked(request.project.folder) as store:
@@ -53,7 +53,7 @@ def fetching(request: Request) -> Iterator[tuple[FetchResult, list[ScraperError]
 
 @contextmanager
 def open_sources(request: Request) -> Iterator[tuple[Connections, Failover]]:
-    """Open the sources that a request calls for, and yield their connections and a `Failover` over them.
+    """Open a fetch's repositories, and yield their connections and a `Failover` that tries them in order.
 
     The caller must hold the project's lock.
     """
@@ -75,7 +75,7 @@ def open_sources(request: Request) -> Iterator[tuple[Connections, Failover]]:
 
 
 def _add_news(results: list[FetchedRelease], store: Store) -> None:
-    """Add each queued change summary to its release's result.
+    """Add to each release's result the summary of its changes that is waiting to be printed.
 
     A summary left by an earlier run, for a release that this run was not asked for, gets a result of its own.
     """

@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 def prepare_news(
     request: Request, store: Store, failover: Failover, slot: Slot, date: str
 ) -> Callable[[Release], str]:
-    """Return a function that summarises, in Markdown, what a staged release changes.
+    """Return a function that summarises, in Markdown, what a newly downloaded release changes.
 
     The release is compared with the copy that it replaces, or else with the release before it. That older
     release is repaired here if it is damaged.
@@ -48,9 +48,10 @@ def _release_before(store: Store, release: str, date: str) -> Slot | None:
 
 
 def _compare(request: Request, base: Slot | None, slot: Slot, new: Release) -> str:
-    """Return a Markdown report of the changes from `base` to `new`, which will be published in `slot`.
+    """Return a Markdown report of the changes from the stored release `base` to the downloaded one, `new`.
 
-    If the comparison fails, the text says why and lists the changed files.
+    The report's links lead to `slot`, the folder that `new` will be moved to. If the comparison fails, the
+    text says why and lists the changed files.
     """
     published = f"Published {code_span(new.manifest.release)}."
     if base is None:

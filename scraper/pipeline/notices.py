@@ -1,4 +1,4 @@
-"""Queues notices about problems that fail no run but need a person, such as a source that stays down."""
+"""Queues messages about problems that fail no run but need a person, such as a server that stays down."""
 
 from collections.abc import Collection
 from datetime import UTC, datetime, timedelta
@@ -21,10 +21,11 @@ def watch_sources(
     published_from: Collection[str | None],
     has_failed: bool,
 ) -> None:
-    """Record which sources answered, and queue a notice for one that stays down or hides its log.
+    """Record which repositories answered, and queue a warning for one that stays down or hides its log.
 
-    `published_from` names the sources that this run published a release from. A source that is down is not
-    reported if the run has failed anyway, or if a later source has delivered new content meanwhile.
+    `published_from` names the repositories that this run stored a release from. One that is down is not
+    reported if the run has failed anyway, or if one later in the configured order has delivered new content
+    meanwhile.
     """
     state = store.state
     names = [catalog.source.name for catalog in failover.catalogs]
@@ -51,7 +52,7 @@ def watch_sources(
 
 
 def watch_age(project: Project, store: Store) -> None:
-    """Queue a notice if the newest commit of any release on disk is older than `stale_after` days."""
+    """Queue a warning if even the newest commit among the stored releases is over `stale_after` days old."""
     days = project.settings.stale_after
     newest = max(filter(None, (store.origin(slot).date for slot in store.releases)), default=None)
     if days and newest and (datetime.now(UTC) - timedelta(days)).isoformat() > newest:
@@ -60,7 +61,7 @@ def watch_age(project: Project, store: Store) -> None:
 
 
 def watch_names(state: State, offered: list[str]) -> None:
-    """Queue a notice if some releases are named by dates and others by versions, as their order is a guess.
+    """Queue a warning if some releases are named by dates and others by versions, as their order is a guess.
 
     `offered` has the releases' names, oldest first.
     """
@@ -79,7 +80,11 @@ def watch_names(state: State, offered: list[str]) -> None:
 
 
 def _is_ahead(store: Store, failover: Failover, name: str, position: int) -> bool:
-    """Return whether the latest release came from this source because the others lacked it, or lack it."""
+    """Return whether the repository `name` supplied the latest stored release ahead of the other ones.
+
+    That is assumed if it is not first in the configured order, where `position` is its index, or if none of
+    those that were listed in this run has the release.
+    """
     if store.latest is None or store.origin(Slot(store.project, store.latest)).source != name:
         return False
     listings = failover.listings.values()

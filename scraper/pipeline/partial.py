@@ -1,6 +1,6 @@
 """Adds files to a partial release, which holds only some of a release's files.
 
-Where two files have the same path, the one with the stronger proof of its content stays.
+Where two files have the same path, the one whose content was checked more strictly stays.
 """
 
 import logging
@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 
 
 def files_to_keep(slot: Slot, earlier: Release | None, paths: Iterable[str]) -> list[FileRecord]:
-    """Return the files of a partial release that stay when files are added at `paths`.
+    """Return the files of an incompletely stored release that stay when new files are added at `paths`.
 
     Damaged files, and those in the way of the new paths, are left out. A complete release keeps none. Raises
     UsageError if the manifest is damaged.
@@ -57,7 +57,7 @@ def _undamaged(earlier: Release, records: list[FileRecord]) -> list[FileRecord]:
 
 
 def blame_of_unchanged(earlier: Release | None, entries: Iterable[Entry]) -> list[BlameRegion]:
-    """Return an earlier release's blame rows for the entries that it has with the same id and mode."""
+    """Return the stored git blame of the files in `entries` that are the same in the release `earlier`."""
     if earlier is None:
         return []
     regions = intact_blame(earlier) or []
@@ -69,10 +69,11 @@ def blame_of_unchanged(earlier: Release | None, entries: Iterable[Entry]) -> lis
 def add_to_partial(
     project: Project, release: str, files: Mapping[str, Candidate], blobs: SpooledBlobs, *, force: bool
 ) -> dict[str, Proof]:
-    """Add recovered files, given by path, to a partial release, and publish it if anything changed.
+    """Add files that were recovered from saved pages or diffs to an incompletely stored release.
 
-    A different file with an equal proof is replaced only with `force`, and one with a stronger proof never
-    is. Returns each path that was refused, with the proof of the file that was in its way.
+    The release is rewritten only if anything changed. A different file at the same path is replaced if it was
+    checked less strictly than the new one, only with `force` if equally, and never if more strictly. Returns
+    each path that was refused, with how the file in its way was checked.
     """
     slot = Slot(project.folder, checked_release(release), complete=False)
     with locked(project.folder) as store:

@@ -1,4 +1,4 @@
-"""Builds a published release again from the files on disk, with no network."""
+"""Builds a stored release's folder again from the files on disk, with no network."""
 
 from scraper.errors import IncompleteError, UnreadableError
 from scraper.pipeline.build import building
@@ -14,9 +14,9 @@ from scraper.text import some_of
 def rebuild(
     request: Request, store: Store, slot: Slot, release: Release, source: str | None = None
 ) -> FetchedRelease:
-    """Build and publish a release again from the files on disk, and return its result as `rederived`.
+    """Build a stored release again from the files on disk, and return a result with the status `rederived`.
 
-    Raises IncompleteError if its records are damaged, or some file has no intact copy on disk.
+    Raises IncompleteError if its manifest or blame is damaged, or some file has no intact copy on disk.
     """
     try:
         manifest = release.manifest

@@ -21,10 +21,10 @@ from scraper.store.published import Release
 def repair(
     project: Project, store: Store, slot: Slot, jobs: int | None, sources: Callable[[], Failover]
 ) -> None:
-    """Restore a damaged release from other files on disk, or else from a source that has the same tree.
+    """Restore a damaged release from other files on disk, or else by downloading the same content again.
 
-    `sources` opens the project's sources, and is called only if the disk is not enough. Raises
-    IncompleteError if no source has the content.
+    `sources` opens the project's repositories, and is called only if the disk is not enough. Raises
+    IncompleteError if none of them has the content.
     """
     release = open_to_replace(slot)
     manifest = release.manifest if release else None
@@ -40,7 +40,7 @@ def repair(
         raise IncompleteError("it holds captures, which no source can mend; recover them again")
 
     def find(catalog: Catalog, name: str) -> Offer | None:
-        """Find the release's tree at its original commit, or else where the source offers it today."""
+        """Find the damaged release's exact content at its original commit, or else where it is today."""
         offers = [catalog.find(name)]
         if origin.commit and origin.path is not None and catalog.source.commit(origin.commit):
             offers.insert(0, Offer(origin.commit, origin.path, origin.commit, origin.path))

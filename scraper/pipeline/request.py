@@ -49,17 +49,23 @@ class Request(NamedTuple):
         return {*self.project.settings.blame, *self.blame}
 
     def slot(self, release: str) -> Slot:
-        """Return the place of a release in the output, which with `--only` is among the partial releases."""
+        """Return where a release is stored: under `partial/` if `--only` selects just some of its files."""
         return Slot(self.project.folder, release, complete=not self.only)
 
     def may_be_met_by(self, manifest: Manifest) -> bool:
-        """Return whether a stored release satisfies this request, provided that its tree is up to date."""
+        """Return whether a stored release has the files and blame asked for, assuming upstream is unchanged.
+
+        It is False if an option such as `--record` demands a real download.
+        """
         if self.record or (self.only and self.via) or manifest.tree is None:
             return False
         return set(self.only) <= set(manifest.only) and self.blame_globs <= set(manifest.blame)
 
     def needs_deriving(self, manifest: Manifest) -> bool:
-        """Return whether a stored release's `normalized/` and `data/` are wanted, and absent or outdated."""
+        """Return whether a stored release's normalized files and extracted data must be made, or made again.
+
+        That is so if they are wanted, and are absent or were made with other rules.
+        """
         is_current = manifest.derived == derivation(self.project.noise) or manifest.doxygen is False
         return not self.files_only and not is_current
 
@@ -67,7 +73,7 @@ class Request(NamedTuple):
 def release_result(
     slot: Slot, status: Status, manifest: Manifest, routes: Mapping[str, int], source: str | None
 ) -> FetchedRelease:
-    """Return the result for a release that is on disk. `routes` counts its files by how they arrived."""
+    """Return the `fetch` result for a stored release. `routes` counts its files by how they were obtained."""
     return FetchedRelease(
         release=slot.release,
         status=status,

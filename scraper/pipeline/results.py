@@ -13,8 +13,8 @@ Status = Literal["published", "unchanged", "rederived", "failed"]
 class FetchedRelease(Struct, kw_only=True):
     """The outcome of fetching one release.
 
-    `routes` counts its files by how they arrived, such as `archive` or `local`. `unproved` counts the
-    recovered files in a partial release that were not checked against a full blob id.
+    `routes` counts its files by how they were obtained, such as `archive` or `local`. `unproved` counts the
+    files that were recovered from saved pages or diffs and not checked against a full git hash.
     """
 
     release: str

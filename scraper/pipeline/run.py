@@ -42,7 +42,7 @@ class Run:
         self._has_listed = False
 
     def fetch_releases(self) -> None:
-        """Fetch the requested releases, and record withdrawals and sources that are down."""
+        """Fetch the requested releases, and record which upstream has deleted and which servers are down."""
         request = self._request
         for name in request.releases:
             self._state.release(request.slot(name).label).is_removable = False
@@ -61,7 +61,11 @@ class Run:
                 watch_age(self._project, self._store)
 
     def finish(self) -> None:
-        """Remove surplus releases, derive outdated ones again, clean up and save. This needs no source."""
+        """Do the work that follows the downloads and needs no network.
+
+        It removes the releases beyond the number to keep, rebuilds those that were normalized with other
+        rules, deletes unneeded working files and saves the state.
+        """
         asked = {self._request.slot(result.release): result for result in self.results}
         if self._has_listed:
             self.removed = remove_surplus(self._store, self._project.settings.keep, spared=asked)
@@ -106,10 +110,10 @@ class Run:
             self._announce_passed_over(offered, remaining)
 
     def _candidates(self, count: int | None, with_history: bool) -> list[str]:
-        """Return the names of the releases to choose from, oldest first.
+        """Return the names of the releases that `--all` or `latest` may fetch, oldest first.
 
-        Withdrawn releases are included only if the offered ones are too few: with `with_history`, when there
-        are fewer than `count` or `count` is None, and otherwise when there are none.
+        Releases that upstream has deleted are included only if the others are too few: with `with_history`,
+        when there are fewer than `count` or `count` is None, and otherwise when there are none.
         """
         failover, state = self._failover, self._state
         with_departed = list(failover.offered(with_history))
@@ -138,14 +142,17 @@ class Run:
         self._store.save()
 
     def _is_disk_ahead(self, offered: list[str]) -> bool:
-        """Return whether the latest release on disk is newer than all offered ones, and is not withdrawn."""
+        """Return whether the latest stored release is newer than all that the repositories list, `offered`.
+
+        It is False if upstream is known to have deleted that release.
+        """
         latest = self._store.latest
         if latest is None or latest in offered or self._state.is_withdrawn(latest):
             return False
         return self._not_after_latest(offered) == offered
 
     def _not_after_latest(self, offered: list[str]) -> list[str]:
-        """Return the offered releases that are no newer than the latest release on disk."""
+        """Return the releases in `offered` that are no newer than the latest release on disk."""
         latest, dates = self._store.latest or "", {}
         if latest not in offered and are_commit_ids(offered):
             catalog, offers = next(pair for pair in self._failover.listings.items() if offered[-1] in pair[1])
@@ -154,8 +161,9 @@ class Run:
         return [release for release in ordered[: ordered.index(latest) + 1] if release in offered]
 
     def _fetch_unnamed(self, release: str) -> NoFolderError | None:
-        """Fetch a release that `--all` or `latest` chose, and mark it as one that `keep` may remove.
+        """Fetch a release that `--all` or `latest` chose, as opposed to one that the user named.
 
+        If it is new on disk, it is marked as removable once it is older than the number of releases to keep.
         Returns the error if the release has no folder, as with a tag from before the documentation began.
         """
         slot, is_optional = self._request.slot(release), release not in self._project.settings.pins
@@ -181,7 +189,7 @@ class Run:
         self._state.announced = sorted({*offered, *elsewhere.intersection(announced)})
 
     def _derive_stale(self) -> None:
-        """Derive again each release that was made with other noise rules, so that any two can be compared."""
+        """Rebuild each stored release that was normalized with other rules, so any two can be compared."""
         current = derivation(self._project.noise)
         for slot, summary in list(self._store.releases.items()):
             if summary and summary.derived not in (None, current):

@@ -1,4 +1,4 @@
-"""Fetches one release from one source: lists its files, reuses or downloads each, and publishes them."""
+"""Fetches one release from one repository: lists its files, reuses or downloads each, and stores them."""
 
 import logging
 from collections.abc import Callable, Iterable, Mapping
@@ -31,8 +31,9 @@ log = logging.getLogger(__name__)
 class _Contents(NamedTuple):
     """The files of a release that is about to be built.
 
-    `wanted` come from the source, and `kept` stay from an earlier partial release. `only` has the globs that
-    a partial release covers. `is_new` is true if the files differ from those of the copy on disk.
+    `wanted` come from the repository. If only some of the release's files are stored, `only` has the globs
+    that select them, and `kept` has those that stay from earlier runs. `is_new` is true if the files differ
+    from those of the copy on disk.
     """
 
     wanted: list[Entry]
@@ -55,11 +56,12 @@ def transfer(
     origin: Origin | None = None,
     announce: Callable[[Release], Pending] | None = None,
 ) -> FetchedRelease:
-    """Download the release at `location`, publish it in `slot` unless nothing changed, and return its result.
+    """Download a release, store it unless nothing changed, and return the outcome.
 
-    `previous` is the copy that is in the slot. `origin`, if given, is recorded in place of this source and
-    commit. If the files are new, `announce` is called with the staged release before it is published, and
-    returns the summary and notice to queue.
+    `location` is its commit and folder in the repository, `slot` is its folder on disk, and `previous` is the
+    copy that is there. `origin`, if given, is recorded in place of this repository and commit. If the files
+    are new, `announce` is called with the finished release before it is moved into place, and returns the
+    change summary and the message to queue for the user.
     """
     source = catalog.source
     listing, odd_modes = source.listing(*location)
@@ -126,7 +128,7 @@ def _is_all_there(
 
 
 def _take_from_disk(request: Request, build: Build, base: DiffBase, kept: Iterable[FileRecord]) -> None:
-    """Stage the wanted files that are already on disk.
+    """Copy the needed files that are already on disk into the release that is being built.
 
     `--via` and `--record` must really download, so they reuse only the files that their download won't bring.
     """

@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 
 
 class Update:
-    """Updates one release: leaves it as it is, derives it again or downloads it.
+    """Updates one stored release: leaves it as it is, rebuilds it from its files on disk, or downloads it.
 
     The slow imports are inside the methods, so that a run with nothing new does not load them.
     """
@@ -39,9 +39,10 @@ class Update:
         self._published = open_to_replace(self._slot)
 
     def run(self, is_optional: bool) -> FetchedRelease:
-        """Update the release from the first source that can deliver it, and return its result.
+        """Update the release from the first repository that can deliver it, and return the outcome.
 
-        If the sources have only older versions, the copy on disk stays and a notice is queued.
+        If the repositories have only older versions, the copy on disk stays and a message for the user is
+        queued.
         """
         release = self._slot.release
         try:
@@ -63,9 +64,10 @@ class Update:
             return result
 
     def _fetch_with_corrections(self, catalog: Catalog, offer: Offer) -> FetchedRelease:
-        """Update the release from this source and, if it is unchanged, look for a correction in later ones.
+        """Update the release from one repository and, if nothing changed, look for newer content in the next.
 
-        Otherwise a source that is never updated would hide the corrections that the others have.
+        Otherwise a mirror that is never updated would hide the corrections that those configured after it
+        have.
         """
         result = self._fetch_from(catalog, offer)
         self._known.was_older_said = False
@@ -81,9 +83,9 @@ class Update:
         return result
 
     def _is_correction(self, first: Catalog, offer: Offer, later: Catalog, other: Offer) -> bool:
-        """Return whether the source `later` has other content for the release than `first`, and newer.
+        """Return whether the repository `later` has different and newer content for the release than `first`.
 
-        Newer means that its commit descends from the one that `first` offers.
+        Newer means that its commit descends from the one at which `first` has the release.
         """
         tree = self._known_tree(later, other) or later.locate(other).tree
         if tree in (self._known.origin.tree, self._known.older_trees.get(later.source.name)):
@@ -109,15 +111,15 @@ class Update:
         return self._transfer(catalog, locate(), pending)
 
     def _known_tree(self, catalog: Catalog, offer: Offer) -> str | None:
-        """Return an offer's tree id if the cache or the stored release tells it without a request."""
+        """Return the git tree id of a repository's copy of the release, if it is known without a request."""
         origin = self._known.origin
         is_same_place = (origin.commit or "").startswith(offer.anchor) and origin.path == offer.path
         return catalog.known_tree(offer) or (origin.tree if is_same_place else None)
 
     def _keep(self, source: str | None) -> FetchedRelease | None:
-        """Return the result of keeping the copy on disk, after deriving it again if that is needed.
+        """Return the outcome of keeping the stored release, after rebuilding any outdated normalized files.
 
-        Returns None if the copy is absent, is damaged or lacks something that was asked for.
+        Returns None if the stored copy is absent, is damaged or lacks something that was asked for.
         """
         request, published = self._request, self._published
         if not published or not request.may_be_met_by(published.manifest) or not looks_whole(published):

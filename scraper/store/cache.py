@@ -120,5 +120,5 @@ class Cache:
 
 
 def _checksum(key: bytes, value: bytes) -> int:
-    """Return a checksum that also covers the code, so that it fails for an entry of any other version."""
+    """Return a checksum of a cache entry and this program's code, so another version's entries fail it."""
     return zlib.crc32(value, zlib.crc32(code_digest().encode() + key))

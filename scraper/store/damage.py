@@ -19,7 +19,8 @@ UNLISTED = "not part of the release"
 def looks_whole(release: Release) -> bool:
     """Return whether a release passes the quick check for damage, which goes by sizes and not by hashes.
 
-    Each file must have its recorded size, each link its target, and the derived files their total size.
+    Each downloaded file must have its recorded size, and each link its target. The files in `normalized/` and
+    `data/` must have their recorded total size.
     """
     manifest, listed = release.manifest, release.listed.hashes
     regular = [record for record in manifest.files if record.mode not in (SYMLINK, SUBMODULE)]

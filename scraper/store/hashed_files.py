@@ -1,4 +1,4 @@
-"""Writes a release's derived files and records, and computes each file's SHA-256 while writing it."""
+"""Writes a release's generated files, such as `normalized/`, and computes each SHA-256 while writing."""
 
 import hashlib
 import os

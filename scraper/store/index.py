@@ -27,8 +27,8 @@ def indexed_releases(project: Path) -> dict[str, IndexedRelease]:
 def write_index(project: Path, releases: Sequence[IndexedRelease]) -> str | None:
     """Update `index.json` and the link `latest` if they differ, and return the latest release's name.
 
-    `releases` is oldest first. The latest is the newest that is not withdrawn, or the newest of all if every
-    one is. It is None if there are no releases.
+    `releases` is oldest first. The latest is the newest that upstream has not deleted, or the newest of all
+    if it has deleted every one. It is None if there are no releases.
     """
     candidates = [row for row in releases if not row.withdrawn] or releases
     index = Index(1, project.name, candidates[-1].release if candidates else None, list(releases))

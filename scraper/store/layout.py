@@ -26,7 +26,10 @@ _PARTIAL = "partial"
 
 
 class Slot(NamedTuple):
-    """The place of one release, complete or partial, in a project's folder."""
+    """Names the folder in which one release is stored, whether or not that folder exists.
+
+    `complete` is false for a release of which only some files are stored, under `partial/`.
+    """
 
     project: Path
     release: str
@@ -41,7 +44,7 @@ class Slot(NamedTuple):
         return release_label(self.release, self.complete)
 
     def work(self, purpose: str) -> Path:
-        """Return this release's path within one of the folders in `.work/`, such as `STAGE`."""
+        """Return this release's path for working files, in the subfolder `purpose` of `.work/`."""
         return work_folder(self.project) / purpose / self.label
 
 
@@ -78,7 +81,7 @@ def latest_link(project: Path) -> Path:
 
 
 def nearest_slot(candidates: list[Slot], release: str) -> Slot | None:
-    """Return the candidate with this release's name, else the one before it, else the one after it.
+    """Return the release in `candidates` with this name, else the next older one, else the next newer one.
 
     `candidates` must be oldest first. Returns None if there are none.
     """
@@ -87,7 +90,7 @@ def nearest_slot(candidates: list[Slot], release: str) -> Slot | None:
 
 
 def slots(project: Path, below: Path | None = None) -> list[Slot]:
-    """List a slot for each folder that is named like a release: complete ones first, each kind oldest first.
+    """List the folders that are named like releases, oldest first, and then those under `partial/` likewise.
 
     The folders are looked for in `below` if that is given, and else in the project's folder.
     """

@@ -1,4 +1,4 @@
-"""Locks a project's folder, publishes releases into it, and keeps its state and index up to date."""
+"""Locks a project's output folder, moves finished releases into it, and updates its state and index."""
 
 import os
 from collections.abc import Iterator
@@ -53,20 +53,20 @@ class Store:
         self.save()
 
     def origin(self, slot: Slot) -> Origin:
-        """Return the source, commit and tree that a release came from, as the state records them."""
+        """Return the repository, commit and git tree that a stored release came from, per `.state.json`."""
         return self.state.release(slot.label).origin
 
     def slots(self, complete: bool = True) -> list[Slot]:
-        """Return the complete releases on disk, or else the partial ones, oldest first."""
+        """Return the releases on disk, oldest first: the whole ones, or else those under `partial/`."""
         names = dict.fromkeys([*indexed_releases(self.project), *(slot.release for slot in self.releases)])
         slots = (Slot(self.project, name, complete) for name in self.state.in_order(names))
         return [slot for slot in slots if slot in self.releases]
 
     def publish(self, slot: Slot, staged: Release, pending: Pending | None = None) -> None:
-        """Move a staged release into its slot, and update the state and the index.
+        """Move a finished release into its final folder, `slot`, and update `.state.json` and `index.json`.
 
-        `pending` has the change summary and notice for the release. It is saved first, so that a killed run
-        can't publish the release and lose them.
+        `pending` has the release's change summary and any message for the user. It is saved first, so that a
+        killed run can't move the release into place and lose them.
         """
         if pending:
             pending.manifest = staged.manifest_hash()
@@ -83,9 +83,9 @@ class Store:
         del self.releases[slot]
 
     def forget_absent(self) -> None:
-        """Drop the state of the releases that are not on disk.
+        """Drop from the saved state the releases that are not on disk.
 
-        That a release was withdrawn is remembered for as long as a lagging source still offers it.
+        That upstream deleted a release is remembered for as long as a lagging mirror still has it.
         """
         labels = {slot.label for slot in self.releases}
         offered = {release for source in self.state.sources.values() for release in source.offers}
@@ -102,7 +102,7 @@ class Store:
         self.latest = write_index(self.project, rows)
 
     def _record_published(self, slot: Slot) -> None:
-        """Copy a release's origin into the state, and queue the messages that waited for its publication."""
+        """Record where a stored release came from, and queue the messages held until it was in place."""
         summary, known = self.releases[slot], self.state.release(slot.label)
         if summary is None:
             return

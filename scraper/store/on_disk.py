@@ -17,7 +17,7 @@ from scraper.text import some_of
 
 
 def summaries(project: Path) -> Iterator[tuple[Slot, Summary]]:
-    """Yield the slot and summary of each release whose manifest can be read.
+    """Yield each stored release whose manifest can be read, with the manifest's fields other than its files.
 
     A folder whose manifest names another release, such as a user's renamed copy, is skipped.
     """
@@ -29,7 +29,7 @@ def summaries(project: Path) -> Iterator[tuple[Slot, Summary]]:
 
 
 def is_release_folder(slot: Slot) -> bool:
-    """Return whether a slot's folder is a release that this program wrote, even if it is damaged."""
+    """Return whether a folder holds a release that this program wrote, even if it is damaged."""
     if slot.folder.is_symlink() or not slot.folder.is_dir():
         return False
     with suppress(UnreadableError):
@@ -44,9 +44,9 @@ def is_release_folder(slot: Slot) -> bool:
 
 
 def open_to_replace(slot: Slot) -> Release | None:
-    """Open the release that a fetch into this slot would replace, or return None if none is readable.
+    """Open the stored release that a fetch into the folder `slot` would replace; None if none is readable.
 
-    Raises UsageError if the slot holds something of the user's, which must not be replaced.
+    Raises UsageError if something of the user's is at that path, which must not be replaced.
     """
     folder = slot.folder
     release = open_if_readable(folder)
@@ -59,7 +59,7 @@ def open_to_replace(slot: Slot) -> Release | None:
 
 
 def stored_slots(project: Project) -> list[Slot]:
-    """List every release on disk, damaged or not: complete ones first, and each kind oldest first."""
+    """List every release on disk, damaged or not, oldest first, and then those under `partial/` likewise."""
     ours = {slot for slot in layout.slots(project.folder) if is_release_folder(slot)}
     names = [*indexed_releases(project.folder), *sorted(slot.release for slot in ours)]
     ordered = read_state(project.folder).in_order(names)
@@ -68,7 +68,7 @@ def stored_slots(project: Project) -> list[Slot]:
 
 
 def slots_named(slots: list[Slot], name: str) -> list[Slot]:
-    """Return the slots that a name refers to: the complete release of that name, then the partial one.
+    """Return the stored releases that a name refers to: the whole one, then the one with only some files.
 
     The name may also be `latest` or `partial/NAME`.
     """
@@ -80,7 +80,7 @@ def slots_named(slots: list[Slot], name: str) -> list[Slot]:
 
 
 def required_slots(project: Project, slots: list[Slot], name: str) -> list[Slot]:
-    """Return the slots that a name refers to, or raise a UsageError that lists the releases on disk."""
+    """Return the stored releases that a name refers to, or raise a UsageError that lists those on disk."""
     if found := slots_named(slots, name):
         return found
     there = some_of([slot.label for slot in slots], 40) or "nothing"

@@ -250,7 +250,7 @@ def open_if_readable(folder: Path) -> Release | None:
 
 
 def proved_content(folder: Path, record: FileRecord) -> bytes | None:
-    """Return the bytes of a release's file, or a link's target, or None unless they hash to its id."""
+    """Return a stored file's bytes or a link's target, or None unless it has the recorded git hash."""
     if record.mode == SYMLINK:
         content = (record.target or "").encode()
     elif found := read_regular(f"{folder}/{FILES}/{record.path}"):

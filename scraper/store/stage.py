@@ -1,4 +1,4 @@
-"""Collects a release's files in a staging folder, from which the finished release is published."""
+"""Collects a release's files in a temporary folder, which is moved into place once it is finished."""
 
 import os
 from collections import Counter
@@ -68,11 +68,11 @@ class Stage:
                 self._waiting.setdefault(entry.id, {})[entry.path] = entry
 
     def wanted_blobs(self) -> list[Entry]:
-        """Return one missing entry for each distinct blob id, preferring a regular file to a link."""
+        """Return the files still needed, one for each git hash, preferring a regular file to a link."""
         return [min(entries.values(), key=lambda entry: entry.mode) for entries in self._waiting.values()]
 
     def offer(self, content: bytes, route: str) -> bool:
-        """Store the content at every missing path that has its blob id, and return whether there was any."""
+        """Store bytes as each still-needed file that has their git hash, and return whether there was any."""
         entries = self._waiting.pop(blob_id(content), {})
         for entry in entries.values():
             if entry.mode != SYMLINK:
@@ -99,7 +99,7 @@ class Stage:
                 disk.remove(found.path)
 
     def link_from(self, previous: Release) -> None:
-        """Hard-link the unchanged files of `previous`, the release that the staged one will replace."""
+        """Hard-link the unchanged files of `previous`, the stored release that the new one will replace."""
         files = f"{previous.folder}/{FILES}"
         for record in previous.manifest.files:
             entry = self.missing.get(record.path)
@@ -111,7 +111,10 @@ class Stage:
                 self._claim(entry, content)
 
     def copy_from(self, folder: Path, records: Iterable[FileRecord], route: str) -> None:
-        """Copy the wanted files among `records` from the release in `folder`, counted under `route`."""
+        """Copy the still-needed files among `records` from the release in `folder`.
+
+        The run's statistics count them as obtained by the method `route`.
+        """
         for record in records:
             if record.blob in self._waiting and (content := proved_content(folder, record)) is not None:
                 self.offer(content, route)
@@ -124,9 +127,10 @@ class Stage:
                 return
 
     def seal(self, manifest: Manifest, derived: Mapping[str, str], blame: Iterable[BlameRegion]) -> Manifest:
-        """Write the links, the blame, the checksums and last the manifest, and flush all to the disk.
+        """Finish the release: write its links, blame, checksums and last its manifest, and flush all to disk.
 
-        `derived` has the SHA-256 of each derived file, by path. Returns the manifest with `derived_size` set.
+        `derived` has the SHA-256 of each normalized file and each file of extracted data, by path. Returns
+        the manifest with `derived_size` set to the total size of those files and the blame.
         """
         for path, target in creatable_links(manifest.files).items():
             os.symlink(target, self._place(path))
@@ -150,7 +154,7 @@ class Stage:
         return f"{self._files}/{path}"
 
     def _claim(self, entry: Entry, content: bytes) -> None:
-        """Accept a wanted file that is already at its place in the staging folder."""
+        """Record a needed file as received without writing it, since it is already in the staging folder."""
         del self._waiting[entry.id][entry.path]
         if not self._waiting[entry.id]:
             del self._waiting[entry.id]

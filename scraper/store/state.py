@@ -17,7 +17,7 @@ from scraper.store.layout import state_file
 
 
 class ReleaseState(Struct, omit_defaults=True):
-    """The facts about one release that are kept between runs."""
+    """What `fetch` remembers about one release between runs, such as where it came from."""
 
     # A copy of the manifest's origin, in case the manifest is lost. If the manifest has no date, `date` is
     # the time at which it was written.
@@ -35,7 +35,7 @@ class ReleaseState(Struct, omit_defaults=True):
 
 
 class SourceState(Struct, omit_defaults=True):
-    """The facts about one source that are kept between runs."""
+    """What `fetch` remembers about one repository between runs, such as the releases that it listed."""
 
     last_answered: str | None = None
     # The releases that the source offered when it was last listed.
@@ -55,9 +55,9 @@ class News(Struct):
 
 
 class Pending(Struct):
-    """The messages and facts to add to the state once a release has been published.
+    """The messages for the user, and any force-pushed commit, to record once a new release is in place.
 
-    They apply only if the published manifest has the SHA-256 in `manifest`.
+    They apply only if the manifest of the release on disk has the SHA-256 in `manifest`.
     """
 
     manifest: str = ""
@@ -67,9 +67,9 @@ class Pending(Struct):
 
 
 class State(Struct, omit_defaults=True):
-    """The content of a project's `.state.json`.
+    """The content of a project's `.state.json`, which is what one run of `fetch` remembers for the next.
 
-    `releases` and `pending` are keyed by a release's label, such as `1.0` or `partial/1.0`. `news` and
+    `releases` and `pending` are keyed by a release's folder, such as `1.0` or `partial/1.0`. `news` and
     `notices` are the change summaries and the messages that have not reached the user yet.
     """
 
@@ -86,14 +86,14 @@ class State(Struct, omit_defaults=True):
     said: dict[str, str] = {}
 
     def release(self, label: str) -> ReleaseState:
-        """Return the state of the release with this label, adding an empty one if there is none."""
+        """Return the saved state of the release in the folder `label`, adding an empty one if needed."""
         return self.releases.setdefault(label, ReleaseState())
 
     def is_withdrawn(self, label: str) -> bool:
         return label in self.releases and self.releases[label].withdrawn is not None
 
     def notify_once(self, subject: str, trouble: str | None, notice: str = "") -> None:
-        """Queue a notice, unless `trouble` is what was last reported on this subject.
+        """Queue a message for the user, unless `trouble` is what was last reported on this subject.
 
         The text is `notice`, or else `trouble` itself. A `trouble` of None records that the problem is over.
         """
@@ -104,14 +104,14 @@ class State(Struct, omit_defaults=True):
             self.notices.append(notice or trouble)
 
     def known_names(self) -> set[str]:
-        """Return the names of the releases that are on disk, or that a source offered when last listed."""
+        """Return the names of the releases that are on disk, or that a repository had when last asked."""
         on_disk = (label for label, release in self.releases.items() if release.origin.tree)
         return {*on_disk, *(name for source in self.sources.values() for name in source.offers)}
 
     def in_order(self, names: Iterable[str], dates: Mapping[str, str | None] | None = None) -> list[str]:
         """Sort release names, oldest first.
 
-        Names that are commit ids keep the order in which the sources offer them, and go by date if no source
+        Names that are commit ids keep the order in which the repositories list them, and go by date if none
         does. `dates` gives the dates of releases that are not on disk.
         """
         ordered = in_release_order(dict.fromkeys(names), beside=self.known_names())
@@ -130,7 +130,7 @@ def now() -> str:
 
 
 def read_state(project: Path) -> State:
-    """Return a project's state. It is empty if the file is absent, and has only a notice if it is damaged."""
+    """Return the content of a project's `.state.json`: empty if absent, and only a warning if damaged."""
     try:
         return msgspec.json.decode(state_file(project).read_bytes(), type=State)
     except (FileNotFoundError, NotADirectoryError):

@@ -10,7 +10,7 @@ from scraper.store.layout import READY, RETIRED, Slot, slots, work_folder
 
 
 def swap_in(finished: Path, slot: Slot) -> None:
-    """Move a finished folder into a release's slot, and set aside the version that was there.
+    """Move a finished release to its final folder, `slot`, and set aside the version that was there.
 
     The folder must have been flushed to the disk. The swap is atomic where the system can do that. Elsewhere
     it takes two renames, and `finish_swaps` completes it if the run is killed between them.
@@ -36,7 +36,7 @@ def swap_in(finished: Path, slot: Slot) -> None:
 
 
 def finish_swaps(project: Path) -> None:
-    """Complete the publication of any release that a killed run left in `.work/ready/`."""
+    """Finish moving into place any release that a killed run left in `.work/ready/`."""
     for slot in slots(project, below=work_folder(project) / READY):
         if os.path.lexists(slot.folder):
             retire(slot.work(READY), project)

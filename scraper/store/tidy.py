@@ -1,4 +1,4 @@
-"""Deletes from `.work/` what no run will need again. A failure gives a notice, and does not stop the run."""
+"""Deletes the working files in `.work/` that no run will need. A failure is reported, and stops nothing."""
 
 import time
 from collections.abc import Container, Iterable
@@ -44,7 +44,7 @@ def delete_leftovers(project: Path, state: State, on_disk: Iterable[Slot], faile
 
 
 def _delete(paths: Iterable[Path], state: State, subject: str) -> None:
-    """Delete these paths, and queue one notice on this subject if some can't be deleted."""
+    """Delete these paths, and queue one message for the user, under `subject`, if some can't be deleted."""
     faults = []
     for path in paths:
         try:

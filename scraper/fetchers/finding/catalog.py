@@ -30,7 +30,11 @@ class NoFolderError(UsageError):
 
 
 class Catalog:
-    """The releases that one source offers, according to the project's `releases` rule and its `pins`."""
+    """Lists the releases that one repository has, and finds the commit and folder of each.
+
+    The configuration says how: `releases` by folder, tag, commit message or branch tip, and `pins` by commit
+    id.
+    """
 
     def __init__(self, source: Source, settings: ProjectSettings, cache: Cache) -> None:
         self.source = source
@@ -46,13 +50,13 @@ class Catalog:
 
     @property
     def tip(self) -> str | None:
-        """Return the branch's newest commit, or None if there is no such branch or a cassette lacks it."""
+        """Return the branch's newest commit, or None if the branch is absent or was not in a recording."""
         with suppress(NotRecordedError):
             return self._trees.tip
         return None
 
     def find(self, release: str) -> Offer | None:
-        """Return the source's offer of the release with this name, or None if it has no such release."""
+        """Return the revision and path at which the repository has the named release, or else None."""
         rule = self._settings.releases
         if release in self._settings.pins:
             return self._pinned(release)
@@ -80,7 +84,7 @@ class Catalog:
         return None
 
     def why_empty(self) -> str:
-        """Return the reason why the source offers no release, for an error message."""
+        """Return the reason why no release was found in the repository, for an error message."""
         rule = self._settings.releases
         if rule and not rule.tag and self._trees.tip is None:
             return f"it has no branch {self._settings.branch}"
@@ -101,7 +105,7 @@ class Catalog:
         return tree
 
     def locate(self, offer: Offer) -> Location:
-        """Resolve an offer to a commit, a path and a tree id that is checked against the commit's id.
+        """Return the commit, path and git tree id of a release's folder, checked against git's hashes.
 
         Raises NoFolderError if the commit or the folder does not exist.
         """
@@ -128,10 +132,11 @@ class Catalog:
         return Location(commit, offer.path, tree)
 
     def under_rolling(self, location: Location) -> Location | None:
-        """Find a commit at which the project's `rolling` folder had the same content as this location.
+        """Find a commit at which the folder that upstream overwrites with each release held this release.
 
-        Upstream overwrites that folder with each release, so it has a history that blame and diffs can
-        follow. Returns None if no such folder is configured, or no such commit is found.
+        The configuration key `rolling` names that folder. Unlike the release's own folder, `location`, it has
+        a history that blame and diffs can follow. Returns None if no such folder is configured, or no such
+        commit is found.
         """
         rolling = self._settings.rolling
         if rolling is not None:
@@ -141,14 +146,18 @@ class Catalog:
         return None
 
     def _likely_commits(self, location: Location, rolling: str) -> Iterator[str]:
-        """Yield the commits at which the `rolling` folder may equal the location, likeliest first."""
+        """Yield the commits at which the folder `rolling` may have held a release's files, likeliest first.
+
+        Upstream overwrites `rolling` with each new release. `location` is the release's own commit and
+        folder.
+        """
         yield location.commit
         # Most often, the commit that wrote the release's folder wrote the rolling one too.
         for path, depth in ((location.path, 1), (rolling, HISTORY_DEPTH)):
             yield from (commit.id for commit in islice(self.source.log(location.commit, path), depth))
 
     def _pinned(self, release: str) -> Offer:
-        """Return the offer for a release whose commit the configuration gives under `pins`."""
+        """Return the commit and path of a release that the configuration key `pins` ties to a commit."""
         pin, rule = self._settings.pins[release], self._settings.releases
         path = pin.path if pin.path is not None else rule.path_of(release) if rule else ""
         return Offer(pin.commit, path, pin.commit, path)

@@ -1,4 +1,4 @@
-"""Finds releases by tag, by commit message or at a branch's tip, and has the base class of all finders.
+"""Finds releases by tag, by commit message or at a branch's tip, and has the base class for doing so.
 
 A finder's first request shows whether the repository has changed. The results of its further requests are
 cached, so a run on an unchanged repository does not repeat them.
@@ -60,7 +60,7 @@ def release_date(offer: Offer, trees: Trees, cache: Cache, *, by_path: bool = Fa
 
 
 class Finder(ABC):
-    """Finds the releases of one source by one kind of `releases` rule.
+    """The base class for finding a repository's releases in one way, such as by tag or by folder name.
 
     `history_refusal` is set to a message if releases were missed because the source hides its log.
     """
@@ -80,7 +80,7 @@ class Finder(ABC):
         """
 
     def find(self, release: str) -> Offer | None:
-        """Return the offer of the release with this name, or None if there is no such release."""
+        """Return the revision and path at which the repository has the named release, or else None."""
         return self.offers(with_history=False).get(release)
 
     def _at_commit(self, release: str, commit: str) -> Offer:
@@ -146,7 +146,7 @@ class MessageFinder(Finder):
         return self._search(release).get(release)
 
     def _search(self, wanted: str | None) -> dict[str, Offer]:
-        """Return the releases in the log, oldest first. The search may stop once it has found `wanted`."""
+        """Return the releases that commit messages name, oldest first. The search may stop at `wanted`."""
         newest = next(self._log(), None)
         if newest is None:
             return {}

@@ -67,9 +67,10 @@ class FolderFinder(Finder):
         return offers
 
     def _from_history(self, question: str, search: Callable[[str], IdsByRelease]) -> IdsByRelease:
-        """Return the result of calling `search` on the branch's tip, cached under `question` and that commit.
+        """Search the branch for releases by calling `search` with its newest commit, and cache the result.
 
-        The result is empty if the branch does not exist or the source hides its log.
+        The cache key holds that commit and `question`, which names the search. The result is empty if the
+        branch does not exist or the server hides its log.
         """
         try:
             with suppress(NotRecordedError):
@@ -103,7 +104,7 @@ class FolderFinder(Finder):
         return {release: trees[name] for release, name in self._named(self._template, trees).items()}
 
     def _search_departed(self, tip: str, release: str) -> IdsByRelease:
-        """Find the last commit that had the folder of a release that is not at the tip.
+        """Find the last commit that had a release's folder, for a release that was deleted from the branch.
 
         The last commit to touch the folder removed it, so one of that commit's parents has it.
         """

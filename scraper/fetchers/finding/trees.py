@@ -31,7 +31,7 @@ class Trees:
         return folder
 
     def entries(self, location: Location) -> dict[str, Entry]:
-        """Return a folder's entries by name. Raises BadReplyError if the source lists another tree."""
+        """Return a folder's entries by name. Raises BadReplyError if they are not the expected tree's."""
         commit, path, tree = location
         folder = self._folders.get(tree) or self.folder(commit, path)
         if folder is None or folder.id != tree:

@@ -210,7 +210,7 @@ class LocalClone:
         return git
 
     def _remember_form_of_token(self) -> None:
-        """Record whether the host wants a Basic login, to spare the next run a refused request."""
+        """Record whether the host wants the token as a Basic login, so the next run tries that first."""
         if self._wants_basic:
             (self._folder / _WANTS_BASIC).touch()
         else:
@@ -317,7 +317,7 @@ class LocalClone:
             raise FinalError(str(error)) from error
 
     def _start_afresh_if_due(self) -> None:
-        """Delete the clone if it has too many packs and this run has not used it yet.
+        """Delete the clone if it has too many git pack files and this run has not used it yet.
 
         This is called only when something must be fetched anyway, so a run with nothing new fetches nothing.
         """

@@ -161,7 +161,10 @@ class GitRepository:
 
 
 def _blame_regions(porcelain: bytes, path: str) -> Iterator[BlameRegion]:
-    """Parse the output of `git blame --line-porcelain` into regions of the file `path`."""
+    """Parse `git blame --line-porcelain` output into runs of lines, each with the commit that wrote it.
+
+    The runs are recorded as belonging to the file `path`.
+    """
     head, facts = None, {}
     for line in porcelain.split(b"\n"):
         if found := _BLAME_HEAD.fullmatch(line):

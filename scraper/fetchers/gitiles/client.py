@@ -208,7 +208,7 @@ def _view(revision: str, path: str) -> str:
 
 
 def walk_to_ancestor(old: Commit, new: Commit, read: Callable[[str], Commit]) -> bool | None:
-    """Return whether `old` is an ancestor of `new`, or None if finding out takes too many commits.
+    """Return whether commit `old` is an ancestor of `new`, or None if that takes reading too many commits.
 
     This is for servers that hide their logs. It walks back from both commits, newest first, until it meets
     `old` or only ancestors of `old` are left. `read` returns the commit with a given id.

@@ -36,7 +36,7 @@ class Endpoint:
         self._limits = limits
 
     def get(self, view: str, read: Callable[[Reply], T], attempts: int | None = None) -> T:
-        """Request a view, and return the result of calling `read` on the reply.
+        """Request a URL below the repository's, and return the result of calling `read` on the reply.
 
         If the server wants a login and there are credentials, the request is repeated under Gerrit's prefix
         `/a/`. If that works, later requests use the prefix from the start.
@@ -62,7 +62,7 @@ class Endpoint:
             return result
 
     def json(self, view: str, shape: type[T], use: Callable[[T], R], is_release: bool = False) -> R:
-        """Request a JSON view, decode it as a `shape`, and return the result of calling `use` on that.
+        """Request JSON from the repository, decode it as the type `shape`, and return `use` called on that.
 
         With `is_release`, the files of the listing are counted as they arrive, so that one over
         `limits.file_count` is refused before all of it is in memory.
@@ -83,7 +83,7 @@ class Endpoint:
         return self.get(view, read)
 
     def text(self, view: str, what: str, use: Callable[[bytes], T], attempts: int | None = None) -> T:
-        """Request a view with `format=TEXT`, and return the result of calling `use` on the decoded bytes.
+        """Request a URL with `format=TEXT`, which gives base64, and return `use` called on the decoded bytes.
 
         `what` names the content in the error that is raised if it is too large.
         """
@@ -94,7 +94,7 @@ class Endpoint:
         return self.get(f"{view}?format=TEXT", read, attempts)
 
     def _has_login_prefix(self) -> bool:
-        """Return whether the server has the repository under Gerrit's prefix `/a/`."""
+        """Return whether the server has the repository under `/a/`, Gerrit's URL prefix for logging in."""
         try:
             return self._http.get(f"{self._login_url}/+refs/heads?format=JSON", lambda reply: True)
         except NotFoundError:

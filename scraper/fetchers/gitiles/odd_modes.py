@@ -20,9 +20,10 @@ _MOST_ODD_FOLDERS = 1000
 
 
 def modes_that_fit(entries: list[Entry], tree: str) -> dict[str, str] | None:
-    """Return the old modes, by name, with which a folder's entries hash to the id `tree`.
+    """Work out which entries of a folder git stores with a legacy mode, such as `100664`, that Gitiles hides.
 
-    The result is empty if the entries match as they are, and None if the search finds no match.
+    Returns those modes, by name, with which the entries hash to the id `tree`. The result is empty if the
+    entries match as they are, and None if the search finds no match.
     """
     choices = islice(_choices(entries), 4 + _MOST_ENTRIES_HASHED // (len(entries) + 10))
     candidates = ({entry.path: _OLD_MODES[entry.mode] for entry in odd} for odd in choices)
@@ -30,7 +31,7 @@ def modes_that_fit(entries: list[Entry], tree: str) -> dict[str, str] | None:
 
 
 def _choices(entries: list[Entry]) -> Iterator[tuple[Entry, ...]]:
-    """Yield the sets of entries that may have an old mode, likeliest first.
+    """Yield guesses at which entries of a folder have a legacy git mode such as `100664`, likeliest first.
 
     The order is: no entry, all folders, all files, both, and then ever larger subsets.
     """
@@ -42,7 +43,7 @@ def _choices(entries: list[Entry]) -> Iterator[tuple[Entry, ...]]:
 
 
 def odd_modes_below(files: list[Entry], tree: str, read: Callable[[str], Folder | None]) -> dict[str, str]:
-    """Return the old modes and empty folders, by path, that a recursive listing of `tree` hides.
+    """Return the empty folders and legacy git modes, by path, that Gitiles' recursive listing hides.
 
     `read` returns the folder at a path. It is called only for folders whose listed files don't hash to their
     id.

@@ -16,10 +16,10 @@ _SINGLY: list[Step] = ["raw", "page", "blame", "diff"]
 
 
 def plan(missing: int, total: int, *, via: Route | None, is_whole: bool) -> list[Step]:
-    """Return the download steps to try for `missing` files, cheapest first.
+    """Return the download methods to try, such as an archive or single files, cheapest first.
 
-    `total` counts the files of the whole release, and `is_whole` is false if only some of them are wanted.
-    `via` limits the steps to one route.
+    `missing` counts the files to download, and `total` those of the whole release. `is_whole` is false if
+    only some of the release's files are wanted. `via` allows only one method.
     """
     if via == "diff":
         return ["whole diff", "diff"] if is_whole or missing > FILES_WORTH_AN_ARCHIVE * 4 else ["diff"]

@@ -32,11 +32,14 @@ _FAILURES_THAT_CLOSE = 8
 
 
 class _CannotCarryError(SourceError):
-    """A route works, but can't deliver this file, as a diff can't deliver a binary one."""
+    """A download method works, but can't deliver this file, as a diff can't deliver a binary one."""
 
 
 class Routes:
-    """Carries out one `Download` from Gitiles, with up to `connections` requests at a time."""
+    """Downloads a folder's missing files from Gitiles, trying one method after another, such as an archive.
+
+    It sends up to `connections` requests at a time.
+    """
 
     def __init__(self, views: ContentViews, download: Download, connections: int) -> None:
         self._views = views
@@ -49,9 +52,10 @@ class Routes:
         self._attempts: int | None = None
 
     def run(self) -> None:
-        """Try the planned routes until no file is missing.
+        """Try one download method after another, cheapest first, until no file is missing.
 
-        Raises MissingFilesError or SourceError, with each route's reason, if some file can't be downloaded.
+        Raises MissingFilesError or SourceError, with the reason why each method failed, if some file can't be
+        downloaded.
         """
         download = self._download
         steps = plan(len(self._stage.missing), download.total, via=download.via, is_whole=download.is_whole)
@@ -76,9 +80,9 @@ class Routes:
             raise self._failure()
 
     def _failure(self) -> Exception:
-        """Return the error to raise for the files that are still missing after the last route.
+        """Return the error to raise for the files that no download method could deliver.
 
-        It is a SourceError if the server was at fault on every route, since a later run may then work.
+        It is a SourceError if the server was at fault each time, since a later run may then work.
         """
         failures = {path: self._failures[entry.id] for path, entry in self._stage.missing.items()}
         reasons = {
@@ -91,12 +95,18 @@ class Routes:
         return MissingFilesError(reasons)
 
     def _fail_the_rest(self, route: str, error: SourceError) -> None:
-        """Record an error as this route's reason for each missing file that has no reason from it yet."""
+        """Record `error` as the reason why the download method `route` failed for each missing file.
+
+        A file that already has a reason for this method keeps it.
+        """
         for entry in self._stage.missing.values():
             self._failures.setdefault(entry.id, {}).setdefault(route, error)
 
     def _in_one_request(self, route: str, download: Callable[[], None]) -> None:
-        """Run a route that gets many files in one request, and record why any are still missing."""
+        """Call `download`, which gets many files in one request, and record why any are still missing.
+
+        `route` names the download method in those records.
+        """
         try:
             download()
         except FinalError:
@@ -126,7 +136,7 @@ class Routes:
                         return
 
     def _archive(self, is_last: bool) -> None:
-        """Take the missing files from an archive of the folder. `is_last` means that no route follows."""
+        """Take the missing files from an archive of the folder. `is_last` means no other method is left."""
         stage = self._stage
         # Requesting the last few files one by one is cheaper than downloading the archive again.
         tolerated = 0 if is_last else FILES_WORTH_A_DIFF
@@ -213,7 +223,7 @@ class Routes:
 
 
 def _proved(entry: Entry, content: bytes) -> bytes:
-    """Return the content if it hashes to the entry's id, or else raise UnreadableError."""
+    """Return a file's content if it has the git hash that `entry` lists, or else raise UnreadableError."""
     if blob_id(content) != entry.id:
         raise UnreadableError(f"the {counted(len(content), 'byte')} sent do not hash to {entry.id[:10]}")
     return content

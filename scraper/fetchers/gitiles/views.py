@@ -18,10 +18,10 @@ _MARKUP_OVERHEAD = 200
 
 
 class ContentViews:
-    """Requests the Gitiles views that hold file contents, and decodes the replies within the size limits.
+    """Downloads file contents from Gitiles in their several forms, and decodes them within the size limits.
 
-    Each method passes the decoded reply to `use`. If `use` raises UnreadableError, the request is sent
-    again, up to `attempts` times in all. Checking the content against its id is left to `use`.
+    Each method passes the decoded reply to its callback `use`. If `use` raises UnreadableError, the request
+    is sent again, up to `attempts` times in all. Checking the content against its git hash is left to `use`.
     """
 
     def __init__(self, endpoint: Endpoint, limits: Limits) -> None:

@@ -36,7 +36,7 @@ _MOST_CHECKED_CHUNKS = 10_000
 
 
 class Recording:
-    """A cassette that is being written. It has a temporary name until it is closed."""
+    """A file of recorded HTTP replies that is being written. It has a temporary name until it is closed."""
 
     def __init__(self, file: Path) -> None:
         if file.exists() and not (file.is_file() and _is_replaceable(file)):
@@ -51,7 +51,7 @@ class Recording:
 
     @contextmanager
     def record_reply(self, transport: Transport, url: str) -> Iterator[Reply]:
-        """Request a URL through a transport, and yield the reply after recording it.
+        """Request a URL by calling `transport`, write the reply to the recording, and yield the reply.
 
         Transient errors, and web pages that are not from Gitiles, are yielded but not recorded.
         """
@@ -80,7 +80,7 @@ class Recording:
             self._writer.write_record(record)
 
     def close(self, succeeded: bool) -> None:
-        """Give the cassette its final name, unless the run failed and an earlier cassette has that name."""
+        """Give the recording its final name, unless the run failed and an earlier recording has that name."""
         with self._lock:
             self._stream.close()
         if succeeded or not self._file.exists():
@@ -91,7 +91,7 @@ class Recording:
 
 
 def _is_replaceable(file: Path) -> bool:
-    """Return whether a file is empty or is a cassette that this program recorded."""
+    """Return whether a file is empty or holds HTTP replies that this program recorded."""
     with file.open("rb") as stream:
         start = stream.read(4096)
     with suppress(zlib.error):
@@ -106,7 +106,7 @@ def _reread(reply: Reply, body: IO[bytes]) -> Reply:
 
 
 class Cassette:
-    """A transport that answers requests from a file of recorded replies.
+    """Answers HTTP requests from a file of recorded replies, in place of the network.
 
     The replies to one URL are given in their recorded order, and the last one repeats. Incomplete replies are
     left out, and a request for a URL that has no complete reply fails.
@@ -129,7 +129,7 @@ class Cassette:
                 log.warning("%s is cut off or damaged, so it may lack replies", file)
 
     def repositories(self) -> list[str]:
-        """Return the URLs of the repositories that the cassette has replies from."""
+        """Return the URLs of the repositories that this recording has replies from."""
         return list(dict.fromkeys(url.partition("/+")[0] for url in self._offsets if "/+" in url))
 
     @contextmanager

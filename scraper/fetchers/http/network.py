@@ -44,7 +44,7 @@ class _Session(requests.Session):
 
 
 class Network:
-    """A transport that sends GET requests over the network, with one source's credentials."""
+    """Sends GET requests over the network, with the user's credentials for one repository."""
 
     def __init__(self, settings: HttpSettings, scheduler: RequestScheduler, credentials: Credentials) -> None:
         self._settings = settings

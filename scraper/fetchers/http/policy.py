@@ -25,7 +25,7 @@ _LOGIN_PATH = re.compile(r"log-?in|sign-?in|/sso\b|/oauth|/saml", re.IGNORECASE)
 
 
 class Http:
-    """Sends GET requests through a transport, and retries those that fail for a transient reason."""
+    """Sends GET requests, to the network or to a recording, and retries those that fail only for a moment."""
 
     def __init__(self, transport: Transport, settings: HttpSettings, scheduler: RequestScheduler) -> None:
         self._transport = transport

@@ -1,4 +1,4 @@
-"""Combines a project's sources: they are asked in order, and a release that any of them has is found."""
+"""Asks a project's repositories, such as mirrors, in order, so that a release is found if any has it."""
 
 import logging
 from collections.abc import Callable
@@ -38,7 +38,7 @@ class Failover:
         self.listings: dict[Catalog, dict[str, Offer]] = {}
 
     def offered(self, with_history: bool) -> dict[str, list[Catalog]]:
-        """Return the releases of all sources that answer, oldest first, each with its sources' catalogs."""
+        """Return the releases of all repositories that answer, oldest first, each with those that have it."""
         found = {c: offers for c in self.catalogs if (offers := self._list(c, with_history))}
         ranked = list(found)
         if len(found) > 1 and are_commit_ids([name for offers in found.values() for name in offers]):
@@ -62,11 +62,12 @@ class Failover:
         is_optional: bool = False,
         is_current: bool = False,
     ) -> T:
-        """Call `use` with each source's offer of a release in turn, and return the first success.
+        """Call `use` with each repository that has a release, and where it has it, until one call succeeds.
 
-        `find` replaces the usual lookup of an offer. With `is_optional`, one source's answer that the release
-        has no folder raises NoFolderError even if another source is down. With `is_current`, a source that is
-        known to offer the release is tried before the histories of those that don't.
+        Returns that call's result. `find` replaces the usual lookup of the release in a repository. With
+        `is_optional`, one repository's answer that the release has no folder raises NoFolderError even if
+        another is down. With `is_current`, a repository that is known to list the release is tried before the
+        histories of the others are searched.
         """
         faults: dict[Catalog, SourceError] = {}
         incomplete: IncompleteError | None = None
@@ -141,7 +142,7 @@ class Failover:
         return {}
 
     def _find(self, catalog: Catalog, release: str) -> Offer | None:
-        """Return one source's offer of a release, and record all its releases if that is free."""
+        """Look up a release in one repository, and note all its releases if that takes no further request."""
         settings, offer = self._project.settings, catalog.find(release)
         # The request that finds one folder or tag lists them all. Under the `message` rule, listing all
         # releases would take the whole log.

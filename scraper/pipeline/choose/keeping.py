@@ -11,9 +11,10 @@ from scraper.text import some_of
 
 
 def remove_surplus(store: Store, keep: int | None, spared: Container[Slot]) -> list[str]:
-    """Remove the releases beyond the newest `keep`, and return their labels.
+    """Remove the stored releases that are older than the newest `keep`, and return their folders' names.
 
-    Releases in `spared`, and those that the user ever asked for by name, stay.
+    Releases in `spared` stay. So do those that the user ever asked for by name, and those with no git tree
+    id, whose files may be the only copy.
     """
     removed, faults = [], []
     for slot in [*_older(store, keep, True), *_older(store, keep, False)] if keep else []:
@@ -29,16 +30,20 @@ def remove_surplus(store: Store, keep: int | None, spared: Container[Slot]) -> l
 
 
 def _older(store: Store, keep: int, complete: bool) -> list[Slot]:
-    """List the complete or the partial releases that are not among the newest `keep` of any group."""
+    """List the stored releases that are not among the newest `keep` of those with the same style of name.
+
+    `complete` chooses between whole releases and those of which only some files are stored.
+    """
     slots = store.slots(complete)
     staying = {slot for group in _groups(store, slots) for slot in _newest(store, group, keep)}
     return [slot for slot in slots if slot not in staying and (not complete or slot.release != store.latest)]
 
 
 def _groups(store: Store, slots: list[Slot]) -> list[list[Slot]]:
-    """Group releases by the form of their names, since the order between two forms is only a guess.
+    """Group releases by their style of name, such as dates or versions, since order across styles is a guess.
 
-    A name such as `2024-roadmap` gets no group of its own beside other forms, and so is the first to go.
+    A name such as `2024-roadmap` gets no group of its own beside other styles, and so is the first to be
+    removed.
     """
     names = [slot.release for slot in slots]
     if are_commit_ids(names):
@@ -51,9 +56,9 @@ def _groups(store: Store, slots: list[Slot]) -> list[list[Slot]]:
 
 
 def _newest(store: Store, slots: list[Slot], keep: int) -> list[Slot]:
-    """Return the releases of a group that stay: the newest `keep`, not counting withdrawn ones.
+    """Return the newest `keep` of these releases, not counting those that upstream has deleted.
 
-    A withdrawn release stays too while it is among the newest `keep` by commit date.
+    A release that upstream has deleted is returned too while it is among the newest `keep` by commit date.
     """
     withdrawn = {slot for slot in slots if store.state.is_withdrawn(slot.label)}
     by_date = sorted(slots, key=lambda slot: store.origin(slot).date or "")

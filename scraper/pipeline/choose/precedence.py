@@ -10,7 +10,7 @@ from scraper.store.state import Pending, ReleaseState
 
 
 class OlderError(SourceError):
-    """A source offers an older version of a release than the one on disk."""
+    """A repository has an older version of a release than the one on disk."""
 
     def __init__(self, source: Source, known: Origin) -> None:
         super().__init__(f"{source.name} has only an older version than the one from {known.source}")
@@ -43,10 +43,11 @@ def supersedes(source: Source, commit: str, than: Origin, abandoned: Origin | No
 def check_replacement(
     label: str, known: ReleaseState, source: Source, new: Location, is_own: bool
 ) -> Pending:
-    """Raise OlderError unless the version at `new` may replace the release on disk.
+    """Raise OlderError unless the version of a release at `new` may replace the one on disk.
 
-    `is_own` says that the release on disk came from this source. Returns what to record once the new version
-    is published, which for a rollback is a notice and any commit that the source dropped.
+    An older version may do so only with `is_own`, which says that the one on disk came from this repository.
+    Returns what to record after the replacement: for a rollback, a message for the user and any commit that
+    the repository dropped from its history.
     """
     old = known.origin
     if old.commit in (None, new.commit) or old.tree == new.tree:

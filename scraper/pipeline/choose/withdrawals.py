@@ -1,9 +1,9 @@
-"""Detects withdrawn releases: those that upstream has stopped offering.
+"""Detects withdrawn releases: those that upstream once had and has since deleted.
 
-A withdrawn release keeps its folder, but `latest` skips it. A source that lags behind may lack a new release,
-or still have a withdrawn one. So a release counts as withdrawn only if a source lacks it after having had it,
-or after having moved past its commit. It counts as offered again only at that source, or at one that is
-further ahead.
+A withdrawn release keeps its folder on disk, but `latest` skips it. A mirror that lags behind may lack a new
+release, or still have a withdrawn one. So a release counts as withdrawn only if a repository lacks it after
+having had it, or after having moved past its commit. It counts as restored only if that repository has it
+again, or one that is further ahead has it.
 """
 
 from contextlib import suppress
@@ -20,9 +20,10 @@ from scraper.store.state import SourceState, State
 
 
 class Withdrawals:
-    """Compares the releases that the sources offer with those of earlier runs, and records withdrawals.
+    """Detects the releases that upstream has deleted or restored, by comparing with what earlier runs saw.
 
-    It sends further requests only if a source's releases have changed, or no source offers `latest`.
+    It sends further requests only if a repository's releases have changed, or none has the latest stored
+    release.
     """
 
     def __init__(self, project: Project, state: State, failover: Failover, latest: str | None) -> None:
@@ -35,9 +36,9 @@ class Withdrawals:
         self._is_ancestor = cache(lambda catalog, old, new: catalog.source.is_ancestor(old, new))
 
     def review(self, on_disk: list[str]) -> None:
-        """Mark each release as withdrawn or offered in the state, and record what each source offers.
+        """Record which releases upstream has deleted or restored, and which releases each repository lists.
 
-        A notice is queued for each release in `on_disk` whose status changes.
+        A message for the user is queued for each release in `on_disk` whose status changes.
         """
         offered = [release for offers in self._listings.values() for release in offers]
         withdrawn = filter(self._state.is_withdrawn, self._state.releases)
@@ -56,12 +57,12 @@ class Withdrawals:
             source.offers, source.compared = list(offers), sorted(compared)
 
     def note_if_departed(self, release: str, catalog: Catalog) -> None:
-        """Mark a release as withdrawn, with no notice, if it is found only in a source's history."""
+        """Mark a release as deleted upstream, without telling the user, if only past commits have it."""
         if catalog in self._listings and not self._offering(release):
             self._state.release(release).withdrawn = self._tip(catalog)
 
     def _review(self, release: str) -> str | None:
-        """Update whether one release is withdrawn, and return a notice if that has changed."""
+        """Record whether upstream has deleted or restored a release, and return a message if that is new."""
         known = self._state.release(release)
         if known.withdrawn:
             for catalog in self._offering(release):
@@ -122,10 +123,10 @@ class Withdrawals:
         return bool(offering and self._rule and self._rule.folder and catalog.find(release))
 
     def _is_merely_unlisted(self, catalog: Catalog, release: str) -> bool:
-        """Return whether a release's absence from a source's list is expected, and so is no withdrawal.
+        """Return whether a repository is expected not to list a release, though nobody retracted the release.
 
-        A site that is deployed as a single commit drops each release when the next one comes. And under the
-        `message` rule, a source that hides its log can't list its older releases.
+        A site that is deployed as a single commit drops each release when the next one comes. And if releases
+        are found by commit message, a server that hides its log can't list the older ones.
         """
         offers = self._listings[catalog]
         if not are_commit_ids([release, *offers]):
@@ -138,34 +139,44 @@ class Withdrawals:
     def _offers_again(
         self, catalog: Catalog, release: str, withdrawal: Origin, abandoned: Origin | None
     ) -> bool:
-        """Return whether a source offers a withdrawn release anew, and not just because the source lags."""
+        """Return whether a repository has a deleted release because it was restored, and not because it lags.
+
+        `withdrawal` is the commit at which the release was seen to be gone. `abandoned` is a commit of the
+        release that a force-push dropped, if any.
+        """
         tip = self._tip(catalog).commit
         if tip is None or withdrawal.commit is None:
             return release not in self._offered_before(catalog)
         return supersedes(catalog.source, tip, withdrawal, abandoned)
 
     def _offering(self, release: str) -> list[Catalog]:
-        """Return the catalogs that offer a release, among those that this run has listed."""
+        """Return the repositories that have a release, among those whose releases this run has listed."""
         return [catalog for catalog, offers in self._listings.items() if release in offers]
 
     def _offered_before(self, catalog: Catalog) -> list[str]:
-        """Return the releases that a source offered when its list was last recorded in the state."""
+        """Return the releases that a repository had when its list was last recorded for later runs."""
         return self._state.sources.get(catalog.source.name, SourceState()).offers
 
     def _compared(self, catalog: Catalog) -> list[str]:
-        """Return the releases whose absence from a source was checked earlier, if its list is unchanged."""
+        """Return the releases missing from a repository for which an earlier run already checked why.
+
+        The result is empty if the repository's list of releases has changed since.
+        """
         before = self._state.sources.get(catalog.source.name, SourceState())
         return before.compared if before.offers == list(self._listings[catalog]) else []
 
     def _last_seen(self, release: str) -> Origin:
-        """Return a commit that had the release: the one it was fetched from, or an offering source's tip."""
+        """Return a commit that had the release: the one it was fetched from, or else a branch's newest.
+
+        The branch is that of the first repository that lists the release.
+        """
         origin, offering = self._state.release(release).origin, self._offering(release)
         return self._tip(offering[0]) if offering and not origin.commit else origin
 
     def _tip(self, catalog: Catalog) -> Origin:
-        """Return the commit and date that a source's branch is at.
+        """Return the commit and date that a repository's branch is at.
 
-        Both are None under the `tag` rule, since tags are added and removed without a commit.
+        Both are None if releases are found by tag, since tags are added and removed without a commit.
         """
         commit = catalog.tip if self._rule and not self._rule.tag else None
         date = catalog.source.read_commit(commit).date if commit else None
