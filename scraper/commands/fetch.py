@@ -1,4 +1,4 @@
-"""Implements `fetch`, which downloads releases, proves their files and publishes them on disk."""
+"""Implements `fetch`, which downloads releases, checks each file against git's hash, and stores them."""
 
 import logging
 from collections.abc import Iterable, Iterator
@@ -36,7 +36,7 @@ def fetch(
     project: str | None = None,
     output: PathLike | None = None,
 ) -> FetchResult:
-    """Download releases, prove each file against git's id, and publish them in the output folder.
+    """Download releases, check each file against git's hash, and store them in the output folder.
 
     `releases` holds one name or several, and `latest` means the newest. The keywords are the options of the
     `fetch` command. `progress` is called with a release's name, its finished files and its total of files.
@@ -44,9 +44,9 @@ def fetch(
     Returns a `FetchResult` that says what became of each release.
 
     Every release is tried, and then the first failure is raised: `UsageError` for an unknown release,
-    `SourceError` if no source answers, `IncompleteError` if a file can't be obtained or proved, or
-    `LocalError` for a fault on this machine. With `check=False`, such a release has the status `failed`
-    instead. Wrong arguments always raise `UsageError`, and another run on the project `LockedError`.
+    `SourceError` if no source answers, `IncompleteError` if a file can't be obtained or checked against its
+    hash, or `LocalError` for a fault on this machine. With `check=False`, such a release has the status
+    `failed` instead. Wrong arguments always raise `UsageError`, and another run on the project `LockedError`.
 
     >>> result = scraper.fetch("23.11", project="demo")
     >>> [(row.release, row.files) for row in result.releases]
@@ -107,8 +107,8 @@ def fetch_projects(releases: str | Iterable[str] = (), **options: Any) -> Projec
 def fetching_projects(**options: Any) -> Iterator[list[FetchResult]]:
     """Fetch every project, and yield their results. A project that fails does not stop the others.
 
-    The notices and summaries of changes in the results count as delivered when the block ends without an
-    error.
+    The results carry messages for the user, such as summaries of API changes. These are recorded as delivered
+    only when the `with` block ends without an error.
     """
     if any(options.pop(name, None) for name in ("project", "record", "replay")):
         raise UsageError("--all-projects excludes --project, --record and --replay")

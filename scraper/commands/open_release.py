@@ -15,9 +15,10 @@ def open_release(
     project: str | None = None,
     output: PathLike | None = None,
 ) -> Release:
-    """Open a fetched release, by default the latest, to read its files and its datasets.
+    """Open a fetched release, by default the latest, to read its files and the data parsed from them.
 
-    A name means the complete release, or else the partial one. `partial/NAME` always means the partial one.
+    A name means the completely downloaded release, or else the partial one, which has only some of the files.
+    `partial/NAME` always means the partial one.
 
     Returns a `Release`, which checks all that it reads against the recorded hashes.
 

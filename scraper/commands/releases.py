@@ -1,4 +1,4 @@
-"""The `releases` command: it lists what the sources offer and what has been fetched."""
+"""The `releases` command lists the releases that can be downloaded and those that have been."""
 
 import tempfile
 from contextlib import closing, suppress
@@ -24,7 +24,7 @@ _DATED_RELEASES = 20
 
 
 class KnownRelease(Struct, frozen=True):
-    """A release that is on offer or on disk. `sources` names those that offer it."""
+    """A release that can be downloaded or is on disk. `sources` names the repositories that have it."""
 
     release: str
     sources: list[str]
@@ -34,7 +34,7 @@ class KnownRelease(Struct, frozen=True):
 
 
 class SourceStatus(Struct, frozen=True):
-    """One source of the project. `error` says why it did not answer this time."""
+    """One place that the project downloads from. `error` says why it did not answer this time."""
 
     source: str
     error: str | None
@@ -58,7 +58,7 @@ class ReleasesResult(Struct, kw_only=True):
 def list_releases(
     *, config: PathLike | None = None, project: str | None = None, output: PathLike | None = None
 ) -> ReleasesResult:
-    """Return the releases that a project's sources offer or that are on disk, oldest first.
+    """Return the releases of a project that can be downloaded or are on disk, oldest first.
 
     A source that can't be reached raises nothing: its row in `sources` has an `error`. Raises `UsageError`
     for a wrong configuration.

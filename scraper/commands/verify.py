@@ -20,7 +20,7 @@ from scraper.text import as_tuple
 
 
 class VerifiedRelease(Struct, kw_only=True):
-    """The result of checking one release. `complete` is false for a partial release.
+    """The result of checking one release. `complete` is false if only some of its files were downloaded.
 
     `files` counts the files in its manifest. `damage` lists what was wrong before any repair, with paths
     within the release's folder. If a repair failed, `error` is the message and `cause` the kind of failure.

@@ -22,8 +22,9 @@ _MOST_PARTS = 50
 class Place(NamedTuple):
     """The revision and the path that a Gitiles URL names.
 
-    Revisions are spelled as in the URL, such as `v1.0` or `main~2`. `old` is the old side of a diff: the `A`
-    of `A..B`, or `B^` for `B^!`. `path` is None for the commit itself, and empty for its root folder.
+    Revisions are spelled as in the URL, such as `v1.0` or `main~2`. `old` is the revision that a diff starts
+    from: the `A` of `A..B`, or `B^` for `B^!`. `path` is None for the commit itself, and empty for its root
+    folder.
     """
 
     revision: str

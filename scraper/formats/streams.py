@@ -16,7 +16,7 @@ CHUNK = 1 << 16
 class Stream:
     """A sequence of chunks that can be read once, and whose first bytes can be looked at before in `head`.
 
-    If the chunks are cut off within the head, the error is raised only after the head has been read.
+    If the chunks are cut off within those first bytes, the error is raised only after they have been read.
     """
 
     def __init__(self, chunks: Iterable[bytes]) -> None:

@@ -1,4 +1,7 @@
-"""Holds all that the inputs have given so far. File contents stay on disk, and only records are in memory."""
+"""Holds the files recovered so far from saved pages, diffs and archives.
+
+File contents stay on disk, and only records are in memory.
+"""
 
 from dataclasses import dataclass, field
 
@@ -14,7 +17,10 @@ from scraper.text import encodable
 
 @dataclass(slots=True, eq=False)
 class Candidate:
-    """One version of one file, from one input. Its content is in `Collected.blobs` under the id `blob`."""
+    """One version of a file, as recovered from one input such as a saved page or a diff.
+
+    Its content is in `Collected.blobs` under the id `blob`.
+    """
 
     input: str
     path: str | None
@@ -34,19 +40,22 @@ class Candidate:
     def sound_mode(self) -> str | None:
         """Return the git mode to write the file with, or None for the default.
 
-        A partial or mismatching file is never written as a link or as an executable.
+        A file that is incomplete or differs from git's hash is never written as a link or as an executable.
         """
         return self.mode if self.mode in (FILE, EXECUTABLE, SYMLINK) and self.proof not in UNSOUND else None
 
     def blame(self) -> list[BlameRegion]:
-        """Return the file's blame regions under its current path, or none if it is partial or mismatching."""
+        """Return which commit last changed each run of the file's lines, with the file's current path.
+
+        The list is empty if the file is incomplete or differs from git's hash.
+        """
         regions = () if self.proof in UNSOUND else self.regions
         return [structs.replace(region, path=self.path or "") for region in regions]
 
 
 @dataclass
 class Collected:
-    """Everything that has been read from the inputs so far.
+    """Everything that has been read so far from the saved pages, diffs and archives given to `recover`.
 
     `missing` and `listed` pair each record with the name of its input. `given_path` is the user's path for a
     file whose input names none. `size` counts the bytes of all the files that were added.

@@ -1,4 +1,4 @@
-"""Presents one input to the readers in `kinds/`."""
+"""Holds one input of `recover`, such as a saved page or a diff, for the modules in `kinds/` that parse it."""
 
 from collections.abc import Callable, Iterable
 from functools import cached_property
@@ -10,7 +10,7 @@ from scraper.formats.streams import Stream, read_whole
 
 
 class ReadSettings(NamedTuple):
-    """The settings that the readers of captures need.
+    """The settings for reading files out of saved pages, diffs and web archives.
 
     `path` is the user's path for a file whose input names none. `inferred_name` returns the file name that
     Doxygen would give to some content, or None.

@@ -1,4 +1,4 @@
-"""Chooses one version of each path from all the versions that the inputs gave."""
+"""Chooses which version of a file to keep when several saved pages, diffs or archives hold the same path."""
 
 import logging
 from collections import defaultdict
@@ -54,7 +54,10 @@ def prove_by_listings(collected: Collected) -> None:
 
 
 def mark_cut_files(collected: Collected) -> None:
-    """Append a marker line to each file that breaks off, and note the id of any whole copy of that file."""
+    """Append a line to each truncated file to say that the rest is unknown.
+
+    If a whole copy of the file was recovered too, record that copy's git hash as the one expected.
+    """
     blobs = collected.blobs
     cut = [file for file in collected.candidates if file.is_cut and file.proof == "partial"]
     whole = defaultdict(list)
@@ -75,7 +78,9 @@ def mark_cut_files(collected: Collected) -> None:
 
 
 def choose(collected: Collected, rename: Callable[[str], str] = lambda path: path) -> list[Candidate]:
-    """Return the versions to keep, sorted by path, with the partial and mismatching ones last.
+    """Return the versions of the recovered files to keep, sorted by path.
+
+    Those that are incomplete or differ from git's hash come last.
 
     The other versions are added to `collected.skipped`. `rename` maps each path to the one to use.
     """
@@ -126,15 +131,15 @@ def choose(collected: Collected, rename: Callable[[str], str] = lambda path: pat
 
 
 def _has_whole_version(stated: str | None, same_path: list[Candidate]) -> bool:
-    """Return whether a version that is neither partial nor mismatching has an id starting with `stated`."""
+    """Return whether an undamaged version of the file was recovered whose git hash starts with `stated`."""
     return bool(stated) and any(r.proof not in UNSOUND and r.blob.startswith(stated or "") for r in same_path)
 
 
 def _best(same_path: list[Candidate]) -> Candidate:
-    """Return the best version of a path.
+    """Return the best of several recovered versions of one file.
 
-    The result of a diff beats the file that the diff was applied to. Otherwise the better proof wins, and
-    then the earlier version.
+    The result of a diff beats the file that the diff was applied to. Otherwise the version that git's hash
+    confirms more surely wins, and then the earlier version.
     """
     best = same_path[0]
     replaced: set[str | None] = set()

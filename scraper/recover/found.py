@@ -1,4 +1,4 @@
-"""Defines the records that the readers of captures yield."""
+"""Defines the records for what a saved page, diff or web archive holds, such as a file or a listing's row."""
 
 from msgspec import Struct
 
@@ -12,9 +12,11 @@ NOT_ON_SIDE = "the diff's {} side does not have it"
 
 
 class Found(Struct, kw_only=True):
-    """A file that was read from a capture. `path` and `mode` are None if the capture does not give them.
+    """A file that was read from an input such as a saved page, a diff or a web archive.
 
-    `stated` is the blob id that the capture gives for the file. `revision` says where a web archive has the
+    `path` and `mode` are None if the input does not give them.
+
+    `stated` is the blob id that the input gives for the file. `revision` says where a web archive has the
     file from, so that it can be looked up in the archive's folder listings. `inferred` is true if the path
     was worked out from the content, and `is_cut` if the content is only the start of the file.
     """
@@ -50,9 +52,9 @@ class Blamed(Struct):
 
 
 class MissingFile(Struct):
-    """A file that a capture refers to but does not hold.
+    """A file that a saved page, diff or web archive refers to but does not hold.
 
-    `stated` is its blob id, if the capture gives one.
+    `stated` is its blob id, if that input gives one.
     """
 
     path: str | None

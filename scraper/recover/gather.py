@@ -20,9 +20,10 @@ log = logging.getLogger(__name__)
 
 
 class Gatherer:
-    """Collects what the inputs hold, applies their patches and proves their files.
+    """Collects the files in saved pages, diffs and archives, applies patches, and checks git's hashes.
 
-    For each input, call `take` with each finding inside a `reading` block. Then call `finish` once.
+    For each input, call `take` with each file, patch or other item in it, inside a `reading` block. Then call
+    `finish` once.
     """
 
     def __init__(self, spool: Spool, bases: StoredBases, side: str, settings: ReadSettings) -> None:
@@ -53,7 +54,7 @@ class Gatherer:
             self._collected.skip(name, None, "unreachable", str(error))
 
     def take(self, finding: Finding) -> None:
-        """Add one finding of the current input.
+        """Add a file, patch or other item that was read from the current input.
 
         Raise `LimitError` if the input gives too many files or bytes.
         """

@@ -48,7 +48,10 @@ def name_of(given: str | InMemory) -> str:
 
 
 def read_settings(project: Project, path: str | None = None) -> ReadSettings:
-    """Return the settings for reading a project's captures. `path` is for a file whose input names none."""
+    """Return the settings for reading files out of a project's saved pages, diffs and archives.
+
+    `path` is for a file whose input names none.
+    """
     return ReadSettings(project.limits, path, _inferred_name)
 
 

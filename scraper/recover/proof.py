@@ -24,14 +24,14 @@ def split_lines(content: bytes) -> list[bytes]:
 
 
 def proof_by(stated: str) -> Proof:
-    """Return the kind of proof that a match with this id gives: `verified` if it is full, else `prefix`."""
+    """Return how sure a match with this git hash is: `verified` if the hash is full, else `prefix`."""
     return "verified" if is_object_id(stated) else "prefix"
 
 
 def first_match(candidates: Iterable[bytes], stated: str) -> bytes | None:
-    """Return the first candidate that hashes to a full or abbreviated blob id, or None.
+    """Return the first of these contents that hashes to a full or abbreviated git blob id, or None.
 
-    Only the first candidate is tried if the id is very short.
+    Only the first content is tried if the id is very short.
     """
     if len(stated) < _SHORTEST_TO_SEARCH:
         candidates = islice(candidates, 1)
@@ -57,7 +57,8 @@ def _line_ends(content: bytes) -> Iterator[bytes]:
 def originals(content: bytes) -> Iterator[bytes]:
     """Yield what a whole file may have been before it was saved.
 
-    These are its `respellings`, and each of them with or without a BOM and with other line ends at its end.
+    These are its variants in encoding, spaces and line ends, and each of them with or without a BOM and with
+    other line ends at its end.
     """
     for spelled in respellings(content):
         yield spelled

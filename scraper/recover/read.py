@@ -1,4 +1,7 @@
-"""Finds out which kind of capture an input is, and reads it with that kind's module from `kinds/`."""
+"""Finds out whether an input is a saved page, a diff, a mail or the like, and reads the files in it.
+
+Each kind of input is read by its own module in `kinds/`.
+"""
 
 from collections.abc import Iterable
 from typing import Protocol
@@ -21,12 +24,15 @@ from scraper.recover.kinds import (
 
 
 class Kind(Protocol):
-    """The functions that each module in `kinds/` has."""
+    """The functions with which a module in `kinds/` recognises and reads one kind of input, like a diff."""
 
     def recognises(self, capture: Capture) -> bool: ...
 
     def read(self, capture: Capture) -> Iterable[Finding]:
-        """Return what the capture holds. Raise `UnreadableError` with the reason if it holds nothing."""
+        """Return the files, patches and other items in the input.
+
+        Raise `UnreadableError` with the reason if it holds nothing.
+        """
 
 
 # A kind comes before those that it can hold: a page may show a diff, and anything passes for a bare file.
@@ -44,12 +50,15 @@ _KINDS: tuple[Kind, ...] = (
 
 
 def recognised(chunks: Iterable[bytes], settings: ReadSettings) -> tuple[Kind, Capture]:
-    """Decompress an input, and return the first kind that recognises it along with the opened capture."""
+    """Decompress an input, and find the first module of `kinds/` that recognises its format.
+
+    Return that module and the opened input.
+    """
     capture = Capture(as_utf8(unpacked(chunks, settings.limits)), settings)
     return next(kind for kind in _KINDS if kind.recognises(capture)), capture
 
 
 def read_capture(chunks: Iterable[bytes], settings: ReadSettings) -> Iterable[Finding]:
-    """Return the files, patches and other findings in an input of any kind."""
+    """Return the files, patches and other items in an input such as a saved page, diff or web archive."""
     kind, capture = recognised(chunks, settings)
     return kind.read(capture)

@@ -12,7 +12,7 @@ _SHORTEST_ID = 4  # git never abbreviates an id to fewer digits.
 
 
 class Spooled(NamedTuple):
-    """The position and length of some bytes in a `Spool`."""
+    """The position and length of some bytes that were put aside in a temporary file."""
 
     offset: int
     size: int
@@ -44,7 +44,7 @@ class Spool:
 
 
 class SpooledBlobs:
-    """Stores the content of each recovered file once in a `Spool`, under its blob id."""
+    """Stores the content of each recovered file once in a temporary file, under its blob id."""
 
     def __init__(self, spool: Spool) -> None:
         self._spool = spool

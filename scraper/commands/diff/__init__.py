@@ -1,1 +1,4 @@
-"""The `diff` command opens an old and a new site, and has `changes/` compare them. Start at `api.py`."""
+"""The `diff` command reports the API changes between two Doxygen sites. Start at `api.py`.
+
+The comparison itself is in the package `changes/`.
+"""

@@ -24,7 +24,7 @@ from scraper.text import as_tuple, printable
 
 
 class _Input(NamedTuple):
-    """One side of the comparison: the user's words for it, what they name, and the project it belongs to."""
+    """The old or new argument of `diff`: its text, the release or path that it names, and its project."""
 
     given: str
     found: Release | Path | Downloaded | None  # It is None for a URL that is not yet downloaded.
@@ -109,7 +109,10 @@ def _sides_of_raw_diff(
 
 
 def _check_globs(globs: list[str], old: Site, new: Site, *, must_each_match: bool) -> None:
-    """Refuse public globs that match no file. Some of a project's globs may be for its other releases."""
+    """Raise an error if the globs that select the public API's files match no file.
+
+    Some of a project's globs may be for its other releases.
+    """
     if not globs or not knows_all_files(old, new):
         return
     public, files = PublicFiles(globs), files_shown(old, new)
@@ -119,7 +122,10 @@ def _check_globs(globs: list[str], old: Site, new: Site, *, must_each_match: boo
 
 
 def _input(given: PathLike, chosen: Project, config: PathLike | None, output: PathLike | None) -> _Input:
-    """Find the release or the path that one side names. `PROJECT/RELEASE` is another project's release."""
+    """Find the release or the path that an argument of `diff` names.
+
+    `PROJECT/RELEASE` is another project's release.
+    """
     name = os.fspath(given)
     if is_url(given):
         return _Input(name, None, chosen)
@@ -136,7 +142,7 @@ def _downloaded(source: _Input, opener: SiteOpener) -> _Input:
 
 
 def _opened(source: _Input, new: _Input, opener: SiteOpener) -> tuple[Site, str | None]:
-    """Open one side, and return it with the URL below which its pages can be linked to, if there is one."""
+    """Open the old or the new input as a Doxygen site, and return it with its pages' base URL, if any."""
     if isinstance(source.found, Release):
         site = opener.release(source.found)
         if source.given.startswith(f"{source.project.name}/"):

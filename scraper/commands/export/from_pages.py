@@ -48,7 +48,10 @@ def _write(kind: str, site: Site, into: Path, earlier_tags: Iterator[bytes]) -> 
 
 
 def _tag_files(project: Project, opener: SiteOpener) -> Iterator[bytes]:
-    """Yield the tag file of each release on disk, to recognise one that was exported without a digest."""
+    """Yield the Doxygen tag file that each release on disk would be exported as.
+
+    An existing tag file without a checksum is compared with these, to tell whether the user has edited it.
+    """
     for slot in reversed(stored_slots(project)):
         with suppress(ScraperError):
             site = opener.release(Release(slot.folder))

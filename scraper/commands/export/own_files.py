@@ -132,9 +132,9 @@ def _unfinished_files(root: Path, paths: set[str]) -> Iterator[Path]:
 
 
 def write_file(path: Path, content: bytes, mark: bytes, earlier: Iterable[bytes]) -> Written:
-    """Write the file with a digest of its content after `mark`, by which the next export notices an edit.
+    """Write a file with a checksum inserted after the text `mark`, so that the next export notices an edit.
 
-    Version 0.2.0 wrote the mark without a digest. Such a file is unedited if it equals `content` or one of
+    Version 0.2.0 wrote the mark without a checksum. Such a file is unedited if it equals `content` or one of
     the `earlier` contents. Otherwise that can't be told, and a copy of it is kept.
     """
     if path.is_dir():

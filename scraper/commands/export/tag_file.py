@@ -21,7 +21,7 @@ MARK = "Written by gitiles-scraper export"
 def tag_file(site: Site, pages: Iterable[Page]) -> bytes:
     """Return the XML of a site's tag file.
 
-    `pages` are all of the site's pages but its listings and indexes.
+    `pages` are all of the site's pages but its source listings and indexes.
     """
     root = Element("tagfile")
     root.append(Comment(f" {MARK} "))
@@ -39,7 +39,7 @@ def _child(parent: Element, tag: str, text: str = "", **attributes: str) -> Elem
 
 
 def _other_names(site: Site, pages: list[Page]) -> Iterator[Member]:
-    """Yield the members that the pages list but the site's symbols lack, such as a name that `using` adds."""
+    """Yield the members that the pages list but `site.symbols` lacks, such as a name that `using` adds."""
     names = {symbol.identity for symbol in site.symbols}
     places = {(symbol.page, symbol.anchor) for symbol in site.symbols}
     # `[union].a` is Doxygen's label for what has no name.

@@ -17,12 +17,12 @@ def history(
     project: str | None = None,
     output: PathLike | None = None,
 ) -> HistoryResult:
-    """Follow a symbol, a scope or a file through all the complete releases on disk.
+    """Follow a symbol, a scope or a file through all the completely downloaded releases.
 
     `name` may lack its scope or its folders, and may be a glob, so `*` means everything.
 
-    Returns a `HistoryResult` with figures for each release, and a timeline for each thing that `name`
-    matches. Without a name it has no timelines.
+    Returns a `HistoryResult` with figures for each release, and a timeline (a list of changes) for each thing
+    that `name` matches. Without a name it has no timelines.
 
     Raises `UsageError` if no complete release is on disk, if nothing has that name, or if none of the
     project's `public` globs matches a file. Raises `LocalError` for a fault on this machine.

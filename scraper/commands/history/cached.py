@@ -16,7 +16,7 @@ from scraper.store.state import read_state
 
 
 def whole_history(project: Project, jobs: int | None) -> HistoryResult:
-    """Return a row for each complete release on disk, and the timeline of everything in them."""
+    """Return the statistics of each completely downloaded release, and each symbol's and file's history."""
     slots = complete_slots(project)
     with closing(Cache(cache_file(project.folder, "history"))) as cache:
         result = _brought_up_to_date(cache, slots, project, jobs)

@@ -1,4 +1,4 @@
-"""Finds the timelines that match the name that a user gave to `history`."""
+"""Finds the symbols and files, each with its history, that match the name that a user gave to `history`."""
 
 import re
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ _ENUM = re.compile(r"\b\w++::(?=\w++$)")
 
 
 def timelines_named(given: str, timelines: list[Timeline]) -> list[Timeline]:
-    """Return the timelines that match a name, or raise `UsageError` with suggestions if none does.
+    """Return the history of each symbol or file that matches a name, or raise `UsageError` with suggestions.
 
     A scope's name also matches its members, and a file's name matches its includes.
     """

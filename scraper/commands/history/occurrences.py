@@ -27,7 +27,7 @@ class Occurrence(NamedTuple):
 
 
 class Step(NamedTuple):
-    """One change between two releases, with the things that it concerns in the old and in the new release.
+    """One change between two releases, with the symbols, files or includes that it concerns in each of them.
 
     The first item of `old` or `new` is the subject of the change, and the others are contained in it.
     """
@@ -38,7 +38,10 @@ class Step(NamedTuple):
 
 
 class Steps(NamedTuple):
-    """The comparison of two releases. `pairs` has the old and new form of each thing that is in both."""
+    """The comparison of two releases.
+
+    `pairs` has the old and the new form of each symbol, file or `#include` that is in both.
+    """
 
     changes: list[Step]
     pairs: list[tuple[Occurrence, Occurrence]]

@@ -8,11 +8,11 @@ from scraper.changes.records import Level, Verb
 
 
 class Event(Struct, gc=False):
-    """A change between `release` and the release before it, with the fields that `diff` reports for it.
+    """A change to a symbol, file or `#include` in `release`, with the fields that `diff` reports for it.
 
     `within` is set if the thing was added or removed as part of a class, enum or file, and names that
-    container, which is all that `diff` lists. `after` is set if the releases just before did not show the
-    thing readably, and names the earlier release that it was compared with.
+    container, which is all that `diff` lists. `after` is set if its page was missing or unreadable in the
+    releases just before, and names the earlier release that it was compared with instead.
     """
 
     release: str
@@ -54,7 +54,10 @@ class Timeline(Struct, gc=False):
 
     @property
     def may_be_older(self) -> bool:
-        """Return whether the thing may have existed before `since`, as no release shows it being added."""
+        """Return whether the symbol or file may be older than the first release known to have it.
+
+        That is so if that release does not show it being added.
+        """
         return not any(event.change == "added" and event.release == self.since for event in self.events)
 
 
@@ -67,8 +70,8 @@ class ReleaseFigures(Struct):
     for the oldest.
 
     `url` is the prefix that turns a page's path into a link. `unreadable` lists the pages that are missing or
-    can't be read. `is_gap` is true if none of its pages shows any code, and `withdrawn` if its source has
-    stopped offering it.
+    can't be read. `is_gap` is true if none of its pages shows any code, and `withdrawn` if the repository
+    that it came from has stopped listing it.
     """
 
     release: str
@@ -92,8 +95,8 @@ class ReleaseFigures(Struct):
 class HistoryResult(Struct, kw_only=True):
     """The result of `history` for one `project`.
 
-    `releases` has the figures of each complete release, oldest first. `symbols` has the timelines that match
-    `name`, and is empty if no name was given.
+    `releases` has the figures of each complete release, oldest first. `symbols` has the history of each
+    symbol, file or `#include` that matches `name`, and is empty if no name was given.
     """
 
     format: Literal[1] = 1

@@ -28,7 +28,7 @@ def extended(
 ) -> Iterator[HistoryResult]:
     """Add each missing release to `history` in place, and yield `history` after each one.
 
-    The releases that `history` already has must be the first ones in `slots`.
+    `slots` locates the releases on disk. Those that `history` already has must come first in it.
     """
     check_ignored_rules(project)
     start = time.monotonic()
@@ -55,7 +55,7 @@ def extended(
 
 
 def _figures(manifest: Manifest, site: Site, changes: list[Change] | None) -> ReleaseFigures:
-    """Return the figures of one release.
+    """Return one release's statistics, such as its numbers of files, symbols and API changes.
 
     `changes` is None if it has no earlier release to be compared with.
     """

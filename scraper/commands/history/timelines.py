@@ -1,4 +1,4 @@
-"""Extends the timelines of the releases so far by one more release."""
+"""Adds one more release to the timelines, each of which is the history of one symbol, file or `#include`."""
 
 from collections.abc import Callable, Collection
 from functools import cache
@@ -19,7 +19,7 @@ _Key = tuple[str, str, str, str]
 
 
 class NextRelease:
-    """Adds one release, `site`, to the timelines of the releases before it, and changes them in place.
+    """Adds one release, `site`, to the history of each symbol, file and `#include`, changing them in place.
 
     `public` and `ignore` are the project's settings of those names.
     """
@@ -38,7 +38,7 @@ class NextRelease:
     def add(
         self, previous: str | None, open_release: Callable[[str], Site], *, skips_a_gap: bool = False
     ) -> list[Change]:
-        """Add the release to the timelines, and return its changes since `previous`.
+        """Add the release to each symbol's and file's history, and return its changes since `previous`.
 
         `skips_a_gap` says that releases without any readable page lie between the two.
         """
@@ -64,10 +64,10 @@ class NextRelease:
         return changes
 
     def _follow(self, found: Steps, old: Site, after: str | None, gap: Site | None = None) -> None:
-        """Extend the timelines with the changes that were found between the release `old` and this one.
+        """Add the changes between the release `old` and this one to each symbol's and file's history.
 
-        If `gap` is given, it is a release between the two, and only things on the pages that it lacks are
-        extended. `after` is stored in each new event.
+        If `gap` is given, it is a release between the two, and only what is on the pages that it lacks is
+        updated. `after` is stored with each change, to name the release compared with if others were skipped.
         """
         release, was_lost = old.name, _lost_in(old)
         concerns = _lost_in(gap) if gap else lambda page: True
@@ -101,7 +101,7 @@ class NextRelease:
         continue_timelines(found.pairs)
 
     def _record(self, step: Step, seen: Occurrence, timeline: Timeline, after: str | None) -> None:
-        """Add a change to a timeline as an event, unless the project's settings ignore that change."""
+        """Add a change to a symbol's or file's history, unless the project's settings ignore that change."""
         change = step.change
         if change.rule == "deprecation-withdrawn":
             timeline.deprecated = timeline.advice = None
@@ -119,9 +119,9 @@ class NextRelease:
         timeline.events.append(event)
 
     def _earlier_timeline(self, seen: Occurrence, *, is_added: bool) -> Timeline | None:
-        """Return the earlier timeline of the same name that `seen` continues, or None if it needs a new one.
+        """Return the history that the symbol or file `seen` continues, or None if it needs a new one.
 
-        Only timelines that this release has not yet continued or ended are considered.
+        Only histories of the same name that this release has not yet continued or ended are considered.
         """
         same_name = self._by_name[_identity(seen)]
         waiting = [
@@ -137,9 +137,9 @@ class NextRelease:
         return waiting[0] if is_alone and (is_added or not waiting[0].removed) else None
 
     def _show(self, seen: Occurrence, timeline: Timeline | None) -> Timeline:
-        """Record that this release has `seen`, in the given timeline or else a new one.
+        """Record that this release has the symbol or file `seen`, and return the history that says so.
 
-        Return the timeline that was used.
+        That history is `timeline`, or a new one if `timeline` is None.
         """
         release = self._site.name
         if timeline is None:
@@ -170,5 +170,8 @@ def _key(thing: Occurrence | Timeline) -> _Key:
 
 
 def _identity(thing: Occurrence | Timeline) -> tuple[str, str]:
-    """Return the site folder and the name without spacing, by which a thing is recognised across releases."""
+    """Return the key by which a symbol or file is recognised across releases.
+
+    The key is the folder of its Doxygen site, and its name without spacing.
+    """
     return site_of(thing.page), squeezed(thing.name)

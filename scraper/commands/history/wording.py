@@ -14,7 +14,7 @@ _MOST_TIMELINES = 40
 
 
 class Entry(NamedTuple):
-    """One printed line of a timeline.
+    """One printed line of a symbol's or file's history.
 
     `old` and `new` are declarations, set only if the line should show them.
     """
@@ -46,7 +46,10 @@ def release_rows(result: HistoryResult) -> list[tuple[int | str | None, ...]]:
 
 
 def entries(timeline: Timeline, releases: list[str]) -> list[Entry]:
-    """Return the lines of a timeline in release order: its events, and states such as `unknown`."""
+    """Return the lines to print for one symbol's or file's history, in release order.
+
+    They show its changes, and states such as `unknown` for a release in which its page can't be read.
+    """
     found = [_entry(event, timeline) for event in timeline.events]
     if timeline.may_be_older:
         found.insert(0, Entry(timeline.since, "present", remark="since this release or earlier"))
@@ -83,9 +86,10 @@ def _entry(event: Event, timeline: Timeline) -> Entry:
 
 
 def chosen(result: HistoryResult, *, full: bool) -> tuple[list[Timeline], str]:
-    """Return the timelines to print, and a sentence about those that are left out.
+    """Return the histories of symbols and files to print, and a sentence about those that are left out.
 
-    If there are many and `full` is false, only the first and some with events of their own are printed.
+    If there are many and `full` is false, only the first is printed, and some that were deprecated or changed
+    by themselves rather than with their class, enum or file.
     """
     timelines = result.symbols
     if full or len(timelines) <= _MOST_TIMELINES:
@@ -111,7 +115,7 @@ def headline(result: HistoryResult) -> str:
 
 
 def notes(result: HistoryResult) -> list[str]:
-    """Return sentences that name withdrawn releases, releases that show no code, and unreadable pages."""
+    """Return notes on unreadable pages, and on releases that show no code or that their source dropped."""
     marked = {
         "Withdrawn by the source": [row.release for row in result.releases if row.withdrawn],
         "No page shows any code, so nothing is known of": [
@@ -123,7 +127,10 @@ def notes(result: HistoryResult) -> list[str]:
 
 
 def _notes_on_pages(result: HistoryResult) -> list[str]:
-    """Return sentences that name the missing or unreadable pages, unless they affect no timeline."""
+    """Return sentences that name the missing or unreadable pages.
+
+    There are none if those pages affect no symbol or file that the user asked about.
+    """
     first = result.releases[0].release
     if result.symbols and not any(t.gaps or (t.may_be_older and t.since != first) for t in result.symbols):
         return []

@@ -108,7 +108,7 @@ def answer(graph: IncludeGraph, name: str, question: Question) -> IncludesResult
 
 
 def _limits(graph: IncludeGraph) -> list[str]:
-    """Return the notes that say what the graph's line counts and ranking leave out."""
+    """Return notes on what an include graph's line counts leave out, and on how its files are ranked."""
     unlisted = sum(lines is None for lines in graph.lines.values())
     notes = []
     if unlisted == len(graph.lines):

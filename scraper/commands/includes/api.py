@@ -1,4 +1,4 @@
-"""Implements `includes`, which answers questions about the include graph of a site or of one image map."""
+"""Implements `includes`, which says which files include which, in a Doxygen site or in one of its graphs."""
 
 import os
 from collections.abc import Iterator
@@ -78,9 +78,10 @@ def _find(site: PathLike, project: Project, opener: SiteOpener) -> Site | tuple[
 
 
 def _releases(project: Project, opener: SiteOpener, blob: str) -> Iterator[Site]:
-    """Open the fetched releases one by one, in the order in which to match a map against them.
+    """Open the fetched releases one by one, to find the one that an include graph's `.map` file came from.
 
-    Complete releases come first. Then those that hold the map's `blob` are preferred, and then the newer.
+    Complete releases come first. Then those that have a file with the map's git hash, `blob`, are preferred,
+    and then the newer.
     """
 
     def rank(release: Release) -> tuple[bool, bool]:

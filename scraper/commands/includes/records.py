@@ -23,7 +23,7 @@ class OutsideHeader(Struct, frozen=True, gc=False):
 
 
 class MapFacts(Struct, frozen=True):
-    """Details of the image map that was given in place of a site.
+    """Details of the `.map` file of one Doxygen include graph, which the user gave in place of a whole site.
 
     `root` is the file that the map is about, and `unlinked` counts its nodes that have no link. `release` is
     the fetched release that supplied the paths and line counts, and `lacking` names the nodes that this
@@ -39,13 +39,14 @@ class MapFacts(Struct, frozen=True):
 class IncludesResult(Struct, kw_only=True):
     """The include graph of `site`, or the part of it that answers a `question`.
 
-    `about` has the full paths of the files in the question. `files` are the files of the answer, the
-    costliest first. `edges` are the includes between them, and `outside` the headers that they include from
-    outside the site. `edges_from` says where the edges were read, and is null if they are unknown.
+    `about` has the full paths of the files in the question. `files` are the files of the answer, starting
+    with those that add the most lines to a build. `edges` are the includes between them, and `outside` the
+    headers that they include from outside the site. `edges_from` says where the edges were read, and is null
+    if they are unknown.
 
     In each of the `cycles`, every file includes the next and the last includes the first. `chain` is the
-    shortest run of includes that answers `why`, and is empty if there is none. `map` is set if an image map
-    was given. `notes` are sentences on what limits the answer.
+    shortest run of includes that answers `why`, and is empty if there is none. `map` is set if the `.map`
+    file of one include graph was given. `notes` are sentences on what limits the answer.
     """
 
     format: Literal[1]

@@ -55,7 +55,10 @@ def as_text(result: IncludesResult, *, full: bool, colour: bool) -> str:
 
 
 def _files(result: IncludesResult, styler: Styler, most: int | None) -> list[str]:
-    """Return the lines that list up to `most` files with their costs, except those in the question."""
+    """Return a table of up to `most` files, with how many lines each adds to a build and how many include it.
+
+    The files that the user asked about are left out.
+    """
     costs = [cost for cost in result.files if cost.file not in result.about]
     if not result.edges_from:
         return ["", *(styler.style(f"  {cost.file}") for cost in costs)]
@@ -141,7 +144,7 @@ def _id(name: str) -> str:
 
 
 def _figures(cost: FileCost) -> dict[str, int]:
-    """Return a file's counts by name, without those that are unknown."""
+    """Return a file's numbers, such as its lines and the files that include it, by name and only if known."""
     return {key: value for key, value in structs.asdict(cost).items() if isinstance(value, int)}
 
 

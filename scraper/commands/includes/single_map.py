@@ -1,4 +1,7 @@
-"""Answers `includes` for the image map of a single graph, with details from the release that fits it best."""
+"""Answers `includes` for the `.map` file (an HTML image map) of one Doxygen include graph.
+
+Paths and line counts come from the fetched release that matches the graph best.
+"""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -16,7 +19,7 @@ from scraper.text import counted, some_of
 
 
 class _Fit(NamedTuple):
-    """A measure of how well the graph in a map matches one release.
+    """A measure of how well the include graph in a Doxygen `.map` file matches one release.
 
     `paths` gives, by node id, the release's path for each node that the release has. `differences` counts the
     nodes that are only in the map, or only in the release's own graph of the same file.
@@ -31,10 +34,10 @@ class _Fit(NamedTuple):
 def answer_for_map(
     readings: list[Graph], name: str, releases: Iterable[Site], question: Question
 ) -> IncludesResult:
-    """Answer a question about the include graph in one image map.
+    """Answer a question about the include graph in one Doxygen `.map` file.
 
-    `readings` holds the map as each kind of graph that it may be, the likeliest first. `releases` come in the
-    order of preference, and are opened only until one fits exactly.
+    `readings` holds each graph that the map may show (what a file includes, or what includes it), the
+    likeliest first. `releases` come in the order of preference, and are opened only until one fits exactly.
     """
     fit = _best_fit(readings, releases)
     drawn = fit.drawn if fit else readings[0]
@@ -81,7 +84,7 @@ def answer_for_map(
 
 
 def _files(drawn: Graph) -> dict[str, str]:
-    """Return the files that a map names, by node id.
+    """Return the files that an include graph's `.map` file names, by node id.
 
     An old map has no node for its root, whose id is empty.
     """
@@ -90,7 +93,7 @@ def _files(drawn: Graph) -> dict[str, str]:
 
 
 def _about_release(fit: _Fit, facts: MapFacts, *, has_edges: bool) -> list[str]:
-    """Return the notes that say which release supplied the details, and how it differs from the map."""
+    """Return notes on which release supplied the paths for a `.map` file's graph, and how the two differ."""
     notes = [f"Paths{' and lines' if has_edges else ', edges and lines'} are from release {facts.release}."]
     if facts.lacking:
         notes.append(
@@ -103,7 +106,10 @@ def _about_release(fit: _Fit, facts: MapFacts, *, has_edges: bool) -> list[str]:
 
 
 def _best_fit(readings: list[Graph], releases: Iterable[Site]) -> _Fit | None:
-    """Return the closest match among the releases that have more than half of the map's files, or None."""
+    """Return the closest match between a `.map` file's include graph and one of the releases, or None.
+
+    `readings` are the graphs that the map may show. A release must have more than half of the map's files.
+    """
     best = None
     for fit in (_fit(drawn, site) for site in releases for drawn in readings):
         # Another project may have a file or two of the same name.

@@ -28,7 +28,10 @@ _PAGES_BRANCH = "refs/heads/gh-pages"
 
 
 class Guess(NamedTuple):
-    """The guessed values for the configuration keys `branch`, `releases` (as `rule`) and `rolling`."""
+    """The guessed values for the configuration keys `branch`, `releases` (as `rule`) and `rolling`.
+
+    `rolling` is a folder such as `latest`, which each new release overwrites.
+    """
 
     branch: str
     rule: dict[str, str]

@@ -1,4 +1,4 @@
-"""Searches one revision of a repository, with few requests, for the folder that holds a site."""
+"""Searches one revision of a repository, with few requests, for the folder that holds Doxygen's output."""
 
 import re
 from collections.abc import Iterator

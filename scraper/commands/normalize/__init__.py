@@ -1,1 +1,1 @@
-"""The `normalize` command removes Doxygen's and Graphviz's noise from any input. Start at `api.py`."""
+"""The `normalize` command removes what changes with each Doxygen build, such as dates. Start at `api.py`."""

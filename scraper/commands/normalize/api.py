@@ -23,9 +23,9 @@ log = logging.getLogger(__name__)
 class NormalizeResult(Struct, frozen=True, kw_only=True):
     """The result of normalizing a folder.
 
-    `files` counts the files that were written, and `left_out` those that the noise rules drop. `failures`
-    says, by path, why a file could not be read and was copied unchanged. `unrecovered` says, by path, why a
-    file that a saved page, a diff or a URL refers to could not be obtained.
+    `files` counts the files that were written, and `left_out` those that were dropped as mere by-products of
+    the build. `failures` says, by path, why a file could not be read and was copied unchanged. `unrecovered`
+    says, by path, why a file that a saved page, a diff or a URL refers to could not be obtained.
     """
 
     format: Literal[1]
@@ -97,7 +97,9 @@ def normalize_folder(
     project: str | None = None,
     output: PathLike | None = None,
 ) -> NormalizeResult:
-    """Write the files of `folder` without their noise to `into`, as in a release's `normalized/`.
+    """Copy the files of `folder` to `into` without what changes with each build, such as dates.
+
+    The result is like a release's `normalized/` folder.
 
     `folder` is a site, a Gitiles URL, or a saved page, diff or web archive or a folder of those. `into` must
     be new or empty. `base` is a folder with the files that a diff applies to.

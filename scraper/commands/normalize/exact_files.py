@@ -44,8 +44,8 @@ class ExactFiles(NamedTuple):
 def exact_files(name: str, project: Project, base: PathLike | None) -> Iterator[ExactFiles]:
     """Yield the folder of files to normalize for the input `name`.
 
-    A site's folder is used where it is. The files from a URL, from a capture such as a saved page or a diff,
-    or from a folder of captures are put in a temporary folder.
+    A site's folder is used where it is. The files from a URL, from a saved page, diff or web archive, or from
+    a folder of those are put in a temporary folder.
     """
     is_folder = name != STANDARD_INPUT and os.path.isdir(name)
     paths = _regular_files(Path(name)) if is_folder else []
@@ -79,8 +79,8 @@ def exact_files(name: str, project: Project, base: PathLike | None) -> Iterator[
 def is_capture(given: str | InMemory, project: Project) -> bool:
     """Return whether `normalize` should recover files from an input, and not treat it as the file itself.
 
-    That holds for any Gitiles page. It holds for a diff or an encoded file only if noise rules apply to the
-    content.
+    That holds for any Gitiles page. It holds for a diff or an encoded file only if the content is of a kind
+    that `normalize` cleans.
     """
 
     def counts(finding: Finding) -> bool:
@@ -110,9 +110,10 @@ def _regular_files(folder: Path) -> list[str]:
 
 
 def _captures_among(folder: Path, paths: list[str], project: Project) -> list[str]:
-    """Return the paths of the captures in a folder, such as saved pages and diffs.
+    """Return the paths of the saved Gitiles pages, diffs and the like in a folder, which hold other files.
 
-    A site has none. In a folder that also has ordinary files, a `.diff` or `.patch` is meant to stay a diff.
+    A Doxygen site has none. In a folder that also has ordinary files, a `.diff` or `.patch` is meant to stay
+    a diff.
     """
 
     def is_captured(path: str) -> bool:
@@ -130,7 +131,10 @@ def _captures_among(folder: Path, paths: list[str], project: Project) -> list[st
 def _recover(
     work: Path, captures: Iterable[str | InMemory], project: Project, base: PathLike | None
 ) -> dict[str, str]:
-    """Write the whole files that the captures hold to `work`. Return, by path, why any other is missing."""
+    """Extract the whole files from saved pages, diffs or web archives into the folder `work`.
+
+    Return, by path, why any other file is missing.
+    """
     folder, unrecovered = UserFolder(work, force=True), {}
     with collect(captures, project, Wanted(base=base)) as collected:
         for file in choose(collected):

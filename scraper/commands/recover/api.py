@@ -35,12 +35,13 @@ def recover_captures(
     """Recover the exact files from saved Gitiles pages, diffs, mails, web archives and Gitiles URLs.
 
     Each input is a file, a folder, a URL, or `-` for standard input. `into` is a folder for the files, or an
-    open binary stream for a single file. `release` names a partial release to add them to instead. With
-    neither, nothing is written. `base` is a folder with the files that a diff applies to, `side` chooses a
-    diff's side, `path` names a file whose input names none, and `force` replaces files that differ.
+    open binary stream for a single file. `release` names a partial release (one with only some of its files)
+    to add them to instead. With neither, nothing is written. `base` is a folder with the files that a diff
+    applies to, `side` chooses the files before or after a diff, `path` names a file whose input names none,
+    and `force` replaces files that differ.
 
-    Returns a `RecoverResult` with each file and its proof. An input that gives nothing raises no error, and
-    is listed in `skipped`.
+    Returns a `RecoverResult` with each file and, as its `proof`, how well it matches git's hash. An input
+    that gives nothing raises no error, and is listed in `skipped`.
 
     Raises `UsageError` for wrong arguments or for several files and one stream, `LockedError` if `release` is
     given while another run works on the project, and `LocalError` for a fault on this machine.

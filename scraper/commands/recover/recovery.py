@@ -24,11 +24,12 @@ FAILURES = {"unusable": UnreadableError, "incomplete": IncompleteError, "unreach
 
 
 class Wanted(NamedTuple):
-    """The options that say what to take from the inputs.
+    """The options that say which files `recover` takes from saved pages, diffs and URLs.
 
-    `side` is the side of a diff, and `base` a folder with the files that it applies to. `path` is for a file
-    whose input names none. With `one_file`, a URL that stands for several files is refused before they are
-    downloaded. With `blame`, a blame URL also gives the file's blame.
+    `side` chooses the files before (`old`) or after (`new`) a diff, and `base` is a folder with the files
+    that it applies to. `path` is for a file whose input names none. With `one_file`, a URL that stands for
+    several files is refused before they are downloaded. With `blame`, a blame URL also gives the file's
+    blame.
     """
 
     side: Literal["old", "new"] = "new"

@@ -1,4 +1,4 @@
-"""Writes recovered files to a stream, a folder or a partial release."""
+"""Writes recovered files to a stream, a folder or a release of which only some files are on disk."""
 
 from collections.abc import Callable
 from functools import partial
@@ -23,13 +23,14 @@ _NAMELESS = "it names no path; give one with --path"
 def saved_name(path: str, proof: str) -> str:
     """Return the path to save a file under.
 
-    A partial or mismatching file gets its proof as an extra ending.
+    An incomplete file gets the extra ending `.partial`, and one that differs from git's hash gets
+    `.mismatch`.
     """
     return f"{path}.{proof}" if proof in UNSOUND else path
 
 
 def to_stream(collected: Collected, files: list[Candidate], stream: IO[bytes]) -> None:
-    """Write the only file to a stream, unless it mismatches its id.
+    """Write the only recovered file to a stream, unless it differs from git's hash for it.
 
     Raise `UsageError` if there are several.
     """
@@ -60,7 +61,8 @@ def to_folder(collected: Collected, files: list[Candidate], folder: UserFolder) 
 def release_paths(collected: Collected, project: Project, release: str) -> Callable[[str], str]:
     """Return a function that removes the release's folder from the start of a path.
 
-    This also moves the files that belong to other releases from the candidates in `collected` to `skipped`.
+    This also moves the files that belong to other releases from those recovered in `collected` to its
+    `skipped` list.
     """
     folders = release_folders(project)
     rule = project.settings.releases
@@ -93,7 +95,10 @@ def release_paths(collected: Collected, project: Project, release: str) -> Calla
 def to_release(
     collected: Collected, files: list[Candidate], project: Project, release: str, *, force: bool
 ) -> list[Candidate]:
-    """Add the files to a partial release, and return those that were added. Record the others as skipped."""
+    """Add recovered files to a partial release, which is one that has only some of its files on disk.
+
+    Return the files that were added, and record the others as skipped.
+    """
     # This import loads the page parser and the noise rules, which no other target needs.
     from scraper.pipeline.partial import add_to_partial
 

@@ -19,7 +19,9 @@ _DASHES = re.compile(rb"^---$", re.MULTILINE)
 
 
 class _Message:
-    """Holds back the patches that follow the start of a commit's message, until the message's end is known.
+    """Tells a commit's own patches from those that its message only quotes.
+
+    It holds back the patches that follow the start of the message, until the message's end is known.
 
     A patch is only quoted by the message if the text between it and the next patch matches `goes_on`.
     """
@@ -34,7 +36,10 @@ class _Message:
         self._quoted = 0  # This many of the first patches are only quoted by the message.
 
     def entries(self) -> list[FilePatch]:
-        """Return the patches that were held back, with `left_out` set on those that are only quoted."""
+        """Return the patches read since a commit's message began.
+
+        Those that the message only quotes have `left_out` set.
+        """
         for patch in self._held[: self._quoted]:
             patch.left_out = _QUOTED
         return self._held

@@ -13,8 +13,8 @@ class Hunk(Struct):
     """A run of added, removed and unchanged lines in a diff.
 
     `marks` has a `+`, `-` or space for each of `lines`, which keep their line ends. `old_start` and
-    `new_start` count the lines before the hunk on each side. `guessed` counts the last lines that were not in
-    the diff, and stand in for blank context lines that were trimmed off its end.
+    `new_start` count the lines before the hunk in the old and in the new file. `guessed` counts the last
+    lines that were not in the diff, and stand in for blank context lines that were trimmed off its end.
     """
 
     old_start: int
@@ -46,8 +46,9 @@ class Payload(Struct):
 class FilePatch(Struct):
     """The change that a diff makes to one file.
 
-    A path, blob id or mode is None on a side where the file does not exist. An id or a mode is also None if
-    the diff does not state it. `forward` and `backward` hold a binary patch's data for each direction.
+    A path, blob id or mode is None for the old or the new version if the file does not exist in it. An id or
+    a mode is also None if the diff does not state it. `forward` and `backward` hold a binary patch's data for
+    each direction.
     """
 
     old_path: str | None = None

@@ -159,7 +159,10 @@ def _possible_body(cursor: Cursor, most: int) -> list[bytes]:
 
 
 def _marked(lines: list[bytes]) -> list[bytes]:
-    """Return the leading lines that start with a diff's mark, and restore a mark that may have been lost."""
+    """Return the leading lines that can be a hunk's, such as those that start with `+`, `-` or a space.
+
+    An unchanged line gets its leading space back if an editor or a browser removed or replaced it.
+    """
     sound = len(lines) - len(bytes([line[0] for line in lines]).lstrip(_MARKS))
     rest = takewhile(_BODY_LINE.match, lines[sound:])
     # Editors strip the space that marks context, and browsers make it a no-break space.

@@ -24,9 +24,10 @@ _SUBMODULE = re.compile(rb"Submodule %b [0-9a-f]{7,64}\.\.\.?[0-9a-f]{7,64}[^\n]
 
 
 class PlainEntries:
-    """Reads the patches without git's headers, and the one-line notices, of a single diff.
+    """Reads the patches without git's headers, and lines such as `Only in DIR: FILE`, of a single diff.
 
-    An `Only in` notice does not say which side its folder is on, so those notices are kept until the end.
+    An `Only in` notice does not say whether its folder is the old or the new one, so those notices are kept
+    until the end.
     """
 
     def __init__(self) -> None:
@@ -51,7 +52,7 @@ class PlainEntries:
         return [patch, *properties] if patch.hunks or patch.new_mode else properties
 
     def notice(self, line: bytes) -> list[FilePatch] | None:
-        """Return the patches that a one-line notice stands for, or None if the line is not a notice."""
+        """Return the patches for a line like `Binary files A and B differ`, or None for any other line."""
         said = f'the diff only says "{unquoted(line)}"'
         if (found := _PAIR_DIFFERS.fullmatch(line)) and (names := split_names(found[2], b" and ")):
             return [
@@ -71,7 +72,7 @@ class PlainEntries:
         return None
 
     def on_one_side(self) -> Iterator[FilePatch]:
-        """Yield a patch for each `Only in` notice. Call this after the whole diff has been read."""
+        """Yield a patch for each `Only in DIR: FILE` line. Call this after the whole diff has been read."""
         old, new = self._folders or ("", "")
         for path, problem in self._only_in:
             if old and path.startswith(old) and not (len(new) > len(old) and path.startswith(new)):

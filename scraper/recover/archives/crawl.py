@@ -54,7 +54,7 @@ class Crawl:
         self._bodies.add(name, reply)
 
     def check_replies(self) -> list[str]:
-        """Work out which replies are whole, and return the names of the archives."""
+        """Work out which archived HTTP replies are complete, and return the names of the archives."""
         for reply in self._bodies.replies():
             address, status = reply.address, reply.head.status
             if reply.has_body:
@@ -127,7 +127,10 @@ class Crawl:
         return read_reply(reply.address, place, self._opened(reply), kind, mode)
 
     def _guess_note(self, revision: str) -> str:
-        """Return the note for a file whose path rests on a guessed revision, and warn once about it."""
+        """Return a note that a file's path may be wrong, as it is unknown where the revision in its URL ends.
+
+        Also log a warning, once for each revision.
+        """
         if revision not in self._guessed:
             self._guessed.add(revision)
             log.warning("paths are wrong if a branch's name goes on after %s; crawl +refs too", revision)

@@ -23,7 +23,10 @@ _TREE_ROW = re.compile(rb"^([0-7]{6}) blob ([0-9a-f]{40})\t(.+)$", re.MULTILINE)
 def read_cut_reply(
     address: Address, place: Place, body: Capture, kind: str | None, mode: str | None, reason: str
 ) -> Iterator[Finding]:
-    """Yield what a reply that broke off still shows. Its last item is dropped, or marked as partial."""
+    """Yield the files, patches or listing rows that a truncated HTTP reply still holds.
+
+    The last one may be incomplete, so it is dropped or marked as partial, unless it is known to be whole.
+    """
     last: Finding | None = None
     for finding in read_reply(address, place, body, kind, mode, is_cut=True):
         if address.view == "archive":  # Each file in a tar archive states its own length.

@@ -19,7 +19,9 @@ def recognises(capture: Capture) -> bool:
 
 
 def read(capture: Capture, *, exact: bool = False) -> list[Found]:
-    """Return the input as one unverified file, or raise `UnreadableError` if it seems to be something else.
+    """Return the input itself as the one recovered file, not checked against any hash.
+
+    Raise `UnreadableError` if it seems to be something else, such as an error page.
 
     `exact` says that the content came in a form that changes no bytes. Otherwise its line ends and outer
     white space are set as git most likely has them.

@@ -11,7 +11,10 @@ from scraper.recover.kinds import raw_diff
 
 
 def recognises(capture: Capture) -> bool:
-    """Return whether the input is a mail with a patch. All of it is read only if its head shows no patch."""
+    """Return whether the input is a mail with a patch.
+
+    All of it is read only if its first bytes show no patch.
+    """
 
     def has_patch(content: bytes) -> bool:
         return raw_diff.has_entry(b"".join(chain.from_iterable(Mailbox([content], capture.settings.limits))))

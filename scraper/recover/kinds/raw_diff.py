@@ -24,7 +24,7 @@ _HUNK_ALONE = re.compile(rb"\s*+@@ -\d[\d,]*+ \+\d[\d,]*+ @@")
 def recognises(capture: Capture) -> bool:
     """Return whether the input is a diff.
 
-    One below markup or a path line is only a part of some other file.
+    A diff that follows HTML or XML, or a first line with a file's path, is only a part of some other file.
     """
     if _HUNK_ALONE.match(capture.head):
         return True
@@ -48,13 +48,19 @@ def has_entry(text: bytes) -> bool:
 
 
 def before_diff(capture: Capture) -> bytes:
-    """Return the capture's head up to the first patch in it, or the whole head if it has no patch."""
+    """Return the input's text up to its first patch.
+
+    Only the first bytes are searched, and all of those are returned if they hold no patch.
+    """
     entry = _ENTRY.search(capture.text_head)
     return capture.text_head[: entry.start() if entry else None]
 
 
 def patches_in(diff: Iterable[bytes], *, under_message: bool = False) -> Iterator[Finding]:
-    """Yield the patches in the lines of a diff, with an `Absent` in place of each that changes no file."""
+    """Yield the patches in the lines of a diff, and say why if one changes no file.
+
+    Such a patch is replaced by an `Absent` record, which holds the reason.
+    """
     from scraper.formats.patches.diffs import read_patches
 
     patch = None

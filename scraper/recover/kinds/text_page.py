@@ -58,7 +58,10 @@ def without_footer(text: bytes) -> bytes:
 
 
 def _page_readings(text: bytes) -> Iterator[ShownFile]:
-    """Yield each file that the page's text could stand for, the likeliest first. There is at least one."""
+    """Yield guesses at the file that a Gitiles page copied as text shows, the likeliest first.
+
+    There is at least one.
+    """
     start = _header_start(text) or 0
     page = ShownFile(path=_path(text[:start]))
     if link := _LINK.match(without_footer(text), start):
@@ -84,7 +87,7 @@ def _page_readings(text: bytes) -> Iterator[ShownFile]:
 
 
 def _numbered(page: ShownFile, body: bytes) -> Iterator[ShownFile]:
-    """Yield the files that a page with line numbers could stand for.
+    """Yield guesses at the file that a Gitiles page shows, if it was copied as text with its line numbers.
 
     If the page states no blob id, no hash would reveal missing lines, so a visible gap raises
     `UnreadableError`.
@@ -106,7 +109,7 @@ def _path(header: bytes) -> str | None:
 
 
 def _unnumbered(body: bytes) -> Iterator[bytes]:
-    """Yield the contents that a page without line numbers could stand for.
+    """Yield guesses at the content that a Gitiles page shows, if it was copied without line numbers.
 
     A file page's line numbers are not copied as text, but their empty cells may leave a tab or a space.
     """

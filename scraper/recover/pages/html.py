@@ -53,7 +53,7 @@ def diff_in_page(html: bytes) -> bytes:
 
 
 def read_page(html: bytes) -> ShownFile:
-    """Return the lines, path, blob id and blame that a blame or file page shows, none of it proved yet."""
+    """Return the lines, path, blob id and blame that a blame or file page shows, without checking the id."""
     page = ShownFile()
     crumbs: list[str] = []
     author = commit = ""

@@ -1,4 +1,4 @@
-"""Holds the file that a blame or file page shows, and proves it against the blob id on that page."""
+"""Holds the file that a Gitiles blame or file page shows, and checks it against the git hash on that page."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -29,7 +29,7 @@ class RegionStart(NamedTuple):
 
 @dataclass
 class ShownFile:
-    """One guess at the file that a page shows, which has not been proved yet.
+    """One guess at the file that a Gitiles page shows, not yet checked against git's hash.
 
     `blob` is the id that the page states. The content is in `lines`, or in `whole` if it is not split into
     lines, as for an inline image or a link's target. `not_shown` says why the page shows no content.

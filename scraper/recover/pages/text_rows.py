@@ -1,4 +1,7 @@
-"""Splits a page that was copied as text into its numbered rows, with one guess for each possible layout."""
+"""Splits a Gitiles file or blame page that was copied as text into the file's numbered lines.
+
+The layout of the copied text varies, so there is one guess for each possible layout.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -21,7 +24,7 @@ _MOST_AMBIGUOUS = 6
 
 
 class Rows(NamedTuple):
-    """One guess at the lines of a copied page, and at where its blame regions start.
+    """One guess at a file's lines in a copied Gitiles page, and at where each commit's run of lines starts.
 
     `unread` is the text after the last row, such as a site's own footer or the rows after a missing one.
     """
@@ -38,9 +41,9 @@ class _Row(NamedTuple):
 
 
 def readings(text: bytes) -> Iterator[Rows]:
-    """Yield the guesses at a page's rows, the likeliest first.
+    """Yield guesses at the file's lines in a Gitiles page that was copied as text, the likeliest first.
 
-    Yield none unless the text begins with row 1.
+    Yield none unless the text begins with line 1.
     """
     rows, ambiguous = _split(text, {})
     if not rows:
@@ -64,7 +67,7 @@ def readings(text: bytes) -> Iterator[Rows]:
 
 
 def _choices(count: int) -> Iterable[tuple[bool, ...]]:
-    """Return the combinations of true and false to try for `count` doubtful names.
+    """Return the combinations of true and false to try for `count` names that may be authors or file content.
 
     All combinations are tried only if the names are few.
     """
@@ -76,7 +79,9 @@ def _choices(count: int) -> Iterable[tuple[bool, ...]]:
 def _split(
     text: bytes, is_author: dict[bytes, bool], *, own_lines: bool = False, cell_lines: int = 0
 ) -> tuple[list[_Row], list[bytes]]:
-    """Find the rows by their line numbers, each at the start of a line or after the cells of a blame region.
+    """Find the rows of a copied Gitiles page by their line numbers.
+
+    Each number is at the start of a line, or follows the author, commit and date that blame shows.
 
     Return the rows, and the authors whose names begin with their row's number and so could be content.
     `is_author` decides for each of those names.

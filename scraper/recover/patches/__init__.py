@@ -1,1 +1,4 @@
-"""Finds the file that a patch applies to, applies it and proves the result. Start at `queue.py`."""
+"""Finds the file that a patch applies to, applies it, and checks the result against git's hash.
+
+Start at `queue.py`.
+"""

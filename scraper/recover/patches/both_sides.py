@@ -1,6 +1,6 @@
-"""Works out a file's content before and after a patch, and proves it against the patch's blob ids.
+"""Works out a file's content before and after a patch, and checks it against the git hashes in the patch.
 
-The result is the patch's new side. To recover the old side, reverse the patch first.
+The content after the patch is what gets recovered. To recover the content before, reverse the patch first.
 """
 
 from collections.abc import Iterable, Iterator
@@ -25,7 +25,7 @@ class Stored(NamedTuple):
 
 
 class Bases(Protocol):
-    """A collection of files that may be the old or new side of a patch.
+    """A collection of files in which to look for a patched file's old or new content.
 
     `most_bytes` is the largest size that a binary patch may unpack to.
     """
@@ -42,7 +42,8 @@ class Bases(Protocol):
 class Applied(NamedTuple):
     """A file's content before and after a patch.
 
-    `proof` and `mode` belong to the new content. `old` is None if the new content was found without it.
+    `proof` says how well the new content matches git's hash, and `mode` is its git file mode. `old` is None
+    if the new content was found without it.
     """
 
     old: bytes | None
@@ -55,7 +56,8 @@ class Applied(NamedTuple):
 def find_sides(patch: FilePatch, bases: Bases) -> Applied | None:
     """Return a file's content before and after a patch, or None if it can't be worked out.
 
-    This works if the patch holds a whole side, or if `bases` has either side.
+    This works if the patch holds all of the old or the new content, or if either is among the files in
+    `bases`.
     """
     if not patch.new_id and not patch.old_id:
         return None if patch.problem else _by_path(patch, bases)
@@ -74,7 +76,7 @@ def find_sides(patch: FilePatch, bases: Bases) -> Applied | None:
 
 
 def guess_sides(patch: FilePatch) -> Applied | None:
-    """Take the single hunk of a patch without ids to be the whole file, or return None if that is unlikely.
+    """Take the single hunk of a patch without git hashes to be the whole file, or return None if unlikely.
 
     The hunk must start at line 1, and end with less context than usual or without a final newline.
     """
@@ -115,7 +117,10 @@ def _at_its_path(bases: Bases, path: str | None, stated: str) -> Iterator[bytes]
 
 
 def _old_sides(patch: FilePatch, bases: Bases) -> Iterator[bytes]:
-    """Yield the contents that match the patch's old id, from the patch itself or from `bases`."""
+    """Yield what the file may have held before the patch, going by the old git hash that the patch states.
+
+    The content comes from the patch itself or from the files in `bases`.
+    """
     if patch.old_id is None:
         yield b""
     elif not patch.is_binary and (own := _whole_new_side(patch.reversed(), bases)) is not None:
@@ -126,7 +131,10 @@ def _old_sides(patch: FilePatch, bases: Bases) -> Iterator[bytes]:
 
 
 def _without_old_side(patch: FilePatch, bases: Bases) -> Applied | None:
-    """Look for the new content directly, in the patch or in `bases`, when the old content did not give it."""
+    """Look for a file's content after a patch, in the patch itself or among the files in `bases`.
+
+    This is the fallback for when applying the patch to the old content did not give it.
+    """
     if not patch.new_id:
         return None
     proof, backward = proof_by(patch.new_id), patch.reversed()
@@ -146,8 +154,8 @@ def _without_old_side(patch: FilePatch, bases: Bases) -> Applied | None:
 def _by_path(patch: FilePatch, bases: Bases) -> Applied | None:
     """Apply a patch that has no blob ids to a file that is found by its path.
 
-    No id says whether that file is the old or the new side, so the side with more lines to match is tried
-    first.
+    No id says whether that file is from before or after the patch, so the case in which more lines have to
+    match is tried first.
     """
     if patch.is_binary:
         return None

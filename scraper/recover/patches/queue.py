@@ -61,7 +61,9 @@ class _Bases:
 
 
 class PatchQueue:
-    """Applies patches and adds the resulting files to `collected`. `side` is `old` or `new`.
+    """Applies patches and adds the resulting files to `collected`.
+
+    `side` is `old` to recover the files as they were before the patches, and `new` for after them.
 
     Call `take` for each patch and `offer` for each file that was found otherwise. Then call `finish` once.
     """
@@ -142,7 +144,7 @@ class PatchQueue:
         return by_id or any(self._versions(job, path) for path in (patch.old_path, patch.new_path) if path)
 
     def _loaded(self, spooled: Spooled, job: _Job) -> _Job:
-        """Return a waiting job with its patch's content read back from disk."""
+        """Return a postponed patch, with the hunks or binary data that were kept on disk read back in."""
         hunks, forward, backward = _PATCH_CONTENT.decode(self._spool.get(spooled))
         return job._replace(patch=structs.replace(job.patch, hunks=hunks, forward=forward, backward=backward))
 
@@ -166,9 +168,9 @@ class PatchQueue:
             candidate.base = self._collected.blobs.add(sides.old) if is_spelled_out else blob_id(sides.old)
 
     def _versions(self, job: _Job, path: str) -> list[Candidate]:
-        """Return the recovered versions of a path that a job's patch may apply to.
+        """Return the recovered versions of a path that the patch in `job` may apply to.
 
-        The earlier versions from the patch's own series come first, newest first, and then all from
+        The earlier versions from the same log or series of mails come first, newest first, and then all from
         elsewhere.
         """
         time = self._order.time
@@ -183,7 +185,7 @@ class PatchQueue:
 
 
 def known_lines(patch: FilePatch) -> bytes:
-    """Return the lines of the new file that a patch's hunks show, with a marker line for each gap."""
+    """Return the lines of the new file that a patch's hunks show, with a note wherever lines are missing."""
     pieces: list[bytes] = []
     done = 0
     for hunk in patch.hunks:

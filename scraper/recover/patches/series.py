@@ -49,7 +49,10 @@ class CommitOrder:
         return commit
 
     def find_directions(self) -> None:
-        """Decide the direction of each series, from the patches that start with another's result."""
+        """Decide whether each log or series of mails lists its commits oldest first or newest first.
+
+        The evidence is any patch whose old git hash is the new hash of another patch.
+        """
         for (series, _), changes in self._changes.items():
             for first, second in pairwise(changes):
                 self._votes[series] += bool(first.new_id and first.new_id == second.old_id)
@@ -60,7 +63,7 @@ class CommitOrder:
             )
 
     def time(self, commit: SeriesCommit) -> int:
-        """Return a number that is larger for a commit that applies later in its series.
+        """Return a number that is larger for a commit that applies later in its log or series of mails.
 
         Unless the blob ids show otherwise, mails are taken to come oldest first and a log newest first.
         """
@@ -68,5 +71,5 @@ class CommitOrder:
         return commit.number if direction > 0 else -commit.number
 
     def is_outdated(self, commit: SeriesCommit, path: str | None) -> bool:
-        """Return whether a later commit of the same series changes this path again."""
+        """Return whether a later commit of the same log or series of mails changes this path again."""
         return self.time(commit) < self._last.get((commit.series, path or ""), self.time(commit))

@@ -1,4 +1,4 @@
-"""Decides what the database of `export sqlite` should hold, and reads no dataset if it is up to date."""
+"""Decides which releases the database of `export sqlite` should hold, and updates it only if it differs."""
 
 from pathlib import Path
 
@@ -9,7 +9,7 @@ from scraper.store.state import read_state
 
 
 def export_database(site: PathLike | None, into: Path, project: Project, jobs: int | None) -> Exported:
-    """Make the database hold only `site`, or by default every complete release."""
+    """Make the database hold only `site`, or by default every completely downloaded release."""
     stored = stored_contents(into)
     if site is not None:
         from scraper.commands.export.database.update import write_site

@@ -22,7 +22,7 @@ _COPY_ENDINGS = ("new", "new-journal", "new-wal", "new-shm")
 
 
 class Contents(NamedTuple):
-    """The releases of a database, oldest first, and the names of those that are withdrawn."""
+    """The releases of a database, oldest first, and the names of those that their source has dropped."""
 
     inputs: list[Inputs]
     withdrawn: set[str]
@@ -57,7 +57,7 @@ def stored_contents(path: Path) -> Contents | None:
 
 
 def read_inputs(database: sqlite3.Connection) -> list[Inputs]:
-    """Return the name and the digests of each release in the database, oldest first."""
+    """Return each release in the database, oldest first, with hashes that tell if its rows are outdated."""
     query = "SELECT release, rows_digest, changes_digest FROM releases ORDER BY position"
     return [Inputs(*row) for row in database.execute(query)]
 
@@ -68,7 +68,7 @@ def columns_of(database: sqlite3.Connection, table: str) -> set[str]:
 
 
 def listed_columns(database: sqlite3.Connection) -> dict[str, set[str]]:
-    """Return, by table, the columns that the database lists as the export's own."""
+    """Return, by table, the columns that the database records as made by the export and not by the user."""
     listed: dict[str, set[str]] = {}
     if {"table_name", "column_name"} <= columns_of(database, COLUMN_LIST):
         for table, column in database.execute(f"SELECT table_name, column_name FROM {COLUMN_LIST}"):

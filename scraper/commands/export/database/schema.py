@@ -110,7 +110,7 @@ def complete_schema(database: sqlite3.Connection) -> dict[str, set[str]]:
 
 
 def own_columns() -> list[tuple[str, str]]:
-    """Return the rows of the table that lists the export's columns."""
+    """Return the rows of the table that records which columns the export made, as opposed to the user."""
     return [*((table, name) for table, columns in COLUMNS.items() for name in columns), ("search", "name")]
 
 

@@ -52,7 +52,11 @@ class Tables:
         self._changed = set(self._unfilled)
 
     def inputs(self) -> list[Inputs]:
-        """Return the stored releases, without their digests if a table or a column has to be filled."""
+        """Return the database's releases, each with the hashes that tell whether its rows are outdated.
+
+        The hashes are empty if a table or a column has yet to be filled, so that every release is written
+        again.
+        """
         stored = read_inputs(self._database)
         return [Inputs(row.release, "", "") for row in stored] if self._unfilled else stored
 

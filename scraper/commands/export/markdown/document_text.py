@@ -1,4 +1,4 @@
-"""Writes the text of one Markdown file: its subject, its members, and its links to other files."""
+"""Writes the Markdown file for one class, source file or page, with its members and links to other files."""
 
 import posixpath
 from collections import defaultdict
@@ -52,7 +52,8 @@ class DocumentText:
     def blocks(self, declared: list[Member], includes: list[Include]) -> Iterator[str]:
         """Yield the file's blocks of Markdown, some of which may be empty.
 
-        `declared` holds the symbols that the file's subject declares, even those documented in other files.
+        `declared` holds the symbols that the documented class, namespace or source file declares, even those
+        documented in other files.
         """
         page, subject = self._page, self._document.subject
         kind = "" if page.kind in ("prose", "group") else f"{page.kind.title()} "

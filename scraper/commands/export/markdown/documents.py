@@ -82,14 +82,17 @@ class Documents:
         return symbol if symbol and (symbol.anchor or symbol.kind in SCOPE_KINDS) else None
 
     def of_file(self, site: str, file: str | None) -> Document | None:
-        """Return the document for a source file, if any.
+        """Return the Markdown file for a source file, if any.
 
         `site` is the folder of the Doxygen site that has it.
         """
         return self._by_name.get((site, True, file or ""))
 
     def of_scope(self, site: str, name: str) -> Document | None:
-        """Return the document for a class or namespace, if any. `site` is the folder of its Doxygen site."""
+        """Return the Markdown file for a class or namespace, if any.
+
+        `site` is the folder of its Doxygen site.
+        """
         return self._by_name.get((site, False, name))
 
     def _add_pages(self, site: Site, pages: list[Page], symbols: list[Member]) -> None:
@@ -131,7 +134,7 @@ class Documents:
         return document
 
     def _home_of(self, symbol: Member) -> Document:
-        """Return the document that a symbol belongs in.
+        """Return the Markdown file that a symbol belongs in.
 
         That is the one for the page where Doxygen documents it, or else for its scope, for its file, or
         "Other".
@@ -160,7 +163,7 @@ class Documents:
 
 
 def _with_descriptions_of_their_own(site: Site, pages: list[Page]) -> Iterator[Member]:
-    """Yield the entries on the pages whose description no symbol of the site has, so that none is lost."""
+    """Yield the members on the pages whose description `site.symbols` lacks, so that none is lost."""
     known = {symbol.doc for symbol in site.symbols}
     at_place = {(symbol.page, symbol.anchor): symbol.doc or "" for symbol in site.symbols}
     for symbol in chain(*map(symbols_on, pages), *map(sections_without_rows, pages)):
@@ -185,7 +188,7 @@ def _anchor_name(symbol: Member) -> str:
 
 
 def in_declared_order(symbols: list[Member]) -> list[Member]:
-    """Return the symbols with each enum value and field after the one that it `follows`, the rest unmoved."""
+    """Return the symbols with enum values and fields in their declared order, and the rest unmoved."""
     after = grouped((s for s in symbols if s.follows), lambda symbol: (symbol.scope, symbol.follows))
     names = {(symbol.scope, symbol.own_name) for symbol in symbols}
     waiting = [symbol for symbol in reversed(symbols) if (symbol.scope, symbol.follows) not in names]

@@ -23,7 +23,7 @@ _OPTIONAL = ("files", "folders")
 def markdown_files(site: Site, pages: Iterable[Page]) -> dict[str, bytes]:
     """Return the content of each exported file by path.
 
-    `pages` are all but the site's listings and indexes.
+    `pages` are all but the site's source listings and indexes.
     """
     return _Export(site, list(pages)).files()
 
