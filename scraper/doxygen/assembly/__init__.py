@@ -1,8 +1,8 @@
 """Builds a site's datasets from its parsed pages: its members, source files, includes and pages.
 
-`facts_of` in `facts.py` takes what is needed from each page by itself. Start with `assemble` in
-`datasets.py`, which joins those facts. It takes the members from the summary tables (`tables.py`), and
-corrects them from the source listings (`completion.py`).
+`facts_of` in `facts.py` reduces each page to the data that is needed. Start with `assemble` in `datasets.py`,
+which joins that data. It takes the members from the pages' tables of members (`tables.py`), and corrects them
+from the pages that show source code (`completion.py`).
 """
 
 from scraper.doxygen.assembly.datasets import Datasets, assemble

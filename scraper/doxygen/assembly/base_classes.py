@@ -30,7 +30,7 @@ def _with_qualified_bases(derived: Member, types: dict[str, Member]) -> Member:
 
 
 def _class_meant(written: str, user: Member, types: dict[str, Member]) -> str:
-    """Return the qualified name of the class that `written` means in the scope of `user`.
+    """Return the qualified name of the base class that the class `user` spells as `written`.
 
     Aliases are followed if they lead to a class of the site. An unknown name stays as it is.
     """

@@ -1,4 +1,4 @@
-"""Adds to the members of the summary tables what only the source listings tell.
+"""Adds to the members in Doxygen's tables what only the source listings (the pages of code) tell.
 
 It also corrects the members that Doxygen misread because of a macro.
 """
@@ -78,7 +78,7 @@ class _Listings:
                 yield self._completed(symbol, declared)
 
     def _corrected(self, symbol: Member, declared: Declared) -> Member:
-        """Return a member with the listing's file, access and signature, where its table has them wrong."""
+        """Return a member with the file, access and signature from its source, where Doxygen's are wrong."""
         if is_translation_unit(symbol.file) and not is_translation_unit(declared.file):
             symbol = replace(symbol, file=declared.file)
         if symbol.kind in CLASS_KINDS and declared.access == "protected":
@@ -115,7 +115,10 @@ class _Listings:
         )
 
     def _without_listing(self, symbol: Member) -> Member:
-        """Add what a member's own signature tells: a template, some specifiers and maybe a deprecation."""
+        """Complete a member whose declaration was not found in the source code, from its signature alone.
+
+        The signature tells a template, some specifiers and maybe a deprecation.
+        """
         if symbol.kind in TYPED_KINDS and is_c_family(symbol.file or ""):
             for declared in _declared_by_signature(symbol):
                 if declared.name == symbol.name:

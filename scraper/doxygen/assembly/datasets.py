@@ -1,4 +1,7 @@
-"""Joins the facts of all pages into the datasets. If a folder holds several sites, each is read by itself."""
+"""Joins the data from all pages into the datasets: the lists of members, includes, files and pages.
+
+If a folder holds several Doxygen sites, each is read by itself.
+"""
 
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
@@ -20,7 +23,10 @@ _SCOPE_KINDS: tuple[PageKind, ...] = ("class", "struct", "union", "namespace")
 
 
 class Datasets(NamedTuple):
-    """The rows that a site's pages give. All are sorted, but a file's includes keep their source order."""
+    """The lists of members, includes, source files and pages that a Doxygen site has.
+
+    All are sorted, but a file's includes keep their source order.
+    """
 
     symbols: list[Member]
     includes: list[Include]
@@ -29,9 +35,10 @@ class Datasets(NamedTuple):
 
 
 def assemble(sites: Iterable[Iterable[PageFacts]], unreadable: Mapping[str, str]) -> Datasets:
-    """Build the datasets from the facts of pages, which come one Doxygen site at a time to save memory.
+    """Build the lists of members, includes, source files and pages from the data taken from each page.
 
-    `unreadable` says by path why a page gave no facts. The order of the pages does not matter.
+    The pages come one Doxygen site at a time to save memory. `unreadable` says by path why a page could not
+    be read. The order of the pages does not matter.
     """
     found = Datasets([], [], [], [])
     linked: set[str] = set()
@@ -53,7 +60,7 @@ def assemble(sites: Iterable[Iterable[PageFacts]], unreadable: Mapping[str, str]
 
 
 def _unread(path: str, reason: str) -> PageSummary:
-    """Return the row of a page that is absent or unreadable, with what its file name tells of its subject."""
+    """Return the record of an absent or unreadable page, with the kind and name that its file name tells."""
     if is_index(path):  # Names such as `classes` and `structA-members` would otherwise pass for a class's.
         return PageSummary(path, None, "", None, reason)
     word, name = scope_named_by(stem_of(path)) or ("", "")

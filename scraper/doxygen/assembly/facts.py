@@ -1,4 +1,7 @@
-"""Takes from one page what the datasets need. The slow step, parsing a source listing, is done here."""
+"""Takes from one page what is needed to list a site's members, source files and includes.
+
+The slow step, parsing the source code that a page shows, is done here.
+"""
 
 import hashlib
 import re
@@ -16,7 +19,7 @@ _SPACE_BETWEEN_WORDS = re.compile(r" (?<=\w )(?=\w)")
 
 
 class ListingFacts(Struct, array_like=True, gc=False):
-    """What the datasets need from a source listing.
+    """The line count, hashes and declarations of a source file, read from the page that shows its code.
 
     `outline` has its declarations, macros and includes. The other fields mean the same as in `SourceFile`.
     """
@@ -29,10 +32,10 @@ class ListingFacts(Struct, array_like=True, gc=False):
 
 
 class PageFacts(Page, kw_only=True):
-    """A page reduced to what the datasets need.
+    """A parsed page, reduced to what is needed to list a site's members, source files and includes.
 
-    `source` takes the place of its listing. `links` are the pages that it links to, which must therefore
-    exist.
+    `source` takes the place of any source code that it shows. `links` are the pages that it links to, which
+    must therefore exist.
     """
 
     links: tuple[str, ...] = ()
@@ -40,7 +43,7 @@ class PageFacts(Page, kw_only=True):
 
 
 def facts_of(page: Page) -> PageFacts:
-    """Reduce a parsed page to what the datasets need, and parse the code of its listing."""
+    """Reduce a parsed page to what is needed to list members, files and includes, and parse its code."""
     facts = PageFacts(**asdict(replace(page, mentions=[], indexed=[], listing=None)))
     if not page.is_excerpt:
         facts.links = _linked_pages(page)

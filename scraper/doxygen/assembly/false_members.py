@@ -43,7 +43,7 @@ def _names_without_inline_namespaces(listed: list[Declared]) -> Iterator[str]:
 
 
 class FalseMembers:
-    """Recognises the false members of a site's tables, and then restores the declarations that they hid."""
+    """Recognises the members that Doxygen invents when it misreads a macro, and restores the real ones."""
 
     def __init__(self, listed: list[Declared], macros: set[str]) -> None:
         self._macros = macros
@@ -75,7 +75,7 @@ class FalseMembers:
         return bool(found and is_macro_name(found[2]) and (found[2] in self._macros or found[1] == "class"))
 
     def rejects(self, symbol: Member) -> bool:
-        """Tell whether a member that no listing declares is false or a copy, and should be dropped.
+        """Tell whether to drop a member that was not found in the source code, as a misread macro or a copy.
 
         Ask about a class before its members.
         """
@@ -88,12 +88,12 @@ class FalseMembers:
         return True
 
     def note(self, symbol: Member) -> None:
-        """Remember a misread row as evidence for the declarations whose names it contains."""
+        """Remember a member that Doxygen misread, since a name in it may be a declaration that it missed."""
         for word in {symbol.own_name, *_NAME.findall(symbol.signature)}:
             self._rows[squeezed(symbol.scope), word].append(symbol)
 
     def _is_copy(self, symbol: Member) -> bool:
-        """Tell whether a member is a copy, as some Doxygens list for `using` or an inline namespace."""
+        """Tell whether Doxygen lists this member a second time because of `using` or an inline namespace."""
         is_imported = symbol.kind in CLASS_KINDS and symbol.name in self._imported
         return is_imported or symbol.name in self._in_inline_namespaces
 
@@ -120,7 +120,7 @@ class FalseMembers:
     def restored(
         self, listed: list[Declared], is_lost: Callable[[Declared], bool], classes: dict[str, Member]
     ) -> Iterator[tuple[Member, Declared]]:
-        """Yield a member for each declaration that has no row because a macro hid it, with that declaration.
+        """Yield a member, with its declaration, for each declaration that Doxygen missed because of a macro.
 
         `classes` has the site's classes and enums by name.
         """
@@ -149,7 +149,10 @@ class FalseMembers:
                 yield _symbol_of(declared, row, is_described=bool(own_row) and not is_merged), declared
 
     def _own_row(self, declared: Declared) -> Member | None:
-        """Return the misread row in which a declaration's name is followed by its parameters or its macro."""
+        """Return the member that Doxygen made by misreading this declaration, or None.
+
+        In that member's signature, the declaration's name is followed by its parameters or its macro.
+        """
         name = split_scope(declared.name)[1]
         rows = self._rows.get((squeezed(declared.scope), name), ())
         if not rows or (declared.is_conditional and not _calls(declared)):
@@ -166,10 +169,10 @@ class FalseMembers:
     def _evidence_for(
         self, declared: Declared, previous: Declared | None, classes: dict[str, Member]
     ) -> Member | None:
-        """Return a row which shows that a macro hid this declaration, or None.
+        """Return a member which shows that Doxygen missed this declaration because of a macro, or None.
 
-        That is a false member made of one of its macros. In a class, Doxygen may leave none and may skip the
-        next member too, so the class's own row counts.
+        That is a member that Doxygen invented from one of the declaration's macros. In a class, Doxygen may
+        leave none and may skip the next member too, so the class itself is returned.
         """
         if declared.is_conditional:
             return None
@@ -182,7 +185,10 @@ class FalseMembers:
 
 
 def _symbol_of(declared: Declared, row: Member, *, is_described: bool) -> Member:
-    """Return a member for a declaration, on the page of `row`. With `is_described` it gets the row's text."""
+    """Return a member for a declaration that Doxygen missed, on the same page as the member `row`.
+
+    With `is_described` it also gets the anchor and the description of `row`.
+    """
     kind = cast(Kind, declared.kind)
     symbol = Member(declared.name, declared.scope, kind, declared.signature, declared.access, row.page, None)
     if is_described:

@@ -40,7 +40,7 @@ def without_build_folder(pages: list[PageFacts]) -> list[PageFacts]:
 
 
 def file_paths(pages: list[PageFacts]) -> dict[str, str]:
-    """Return the path of each source file, by the path of its page and of its listing."""
+    """Return each source file's path, by the paths of the pages that document it and show its code."""
     return {page.path: page.name for page in pages if page.kind in ("file", "listing")}
 
 
@@ -54,7 +54,7 @@ def source_files_of(pages: list[PageFacts]) -> Iterator[SourceFile]:
 
 
 def includes_of(pages: list[PageFacts]) -> Iterator[Include]:
-    """Yield the includes of each source file, from its page, or from its listing if the page lists none."""
+    """Yield each source file's includes as its page lists them, or from its code if the page lists none."""
     paths = file_paths(pages)
     documented = {page.name for page in pages if page.kind == "file"}
     by_name = defaultdict(list)
@@ -77,7 +77,7 @@ def includes_of(pages: list[PageFacts]) -> Iterator[Include]:
 
 
 def _pages_and_listings(pages: list[PageFacts]) -> Iterator[tuple[str, PageFacts | None, PageFacts | None]]:
-    """Yield each source file's path, page and listing.
+    """Yield each source file's path, the page that documents it, and the page that shows its code.
 
     Two files can have the same path if the site shows no folders.
     """
@@ -91,7 +91,10 @@ def _pages_and_listings(pages: list[PageFacts]) -> Iterator[tuple[str, PageFacts
 
 
 def _file_meant(include: str, including: str, candidates: list[str]) -> str | None:
-    """Return the file that an include means: the one beside `including`, or the only one that ends so."""
+    """Return the file that an `#include` in the file `including` names, or None if that is unclear.
+
+    It is the file at that path relative to `including`, or else the only one whose path ends in `include`.
+    """
     beside = posixpath.normpath(posixpath.join(posixpath.dirname(including), include))
     if beside in candidates and beside != including:
         return beside

@@ -1,4 +1,4 @@
-"""Finds, for each member of the summary tables, its declaration in the source listings."""
+"""Finds, for each member in Doxygen's tables, its declaration in the source code that the site shows."""
 
 import re
 from collections import defaultdict
@@ -122,7 +122,10 @@ def has_linkage(symbol: Member) -> bool:
 def _pair(
     found: dict[int, Declared], symbols: dict[int, Member], entries: list[Declared], by: Sequence[_Likeness]
 ) -> None:
-    """Add to `found` those of the symbols and the entries that are alike, and not yet in it."""
+    """Match members with source declarations that no member has yet, and add the pairs to `found`.
+
+    `by` has the functions to try in turn. Two items match if a function gives both the same value.
+    """
     entries = sorted(entries, key=lambda entry: entry.is_conditional)
     for likeness in by:
         taken = {id(entry) for entry in found.values()}

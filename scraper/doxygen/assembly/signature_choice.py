@@ -1,4 +1,4 @@
-"""Chooses between the signature that a summary table shows and the one that the source listing has."""
+"""Chooses between a member's signature in Doxygen's table of members and the one in the source code."""
 
 from collections.abc import Iterable
 
@@ -26,7 +26,7 @@ def words_before(signature: str, name: str) -> list[str]:
 
 
 def is_misread(symbol: Member, declared: Declared) -> bool:
-    """Tell whether the table's signature has text that is no part of the declaration, or lacks some of it."""
+    """Tell whether Doxygen's signature for a member has stray text, or lacks part of the declaration."""
     if symbol.kind not in TYPED_KINDS:
         return False
     if is_unbalanced(symbol.signature):
@@ -41,7 +41,7 @@ def is_misread(symbol: Member, declared: Declared) -> bool:
 
 
 def is_better_listed(symbol: Member, declared: Declared) -> bool:
-    """Tell whether the listing's signature should replace another form of it that the table shows.
+    """Tell whether the signature in the source code should replace another form of it in Doxygen's table.
 
     The table may show the definition's form, for example. A difference that a macro causes does not count.
     """

@@ -50,7 +50,7 @@ def _scope_on_own_page(row: Row, scope: str) -> str:
 
 
 class _Tables:
-    """Turns the rows of all pages into members, and skips a row that another page has already given."""
+    """Turns the rows of all pages' member tables into members, and skips those that another page gave."""
 
     def __init__(self, pages: list[PageFacts]) -> None:
         self.paths = file_paths(pages)
@@ -138,7 +138,7 @@ class _Tables:
                     yield self._symbol(row, row.within or split_scope(page.name)[0], None)
 
     def _absent_scope(self, row: Row) -> str:
-        """Return the namespace of a row that does not name it, if the namespace's page is missing."""
+        """Return the namespace that a table's row omits, from its link to that namespace's missing page."""
         named = scope_named_by(stem_of(row.page))
         if not named or named[0] != "namespace" or row.page in self.paths:
             return ""

@@ -1,4 +1,4 @@
-"""Completes each graph with what the pages know: the names of its nodes, and an include graph's edges."""
+"""Adds to each graph what only the HTML pages tell: its nodes' names, and an include graph's edges."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -19,7 +19,7 @@ T = TypeVar("T")
 def completed_graphs(
     paths: Sequence[str], read: Callable[[str], Graph], datasets: Datasets
 ) -> Iterator[Graph]:
-    """Yield the completed graph for each path, one at a time.
+    """Yield the graph at each path, one at a time, with the node names and edges that the pages add.
 
     `read` gives the graph at a path. It is called twice for a path only if Doxygen cut some graph of the site
     down to its limits.

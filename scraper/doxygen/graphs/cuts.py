@@ -34,7 +34,7 @@ def nearest(root: str, neighbours: Neighbours, most: int, among: Container[str] 
 
 
 def cuts(root: str, neighbours: Neighbours, size: int, extent: Extent) -> Iterator[list[str]]:
-    """Yield each list of `size` files that Doxygen's two limits could have left of the graph of `root`."""
+    """Yield each list of `size` files that Doxygen's node and depth limits could leave of `root`'s graph."""
     depth = depths(root, neighbours)
     for limit in {max(each, extent.depth) for each in depth.values()}:
         shown = nearest(root, neighbours, max(size, extent.nodes), {n for n in depth if depth[n] <= limit})

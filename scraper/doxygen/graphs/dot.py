@@ -18,7 +18,7 @@ _LONGEST_STRING = 2000
 
 
 def node_ids(drawing: Drawing) -> list[str]:
-    """Return a unique id for each node, made from its label."""
+    """Return a unique id for each node of a graph, made from the text in its box."""
     return unique_ids([_id(appearance) for appearance in drawing.nodes], drawing.nodes, drawing.edges)
 
 

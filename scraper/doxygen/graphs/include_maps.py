@@ -97,7 +97,7 @@ class PageIncludes:
         return Graph(graph.path, graph.kind, graph.root, nodes, graph.edges or edges, origin)
 
     def _outside_shown(self, root: str, files: Collection[str], count: int) -> list[list[str]]:
-        """Return each set of `count` outside headers that Doxygen could have drawn with exactly `files`."""
+        """Return each set of `count` undocumented headers that Doxygen could have drawn beside `files`."""
         # An old map has only the nodes with links, and so does not tell how many its graph has.
         has_outside = count or not self._outside.isdisjoint(files)
         neighbours, size = self._included if has_outside else self._included_files, len(files) + count
@@ -159,7 +159,7 @@ class PageIncludes:
         return ids, others
 
     def _outside_named(self, name: str) -> str:
-        """Return the one outside header whose path ends in `name`, or raise `_Disagreement`."""
+        """Return the one undocumented header whose path ends in `name`, or raise `_Disagreement`."""
         found = {each for each in self._outside if f"/{each[1:]}".endswith(f"/{name}")}
         if len(found) != 1:
             raise _Disagreement(f"the pages don't tell which include is {name} of another project")
@@ -168,7 +168,7 @@ class PageIncludes:
     def _placed(
         self, outside: list[str], others: list[str], edges: list[Edge] | None, ids: dict[str, str]
     ) -> dict[str, str]:
-        """Match each outside header with one of the unlinked nodes in `others`, and return the ids by header.
+        """Match each undocumented header with an unlinked node in `others`, and return the ids by header.
 
         Two headers with the same edges can swap their ids with no effect.
         """

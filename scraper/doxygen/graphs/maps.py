@@ -112,7 +112,10 @@ def to_markup(image_map: ImageMap, ids: list[str]) -> bytes:
 
 
 def to_graph(image_map: ImageMap, ids: list[str], path: str, content: bytes) -> Graph:
-    """Return a map as a `Graph`. `content` is the map's raw text, whose coordinates tell some directions."""
+    """Return an image map as a `Graph`.
+
+    `content` is the map's raw text, whose coordinates tell which way an inheritance edge points.
+    """
     kind = graph_kind(path)
     nodes = list(map(_node, ids, image_map.nodes))
     # A map without ids has been normalized, which sorts its areas.

@@ -40,7 +40,10 @@ def _ranked(keys: Sequence[Any]) -> list[int]:
 
 
 def _refined(ranks: list[int], arrows: Sequence[Arrow]) -> list[int]:
-    """Break ties of rank by the ranks of the neighbours. Nodes that stay tied can swap ids with no effect."""
+    """Return the nodes' sort positions (`ranks`), with ties broken by the positions of their neighbours.
+
+    Nodes that stay tied can swap ids with no effect.
+    """
     for _ in range(_MOST_ROUNDS):
         sizes = Counter(ranks)
         if len(sizes) == len(ranks):

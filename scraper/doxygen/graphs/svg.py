@@ -159,7 +159,10 @@ def _appearance(body: str) -> Appearance:
 
 
 def _own_group(body: str) -> str:
-    """Cut markup off at the end of the open `<g>`. A zoomable SVG has its buttons after the last one."""
+    """Return SVG markup up to the end of the `<g>` element that it starts inside.
+
+    A zoomable SVG has its buttons after the graph's last group.
+    """
     depth = 1
     for tag in re.finditer(r"<g[ >]|</g>", body):
         depth += -1 if tag[0] == "</g>" else 1

@@ -1,4 +1,4 @@
-"""Removes the noise from one file and reads its graph, without looking at the rest of the site.
+"""Removes build dates and other noise from one file, and reads its graph, without the rest of the site.
 
 Start with `normalize_file`. The rules that need the whole site are in `placement.py`.
 """
@@ -27,7 +27,7 @@ _SUFFIXES = {"page": ".html", "map": ".map", "svg": ".svg", "other": ""}
 
 
 class Normalized(NamedTuple):
-    """The noise-free content of one file, and its graph if it has one.
+    """One file's content without build dates and other noise, and its graph if it has one.
 
     `is_dot` is true if an SVG was rewritten as DOT text. If the file could not be read, `failure` says why
     and `content` is unchanged.
@@ -78,13 +78,16 @@ def name_for(path: str, content: bytes) -> str:
 
 
 def may_change(path: str, settings: NoiseSettings) -> bool:
-    """Tell from a file's name whether a noise rule may apply, so that it must be read however large it is."""
+    """Tell from a file's name whether normalizing may change it, so that it must be read at any size."""
     by_pattern = any(matches_any(path, pattern.files) for pattern in settings.patterns)
     return by_pattern or path.endswith((*PAGE_ENDINGS, *_MAP_SUFFIXES, ".svg", ".js"))
 
 
 def normalize_file(path: str, content: bytes, settings: NoiseSettings = _NO_SETTINGS) -> Normalized:
-    """Apply every noise rule that needs only this file. A file that can't be read comes back unchanged."""
+    """Remove build dates, line numbers and other noise from a file, by the rules that need no other file.
+
+    A file that can't be read comes back unchanged.
+    """
     kind = file_format(path, content)
     try:
         result = _by_rules(kind, path, content, settings.disable)

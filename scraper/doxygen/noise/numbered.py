@@ -24,9 +24,9 @@ _LONGEST_SLUG = 80
 
 
 def numbered_stem(path: str) -> str | None:
-    """Return a numbered file's path without its ending, or None for any other file.
+    """Return the path without its extension if Doxygen names this file by a serial number, or else None.
 
-    `a/inherit_graph_7.map` gives `a/inherit_graph_7`. Files with the same stem are renamed together.
+    `a/inherit_graph_7.map` gives `a/inherit_graph_7`. Files that give the same result are renamed together.
     """
     folder, slash, name = path.rpartition("/")
     found = _NAME.fullmatch(name)
@@ -34,7 +34,7 @@ def numbered_stem(path: str) -> str | None:
 
 
 def subject_of(content: bytes, graph: Graph | None) -> tuple[str, str]:
-    """Return what a numbered file shows, and a detail that tells apart files with the same subject.
+    """Return what a file such as `inherit_graph_7.map` shows, and a detail that tells similar ones apart.
 
     Both are empty for a picture. The subject of a class hierarchy is the page of its base class, which an
     image map and an SVG both tell.
@@ -49,9 +49,10 @@ def subject_of(content: bytes, graph: Graph | None) -> tuple[str, str]:
 
 
 def stable_stem(stem: str, subject: str, identity: str) -> str:
-    """Return the new stem for a numbered file, made of its subject and a digest of `identity`.
+    """Return a path to replace one with a serial number, such as `inherit_graph_7`, without extension.
 
-    The digest keeps apart subjects that differ only in case or punctuation.
+    The new name is made of `subject`, which is what the file shows, and a digest of `identity`. The digest
+    keeps apart subjects that differ only in case or punctuation.
     """
     folder, slash, name = stem.rpartition("/")
     slug = "-".join(_WORD.findall(subject))[-_LONGEST_SLUG:].lstrip("-") or "image"
@@ -60,7 +61,7 @@ def stable_stem(stem: str, subject: str, identity: str) -> str:
 
 
 def linked_stems(path: str, content: bytes) -> tuple[str, ...]:
-    """Return the stems of the numbered files that the file at `path` links to."""
+    """Return the paths, without extension, of the files with serial numbers that this file links to."""
     # Only the pages and graphs of folders link to the pages of pairs of folders.
     hints = (*_HINTS, b"dir_0") if "dir_" in path else _HINTS
     if not any(hint in content for hint in hints):
@@ -69,7 +70,10 @@ def linked_stems(path: str, content: bytes) -> tuple[str, ...]:
 
 
 def follow_renames(path: str, content: bytes, stems: Mapping[str, str]) -> bytes:
-    """Rewrite the links in a file so that they lead to renamed files. `stems` maps old stems to new ones."""
+    """Rewrite the links in a file so that they lead to renamed files.
+
+    `stems` maps old paths to new ones, both without extension.
+    """
 
     by_name = {posixpath.basename(old).encode(): new for old, new in stems.items()}
 

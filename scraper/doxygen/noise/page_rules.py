@@ -1,4 +1,4 @@
-"""Lists the noise rules for pages, and applies them.
+"""Lists and applies the rules that remove noise, such as build dates and line numbers, from pages.
 
 Doxygen escapes `<` and `>` in what authors write, and the patterns here match only in its own markup, so text
 that merely looks like noise is safe. Most of the time goes into passes over the page. So each pattern starts
@@ -16,7 +16,7 @@ _Edit = Callable[[bytes], bytes]
 
 
 class _Kind(Flag):
-    """The kinds of page that a rule can be limited to. `PROSE` is any page but a listing or an index."""
+    """The kinds of page that a rule can be limited to. `PROSE` is any page but source code or an index."""
 
     LISTING = auto()
     INDEX = auto()
@@ -134,7 +134,10 @@ _RULES_BY_KIND = {
 
 
 def normalize_page(page: bytes, disabled: Container[str] = ()) -> bytes:
-    """Return a page, or some lines of one, without its noise. `disabled` names the rules to skip."""
+    """Return a page, or some lines of one, without build dates, line numbers and other noise.
+
+    `disabled` names the rules to skip.
+    """
     header, body, footer = stamps.split_page(page)
     for name, stamp_rule in _STAMP_RULES:
         if name not in disabled:

@@ -1,4 +1,4 @@
-"""Decides which files are left out of `normalized/`, and which path each of the others gets there.
+"""Decides which files a release's noise-free copy (`normalized/`) leaves out, and the others' paths.
 
 These noise rules need the whole site. Call `summarize_file` for each file, and give all the summaries to
 `lay_out`. A release keeps the result as `data/sources.jsonl`.
@@ -23,7 +23,7 @@ _PICTURES = ("png", "gif", "jpg")
 
 
 class Placement(Struct, frozen=True, gc=False):
-    """Where one file of `files/` is in `normalized/`, as a row of `sources.jsonl`.
+    """Where a downloaded file is in the release's noise-free copy, as a row of `sources.jsonl`.
 
     - `path` is the file's path in `files/`.
     - `normalized` is its path in `normalized/`, or null if it is left out.
@@ -40,11 +40,11 @@ class Placement(Struct, frozen=True, gc=False):
 
 
 class FileSummary(Struct, frozen=True, gc=False, array_like=True):
-    """What `lay_out` needs to know about one file.
+    """What is needed to decide whether one file is renamed or left out in a site's noise-free copy.
 
     - `has_graph`, `is_dot` and `failure` come from the file's `Normalized` record.
     - `redundant_by` is the rule that would leave the file out because it only repeats others.
-    - `links` are the stems of the numbered files that it links to.
+    - `links` are the paths, without extension, of the files with serial numbers that it links to.
     - `enums` are the anchors of the enums whose values it links to, and of its own nameless enums. `nameless`
       pairs each of the latter with its new anchor.
     - `subject`, `detail` and `digest` are set only for a numbered file. The first two say what it shows, and
@@ -66,7 +66,7 @@ class FileSummary(Struct, frozen=True, gc=False, array_like=True):
 
 
 class Renames(NamedTuple):
-    """The new names of numbered files and of the anchors of nameless enums, each by its old name."""
+    """The new names of files with serial numbers and of nameless enums' anchors, each by its old name."""
 
     stems: dict[str, str]
     anchors: dict[str, str]
@@ -87,9 +87,9 @@ class Renames(NamedTuple):
 
 
 class Layout(NamedTuple):
-    """The plan for a site's `normalized/` folder.
+    """The plan of which file goes where in a site's noise-free copy, `normalized/`.
 
-    `sources` has the placement of every file, sorted by path. `graphs` are the files that `graphs.jsonl` is
+    `sources` has the new path of every file, sorted by path. `graphs` are the files that `graphs.jsonl` is
     read from. If a graph has both an image map and an SVG, only the SVG is among them.
     """
 
@@ -99,7 +99,10 @@ class Layout(NamedTuple):
 
 
 def summarize_file(path: str, content: bytes, result: Normalized, settings: NoiseSettings) -> FileSummary:
-    """Return what `lay_out` needs to know about a file. `result` is what `normalize_file` made of it."""
+    """Return what is needed to decide whether a file is renamed or left out in the noise-free copy.
+
+    `result` is what `normalize_file` made of the file.
+    """
     kind = file_format(path, content)
     redundant_by = redundancy_rule(path, content)
     renaming = "numbered-files" not in settings.disable
@@ -193,7 +196,7 @@ def _has_svg_version(path: str, graphs: Collection[str]) -> bool:
 
 
 def _new_stems(site: Mapping[str, FileSummary], left_out: Collection[str]) -> dict[str, str]:
-    """Return an unused new stem for each numbered file, by its old stem."""
+    """Return an unused new path for each file with a serial number, by its old one, without extensions."""
     best: dict[str, FileSummary] = {}
     for path, file in site.items():
         if file.digest and path not in left_out and (stem := numbered.numbered_stem(path)):
@@ -218,7 +221,7 @@ def _new_stems(site: Mapping[str, FileSummary], left_out: Collection[str]) -> di
 
 
 def _naming_preference(file: FileSummary) -> tuple[bool, bool, bool]:
-    """Return a sort key that is highest for the file that best tells what the files of its stem show."""
+    """Return a sort key for files that differ only in extension, highest for the best to name them by."""
     return bool(file.subject), file.path.endswith(".svg"), not file.path.endswith(".md5")
 
 

@@ -1,4 +1,4 @@
-"""Names the noise rule that takes away the difference between two versions of a file."""
+"""Finds which rule for removing noise, such as build dates, makes two versions of a file equal."""
 
 from collections.abc import Iterator
 

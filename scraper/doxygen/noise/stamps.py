@@ -46,7 +46,10 @@ def stated_day(page: bytes) -> str | None:
 
 
 def split_page(page: bytes) -> tuple[bytes, bytes, bytes]:
-    """Split a page into header, body and footer. The body is the authors' text, where no stamp is sought."""
+    """Split a page into header, body and footer.
+
+    The body is the authors' text, which is not searched for the project's version or the build date.
+    """
     start = 0
     for marker in _HEADER_ENDS:
         if (found := page.find(marker)) >= 0:

@@ -2,8 +2,8 @@
 
 Start with `read_page` in `page.py`. `subject.py` reads a page's title and `contents.py` its main part, in
 which `summaries.py` reads the tables and `details.py` each member's documentation. `blocks.py` and
-`inline.py` turn descriptions into Markdown. The argument `whole` means everywhere what it does in
-`read_page`.
+`inline.py` turn descriptions into Markdown. Where the argument `whole` is false, parts such as function
+bodies are skipped: see `read_page`.
 """
 
 from scraper.doxygen.parser.inferred_names import inferred_name

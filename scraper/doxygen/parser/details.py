@@ -28,7 +28,7 @@ _VALUE_IN_DECLARATION = "\xa0" * 3
 
 
 def read_sections(path: str, root: Node, writer: DescriptionWriter, whole: bool) -> list[Section]:
-    """Return a section for each member, enum value and field that the page at `path` documents in detail."""
+    """Return a record for each member, enum value and field that the page at `path` documents in detail."""
     sections = []
     for item in root.css("div.memitem"):
         section = Section(*_anchor_and_title(item), "")
@@ -63,7 +63,7 @@ def _read_declaration(section: Section, prototype: Node) -> None:
 def _read_details(
     path: str, section: Section, details: Node, writer: DescriptionWriter, whole: bool
 ) -> list[Section]:
-    """Fill in `section` from a member's description. Return sections for the values or fields it lists."""
+    """Fill in a member's record from its description, and return records for the values or fields in it."""
     parts = list(details.iter(include_text=True, skip_empty=True))
     if len(parts) > 1 and parts[0].tag == "b" and style_of(parts[1]) == "fragment":  # "Initial value:"
         section.value = "\n".join(code_lines(parts[1]))
@@ -128,7 +128,7 @@ def is_list_of_examples(node: Node) -> bool:
 
 
 def references(path: str, sentence: Node) -> list[Mention]:
-    """Return a mention for each link in a sentence.
+    """Return the text and the target of each link in a sentence such as "Referenced by a(), and b()."
 
     A sentence such as "Definition at line 9 of file a.h" gives only the link to the file.
     """
@@ -138,7 +138,7 @@ def references(path: str, sentence: Node) -> list[Mention]:
 
 
 def _fields(table: Node, writer: DescriptionWriter) -> Iterator[Section]:
-    """Yield a section for each row of a table of fields or enum values.
+    """Yield a record for each row of a table of fields or enum values.
 
     A field's declaration is its type and name, and an enum value's is only its name.
     """

@@ -27,10 +27,10 @@ _SHORTEST_SECTION = 16
 
 
 def read_excerpt(path: str, excerpt: bytes) -> Page:
-    """Read as much of a page as an excerpt of it tells.
+    """Parse the lines of a page that a diff shows (`excerpt`) into as much of a `Page` as they tell.
 
-    Text whose member is not shown goes to the page's `doc`. A declaration whose heading is not shown gets a
-    section without an anchor. Raises `UnreadableError` for an excerpt that can't be read.
+    Text whose member is not shown goes to the page's `doc`. A declaration whose heading is not shown is
+    recorded without an anchor. Raises `UnreadableError` for an excerpt that can't be read.
     """
     page = subject_by_name(path)
     page.is_excerpt = True
@@ -48,7 +48,10 @@ def read_excerpt(path: str, excerpt: bytes) -> Page:
 
 
 def _read_piece(page: Page, lines: bytes, within: str | None) -> None:
-    """Add one run of lines to `page`. `within` is the part of a member that the lines may continue."""
+    """Parse consecutive lines of HTML from a diff, and add what they say to `page`.
+
+    `within` is the part of a member's documentation that the lines may continue.
+    """
     first = _MEMBER_PART.search(lines)
     starts_in_declaration = first is not None and first.lastgroup != "title"
     continues = within and (within == "declaration" or not starts_in_declaration)
@@ -74,7 +77,7 @@ def _read_piece(page: Page, lines: bytes, within: str | None) -> None:
 
 
 def _open_elements(lines: bytes, starts_in_declaration: bool, continued: Section | None) -> bytes:
-    """Return the start tags of the elements that the first line must be inside.
+    """Return the start tags that are missing before some lines taken from the middle of a page.
 
     Without these tags, the HTML parser would drop table rows and cells.
     """

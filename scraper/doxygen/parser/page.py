@@ -28,11 +28,11 @@ _BODY_TEXT = re.compile(rb"</body>|<(?:h1|main|article)\b", re.IGNORECASE)
 
 
 def read_page(path: str, content: bytes, *, whole: bool = True) -> Page | None:
-    """Read a page or an excerpt of one. Return None for a file that is not one of Doxygen's pages.
+    """Parse a page, or the lines of one that a diff shows. Return None if it is not a Doxygen page.
 
     Raises `UnreadableError` for a page that is cut or damaged. Unless `whole`, the record leaves out the
     header and footer, the bodies of functions and where they are defined, the entries of an index, and all
-    mentions but those of the classes, namespaces, files and groups that the page lists.
+    that it repeats from other pages, except the classes, namespaces, files and groups that it lists.
     """
     markup = markup_to_read(path, content, whole=whole)
     return None if markup is None else read_markup(path, markup, whole=whole)

@@ -29,7 +29,8 @@ _ACCESS_BY_SECTION: dict[str, Access] = {"pub": "public", "pro": "protected", "p
 class RowReader:
     """Reads the rows of one page's summary tables.
 
-    The page's sections must be read first, since their labels tell what a row leaves out.
+    The members' detailed documentation must be read first, since its labels, such as `friend`, tell what a
+    row leaves out.
     """
 
     def __init__(self, page: Page) -> None:
@@ -70,7 +71,7 @@ class RowReader:
         return [row for row in rows if row.name and not row.name.startswith("@")]
 
     def _lead_and_rest(self, cells: list[Node]) -> tuple[str, str]:
-        """Split a row into the text before the name, and the rest in the form that `_marked` returns."""
+        """Split a table's row into the text before the member's name, and the rest with its links marked."""
         lead, rest = text_of(cells[0]), _marked(cells[1]) if len(cells) > 1 else ""
         if not rest.strip():
             if lead.endswith("{"):

@@ -47,9 +47,9 @@ def _members(page: bytes) -> list[bytes]:
 
 
 def _with_blank_ends(old: list[bytes], new: list[bytes]) -> tuple[bytes, bytes]:
-    """Join the pieces of two listings, and blank the lines well before and after those that differ.
+    """Return two versions of a page of source code, with the lines well before and after all edits blank.
 
-    Every second piece is a line of code.
+    Each version comes as a list of pieces, of which every second is a line of code.
     """
     was, now = old[1::2], new[1::2]
     shorter = min(len(was), len(now))
@@ -65,7 +65,10 @@ def _with_blank_ends(old: list[bytes], new: list[bytes]) -> tuple[bytes, bytes]:
 
 
 def _without_shared(old: list[bytes], new: list[bytes]) -> tuple[bytes, bytes]:
-    """Join each version's pieces, without the odd-numbered ones that both versions have equally often."""
+    """Return two versions of a page without the parts, such as rows, that both have equally often.
+
+    Each version comes as a list of pieces, of which every second is such a part.
+    """
     was, now = Counter(old[1::2]), Counter(new[1::2])
     for pieces in (old, new):
         pieces[1::2] = [part if was[part] != now[part] else b"" for part in pieces[1::2]]

@@ -1,4 +1,4 @@
-"""Cuts out of a page, before it is parsed, the parts that the datasets never use.
+"""Cuts out of a page, before it is parsed, what is not needed to list members, files and includes.
 
 Nothing is read here. Markup that differs from Doxygen's own is left in, and gives the same record. The parts
 that are cut hold most of a page's line numbers, so what is left is often the same in the next release and

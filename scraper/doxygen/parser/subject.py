@@ -42,7 +42,7 @@ _LISTS = ".directory, .classindex, .qindex, .dirtab, div.contents > ul, div.cont
 
 
 def read_subject(path: str, root: Node, content: bytes) -> Page:
-    """Return a new `Page` that has only its subject filled in: kind, name, title, signature and labels."""
+    """Return a new `Page` that says only what the page is about: kind, name, title, signature and labels."""
     heading = root.css_first("div.headertitle .title")
     window_title = text_of(root.css_first("title"))
     title = window_title.partition(": ")[2] or window_title

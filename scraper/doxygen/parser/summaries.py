@@ -28,7 +28,10 @@ _AUTHORS_GROUP = re.compile(r"|member-group.*|amgrp.*")
 
 
 def read_summaries(page: Page, root: Node, writer: DescriptionWriter, whole: bool) -> None:
-    """Fill in a page's `rows` and `member_groups`. Rows that belong to other pages become `mentions`."""
+    """Read a page's tables of members into its `rows` and `member_groups`.
+
+    A row for something that another page documents, such as an inherited member, goes to `page.mentions`.
+    """
     tables = _Tables(page, writer, whole)
     for table in root.css("table.memberdecls"):
         tables.start_section("", "")

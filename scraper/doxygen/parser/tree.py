@@ -116,7 +116,7 @@ def labels_in(node: Node) -> list[str]:
 
 
 def link_of(path: str, node: Node) -> Link:
-    """Return the place that a link on the page at `path` leads to."""
+    """Return the page and the anchor that a link on the page at `path` leads to."""
     return resolve(path, attribute(node, "href"))
 
 
@@ -131,6 +131,9 @@ def links_in(path: str, node: Node) -> tuple[Link, ...]:
 
 
 def mention(kind: MentionKind, path: str, node: Node, text: str) -> Mention:
-    """Return a `Mention` for a node that repeats something from elsewhere. Its target is the first link."""
+    """Return a record of a node that repeats something from another page, such as an entry of an index.
+
+    The record's target is the node's first link.
+    """
     links = links_in(path, node)
     return Mention(kind, text, links[0] if links else None, links)
