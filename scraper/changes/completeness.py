@@ -32,6 +32,7 @@ _WITHOUT_DECLARATIONS = ("index", "folder", "prose", "example")
 _DIAGRAMS_AND_SCRIPTS = (".png", ".gif", ".jpg", ".svg", ".map", ".cmapx", ".dot", ".md5", ".js", ".css")
 _PACKED = (".gz", ".br", ".zst", ".xz", ".bz2", ".zip", ".tar", ".tgz", ".7z")
 _IS_LINK = "the page is a symbolic link, which is not followed; copy the site with `cp -rL`"
+_IS_HEADER = "headers differ, and only Doxygen's pages are read; compare just the folders of pages"
 
 
 class Completeness(NamedTuple):
@@ -62,9 +63,22 @@ def check_completeness(old: Site, new: Site, public: PublicFiles, lost_pages: li
                 excused.append(path)
             else:
                 problems.append((f"in {site.name}, {reason}", path))
+    if not problems:  # Where a side has no pages at all, its own reason already covers the headers.
+        problems += ((_IS_HEADER, path) for path in _changed_headers(old, new) if path in public)
     by_reason = grouped(dict.fromkeys(problems), lambda problem: problem[0]).items()
     unread = [Unknown(reason, sorted(path for _, path in same if path)) for reason, same in by_reason]
     return Completeness(unread, sorted(set(excused)))
+
+
+def _changed_headers(old: Site, new: Site) -> Iterator[str]:
+    """Yield the C and C++ files that changed or went beside the pages, which may be out of date."""
+    for path, file in old.raw_files.items():
+        if _is_code(path) and (path not in new.raw_files or new.raw_files[path].blob != file.blob):
+            yield path
+
+
+def _is_code(path: str) -> bool:
+    return "." in posixpath.basename(path) and is_c_family(path)
 
 
 def _problem_of_site(site: Site) -> str | None:
@@ -94,7 +108,7 @@ def _kind_of_file(site: Site, path: str) -> str | None:
         return "compressed or packed files; unpack them"
     if path.endswith(PAGE_ENDINGS):
         return "pages that are empty or cut, or that another program wrote, such as m.css or Sphinx"
-    if "." in path and is_c_family(path):
+    if _is_code(path):
         return "C or C++ code; run Doxygen on that, and compare its pages"
     return None
 

@@ -209,6 +209,16 @@ def test_two_archives_or_two_headers_are_not_read(sides, tmp_path):
     assert gate(*(site / "door.h" for site in sides))[0] == 3
 
 
+def test_headers_that_changed_beside_stale_pages_are_not_read(sides):
+    old = sides[0]
+    new = shutil.copytree(old, old.with_name("same"))
+    for site, files in ((old, OLD), (new, NEW)):
+        (site / "door.h").write_text(files["include/lib/door.h"])
+        (site / "example.cpp").write_text(site.name)
+    code, summary, _ = gate(old, new)
+    assert (code, [unread["files"] for unread in summary["unread"]]) == (3, [["door.h"]])
+
+
 def test_what_holds_no_public_declaration_does_not_count(sides):
     old = sides[0]
     new = shutil.copytree(old, old.with_name("same"))
