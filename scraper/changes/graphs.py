@@ -85,7 +85,10 @@ class GraphChanges:
             self._on_one_side["added" if new else "removed", row.kind].append((_title(row.graph()), pairs))
 
     def _attribute_by_nodes(self, old: GraphRow | None, new: GraphRow | None, pairs: list[FilePair]) -> bool:
-        """Add a changed graph's files to the changes in what it draws. Tell whether any exist."""
+        """Attribute a graph that differs to the changes of the classes or files that its nodes stand for.
+
+        Return False if there is no such change.
+        """
         rows = [row for row in (old, new) if row]
         if rows[0].kind == "other" or (old and new and not self._differ(old, new)):
             return False

@@ -32,7 +32,8 @@ def starts_like_page(content: bytes) -> bool:
 def is_page_with_own_ending(path: str, content: bytes) -> bool:
     """Tell whether a file with an unusual ending, such as `.php`, is a page that Doxygen gave this name.
 
-    The links in a backup such as `a.html.orig` have another ending than its own, so it is not one.
+    A page's links to other pages have the same ending as its own name. A backup such as `a.html.orig` fails
+    that test, since it links to `.html` files.
     """
     if not starts_like_page(content):
         return False

@@ -37,7 +37,10 @@ class CommitOrder:
         self._last: dict[tuple[str, str], int] = {}
 
     def place(self, name: str, patch: FilePatch) -> SeriesCommit:
-        """Note which paths a patch from the input `name` changes, and return the patch's commit."""
+        """Record the paths that a patch changes, and return its commit's position in its log or mail series.
+
+        `name` is the input that the patch came from.
+        """
         commit = SeriesCommit(name, patch.commit)
         if patch.is_mail:
             commit = SeriesCommit(_MAILS, self._mails.setdefault((name, patch.commit), len(self._mails) + 1))
