@@ -202,6 +202,13 @@ def test_a_page_that_only_an_index_links_to_is_missed(tmp_path):
     assert gate(old, new)[0] == 3
 
 
+@pytest.mark.parametrize("content", [b"", b"<html><body><h1>Not found</h1></body></html>"])
+def test_a_single_page_that_became_something_else_is_no_break(sides, content):
+    (sides[1] / DOOR).write_bytes(content)
+    pages = [site / DOOR for site in sides]
+    assert gate(*pages)[0] == gate(*reversed(pages))[0] == 3
+
+
 def test_two_archives_or_two_headers_are_not_read(sides, tmp_path):
     assert gate(*(shutil.make_archive(str(site), "zip", site) for site in sides))[0] == 3
     for site in sides:

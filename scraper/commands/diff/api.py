@@ -83,12 +83,15 @@ def diff(
     with SiteOpener(chosen.noise, jobs) as opener:
         if not inputs:
             was, now = _sides_of_raw_diff(old, base, chosen, opener)
+            _mark_pages_that_became_other_files(was, now)
             return report_on(was, now, chosen, opener, mentioned)
         inputs = [_downloaded(each, opener) for each in inputs]
         if inputs[0].is_file != inputs[1].is_file:
             names = " with ".join(each.given for each in inputs)
             raise UsageError(f"can't compare {names}: only one of them is a file")
         (was, old_url), (now, new_url) = (_opened(each, inputs[1], opener) for each in inputs)
+        if inputs[0].is_file:
+            _mark_pages_that_became_other_files(was, now)
         _check_globs(chosen.settings.public, was, now, must_each_match=bool(given_globs))
         report = report_on(was, now, chosen, opener, mentioned)
     report.old_url, report.new_url = old_url, new_url
@@ -106,6 +109,16 @@ def _sides_of_raw_diff(
         download_diff(name, project, scratch) if is_url(given) else patch_sides(name, base, project, scratch)
     )
     return [opener.collected(side, excerpt=True) for side in sides]
+
+
+def _mark_pages_that_became_other_files(old: Site, new: Site) -> None:
+    """Mark a file as unreadable if it is a Doxygen page only on the other side.
+
+    In a whole site the links of other pages reveal such a file. Raw diffs and single files lack them.
+    """
+    for site, other in ((old, new), (new, old)):
+        for path in (other.pages.keys() & other.raw_files.keys() & site.raw_files.keys()) - site.pages.keys():
+            site.unreadable.setdefault(path, "it is empty, cut short or no page of Doxygen's")
 
 
 def _check_globs(globs: list[str], old: Site, new: Site, *, must_each_match: bool) -> None:
