@@ -332,6 +332,16 @@ def test_minified_pages_declare_the_same(sides):
     assert [change for change in report.changes if change.subject != "page"] == []
 
 
+def test_minified_pages_with_a_custom_header_and_footer_are_whole(tmp_path):
+    (tmp_path / "header.html").write_text("<html><head><title>$title</title></head><body>Our library")
+    (tmp_path / "footer.html").write_text("<p>Write to us.</p></body></html>")
+    settings = {"HTML_HEADER": tmp_path / "header.html", "HTML_FOOTER": tmp_path / "footer.html"}
+    sites = built(tmp_path / "old", OLD, **settings), built(tmp_path / "new", NEW, **settings)
+    for site in sites:
+        minify(site)
+    assert breaks(*sites) == ["lib::Door::Slam"]
+
+
 def test_a_minified_page_is_still_known_to_be_cut(sides):
     minify(sides[1])
     whole = (sides[1] / DOOR).read_bytes()

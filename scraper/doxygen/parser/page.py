@@ -99,6 +99,8 @@ def _is_cut(content: bytes) -> bool:
 def _has_whole_contents(content: bytes) -> bool:
     """Tell whether the main part of a page without comments is complete. No minifier may omit a `</div>`."""
     contents = _CONTENTS.search(content)
-    return contents is not None and (
-        bool(_FOOTER.search(content, contents.end())) or content.count(b"<div") == content.count(b"</div")
-    )
+    if contents is None:
+        return False
+    # A custom header may open fewer elements than Doxygen closes, so the count starts at the contents.
+    rest = content[contents.start() :]
+    return bool(_FOOTER.search(rest)) or rest.count(b"</div") >= rest.count(b"<div")
