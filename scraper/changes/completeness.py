@@ -22,7 +22,7 @@ from scraper.doxygen.filenames import (
 from scraper.gitobjects import SYMLINK
 from scraper.grouping import grouped
 from scraper.model.links import site_of, stem_of
-from scraper.model.members import CLASS_KINDS
+from scraper.model.members import CLASS_KINDS, SCOPE_KINDS
 from scraper.model.pages import ABSENT
 from scraper.model.sourcefiles import is_prose_file, is_translation_unit
 from scraper.sites.site import Site
@@ -30,6 +30,7 @@ from scraper.text import matches_any
 
 _WITHOUT_DECLARATIONS = ("index", "folder", "prose", "example")
 _DIAGRAMS_AND_SCRIPTS = (".png", ".gif", ".jpg", ".svg", ".map", ".cmapx", ".dot", ".md5", ".js", ".css")
+_MEMBER_INDEXES = ("functions", "globals", "namespacemembers")
 _PACKED = (".gz", ".br", ".zst", ".xz", ".bz2", ".zip", ".tar", ".tgz", ".7z")
 _IS_LINK = "the page is a symbolic link, which is not followed; copy the site with `cp -rL`"
 _IS_HEADER = "headers differ, and only Doxygen's pages are read; compare just the folders of pages"
@@ -91,7 +92,19 @@ def _problem_of_site(site: Site) -> str | None:
         return f"{site.name} has no readable page of Doxygen's{_what_it_holds(site)}"
     if not site.symbols and not any(page.unreadable for page in site.pages.values()):
         return f"the pages of {site.name} show no declaration; check INPUT and EXTRACT_ALL in its Doxyfile"
+    if _has_only_unread_members(site):
+        return f"the tables of members in {site.name} can't be read; build it with Doxygen 1.8.13 or later"
     return None
+
+
+def _has_only_unread_members(site: Site) -> bool:
+    """Tell whether a site has an index of members, though not one member could be read from its pages."""
+    pages = site.pages.values()
+    if any(symbol.kind not in SCOPE_KINDS for symbol in site.symbols) or any(
+        page.unreadable for page in pages
+    ):
+        return False
+    return any(page.kind == "index" and stem_of(page.page) in _MEMBER_INDEXES for page in pages)
 
 
 def _what_it_holds(site: Site) -> str:

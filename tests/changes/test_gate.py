@@ -129,6 +129,12 @@ def build_without_sources(site):
     shutil.copytree(build(site, site.with_suffix(".built")), site, dirs_exist_ok=True)
 
 
+def write_as_an_ancient_doxygen(site):
+    """Doxygen 1.5 marks neither its tables of members nor their rows."""
+    for page in site.glob("*.html"):
+        page.write_text(re.sub(r' class="(?:memberdecls|memitem:\w*)"', "", page.read_text()))
+
+
 def stop_the_build_early(site):
     """Leave a site as a build that broke off would. Doxygen writes the pages of files first."""
     for page in site.glob("*.html"):
@@ -185,6 +191,13 @@ def test_every_report_says_so_at_the_top(sides, style):
     cut_page(sides[1])
     top = re.split(r"\d+(?:</b> raw)? files differ", render(scraper.diff(*sides, jobs=1), style))[0]
     assert "API check incomplete" in top and "it is cut short" in top
+
+
+def test_members_in_markup_that_is_not_understood_are_not_passed(sides):
+    for site in sides:
+        write_as_an_ancient_doxygen(site)
+    code, _, errors = gate(*sides)
+    assert code == 3 and "tables of members" in errors
 
 
 def test_a_build_that_broke_off_is_not_taken_for_a_small_library(sides):
