@@ -74,9 +74,10 @@ def _note_unmatched_globs(report: Report, public: PublicFiles, old: Site, new: S
     if not (unmatched := public.unmatched(files)):
         return
     problem = describe_unmatched(unmatched, files)
-    # A raw diff may well touch no public file. The globs are in doubt only if they hide a change.
+    # A glob may be for other releases, or for files that a raw diff does not touch. But it may also be a
+    # typing mistake, so it matters whenever the globs leave out a change that is not safe.
     hides_a_change = any(change.level != "safe" and not change.public for change in report.changes)
-    if unmatched == public.globs and (hides_a_change or knows_unchanged_files(old)):
+    if hides_a_change or (unmatched == public.globs and knows_unchanged_files(old)):
         report.summary.unread.append(Unknown(problem, []))
     elif knows_unchanged_files(old):
         report.summary.notes.append(f"{problem[0].upper()}{problem[1:]}.")

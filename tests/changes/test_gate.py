@@ -284,6 +284,21 @@ def test_a_glob_that_matches_nothing_is_wrong_usage(sides, globs):
     assert code == 2 and "inclde/* matches no file" in errors and "include/lib/door.h" in errors
 
 
+def test_one_mistyped_glob_of_a_project_does_not_hide_a_break(sides, tmp_path):
+    config = tmp_path / "config.yaml"
+    config.write_text("projects: {lib: {sources: [{git: x}], releases: {tip: now}, public: [src/, inclde/]}}")
+    code, _, errors = gate(*sides, "--config", config)
+    assert code == 3 and "inclde/ matches no file" in errors
+    code, summary, _ = gate(sides[0], sides[0], "--config", config)
+    assert code == 0 and "The public glob inclde/ matches no file" in summary["notes"][-1]
+
+
+@pytest.mark.parametrize("name", ["index.html", "classlib_1_1Door.png"])
+def test_two_files_that_declare_nothing_do_not_pass(sides, name):
+    code, _, errors = gate(*(site / name for site in sides))
+    assert code == 3 and "neither file shows a declaration" in errors
+
+
 def patch_between(sides):
     command = ["git", "diff", "--no-index", "--binary", "old", "new"]
     patch = sides[0].parent / "change.patch"

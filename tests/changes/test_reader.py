@@ -94,7 +94,7 @@ def test_one_idle_glob_of_a_project_is_pointed_out(sites, tmp_path):
     project = "{sources: [{git: x}], releases: {tip: now}, public: [include/*, later/*]}"
     (tmp_path / "config.yaml").write_text(f"projects: {{lib: {project}}}")
     summary = scraper.diff(*sites, config=tmp_path / "config.yaml", jobs=1).summary
-    assert summary.complete and "The public glob later/* matches no file" in summary.notes[-1]
+    assert not summary.complete and "the public glob later/* matches no file" in summary.unread[0].reason
 
 
 def test_fail_on_risky(sites):

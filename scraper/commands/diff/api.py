@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from scraper.changes.gaps import knows_all_files
 from scraper.changes.public_files import PublicFiles, describe_unmatched, files_shown
-from scraper.changes.records import Report
+from scraper.changes.records import Report, Unknown
 from scraper.changes.reports import report_on
 from scraper.commands.diff.uses import mentioned_names
 from scraper.config import PathLike, Project, load_project
@@ -94,6 +94,9 @@ def diff(
             _mark_pages_that_became_other_files(was, now)
         _check_globs(chosen.settings.public, was, now, must_each_match=bool(given_globs))
         report = report_on(was, now, chosen, opener, mentioned)
+        if inputs[0].is_file and report.summary.complete and not (was.symbols or now.symbols):
+            report.summary.complete = False
+            report.summary.unread.append(Unknown("neither file shows a declaration", []))
     report.old_url, report.new_url = old_url, new_url
     return report
 
