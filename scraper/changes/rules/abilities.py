@@ -25,7 +25,7 @@ _DEEPEST = 6  # of classes within classes
 
 
 class Abilities:
-    """Those of the classes of one side."""
+    """Works out whether each class of a site can be constructed, copied, assigned and destroyed."""
 
     def __init__(self, meanings: Meanings) -> None:
         self._meanings = meanings
@@ -144,7 +144,7 @@ def is_field(member: Member) -> bool:
 
 
 def _says(member: Member, specifier: str) -> bool:
-    """It spares parsing the declaration."""
+    """Tell whether a member has a specifier such as `virtual`, without parsing its declaration."""
     return specifier in (*member.signature.split(), *(member.specifiers or ()))
 
 

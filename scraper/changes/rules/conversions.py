@@ -40,7 +40,7 @@ def is_text(given: Type) -> bool:
 
 
 class Conversions:
-    """Those that hold on the new side."""
+    """Works out which types convert implicitly to which, given the declarations of the newer site."""
 
     def __init__(self, meanings: Meanings) -> None:
         self._meanings = meanings
@@ -88,7 +88,7 @@ class Conversions:
         return self.converts(new.referred, old.referred)
 
     def converts(self, given: Type, wanted: Type) -> bool:
-        """By the language's own conversions, and those among smart pointers."""
+        """Tell whether one type converts to another by the language's rules, or as a smart pointer does."""
         given, wanted = given.unqualified, wanted.unqualified
         if self._binds(given, wanted) or (self.gives_number(given) and self.is_number(wanted)):
             return True
@@ -136,7 +136,7 @@ class Conversions:
         )
 
     def _constructs(self, given: Type, wanted: Type) -> bool:
-        """By a constructor or a conversion function."""
+        """Tell whether one type converts to another through a constructor or a conversion function."""
         first = wanted.parts[0] if wanted.parts else VOID
         if wanted.name in _STRINGS:
             return is_text(given) and given.name not in _STRINGS[1:]

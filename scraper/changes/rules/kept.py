@@ -64,7 +64,7 @@ def declaration_findings(pair: Pair) -> list[Finding]:
 
 
 def _other_specifiers(pair: Pair, said: str) -> Iterator[Finding]:
-    """Those that came or went, and that no finding has mentioned."""
+    """Report each specifier that a symbol gained or lost, unless the text `said` already names it."""
     for word in _SHOWN_SPECIFIERS.split():
         # Doxygen also calls a function virtual that overrides one, if it knows the base.
         is_implied = word == "virtual" and (word in pair.old.signature) == (word in pair.new.signature)
@@ -117,7 +117,10 @@ def _macros(pair: Pair) -> Iterator[Finding]:
 
 
 def deprecation(pair: Pair) -> Finding | None:
-    """For a symbol that is deprecated on one side. A listing or a lost page may be all that tells of it."""
+    """Report that a symbol became deprecated or stopped being so.
+
+    Return None if a site may only seem to differ, because it lacks the source listing or a page.
+    """
     sides, message = pair.sides, pair.new.deprecated
     was_listed = bool(sides.old.listings.code_of(sides.old.file_of(pair.old)))
     is_listed = bool(sides.new.listings.code_of(sides.new.file_of(pair.new)))

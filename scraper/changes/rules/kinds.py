@@ -9,7 +9,7 @@ _CONSTANTS = {"variable", "enumvalue", "define"}
 
 
 def kind_of(symbol: Member) -> str:
-    """Its kind as the rules tell kinds apart."""
+    """Return a symbol's kind as the rules group kinds. A struct counts as a class, for example."""
     if symbol.kind == "define" and declaration_of(symbol).parameters is not None:
         return "macro with parameters"
     if symbol.kind == "variable" and "concept" in symbol.signature.split():  # Doxygen before 1.9.2

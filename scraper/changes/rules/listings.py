@@ -31,11 +31,11 @@ class ListedFile:
         return grouped(chain(*self._by_own_name.values()), lambda declared: declared.scope.replace(" ", ""))
 
     def declarations_named(self, own_name: str) -> list[Declared]:
-        """In whatever scope."""
+        """Return the file's declarations that have this unqualified name, in any scope."""
         return self._by_own_name.get(own_name.replace(" ", ""), [])
 
     def declarations_of(self, symbol: Member) -> list[Declared]:
-        """Those with the symbol's qualified name."""
+        """Return the file's declarations that have the symbol's qualified name."""
         named = self.declarations_named(symbol.own_name)
         return [declared for declared in named if declared.name.replace(" ", "") == symbol.identity[1]]
 
@@ -52,7 +52,7 @@ class ListedFile:
 
     @cached_property
     def conditions(self) -> list[Tokens]:
-        """Its `#if` lines and their kin."""
+        """The tokens of each of the file's conditional directives, such as `#if`, `#else` and `#endif`."""
         return [
             line for line in self.lines_with("#") if line[1:2] and line[1].startswith(("if", "el", "endif"))
         ]

@@ -23,7 +23,10 @@ _DEEPEST = 8  # of aliases within aliases
 
 
 class Meanings:
-    """Those of one site. With `later`, a name means what a caller who still spells it gets in that site."""
+    """Resolves the names and aliases in one site's declarations, so that equal types compare as equal.
+
+    With `later`, a name stands for what code that still spells that name gets in the later site.
+    """
 
     def __init__(self, scopes: Scopes, later: "Meanings | None" = None) -> None:
         self.scopes = scopes

@@ -206,7 +206,7 @@ def _by_other_operator(old: Member, sides: Sides) -> Finding | None:
 
 
 def _operands(operator: Member, meanings: Meanings) -> tuple[Parameter, ...]:
-    """Their types without references and `const`, the object's first."""
+    """Return an operator's operand types without references or `const`. A member's class comes first."""
     taken = [parameter.type.referred.unqualified for parameter in meanings.of(operator).parameters or ()]
     owner = meanings.scopes.owner_of(operator) if operator.kind == "function" else None
     own = [Type("name", f"::{meanings.scopes.key_of(owner)}")] if owner else []

@@ -100,7 +100,7 @@ class Scopes:
         return key
 
     def symbol_of(self, meant: Type) -> Member | None:
-        """For a type as `meaning` writes it."""
+        """Return the symbol that a fully qualified type such as `::a::B` names, if the site has it."""
         return self.type_named(meant.name[2:]) if meant.name.startswith("::") else None
 
     def members_of(self, owner: Member) -> list[Member]:
@@ -115,7 +115,7 @@ class Scopes:
         return found if found and found.kind != "typedef" else None
 
     def owners_of(self, symbol: Member) -> list[Member]:
-        """From the innermost outwards."""
+        """Return the symbols that enclose this symbol, from the innermost outwards."""
         owners = [symbol]
         while (owner := self.owner_of(owners[-1])) and len(owners) < _DEEPEST:
             owners.append(owner)

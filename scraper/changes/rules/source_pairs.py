@@ -99,7 +99,7 @@ class SourcePairs:
 
     @cached_property
     def types_still_used(self) -> dict[str | None, str]:
-        """By a file that is gone, a type of it that the new headers name though the new side lacks it."""
+        """Map each file that is gone to one of its types that the new headers still use but lack."""
         declared = {symbol.own_name for symbol in self._new.symbols}
         gone = (s for s in self._old.symbols if s.kind in TYPE_KINDS and s.file and not self.new_path(s.file))
         types = {symbol.own_name: symbol for symbol in gone if symbol.own_name not in declared}

@@ -124,6 +124,6 @@ def change_by(rule: str, subject: Subject, name: str, **fields: Any) -> Change:
 
 
 def source_file_rule(file: str, verb: Verb) -> str:
-    """For a file that was added or removed."""
+    """Return the id of the rule for a source file that was added or removed."""
     is_header = not is_translation_unit(file) and not is_prose_file(file)
     return "header-removed" if is_header and verb == "removed" else f"source-file-{verb}"

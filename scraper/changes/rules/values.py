@@ -27,7 +27,7 @@ def is_same_value(old: Tokens, new: Tokens, pair: Pair) -> bool:
 
 
 def type_findings(pair: Pair) -> Iterator[Finding]:
-    """For a variable or an alias."""
+    """Report how the type of a variable, or the type that an alias stands for, has changed."""
     old, new = pair.was.type, pair.now.type
     if old is None or new is None:
         return
@@ -54,7 +54,7 @@ def type_findings(pair: Pair) -> Iterator[Finding]:
 
 
 def value_findings(pair: Pair) -> Iterator[Finding]:
-    """For a variable or a macro."""
+    """Report a changed value of a variable or a macro, a changed bit-field width, or a lost `mutable`."""
     was, now = pair.was, pair.now
     # Versions of Doxygen disagree on which initializers to list.
     is_comparable = (was.value and now.value) or not pair.sides.is_by_other_doxygen
@@ -104,7 +104,7 @@ def _has_moved(pair: Pair, scope: str) -> bool:
 
 
 def insertion_findings(added: Member, sides: Sides) -> Iterator[Finding]:
-    """For a new enum value: whether the old value that it now stands before has another number."""
+    """Report whether a new enum value changes the number of the old value that follows it."""
     shifted = successor(added, sides.new)
     olds = sides.old.named.get(sides.new.key_of(shifted)) if shifted else None
     if shifted and olds and not declaration_of(shifted).value:

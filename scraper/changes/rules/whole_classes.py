@@ -36,7 +36,7 @@ def whole_class_findings(pair: Pair) -> Iterator[Caused]:
 
 
 def _structure(owner: Member, scopes: Scopes) -> list[object]:
-    """Its bases, and the members on its page that bear on how it is made and copied."""
+    """Return a class's bases, and the members on its page that affect how it is constructed and copied."""
     members = scopes.members_of(owner)
     names = (name := bare_name(owner.name), f"~{name}", "operator=")
     parts = [(m.signature, m.access, m.follows) for m in members if is_field(m) or m.own_name in names]
@@ -44,7 +44,10 @@ def _structure(owner: Member, scopes: Scopes) -> list[object]:
 
 
 def _pure_functions(pair: Pair, come: set[Member]) -> Iterator[Caused]:
-    """Those that are private, or that a new base brings. The others are changes of their own."""
+    """Report a class's new pure virtual functions that are private, or that come with a new base.
+
+    Any other new pure virtual function is reported as a change of its own.
+    """
     scopes = pair.sides.new
     listed = scopes.members_of(pair.new)
     if all(part in listed for part in come):
@@ -103,7 +106,7 @@ def _order(pair: Pair, old: dict[str, Member], new: dict[str, Member]) -> Iterat
 
 
 def _fields(owner: Member, scopes: Scopes) -> dict[str, Member]:
-    """By name, and in their order as far as it is known."""
+    """Return a class's fields by name, in their order of declaration as far as that is known."""
     fields = [member for member in scopes.members_of(owner) if is_field(member)]
     following = {field.follows: field for field in fields}
     ordered, name = {}, ""
