@@ -3,7 +3,6 @@
 It works first on each downloaded file as it arrives, and then on all of them together.
 """
 
-import hashlib
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor, Future, wait
@@ -19,6 +18,7 @@ from scraper.doxygen.graphs.completion import completed_graphs
 from scraper.doxygen.noise.placement import FileSummary, Placement, lay_out
 from scraper.model.graphs import Graph
 from scraper.model.links import site_of
+from scraper.sites import fingerprints
 from scraper.sites.derive.tasks import (
     DerivedFile,
     EarlierRun,
@@ -72,8 +72,8 @@ class Deriver:
     ) -> None:
         self._into = into
         self._executor = executor
-        digest = hashlib.sha256(msgspec.json.encode(derivation(settings))).hexdigest()[:16]
-        self._job = Job(str(files), f"{into}/{NORMALIZED}", settings, digest, datasets, earlier)
+        settings_digest = fingerprints.digest(derivation(settings))
+        self._job = Job(str(files), f"{into}/{NORMALIZED}", settings, settings_digest, datasets, earlier)
         self._cache = Cache(cache)
         self._batch: dict[str, str] = {}
         self._running: deque[tuple[list[str], Future[list[bytes]]]] = deque()
