@@ -9,6 +9,7 @@ from scraper.model.links import site_of
 Subject = Literal["member", "class", "include", "graph", "page", "file"]
 Verb = Literal["added", "removed", "changed", "renamed"]
 Level = Literal["breaking", "risky", "safe"]
+Evidence = Literal["source", "pages"]
 
 
 class Change(Struct, kw_only=True):
@@ -49,6 +50,10 @@ class Change(Struct, kw_only=True):
     reach: int | None = None
     dependants: int | None = None
     cycle: list[str] = []
+    # This is the line in `file`, on the side that `page` is on. It is null if the site does not tell it.
+    line: int | None = None
+    # The change was read from the `source` code (listings or headers), or from Doxygen's other `pages`.
+    evidence: Evidence = "pages"
 
     @property
     def identity(self) -> tuple[str | None, ...]:

@@ -69,6 +69,8 @@ class Member(Struct, frozen=True, gc=False):
     - `deprecated` is the deprecation message, which may be empty. It is null if the member is not deprecated.
     - `follows` is set for an enum's value or a field. It is the unqualified name of the one declared before
       it, and is empty for the first.
+    - `documented` says whether a page shows it. If only the source code does, `page` is that code's listing.
+    - `line` is the line of `file` on which its name stands.
 
     A field is also null if the site does not tell its value.
     """
@@ -88,6 +90,8 @@ class Member(Struct, frozen=True, gc=False):
     deprecated: str | None = None
     doc: str | None = None
     follows: str | None = None
+    documented: bool = True
+    line: int | None = None
 
     @property
     def identity(self) -> Identity:
