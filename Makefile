@@ -47,8 +47,10 @@ bench: .venv/installed-dev
 cassette: .venv/installed-dev
 	$(BIN)/python -m cassettes.demo.record
 
+# The JSON Schemas, and the tables of docs/change-rules.md.
 schemas: .venv/installed-dev
 	$(BIN)/python -m tests.support.schemas
+	$(BIN)/python -m tests.support.rule_tables
 
 # After RULES_VERSION was raised. It needs MORE_DOXYGENS and the reference data.
 digests: .venv/installed-dev

@@ -11,21 +11,32 @@ from functools import partial
 from scraper.changes.draft import Draft
 from scraper.changes.generators import Regeneration
 from scraper.changes.graphs import GraphChanges
+from scraper.changes.header_folders import are_of_different_kinds, is_header_folder
+from scraper.changes.header_texts import record_header_texts
 from scraper.changes.includes import record_includes
 from scraper.changes.missing import without_missing
+from scraper.changes.notes import notes_on_listings, notes_on_roots
 from scraper.changes.other_files import record_files
 from scraper.changes.pages.delta import PagesReader, page_delta
 from scraper.changes.pages.leftovers import record_leftovers
 from scraper.changes.pages.members import MemberChanges
 from scraper.changes.pages.sections import record_sections
-from scraper.changes.pages.texts import record_added_and_removed, record_renamed, record_texts
+from scraper.changes.pages.texts import (
+    record_added_and_removed,
+    record_renamed,
+    record_source_files,
+    record_texts,
+)
 from scraper.changes.pairing import FilePair, pair_files
+from scraper.changes.public_files import PublicFiles
 from scraper.changes.records import Report
+from scraper.changes.source_files import compare_source_files
 from scraper.changes.symbols.compare import symbol_changes
 from scraper.doxygen.filenames import is_generators_own
 from scraper.sites.site import Site
 
 _PAGES_A_TASK = 8
+_DIFFERENT_KINDS = "one side is Doxygen's pages, and the other is a folder of headers"
 
 
 def compare(
@@ -38,11 +49,17 @@ def compare(
     """
     pairs = pair_files(old, new)
     draft = Draft(old, new, Regeneration(old, new, pairs))
+    if are_of_different_kinds(old, new):
+        draft.mark_unknown([*old.raw_files, *new.raw_files], _DIFFERENT_KINDS)
+        return draft.report()
     pairs = without_missing(draft, pairs)
     differing = _without_noise(draft, pairs, noise_rule)
     if old.is_doxygen or new.is_doxygen:
         differing = _record_documentation(draft, pairs, differing, executor, read_pages)
+    elif (is_header_folder(old) or is_header_folder(new)) and not (old.shows_no_code or new.shows_no_code):
+        differing = _record_headers(draft, differing)
     record_files(draft, differing)
+    draft.notes += [*notes_on_roots(old, new), *notes_on_listings(old, new, PublicFiles([]))]
     return draft.report()
 
 
@@ -90,13 +107,15 @@ def _record_documentation(
     )
     # The workers read the pages while the datasets are compared here.
     declared, graphs = symbol_changes(draft.old, draft.new, draft.regeneration), GraphChanges(draft)
-    record_includes(draft)
+    files = compare_source_files(draft.old, draft.new, draft.regeneration)
+    record_includes(draft, files)
     drawings = [pair for pair in differing if graphs.is_graph(pair)]
     handled = {*drawings, *pages}
     deltas = dict(zip(read, working, strict=True))
 
-    members = MemberChanges(draft, deltas)
+    members = MemberChanges(draft, deltas, files)
     members.record(declared)
+    record_source_files(draft, files)
     record_renamed(draft, filter(all, pages))
     for pair in record_added_and_removed(draft, deltas, [pair for pair in pages if not all(pair)]):
         deltas.pop(pair, None)
@@ -106,6 +125,20 @@ def _record_documentation(
     graphs.record(drawings, (pair for pair in pairs if pair not in handled))
     record_leftovers(members, deltas, in_sections)
     return [pair for pair in differing if pair not in handled]
+
+
+def _record_headers(draft: Draft, differing: list[FilePair]) -> list[FilePair]:
+    """Record the changes of symbols, includes and code in two folders of headers. Return the other files."""
+    old, new = draft.old, draft.new
+    files = compare_source_files(old, new, draft.regeneration)
+    MemberChanges(draft, {}, files).record(symbol_changes(old, new, draft.regeneration))
+    record_includes(draft, files)
+    record_source_files(draft, files)
+    record_header_texts(draft, files)
+    was, now = ({row.file for row in side.source_files} for side in (old, new))
+    # A file may have been paired with a header by its content alone.
+    others = (FilePair(None if a in was else a, None if b in now else b) for a, b in differing)
+    return [pair for pair in others if any(pair)]
 
 
 def _is_page(draft: Draft, pair: FilePair) -> bool:

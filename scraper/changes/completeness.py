@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from scraper.changes.gaps import unreadable_pages
+from scraper.changes.header_folders import are_of_different_kinds, is_header_folder, unread_code
 from scraper.changes.public_files import PublicFiles
 from scraper.changes.records import Unknown
 from scraper.changes.topics import Topic, plain_name
@@ -33,7 +34,10 @@ _DIAGRAMS_AND_SCRIPTS = (".png", ".gif", ".jpg", ".svg", ".map", ".cmapx", ".dot
 _MEMBER_INDEXES = ("functions", "globals", "namespacemembers")
 _PACKED = (".gz", ".br", ".zst", ".xz", ".bz2", ".zip", ".tar", ".tgz", ".7z")
 _IS_LINK = "the page is a symbolic link, which is not followed; copy the site with `cp -rL`"
-_IS_HEADER = "headers differ, and only Doxygen's pages are read; compare just the folders of pages"
+_IS_HEADER = (
+    "headers differ beside Doxygen's pages, and only the pages are read; "
+    "compare just the folders of headers, or just those of pages"
+)
 
 
 class Completeness(NamedTuple):
@@ -51,6 +55,10 @@ def check_completeness(old: Site, new: Site, public: PublicFiles, lost_pages: li
 
     `lost_pages` has globs of the pages that are known to be lost for good, with or without their site's name.
     """
+    if are_of_different_kinds(old, new):
+        headers, other = (new, old) if old.is_doxygen else (old, new)
+        reason = f"{headers.name} has headers and {other.name} has Doxygen's pages; compare two of one kind"
+        return Completeness([Unknown(reason, [])], [])
     pages = _PageContents(old, new, public)
     problems = list(_problems_of_excerpts(old, new, pages)) if old.excerpt else []
     excused = []
@@ -64,7 +72,8 @@ def check_completeness(old: Site, new: Site, public: PublicFiles, lost_pages: li
                 excused.append(path)
             else:
                 problems.append((f"in {site.name}, {reason}", path))
-    if not problems:  # Where a side has no pages at all, its own reason already covers the headers.
+    # Where a side has no pages at all, its own reason already covers the headers.
+    if not problems and (old.is_doxygen or new.is_doxygen):
         problems += ((_IS_HEADER, path) for path in _changed_headers(old, new) if path in public)
     by_reason = grouped(dict.fromkeys(problems), lambda problem: problem[0]).items()
     unread = [Unknown(reason, sorted(path for _, path in same if path)) for reason, same in by_reason]
@@ -88,6 +97,8 @@ def _problem_of_site(site: Site) -> str | None:
         return f"{site.name} is a partial release"
     if not site.raw_files:
         return f"{site.name} is empty"
+    if is_header_folder(site):
+        return None if site.symbols else f"the C and C++ files in {site.name} declare nothing"
     if all(page.unreadable for page in site.pages.values()):
         return f"{site.name} has no readable page of Doxygen's{_what_it_holds(site)}"
     if not site.symbols and not any(page.unreadable for page in site.pages.values()):
@@ -122,13 +133,16 @@ def _kind_of_file(site: Site, path: str) -> str | None:
     if path.endswith(PAGE_ENDINGS):
         return "pages that are empty or cut, or that another program wrote, such as m.css or Sphinx"
     if _is_code(path):
-        return "C or C++ code; run Doxygen on that, and compare its pages"
+        is_beside_pages = bool(site.pages)
+        return "C or C++ code " + (
+            "beside those; compare just the folders of headers" if is_beside_pages else "that can't be read"
+        )
     return None
 
 
 def _unread_pages(site: Site) -> Iterator[tuple[str, str]]:
     """Yield each file of a site that could not be read, with the reason."""
-    yield from site.unreadable.items()
+    yield from (unread_code(site) | site.unreadable).items()
     for path, reason in unreadable_pages(site).items():
         file = site.raw_files.get(path)
         if file and file.mode == SYMLINK:
@@ -143,26 +157,33 @@ def _absent_main_pages(site: Site) -> Iterator[tuple[str, str]]:
     Doxygen writes the main page and the indexes last, so a site without them may lack any page.
     """
     finished = {site_of(path) for path in site.raw_files if stem_of(path) == "index"}
-    for folder in () if site.excerpt else {site_of(symbol.page) for symbol in site.symbols} - finished:
+    is_whole_build = site.is_doxygen and not site.excerpt
+    for folder in {site_of(symbol.page) for symbol in site.symbols} - finished if is_whole_build else ():
         yield posixpath.join(folder, "index.html"), "the main page is absent, as after a build that broke off"
 
 
 def _problems_of_excerpts(old: Site, new: Site, pages: "_PageContents") -> Iterator[tuple[str, str]]:
     """Yield a reason and a path for each file that can't be compared in full, given only the changed files.
 
-    The input is then a diff or two single files. It may have no Doxygen page, or only some lines of one.
+    The input is then a diff or two single files. It may have no Doxygen page and no header, or only some
+    lines of one.
     """
     files = sorted(old.raw_files.keys() | new.raw_files.keys())
-    if not any(path in site.pages for site in (old, new) for path in site.raw_files):
+    has_headers = is_header_folder(old) or is_header_folder(new)
+    if not has_headers and not any(path in site.pages for site in (old, new) for path in site.raw_files):
         unread = (path for path in files if not _is_diagram_or_script(path))
         yield from (
-            (f"no page of Doxygen's is among the files{_what_it_holds(new)}", path) for path in unread
+            (f"no page of Doxygen's and no readable header is among the files{_what_it_holds(new)}", path)
+            for path in unread
         )
     for path in files:
         was, now = old.raw_files.get(path), new.raw_files.get(path)
         differs = was and now and was.digest != now.digest
         if differs and new.is_shown_in_part(path) and pages.may_declare(path):
-            yield "the diff shows only some lines of the page; give --base", path
+            yield (
+                f"the diff shows only some lines of the {'file' if has_headers else 'page'}; give --base",
+                path,
+            )
 
 
 def _is_diagram_or_script(path: str) -> bool:
@@ -177,7 +198,11 @@ class _PageContents:
         self._public = public
 
     def may_declare(self, path: str) -> bool:
-        """Tell whether a public declaration could be on the page."""
+        """Tell whether a public declaration could be on the page, or in the file of a folder of headers."""
+        if any(map(is_header_folder, self._sites)):
+            # What is not named like code may be a link to a folder, with public headers in it.
+            may_be_folder = not _is_code(path) and path in self._unread_code
+            return may_be_folder or (is_c_family(path) and path in self._public)
         if _is_diagram_or_script(path):
             return False
         name = plain_name(path)
@@ -190,6 +215,10 @@ class _PageContents:
         return not file or not (
             is_prose_file(file) or (is_translation_unit(file) and file not in self._public)
         )
+
+    @cached_property
+    def _unread_code(self) -> set[str]:
+        return {path for site in self._sites for path in unread_code(site)}
 
     @cached_property
     def _kinds(self) -> dict[Topic, str]:

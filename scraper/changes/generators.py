@@ -5,10 +5,13 @@ compared. Any other difference is counted as noise, under one of the three rule 
 """
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from functools import cached_property
 
 from scraper.changes.pairing import FilePair, pair_files
+from scraper.changes.source_paths import changed_roots, leaves_out_source_files
 from scraper.changes.topics import plain_name
+from scraper.grouping import side_by_side
 from scraper.model.links import site_of, stem_of
 from scraper.sites.site import Site
 
@@ -16,6 +19,7 @@ OTHER_DOXYGEN = "other-doxygen"
 MOVED_PAGES = "moved-pages"
 BUILD_FOLDER = "build-folder"
 
+_OTHER_FOLDER = BUILD_FOLDER, "The sources lay in another folder."
 _CONSEQUENCE = "So pages are compared by their words alone, and Doxygen's own files are noise."
 
 
@@ -40,6 +44,10 @@ class Regeneration:
         Only then may the same declaration be spelt in two ways.
         """
         return self._rules.get(folder) == OTHER_DOXYGEN
+
+    def is_in_other_folder(self, path: str) -> bool:
+        """Tell whether the sources of a file's site lay in different folders when Doxygen ran."""
+        return site_of(path) in self._found.get(_OTHER_FOLDER, ())
 
     def notes(self) -> list[str]:
         """Return a list with the report's note on how sites were built differently, if any were."""
@@ -72,9 +80,27 @@ class Regeneration:
                 moved = f"from .{before} to .{after}" if before != after else "to other folders"
                 found[MOVED_PAGES, f"Pages moved {moved}."].add(site)
             elif now.kind == "folder" and stem_of(was.page) != stem_of(now.page):
-                found[BUILD_FOLDER, "The sources lay in another folder."].add(site)
+                found[_OTHER_FOLDER].add(site)
+        for site in _sites_with_other_roots(old, new):
+            found[_OTHER_FOLDER].add(site)
         for site, seen in versions.items():
             before, after = seen.most_common(1)[0][0]
             if before != after:
                 found[OTHER_DOXYGEN, f"The generator changed from Doxygen {before} to {after}."].add(site)
         return found
+
+
+def _sites_with_other_roots(old: Site, new: Site) -> Iterator[str]:
+    """Yield the folder of each Doxygen site whose source files all have other leading folders."""
+    if not (old.is_doxygen and new.is_doxygen) or leaves_out_source_files(old):
+        return
+    for site, rows in side_by_side(old.source_files, new.source_files, lambda row: site_of(row.home)).items():
+        if any(changed_roots(*([row.file for row in side] for side in rows))):
+            yield site
+    # Where the datasets leave out an absolute build folder, that folder's page has an empty name. Its file
+    # name holds a hash of the whole path.
+    was, now = (
+        {plain_name(page.page) for page in side.pages.values() if page.kind == "folder" and not page.name}
+        for side in (old, new)
+    )
+    yield from (site for site, _ in was ^ now if old.complete and new.complete)

@@ -8,12 +8,17 @@ from msgspec import Raw, Struct
 from msgspec.json import Decoder, decode
 
 from scraper.changes.records import Change
-from scraper.changes.rules.table import change_by
+from scraper.changes.rule import Rule
 from scraper.changes.topics import Place, Topic, plain_name, topic
 from scraper.cxx.spacing import squeezed
 from scraper.model.graphs import Edge, Graph, GraphKind, Node
 from scraper.model.links import site_of, stem_of
 from scraper.sites.site import Site
+
+NODE_ADDED = Rule("node-added", "safe", "A graph has a new node.")
+NODE_REMOVED = Rule("node-removed", "safe", "A graph lost a node.")
+EDGE_ADDED = Rule("edge-added", "safe", "A graph has a new edge.")
+EDGE_REMOVED = Rule("edge-removed", "safe", "A graph lost an edge.")
 
 _DRAWINGS = (".map", ".cmapx", ".dot", ".svg")
 
@@ -82,22 +87,22 @@ def graph_edits(old: Graph, new: Graph) -> Iterator[tuple[Node, Change]]:
     old_names, new_names = ({node.id: names[node] for node in graph.nodes} for graph in (old, new))
     nodes = {name: node for node, name in names.items()}
     was, now = Counter(old_names.values()), Counter(new_names.values())
-    for verb, surplus in (("removed", was - now), ("added", now - was)):
+    for rule, surplus in ((NODE_REMOVED, was - now), (NODE_ADDED, now - was)):
         for node in map(nodes.__getitem__, surplus):
             detail = "node" if node_name(node) else "node without a link"
-            yield node, change_by(f"node-{verb}", "graph", node_name(node) or "unlinked", detail=detail)
+            yield node, rule.change("graph", node_name(node) or "unlinked", detail=detail)
     if old.edges is None or new.edges is None:
         return
     before, after = (
         Counter((ends[edge.source], ends[edge.target], squeezed(edge.label or "")) for edge in edges)
         for edges, ends in ((old.edges, old_names), (new.edges, new_names))
     )
-    for verb, changed in (("removed", before - after), ("added", after - before)):
+    for rule, changed in ((EDGE_REMOVED, before - after), (EDGE_ADDED, after - before)):
         for source, target, label in changed:
             if was[source] == now[source] and was[target] == now[target]:
                 name = " -> ".join(node_name(nodes[end]) or new.root for end in (source, target))
                 detail = f"{new.kind} edge" + (f" ({label})" if label else "")
-                yield nodes[source], change_by(f"edge-{verb}", "graph", name, detail=detail)
+                yield nodes[source], rule.change("graph", name, detail=detail)
 
 
 def identities(graph: Graph) -> set[str]:

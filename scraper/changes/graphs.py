@@ -13,13 +13,19 @@ from scraper.changes.draft import Draft
 from scraper.changes.graph_delta import GraphRow, Graphs, graph_edits, identities, node_name, node_place
 from scraper.changes.index import DIAGRAMS, WHOLE_PAGE, Target, hierarchy_diagrams, without_page_text
 from scraper.changes.pairing import FilePair
-from scraper.changes.records import Change, Verb
-from scraper.changes.rules.table import change_by
+from scraper.changes.records import Change
+from scraper.changes.rule import Rule
 from scraper.changes.topics import Topic, plain_name, topic
 from scraper.doxygen.graphs.kinds import graph_kind
 from scraper.grouping import grouped
 from scraper.model.graphs import Graph
 from scraper.model.links import site_of
+
+GRAPH_ADDED = Rule("graph-added", "safe", "A graph is new.")
+GRAPH_REMOVED = Rule("graph-removed", "safe", "A graph is gone.")
+GRAPH_RESTYLED = Rule(
+    "graph-restyled", "safe", "A graph is drawn differently, with the same nodes and edges."
+)
 
 _NO_EDGES = "the graph's checksum changed, and its edges cannot be read"
 _ONE_DRAWING = "only one side has this drawing of a graph whose nodes are the same"
@@ -40,8 +46,8 @@ class GraphChanges:
     def __init__(self, draft: Draft) -> None:
         self._draft = draft
         self._old, self._new = Graphs(draft.old), Graphs(draft.new)
-        # The title and the files of each graph that came or went for no known reason, by verb and kind.
-        self._on_one_side: dict[tuple[Verb, str], list[tuple[str, list[FilePair]]]] = defaultdict(list)
+        # The title and the files of each graph that came or went for no known reason, by rule and kind.
+        self._on_one_side: dict[tuple[Rule, str], list[tuple[str, list[FilePair]]]] = defaultdict(list)
 
     def is_graph(self, pair: FilePair) -> bool:
         return any(self._names(pair))
@@ -56,10 +62,10 @@ class GraphChanges:
         for versions in _with_renamed_joined(graphs):
             self._record(*versions)
         # Switching graphs on or off in the Doxyfile adds or removes thousands, so each kind is one change.
-        for (verb, kind), alike in self._on_one_side.items():
+        for (rule, kind), alike in self._on_one_side.items():
             name = alike[0][0] if len(alike) == 1 else f"{len(alike):,} graphs"
             paths = [path for _, pairs in alike for pair in pairs for path in pair.paths]
-            self._draft.record(change_by(f"graph-{verb}", "graph", name, detail=f"{kind} graph"), paths)
+            self._draft.record(rule.change("graph", name, detail=f"{kind} graph"), paths)
         # An image map has only nodes, so the same map may stand for other edges.
         for pair in filter(all, same):
             names = self._names(pair)
@@ -82,7 +88,8 @@ class GraphChanges:
             if not (is_redrawn or self._record_edits(old.graph(), new.graph(), pairs)):
                 self._check_checksums(old, new, pairs)
         elif not is_redrawn:
-            self._on_one_side["added" if new else "removed", row.kind].append((_title(row.graph()), pairs))
+            rule = GRAPH_ADDED if new else GRAPH_REMOVED
+            self._on_one_side[rule, row.kind].append((_title(row.graph()), pairs))
 
     def _attribute_by_nodes(self, old: GraphRow | None, new: GraphRow | None, pairs: list[FilePair]) -> bool:
         """Attribute a graph that differs to the changes of the classes or files that its nodes stand for.
@@ -124,7 +131,7 @@ class GraphChanges:
         if self._attribute([*places, *((page, "folders") for page, _ in places)], pairs):
             return True
         if any(map(all, pairs)) and plain_name(old.path) == plain_name(new.path):
-            restyled = change_by("graph-restyled", "graph", "Graphs", detail="drawn otherwise")
+            restyled = GRAPH_RESTYLED.change("graph", "Graphs", detail="drawn otherwise")
             self._show([self._draft.record(restyled)], pairs)
             return True
         self._draft.mark_unknown((pair.path for pair in pairs if not all(pair)), _ONE_DRAWING)

@@ -2,6 +2,7 @@
 
 from scraper.changes.draft import Draft
 from scraper.changes.gaps import knows_unchanged_files, unreadable_pages
+from scraper.changes.header_folders import unread_code
 from scraper.changes.pairing import FilePair
 from scraper.changes.topics import plain_name
 
@@ -15,11 +16,12 @@ def without_missing(draft: Draft, pairs: list[FilePair]) -> list[FilePair]:
         if not side.complete:
             lacking = other.raw_files.keys() - side.raw_files.keys()
             reasons |= dict.fromkeys(lacking, f"{side.name} is partial, and lacks the file")
-        unreadable = {path: f"in {side.name}, {reason}" for path, reason in unreadable_pages(side).items()}
-        reasons = unreadable | reasons
+        unread = unreadable_pages(side) | unread_code(side)
+        reasons = {path: f"in {side.name}, {reason}" for path, reason in unread.items()} | reasons
         if side.shows_no_code and not other.shows_no_code and knows_unchanged_files(other):
             # A build that failed has not removed anything.
-            reasons = dict.fromkeys(other.raw_files, f"{side.name} has no page that shows any code") | reasons
+            nothing = "page that shows any code" if other.is_doxygen else "header"
+            reasons = dict.fromkeys(other.raw_files, f"{side.name} has no {nothing}") | reasons
     if not reasons:
         return pairs
     pages = old.pages.keys() | new.pages.keys()

@@ -3,10 +3,11 @@
 import re
 
 from scraper.changes.draft import Draft
+from scraper.changes.graphs import GRAPH_ADDED, GRAPH_REMOVED
 from scraper.changes.index import DIAGRAMS, FRAME
-from scraper.changes.pages.leftovers import INDEXES
+from scraper.changes.pages.leftovers import INDEX_CHANGED, INDEXES
 from scraper.changes.pairing import FilePair
-from scraper.changes.rules.table import change_by
+from scraper.changes.rule import Rule
 from scraper.changes.textdiff import changed_lines, unified
 from scraper.changes.topics import topic
 from scraper.doxygen.filenames import has_page_ending, is_generators_own
@@ -14,6 +15,13 @@ from scraper.doxygen.graphs.kinds import graph_kind
 from scraper.model.links import resolve, stem_of
 from scraper.model.members import CLASS_KINDS
 from scraper.sites.site import Site
+
+FILE_ADDED = Rule("file-added", "safe", "A file that is neither a page nor source code is new.")
+FILE_REMOVED = Rule("file-removed", "safe", "A file that is neither a page nor source code is gone.")
+FILE_CHANGED = Rule(
+    "file-changed", "safe", "A file that is neither a page nor source code changed, or any file's mode did."
+)
+FILE_RENAMED = Rule("file-renamed", "safe", "A file that is neither a page nor source code has another path.")
 
 _UNREADABLE_PICTURE = "the diagram is a picture, and the links on it do not show what changed"
 _MENU_LINK = re.compile(r'url:"([^"]*+)"')
@@ -43,10 +51,11 @@ def _is_doxygens_page(draft: Draft, pair: FilePair) -> bool:
 
 
 def _record_file(draft: Draft, pair: FilePair) -> None:
-    change = change_by(f"file-{pair.verb}", "file", pair.path, page=pair.path)
+    rule = FILE_CHANGED if all(pair) else FILE_ADDED if pair.new else FILE_REMOVED
+    change = rule.change("file", pair.path, page=pair.path)
     was, now = draft.old.raw_files.get(pair.old or ""), draft.new.raw_files.get(pair.new or "")
     if was and now and was.place != now.place:
-        change = change_by("file-renamed", "file", pair.path, page=pair.path, old=pair.old, new=pair.new)
+        change = FILE_RENAMED.change("file", pair.path, page=pair.path, old=pair.old, new=pair.new)
     details = [f"mode {was.mode} to {now.mode}"] if was and now and was.mode != now.mode else []
     if not was or not now or was.digest != now.digest:
         old, new = _lines(draft.old, pair.old), _lines(draft.new, pair.new)
@@ -59,7 +68,7 @@ def _record_file(draft: Draft, pair: FilePair) -> None:
         # The menu has an entry for each page and letter of the indexes.
         links = (link for line in changed_lines(change.diff) for link in _MENU_LINK.findall(line))
         if not draft.attribute_to(draft.shown_in({resolve(pair.path, link).page for link in links}), pair):
-            draft.gather(change_by("index-changed", "page", INDEXES), change.diff, pair.paths)
+            draft.gather(INDEX_CHANGED.change("page", INDEXES), change.diff, pair.paths)
     else:
         draft.record(change, pair.paths)
 
@@ -74,7 +83,8 @@ def _record_diagram(draft: Draft, pair: FilePair) -> None:
     if all(pair):
         draft.mark_unknown(pair.paths, _UNREADABLE_PICTURE)
     else:
-        draft.record(change_by(f"graph-{pair.verb}", "graph", "Diagrams", detail="pictures"), pair.paths)
+        rule = GRAPH_ADDED if pair.new else GRAPH_REMOVED
+        draft.record(rule.change("graph", "Diagrams", detail="pictures"), pair.paths)
 
 
 def _lines(side: Site, path: str | None) -> list[str] | None:

@@ -1,12 +1,13 @@
 """Works out which file of the old site is which file of the new one."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
+from functools import partial
 from typing import NamedTuple
 
-from scraper.changes.records import Verb
+from scraper.changes.source_paths import changed_roots, paired_paths
 from scraper.changes.topics import plain_name
 from scraper.gitobjects import EMPTY_BLOB
-from scraper.grouping import matched
+from scraper.grouping import matched, side_by_side
 from scraper.model.links import site_of, stem_of
 from scraper.sites.site import Site
 
@@ -28,19 +29,15 @@ class FilePair(NamedTuple):
     def paths(self) -> list[str]:
         return [path for path in self if path]
 
-    @property
-    def verb(self) -> Verb:
-        return "changed" if all(self) else "added" if self.new else "removed"
-
 
 def pair_files(old: Site, new: Site) -> list[FilePair]:
     """Match each file of the old site with the same file of the new one, or with None if it came or went.
 
     Each file that has a copy in `normalized/` is in exactly one pair.
     """
-    keys = [_same_name] if old.is_doxygen and new.is_doxygen else []
+    keys: list[Callable[[_File], Hashable]] = [_same_name] if old.is_doxygen and new.is_doxygen else []
     if old.complete and new.complete:
-        keys += [_same_subject, _same_content]
+        keys += [partial(_same_subject, old, _new_source_paths(old, new)), _same_content]
     was, now = (
         {file.place: path for path, file in side.raw_files.items() if file.place} for side in (old, new)
     )
@@ -53,11 +50,21 @@ def pair_files(old: Site, new: Site) -> list[FilePair]:
 def pair_source_files(old: Iterable[str], new: Iterable[str]) -> dict[str, str]:
     """Map each old path of a source file to the new path of the same file.
 
-    Paths are matched by their ends, since their first folders may only say where the site was built.
+    The first folders of all paths may only say where the site was built. A file that moved by itself is found
+    by the end of its path.
     """
-    was, now = ([tuple(path.split("/")) for path in set(paths)] for paths in (old, new))
-    endings = [lambda path, n=n: path[-n:] for n in range(max(map(len, was), default=0), 0, -1)]
-    return {"/".join(a): "/".join(b) for a, b in matched(was, now, [tuple, *endings]) if a and b}
+    was, now = set(old), set(new)
+    return paired_paths(was, now, changed_roots(was, now))
+
+
+def _new_source_paths(old: Site, new: Site) -> dict[tuple[str, str], str]:
+    """Map the folder of each old source file's site, and the file's path, to its path in the new site."""
+    by_site = side_by_side(old.source_files, new.source_files, lambda row: site_of(row.home))
+    return {
+        (folder, was): now
+        for folder, rows in by_site.items()
+        for was, now in pair_source_files(*([row.file for row in side] for side in rows)).items()
+    }
 
 
 def _same_name(file: _File) -> Hashable:
@@ -67,17 +74,19 @@ def _same_name(file: _File) -> Hashable:
     return plain_name(place), path in site.pages or place.rpartition(".")[2]
 
 
-def _same_subject(file: _File) -> Hashable:
+def _same_subject(old: Site, new_paths: dict[tuple[str, str], str], file: _File) -> Hashable:
     """Return a key made of what a page is about, or None if that does not identify the page.
 
     A page's file name is no such key: it depends on the version of Doxygen, on the build folder and on the
-    other pages.
+    other pages. A source file of the `old` site is known by the path that `new_paths` gives it.
     """
     site, path = file
     page = site.pages.get(path)
     if not page or not page.name or page.kind == "member" or stem_of(path).endswith("-members"):
         return None  # The title of a member list may lack the scope.
-    return site_of(path), page.kind, page.name
+    is_old_source = site is old and page.kind in ("file", "listing")
+    name = new_paths.get((site_of(path), page.name), page.name) if is_old_source else page.name
+    return site_of(path), page.kind, name
 
 
 def _same_content(file: _File) -> Hashable:

@@ -1,4 +1,4 @@
-"""Defines `Rule`, which gives a kind of change its level. Each rule is defined beside the code that checks it."""
+"""Defines `Rule`, which gives a kind of change its level. Each rule stands beside the code that checks it."""
 
 from typing import Any, NamedTuple, get_args
 

@@ -1,5 +1,7 @@
 """Builds small libraries twice with real Doxygen, and gives tests short ways to say what a report holds."""
 
+import subprocess
+
 from scraper.commands.diff.api import diff
 from tests.support.doxygen import built
 from tests.support.tools import run
@@ -44,6 +46,14 @@ def total(report):
     """Return how many files a report counts as noise, changed or unknown."""
     files = report.summary.files
     return files.noise + files.changed + files.unknown
+
+
+def patch_between(old, new):
+    """Write git's diff of two folders that lie side by side, and return its path."""
+    command = ["git", "diff", "--no-index", "--binary", old.name, new.name]
+    patch = old.parent / "change.patch"
+    patch.write_bytes(subprocess.run(command, cwd=old.parent, capture_output=True).stdout)
+    return patch
 
 
 def demo_output(once):

@@ -201,7 +201,7 @@ def test_every_change_has_a_rule_and_a_page_and_no_markup(tmp_path):
         ("description-changed", "safe", "base.h", "classBase.html"),
         ("listing-changed", "safe", "base.h", "base_8h_source.html"),
         ("source-file-added", "safe", "extra.c", "extra_8c.html"),
-        ("header-removed", "risky", "two.h", "two_8h.html"),
+        ("header-removed", "breaking", "two.h", "two_8h.html"),
         ("page-removed", "safe", None, "md_guide.html"),
     }
     assert not [change.diff for change in report.changes if re.search(r"</\w+>", change.diff or "")]

@@ -37,6 +37,10 @@ def everywhere(text):
         Change(subject="include", change="added", name=text, new=text),
         Change(subject="page", change="changed", name=text, detail=text, diff=diff),
         Change(subject="file", change="renamed", name=text, old=text, new=text),
+        Change(subject="page", change="removed", name=text, file=text, rule="header-removed"),
+        Change(subject="class", change="removed", name=text, old=text, file=text, line=1, members=[text]),
+        Change(subject="include", change="removed", name=text, old=text, file=text),
+        Change(subject="member", change="added", name=text, new=text, file=text, line=2),
     ]
     return report_of(changes, [text], [Unknown(text, [text])], text)
 
@@ -103,6 +107,16 @@ def test_breaks_that_do_not_fit_are_named_by_scope(format):
 def test_the_scope_stands_before_the_declared_name(name, signature, shown):
     change = Change(subject="member", change="added", name=name, new=signature)
     assert f"  + {shown}\n" in render(report_of([change]), "text")
+
+
+@pytest.mark.parametrize("format", ["text", "markdown", "html"])
+def test_a_change_with_a_line_shows_where_it_is(format):
+    changes = [
+        Change(subject="member", change="added", name="f", new="void f()", file="lib/a.h", line=12),
+        Change(subject="member", change="added", name="g", new="void g()", file="lib/b.h"),
+    ]
+    shown = render(report_of(changes), format)
+    assert "lib/a.h:12" in shown and "lib/b.h" not in shown
 
 
 def test_the_report_in_a_browser(tmp_path):

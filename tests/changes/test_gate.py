@@ -10,6 +10,7 @@ import pytest
 
 import scraper
 from scraper.changes.render import render
+from tests.changes.support import patch_between
 from tests.support.doxygen import build, built
 from tests.support.tools import program, run
 
@@ -119,11 +120,6 @@ def replace_page_with_an_error(site):
     write_with_another_program(site, DOOR)
 
 
-def put_headers(site):
-    empty_folder(site)
-    (site / "door.h").write_text((OLD if site.name == "old" else NEW)["include/lib/door.h"])
-
-
 def build_without_sources(site):
     empty_folder(site)
     shutil.copytree(build(site, site.with_suffix(".built")), site, dirs_exist_ok=True)
@@ -153,7 +149,6 @@ FAULTS = {
     zip_site: "unpack them",
     write_with_another_program: "such as m.css or Sphinx",
     replace_page_with_an_error: f"it is no page of Doxygen's ({DOOR})",
-    put_headers: "run Doxygen on that",
     build_without_sources: "show no declaration",
 }
 
@@ -222,11 +217,8 @@ def test_a_single_page_that_became_something_else_is_no_break(sides, content):
     assert gate(*pages)[0] == gate(*reversed(pages))[0] == 3
 
 
-def test_two_archives_or_two_headers_are_not_read(sides, tmp_path):
+def test_two_archives_are_not_read(sides):
     assert gate(*(shutil.make_archive(str(site), "zip", site) for site in sides))[0] == 3
-    for site in sides:
-        put_headers(site)
-    assert gate(*(site / "door.h" for site in sides))[0] == 3
 
 
 def test_headers_that_changed_beside_stale_pages_are_not_read(sides):
@@ -299,32 +291,19 @@ def test_two_files_that_declare_nothing_do_not_pass(sides, name):
     assert code == 3 and "neither file shows a declaration" in errors
 
 
-def patch_between(sides):
-    command = ["git", "diff", "--no-index", "--binary", "old", "new"]
-    patch = sides[0].parent / "change.patch"
-    patch.write_bytes(subprocess.run(command, cwd=patch.parent, capture_output=True).stdout)
-    return patch
-
-
 def test_a_raw_diff_is_complete_only_with_its_base(sides):
     old, new = sides
     shutil.move(old, old.with_name("swap"))
     shutil.move(new, old)
     shutil.move(old.with_name("swap"), new)
-    patch = patch_between(sides)
+    patch = patch_between(*sides)
     code, _, errors = gate(patch)
     assert code == 3 and "give --base" in errors
     assert gate(patch, "--base", old.parent)[0] == 0
 
 
-def test_a_raw_diff_of_headers_is_not_read(sides):
-    for site in sides:
-        put_headers(site)
-    assert gate(patch_between(sides))[0] == 3
-
-
 def test_a_mistyped_glob_does_not_hide_a_break_in_a_raw_diff(sides):
-    code, _, errors = gate(patch_between(sides), "--base", sides[0].parent, "--public", "inclde/*")
+    code, _, errors = gate(patch_between(*sides), "--base", sides[0].parent, "--public", "inclde/*")
     assert code == 3 and "matches no file" in errors
 
 

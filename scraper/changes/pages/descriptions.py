@@ -8,6 +8,7 @@ from itertools import product
 from scraper.changes.draft import Draft
 from scraper.changes.pages.delta import PageDelta
 from scraper.changes.pairing import FilePair
+from scraper.changes.source_files import SourceVersions
 from scraper.changes.textdiff import unified
 from scraper.doxygen.filenames import unmangled
 from scraper.formats.markdown import plain_lines
@@ -28,7 +29,10 @@ _FEW_WORDS = 6
 class Descriptions:
     """Compares descriptions, and leaves out the differences that come from Doxygen."""
 
-    def __init__(self, draft: Draft, deltas: Mapping[FilePair, PageDelta]) -> None:
+    def __init__(
+        self, draft: Draft, deltas: Mapping[FilePair, PageDelta], files: list[SourceVersions]
+    ) -> None:
+        self._files = files
         self._draft = draft
         self._deltas = dict(deltas)
         self._diffs: dict[tuple[str, str, bool, bool], str] = {}
@@ -64,27 +68,33 @@ class Descriptions:
         return "" if is_dropped else unified(gone, come)
 
     @cached_property
-    def _unedited(self) -> set[tuple[str, str | None]]:
-        """The source files that seem unedited, as Doxygen shows the same text and number of lines.
+    def unedited_listings(self) -> set[str]:
+        """The listings, in both sites, of the files that seem unedited: they have the same text and length.
 
-        Doxygen's listings lack the documentation comments, but count their lines. Each file comes with its
-        site's folder, and None stands for all files of a site.
+        Doxygen's listings lack the documentation comments, but count their lines.
         """
         edited = {pair.new for pair, delta in self._deltas.items() if delta.listing}
-        was, now = (
-            {
-                (site_of(row.home), row.file): row
-                for row in side.source_files
-                if self._draft.regenerated(row.home) and not is_prose_file(row.file)
-            }
-            for side in (self._draft.old, self._draft.new)
-        )
-        same = {
-            key
-            for key, row in now.items()
-            if key in was and row.lines and row.lines == was[key].lines and row.listing not in edited
+        return {
+            listing
+            for was, now, _ in self._files
+            if was and now and now.lines and now.lines == was.lines and now.listing not in edited
+            for listing in (was.listing, now.listing)
+            if listing
         }
-        whole_sites = {site for site, _ in same} - {site for site, _ in (was.keys() | now.keys()) - same}
+
+    @cached_property
+    def _unedited(self) -> set[tuple[str, str | None]]:
+        """The source files that seem unedited, in the sites that the new release built differently.
+
+        Each file comes with its site's folder, and None stands for all files of a site.
+        """
+        files = (now or was for was, now, _ in self._files)
+        rows = [
+            row for row in files if row and self._draft.regenerated(row.home) and not is_prose_file(row.file)
+        ]
+        same = {(site_of(row.home), row.file) for row in rows if row.listing in self.unedited_listings}
+        with_edits = {site_of(row.home) for row in rows if row.listing not in self.unedited_listings}
+        whole_sites = {site for site, _ in same} - with_edits
         return {*same, *((site, None) for site in whole_sites)}
 
     @cached_property

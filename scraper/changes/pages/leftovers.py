@@ -10,14 +10,22 @@ from collections.abc import Iterator
 
 from scraper.changes.index import DIAGRAMS, LISTING, without_page_text
 from scraper.changes.pages.delta import Leftover, PageDelta
-from scraper.changes.pages.members import MemberChanges
+from scraper.changes.pages.members import DESCRIPTION_CHANGED, MemberChanges
 from scraper.changes.pages.sections import PageSection, section_change
 from scraper.changes.pairing import FilePair
-from scraper.changes.rules.table import change_by
+from scraper.changes.rule import Rule
 from scraper.changes.textdiff import unified
 from scraper.changes.topics import Place, place, plain_name, topic
 from scraper.cxx.spacing import squeezed
 from scraper.model.links import Link
+
+CROSS_REFERENCES_CHANGED = Rule(
+    "cross-references-changed",
+    "safe",
+    "The list of what refers to a member, or of what the member refers to, changed.",
+)
+INDEX_CHANGED = Rule("index-changed", "safe", "An index changed in a way that no other change explains.")
+LINKS_CHANGED = Rule("links-changed", "safe", "A page has the same words, with other links or markup.")
 
 INDEXES = "Indexes and summaries"
 # The anchor of an enum's value begins with the enum's own.
@@ -127,13 +135,13 @@ def _list(members: MemberChanges, pair: FilePair, leftover: Leftover, section: P
     """
     diff = unified(leftover.old, leftover.new)
     if not diff:
-        change = change_by("links-changed", "page", "Links and markup", detail="same words")
+        change = LINKS_CHANGED.change("page", "Links and markup", detail="same words")
         diff = unified([], [f"link: {link.address}" for link in sorted(leftover.links)])
     elif section:
-        part = "description" if leftover.kind == "section" else "cross-references"
-        change = section_change(members, section, part)
+        rule = DESCRIPTION_CHANGED if leftover.kind == "section" else CROSS_REFERENCES_CHANGED
+        change = section_change(members, section, rule)
     else:
-        change = change_by("index-changed", "page", INDEXES)
+        change = INDEX_CHANGED.change("page", INDEXES)
     members.draft.gather(change, diff, pair.paths)
 
 

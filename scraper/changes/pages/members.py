@@ -6,11 +6,13 @@ from itertools import product
 
 from scraper.changes.draft import Draft
 from scraper.changes.index import WHOLE_PAGE, Target, hierarchy_diagrams
+from scraper.changes.pages.coverage import shown_by_settings
 from scraper.changes.pages.delta import PageDelta
 from scraper.changes.pages.descriptions import Descriptions, description_of, same_words
 from scraper.changes.pairing import FilePair
 from scraper.changes.records import Change
-from scraper.changes.rules.table import change_by
+from scraper.changes.rule import Rule
+from scraper.changes.source_files import SourceVersions
 from scraper.changes.symbols.compare import SymbolComparison
 from scraper.changes.textdiff import unified
 from scraper.changes.topics import Place, plain_name, topic
@@ -20,10 +22,22 @@ from scraper.grouping import grouped
 from scraper.model.links import site_of
 from scraper.model.members import SCOPE_KINDS, Member
 
+DESCRIPTION_CHANGED = Rule(
+    "description-changed",
+    "safe",
+    "The description of a class, a member or a file was added, removed or reworded.",
+)
+COVERAGE_CHANGED = Rule(
+    "coverage-changed",
+    "safe",
+    "Only one site documents some declarations that the code of both has, as under other Doxygen settings.",
+)
+
 
 def _place_of(symbol: Member) -> Place:
-    """Return where a symbol is documented. If a member has no anchor, its name stands in for one."""
-    return topic(symbol.page), symbol.anchor or ("" if symbol.kind in SCOPE_KINDS else symbol.name)
+    """Return where a symbol is shown. Its name stands in for an anchor, unless the whole page is about it."""
+    has_own_page = symbol.documented and symbol.kind in SCOPE_KINDS
+    return topic(symbol.page), symbol.anchor or ("" if has_own_page else symbol.name)
 
 
 class MemberChanges:
@@ -33,9 +47,11 @@ class MemberChanges:
     of each symbol that both releases declare to the new ones.
     """
 
-    def __init__(self, draft: Draft, deltas: Mapping[FilePair, PageDelta]) -> None:
+    def __init__(
+        self, draft: Draft, deltas: Mapping[FilePair, PageDelta], files: list[SourceVersions]
+    ) -> None:
         self.draft = draft
-        self.descriptions = Descriptions(draft, deltas)
+        self.descriptions = Descriptions(draft, deltas, files)
         self._symbols = (*draft.old.symbols, *draft.new.symbols)
         self.by_place = {_place_of(symbol): symbol for symbol in self._symbols}
         self.new_places: dict[Place, Place] = {}
@@ -47,10 +63,18 @@ class MemberChanges:
         for change, was, now in found.changes:
             change = self.draft.record(change, [symbol.page for symbol in was + now])
             self.draft.index.add(change, self._targets(change, was, now))
+        by_settings = shown_by_settings(found.pairs, self.descriptions.unedited_listings)
         for old, new in found.pairs:
             self.new_places[_place_of(old)] = _place_of(new)
-            if (old.doc, old.brief) != (new.doc, new.brief) and self._is_comparable(old, new):
+            is_reworded = (old.doc, old.brief) != (new.doc, new.brief)
+            if (
+                is_reworded
+                and not (by_settings and (old, new) in by_settings)
+                and self._is_comparable(old, new)
+            ):
                 self._record_description(old, new)
+            if old.documented != new.documented:
+                self._record_coverage(old, new)
 
     def has_compared(self, place: Place, page: str) -> bool:
         """Tell whether the description at a page and anchor was already compared, as a symbol's."""
@@ -102,13 +126,27 @@ class MemberChanges:
             diff = unified(*([symbol.brief] if symbol.brief else [] for symbol in (old, new)))
         if not diff or (regenerated and self._is_inherited(old, new)):
             return
-        change = change_by(
-            "description-changed", "page", new.name, diff=diff, file=new.file, page=new.link.address
-        )
+        change = DESCRIPTION_CHANGED.change("page", new.name, diff=diff, file=new.file, page=new.link.address)
         change = self.draft.record_edit(change, [old.page, new.page])
         places = {_place_of(old), _place_of(new)}
         self._reworded |= places
         self.draft.index.add(change, places)
+
+    def _record_coverage(self, old: Member, new: Member) -> None:
+        """Record what explains the pages of a symbol that only one release documents."""
+        shown = old if old.documented else new
+        page, anchor = place = _place_of(shown)
+        targets: list[Target] = [place if anchor else (page, WHOLE_PAGE), shown.own_name.partition(" ")[0]]
+        changes = self.draft.index.at(place) if place in self._reworded else []
+        if not changes and self._is_comparable(old, new) and not self.draft.regenerated(shown.page):
+            diff = f"{'-' if old.documented else '+'}{shown.name}"
+            changes = [
+                self.draft.gather(
+                    COVERAGE_CHANGED.change("page", "Documented declarations"), diff, [shown.page]
+                )
+            ]
+        for change in list(changes):
+            self.draft.index.add(change, targets)
 
     def _is_inherited(self, old: Member, new: Member) -> bool:
         """Tell whether a description that only one release has is a copy from another member of that name.

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from scraper.changes.draft import Draft
 from scraper.changes.pages.delta import Leftover, PageDelta, section_leftovers
-from scraper.changes.pages.members import MemberChanges
+from scraper.changes.pages.members import DESCRIPTION_CHANGED, MemberChanges
 from scraper.changes.pairing import FilePair
 from scraper.changes.records import Change
-from scraper.changes.rules.table import change_by
+from scraper.changes.rule import Rule
 from scraper.changes.textdiff import code_diff, unified
 from scraper.changes.topics import Place, topic
 from scraper.cxx.qualified_names import qualified
@@ -18,6 +18,11 @@ from scraper.grouping import matched
 from scraper.model.links import Link
 from scraper.model.members import CLASS_KINDS
 from scraper.model.pages import Section
+
+BODY_CHANGED = Rule("body-changed", "safe", "The code that a page shows for a member changed.")
+ATTRIBUTES_CHANGED = Rule(
+    "attributes-changed", "safe", "The labels beside a member, such as `inline`, changed."
+)
 
 
 class PageSection(NamedTuple):
@@ -76,10 +81,10 @@ def _compare(members: MemberChanges, was: PageSection, now: PageSection) -> list
     symbol, file = members.by_place.get(now.place), _defining_file(draft, now)
     regenerated = bool(draft.regenerated(page))
 
-    def record(part: str, diff: str) -> None:
+    def record(rule: Rule, diff: str) -> None:
         if diff:
             change = draft.record_edit(
-                section_change(members, now, part, diff), was.pair.paths + now.pair.paths
+                section_change(members, now, rule, diff), was.pair.paths + now.pair.paths
             )
             draft.index.add(change, {was.place, now.place})
 
@@ -90,27 +95,29 @@ def _compare(members: MemberChanges, was: PageSection, now: PageSection) -> list
         if not found and before[1:] == after[1:] and symbol:
             found = draft.index.at(file or symbol.file or "")
         elif not found:
-            record("attributes", unified(before, after, ignore_spaces=True))
+            record(ATTRIBUTES_CHANGED, unified(before, after, ignore_spaces=True))
         draft.attribute_to(found, was.pair, now.pair)
     if old.doc != new.doc and not members.has_compared(now.place, page):
         # A section that is no symbol may borrow its description. A definition takes that of its
         # declaration, and an unknown macro takes those of all that it declares.
         may_move = not symbol and (regenerated or not (old.doc and new.doc))
-        record("description", members.descriptions.diff(page, None, old.doc, new.doc, may_move=may_move))
+        record(
+            DESCRIPTION_CHANGED, members.descriptions.diff(page, None, old.doc, new.doc, may_move=may_move)
+        )
     # Versions of Doxygen differ on where a body begins and ends.
     if old.body != new.body and not (regenerated and file and not draft.index.at(file)):
-        record("body", code_diff(old.body, new.body, regenerated))
+        record(BODY_CHANGED, code_diff(old.body, new.body, regenerated))
     return section_leftovers(old, new, regenerated)
 
 
-def section_change(members: MemberChanges, at: PageSection, part: str, diff: str | None = None) -> Change:
+def section_change(members: MemberChanges, at: PageSection, rule: Rule, diff: str | None = None) -> Change:
     """Return a change to one part of a member's documentation, such as its body, named after the member."""
     symbol, page = members.by_place.get(at.place), members.draft.summary_of(at.pair)
     scope = page.name if page.kind in (*CLASS_KINDS, "namespace") else ""
     title = qualified(scope, at.section.title) if at.section.title else page.name
     name = symbol.name if symbol and at.section.anchor else title
-    file = (part == "body" and _defining_file(members.draft, at)) or (symbol and symbol.file)
-    return change_by(f"{part}-changed", "page", name, diff=diff, file=file, page=at.link.address)
+    file = (rule is BODY_CHANGED and _defining_file(members.draft, at)) or (symbol and symbol.file)
+    return rule.change("page", name, diff=diff, file=file, page=at.link.address)
 
 
 def _defining_file(draft: Draft, at: PageSection) -> str | None:

@@ -7,16 +7,21 @@ from scraper.changes.draft import Draft
 from scraper.changes.generators import OTHER_DOXYGEN
 from scraper.changes.index import FRAME, LISTING, WHOLE_PAGE
 from scraper.changes.pages.delta import PageDelta
-from scraper.changes.pages.members import MemberChanges
+from scraper.changes.pages.members import DESCRIPTION_CHANGED, MemberChanges
 from scraper.changes.pairing import FilePair
 from scraper.changes.records import Change
-from scraper.changes.rules.table import change_by, source_file_rule
+from scraper.changes.rule import Rule
+from scraper.changes.source_files import PAGE_RENAMED, SourceVersions
 from scraper.changes.textdiff import unified
 from scraper.changes.topics import plain_name, topic
 from scraper.formats.markdown import plain_lines
-from scraper.model.links import site_of
 from scraper.model.pages import PageSummary
-from scraper.model.sourcefiles import is_prose_file
+
+LISTING_CHANGED = Rule("listing-changed", "safe", "The text of a header or another source file changed.")
+TEXT_CHANGED = Rule("text-changed", "safe", "The author's text on a page changed.")
+FRAME_CHANGED = Rule("frame-changed", "safe", "The header or the footer that the pages share changed.")
+PAGE_ADDED = Rule("page-added", "safe", "A page is new.")
+PAGE_REMOVED = Rule("page-removed", "safe", "A page is gone.")
 
 _SOURCE_KINDS = ("file", "listing")
 _AUTHORS_KINDS = ("prose", "group", "example")
@@ -24,22 +29,28 @@ _AUTHORS_KINDS = ("prose", "group", "example")
 _SUMMARY_KINDS = ("index", "folder", "member")
 
 
+def record_source_files(draft: Draft, files: list[SourceVersions]) -> None:
+    """Record the source files that were added, removed or moved. Their pages show those changes."""
+    for file in files:
+        if file.change:
+            change = draft.record(file.change, file.pages)
+            draft.index.add(change, {(topic(page), WHOLE_PAGE) for page in file.pages})
+
+
 def record_renamed(draft: Draft, pairs: Iterable[FilePair]) -> None:
-    """Record the pages that have another path, or whose source file has one.
+    """Record the pages that have another path.
 
     A file's page and its listing make one change. So do all the pages that another Doxygen names otherwise.
     """
     for pair in sorted(pairs, key=lambda pair: len(pair.path)):
         was, now = draft.old.pages[pair.paths[0]], draft.new.pages[pair.path]
         rule = draft.regenerated(pair.path)
-        if plain_name(was.page) != plain_name(now.page) and rule in (None, OTHER_DOXYGEN):
-            change = _change("page-renamed", now, old=was.page, new=now.page)
-        elif now.kind in _SOURCE_KINDS and was.name != now.name and not rule:
-            # The source file moved, and its page kept its name.
-            change = _change("page-renamed", now, old=was.name, new=now.name)
-        else:
+        if plain_name(was.page) == plain_name(now.page) or rule not in (None, OTHER_DOXYGEN):
+            continue
+        if draft.regeneration.is_in_other_folder(pair.path):
             continue
         if not _attribute_to_main_page(draft, pair) and now.kind not in ("index", "folder"):
+            change = _change(PAGE_RENAMED, now, old=was.page, new=now.page)
             change = (draft.record_edit if rule else draft.record)(change, pair.paths)
             draft.index.add(change, [(topic(path), WHOLE_PAGE) for path in pair.paths])
 
@@ -49,24 +60,16 @@ def record_added_and_removed(
 ) -> list[FilePair]:
     """Record the pages that only one release has, and return those that need no further comparison.
 
-    A file's page and its listing make one change.
+    The pages of a class or a source file that came or went belong to the change of that class or file.
     """
-    old_files, new_files = (
-        {(site_of(row.home), row.file) for row in side.source_files} for side in (draft.old, draft.new)
-    )
     for pair in sorted(pairs, key=lambda pair: len(pair.path)):
         page, about = draft.summary_of(pair), topic(pair.path)
         if page.kind in _SUMMARY_KINDS or draft.index.at((about, WHOLE_PAGE)):
             continue
-        others = old_files if pair.new else new_files
-        is_new_file = page.kind in _SOURCE_KINDS and (about[0], page.name) not in others
-        is_authors = page.kind in _AUTHORS_KINDS or (is_new_file and not is_prose_file(page.name))
-        if draft.regenerated(pair.path) and not is_authors:
+        if draft.regenerated(pair.path) and page.kind not in _AUTHORS_KINDS:
             continue
-        if is_new_file:
-            change = _change(source_file_rule(page.name, pair.verb), page, detail="source file")
-        else:
-            change = _change(f"page-{pair.verb}", page, detail="page" if page.kind == "prose" else page.kind)
+        rule = PAGE_ADDED if pair.new else PAGE_REMOVED
+        change = _change(rule, page, detail="page" if page.kind == "prose" else page.kind)
         if page.kind in _AUTHORS_KINDS:
             texts = ([line for line in plain_lines(text) if line != page.name] for text in deltas[pair].texts)
             change.diff = unified(*texts) or None
@@ -97,21 +100,21 @@ def record_texts(members: MemberChanges, pair: FilePair, delta: PageDelta) -> No
     draft, descriptions = members.draft, members.descriptions
     page, about = draft.summary_of(pair), topic(pair.path)
     if delta.frame:
-        frame = change_by("frame-changed", "page", "Header and footer")
+        frame = FRAME_CHANGED.change("page", "Header and footer")
         draft.index.add(draft.gather(frame, delta.frame, pair.paths), [FRAME])
     if delta.listing:
-        change = draft.record_edit(_change("listing-changed", page, diff=delta.listing), pair.paths)
-        draft.index.add(change, [(about, LISTING), page.name])
+        change = _change(LISTING_CHANGED, page, diff=delta.listing, evidence="source")
+        draft.index.add(draft.record_edit(change, pair.paths), [(about, LISTING), page.name])
     # Versions of Doxygen differ on which pages show a group of members.
     diff = descriptions.diff(pair.path, None, *delta.groups, may_move=bool(draft.regenerated(pair.path)))
     if not members.has_compared((about, ""), pair.path):
         own = descriptions.diff(pair.path, page.name if page.kind == "file" else None, *delta.texts)
         diff = f"{own}\n{diff}".strip("\n")
     if diff:
-        rule = "text-changed" if page.kind in ("prose", "example") else "description-changed"
+        rule = TEXT_CHANGED if page.kind in ("prose", "example") else DESCRIPTION_CHANGED
         draft.index.add(draft.record_edit(_change(rule, page, diff=diff), pair.paths), [(about, "")])
 
 
-def _change(rule: str, page: PageSummary, **fields: Any) -> Change:
+def _change(rule: Rule, page: PageSummary, **fields: Any) -> Change:
     file = page.name if page.kind in _SOURCE_KINDS else None
-    return change_by(rule, "page", page.name or page.page, file=file, page=page.page, **fields)
+    return rule.change("page", page.name or page.page, file=file, page=page.page, **fields)

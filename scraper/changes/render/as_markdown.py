@@ -12,8 +12,8 @@ from scraper.changes.render.chapters import Entry
 from scraper.changes.render.wording import (
     address,
     caption,
+    contents,
     files_sentence,
-    named_declaration,
     tallies,
     unread_sentences,
     verdict,
@@ -55,8 +55,12 @@ def _entry(report: Report, entry: Entry, whole: bool) -> list[str]:
         return link(_code(text), target) if target else _code(text)
 
     change, words = entry.changes[0], caption(entry)
+    if whole and entry.shape == "header":  # Its symbols follow on lines of their own.
+        words = words._replace(rest="", parts=())
     line = f"- {words.verb.title()} "
-    line += linked(words.lead + words.name + words.rest, change if entry.shape == "edit" else None)
+    line += linked(
+        words.lead + words.name + words.rest, change if entry.shape in ("edit", "header") else None
+    )
     if words.parts:
         parts = [linked(*part) for part in words.parts]
         line += f" {some_of(parts, len(parts) if whole else _MOST_PARTS)}"
@@ -65,13 +69,14 @@ def _entry(report: Report, entry: Entry, whole: bool) -> list[str]:
     elif words.others:
         line += f" and {len(words.others):,} more alike"
     line += f": {_prose(words.remark)}" if words.remark else ""
-    lines = [f"{line} ({words.rule})" if words.rule else line]
+    line += f" ({words.rule})" if words.rule else ""
+    lines = [f"{line} at {_code(words.location)}" if words.location else line]
     if words.declarations:
         lines += [f"  - was {_code(words.declarations[0])}", f"  - now {_code(words.declarations[1])}"]
-    if whole and entry.shape == "folder":
-        for each in entry.changes:
-            include = f" includes {_code(each.new or each.old or '')}" if each.subject == "include" else ""
-            lines.append(f"  - {linked(''.join(named_declaration(each)), each)}{include}")
+    if whole and entry.shape in ("folder", "header"):
+        for each, name, remark in contents(entry):
+            lines.append(f"  - {linked(name, each)}" + (f": {_prose(remark)}" if remark else ""))
+            lines += [f"    - {_code(member)}" for member in each.members if entry.shape == "header"]
     elif whole:
         lines += [f"  - {_code(member)}" for member in change.members]
         if change.diff:

@@ -7,8 +7,8 @@ from scraper.changes.render.wording import (
     MARKS,
     Caption,
     caption,
+    contents,
     files_sentence,
-    named_declaration,
     tallies,
     unread_sentences,
     verdict,
@@ -59,9 +59,12 @@ class _Styler(Styler):
     def entry(self, entry: Entry, whole: bool) -> list[str]:
         """Return the lines of one entry. If it is to be `whole`, they include its members and its diff."""
         change, words = entry.changes[0], caption(entry)
+        if whole and entry.shape == "header":  # Its symbols follow on lines of their own.
+            words = words._replace(rest="", parts=())
         mark, rest, others = MARKS[words.verb], words.rest, words.others
         note = f"  ({words.remark})" if words.remark else ""
         note += f"  [{words.rule}]" if words.rule else ""
+        note += f"  {words.location}" if words.location else ""
         if others and not whole:
             rest = f" and {len(others):,} more alike"
         elif entry.shape == "edit" and not whole:
@@ -72,10 +75,14 @@ class _Styler(Styler):
         lines += [f"    {self.style(name, BOLD)}" for name in others if whole]
         if words.declarations:
             lines += map(self._signature, "-+", marked_words(*words.declarations))
-        if whole and entry.shape == "folder":
-            for each in entry.changes:
-                include = f" includes {each.new or each.old}" if each.subject == "include" else ""
-                lines.append(f"      {self.style(''.join(named_declaration(each)) + include)}")
+        if whole and entry.shape in ("folder", "header"):
+            for each, name, remark in contents(entry):
+                lines.append(
+                    f"      {self.style(name)}" + (self.style(f"  ({remark})", DIM) if remark else "")
+                )
+                lines += [
+                    f"        {self.style(member)}" for member in each.members if entry.shape == "header"
+                ]
         elif whole:
             lines += [f"      {self.style(member)}" for member in change.members]
             shown = change.diff.split("\n") if change.diff else []
@@ -85,9 +92,9 @@ class _Styler(Styler):
     def _with_parts(self, line: str, words: Caption, entry: Entry, whole: bool) -> list[str]:
         """Append an entry's list of names to its line, and return the resulting lines.
 
-        The members of a class or namespace may wrap onto more lines, and other lists are cut short.
+        The symbols of a scope or a header may wrap onto more lines, and other lists are cut short.
         """
-        is_scope = entry.shape == "scope"
+        is_scope = entry.shape in ("scope", "header")
         lines, width = [line], len(words.lead + words.name + words.rest) + 4
         for place, (text, _) in enumerate(words.parts):
             is_full = width + len(text) >= _WIDTH and not whole

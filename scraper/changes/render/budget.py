@@ -72,7 +72,7 @@ def fitted(report: Report, layout: Layout, room: int | None) -> tuple[list[str],
 def _lines(parts: list[_Printed], layout: Layout) -> list[str]:
     lines, without_room = [], []
     for chapter, entries in parts:
-        title = f"{chapter.title} ({chapter.size:,})"
+        title = f"{chapter.title} ({chapter.size})"
         if not entries:
             without_room.append(title)
             continue

@@ -5,10 +5,12 @@ from collections.abc import Hashable
 from typing import Literal, NamedTuple
 
 from scraper.changes.records import Change, Report
+from scraper.changes.source_files import HEADER_LEFT_SITE, HEADER_REMOVED
 from scraper.cxx.qualified_names import split_scope
 from scraper.grouping import grouped
+from scraper.model.links import site_of
 
-Shape = Literal["edit", "includes of a file", "include in files", "folder", "scope"]
+Shape = Literal["edit", "includes of a file", "include in files", "folder", "header", "scope"]
 
 # These chapters are the last to be shortened.
 URGENT = ("Breaking changes", "Deprecations", "Removals", "Risky changes", "Removed includes")
@@ -42,12 +44,16 @@ _TITLE_BY_SUBJECT = {
     "page": "Text",
     "file": "Files",
 }
+_HEADER_RULES = (HEADER_REMOVED.id, HEADER_LEFT_SITE.id)
 # An include that at least this many files gain or lose is shown as one entry.
 _MANY_FILES = 4
 
 
 class Entry(NamedTuple):
-    """One item of a printed report: a change, or several shown together. `shape` says what they share."""
+    """One item of a printed report: a change, or several shown together. `shape` says what they share.
+
+    The shape `header` has a header that is gone, and then the symbols and includes that went with it.
+    """
 
     shape: Shape
     changes: list[Change]
@@ -60,19 +66,30 @@ class Chapter(NamedTuple):
     entries: list[Entry]
 
     @property
-    def size(self) -> int:
-        """The number of changes in the chapter."""
-        return sum(len(entry.changes) for entry in self.entries)
+    def size(self) -> str:
+        """The number of changes in the chapter, as text.
+
+        The changes that are only here because they went with a header are counted apart, as in `3 + 2`. So
+        the first number of the breaking or the risky chapter is that of the report's summary.
+        """
+        changes = [change for entry in self.entries for change in entry.changes]
+        others = sum(_title(change) != self.title for change in changes)
+        return f"{len(changes) - others:,}" + (f" + {others:,}" if others else "")
 
 
 def chapters(report: Report) -> list[Chapter]:
     """Return the chapters of a report, the most urgent first. Within each, public changes come first."""
-    includes = [c for c in report.changes if c.subject == "include" and not _goes_with_its_folder(c)]
+    contents = _contents_of_headers(report.changes)
+    with_header = {id(change) for changes in contents.values() for change in changes}
+    changes = [change for change in report.changes if id(change) not in with_header]
+    includes = [c for c in changes if c.subject == "include" and not _goes_with_its_folder(c)]
     alike = Counter((change.old, change.new, change.level, change.public) for change in includes)
 
     def entry_key(change: Change) -> tuple[Shape, Hashable]:
         if _goes_with_its_folder(change):
             return "folder", change.folder
+        if id(change) in contents:
+            return "header", id(change)
         edit = change.old, change.new, change.level, change.public
         if change.subject == "include" and alike[edit] >= _MANY_FILES:
             return "include in files", edit
@@ -82,14 +99,36 @@ def chapters(report: Report) -> list[Chapter]:
             return "edit", (split_scope(change.name)[1], change.detail, edit)
         return "edit", id(change)
 
-    by_title = grouped(sorted(report.changes, key=lambda change: not change.public), _title)
-    return [
-        Chapter(
-            title, [Entry(shape, same) for (shape, _), same in grouped(by_title[title], entry_key).items()]
-        )
-        for title in _TITLES
-        if by_title[title]
-    ]
+    def entries(changes: list[Change]) -> list[Entry]:
+        groups = grouped(changes, entry_key).items()
+        return [Entry(shape, same + contents.get(id(same[0]), [])) for (shape, _), same in groups]
+
+    by_title = grouped(sorted(changes, key=lambda change: not change.public), _title)
+    return [Chapter(title, entries(by_title[title])) for title in _TITLES if by_title[title]]
+
+
+def _contents_of_headers(changes: list[Change]) -> dict[int, list[Change]]:
+    """Return the symbols and includes that went with each removed header, by its change's `id`.
+
+    A public change that is breaking or risky stays apart if its header belongs in another chapter.
+    """
+    headers = {
+        (site_of(change.page or ""), change.file): change
+        for change in changes
+        if change.rule in _HEADER_RULES and not _goes_with_its_folder(change)
+    }
+    contents: dict[int, list[Change]] = {}
+    for change in changes if headers else ():
+        header = headers.get((site_of(change.page or ""), change.file))
+        if (
+            not header
+            or change.change != "removed"
+            or not (change.is_to_symbol or change.subject == "include")
+        ):
+            continue
+        if _title(change) == _title(header) or change.level == "safe" or not change.public:
+            contents.setdefault(id(header), []).append(change)
+    return contents
 
 
 def by_scope(chapter: Chapter) -> Chapter:
@@ -97,7 +136,7 @@ def by_scope(chapter: Chapter) -> Chapter:
     entries: dict[Hashable, Entry] = {}
     for entry in chapter.entries:
         for change in entry.changes:
-            if change.is_to_symbol:
+            if change.is_to_symbol and entry.shape != "header":
                 key = split_scope(change.name)[0], change.change, change.public
                 entries.setdefault(key, Entry("scope", [])).changes.append(change)
             else:

@@ -21,9 +21,9 @@ class Caption(NamedTuple):
     """The words that describe one item of a report, in any output format.
 
     They are printed in the order `lead`, `name` in emphasis, `rest`, `parts` and `remark`. `parts` are short
-    texts, each with the change that it stands for. Only an entry of the shape `edit` has the last three
-    fields: the `others` that had the same edit, its `rule` unless that is safe, and the old and the new
-    `declarations`.
+    texts, each with the change that it stands for. Only an entry that is about one change has the last four
+    fields: the `others` that had the same edit, its `rule` unless that is safe, the old and the new
+    `declarations`, and its `location` as `file:line`.
     """
 
     verb: Verb
@@ -35,6 +35,7 @@ class Caption(NamedTuple):
     others: Sequence[str] = ()
     rule: str = ""
     declarations: tuple[str, str] | None = None
+    location: str = ""
 
 
 def caption(entry: Entry) -> Caption:
@@ -51,6 +52,15 @@ def caption(entry: Entry) -> Caption:
             return Caption(first.change, "#include ", include, where, _reach(changes), parts)
         case "folder":
             return Caption(first.change, "", f"{first.folder}/", remark=_contents(changes))
+        case "header":
+            symbols = grouped(
+                (change for change in changes if change.is_to_symbol), lambda change: change.name
+            )
+            parts = [
+                (name + (f" ({len(same)})" if same[1:] else ""), same[0]) for name, same in symbols.items()
+            ]
+            remark = f"{_remark(first)}; with {', '.join(_subject_counts(changes))}"
+            return Caption(first.change, "", first.name, ":" if parts else "", remark, parts, rule=first.rule)
         case "scope":
             scope = split_scope(first.name)[0]
             overloads = grouped(changes, lambda change: split_scope(change.name)[1]).items()
@@ -64,7 +74,24 @@ def caption(entry: Entry) -> Caption:
         others=[name for change in changes for name in (change.name, *change.also)][1:],
         rule=first.rule if first.level != "safe" else "",
         declarations=(first.old or "", first.new or "") if is_redeclared else None,
+        location=location(first),
     )
+
+
+def location(change: Change) -> str:
+    """Return where in the source code a change is, as `file:line`, or nothing if its line is not known."""
+    return f"{change.file}:{change.line}" if change.file and change.line else ""
+
+
+def contents(entry: Entry) -> Iterator[tuple[Change, str, str]]:
+    """Yield each change that an entry stands for, but for a header itself, with a name and a remark.
+
+    The remark is only the change's location, unless the change went with a header.
+    """
+    for change in entry.changes[1:] if entry.shape == "header" else entry.changes:
+        include = f" includes {change.new or change.old}" if change.subject == "include" else ""
+        remarks = [_remark(change) if entry.shape == "header" else "", location(change)]
+        yield change, "".join(named_declaration(change)) + include, ", ".join(filter(None, remarks))
 
 
 def named_declaration(change: Change) -> tuple[str, str, str]:
@@ -92,7 +119,9 @@ def address(report: Report, change: Change) -> str | None:
 def _remark(change: Change) -> str:
     words = []
     if change.change == "renamed" and not change.is_to_symbol:
-        words.append(f"from {change.old}" + (f" to {change.new}" if change.new != change.name else ""))
+        ends = {"from": change.old, "to": change.new}
+        told = [f"{word} {path}" for word, path in ends.items() if path != change.name]
+        words.append(" ".join(told) or f"from {change.old}")
     if change.members:
         words.append(counted(len(change.members), "value" if change.kind == "enum" else "member"))
     words += filter(None, [change.detail])
@@ -113,10 +142,14 @@ def _reach(changes: list[Change]) -> str:
 def _contents(changes: list[Change]) -> str:
     """Count in words the files, classes, members and includes that came or went with a folder."""
     files = {change.file or change.name for change in changes}
+    return ", ".join([counted(len(files), "file"), *_subject_counts(changes)])
+
+
+def _subject_counts(changes: list[Change]) -> list[str]:
+    """Count in words the classes, the members and the includes among these changes."""
     subjects = Counter[str](change.subject for change in changes)
     listed = (subject for subject in ("class", "member", "include") if subjects[subject])
-    counts = [counted(subjects[subject], subject, _PLURALS.get(subject, "")) for subject in listed]
-    return ", ".join([counted(len(files), "file"), *counts])
+    return [counted(subjects[subject], subject, _PLURALS.get(subject, "")) for subject in listed]
 
 
 def files_sentence(report: Report) -> str:

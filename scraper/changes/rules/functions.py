@@ -15,7 +15,7 @@ from scraper.changes.rules.calls import (
 from scraper.changes.rules.conversions import Conversions, is_deduced
 from scraper.changes.rules.meaning import is_same_type
 from scraper.changes.rules.sides import Finding, Pair
-from scraper.changes.rules.table import RULES
+from scraper.changes.rules.symbol_rules import RULES
 from scraper.changes.rules.values import is_same_value
 
 

@@ -8,7 +8,7 @@ from scraper.changes.rules.additions import addition_findings
 from scraper.changes.rules.kept import declaration_findings, deprecation, place_findings
 from scraper.changes.rules.removals import listed_like, removal_finding
 from scraper.changes.rules.sides import Finding, Pair, Sides
-from scraper.changes.rules.table import RULES
+from scraper.changes.rules.symbol_rules import RULES
 from scraper.changes.rules.whole_classes import whole_class_findings
 from scraper.changes.symbols.overloads import form_of
 from scraper.changes.symbols.pairs import SymbolPairs

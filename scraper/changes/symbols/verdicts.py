@@ -6,7 +6,7 @@ from scraper.changes.records import Change
 from scraper.changes.rules.calls import can_be_overridden
 from scraper.changes.rules.scopes import Scopes
 from scraper.changes.rules.sides import Finding, Sides
-from scraper.changes.rules.table import RULES
+from scraper.changes.rules.symbol_rules import RULES
 from scraper.cxx.declarations import declaration_of
 from scraper.model.members import CLASS_KINDS, Member
 from scraper.model.sourcefiles import is_translation_unit

@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from scraper.changes.generators import Regeneration
+from scraper.changes.header_folders import are_of_different_kinds
 from scraper.changes.includes import include_changes
 from scraper.changes.records import Change
-from scraper.changes.rules.table import change_by, source_file_rule
+from scraper.changes.source_files import compare_source_files
 from scraper.changes.symbols.compare import symbol_changes
 from scraper.model.members import Member
 from scraper.model.sourcefiles import Include, SourceFile
@@ -56,34 +58,28 @@ def occurrences(site: Site) -> Iterator[Occurrence]:
 
 def steps(old: Site, new: Site) -> Steps:
     """Compare the symbols, files and includes of two releases, with the same functions that `diff` uses."""
-    symbols, includes = symbol_changes(old, new), include_changes(old, new)
+    regeneration = Regeneration(old, new)
+    symbols, files = symbol_changes(old, new, regeneration), compare_source_files(old, new, regeneration)
     changes = [
         Step(c, list(map(_of_symbol, was)), list(map(_of_symbol, now))) for c, was, now in symbols.changes
     ]
     pairs = [(_of_symbol(was), _of_symbol(now)) for was, now in symbols.pairs]
-    for change, row in includes.changes:
+    if are_of_different_kinds(old, new):
+        return Steps([], pairs)
+    for change, row in include_changes(old, new, files):
         seen = [_of_include(row)]
         changes.append(Step(change, [], seen) if change.new else Step(change, seen, []))
-    paths = {was.file: now.file for was, now in includes.files if was and now}
+    paths = {was.file: now.file for was, now, _ in files if was and now}
     kept = {(row.file, row.include): row for row in new.includes}
     for row in old.includes:
         if same := kept.get((paths.get(row.file, ""), row.include)):
             pairs.append((_of_include(row), _of_include(same)))
-    for was, now in includes.files:
-        if was and now:
-            pairs.append((_of_file(was), _of_file(now)))
-        if not was or not now or was.file != now.file:
-            changes.append(_file_step(was, now))
+    for was, now, file_change in files:
+        before, after = ([_of_file(file)] if file else [] for file in (was, now))
+        pairs += zip(before, after, strict=False)
+        if file_change:
+            changes.append(Step(file_change, before, after))
     return Steps(changes, pairs)
-
-
-def _file_step(was: SourceFile | None, now: SourceFile | None) -> Step:
-    """Return the change for a source file that was added, removed or moved."""
-    old, new = ([_of_file(file)] if file else [] for file in (was, now))
-    path = (old or new)[0].name
-    rule = "page-renamed" if was and now else source_file_rule(path, "removed" if was else "added")
-    paths = {"old": was.file, "new": now.file} if was and now else {}
-    return Step(change_by(rule, "page", path, file=path, **paths), old, new)
 
 
 def _of_symbol(symbol: Member) -> Occurrence:

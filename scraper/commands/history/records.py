@@ -65,9 +65,9 @@ class ReleaseFigures(Struct):
     """The figures of one release in a project's history.
 
     `date` is the date of its commit, `built` the day that its main page states, and `generator` Doxygen's
-    version. `files` and `symbols` are counts, and `size` is in bytes. `added`, `changed`, `deprecated`,
-    `removed` and `breaking` count the changes to classes and members since the release before, and are null
-    for the oldest.
+    version. `files` and `symbols` are counts, and `size` is in bytes. `added`, `changed`, `deprecated`
+    and `removed` count the changes to classes and members since the release before. `breaking` counts the
+    breaking changes to those and to headers. These five are null for the oldest release.
 
     `url` is the prefix that turns a page's path into a link. `unreadable` lists the pages that are missing or
     can't be read. `is_gap` is true if none of its pages shows any code, and `withdrawn` if the repository

@@ -68,8 +68,11 @@ def _figures(manifest: Manifest, site: Site, changes: list[Change] | None) -> Re
     row.unreadable = sorted(page.page for page in site.pages.values() if page.unreadable)
     row.is_gap = site.shows_no_code
     if changes is not None:
-        changes = list({change.identity: change for change in changes[::-1] if change.is_to_symbol}.values())
-        counts = Counter("deprecated" if change.rule == "deprecated" else change.change for change in changes)
+        changes = list({change.identity: change for change in changes[::-1]}.values())
+        of_symbols = (change for change in changes if change.is_to_symbol)
+        counts = Counter(
+            "deprecated" if change.rule == "deprecated" else change.change for change in of_symbols
+        )
         row.added, row.changed, row.removed = counts["added"], counts["changed"], counts["removed"]
         row.deprecated, row.breaking = counts["deprecated"], sum(change.breaking for change in changes)
     return row

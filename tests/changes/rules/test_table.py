@@ -1,8 +1,10 @@
 """The table of rules, the manual, the code and the tests name the same rules."""
 
+import ast
 import re
 
 from scraper.changes.rules.table import RULES
+from tests.support.rule_tables import PAGE, with_current_tables
 from tests.support.tools import ROOT
 
 
@@ -11,15 +13,20 @@ def text_of(folder, *patterns):
     return "\n".join(path.read_text() for path in paths if path.name != "table.py")
 
 
-def test_the_manual_has_each_rule_under_its_level():
-    sections = (ROOT / "docs/change-rules.md").read_text().split("\n## ")
-    listed = [
-        (rule, section.partition("\n")[0].lower(), meaning)
-        for section in sections
-        if section.startswith(("Breaking", "Risky", "Safe"))
-        for rule, meaning in re.findall(r"(?m)^\| `(.+?)` \| (.+) \|$", section)
-    ]
-    assert listed == [(rule, level, meaning) for rule, (level, meaning) in RULES.items()]
+def test_the_manual_has_the_current_table_of_each_level():
+    page = PAGE.read_text()
+    assert page == with_current_tables(page), "run `make schemas`"
+    assert re.findall(r"(?m)^\| `([a-z-]+)` \|", page) == list(RULES)
+
+
+def test_each_rule_in_the_package_is_defined_once_and_collected():
+    modules = (ast.parse(path.read_text()) for path in (ROOT / "scraper").rglob("*.py"))
+    calls = (node for module in modules for node in ast.walk(module) if isinstance(node, ast.Call))
+    first_arguments = (call.args[0] for call in calls if ast.unparse(call.func) == "Rule")
+    ids = [argument.value for argument in first_arguments if isinstance(argument, ast.Constant)]
+    assert "include-added" in ids
+    assert len(ids) == len(set(ids))
+    assert set(ids) <= RULES.keys()
 
 
 def test_each_finding_names_a_rule_and_has_a_test():
