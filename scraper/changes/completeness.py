@@ -11,7 +11,6 @@ from scraper.changes.header_folders import are_of_different_kinds, is_header_fol
 from scraper.changes.public_files import PublicFiles
 from scraper.changes.records import Unknown
 from scraper.changes.topics import Topic, plain_name
-from scraper.cxx.code import is_c_family
 from scraper.doxygen.filenames import (
     PAGE_ENDINGS,
     file_named_by,
@@ -25,7 +24,7 @@ from scraper.grouping import grouped
 from scraper.model.links import site_of, stem_of
 from scraper.model.members import CLASS_KINDS, SCOPE_KINDS
 from scraper.model.pages import ABSENT
-from scraper.model.sourcefiles import is_prose_file, is_translation_unit
+from scraper.model.sourcefiles import is_c_family, is_prose_file, is_translation_unit
 from scraper.sites.site import Site
 from scraper.text import matches_any
 

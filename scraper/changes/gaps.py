@@ -5,6 +5,8 @@ holds only the files that the diff touches. The rest of the comparison never ask
 only what is known of it.
 """
 
+from scraper.changes.header_folders import unread_code
+from scraper.changes.topics import folders_above
 from scraper.cxx.qualified_names import bare_name, split_scope
 from scraper.model.links import site_of, stem_of
 from scraper.model.members import CLASS_KINDS, Member
@@ -35,7 +37,7 @@ class Gaps:
     """Tells which symbols may be on the pages that one release lacks or can't read, called its lost pages.
 
     It covers the Doxygen site in `folder`. The symbols that it is asked about are those of the `other`
-    release. `exist` is true if any page is lost.
+    release. `exist` is true if any page is lost, and `has_lost_code` if a listing or a header is.
     """
 
     def __init__(self, site: Site, other: Site, folder: str) -> None:
@@ -46,12 +48,16 @@ class Gaps:
         absent = set() if site.complete else stems({*other.pages}) - stems({*site.raw_files})
         # The members and bases of a class, and the values of an enum, may be in files that did not change.
         self.knows_whole_types = knows_unchanged_files(site)
-        # A listing that did not change may be all that tells of a deprecation.
-        self.knows_unchanged_listings = knows_unchanged_files(site)
+        self.has_pages = site.is_doxygen
         self._is_all_lost = site.shows_no_code
         unreadable |= stems({*other.pages}) if self._is_all_lost else set()
         self._stems, self._folder = unreadable | absent, folder
-        self.exist = bool(self._stems)
+        # In a folder of headers, these are the paths of the lost files and folders.
+        self._paths = set() if site.is_doxygen else {*unread_code(site), *site.unreadable}
+        if not site.is_doxygen and not site.complete:
+            self._paths |= other.raw_files.keys() - site.raw_files.keys()
+        self.exist = bool(self._stems or self._paths) or self._is_all_lost
+        self.has_lost_code = bool(self._paths) or any(stem.endswith("_source") for stem in self._stems)
         pages = [*site.pages.values(), *other.pages.values()] if self.exist else []
         self._names = {row.name.replace(" ", "") for row in pages if row.name and self.is_lost(row.page)}
         self._own_names = {split_scope(name)[1] for name in self._names}
@@ -68,6 +74,8 @@ class Gaps:
         """Tell whether a symbol of the other release could be on a page that this one lacks or can't read."""
         if not self.exist:
             return False
+        if self._is_all_lost or not self.has_pages:
+            return self._is_all_lost or not self._paths.isdisjoint([symbol.page, *folders_above(symbol.page)])
         if stem_of(symbol.page) in self._stems or symbol.identity[1] in self._names:
             return True
         if symbol.kind in CLASS_KINDS:

@@ -4,8 +4,7 @@ import posixpath
 import re
 from collections.abc import Collection, Iterable, Iterator
 
-from scraper.cxx.code import is_c_family
-from scraper.model.sourcefiles import is_translation_unit
+from scraper.model.sourcefiles import is_c_family, is_translation_unit
 from scraper.sites.site import Site
 from scraper.text import matches_any, some_of
 

@@ -8,7 +8,7 @@ from scraper.changes.completeness import check_completeness
 from scraper.changes.gaps import knows_all_files, knows_unchanged_files
 from scraper.changes.public_files import PublicFiles, describe_unmatched, files_shown
 from scraper.changes.records import Change, Report, Unknown
-from scraper.changes.relevance import is_ignored, is_used, mark_public
+from scraper.changes.relevance import Relevance, is_used
 from scraper.changes.rules.table import RULES
 from scraper.changes.topics import folders_above
 from scraper.config import Project
@@ -49,9 +49,10 @@ def report_on(
     summary = report.summary
     mark_folders(report.changes, old, new)
     public = PublicFiles(settings.public)
+    relevance = Relevance(old, new, public, settings.ignore)
     for change in report.changes:
-        mark_public(change, public)
-    kept = [change for change in report.changes if not is_ignored(change, settings.ignore)]
+        relevance.mark_public(change)
+    kept = [change for change in report.changes if not relevance.is_ignored(change)]
     if ignored := len(report.changes) - len(kept):
         summary.notes.append(f"The configuration's ignore leaves out {counted(ignored, 'change')}.")
     used = kept if mentioned is None else [change for change in kept if is_used(change, mentioned)]

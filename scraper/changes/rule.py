@@ -18,9 +18,7 @@ class Rule(NamedTuple):
     meaning: str
 
     def change(self, subject: Subject, name: str, /, **fields: Any) -> Change:
-        """Return a change under this rule alone. Its verb is the last word of the id, or else `changed`."""
+        """Return a change under this rule. Its verb is the last word of the id, or else `changed`."""
         verb: Verb = next((verb for verb in get_args(Verb) if self.id.endswith(verb)), "changed")
-        defaults: dict[str, Any] = {"change": verb, "breaking": self.level == "breaking"}
-        return Change(
-            subject=subject, name=name, rule=self.id, rules=[self.id], level=self.level, **defaults | fields
-        )
+        defaults: dict[str, Any] = {"change": verb, "breaking": self.level == "breaking", "rules": [self.id]}
+        return Change(subject=subject, name=name, rule=self.id, level=self.level, **defaults | fields)

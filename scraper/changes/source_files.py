@@ -222,7 +222,7 @@ class _Comparison:
     @cached_property
     def _pairs(self) -> SourcePairs:
         old, new = self._old, self._new
-        return Sides(old.site, new.site, self._regeneration, self._folder, old.symbols, new.symbols).files
+        return Sides(old.site, new.site, self._regeneration, self._folder).files
 
 
 def _change(rule: Rule, file: SourceFile, /, **fields: Any) -> Change:

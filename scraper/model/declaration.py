@@ -1,9 +1,14 @@
 """Defines the records for a C or C++ declaration that has been parsed into its parts."""
 
+from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 Form = Literal["name", "member", "value", "*", "::*", "&", "&&", "[]", "()", "..."]
 Tokens = tuple[str, ...]
+Access = Literal["public", "protected", "private"]
+
+# This is the `holder` of each field of an anonymous union but the first.
+SHARED_PLACE = "|"
 
 
 class Type(NamedTuple):
@@ -38,6 +43,12 @@ class Type(NamedTuple):
         """Return the type that a reference refers to. A type that is no reference is returned as it is."""
         return self.parts[0] if self.form in ("&", "&&") else self
 
+    def walk(self) -> Iterator["Type"]:
+        """Yield this type and all the types within it."""
+        yield self
+        for part in self.parts:
+            yield from part.walk()
+
 
 class Parameter(NamedTuple):
     """A parameter of a function, a macro or a template. A template's `class T` has the type `typename`."""
@@ -52,29 +63,56 @@ class Parameter(NamedTuple):
         return bool(self.default) or self.type.form == "..."
 
 
+class Base(NamedTuple):
+    """A direct base of a class. `access` and `virtual` are None if the site does not tell them."""
+
+    type: Type
+    access: Access | None
+    virtual: bool | None
+
+
 class Declaration(NamedTuple):
-    """A member's signature, template and specifiers, parsed into their parts.
+    """All that the code says of one declared name, in its parts and with the project's macros expanded.
 
     - `type` is a variable's type, a function's result, the target of an alias or an enum's underlying type.
-    - `parameters` and `template` are None if the declaration has no such list.
-    - `specifiers` has words such as `static`, `pure` and `deleted`, and a function's qualifiers, such as
-      `const`, `&` and `noexcept`.
+      For `using a::b` it is `a`.
+    - `parameters` and `template` are None if the declaration has no such list. `arguments` are the template
+      arguments of a specialization.
+    - `specifiers` has words such as `static`, `pure`, `const`, `&`, `noexcept` and `extern "C"`. A function with
+      a body is `defined`, `class A;` is `forward`, a typedef of `struct A` is `tagged`, and a namespace
+      without a name is `anonymous`.
     - `constraints` are the conditions of its `requires` clauses, which must all hold.
     - `value` is an initializer, a macro's text or a concept's definition, and `width` is a bit-field's width.
-    - `macros` are the unexpanded macros that stand around the declaration.
+    - `attributes` also has conditional specifiers, such as `noexcept(N > 0)`.
+    - `macros` are the macros in it that the project does not define.
+    - `condition` has all that its `#if`s require. `is_usual` says that a current GCC on Linux sees it.
+    - `holder` is set for a field of a nameless struct or union. It names the variable of that type.
 
-    If the signature could not be parsed, `unparsed` has its tokens and only `specifiers` can be relied on.
+    If a signature on a page could not be parsed, `unparsed` has its tokens.
     """
 
     type: Type | None = None
     parameters: tuple[Parameter, ...] | None = None
     specifiers: frozenset[str] = frozenset()
     template: tuple[Parameter, ...] | None = None
+    arguments: tuple[Type, ...] = ()
     constraints: tuple[Tokens, ...] = ()
+    bases: tuple[Base, ...] | None = None
     value: Tokens = ()
     width: Tokens = ()
+    attributes: tuple[Tokens, ...] = ()
     macros: tuple[Tokens, ...] = ()
+    condition: tuple[str, ...] = ()
+    is_usual: bool = True
+    holder: str = ""
     unparsed: Tokens = ()
+
+    @property
+    def types(self) -> list[Type]:
+        """Return all the types that are written in it."""
+        parameters = (parameter.type for parameter in (*(self.parameters or ()), *(self.template or ())))
+        bases = (base.type for base in self.bases or ())
+        return [*filter(None, [self.type]), *parameters, *self.arguments, *bases]
 
 
 TYPENAME = Type("name", "typename")

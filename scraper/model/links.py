@@ -5,6 +5,8 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from scraper.model.sourcefiles import is_c_family
+
 _SUBFOLDERS = re.compile(r"(?:^|/)d[0-9a-f]/d[0-9a-f]{2}$")
 _INNER_EXTENSION = re.compile(r"(?<=.)\.[A-Za-z-]{2,5}$")
 
@@ -36,9 +38,9 @@ def site_of(page: str) -> str:
     """Return the root folder of the Doxygen site that a page belongs to.
 
     A release can hold several sites in different folders. The subfolders that Doxygen's `CREATE_SUBDIRS`
-    makes are part of the site above them.
+    makes are part of the site above them. A folder of headers is one site, with all its subfolders.
     """
-    return _SUBFOLDERS.sub("", page.rpartition("/")[0]) if "/" in page else ""
+    return _SUBFOLDERS.sub("", page.rpartition("/")[0]) if "/" in page and not is_c_family(page) else ""
 
 
 def stem_of(page: str) -> str:

@@ -4,8 +4,12 @@ from collections.abc import Container
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import astuple, replace
 
+from scraper.model.declaration import Access as Access
+from scraper.model.declaration import Declaration, Tokens
 from scraper.model.links import Link, site_of
+from scraper.model.sourcefiles import is_translation_unit
 
 Kind = Literal[
     "function",
@@ -21,8 +25,10 @@ Kind = Literal[
     "namespace",
     "concept",
     "interface",
+    "using",
+    "alias",
+    "guide",
 ]
-Access = Literal["public", "protected", "private"]
 
 ACCESSES: tuple[Access, ...] = ("public", "protected", "private")
 CLASS_KINDS = frozenset({"class", "struct", "union", "interface"})
@@ -110,3 +116,66 @@ class Member(Struct, frozen=True, gc=False):
     def own_name(self) -> str:
         """Return the member's name without its scope."""
         return self.name[len(self.scope) :].removeprefix("::") if self.scope else self.name
+
+
+class Symbol(Member, frozen=True, gc=False, array_like=True, cache_hash=True):
+    """A declaration with its parsed parts, as a row of `declarations.jsonl`. The rules compare these.
+
+    Private members and other declarations that have no row in `members.jsonl` are symbols too. `is_listed` says
+    that it was read from source code, and not from a table on a page. `also_in` has the other headers that
+    declare it. If it is listed and a page's table has a sound row for it, `shown` is the signature in that row,
+    or is empty if that is the same as its own.
+    """
+
+    declaration: Declaration = Declaration()
+    is_listed: bool = True
+    also_in: tuple[str, ...] = ()
+    shown: str | None = None
+
+    @property
+    def has_row(self) -> bool:
+        """Tell whether `members.jsonl` has it: a page shows it, or a header declares it and not as private."""
+        is_hidden = self.access == "private" or "forward" in self.declaration.specifiers
+        return self.documented or not (is_hidden or is_translation_unit(self.file))
+
+    @property
+    def is_field(self) -> bool:
+        """Tell whether a member of a class is a variable that each object has."""
+        return self.kind == "variable" and "static" not in self.declaration.specifiers
+
+    @property
+    def is_constructor(self) -> bool:
+        name = self.own_name
+        return (
+            self.kind == "function" and not self.declaration.type and name[:1] != "~" and name in self.scope
+        )
+
+    @property
+    def is_conversion(self) -> bool:
+        """Tell whether it is a function such as `operator int()`."""
+        return self.own_name.startswith("operator ") and self.declaration.parameters == ()
+
+    @property
+    def is_directive(self) -> bool:
+        """Tell whether it is a `using namespace` or a `using enum`."""
+        return self.kind == "using" and not self.declaration.specifiers.isdisjoint(("namespace", "enum"))
+
+    def as_member(self) -> Member:
+        """Return its row for `members.jsonl`. A namespace belongs to no one file."""
+        member = Member(*astuple(self)[: len(Member.__struct_fields__)])
+        return replace(member, file=None, line=None) if self.kind == "namespace" else member
+
+
+class UnreadCode(Struct, frozen=True, gc=False, array_like=True):
+    """Code in a header that is no declaration which could be read, as a row of `unread.jsonl`.
+
+    Examples are a call of an undefined macro, a `static_assert` and a `#pragma pack`. `scope` is the class or
+    namespace around it, `condition` has what its `#if`s require, and `page` is the file's listing.
+    """
+
+    file: str
+    line: int
+    scope: str
+    tokens: Tokens
+    condition: tuple[str, ...] = ()
+    page: str = ""

@@ -2,7 +2,10 @@
 
 from msgspec import Struct
 
-_TRANSLATION_UNITS = (".c", ".cc", ".cpp", ".cxx", ".c++", ".cu", ".m", ".mm")
+_TRANSLATION_UNITS = (".c", ".cc", ".cpp", ".cxx", ".c++", ".cu", ".m", ".mm", ".C")
+_C_FAMILY = frozenset(
+    "h hh hpp hxx h++ cuh inl ipp tpp tcc txx inc c cc cpp cxx c++ cu cl ixx cppm ccm cxxm c++m m mm".split()  # noqa: SIM905
+)
 
 
 class SourceFile(Struct, frozen=True, gc=False):
@@ -47,6 +50,12 @@ class Include(Struct, frozen=True, gc=False):
     include: str
     target: str | None
     page: str
+
+
+def is_c_family(path: str) -> bool:
+    """Tell whether a file of this name holds C or C++. A name without an ending does, as `vector` does."""
+    _, dot, ending = path.removesuffix(".in").rpartition("/")[2].rpartition(".")
+    return not dot or ending.lower() in _C_FAMILY
 
 
 def is_translation_unit(file: str | None) -> bool:

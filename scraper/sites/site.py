@@ -1,4 +1,4 @@
-"""Defines `Site`: one build of the documentation, from a release, a folder, or a diff's old or new files."""
+"""Defines `Site`: one build of the documentation or one folder of headers, from a release, a folder, or a diff's old or new files."""
 
 from collections.abc import Callable, Iterable
 from functools import cached_property, partial
@@ -8,8 +8,10 @@ import msgspec
 
 from scraper.doxygen.excerpts import is_excerpt
 from scraper.doxygen.noise.placement import Placement
+from scraper.grouping import grouped
 from scraper.model.graphs import Graph
-from scraper.model.members import Member
+from scraper.model.links import site_of
+from scraper.model.members import Member, Symbol, UnreadCode
 from scraper.model.pages import Page, PageKind, PageSummary
 from scraper.model.sourcefiles import Include, SourceFile
 from scraper.store.layout import DATA, NORMALIZED
@@ -60,7 +62,11 @@ class Site:
     ) -> None:
         self.name = name
         self.root = exact.folder
-        self.is_doxygen = f"{DATA}/members.jsonl" in derived.hashes
+        self.has_datasets = f"{DATA}/members.jsonl" in derived.hashes
+        # A folder of headers has datasets too, but no cleaned copy.
+        self.is_doxygen = self.has_datasets and any(
+            path.startswith(f"{NORMALIZED}/") for path in derived.hashes
+        )
         # A partial release is not complete, and may lack any file.
         self.complete = True
         # One side of a raw diff is an excerpt: it lacks just the files that are the same on both sides.
@@ -74,6 +80,22 @@ class Site:
     def symbols(self) -> list[Member]:
         """Return the declarations of the site, which are the rows of `members.jsonl`."""
         return self._rows("members", Member)
+
+    @cached_property
+    def declared(self) -> list[Symbol]:
+        """Return every declaration in its parts, with the private ones and without descriptions."""
+        return self._rows("declarations", Symbol)
+
+    @cached_property
+    def declared_by_folder(self) -> dict[str, list[Symbol]]:
+        """Return the same declarations by the folder of their site, since a release may hold several."""
+        folders = {page: site_of(page) for page in {symbol.page for symbol in self.declared}}
+        return dict(grouped(self.declared, lambda symbol: folders[symbol.page]))
+
+    @cached_property
+    def unread(self) -> list[UnreadCode]:
+        """Return the code in the site's headers that could not be read as declarations."""
+        return self._rows("unread", UnreadCode)
 
     @cached_property
     def source_files(self) -> list[SourceFile]:

@@ -57,7 +57,10 @@ def test_an_edit_that_changes_a_declaration_is_reported(package, header, tmp_pat
             said = [(c.rule, c.level, c.name, c.file, c.line) for c in report.changes]
             seen = f"clang saw {list(gone)[:3]}\nand then {list(come)[:3]}"
             failures.append(f"{headers.shown(edit)}\n{seen}\nthe report has {said[:5]}")
-    print(f"\n{header}: {len(judged)} of {tried} edits changed a declaration, {len(failures)} unreported", end="")
+    print(
+        f"\n{header}: {len(judged)} of {tried} edits changed a declaration, {len(failures)} unreported",
+        end="",
+    )
     if failures:
         pytest.fail("\n\n".join(failures), pytrace=False)
     assert len(judged) == EDITS

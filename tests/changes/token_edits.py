@@ -58,7 +58,8 @@ class Headers:
         system = [
             each.include.name
             for each in unit.get_includes()
-            if installed in Path(each.source.name).parents and installed not in Path(each.include.name).parents
+            if installed in Path(each.source.name).parents
+            and installed not in Path(each.include.name).parents
         ]
         (folder / "system.h").write_text("".join(f'#include "{path}"\n' for path in system))
         flags = [*clang.system_flags(self.language), f"-x{self.language}-header"]

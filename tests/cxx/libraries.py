@@ -25,6 +25,8 @@ from tests.support.doxygen import library_headers
 C_LIBRARIES = {"libgit2-dev", "libuv1-dev", "libyaml-dev", "libmpdclient-dev"}
 # These packages expect a folder below `include` on the include path.
 INCLUDE_FOLDERS = {"libjsoncpp-dev": "jsoncpp", "libtag1-dev": "taglib"}
+# This site has no listing of the header that defines the macro for its namespace's name.
+UNSEEN_NAMES = {"libxerces-c-doc": ("XERCES_CPP_NAMESPACE::", "xercesc_3_2::")}
 
 
 def language_and_flags(package):
@@ -64,8 +66,14 @@ def judged(package):
     listed = {header for header in headers if Path(header).name in titles}
     assert Counter(Path(header).name for header in listed) <= titles, "a title fits too many headers"
     rows = symbols_of(listings[0].parent)
+    rows = [_renamed(row, *UNSEEN_NAMES[package]) for row in rows] if package in UNSEEN_NAMES else rows
     paths = {file: _same_header(file, listed) or file for file in {row.file for row in rows} if file}
     return score([msgspec.structs.replace(row, file=paths.get(row.file)) for row in rows], answer, listed)
+
+
+def _renamed(row, macro, name):
+    fields = {field: f"{getattr(row, field)}::".replace(macro, name)[:-2] for field in ("name", "scope")}
+    return msgspec.structs.replace(row, **fields)
 
 
 def _listed_name(listing):

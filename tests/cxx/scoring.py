@@ -71,7 +71,9 @@ def score(rows, answer, listed=None):
 
     def is_at_its_place(row, declaration):
         places = declaration.places
-        return row.kind == "namespace" or any(f == row.file and a <= (row.line or 0) <= b for f, a, b in places)
+        return row.kind == "namespace" or any(
+            f == row.file and a <= (row.line or 0) <= b for f, a, b in places
+        )
 
     def is_on_another_branch(row, declaration):
         # Two branches of an #if may repeat a declaration, and its one row may be on either.
@@ -97,7 +99,9 @@ def score(rows, answer, listed=None):
         else:
             result.missed.append(described)
 
-    for row in sorted((row for same in ours.values() for row in same), key=lambda r: (r.file or "", r.line or 0)):
+    for row in sorted(
+        (row for same in ours.values() for row in same), key=lambda r: (r.file or "", r.line or 0)
+    ):
         reason = _reason_to_set_aside(row, answer, listed)
         if row.kind == "namespace":
             # A namespace has no file, so it goes with what it holds.

@@ -315,7 +315,11 @@ class _Reader:
         """Return the file and line of a name, or the lines of its statement if a macro gives the name."""
         line, extent = cursor.location.line, cursor.extent
         if end := self.macro_uses.get((file, cursor.location.offset)):
-            return file, min(line, extent.start.line), max(end, 0 if cursor.kind in CLASSES else extent.end.line)
+            return (
+                file,
+                min(line, extent.start.line),
+                max(end, 0 if cursor.kind in CLASSES else extent.end.line),
+            )
         return file, line, line
 
 

@@ -99,7 +99,7 @@ class MemberChanges:
         They are not if a page is missing, or if the new symbol is a base's member that takes over from a
         removed one. That member is compared with its own old version.
         """
-        is_provided = old.name != new.name and any(other.name == new.name for other in self.draft.old.symbols)
+        is_provided = old.name != new.name and new.name in self._old_names
         return not is_provided and not self.draft.missing.keys() & {
             plain_name(old.page),
             plain_name(new.page),
@@ -111,6 +111,10 @@ class MemberChanges:
             for base in symbol.bases or ():
                 classes += set(self._namesakes[bare_name(base.name)]).difference(classes)
         return {symbol.page for symbol in classes}
+
+    @cached_property
+    def _old_names(self) -> set[str]:
+        return {symbol.name for symbol in self.draft.old.symbols}
 
     @cached_property
     def _namesakes(self) -> dict[str, list[Member]]:

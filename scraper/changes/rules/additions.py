@@ -1,91 +1,104 @@
-"""Rules for a symbol that only the new side declares. What it does to its class is in `whole_classes`."""
+"""Has the rules for a symbol that only the new side declares. `whole_classes.py` judges its effect on its class."""
 
 from collections.abc import Iterator
 
-from scraper.changes.rules.abilities import Abilities
-from scraper.changes.rules.calls import (
-    are_calls_taken,
+from scraper.changes.rule import Rule
+from scraper.changes.rules.calls import are_calls_taken, doubt_on_calls, takes_arguments
+from scraper.changes.rules.conversions import Conversions, is_deduced
+from scraper.changes.rules.enums import insertion_findings
+from scraper.changes.rules.findings import Finding
+from scraper.changes.rules.function_types import (
     argument_counts,
+    have_same_parameters,
     have_same_qualifiers,
     overridden_by,
     special_role,
-    takes_arguments,
 )
-from scraper.changes.rules.conversions import Conversions, is_deduced, is_text
-from scraper.changes.rules.meaning import is_same_type
-from scraper.changes.rules.sides import Finding, Pair, Sides
-from scraper.changes.rules.values import insertion_findings
-from scraper.cxx.declarations import declaration_of
-from scraper.model.declaration import Type
-from scraper.model.members import Member
+from scraper.changes.rules.functions import FUNCTION_DELETED
+from scraper.changes.rules.macros import hiding_findings
+from scraper.changes.rules.overriding import FINAL_ADDED, PURE_VIRTUAL_ADDED, was_required
+from scraper.changes.rules.sides import Pair, Sides
+from scraper.changes.rules.standard_library import is_text
+from scraper.cxx.lookup.meanings import is_same_type
+from scraper.cxx.lookup.scopes import WIDTH
+from scraper.cxx.preprocessing.condition_texts import are_exclusive
+from scraper.model.declaration import Declaration, Type
+from scraper.model.members import Symbol
+
+OVERLOAD_AMBIGUOUS = Rule(
+    "overload-ambiguous",
+    "breaking",
+    "A new overload, or a namesake in a second base, makes old calls ambiguous.",
+)
+INHERITED_MEMBER_HIDDEN = Rule(
+    "inherited-member-hidden", "breaking", "A new member hides one of a base class."
+)
+OVERLOAD_ADDED = Rule(
+    "overload-added", "risky", "A new overload may make some calls ambiguous, or take them over."
+)
+SYMBOL_ADDED = Rule("symbol-added", "safe", "A class, member, concept or macro is new.")
 
 
-def addition_findings(new: Member, sides: Sides) -> Iterator[Finding]:
-    if new.kind == "enumvalue" and sides.knows_whole_types:
+def addition_findings(new: Symbol, sides: Sides) -> Iterator[Finding]:
+    if new.kind == "enumvalue" and (sides.knows_whole_types or new.is_listed):
         yield from insertion_findings(new, sides)
+    if new.kind == "define":
+        yield from hiding_findings(new, sides)
     if new.kind == "function":
         yield from _pure(new, sides)
         yield from _among_overloads(new, sides)
-        if (
-            new.own_name.startswith(("operator new", "operator delete"))
-            and "deleted" in declaration_of(new).specifiers
-        ):
-            yield Finding("function-deleted", "it takes the place of the global one")
-    if new.kind in ("function", "variable"):
+        is_allocation = new.own_name.startswith(("operator new", "operator delete"))
+        if is_allocation and (new.access == "private" or "deleted" in new.declaration.specifiers):
+            yield Finding(FUNCTION_DELETED, "it takes the place of the global one")
+    if new.kind in ("function", "variable") and sides.new.owner_of(new):
         yield from _hiding(new, sides)
         yield from _between_bases(new, sides)
 
 
-def _pure(new: Member, sides: Sides) -> Iterator[Finding]:
-    owner = sides.old.type_named(sides.new.key(new.scope))
-    is_of_interface = (
-        owner is not None and owner.kind == "interface" and "static" not in declaration_of(new).specifiers
-    )
-    if "pure" in declaration_of(new).specifiers or is_of_interface:
-        had = Abilities(sides.before).pure_functions(owner) if owner else {}
-        was_required = (new.own_name, new.signature.count(",")) in had and not sides.old.named.get(
-            sides.new.key_of(new)
-        )
-        if not was_required and not (had and new.own_name.startswith("~")):
-            yield Finding("pure-virtual-added", "derived classes must implement it")
+def _pure(new: Symbol, sides: Sides) -> Iterator[Finding]:
+    owner, specifiers = sides.old.type_named(sides.new.key(new.scope)), new.declaration.specifiers
+    is_of_interface = owner is not None and owner.kind == "interface" and "static" not in specifiers
+    if ("pure" in specifiers or is_of_interface) and not (owner and was_required(new, owner, sides)):
+        yield Finding(PURE_VIRTUAL_ADDED, "derived classes must implement it")
 
 
-def _among_overloads(new: Member, sides: Sides) -> Iterator[Finding]:
-    key, conversions = sides.new.key_of(new), Conversions(sides.after)
-    now = sides.after.of(new)
+def _among_overloads(new: Symbol, sides: Sides) -> Iterator[Finding]:
+    key, now, conversions = sides.new.key_of(new), sides.after.of(new), sides.conversions
     if special_role(new, now) or now.template == ():
         return
-    for old in sides.old.named.get(key, ()):
+    for old in sides.nearest(sides.old.named.get(key, []), sides.before, now):
         was = sides.before.of(old)
         if old.kind != "function" or old.access == "private" or "deleted" in was.specifiers:
             continue
-        is_kept = any(old.signature == other.signature for other in sides.new.named[key])
         for count in sorted({*argument_counts(was)} & {*argument_counts(now)}):
-            types = [
-                (a.type, b.type) for a, b in zip(was.parameters or (), now.parameters or (), strict=False)
-            ][:count]
+            given = (now.parameters or ())[:count]
+            types = [(a.type, b.type) for a, b in zip(was.parameters or (), given, strict=False)]
             if "deleted" in now.specifiers:
-                if takes_arguments(was, (now.parameters or ())[:count], conversions) or any(
-                    is_deduced(b.referred) for _, b in types
-                ):
-                    yield Finding("function-deleted", f"it takes calls that went to {old.signature}")
+                if takes_arguments(was, given, conversions) or any(is_deduced(b.referred) for _, b in types):
+                    yield Finding(FUNCTION_DELETED, f"it takes calls that went to {old.signature}")
                     return
-            elif (
-                is_kept
-                and all(_bind_alike(*both) for both in types)
-                and _are_equally_good(Pair(old, new, sides))
-            ):
-                yield Finding("overload-ambiguous", f"calls of {old.signature} are now ambiguous")
-                return
-            elif not all(
-                is_same_type(a.referred.unqualified, b.referred.unqualified) for a, b in types
-            ) and all(_share_arguments(a.referred, b.referred, conversions) for a, b in types):
-                yield Finding("overload-added", f"may compete with {old.signature}")
-                return
+            elif all(_bind_alike(*both) for both in types) and _are_equally_good(Pair(old, new, sides)):
+                if _is_kept(was, new, sides):
+                    yield Finding(OVERLOAD_AMBIGUOUS, f"calls of {old.signature} are now ambiguous")
+                    return
+            elif not all(is_same_type(a.referred.unqualified, b.referred.unqualified) for a, b in types):
+                if all(_share_arguments(a.referred, b.referred, conversions) for a, b in types):
+                    yield Finding(OVERLOAD_ADDED, f"may compete with {old.signature}")
+                    return
+
+
+def _is_kept(was: Declaration, added: Symbol, sides: Sides) -> bool:
+    """Tell whether an old overload is still there with its defaults, for the compilers that see a new one."""
+    for other in sides.nearest(sides.new.named[sides.new.key_of(added)], sides.after, was):
+        now = sides.after.of(other)
+        is_same = have_same_parameters(was, now) and argument_counts(was) == argument_counts(now)
+        if other is not added and is_same and not are_exclusive(now.condition, added.declaration.condition):
+            return True
+    return False
 
 
 def _bind_alike(one: Type, other: Type) -> bool:
-    """Whether neither of two parameters is the better for some ordinary argument."""
+    """Tell whether neither of two parameters is the better for some ordinary argument."""
     is_by_value = not {one.form, other.form} <= {"&", "&&"}
     return is_same_type(one, other) or (
         is_by_value and is_same_type(one.referred.unqualified, other.referred.unqualified)
@@ -98,55 +111,46 @@ def _are_equally_good(pair: Pair) -> bool:
 
 
 def _share_arguments(one: Type, other: Type, conversions: Conversions) -> bool:
-    """Whether some argument suits both: a number, a null pointer, a literal, or one that converts."""
+    """Tell whether some argument suits two types: a number, a null pointer, a literal, or one that converts."""
     scalars = [given.form == "*" or conversions.is_number(given) for given in (one, other)]
     if all(scalars) or (is_text(one) and (is_text(other) or other.name == "bool")):
         return True
-    return conversions.takes(one.unqualified, other.unqualified) or conversions.takes(
-        other.unqualified, one.unqualified
-    )
+    one, other = one.unqualified, other.unqualified
+    return conversions.takes(one, other) or conversions.takes(other, one)
 
 
-def _hiding(new: Member, sides: Sides) -> Iterator[Finding]:
+def _hiding(new: Symbol, sides: Sides) -> Iterator[Finding]:
     scope, key = sides.new.key(new.scope), sides.new.key_of(new)
     if key in sides.old.named or not sides.knows_whole_types:
         return
-    inherited = [old for old in sides.old.inherited_by(scope, new.own_name) if old.access != "private"]
-    if inherited and new.kind == "function" and overridden_by(new, sides.new):
+    inherited = sides.nearest(sides.old.inherited_by(scope, new.own_name), sides.before, sides.after.of(new))
+    inherited = [old for old in inherited if old.access != "private"]
+    if inherited and new.kind == "function" and overridden_by(new, sides.after):
         owner = sides.old.type_named(scope)
-        if (
-            "final" in declaration_of(new).specifiers
-            and owner
-            and "final" not in declaration_of(owner).specifiers
-        ):
-            yield Finding("final-added", f"derived classes can no longer override {inherited[0].name}")
-        if len(inherited) == 1:
+        if "final" in new.declaration.specifiers and owner and "final" not in owner.declaration.specifiers:
+            yield Finding(FINAL_ADDED, f"derived classes can no longer override {inherited[0].name}")
+        if len(inherited) == 1 and WIDTH[new.access] >= WIDTH[inherited[0].access]:
             return
+    offered = sides.new.declared_in(scope, new.own_name)
     for old in inherited:
-        if old.kind == new.kind == "variable" or "deleted" in declaration_of(old).specifiers:
+        is_same_field = old.kind == new.kind == "variable" and WIDTH[new.access] >= WIDTH[old.access]
+        if is_same_field or "deleted" in old.declaration.specifiers or are_calls_taken(old, offered, sides):
             continue
-        if not are_calls_taken(old, sides.new.named[key], sides):
-            source = sides.new.listings.listed(new.file)
-            if not source or not source.has_using(new):
-                yield Finding(
-                    "inherited-member-hidden" if source else "not-comparable", f"it hides {old.name}"
-                )
-            return
+        if not any(symbol.kind == "using" for symbol in sides.new.named[key]):
+            doubt = doubt_on_calls(old, offered, sides) if new.is_listed else "a `using` may bring that back"
+            yield Finding(INHERITED_MEMBER_HIDDEN, f"it hides {old.name}").unless(doubt)
+        return
 
 
-def _between_bases(new: Member, sides: Sides) -> Iterator[Finding]:
-    """A class that gets one name from two unrelated bases can use neither."""
+def _between_bases(new: Symbol, sides: Sides) -> Iterator[Finding]:
+    """Report a class that now gets one name from two unrelated bases, and so can use neither."""
     scope, name = sides.new.key(new.scope), new.own_name
-    for derived in sides.new.with_several_bases:
-        if sides.new.declared_in(derived, name) or sides.old.offered_by(scope, name):
-            continue
+    for derived in () if sides.old.offered_by(scope, name) else sides.new.with_several_bases.get(scope, ()):
         had = [old for old in sides.old.inherited_by(derived, name) if old.access != "private"]
+        if not had or sides.new.declared_in(derived, name):
+            continue
         ways = {ancestor.name: ancestor.through for ancestor in sides.new.ancestors(derived)}
-        rival = sides.old.key(had[0].scope) if had else ""
-        if (
-            scope in ways
-            and ways.get(rival, ways[scope]) != ways[scope]
-            and sides.new.declared_in(rival, name)
-        ):
-            yield Finding("overload-ambiguous", f"{derived} also gets {had[0].name}")
+        rival = sides.old.key(had[0].scope)
+        if ways.get(rival, ways[scope]) != ways[scope] and sides.new.declared_in(rival, name):
+            yield Finding(OVERLOAD_AMBIGUOUS, f"{derived} also gets {had[0].name}")
             return

@@ -1,68 +1,61 @@
-"""The implicit conversions of C and C++, between types as `meaning` writes them."""
+"""Works out the implicit conversions of C and C++ between resolved types, and what keeps one from being known."""
 
 import re
 
-from scraper.changes.rules.meaning import Meanings, is_same_type
-from scraper.changes.rules.scopes import is_constructor
-from scraper.cxx.declarations import declaration_of
+from scraper.changes.rules.function_types import argument_counts
+from scraper.changes.rules.standard_library import (
+    STRINGS,
+    are_same_on_some_platforms,
+    constructs_standard,
+    is_arithmetic,
+    is_finer_duration,
+    is_standard_uncopyable,
+    is_well_known,
+    standard_bases,
+)
+from scraper.cxx.lookup.meanings import Meanings, is_same_type
+from scraper.cxx.spacing import type_text
 from scraper.model.declaration import VOID, Declaration, Type
 from scraper.model.members import CLASS_KINDS
 
-_ARITHMETIC = re.compile(
-    r"(?:(?:unsigned|signed|short|long|int|char|bool|float|double) ?)++"
-    r"|(?:u?int(?:_fast|_least)?\d++|u?int(?:ptr|max)|s?size|ptrdiff|off|time|wchar|char\d++)_t|std::streamsize"
-)
 _DEDUCED = re.compile(r"\$\d++|auto")
-_STRINGS = ("std::string", "std::string_view", "std::filesystem::path")
-_MOVE_ONLY = re.compile(r"std::(?:unique_ptr|unique_lock|j?thread|future|promise|[io]?f?(?:string)?stream)")
-_FIXED = re.compile(r"std::(?:\w*mutex|atomic\w*|condition_variable\w*|once_flag|lock_guard)")
-_CONTAINER = re.compile(r"std::(?:vector|array|deque|list|\w*map|\w*set|optional|pair|tuple|queue|stack)")
-
-
-def is_standard_uncopyable(held: Type) -> bool:
-    """Whether it is one of the standard library's types that can't be copied, or a container of them."""
-    if _CONTAINER.fullmatch(held.name) or held.form == "[]":
-        return any(map(is_standard_uncopyable, held.parts))
-    return bool(_MOVE_ONLY.fullmatch(held.name)) or is_standard_immovable(held)
-
-
-def is_standard_immovable(held: Type) -> bool:
-    return bool(_FIXED.fullmatch(held.name))
+_TEMPLATE_PARAMETER = re.compile(r"[$^][\d.]++")
+_SMART_POINTERS = ("std::unique_ptr", "std::shared_ptr", "std::weak_ptr")  # Each converts to the next.
 
 
 def is_deduced(taken: Type) -> bool:
-    """Whether it is a function template's own parameter, or `auto`."""
+    """Tell whether a type is a function template's own parameter, or `auto`."""
     return bool(_DEDUCED.fullmatch(taken.name))
 
 
-def is_text(given: Type) -> bool:
-    return given.name in _STRINGS or (given.form == "*" and given.parts[0].name == "char")
-
-
 class Conversions:
-    """Works out which types convert implicitly to which, given the declarations of the newer site."""
+    """Works out which types convert implicitly to which, given the declarations of the newer site.
 
-    def __init__(self, meanings: Meanings) -> None:
-        self._meanings = meanings
-        self._scopes = meanings.scopes
+    `older` has the types that only the older site declares.
+    """
+
+    def __init__(self, meanings: Meanings, older: Meanings) -> None:
+        self._meanings, self._scopes, self._older = meanings, meanings.scopes, older.scopes
+        self._implicit: dict[str, tuple[list[Declaration], list[Declaration]]] = {}
 
     def is_number(self, given: Type) -> bool:
-        """Whether any number converts to it. In C, enums are such types."""
-        return bool(_ARITHMETIC.fullmatch(given.name)) or (self._scopes.is_c and self._is_plain_enum(given))
+        """Tell whether any number converts to this type. In C, enums are such types."""
+        return is_arithmetic(given) or (self._scopes.is_c and self._is_plain_enum(given))
 
     def gives_number(self, given: Type) -> bool:
-        return self.is_number(given) or self._is_plain_enum(given)
+        return is_arithmetic(given) or self._is_plain_enum(given)
 
     def _is_plain_enum(self, given: Type) -> bool:
         found = self._scopes.symbol_of(given)
-        return found is not None and found.kind == "enum" and "strong" not in declaration_of(found).specifiers
+        return found is not None and found.kind == "enum" and "strong" not in found.declaration.specifiers
 
     def takes(self, new: Type, old: Type) -> bool:
-        """Whether a parameter of the type `new` takes the arguments that one of the type `old` took."""
+        """Tell whether a parameter of the type `new` takes the arguments that one of the type `old` took."""
         if new.form == "...":
-            return not new.parts or self.takes(
-                new.parts[0], old.parts[0] if old.form == "..." and old.parts else old
-            )
+            pattern = old.parts[0] if old.form == "..." and old.parts else old
+            return not new.parts or self.takes(new.parts[0], pattern)
+        if is_same_type(new, old):
+            return True
         given, taken = old.referred, new.referred
         is_variable = old.form == "&" and not given.const
         if new.form == "&" and not taken.const:
@@ -73,10 +66,10 @@ class Conversions:
             return is_standard_uncopyable(given) and old.form != "&"
         if old.form == "&" and new.form != "&" and not self._can_be_copied(taken):
             return False
-        return self.converts(given, taken) or self._constructs(given.unqualified, taken.unqualified)
+        return self._converts_or_constructs(given, taken)
 
     def gives(self, new: Type, old: Type) -> bool:
-        """Whether a result of the type `new` serves where one of the type `old` did."""
+        """Tell whether a result of the type `new` serves where one of the type `old` did."""
         if old == VOID:
             return True
         if old.form == "&" and not old.referred.const:
@@ -85,19 +78,22 @@ class Conversions:
             return False
         if is_standard_uncopyable(new.referred) and not is_standard_uncopyable(old.referred):
             return False
-        return self.converts(new.referred, old.referred)
+        given, wanted = new.referred, old.referred
+        return self.converts(given, wanted) or (given.name, wanted.name) == STRINGS[:2]
 
     def converts(self, given: Type, wanted: Type) -> bool:
         """Tell whether one type converts to another by the language's rules, or as a smart pointer does."""
         given, wanted = given.unqualified, wanted.unqualified
         if self._binds(given, wanted) or (self.gives_number(given) and self.is_number(wanted)):
             return True
-        pointers = (given.form, wanted.form) in (("*", "*"), ("[]", "*")) or (given.name, wanted.name) in (
-            ("std::unique_ptr", "std::unique_ptr"),
-            ("std::unique_ptr", "std::shared_ptr"),
-            ("std::shared_ptr", "std::shared_ptr"),
-        )
-        if not pointers or not given.parts or not wanted.parts:
+        if is_finer_duration(given, wanted) or (given.name == "nullptr_t" and wanted.form == "*"):
+            return True
+        places = [
+            _SMART_POINTERS.index(each.name) for each in (given, wanted) if each.name in _SMART_POINTERS
+        ]
+        are_smart = len(places) == 2 and places[1] - places[0] in (0, 1)
+        are_plain = (given.form, wanted.form) in (("*", "*"), ("[]", "*"))
+        if not (are_smart or are_plain) or not given.parts or not wanted.parts:
             return False
         if wanted.parts[0].unqualified == VOID and given.parts[0].form != "()":
             return wanted.parts[0].const >= given.parts[0].const
@@ -108,65 +104,123 @@ class Conversions:
         return self._binds(given.parts[0], wanted.parts[0])
 
     def _binds(self, given: Type, wanted: Type) -> bool:
-        """Whether a reference or a pointer to `wanted` can refer to a `given`."""
+        """Tell whether a reference or a pointer to `wanted` can refer to a `given`."""
         if is_deduced(wanted):
             return True
         if given.const > wanted.const or given.volatile > wanted.volatile:
             return False
-        if is_same_type(given.unqualified, wanted.unqualified):
+        if _fits(given.unqualified, wanted.unqualified):
             return True
-        if (
-            given.name == wanted.name
-            and given.form == wanted.form
-            and len(given.parts) == len(wanted.parts) > 0
-        ):
-            return all(
-                is_deduced(b) or is_same_type(a, b) for a, b in zip(given.parts, wanted.parts, strict=True)
-            )
         ancestors = self._scopes.ancestors(given.name[2:]) if given.name.startswith("::") else []
-        return any(a.name == wanted.name.removeprefix("::") and a.access == "public" for a in ancestors)
+        names = [ancestor.name for ancestor in ancestors if ancestor.access == "public"]
+        names += [base for name in (given.name, *names) for base in standard_bases(name)]
+        return wanted.form == "name" and wanted.name.removeprefix("::") in names
 
     def _can_be_copied(self, held: Type) -> bool:
         found = self._scopes.symbol_of(held)
-        members = self._scopes.members_of(found) if found else []
-        deleted = (m for m in members if is_constructor(m) and "deleted" in declaration_of(m).specifiers)
-        taken = (p.type for member in deleted for p in self._meanings.of(member).parameters or ())
-        return not is_standard_uncopyable(held) and not any(
-            t.form == "&" and t.referred.name == held.name for t in taken
-        )
+        members = self._scopes.declared_in(held.name[2:], found.own_name) if found else []
+        barred = (m for m in members if m.access == "private" or "deleted" in m.declaration.specifiers)
+        taken = (p.type for member in barred for p in self._meanings.of(member).parameters or ())
+        is_barred = any(each.form == "&" and each.referred.name == held.name for each in taken)
+        return not is_standard_uncopyable(held) and not is_barred
 
-    def _constructs(self, given: Type, wanted: Type) -> bool:
-        """Tell whether one type converts to another through a constructor or a conversion function."""
-        first = wanted.parts[0] if wanted.parts else VOID
-        if wanted.name in _STRINGS:
-            return is_text(given) and given.name not in _STRINGS[1:]
-        if wanted.name == "std::optional":
-            return self.converts(given, first)
-        if wanted.name == "std::function":
-            return given.form == "*" and is_same_type(given.parts[0], first)
-        if wanted.name == "std::span":
-            is_array = given.name in ("std::vector", "std::array") and bool(given.parts)
-            return is_array and first.const and is_same_type(given.parts[0], first.unqualified)
-        if given.name in _STRINGS:  # A literal would need two conversions.
+    def _converts_or_constructs(self, given: Type, wanted: Type) -> bool:
+        """Tell whether one type converts to another, be it through a constructor or a conversion function."""
+        given, wanted = given.unqualified, wanted.unqualified
+        if self.converts(given, wanted):
+            return True
+        if wanted.name.startswith("std::") and constructs_standard(
+            given, wanted, self._converts_or_constructs
+        ):
+            return True
+        if given.name in STRINGS and not self._takes_literals(
+            wanted
+        ):  # A literal would need two conversions.
             return False
-        for made in self._implicit(wanted, wanted.name.rpartition("::")[2]):
-            if made.parameters and all(other.is_optional for other in made.parameters[1:]):
-                taken = made.parameters[0].type.referred
-                if taken.name.startswith("^") and wanted.parts:
-                    taken = wanted.parts[0]
-                if not is_deduced(taken) and self.converts(given, taken):
-                    return True
-        return any(
-            made.type and self.converts(made.type.referred, wanted)
-            for made in self._implicit(given, "operator ")
-        )
+        for made in self._implicit_functions(wanted)[0]:
+            taken = (made.parameters or ())[0].type.referred
+            taken = wanted.parts[0] if taken.name.startswith("^") and wanted.parts else taken
+            if not is_deduced(taken) and self.converts(given, taken):
+                return True
+        results = (made.type.referred for made in self._implicit_functions(given)[1] if made.type)
+        return any(not is_deduced(result) and self.converts(result, wanted) for result in results)
 
-    def _implicit(self, owner: Type, name: str) -> list[Declaration]:
-        """The class's public functions whose names start so, and that are neither explicit nor deleted."""
-        found = self._scopes.symbol_of(owner)
-        members = self._scopes.members.get(owner.name[2:], []) if found and found.kind in CLASS_KINDS else []
-        named = (
-            m for m in members if m.own_name == name or (name[-1] == " " and m.own_name.startswith(name))
-        )
-        meant = (self._meanings.of(member) for member in named if member.access == "public")
-        return [declaration for declaration in meant if not {"explicit", "deleted"} & declaration.specifiers]
+    def _takes_literals(self, wanted: Type) -> bool:
+        taken = ((made.parameters or ())[0].type for made in self._implicit_functions(wanted)[0])
+        return any(each.form == "*" and each.parts[0].name == "char" for each in taken)
+
+    def _implicit_functions(self, owner: Type) -> tuple[list[Declaration], list[Declaration]]:
+        """Return a class's public constructors and conversion functions that can convert implicitly."""
+        if owner.name not in self._implicit:
+            found = self._scopes.symbol_of(owner)
+            members = self._scopes.members_of(found) if found and found.kind in CLASS_KINDS else []
+            barred = {"explicit", "deleted"}
+            usable = [
+                m for m in members if m.access == "public" and barred.isdisjoint(m.declaration.specifiers)
+            ]
+            made = [m for m in usable if m.is_constructor and 1 in argument_counts(m.declaration)]
+            turned = [m for m in usable if m.is_conversion]
+            self._implicit[owner.name] = [*map(self._meanings.of, made)], [*map(self._meanings.of, turned)]
+        return self._implicit[owner.name]
+
+    def doubt(self, old: Type, new: Type, *, is_direct: bool = True) -> str:
+        """Say why two types that seem not to convert might after all, or return nothing if they surely don't.
+
+        `is_direct` is false behind a pointer and among template arguments, where no constructor can help.
+        """
+        old, new = old.referred.unqualified, new.referred.unqualified
+        if is_same_type(_innermost(old), _innermost(new)):
+            return ""
+        if (old.form, old.name) == (new.form, new.name) and old.form != "member":
+            pairs = zip(old.parts, new.parts, strict=True) if len(old.parts) == len(new.parts) else []
+            doubts = [self.doubt(a, b, is_direct=False) for a, b in pairs if not is_same_type(a, b)]
+            if doubts and all(doubts):
+                return doubts[0]
+            if old.form != "name" or not is_direct:
+                return ""
+        if are_same_on_some_platforms(old, new):
+            return f"{old.name} and {new.name} are the same type on some platforms"
+        counts = {len(each.parts[0].parts) for each in (old, new) if each.parts}
+        if old.name == new.name == "std::function" and len(counts) == 1:
+            return "a std::function takes whatever can be called like it"
+        return self._doubt_of(new, is_direct) or self._doubt_of(old, is_direct)
+
+    def _doubt_of(self, whole: Type, is_direct: bool) -> str:
+        """Say what is unknown about one type, or return nothing if all its conversions are known."""
+        named = _innermost(whole)
+        is_direct &= named == whole
+        shown = _TEMPLATE_PARAMETER.sub("T", type_text(named).replace("< ::", "< ").removeprefix("::"))
+        if named.form in ("()", "::*", "...") or _TEMPLATE_PARAMETER.fullmatch(named.name):
+            return ""
+        if named.form == "value":
+            return "" if named.name.lstrip("-").isdecimal() else f"the value of {shown} is unknown"
+        if named.form == "member" or named.name[:1] in "$^?" or named.name in ("auto", "decltype"):
+            return f"{shown} can't be worked out"
+        if not named.name.startswith("::"):
+            is_known = is_well_known(named) or named.name.startswith("nameless_")
+            return "" if is_known else f"the site does not say what {shown} is"
+        if is_direct and not (
+            self._scopes.is_c or self._scopes.symbol_of(named) or self._older.symbol_of(named)
+        ):
+            return f"the site does not say what {shown} is"
+        is_general = any(made.template for functions in self._implicit_functions(named) for made in functions)
+        return f"{shown} converts through a template" if is_direct and is_general else ""
+
+
+def _innermost(whole: Type) -> Type:
+    """Return the type at the end of all pointers, references and arrays."""
+    while whole.form in ("*", "&", "&&", "[]", "...") and whole.parts:
+        whole = whole.parts[0]
+    return whole.unqualified
+
+
+def _fits(given: Type, pattern: Type) -> bool:
+    """Tell whether a type is the same as another, once that one's template parameters are deduced."""
+    if is_deduced(pattern) or is_same_type(given, pattern):
+        return True
+    if given._replace(parts=()) != pattern._replace(parts=()) or not pattern.parts:
+        return False
+    ends_in_pack = pattern.parts[-1].form == "..."
+    wanted = pattern.parts[:-1] if ends_in_pack else pattern.parts
+    is_as_long = len(given.parts) >= len(wanted) if ends_in_pack else len(given.parts) == len(wanted)
+    return is_as_long and all(map(_fits, given.parts, wanted))

@@ -1,211 +1,232 @@
-"""Rules for a symbol that only the old side declares."""
+"""Has the rules for a symbol that only the old side declares."""
 
 import re
 
-from scraper.changes.rules.abilities import Abilities
-from scraper.changes.rules.calls import (
-    are_calls_taken,
-    are_same_types,
-    can_be_overridden,
-    have_same_parameters,
-    have_same_qualifiers,
-    is_virtual,
-)
-from scraper.changes.rules.listings import as_symbol
-from scraper.changes.rules.meaning import Meanings
-from scraper.changes.rules.scopes import WIDTH, Scopes, is_constructor
-from scraper.changes.rules.sides import Finding, Sides
-from scraper.cxx.declarations import declaration_of
+from scraper.changes.rule import Rule
+from scraper.changes.rules.calls import are_calls_taken, doubt_on_calls
+from scraper.changes.rules.findings import NOT_COMPARABLE, NOT_FOR_CALLERS, STILL_OFFERED, Finding
+from scraper.changes.rules.function_types import are_same_types, can_be_overridden, is_function, overridden_by
+from scraper.changes.rules.functions import OVERLOAD_REPLACED
+from scraper.changes.rules.kinds import KIND_COMPATIBLE, is_used_alike, kind_of
+from scraper.changes.rules.overriding import VIRTUAL_REMOVED, may_inherit_virtual_destructor
+from scraper.changes.rules.sides import Pair, Sides
+from scraper.changes.rules.unread import shown_code
+from scraper.changes.rules.usings import lost_using_finding
+from scraper.cxx.lookup.meanings import Meanings, is_same_type
 from scraper.cxx.qualified_names import bare_name, qualified, split_scope
-from scraper.model.declaration import Parameter, Type
-from scraper.model.members import CLASS_KINDS, Member
-from scraper.model.sourcefiles import is_translation_unit
+from scraper.model.declaration import VOID, Parameter, Type
+from scraper.model.members import CLASS_KINDS, Symbol
 
-_INCLUDE_GUARD = re.compile(r"#define \w*_(?:H|HH|HPP|HXX|INCLUDED)_*+(?: 1)?")
+SYMBOL_REMOVED = Rule(
+    "symbol-removed",
+    "breaking",
+    "A class, member, concept or macro is gone, and nothing else answers to its name.",
+)
+SPECIALIZATION_REMOVED = Rule(
+    "specialization-removed", "risky", "A specialization is gone, and its template takes over."
+)
+STILL_IN_LISTING = Rule(
+    "still-in-listing",
+    "risky",
+    "No declaration of it can be read any more, but other code in its place still has its name.",
+)
+
+_INCLUDE_GUARD = re.compile(r"\w*_(?:H|HH|HPP|HXX|INCLUDED)_*+")
 _COMPARISONS = ("operator<", "operator>", "operator<=", "operator>=", "operator!=", "operator==")
 
 
-def offered_instead(old: Member, sides: Sides) -> list[Member]:
-    """What its name now reaches through a base, an alias or an enum, where nothing declares it."""
-    scope = sides.old.key(old.scope)
+def offered_instead(old: Symbol, sides: Sides) -> list[Symbol]:
+    """Return what an old symbol's name now reaches through a base, an alias, a `using` or an enum."""
+    scope, name = sides.old.key(old.scope), old.own_name
     if old.kind == "friend":
-        return (
-            sides.new.declared_in(_namespace_of(old, sides.old), old.own_name) if "(" in old.signature else []
-        )
-    meant, name = _new_scope(old, sides), old.own_name
+        namespace = sides.old.key([old, *sides.old.owners_of(old)][-1].scope)
+        return sides.new.declared_in(namespace, name) if is_function(old) else []
+    meant = _new_scope(old, sides)
     if old.kind == "function" and name.lstrip("~") == bare_name(scope):
         return sides.new.declared_in(meant, "~" * name.startswith("~") + bare_name(meant))
     found = sides.new.offered_by(meant, name)
     owner = sides.old.owner_of(old)
-    if not found and old.kind == "enumvalue" and owner and "strong" not in declaration_of(owner).specifiers:
-        return sides.new.offered_by(sides.old.key(owner.scope), name) if owner.kind == "enum" else []
-    return found or (sides.new.friends.get(name, []) if old.kind == "function" and not owner else [])
+    if found or not owner:
+        friends = (s for s in sides.new.by_own_name.get(name, ()) if s.kind == "friend" and is_function(s))
+        return found or (list(friends) if old.kind == "function" else [])
+    if old.is_conversion:  # Its name depends on how its type is spelt.
+        conversions = (member for member in sides.new.members.get(meant, ()) if member.is_conversion)
+        return [
+            new for new in conversions if is_same_type(sides.before.of(old).type, sides.after.of(new).type)
+        ]
+    is_unscoped = (
+        old.kind == "enumvalue" and owner.kind == "enum" and "strong" not in owner.declaration.specifiers
+    )
+    return sides.new.offered_by(sides.old.key(owner.scope), name) if is_unscoped else []
 
 
-def _namespace_of(symbol: Member, scopes: Scopes) -> str:
-    return scopes.key([symbol, *scopes.owners_of(symbol)][-1].scope)
+def removal_finding(old: Symbol, sides: Sides) -> Finding:
+    is_guard = (
+        old.kind == "define" and old.declaration.value in ((), ("1",)) and old.declaration.parameters is None
+    )
+    if is_guard and _INCLUDE_GUARD.fullmatch(old.name):
+        return Finding(NOT_FOR_CALLERS, "an include guard")
+    if old.kind == "using":
+        checks = [lost_using_finding]
+    elif is_function(old):
+        checks = [_by_compiler, _by_overload, _by_base_constructor, _by_other_operator, _by_unknown_base]
+    else:
+        checks = [_by_other_type]
+    checks += [_by_namesake, _in_unread_code, undocumented_finding, _hidden_as_static]
+    found = next(filter(None, (check(old, sides) for check in checks)), Finding(SYMBOL_REMOVED))
+    if found.rule is SYMBOL_REMOVED and old.access == "private" and can_be_overridden(old, sides.before):
+        return Finding(VIRTUAL_REMOVED, "it can no longer be overridden")
+    return found
 
 
-def removal_finding(old: Member, sides: Sides) -> Finding:
-    if is_translation_unit(sides.old.file_of(old)):
-        return Finding("source-file-only")
-    if old.kind == "define" and _INCLUDE_GUARD.fullmatch(old.signature):
-        return Finding("not-for-callers", "an include guard")
-    checks = [_in_listing, _by_other_type, undocumented_finding, _hidden_as_static]
-    if old.kind in ("function", "friend"):
-        checks[1:2] = [_by_compiler, _by_overload, _by_unknown_base, _by_base_constructor, _by_other_operator]
-    return next(filter(None, (check(old, sides) for check in checks)), Finding("symbol-removed"))
+def _new_scope(old: Symbol, sides: Sides) -> str:
+    return sides.new.scope_meant_by(sides.old.key(old.scope))
 
 
-def _by_other_type(old: Member, sides: Sides) -> Finding | None:
+def _by_other_type(old: Symbol, sides: Sides) -> Finding | None:
     outer, own = split_scope(key := sides.old.key_of(old))
-    if old.kind in CLASS_KINDS and own.endswith(">") and qualified(outer, bare_name(own)) in sides.new.named:
-        return Finding("specialization-removed", "its template takes over")
+    is_specialization = bool(old.declaration.arguments) or own.endswith(">")
+    template = qualified(outer, bare_name(own))
+    if is_specialization and template in sides.new.named:
+        return Finding(SPECIALIZATION_REMOVED, "its template takes over")
     if old.kind == "typedef" and sides.new.type_named(key) and not sides.new.is_c:
-        return Finding("still-offered", "the type itself has this name")
+        return Finding(STILL_OFFERED, "the type itself has this name")
+    if old.kind == "alias" and key in sides.new.namespaces:
+        return Finding(STILL_OFFERED, "the namespace itself has this name")
+    if old.kind == "guide" and key in sides.new.named:
+        return Finding(NOT_COMPARABLE, "the constructors may deduce the same template arguments")
     return None
 
 
-def undocumented_finding(old: Member, sides: Sides) -> Finding | None:
-    """Whether there are signs that its header left the documentation, and not the project."""
+def _by_namesake(old: Symbol, sides: Sides) -> Finding | None:
+    """Judge a symbol whose name a `using` that can't be followed, or a macro, still gives."""
+    offered = sides.new.offered_by(_new_scope(old, sides), old.own_name)
+    for new in (
+        sides.nearest(offered, sides.after, sides.before.of(old))
+        if old.kind not in ("using", "namespace")
+        else ()
+    ):
+        if new.kind == "using" and all(was.kind != "using" for was in sides.old.named[sides.old.key_of(old)]):
+            return Finding(STILL_IN_LISTING, f"{new.signature} now provides the name")
+        if (
+            kind_of(new) != kind_of(old)
+            and "define" in (old.kind, new.kind)
+            and is_used_alike(Pair(old, new, sides))
+        ):
+            return Finding(KIND_COMPATIBLE, f"{new.signature} still has the name")
+    return None
+
+
+def _in_unread_code(old: Symbol, sides: Sides) -> Finding | None:
+    if piece := sides.unread.new_code_with(old):
+        return Finding(STILL_IN_LISTING, f"{shown_code(piece)} in {piece.file} may declare it")
+    piece = sides.unread.new_macro_for(old) if old.kind != "define" else None
+    if not piece:
+        return None
+    return Finding(NOT_COMPARABLE, f"{shown_code(piece)}, which could not be read, may provide it")
+
+
+def undocumented_finding(old: Symbol, sides: Sides) -> Finding | None:
+    """Report any sign that a symbol's header left the documentation, and not the project."""
     file = sides.old.file_of(old)
     if not file or any(sides.old.key_of(owner) in sides.new.named for owner in sides.old.owners_of(old)):
         return None
     used = sides.files.undocumented_successor(file) or sides.files.types_still_used.get(file)
-    words = f"it may only have left the documentation, which uses {used} and does not show it"
-    return Finding("not-comparable", words) if used else None
+    words = f"it may only have left the site, which uses {used} and does not show it"
+    return Finding(NOT_COMPARABLE, words) if used else None
 
 
-def _hidden_as_static(old: Member, sides: Sides) -> Finding | None:
-    """Doxygen leaves out a header's own functions once it knows them to be static, as from a macro."""
+def _hidden_as_static(old: Symbol, sides: Sides) -> Finding | None:
+    """Judge a function that Doxygen may now know to be static, and so leaves out of a header's page."""
     file = sides.files.new_path(old.file)
-    if old.kind != "function" or sides.old.owner_of(old) or not file or sides.new.listings.code_of(file):
+    if old.kind != "function" or sides.old.owner_of(old) or not file or file in sides.files.new_code:
         return None
     words = "it was defined in its header, and may now be static, which the pages don't show"
-    return Finding("not-comparable", words) if sides.files.was_defined_in_header(old) else None
+    return Finding(NOT_COMPARABLE, words) if sides.files.was_defined_in_header(old) else None
 
 
-def listed_like(symbol: Member, file: str | None, meanings: Meanings) -> Member | None:
-    """The declaration in a file's listing that has the symbol's name, kind and parameters."""
-    source = meanings.scopes.listings.listed(file)
-    for declared in source.declarations_of(symbol) if source else ():
-        found = as_symbol(declared, symbol)
-        is_alike = declared.kind == symbol.kind and have_same_qualifiers(
-            declaration_of(symbol), declaration_of(found)
-        )
-        if (
-            is_alike
-            and not declaration_of(found).unparsed
-            and have_same_parameters(*map(meanings.of, (symbol, found)))
-        ):
-            return found
-    return None
-
-
-def _in_listing(old: Member, sides: Sides) -> Finding | None:
-    file = sides.files.new_path(sides.old.file_of(old))
-    if sides.old.key_of(old) == sides.new.key_of(old) and (found := listed_like(old, file, sides.after)):
-        if WIDTH[found.access] < WIDTH[old.access]:
-            return Finding("access-narrowed", f"now {found.access}")
-        return Finding("still-in-listing", f"the pages lost it, but {file} still declares it")
-    source = sides.new.listings.listed(file)
-    if (
-        old.kind == "define"
-        and source
-        and any(line[:3] == ("#", "define", old.name) for line in source.lines_with(old.name))
-    ):
-        return Finding("still-in-listing", f"the pages lost it, but {file} still defines it")
-    if source and source.has_using(old):
-        return Finding("still-in-listing", "a using-declaration now provides the name")
-    return None
-
-
-def _new_scope(old: Member, sides: Sides) -> str:
-    return sides.new.scope_meant_by(sides.old.key(old.scope))
-
-
-def _by_compiler(old: Member, sides: Sides) -> Finding | None:
-    """The compiler declares the special members that a class leaves out."""
-    owner, ability = sides.new.type_named(_new_scope(old, sides)), Abilities(sides.before).ability_of(old)
-    if not owner or not ability or owner.kind not in CLASS_KINDS or not sides.knows_whole_types:
+def _by_compiler(old: Symbol, sides: Sides) -> Finding | None:
+    """Judge a special member function, which the compiler declares if a class leaves it out."""
+    owner, ability = sides.new.type_named(_new_scope(old, sides)), sides.old_abilities.ability_of(old)
+    if not owner or not ability or owner.kind not in CLASS_KINDS:
+        return None
+    if not (sides.knows_whole_types or (owner.is_listed and not owner.declaration.bases)):
         return None
     usual_count = 0 if ability in ("made without arguments", "destroyed") else 1
-    obstacle = Abilities(sides.after).obstacle(owner, ability, by_derived=old.access == "protected")
-    if obstacle or len(declaration_of(old).parameters or ()) > usual_count:
+    obstacle = sides.new_abilities.obstacle(owner, ability, by_derived=old.access == "protected")
+    if obstacle or len(old.declaration.parameters or ()) > usual_count:
         return None
-    if ability != "destroyed" and sides.new.unlisted_members(owner) is None:
-        return Finding("not-comparable", "the compiler declares it, unless it is now private")
-    if (
-        can_be_overridden(old, sides.old)
-        and ability == "destroyed"
-        and not _may_inherit_virtual_destructor(owner, sides.new)
-    ):
-        return Finding("virtual-removed", "the destructor is no longer virtual")
-    return Finding("still-offered", "the compiler declares it")
+    if ability == "destroyed":
+        if can_be_overridden(old, sides.before) and not may_inherit_virtual_destructor(owner, sides):
+            return Finding(VIRTUAL_REMOVED, "the destructor is no longer virtual")
+    elif not (owner.is_listed or any(m.access == "private" for m in sides.new.members_of(owner))):
+        return Finding(NOT_COMPARABLE, "the compiler declares it, unless it is now private")
+    return Finding(STILL_OFFERED, "the compiler declares it")
 
 
-def _may_inherit_virtual_destructor(owner: Member, scopes: Scopes) -> bool:
-    for base in scopes.ancestors_of(owner):
-        destructors = scopes.declared_in(base.name, f"~{bare_name(base.name)}")
-        if base.symbol is None or any(is_virtual(destructor, scopes) for destructor in destructors):
-            return True
-    return False
+def _by_overload(old: Symbol, sides: Sides) -> Finding | None:
+    overloads = offered_instead(old, sides)
+    if old.kind == "friend":
+        overloads = [*overloads, *sides.new.named.get(sides.old.key_of(old), ())]
+    if can_be_overridden(old, sides.before):
+        base = overridden_by(old, sides.before)
+        inherited = sides.new.inherited_by(_new_scope(old, sides), old.own_name)
+        is_inherited = base and base.access == "private" and inherited and old.access == "private"
+        return Finding(STILL_OFFERED, "a base still declares it") if is_inherited else None
+    if are_calls_taken(old, overloads, sides):
+        return Finding(OVERLOAD_REPLACED, "another overload takes its calls")
+    doubt = doubt_on_calls(old, overloads, sides)
+    return Finding(NOT_COMPARABLE, doubt) if doubt else None
 
 
-def _by_overload(old: Member, sides: Sides) -> Finding | None:
-    overloads = (
-        offered_instead(old, sides) if old.kind == "function" else sides.new.named.get(sides.old.key_of(old))
-    )
-    if overloads and not can_be_overridden(old, sides.old) and are_calls_taken(old, overloads, sides):
-        return Finding("overload-replaced", "another overload takes its calls")
-    return None
-
-
-def _by_unknown_base(old: Member, sides: Sides) -> Finding | None:
+def _by_unknown_base(old: Symbol, sides: Sides) -> Finding | None:
     scope, name = _new_scope(old, sides), old.own_name
     unknown = [base.name for base in sides.new.ancestors(scope) if base.symbol is None]
     # The standard library names all its functions in lower case.
     unknown = [base for base in unknown if name.islower() or not base.startswith("std::")]
-    if not unknown or is_constructor(old) or sides.new.offered_by(scope, name):
+    if not unknown or old.is_constructor or sides.new.offered_by(scope, name):
         return None
-    if "override" in declaration_of(old).specifiers:
-        return Finding("still-offered", f"it overrode a function of {unknown[0]}")
+    specifiers = sides.before.of(old).specifiers
+    if "override" in specifiers:
+        return Finding(STILL_OFFERED, f"it overrode a function of {unknown[0]}")
     is_new = all(base.name != unknown[0] for base in sides.old.ancestors(sides.old.key(old.scope)))
-    may_override = "virtual" in declaration_of(old).specifiers or name == "what"
-    words = f"{unknown[0]} may provide it, which the pages don't tell"
-    return Finding("not-comparable", words) if is_new or may_override else None
+    words = f"{unknown[0]} may provide it, which the site does not tell"
+    return Finding(NOT_COMPARABLE, words) if is_new or "virtual" in specifiers or name == "what" else None
 
 
-def _by_base_constructor(old: Member, sides: Sides) -> Finding | None:
+def _by_base_constructor(old: Symbol, sides: Sides) -> Finding | None:
     scope = _new_scope(old, sides)
-    owner = sides.new.type_named(scope) if is_constructor(old) else None
-    source = owner and sides.new.listings.listed(owner.file)
-    members = source.members_of(owner) if source and owner else []
-    usings = [declared.signature for declared in members if declared.kind == "using"]
-    for base in sides.new.ancestors(scope):
-        name = bare_name(base.name)
-        is_inherited = any(using.endswith(f"::{name}") for using in usings)
-        if is_inherited and (
-            not base.symbol or are_calls_taken(old, sides.new.declared_in(base.name, name), sides)
-        ):
-            return Finding("still-offered", f"the constructors of {base.name} are inherited")
+    members = sides.new.members.get(scope, []) if old.is_constructor else []
+    for using in (member for member in members if "constructors" in member.declaration.specifiers):
+        key = sides.new.behind_aliases(sides.new.find((using.declaration.type or VOID).name, scope) or "")
+        base = sides.new.type_named(key)
+        if not base or base.kind == "typedef":
+            return Finding(NOT_COMPARABLE, f"it may now be inherited from {using.own_name}")
+        if are_calls_taken(old, sides.new.declared_in(key, bare_name(key)), sides):
+            return Finding(STILL_OFFERED, f"the constructors of {base.name} are inherited")
     return None
 
 
-def _by_other_operator(old: Member, sides: Sides) -> Finding | None:
-    """An operator may be a member, a friend or a free function, and `<=>` gives the comparisons."""
-    names = (old.own_name, "operator<=>") if old.own_name in _COMPARISONS else (old.own_name,)
-    for new in sides.new.symbols if old.own_name.startswith("operator") else ():
-        is_overload = new.name == old.name and new.kind == old.kind
-        if not new.name.endswith(names) or new.own_name not in names or new.access != "public" or is_overload:
-            continue
-        is_same = are_same_types(_operands(old, sides.before), _operands(new, sides.after))
-        if is_same and "deleted" not in declaration_of(new).specifiers:
-            return Finding("overload-replaced", f"{new.name} takes its uses")
+def _by_other_operator(old: Symbol, sides: Sides) -> Finding | None:
+    """Judge an operator, which may be a member, a friend or a free function, or come from `<=>`."""
+    if not old.own_name.startswith("operator"):
+        return None
+    operands = _operands(old, sides.before)
+    for name in (old.own_name, "operator<=>") if old.own_name in _COMPARISONS else (old.own_name,):
+        namesakes = sides.new.by_own_name.get(name, [])
+        own = sides.new.declared_in(operands[0].type.name[2:], name) if operands else []
+        near = sides.nearest(namesakes, sides.after, sides.before.of(old)._replace(parameters=operands))
+        for new in (*near, *sides.nearest(own, sides.after, sides.before.of(old))):
+            is_overload = new.name == old.name and new.kind == old.kind
+            is_usable = (
+                is_function(new) and new.access == "public" and "deleted" not in new.declaration.specifiers
+            )
+            if is_usable and not is_overload and are_same_types(operands, _operands(new, sides.after)):
+                return Finding(OVERLOAD_REPLACED, f"{new.name} takes its uses")
     return None
 
 
-def _operands(operator: Member, meanings: Meanings) -> tuple[Parameter, ...]:
+def _operands(operator: Symbol, meanings: Meanings) -> tuple[Parameter, ...]:
     """Return an operator's operand types without references or `const`. A member's class comes first."""
     taken = [parameter.type.referred.unqualified for parameter in meanings.of(operator).parameters or ()]
     owner = meanings.scopes.owner_of(operator) if operator.kind == "function" else None

@@ -1,68 +1,87 @@
-"""Rules for what a class's members and bases together allow. A base's loss is reported on that base."""
+"""Has the rules for what a class's members and bases together allow. A base's loss is reported on that base."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 
-from scraper.changes.rules.abilities import ABILITIES, Abilities, is_field
-from scraper.changes.rules.calls import argument_counts, can_be_overridden, have_same_parameters
-from scraper.changes.rules.scopes import Scopes, is_constructor
-from scraper.changes.rules.sides import Finding, Pair
-from scraper.cxx.declarations import declaration_of
+from scraper.changes.rule import Rule
+from scraper.changes.rules.abilities import Ability
+from scraper.changes.rules.findings import Finding
+from scraper.changes.rules.function_types import argument_counts
+from scraper.changes.rules.functions import SIGNATURE_COMPATIBLE
+from scraper.changes.rules.overriding import PURE_VIRTUAL_ADDED, was_required
+from scraper.changes.rules.sides import Pair
+from scraper.cxx.lookup.scopes import Scopes
 from scraper.cxx.qualified_names import bare_name
-from scraper.model.members import Member
+from scraper.model.declaration import SHARED_PLACE
+from scraper.model.members import Symbol
 
-# A finding on a class, with the new member that caused it, or else the class.
-Caused = tuple[Member, Finding]
+DEFAULT_CONSTRUCTOR_LOST = Rule(
+    "default-constructor-lost",
+    "breaking",
+    "A class can't be made without arguments, as after its first constructor.",
+)
+COPY_LOST = Rule("copy-lost", "breaking", "A class can no longer be copied, moved or assigned.")
+DESTRUCTOR_LOST = Rule("destructor-lost", "breaking", "A class can no longer be destroyed by its users.")
+AGGREGATE_LOST = Rule(
+    "aggregate-lost", "breaking", "A struct can no longer be made from a list of its fields."
+)
+FIELDS_REORDERED = Rule(
+    "fields-reordered", "risky", "An aggregate's fields have other places in a list that initializes it."
+)
+
+_RULE_BY_ABILITY: dict[Ability, Rule] = {
+    "made without arguments": DEFAULT_CONSTRUCTOR_LOST,
+    "copied": COPY_LOST,
+    "moved": COPY_LOST,
+    "assigned": COPY_LOST,
+    "move-assigned": COPY_LOST,
+    "destroyed": DESTRUCTOR_LOST,
+}
+
+# This is a finding on a class, with the new member that caused it, or else the class.
+Caused = tuple[Symbol, Finding]
 
 
 def whole_class_findings(pair: Pair) -> Iterator[Caused]:
     old, new = pair.sides.old, pair.sides.new
-    is_alike = _structure(pair.old, old) == _structure(pair.new, new)
-    if is_alike and not pair.sides.files.differ_in_private(pair.old.file, pair.new.file):
+    was, now = old.members_of(pair.old), new.members_of(pair.new)
+    had, has = [*map(_form, was)], [*map(_form, now)]
+    is_in_order = [member.follows for member in was] == [member.follows for member in now]
+    has_same_bases = pair.old.bases is None or pair.old.bases == pair.new.bases
+    if (had == has and is_in_order and has_same_bases) or pair.old.is_listed != pair.new.is_listed:
         return
-    old_private, new_private = old.unlisted_members(pair.old), new.unlisted_members(pair.new)
-    if (old_private is None) != (new_private is None):
-        return
-    had = {(member.signature, member.access) for member in old.all_members(pair.old)}
-    come = {member for member in new.all_members(pair.new) if (member.signature, member.access) not in had}
-    if pair.old.bases is not None and pair.old.bases != pair.new.bases:
-        was, now = old.ancestors_of(pair.old), new.ancestors_of(pair.new)
-        come.update(a.symbol for a in now if a.symbol and all(a.name != other.name for other in was))
+    known = set(had)
+    come = {member for member, form in zip(now, has, strict=True) if form not in known}
+    if not has_same_bases:
+        before = {ancestor.name for ancestor in old.ancestors_of(pair.old)}
+        bases = {a.symbol for a in new.ancestors_of(pair.new) if a.symbol and a.name not in before}
+        yield from _pure_functions(pair, bases)
+        come |= bases
     if come:
-        yield from _pure_functions(pair, come)
         yield from _abilities(pair, come)
-    yield from _aggregate(pair, is_told=old_private is not None)
-    yield from _private_virtuals(pair, old_private or [])
+    yield from _aggregate(pair, is_told=pair.are_listed or any(member.access == "private" for member in was))
 
 
-def _structure(owner: Member, scopes: Scopes) -> list[object]:
-    """Return a class's bases, and the members on its page that affect how it is constructed and copied."""
-    members = scopes.members_of(owner)
-    names = (name := bare_name(owner.name), f"~{name}", "operator=")
-    parts = [(m.signature, m.access, m.follows) for m in members if is_field(m) or m.own_name in names]
-    return [owner.bases, any(member.signature.startswith("virtual") for member in members), *parts]
+def _form(member: Symbol) -> Hashable:
+    return member.own_name, member.access, member.declaration
 
 
-def _pure_functions(pair: Pair, come: set[Member]) -> Iterator[Caused]:
-    """Report a class's new pure virtual functions that are private, or that come with a new base.
-
-    Any other new pure virtual function is reported as a change of its own.
-    """
-    scopes = pair.sides.new
-    listed = scopes.members_of(pair.new)
-    if all(part in listed for part in come):
-        return
-    had = Abilities(pair.sides.before).pure_functions(pair.old)
-    for key, function in Abilities(pair.sides.after).pure_functions(pair.new).items():
-        if key not in had and function not in listed and come & {function, scopes.owner_of(function)}:
-            words = f"derived classes must implement {function.own_name}"
-            yield function, Finding("pure-virtual-added", words)
+def _pure_functions(pair: Pair, new_bases: set[Symbol]) -> Iterator[Caused]:
+    """Report the pure virtual functions that come with a new base. Any other is a change of its own."""
+    sides = pair.sides
+    for namesakes in sides.new_abilities.pure_functions(pair.new).values():
+        for function in namesakes:
+            if sides.new.owner_of(function) in new_bases and not was_required(function, pair.old, sides):
+                yield (
+                    function,
+                    Finding(PURE_VIRTUAL_ADDED, f"derived classes must implement {function.own_name}"),
+                )
 
 
-def _abilities(pair: Pair, come: set[Member]) -> Iterator[Caused]:
-    before, after = Abilities(pair.sides.before), Abilities(pair.sides.after)
+def _abilities(pair: Pair, come: set[Symbol]) -> Iterator[Caused]:
+    before, after = pair.sides.old_abilities, pair.sides.new_abilities
     lost = defaultdict(list)
-    for ability, rule in ABILITIES.items():
+    for ability, rule in _RULE_BY_ABILITY.items():
         if not after.may_be_prevented(ability, come):
             continue
         # Only derived classes can make an abstract class.
@@ -72,68 +91,58 @@ def _abilities(pair: Pair, come: set[Member]) -> Iterator[Caused]:
             lost[cause, rule].append(ability)
     for (cause, rule), abilities in lost.items():
         listed = " or ".join(filter(None, [", ".join(abilities[:-1]), abilities[-1]]))
-        yield cause, Finding(rule, f"{bare_name(pair.new.name)} can no longer be {listed}")
+        finding = Finding(rule, f"{bare_name(pair.new.name)} can no longer be {listed}")
+        macro = pair.sides.unread.old_macro_in(pair.old)
+        yield cause, finding.unless(f"{macro.tokens[0]} may have prevented that before" if macro else "")
 
 
 def _aggregate(pair: Pair, *, is_told: bool) -> Iterator[Caused]:
-    """`is_told` says that the private members are known."""
+    """Judge a struct that a list of values could initialize. `is_told` says that its private members are known."""
     sides = pair.sides
     old, new = _fields(pair.old, sides.old), _fields(pair.new, sides.new)
-    if not old or Abilities(sides.before).aggregate_obstacle(pair.old):
+    if not old or sides.old_abilities.aggregate_obstacle(pair.old):
         return
-    obstacle = Abilities(sides.after).aggregate_obstacle(pair.new)
+    obstacle = sides.new_abilities.aggregate_obstacle(pair.new)
     if obstacle is None:
         yield from _order(pair, old, new)
         return
-    words = f"{bare_name(pair.new.name)} can no longer be initialized field by field"
-    rule = "aggregate-lost" if is_told or pair.old.kind != "class" else "not-comparable"
-    constructors = filter(is_constructor, sides.new.all_members(pair.new))
-    if any(len(old) in argument_counts(declaration_of(made)) for made in constructors):
-        rule, words = "signature-compatible", f"{words}, but a constructor takes as many values"
-    yield obstacle, Finding(rule, words)
+    finding = Finding(
+        AGGREGATE_LOST, f"{bare_name(pair.new.name)} can no longer be initialized field by field"
+    )
+    constructors = (member for member in sides.new.members_of(pair.new) if member.is_constructor)
+    if any(len(old) in argument_counts(made.declaration) for made in constructors):
+        yield (
+            obstacle,
+            Finding(SIGNATURE_COMPATIBLE, f"{finding.words}, but a constructor takes as many values"),
+        )
+    else:
+        yield (
+            obstacle,
+            finding.unless("" if is_told or pair.old.kind != "class" else "it may have had private fields"),
+        )
 
 
-def _order(pair: Pair, old: dict[str, Member], new: dict[str, Member]) -> Iterator[Caused]:
+def _order(pair: Pair, old: dict[str, Symbol], new: dict[str, Symbol]) -> Iterator[Caused]:
     if pair.new.kind == "union" or any(field.follows is None for field in (*old.values(), *new.values())):
         return
+    for name in old.keys() & new.keys():
+        if (old[name].declaration.holder == SHARED_PLACE) != (new[name].declaration.holder == SHARED_PLACE):
+            yield pair.new, Finding(FIELDS_REORDERED, "other fields share one place in an anonymous union")
+            return
     kept = [name for name in new if name in old]
     if kept != [name for name in old if name in new]:
-        yield pair.new, Finding("fields-reordered", "fields reordered")
+        yield pair.new, Finding(FIELDS_REORDERED, "fields reordered")
     elif len(kept) == len(old):
         for name in list(new)[: list(new).index(kept[-1])]:
-            if name not in old:
-                yield new[name], Finding("fields-reordered", "shifts the fields after it")
+            if name not in old and new[name].declaration.holder != SHARED_PLACE:
+                yield new[name], Finding(FIELDS_REORDERED, "shifts the fields after it")
 
 
-def _fields(owner: Member, scopes: Scopes) -> dict[str, Member]:
+def _fields(owner: Symbol, scopes: Scopes) -> dict[str, Symbol]:
     """Return a class's fields by name, in their order of declaration as far as that is known."""
-    fields = [member for member in scopes.members_of(owner) if is_field(member)]
-    following = {field.follows: field for field in fields}
+    fields = [member for member in scopes.members_of(owner) if member.is_field]
+    following = {field.follows: field for field in reversed(fields)}
     ordered, name = {}, ""
     while field := following.pop(name, None):
         ordered[name := field.own_name] = field
-    return ordered | {field.own_name: field for field in fields}
-
-
-def _private_virtuals(pair: Pair, old_private: list[Member]) -> Iterator[Caused]:
-    """A private virtual function can't be called, but it can be overridden."""
-    sides = pair.sides
-    kept = {member.signature for member in sides.new.all_members(pair.new)}
-    for old in old_private:
-        marks = {"virtual", "override"}.intersection(old.specifiers or ())
-        if (
-            marks != {"virtual"}
-            or old.signature in kept
-            or "~" in old.name
-            or not can_be_overridden(old, sides.old)
-        ):
-            continue
-        holders = [
-            pair.new,
-            *filter(None, (ancestor.symbol for ancestor in sides.new.ancestors_of(pair.new))),
-        ]
-        offered = (member for holder in holders for member in sides.new.all_members(holder))
-        rivals = (Pair(old, new, sides) for new in offered if new.own_name == old.own_name)
-        if not any(have_same_parameters(rival.was, rival.now) for rival in rivals):
-            words = f"the private {old.signature} can no longer be overridden"
-            yield pair.new, Finding("virtual-removed", words)
+    return ordered | {field.own_name: field for field in fields if field.own_name not in ordered}

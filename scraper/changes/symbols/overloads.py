@@ -1,103 +1,146 @@
-"""Tells which of the old symbols of one name became which of the new ones."""
+"""Tells which of the old symbols of one name became which of the new ones, in time linear in their number."""
 
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Callable, Hashable, Iterator
 
-from scraper.changes.rules.calls import have_same_parameters, have_same_qualifiers, special_role
+from scraper.changes.rules.function_types import have_same_parameters, is_function, overload_key, special_role
+from scraper.changes.rules.kinds import kind_of
 from scraper.changes.rules.sides import Pair, Sides
-from scraper.cxx.lexing import tokens_of
-from scraper.model.members import CLASS_KINDS, Member
+from scraper.cxx.lookup.meanings import Meanings
+from scraper.grouping import grouped
+from scraper.model.members import Symbol
 from scraper.model.sourcefiles import is_translation_unit
 
-# Beyond this many changed overloads of one name, pairing them by likeness would be slow and arbitrary.
-_MOST_PAIRS = 10_000
-
-Matched = tuple[Member | None, Member | None]
+Matched = tuple[Symbol | None, Symbol | None]
+_Key = Callable[[Symbol, Meanings], Hashable]
 
 
-def form_of(symbol: Member) -> tuple[object, ...]:
-    """Return all the fields that make up a symbol's declaration, for comparing it with another."""
-    return symbol.kind, symbol.signature, symbol.access, symbol.specifiers, symbol.bases, symbol.template
+def form_of(symbol: Symbol) -> Hashable:
+    """Return all that makes up a symbol's declaration, for comparing it with another."""
+    return symbol.kind, symbol.access, symbol.declaration
 
 
-def match_overloads(old: list[Member], new: list[Member], sides: Sides) -> Iterator[Matched]:
+def _identity(symbol: Symbol, meanings: Meanings) -> Hashable:
+    """Return what makes a symbol one thing among its namesakes, however it is written."""
+    meant = meanings.of(symbol)
+    is_overloaded = is_function(symbol) or symbol.kind in ("guide", "using")
+    own = (
+        (overload_key(meant), meant.arguments, symbol.kind == "using" and meant.type) if is_overloaded else ()
+    )
+    return kind_of(symbol), is_translation_unit(symbol.file), meant.holder.strip("|"), meant.unparsed, own
+
+
+def _exact_identity(symbol: Symbol, meanings: Meanings) -> Hashable:
+    meant = meanings.of(symbol)
+    types = tuple(parameter.type for parameter in (*(meant.parameters or ()), *(meant.template or ())))
+    defaults = tuple(parameter.default for parameter in meant.template or ())
+    return _identity(symbol, meanings), symbol.kind, types, defaults, meant.constraints
+
+
+# Symbols are paired by the first of these keys on which they agree.
+_KEYS: tuple[_Key, ...] = (
+    lambda symbol, _: (form_of(symbol), symbol.file),
+    lambda symbol, _: (form_of(symbol), is_translation_unit(symbol.file)),
+    lambda symbol, meanings: (_exact_identity(symbol, meanings), symbol.declaration.condition),
+    lambda symbol, meanings: (
+        _exact_identity(symbol, meanings),
+        symbol.declaration.type,
+        symbol.declaration.value,
+    ),
+    _exact_identity,
+    _identity,
+)
+
+
+def match_overloads(old: list[Symbol], new: list[Symbol], sides: Sides) -> Iterator[Matched]:
     """Yield pairs of an old overload of one name and the new overload that it became.
 
-    A removed or an added overload is paired with None. Every old symbol is yielded once. One that repeats
-    another, as a definition repeats its declaration, is paired with the same new symbol.
+    A removed or an added overload is paired with None. If the branches of an `#if` declare one thing more often
+    on one side than on the other, the spare declarations are paired with one that is already paired.
     """
-    gone, come = dict(enumerate(old)), dict(enumerate(new))
-    keys: tuple[Callable[[Member], object], ...] = (
-        lambda symbol: (form_of(symbol), symbol.file),
-        lambda symbol: (symbol.kind, symbol.signature, symbol.template, symbol.file),
-        lambda symbol: (symbol.kind, symbol.signature, is_translation_unit(symbol.file)),
+    gone, come = old, new
+    for key in _KEYS:
+        if gone and come:
+            pairs, gone, come = _paired_by(key, gone, come, sides)
+            yield from pairs
+    if any(symbol.declaration.condition for symbol in (*gone, *come)):
+        was = {_identity(symbol, sides.before): symbol for symbol in reversed(old)}
+        now = {_identity(symbol, sides.after): symbol for symbol in reversed(new)}
+        twins = [(s, now.get(_identity(s, sides.before)) if _is_branch(s) else None) for s in gone]
+        new_twins = [(was.get(_identity(s, sides.after)) if _is_branch(s) else None, s) for s in come]
+        yield from (pair for pair in (*twins, *new_twins) if all(pair))
+        gone, come = [s for s, twin in twins if not twin], [s for twin, s in new_twins if not twin]
+    yield from _paired_by_likeness(gone, come, sides)
+
+
+def _is_branch(symbol: Symbol) -> bool:
+    return bool(symbol.declaration.condition) and symbol.declaration.template is None
+
+
+def _paired_by(
+    key: _Key, gone: list[Symbol], come: list[Symbol], sides: Sides
+) -> tuple[list[Matched], list[Symbol], list[Symbol]]:
+    """Pair the symbols that have the same key. Return the pairs, and the old and new symbols that are left."""
+    waiting = {value: deque(same) for value, same in grouped(come, lambda s: key(s, sides.after)).items()}
+    pairs: list[Matched] = []
+    left = []
+    for old in gone:
+        same = waiting.get(key(old, sides.before))
+        if same and _may_be_in_both(old, same[0]):
+            pairs.append((old, same.popleft()))
+        else:
+            left.append(old)
+    taken = {id(new) for _, new in pairs}
+    return pairs, left, [new for new in come if id(new) not in taken]
+
+
+def _may_be_in_both(old: Symbol, new: Symbol) -> bool:
+    """Tell whether two symbols may be one though their files differ. Two source files may each have their own."""
+    are_local = is_translation_unit(old.file) and is_translation_unit(new.file)
+    is_moved = are_local and (old.file or "").rpartition("/")[2] != (new.file or "").rpartition("/")[2]
+    return not (is_moved and "static" in old.declaration.specifiers)
+
+
+def _paired_by_likeness(gone: list[Symbol], come: list[Symbol], sides: Sides) -> Iterator[Matched]:
+    pairs = (
+        Pair(old, new, sides)
+        for old in gone
+        for new in sides.nearest(come, sides.after, sides.before.of(old))
     )
-    for key in keys:
-        places = {key(symbol): place for place, symbol in come.items()}
-        for place, symbol in list(gone.items()):
-            if (partner := places.pop(key(symbol), None)) is not None:
-                yield gone.pop(place), come.pop(partner)
-    if len(gone) * len(new) + len(come) * len(old) > _MOST_PAIRS:
-        yield from ((symbol, None) for symbol in gone.values())
-        yield from ((None, symbol) for symbol in come.values())
-        return
-    pairs = {(a, b): Pair(was, now, sides) for a, was in gone.items() for b, now in come.items()}
-    ranked = sorted(
-        (places for places in pairs if _may_be_same(pairs[places])), key=lambda p: _rank(pairs[p])
-    )
-    for is_exact in (True, False):
-        for a, b in ranked:
-            if a in gone and b in come and (not is_exact or _is_same_overload(pairs[a, b])):
-                yield gone.pop(a), come.pop(b)
-        if is_exact:
-            for a, was in list(gone.items()):
-                if twin := next((now for now in new if _is_repeat(Pair(was, now, sides), was, now)), None):
-                    yield gone.pop(a), twin
-            for b, now in list(come.items()):
-                if any(_is_repeat(Pair(was, now, sides), now, was) for was in old):
-                    del come[b]
-    yield from ((symbol, None) for symbol in gone.values())
-    yield from ((None, symbol) for symbol in come.values())
-
-
-def _is_repeat(pair: Pair, spare: Member, kept: Member) -> bool:
-    """Tell whether `spare`, an overload with no match in the other release, only declares `kept` again."""
-    # Two source files may each have a function of their own with the same signature.
-    if spare.kind != kept.kind or (is_translation_unit(kept.file) and spare.file != kept.file):
-        return False
-    if (
-        spare.signature.count(",") != kept.signature.count(",")
-        and "<" not in spare.signature + kept.signature
-    ):
-        return False  # The numbers of parameters differ, so there is no need to parse the signatures.
-    return _is_same_overload(pair) and pair.was.constraints == pair.now.constraints
-
-
-def _is_same_overload(pair: Pair) -> bool:
-    if pair.was.unparsed or pair.now.unparsed:
-        return pair.was.unparsed == pair.now.unparsed
-    are_alike = (pair.was.parameters is None) == (pair.now.parameters is None)
-    return are_alike and have_same_parameters(pair.was, pair.now) and have_same_qualifiers(pair.was, pair.now)
+    taken: set[int] = set()
+    for pair in sorted(filter(_may_be_same, pairs), key=_rank):
+        if taken.isdisjoint((id(pair.old), id(pair.new))):
+            taken.update((id(pair.old), id(pair.new)))
+            yield pair.old, pair.new
+    yield from ((symbol, None) for symbol in gone if id(symbol) not in taken)
+    yield from ((None, symbol) for symbol in come if id(symbol) not in taken)
 
 
 def _may_be_same(pair: Pair) -> bool:
     """Tell whether the new symbol of a pair could be an edited version of the old one."""
     old, new = pair.old, pair.new
-    if old.file != new.file and is_translation_unit(old.file) and is_translation_unit(new.file):
-        return _is_same_overload(pair) and "static" not in pair.was.specifiers
-    if old.kind not in ("function", "friend") or new.kind not in ("function", "friend"):
+    are_local = is_translation_unit(old.file) and is_translation_unit(new.file)
+    if are_local and pair.sides.files.new_path(old.file) != new.file:
+        return False
+    if old.kind != new.kind and {old.kind, new.kind} & {"using", "guide"}:
+        return False
+    if not (is_function(old) and is_function(new)):
         return True
     is_specialization = pair.was.template == () or pair.now.template == ()
-    if is_specialization or "deleted" in pair.was.specifiers | pair.now.specifiers:
+    is_barred = "deleted" in pair.was.specifiers | pair.now.specifiers or "private" in (
+        old.access,
+        new.access,
+    )
+    if is_specialization or (is_barred and not old.access == new.access == "private"):
         return have_same_parameters(pair.was, pair.now)
     return special_role(old, pair.was) == special_role(new, pair.now)
 
 
 def _rank(pair: Pair) -> tuple[bool, bool, bool, float]:
     """Return a sort key that puts the pairs first whose symbols are most alike."""
-    old, new = pair.old, pair.new
     was, now = pair.was.parameters or (), pair.now.parameters or ()
     same_types = sum(a.type == b.type for a, b in zip(was, now, strict=False))
-    old_words, new_words = set(tokens_of(old.signature)), set(tokens_of(new.signature))
+    old_words, new_words = _words(pair.old), _words(pair.new)
     likeness = (
         2 * (same_types == len(was))
         + 2 * same_types / max(len(was), len(now), 1)
@@ -105,8 +148,14 @@ def _rank(pair: Pair) -> tuple[bool, bool, bool, float]:
         + 2 * len(old_words & new_words) / (len(old_words | new_words) or 1)
     )
     return (
-        old.kind != new.kind and not {old.kind, new.kind} <= CLASS_KINDS,
-        is_translation_unit(old.file) != is_translation_unit(new.file),
+        kind_of(pair.old) != kind_of(pair.new),
+        is_translation_unit(pair.old.file) != is_translation_unit(pair.new.file),
         pair.was.constraints != pair.now.constraints,
         -likeness,
     )
+
+
+def _words(symbol: Symbol) -> set[str]:
+    declaration = symbol.declaration
+    names = (each.name or each.form for whole in declaration.types for each in whole.walk())
+    return {*names, *(parameter.name for parameter in declaration.parameters or ())}

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from scraper.config import PathLike
-from scraper.cxx.code import is_c_family
 from scraper.errors import UsageError
+from scraper.model.sourcefiles import is_c_family
 from scraper.store.disk import walk
 
 _IDENTIFIER = re.compile(r"[^\W\d]\w*")

@@ -32,11 +32,13 @@ class Step(NamedTuple):
     """One change between two releases, with the symbols, files or includes that it concerns in each of them.
 
     The first item of `old` or `new` is the subject of the change, and the others are contained in it.
+    `is_ignored` says that the project's settings leave the change out.
     """
 
     change: Change
     old: list[Occurrence]
     new: list[Occurrence]
+    is_ignored: bool = False
 
 
 class Steps(NamedTuple):

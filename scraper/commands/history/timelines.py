@@ -6,7 +6,7 @@ from functools import cache
 from scraper.changes.gaps import Gaps
 from scraper.changes.public_files import PublicFiles
 from scraper.changes.records import Change
-from scraper.changes.relevance import is_ignored, mark_public
+from scraper.changes.relevance import Relevance
 from scraper.commands.history.occurrences import Occurrence, Step, Steps, occurrences, steps
 from scraper.commands.history.records import Event, Timeline
 from scraper.config.settings import IgnoreSettings
@@ -46,15 +46,15 @@ class NextRelease:
         changes = []
         if previous:
             before = open_release(previous)
-            found = steps(before, self._site)
+            found = self._steps_from(before)
             self._follow(found, before, after=previous if skips_a_gap else None)
-            changes = [step.change for step in found.changes if not is_ignored(step.change, self._ignore)]
+            changes = [step.change for step in found.changes if not step.is_ignored]
             # A thing whose page is readable again is compared with the last release that showed it.
             returning = (t for t in self._timelines if previous in t.gaps and not is_lost(t.page))
             for release in dict.fromkeys(timeline.last for timeline in returning if not timeline.removed):
                 if release != self._site.name:
                     earlier = open_release(release)
-                    self._follow(steps(earlier, self._site), earlier, after=release, gap=before)
+                    self._follow(self._steps_from(earlier), earlier, after=release, gap=before)
         for seen in occurrences(self._site):
             if _key(seen) not in self._shown:
                 self._show(seen, self._earlier_timeline(seen, is_added=False))
@@ -62,6 +62,16 @@ class NextRelease:
             if timeline.last != self._site.name and not timeline.removed and is_lost(timeline.page):
                 timeline.gaps.append(self._site.name)
         return changes
+
+    def _steps_from(self, old: Site) -> Steps:
+        """Compare an earlier release with this one, under the project's settings."""
+        found, relevance = steps(old, self._site), Relevance(old, self._site, self._public, self._ignore)
+        for step in found.changes:
+            relevance.mark_public(step.change)
+        return Steps(
+            [step._replace(is_ignored=relevance.is_ignored(step.change)) for step in found.changes],
+            found.pairs,
+        )
 
     def _follow(self, found: Steps, old: Site, after: str | None, gap: Site | None = None) -> None:
         """Add the changes between the release `old` and this one to each symbol's and file's history.
@@ -83,7 +93,6 @@ class NextRelease:
 
         continue_timelines([(was, now) for was, now in found.pairs if _identity(was) == _identity(now)])
         for step in found.changes:
-            mark_public(step.change, self._public)
             for seen in step.old:
                 if timeline := timeline_of(seen):
                     timeline.removed = timeline.removed if step.new else self._site.name
@@ -105,7 +114,7 @@ class NextRelease:
         change = step.change
         if change.rule == "deprecation-withdrawn":
             timeline.deprecated = timeline.advice = None
-        if is_ignored(change, self._ignore):
+        if step.is_ignored:
             return
         event = Event(
             self._site.name, change.change, change.level, change.old, change.new, change.rule, after=after

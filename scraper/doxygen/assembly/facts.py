@@ -1,54 +1,72 @@
-"""Takes from one page what is needed to list a site's members, source files and includes.
+"""Takes from one page or header what is needed to list a site's members, source files and includes.
 
-The slow step, parsing the source code that a page shows, is done here.
+The slow step, reading the source code, is done here.
 """
 
 import hashlib
 import re
+from itertools import chain, repeat
 
 import msgspec
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from scraper.cxx.code import Code, is_c_family
-from scraper.cxx.declared import Outline
-from scraper.cxx.outline import outline_of
+from scraper.cxx.lexer import significant_text, without_comments
+from scraper.cxx.sources import Source, read_alone
 from scraper.model.pages import Listing, Page
+from scraper.model.sourcefiles import is_c_family
 
-_SPACE_BETWEEN_WORDS = re.compile(r" (?<=\w )(?=\w)")
+_DIRECTIVE = re.compile(
+    rb"^[ \t]*+#[ \t]*+(?:include[ \t]*+[<\"]|ifndef[ \t]++\w++\s*+$|pragma once)", re.MULTILINE
+)
+_LONGEST_GAP = 10_000
 
 
 class ListingFacts(Struct, array_like=True, gc=False):
-    """The line count, hashes and declarations of a source file, read from the page that shows its code.
+    """The line count, hashes and declarations of a source file.
 
-    `outline` has its declarations, macros and includes. The other fields mean the same as in `SourceFile`.
+    `source` is None unless the file is C or C++. The other fields mean the same as in `SourceFile`.
     """
 
     lines: int
     text: str
     code: str
     private: str | None = None
-    outline: Outline = msgspec.field(default_factory=Outline)
+    source: Source | None = None
 
 
 class PageFacts(Page, kw_only=True):
     """A parsed page, reduced to what is needed to list a site's members, source files and includes.
 
-    `source` takes the place of any source code that it shows. `links` are the pages that it links to, which
-    must therefore exist.
+    `code` takes the place of any source code that it shows. `links` are the pages that it links to, which
+    must therefore exist. With `is_plain_file` it is no page, but a source file that serves as its own listing.
     """
 
     links: tuple[str, ...] = ()
-    source: ListingFacts | None = None
+    code: ListingFacts | None = None
+    is_plain_file: bool = False
 
 
 def facts_of(page: Page) -> PageFacts:
-    """Reduce a parsed page to what is needed to list members, files and includes, and parse its code."""
+    """Reduce a parsed page to what is needed to list members, files and includes, and read its code."""
     facts = PageFacts(**asdict(replace(page, mentions=[], indexed=[], listing=None)))
     if not page.is_excerpt:
         facts.links = _linked_pages(page)
-        facts.source = _listing_facts(page.name, page.listing) if page.listing else None
+        if listing := page.listing:
+            facts.code = _listing_facts(page.name, _source_text(listing), max(listing.numbers, default=0))
     return facts
+
+
+def facts_of_source(path: str, content: bytes) -> PageFacts | None:
+    """Read a file that is no page. Return None unless it is C or C++ in UTF-8 or an 8-bit encoding.
+
+    A file without an ending, such as `Eigen/Dense`, must have a directive. Otherwise it may be a `README`.
+    """
+    has_ending = "." in path.rpartition("/")[2]
+    if not is_c_family(path) or b"\0" in content or not (has_ending or _DIRECTIVE.search(content)):
+        return None
+    code = _listing_facts(path, content.decode("utf-8-sig", "backslashreplace"), len(content.splitlines()))
+    return PageFacts(path=path, kind="listing", name=path, title="", code=code, is_plain_file=True)
 
 
 def _linked_pages(page: Page) -> tuple[str, ...]:
@@ -59,19 +77,25 @@ def _linked_pages(page: Page) -> tuple[str, ...]:
     return tuple(sorted(link for link in links if link and link != page.path))
 
 
-def _listing_facts(file: str, listing: Listing) -> ListingFacts:
-    source = "\n".join(listing.lines)
-    lines = max(listing.numbers, default=0)
-    text = _digest(" ".join(source.split()))
+def _source_text(listing: Listing) -> str:
+    """Return a listing's text with an empty line for each that Doxygen left out, so that the numbers fit."""
+    parts, last_line, last_number = [], "", 0
+    for line, number in zip(listing.lines, chain(listing.numbers, repeat(0)), strict=False):
+        if number > last_number + 1:
+            parts += ["\\" * last_line.rstrip().endswith("\\")] * min(number - last_number - 1, _LONGEST_GAP)
+        parts.append(line)
+        last_line, last_number = line, max(number, last_number + 1)
+    return "\n".join(parts)
+
+
+def _listing_facts(file: str, text: str, lines: int) -> ListingFacts:
+    words = _digest(" ".join(text.split()))
     if not is_c_family(file):  # Another language has other comments, and its indentation may matter.
-        return ListingFacts(lines, text, _digest(*filter(None, map(str.rstrip, listing.lines))))
-    code = Code(source)
-    outline = outline_of(code)
-    # Only a space between two words counts.
-    marked = _SPACE_BETWEEN_WORDS.sub("\n", " ".join(code.text.split()))
-    digest = _digest(marked.replace(" ", "").replace("\n", " "), *code.literals)
-    private = _digest(*(f"{d.name} {d.signature}" for d in outline.declarations if d.access == "private"))
-    return ListingFacts(lines, text, digest, private, outline)
+        return ListingFacts(lines, words, _digest(*filter(None, map(str.rstrip, text.split("\n")))))
+    code = without_comments(text)
+    source = read_alone(code, file)
+    private = (f"{s.name} {s.signature}" for s in source.reading.symbols if s.access == "private")
+    return ListingFacts(lines, words, _digest(significant_text(code)), _digest(*private), source)
 
 
 def _digest(*texts: str) -> str:

@@ -1,12 +1,13 @@
 """Lists the source files of one site, and what each of them includes."""
 
-import posixpath
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import takewhile
 
 from msgspec.structs import replace
 
+from scraper.cxx.includes import IncludeTargets
+from scraper.cxx.parsing.reader import Reading
+from scraper.cxx.preprocessing.preprocessor import Included
 from scraper.doxygen.assembly.facts import PageFacts
 from scraper.model.links import stem_of
 from scraper.model.sourcefiles import Include, SourceFile
@@ -22,7 +23,8 @@ _SYSTEM_FOLDERS = frozenset(
 
 def without_build_folder(pages: list[PageFacts]) -> list[PageFacts]:
     """Return the pages with each absolute source path made relative to the folder of the build."""
-    folders = [page.name.split("/")[:-1] for page in pages if page.kind in ("file", "listing")]
+    sources = (page for page in pages if page.kind in ("file", "listing") and not page.is_plain_file)
+    folders = [page.name.split("/")[:-1] for page in sources]
     common = list(takewhile(lambda names: len(set(names)) == 1, zip(*folders, strict=False)))
     shared = [names[0] for names in common]
     if not shared or not (shared[0] in _SYSTEM_FOLDERS or shared[0].endswith(":") or len(shared) > 4):
@@ -47,32 +49,36 @@ def file_paths(pages: list[PageFacts]) -> dict[str, str]:
 def source_files_of(pages: list[PageFacts]) -> Iterator[SourceFile]:
     for file, page, listing in _pages_and_listings(pages):
         path = page.path if page else None
-        if listing and (facts := listing.source):
+        if listing and (facts := listing.code):
             yield SourceFile(file, path, listing.path, facts.lines, facts.text, facts.code, facts.private)
         else:
             yield SourceFile(file, path, listing.path if listing else None, None)
 
 
-def includes_of(pages: list[PageFacts]) -> Iterator[Include]:
-    """Yield each source file's includes as its page lists them, or from its code if the page lists none."""
-    paths = file_paths(pages)
+def includes_of(pages: list[PageFacts], readings: Mapping[str, Reading]) -> Iterator[Include]:
+    """Yield each source file's includes from its code, or as its page lists them if that was not read.
+
+    `readings` has the code by the file's path. Without them, the includes are just those that Doxygen saw.
+    """
+    paths, files = file_paths(pages), list(_pages_and_listings(pages))
+    found = {file: [Included(text, False) for text, _ in page.includes] for file, page, _ in files if page}
+    found |= {file: reading.includes for file, reading in readings.items()}
+    targets = IncludeTargets(dict.fromkeys(paths.values(), ()) | found)
     documented = {page.name for page in pages if page.kind == "file"}
-    by_name = defaultdict(list)
-    for path in set(paths.values()):
-        by_name[posixpath.basename(path)].append(path)
-    for _, page, listing in _pages_and_listings(pages):
+    for file, page, listing in files:
+        links = {text: paths.get(link or "") for text, link in page.includes} if page else {}
         rows = []
-        if page and page.includes:
+        if listing and file in readings:
+            for include in readings[file].includes:
+                target = targets.target(file, include, links.get(include.name))
+                rows.append(Include(file, include.name, target, (page or listing).path))
+        elif page:
             for text, link in page.includes:
-                target = paths.get(link or "")
                 # A page does not link to a file that has only a listing.
-                if not link and (meant := _file_meant(text, page.name, by_name[posixpath.basename(text)])):
-                    target = None if meant in documented else meant
-                rows.append(Include(page.name, text, target, page.path))
-        elif listing and listing.source:
-            for text in listing.source.outline.includes:
-                target = _file_meant(text, listing.name, by_name[posixpath.basename(text)])
-                rows.append(Include(listing.name, text, target, (page or listing).path))
+                meant = None if link else targets.target(file, Included(text, False))
+                rows.append(
+                    Include(file, text, links[text] or (None if meant in documented else meant), page.path)
+                )
         yield from dict.fromkeys(rows)
 
 
@@ -88,15 +94,3 @@ def _pages_and_listings(pages: list[PageFacts]) -> Iterator[tuple[str, PageFacts
             folder, _, ending = page.path.rpartition(stem or ".")
             yield page.name, page, listings.pop(f"{folder}{stem}_source{ending}", None)
     yield from ((listing.name, None, listing) for listing in listings.values())
-
-
-def _file_meant(include: str, including: str, candidates: list[str]) -> str | None:
-    """Return the file that an `#include` in the file `including` names, or None if that is unclear.
-
-    It is the file at that path relative to `including`, or else the only one whose path ends in `include`.
-    """
-    beside = posixpath.normpath(posixpath.join(posixpath.dirname(including), include))
-    if beside in candidates and beside != including:
-        return beside
-    ending = [path for path in candidates if f"/{path}".endswith(f"/{include}") and path != including]
-    return ending[0] if len(ending) == 1 else None

@@ -1,141 +1,170 @@
-"""Finds, for each member in Doxygen's tables, its declaration in the source code that the site shows."""
+"""Finds, for each row of Doxygen's tables, the declaration in the source code that it is about."""
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator
+from typing import NamedTuple
 
-from scraper.cxx.declared import Declared
-from scraper.cxx.parameters import parameters_of
-from scraper.cxx.qualified_names import qualified, split_scope
+from scraper.cxx.lookup.meanings import as_passed, without_scopes
+from scraper.cxx.lookup.scopes import Scopes
+from scraper.cxx.qualified_names import bare_name, qualified, split_scope
+from scraper.cxx.signatures import symbol_in_row
 from scraper.cxx.spacing import squeezed
-from scraper.model.members import CLASS_KINDS, Member
+from scraper.grouping import grouped
+from scraper.model.members import CLASS_KINDS, Member, Symbol
 from scraper.model.sourcefiles import is_translation_unit
 
-# Around a macro, Doxygen takes one of these kinds for another.
-_FAMILIES = {"variable": "function", "typedef": "function", **dict.fromkeys(CLASS_KINDS, "class")}
+# Around a macro, Doxygen takes a function, a variable, an alias and so on for one another.
+_FAMILIES = dict.fromkeys(CLASS_KINDS, "class") | {kind: kind for kind in ("enum", "define", "namespace")}
 _DROPPED_BY_DOXYGEN = re.compile(r"\b(?:typename|struct|class|enum|union) ")
-_TYPEDEF_OF_TAG = re.compile(r"typedef (?:struct|union|enum) (\w++) \w++")
-
-_Likeness = Callable[[Member | Declared], Hashable]
 
 
-def spelling(item: Member | Declared) -> str:
-    """Return a signature without spaces, and without the keywords that Doxygen may leave out."""
+class Match(NamedTuple):
+    """A row and the declaration that it is about. The less `doubt`, the better their names and types agree."""
+
+    row: Member
+    symbol: Symbol
+    doubt: int
+
+
+def matches(rows: list[Member], listed: Scopes) -> Iterator[Match]:
+    """Yield the declaration of each row that has one. Doxygen may have several rows for one declaration."""
+    candidates = _Candidates(listed)
+    for (key, family, _), same in grouped(rows, lambda r: (candidates.key_of(r), _family(r), r.file)).items():
+        if found := candidates.named(key, family, same[0]):
+            yield from _among_overloads(same, found, 0)
+        elif found := candidates.in_another_scope(same[0]):
+            yield from _among_overloads(same, found, len(_LIKENESSES) + 1)
+
+
+def _family(item: Member) -> str:
+    return _FAMILIES.get(item.kind, "")
+
+
+def _short_name(item: Member) -> str:
+    name = item.own_name
+    return squeezed(name) if name.startswith("operator") else name.partition("<")[0]
+
+
+class _Candidates:
+    """The declarations of a site, by the names under which Doxygen may list them."""
+
+    def __init__(self, listed: Scopes) -> None:
+        self._listed = listed
+        symbols = [symbol for same in listed.named.values() for symbol in same]
+        symbols += (symbol for symbol in listed.symbols if symbol.kind == "namespace")
+        self._by_key = grouped(symbols, lambda symbol: (self.key_of(symbol), _family(symbol)))
+        self._by_short_name = grouped(symbols, lambda symbol: (_short_name(symbol), _family(symbol)))
+        # TYPEDEF_HIDES_STRUCT names a struct or an enum after its typedef.
+        for alias in symbols:
+            if "tagged" in alias.declaration.specifiers and alias.declaration.type:
+                key = listed.key_of(alias)
+                tagged = listed.type_named(listed.behind_aliases(key))
+                if tagged and tagged.kind != "typedef" and listed.key_of(tagged) != key:
+                    self._by_key[key, _family(tagged)].append(tagged)
+                    for member in listed.members_of(tagged):
+                        self._by_key[qualified(key, member.own_name), _family(member)].append(member)
+
+    def key_of(self, item: Member) -> str:
+        if item.kind == "namespace":
+            return squeezed(item.name)
+        return qualified(self._listed.key(item.scope), squeezed(item.own_name))
+
+    def named(self, key: str, family: str, row: Member) -> list[Symbol]:
+        return [symbol for symbol in self._by_key.get((key, family), ()) if _may_be_in_file(row, symbol)]
+
+    def in_another_scope(self, row: Member) -> list[Symbol]:
+        """Return the declarations that a row may be about if Doxygen left out a namespace or made one up."""
+        namesakes = self._by_short_name.get((_short_name(row), _family(row)), ())
+        if row.kind == "namespace":
+            return [symbol for symbol in namesakes if _is_within(row.scope, symbol.scope)][:1]
+        found = [symbol for symbol in namesakes if row.file in (None, symbol.file, *symbol.also_in)]
+        return [symbol for symbol in found if self._has_like_scope(row, symbol)]
+
+    def _has_like_scope(self, row: Member, symbol: Symbol) -> bool:
+        owner = self._listed.owner_of(symbol)
+        if owner and owner.kind != "enum" and bare_name(row.scope) != bare_name(owner.name):
+            return False
+        if not owner and self._listed.type_named(self._listed.key(row.scope)) and row.kind != "enumvalue":
+            return False
+        return _is_within(row.scope, symbol.scope) or _is_within(symbol.scope, row.scope)
+
+
+def _may_be_in_file(row: Member, symbol: Symbol) -> bool:
+    """Tell whether a row of one file may be about a declaration of another, as a definition's row is."""
+    if row.file in (None, symbol.file, *symbol.also_in) or symbol.kind == "namespace":
+        return True
+    if is_translation_unit(symbol.file) or row.kind == "define":
+        return False
+    is_own = row.kind not in ("function", "variable") or "static " in row.signature
+    return not (is_translation_unit(row.file) and is_own)
+
+
+def _is_within(shorter: str, longer: str) -> bool:
+    """Tell whether one scope is another with some parts left out. Template arguments do not count."""
+    remaining = iter(_parts(longer))
+    return all(part in remaining for part in _parts(shorter))
+
+
+def _parts(scope: str) -> list[str]:
+    parts = []
+    while scope:
+        parts.append(bare_name(scope))
+        scope = split_scope(scope)[0]
+    return parts
+
+
+def _spelling(item: Member) -> Hashable:
     return squeezed(_DROPPED_BY_DOXYGEN.sub("", item.signature))
 
 
-def _is_specialization(item: Member | Declared) -> bool:
-    return item.signature.startswith(("template<>", "template "))
+def _types(item: Member) -> Hashable:
+    symbol = item if isinstance(item, Symbol) else symbol_in_row(item)
+    if not symbol or symbol.declaration.parameters is None:
+        return None
+    declaration = symbol.declaration
+    types = tuple(without_scopes(as_passed(parameter.type)) for parameter in declaration.parameters or ())
+    return declaration.template == (), "const" in declaration.specifiers, types
 
 
-def _template_and_types(item: Member | Declared) -> Hashable:
-    head = item.signature.partition(f" {split_scope(item.name)[1]}(")[0]
-    return squeezed(_DROPPED_BY_DOXYGEN.sub("", head)), _types_and_qualifiers(item)
-
-
-def _types_and_qualifiers(item: Member | Declared) -> Hashable:
-    parameters = parameters_of(item.signature, item.name)
-    return _is_specialization(item), parameters.types, parameters.qualifiers
-
-
-def _count(item: Member | Declared) -> Hashable:
-    return _is_specialization(item), len(parameters_of(item.signature, item.name).types)
+def _count(item: Member) -> Hashable:
+    types = _types(item)
+    return (*types[:2], len(types[2])) if isinstance(types, tuple) else None
 
 
 # Overloads are paired by the first of these on which they agree.
-_SURE: tuple[_Likeness, ...] = (spelling, _template_and_types, _types_and_qualifiers)
-_LIKELY = (*_SURE, _count)
+_LIKENESSES: tuple[Callable[[Member], Hashable], ...] = (_spelling, _types, _count)
 
 
-def matches(symbols: list[Member], listed: list[Declared]) -> dict[int, Declared]:
-    """Return the declaration of each member that has one, by the member's index in `symbols`."""
-    by_name, by_own_name = defaultdict(list), defaultdict(list)
-    aliases = _typedef_names(listed)
-    for declared in listed:
-        family = _FAMILIES.get(declared.kind, declared.kind)
-        own_name = split_scope(declared.name)[1]
-        names = {declared.name}
-        if aliases:
-            names.update(qualified(scope, own_name) for scope in aliases.get(declared.scope, ()))
-            names.update(aliases.get(declared.name, ()) if declared.has_body else ())
-        for name in names:
-            by_name[squeezed(name), family].append(declared)
-        by_own_name[squeezed(own_name), family, declared.file].append(declared)
-    groups = defaultdict(list)
-    for index, symbol in enumerate(symbols):
-        groups[squeezed(symbol.name), _FAMILIES.get(symbol.kind, symbol.kind), symbol.file].append(index)
-    found: dict[int, Declared] = {}
-    for (name, family, file), indexes in groups.items():
-        symbol = symbols[indexes[0]]
-        candidates = by_name.get((name, family)) or [
-            entry
-            for entry in by_own_name.get((squeezed(symbol.own_name), family, file or ""), ())
-            if _is_within(entry.scope, symbol.scope)
-        ]
-        if len(indexes) == len(candidates) == 1 and file in (None, candidates[0].file):
-            found[indexes[0]] = candidates[0]
-        elif candidates:
-            found |= _in_group({index: symbols[index] for index in indexes}, candidates, file)
-    return found
+def _among_overloads(rows: list[Member], symbols: list[Symbol], doubt: int) -> Iterator[Match]:
+    """Pair the rows of one name in one file with the declarations of that name.
 
-
-def _typedef_names(listed: list[Declared]) -> dict[str, list[str]]:
-    """Return the typedefs of each struct, union or enum. TYPEDEF_HIDES_STRUCT names it after one of them."""
-    names = defaultdict(list)
-    for declared in listed:
-        if declared.kind == "typedef" and (tagged := _TYPEDEF_OF_TAG.fullmatch(declared.signature)):
-            names[qualified(declared.scope, tagged[1])].append(declared.name)
-    return names
-
-
-def _is_within(written: str, shown: str) -> bool:
-    """Tell whether two scopes agree, apart from namespaces that are nameless or come from a macro."""
-    remaining = iter(squeezed(shown).split("::"))
-    parts = squeezed(written).split("::")
-    return all(part in remaining for part in parts if part and not (part.isupper() and "_" in part))
-
-
-def _in_group(
-    symbols: dict[int, Member], candidates: list[Declared], file: str | None
-) -> dict[int, Declared]:
-    """Pair the overloads of one name in one file. A header's declaration goes before a definition."""
-    own = [entry for entry in candidates if entry.file == file]
-    in_headers = [entry for entry in candidates if not is_translation_unit(entry.file)]
-    found: dict[int, Declared] = {}
-    if is_translation_unit(file):
-        shared = {index: symbol for index, symbol in symbols.items() if has_linkage(symbol)}
-        _pair(found, shared, [entry for entry in in_headers if not entry.has_body], _SURE)
-        _pair(found, symbols, own, _LIKELY)
-    else:
-        _pair(found, symbols, own or in_headers, _LIKELY)
-        _pair(found, symbols, in_headers if file else candidates, _SURE)
-    if len(symbols) == len(own) == 1 and not found:
-        return dict.fromkeys(symbols, own[0])
-    return found
-
-
-def has_linkage(symbol: Member) -> bool:
-    """Tell whether one file can declare this member and another define it."""
-    return symbol.kind in ("function", "variable") and "static " not in symbol.signature
-
-
-def _pair(
-    found: dict[int, Declared], symbols: dict[int, Member], entries: list[Declared], by: Sequence[_Likeness]
-) -> None:
-    """Match members with source declarations that no member has yet, and add the pairs to `found`.
-
-    `by` has the functions to try in turn. Two items match if a function gives both the same value.
+    A row that finds only a declaration which another row has taken is a second row for it.
     """
-    entries = sorted(entries, key=lambda entry: entry.is_conditional)
-    for likeness in by:
-        taken = {id(entry) for entry in found.values()}
-        entries = [entry for entry in entries if id(entry) not in taken]
-        left = [index for index in symbols if index not in found]
-        if not left or not entries:
+    file = rows[0].file
+    may_be_unlisted = is_translation_unit(file) and rows[0].kind == "function" and symbols[0].file != file
+    if len(symbols) == 1 and len(rows) == 1 and not may_be_unlisted:
+        yield Match(rows[0], symbols[0], doubt)
+        return
+    symbols = sorted(symbols, key=lambda symbol: (symbol.file != file, symbol.kind == "using"))
+    taken: set[int] = set()
+    for level, likeness in enumerate(_LIKENESSES):
+        alike, free = grouped(symbols, likeness), defaultdict(list)
+        for key, same in alike.items():
+            free[key] = [symbol for symbol in reversed(same) if id(symbol) not in taken]
+        left = []
+        for row in rows:
+            key = likeness(row)
+            if key is not None and (free[key] or (alike.get(key) and likeness is not _count)):
+                symbol = free[key].pop() if free[key] else alike[key][0]
+                taken.add(id(symbol))
+                yield Match(row, symbol, doubt + level)
+            else:
+                left.append(row)
+        if not (rows := left):
             return
-        waiting = defaultdict(list)
-        for entry in reversed(entries):
-            waiting[likeness(entry)].append(entry)
-        for index in left:
-            if alike := waiting.get(likeness(symbols[index])):
-                found[index] = alike.pop()
+    rest = [symbol for symbol in symbols if id(symbol) not in taken and not may_be_unlisted]
+    if len(rows) == len(rest) or (rest and rows[0].kind != "function"):
+        yield from (
+            Match(row, symbol, doubt + len(_LIKENESSES)) for row, symbol in zip(rows, rest, strict=False)
+        )

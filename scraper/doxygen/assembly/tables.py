@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import cast
 
+from msgspec.structs import replace
+
 from scraper.cxx.qualified_names import qualified, split_scope
 from scraper.doxygen.assembly.facts import PageFacts
 from scraper.doxygen.assembly.files import file_paths
@@ -49,10 +51,30 @@ def _scope_on_own_page(row: Row, scope: str) -> str:
     return row.within if f"{row.within}::".startswith(f"{scope}::") else qualified(scope, row.within)
 
 
+def _detailed_values(page: PageFacts) -> list[Row]:
+    """Return rows for the values of enums that only the details list, as under ENUM_VALUES_PER_LINE = 0."""
+    with_values = {row.within for row in page.rows if row.kind == "enumvalue"}
+    bare = {
+        r.anchor: r for r in page.rows if r.kind == "enum" and qualified(r.within, r.name) not in with_values
+    }
+    rows, enum = [], None
+    for section in page.sections if bare else ():
+        if not section.is_field:
+            enum = bare.get(section.anchor)
+        elif enum:
+            name, within = section.title, qualified(enum.within, enum.name)
+            rows.append(Row(name, within, "enumvalue", name, enum.access, page.path, section.anchor))
+    return rows
+
+
 class _Tables:
     """Turns the rows of all pages' member tables into members, and skips those that another page gave."""
 
     def __init__(self, pages: list[PageFacts]) -> None:
+        pages = [
+            replace(page, rows=[*page.rows, *more]) if (more := _detailed_values(page)) else page
+            for page in pages
+        ]
         self.paths = file_paths(pages)
         self.sections = {(page.path, section.anchor): section for page in pages for section in page.sections}
         self.groups = [page for page in pages if page.kind == "group"]

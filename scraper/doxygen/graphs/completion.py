@@ -31,7 +31,7 @@ def completed_graphs(
     )
     unreadable = {summary.page for summary in datasets.pages if summary.unreadable}
     files = _by_site((file.home, file) for file in datasets.source_files if file.home not in unreadable)
-    includes = _by_site((row.page, row) for row in datasets.includes)
+    includes = _by_site((row.page, row) for row in datasets.drawn_includes)
     include_graphs = _by_site((path, path) for path in paths if graph_kind(path) == "includes")
 
     # Sorted paths come nearly site by site, so only the last few sites are remembered.

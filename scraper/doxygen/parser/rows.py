@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import cast
 
-from scraper.cxx.code import Code
+from scraper.cxx.lexer import without_comments
 from scraper.cxx.qualified_names import split_scope
 from scraper.doxygen.parser.tree import Node, on_one_line, text_of
 from scraper.formats.markdown import plain_text
@@ -173,8 +173,7 @@ def _signature(kind: Kind, template: str, lead: str, name: str, spaced_rest: str
     if kind == "define" and joined:
         rest = rest[: rest.find(")") + 1]  # Only some versions list a macro's body.
     elif kind == "define":
-        code = Code(rest)  # This removes the comments.
-        rest = on_one_line(code.with_literals(code.text.removesuffix("\\")))
+        rest = on_one_line(without_comments(rest).removesuffix("\\"))
     elif kind == "friend" and not lead.startswith("friend"):
         lead = f"friend {lead}"
     elif kind != "function" and joined and _POINTER_TO.search(lead):

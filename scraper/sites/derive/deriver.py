@@ -33,6 +33,7 @@ from scraper.store.hashed_files import write_hashed
 from scraper.store.layout import DATA, NORMALIZED
 
 _BATCH = 100
+_encode = msgspec.json.Encoder(order="deterministic").encode
 
 
 class Derived(NamedTuple):
@@ -81,7 +82,8 @@ class Deriver:
         self._digests: dict[str, bytes] = {}
         self._unreadable: dict[str, str] = {}
         # The facts and the graphs of files wait in the cache, so that memory stays small.
-        self._with_facts: list[str] = []
+        self._pages: list[str] = []
+        self._sources: list[str] = []
         self._placed_late: set[str] = set()
 
     def add(self, path: str, blob: str) -> None:
@@ -95,15 +97,20 @@ class Deriver:
     def finish(self) -> Derived:
         """Wait for the queued files, then write the files that need the whole site, and the datasets.
 
-        If datasets are wanted and the site is not Doxygen's, nothing at all is written.
+        If datasets are wanted and the site is not Doxygen's, they are made from its C and C++ files, and there
+        is no cleaned copy. Without such files nothing at all is written.
         """
         try:
             self._submit_batch()
             while self._running:
                 self._take_derived()
-            if self._job.datasets and not any(file.from_doxygen for file in self._summaries.values()):
+            if not self._job.datasets or any(file.from_doxygen for file in self._summaries.values()):
+                derived = self._whole_site()
+            elif self._sources:
+                datasets = assemble(self._read_facts(self._sources), {})
+                derived = Derived(self._write_datasets(datasets, [], {}), {}, {})
+            else:
                 return Derived({}, {}, {})
-            derived = self._whole_site()
             self._cache.save()
             return derived
         finally:
@@ -139,7 +146,7 @@ class Deriver:
         if derived.unreadable:
             self._unreadable[path] = derived.unreadable
         if derived.facts:
-            self._with_facts.append(path)
+            (self._sources if derived.is_source else self._pages).append(path)
         return derived
 
     def _key(self, path: str) -> str:
@@ -158,7 +165,7 @@ class Deriver:
     def _whole_site(self) -> Derived:
         """Write the cleaned files and the datasets that depend on all files, and return the result."""
         sources, graphs = self._place_the_rest()
-        datasets = assemble(self._read_facts(), self._unreadable)
+        datasets = assemble(self._read_facts(self._pages), self._unreadable)
         while self._running:
             paths, work = self._running.popleft()
             for path, record in zip(paths, work.result(), strict=True):
@@ -196,11 +203,11 @@ class Deriver:
         sources = [source for source in layout.sources.values() if source.rule or source.failure]
         return sources, {layout.sources[path].normalized or path: path for path in layout.graphs}
 
-    def _read_facts(self) -> Iterator[list[PageFacts]]:
-        """Yield the cached results of parsing the pages, as one list for each Doxygen site."""
+    def _read_facts(self, paths: list[str]) -> Iterator[list[PageFacts]]:
+        """Yield the cached results of reading these pages or source files, as one list for each site."""
         decode = msgspec.msgpack.Decoder(PageFacts).decode
-        for _, paths in groupby(sorted(self._with_facts, key=site_of), site_of):
-            yield [decode(self._cached(self._job.key(path)).facts) for path in paths]
+        for _, same in groupby(sorted(paths, key=site_of), site_of):
+            yield [decode(self._cached(self._job.key(path)).facts) for path in same]
 
     def _write_datasets(
         self, datasets: Datasets, sources: list[Placement], graphs: dict[str, str]
@@ -213,6 +220,8 @@ class Deriver:
 
         rows: dict[str, Iterable[msgspec.Struct]] = {
             "members": datasets.symbols,
+            "declarations": datasets.declared,
+            "unread": datasets.unread,
             "includes": sorted(datasets.includes, key=lambda row: (row.file, row.include, row.page)),
             "files": datasets.source_files,
             "pages": datasets.pages,
@@ -226,4 +235,4 @@ class Deriver:
 
 
 def _line(row: msgspec.Struct) -> bytes:
-    return msgspec.json.encode(row) + b"\n"
+    return _encode(row) + b"\n"

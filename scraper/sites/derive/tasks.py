@@ -9,7 +9,7 @@ from typing import NamedTuple
 import msgspec
 
 from scraper.config.noise import NoiseSettings
-from scraper.doxygen.assembly import facts_of
+from scraper.doxygen.assembly import facts_of, facts_of_source
 from scraper.doxygen.noise.normalize import may_change, normalize_file
 from scraper.doxygen.noise.placement import FileSummary, Renames, early_path, summarize_file
 from scraper.doxygen.noise.stamps import without_release_stamps
@@ -57,6 +57,7 @@ class DerivedFile(msgspec.Struct, array_like=True, gc=False):
     - `facts` is a page's `PageFacts` as msgpack, and `markup` is a digest of the bytes they were parsed from.
     - `graph` is the file's `Graph` as JSON.
     - `unreadable` says why a page could not be parsed.
+    - `is_source` says that the facts are those of a C or C++ file, and not of a page.
     """
 
     summary: FileSummary
@@ -66,6 +67,7 @@ class DerivedFile(msgspec.Struct, array_like=True, gc=False):
     facts: bytes = b""
     graph: bytes = b""
     unreadable: str | None = None
+    is_source: bool = False
 
 
 class WaitingFile(NamedTuple):
@@ -127,6 +129,8 @@ def _derive_file(job: Job, path: str, blob: str, before: DerivedFile | None) -> 
             derived.markup, derived.facts = _facts(path, content, before)
         except UnreadableError as error:
             derived.unreadable = str(error)
+        if not derived.facts and (facts := facts_of_source(path, content)):
+            derived.facts, derived.is_source = msgspec.msgpack.encode(facts), True
     if place := early_path(derived.summary):
         derived.checksum = write_hashed(f"{job.normalized}/{place}", [result.content])
         if result.graph and job.datasets:

@@ -81,14 +81,21 @@ def pages_of(folder, edits, side, doxygen="doxygen"):
     return built(folder, files, doxygen, OPTIMIZE_OUTPUT_FOR_C="YES" if edits[0].language == "c" else "NO")
 
 
+def headers_of(folder, edits, side):
+    """Write one side of all these edits as a folder of headers, and return it."""
+    for edit in edits:
+        (folder / f"{edit.name}.h").write_text(edit.header(side))
+    return folder
+
+
 def compare_symbols(old, new):
-    """Return the result of `symbol_changes` for two folders of pages."""
+    """Return the result of `symbol_changes` for two folders of pages or of headers."""
     with SiteOpener(NoiseSettings(), 1) as opener:
         return symbol_changes(opener.folder("old", old), opener.folder("new", new))
 
 
 def changes_by_edit(edits, old, new):
-    """Compare two folders of pages, and return the changes by the name of the edit that caused them."""
+    """Compare two folders, and return the changes by the name of the edit that caused them."""
     found = {edit.name: [] for edit in edits}
     for change, _, _ in compare_symbols(old, new).changes:
         found[Path(change.file).stem if change.file else change.name.partition("::")[0]].append(change)

@@ -62,7 +62,7 @@ def test_a_case_gets_its_verdict(report, name):
         ("concept-removed", [("kiln::Fireable", "symbol-removed")]),
         ("module-export-dropped", [("heat", "export-removed")]),
         ("conditional-explicit", [("Box::Box", "signature-compatible")]),
-        ("hidden-by-preprocessor", [("lamp_on", "still-in-listing")]),
+        ("hidden-by-preprocessor", [("lamp_on", "condition-changed")]),
         ("inline-namespace-bump", [("kiln::v2", "inline-namespace-changed")]),
         ("struct-becomes-alias", [("Rack", "symbol-added"), ("Tray", "still-offered")]),
         ("collaboration-echo", [("Box::lid", "symbol-added"), ("Box::marks", "symbol-added")]),

@@ -5,7 +5,7 @@ import functools
 import pytest
 
 from scraper.changes.rules.table import RULES
-from tests.changes.rules.edits import TABLES, changes_by_edit, compiler_errors, pages_of
+from tests.changes.rules.edits import TABLES, changes_by_edit, compiler_errors, headers_of, pages_of
 from tests.support.doxygen import doxygen_of
 
 EDITS = [edit for table in TABLES.values() for edit in table]
@@ -23,6 +23,9 @@ def test_just_the_breaking_edits_break_their_use(language):
 @pytest.fixture(scope="module")
 def changes(once):
     def pages(language, side, version):
+        if version == "headers":
+            return once(f"edits-{language}-{side}", lambda folder: headers_of(folder, TABLES[language], side))
+
         def build(folder):
             pages_of(folder, TABLES[language], side, doxygen_of(version))
 
@@ -45,7 +48,7 @@ def described(edit, found):
 
 @pytest.mark.parametrize("edit", EDITS, ids=lambda edit: f"{edit.name}-{edit.rule}")
 def test_an_edit_gets_its_rule(changes, edit):
-    found = changes(edit, "1.9.4", "1.9.4")
+    found = changes(edit, "headers", "headers")
     if edit.rule == "none":
         assert not found, described(edit, found)
     else:
@@ -53,8 +56,10 @@ def test_an_edit_gets_its_rule(changes, edit):
         assert worst(change.level for change in found) == RULES[edit.rule].level, described(edit, found)
 
 
-@pytest.mark.parametrize("versions", [("1.9.1", "1.18.0"), ("1.13.2", "1.9.4")], ids="-".join)
-def test_the_levels_hold_across_a_change_of_doxygen(changes, versions):
+@pytest.mark.parametrize(
+    "versions", [("1.9.4", "1.9.4"), ("1.9.1", "1.18.0"), ("1.13.2", "1.9.4")], ids="-".join
+)
+def test_the_levels_are_the_same_from_pages(changes, versions):
     wrong = [
         described(edit, changes(edit, *versions))
         for edit in EDITS

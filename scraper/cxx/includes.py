@@ -1,0 +1,89 @@
+"""Works out which file of a site each `#include` names, without knowing the compiler's include path."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+
+from scraper.cxx.preprocessing.preprocessor import Included
+from scraper.grouping import grouped
+
+# A project may have a file that is named like one of these headers of the C library or of POSIX.
+_SYSTEM_HEADERS = frozenset(
+    f"{name}.h"
+    for names in (
+        "assert complex ctype errno fenv float inttypes limits locale math setjmp signal stdarg stdatomic",
+        "stdbool stddef stdint stdio stdlib string tgmath threads time uchar wchar wctype aio alloca dirent",
+        "dlfcn elf endian err error fcntl features fnmatch getopt glob grp iconv io link malloc memory netdb",
+        "poll process pthread pwd regex sched search semaphore spawn strings syslog termios unistd windows",
+    )
+    for name in names.split()
+)
+_SYSTEM_FOLDERS = ("sys/", "linux/", "asm/", "arpa/", "net/", "netinet/", "machine/", "bits/", "mach/")
+
+
+class IncludeTargets:
+    """Finds the file that an `#include` names. `includes` has those of each of the site's files, by its path.
+
+    A *root* is a folder that must be on the include path, since some include has no other way to its file.
+    """
+
+    def __init__(self, includes: Mapping[str, Iterable[Included]]) -> None:
+        self._by_name = grouped(sorted(includes), posixpath.basename)
+        self._roots: set[str] = set()
+        # A site may show its paths without the first folders that includes spell. This has the files that
+        # each such beginning leads to.
+        self._lost_starts: dict[str, set[str]] = defaultdict(set)
+        for include in {Included(*each[:2]) for found in includes.values() for each in found}:
+            if _is_of_system(include):
+                continue
+            if len(longer := self._ending_in(include.name)) == 1 and (
+                include.is_angled or "/" in include.name
+            ):
+                self._roots.add(longer[0].removesuffix(include.name))
+            elif not longer and (shorter := self._end_of(include.name)):
+                self._lost_starts[include.name.removesuffix(shorter)].add(shorter)
+
+    def target(self, file: str, include: Included, hint: str | None = None) -> str | None:
+        """Return the file that an include in `file` names, or None if the site lacks it or several fit.
+
+        `hint` is the file to which Doxygen linked the include, which settles a doubt.
+        """
+        name = posixpath.normpath(include.name.replace("\\", "/"))
+        beside = posixpath.normpath(posixpath.join(posixpath.dirname(file), name))
+        if not include.is_angled and beside != file and beside in self._by_name[posixpath.basename(name)]:
+            return beside
+        candidates = [path for path in self._ending_in(name) if path != file]
+        rooted = [path for path in candidates if path.removesuffix(name) in self._roots]
+        if _is_of_system(include):
+            return rooted[0] if len(rooted) == 1 else None
+        if len(candidates) == 1:
+            return candidates[0]
+        if hint or candidates:
+            return hint or _nearest(file, rooted or candidates)
+        shorter = self._end_of(name)
+        is_usual_start = shorter and len(self._lost_starts[name.removesuffix(shorter)]) > 1
+        return shorter if is_usual_start and shorter != file else None
+
+    def _ending_in(self, name: str) -> list[str]:
+        return [path for path in self._by_name[posixpath.basename(name)] if f"/{path}".endswith(f"/{name}")]
+
+    def _end_of(self, name: str) -> str | None:
+        """Return the longest of the site's paths in which this name ends."""
+        paths = (path for path in self._by_name[posixpath.basename(name)] if name.endswith(f"/{path}"))
+        return max(paths, key=len, default=None)
+
+
+def _is_of_system(include: Included) -> bool:
+    """Tell whether an include is written as that of a standard header, such as `<time.h>` or `<vector>`."""
+    name = include.name
+    is_standard_cxx = name.islower() and name.replace("_", "").isalpha()
+    return include.is_angled and (
+        name in _SYSTEM_HEADERS or name.startswith(_SYSTEM_FOLDERS) or is_standard_cxx
+    )
+
+
+def _nearest(file: str, paths: list[str]) -> str | None:
+    """Return the path that shares the most first folders with `file`, if only one does."""
+    by_depth = grouped(paths, lambda path: len(posixpath.commonprefix([path.split("/"), file.split("/")])))
+    nearest = by_depth[max(by_depth)]
+    return nearest[0] if len(nearest) == 1 else None
