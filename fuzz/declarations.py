@@ -1,11 +1,11 @@
 """Signatures through their parser and the rules: `python fuzz/declarations.py CORPUS -max_total_time=600`.
 
-Seed CORPUS with files of two signatures, a line each. A find belongs in tests/cxx/test_declarations.py.
+Seed CORPUS with files of two signatures, a line each. A find belongs in tests/cxx/test_signatures.py.
 """
 
 import atheris
 
-with atheris.instrument_imports(include=["scraper", "cxxheaderparser"]):
+with atheris.instrument_imports(include=["scraper"]):
     from tests.changes.rules.odd_symbols import KINDS, compare_signatures
 
 from harness import fuzz

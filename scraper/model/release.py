@@ -71,7 +71,8 @@ class Manifest(Struct, frozen=True, kw_only=True):
     - `odd_modes` has, by path, what `tree` holds beyond `files`: folders without files, and unusual modes
       such as 040000 or 100664. It is usually null.
     - `complete` is false for a partial release, which has only some of the files.
-    - `derived` says which rules made `normalized/` and `data/`, and is null if neither was made.
+    - `derived` says which rules made `normalized/` and `data/`, and is null if neither was made. A folder
+      of headers has only `data/`.
       `derived_size` is the number of bytes in those two folders.
     - `doxygen` says whether the rules found Doxygen's output among the files, and is null if they have not
       looked.

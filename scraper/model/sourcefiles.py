@@ -58,6 +58,11 @@ def is_c_family(path: str) -> bool:
     return not dot or ending.lower() in _C_FAMILY
 
 
+def has_code_ending(path: str) -> bool:
+    """Tell whether a file's name ends as that of a C or C++ file does."""
+    return "." in path.rpartition("/")[2] and is_c_family(path)
+
+
 def is_translation_unit(file: str | None) -> bool:
     """Tell whether a file is compiled by itself, as a `.cpp` file is and a header is not."""
     return (file or "").endswith(_TRANSLATION_UNITS)

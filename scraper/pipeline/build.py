@@ -99,7 +99,7 @@ class Build:
             **msgspec.structs.asdict(origin),
             complete=self._slot.complete,
             derived=derivation(self._project.noise) if checksums else None,
-            doxygen=bool(checksums) if derived else None,
+            doxygen=derived.is_doxygen if derived else None,
             blame=sorted(blame_globs),
             only=sorted(only),
             files=[records[path] for path in sorted(records)],

@@ -8,6 +8,7 @@ from scraper.config.noise import derivation
 from scraper.errors import MissingFilesError, ScraperError, UsageError
 from scraper.fetchers.source import ROUTES, Route
 from scraper.model.release import FileProblem, Manifest
+from scraper.model.sourcefiles import has_code_ending
 from scraper.pipeline.results import FetchedRelease, Status
 from scraper.release_names import LATEST
 from scraper.store.layout import Slot, checked_release
@@ -66,8 +67,10 @@ class Request(NamedTuple):
 
         That is so if they are wanted, and are absent or were made with other rules.
         """
-        is_current = manifest.derived == derivation(self.project.noise) or manifest.doxygen is False
-        return not self.files_only and not is_current
+        if self.files_only or manifest.derived == derivation(self.project.noise):
+            return False
+        is_plain = manifest.doxygen is False and manifest.derived is None
+        return not is_plain or any(has_code_ending(file.path) and not file.target for file in manifest.files)
 
 
 def release_result(

@@ -55,7 +55,9 @@ class SiteOpener(ExitStack):
         if isinstance(found, Release):
             return self.release(found)
         if not found.is_dir():
-            raise UsageError(f"{given} is a file; give a fetched release or a folder of Doxygen's output")
+            raise UsageError(
+                f"{given} is a file; give a fetched release or a folder of Doxygen's output or of headers"
+            )
         return self.folder(printable(os.fspath(given)), found)
 
     def release(self, release: Release) -> Site:

@@ -6,12 +6,12 @@ from scraper.changes.render import render
 from scraper.changes.reports import compare_sites
 from scraper.commands.diff.api import diff
 from scraper.config.noise import NoiseSettings
-from scraper.cxx.parameters import parameters_text
 from scraper.cxx.spacing import squeezed
 from scraper.sites.opener import SiteOpener
 from tests.changes.support import checked, differing_files, gist, total
 from tests.doxygen.assembly.sites import armnn_truth
 from tests.doxygen.assembly.xml_truth import CLASSES, key_of
+from tests.support.parameters import parameters_text
 from tests.support.tools import run, shared
 
 

@@ -50,8 +50,10 @@ def graph_of(site: Site) -> IncludeGraph:
 
 def answer_for_site(site: Site, question: Question) -> IncludesResult:
     """Answer a question about a site's includes, with notes on anything that the site is missing."""
-    if not site.is_doxygen:
-        raise UsageError(f"{site.name} has no pages of Doxygen's; give the folder that holds its index.html")
+    if not site.has_datasets:
+        raise UsageError(
+            f"{site.name} has no pages of Doxygen's and no headers; give the folder that holds its index.html"
+        )
     graph = graph_of(site)
     if not graph.lines:
         raise UsageError(f"{site.name} documents no source files, so it has no includes")

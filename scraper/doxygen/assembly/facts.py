@@ -14,7 +14,7 @@ from msgspec.structs import asdict, replace
 from scraper.cxx.lexer import significant_text, without_comments
 from scraper.cxx.sources import Source, read_alone
 from scraper.model.pages import Listing, Page
-from scraper.model.sourcefiles import is_c_family
+from scraper.model.sourcefiles import has_code_ending, is_c_family
 
 _DIRECTIVE = re.compile(
     rb"^[ \t]*+#[ \t]*+(?:include[ \t]*+[<\"]|ifndef[ \t]++\w++\s*+$|pragma once)", re.MULTILINE
@@ -62,8 +62,7 @@ def facts_of_source(path: str, content: bytes) -> PageFacts | None:
 
     A file without an ending, such as `Eigen/Dense`, must have a directive. Otherwise it may be a `README`.
     """
-    has_ending = "." in path.rpartition("/")[2]
-    if not is_c_family(path) or b"\0" in content or not (has_ending or _DIRECTIVE.search(content)):
+    if not is_c_family(path) or b"\0" in content or not (has_code_ending(path) or _DIRECTIVE.search(content)):
         return None
     code = _listing_facts(path, content.decode("utf-8-sig", "backslashreplace"), len(content.splitlines()))
     return PageFacts(path=path, kind="listing", name=path, title="", code=code, is_plain_file=True)

@@ -18,6 +18,7 @@ from scraper.doxygen.graphs.completion import completed_graphs
 from scraper.doxygen.noise.placement import FileSummary, Placement, lay_out
 from scraper.model.graphs import Graph
 from scraper.model.links import site_of
+from scraper.model.sourcefiles import has_code_ending
 from scraper.sites import fingerprints
 from scraper.sites.derive.tasks import (
     DerivedFile,
@@ -42,11 +43,13 @@ class Derived(NamedTuple):
     - `checksums` has the SHA-256 of each written file, by its path below the output folder.
     - `failures` says, by path, why a file could not be normalized and was copied as it is.
     - `unreadable` says, by path, why a page's declarations are unknown.
+    - `is_doxygen` is false if the files are not Doxygen's output, such as a folder of headers.
     """
 
     checksums: dict[str, str]
     failures: dict[str, str]
     unreadable: dict[str, str]
+    is_doxygen: bool = False
 
 
 class Deriver:
@@ -106,7 +109,7 @@ class Deriver:
                 self._take_derived()
             if not self._job.datasets or any(file.from_doxygen for file in self._summaries.values()):
                 derived = self._whole_site()
-            elif self._sources:
+            elif self._sources or any(map(has_code_ending, self._summaries)):
                 datasets = assemble(self._read_facts(self._sources), {})
                 derived = Derived(self._write_datasets(datasets, [], {}), {}, {})
             else:
@@ -178,7 +181,7 @@ class Deriver:
         for path, digest in self._digests.items():
             checksums[f"{NORMALIZED}/{moved.get(path, path)}"] = digest.hex()
         failures = {source.path: source.failure for source in sources if source.failure}
-        return Derived(checksums, failures, unreadable)
+        return Derived(checksums, failures, unreadable, is_doxygen=True)
 
     def _place_the_rest(self) -> tuple[list[Placement], dict[str, str]]:
         """Decide every file's path in `normalized/`, and start writing the files that had to wait for that.

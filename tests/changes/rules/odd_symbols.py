@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import get_args
 
 from scraper.changes.symbols.compare import symbol_changes
+from scraper.cxx.signatures import symbol_in_row
 from scraper.model.members import BaseClass, Kind, Member
 from scraper.sites.site import Site
 from scraper.store.folder_handle import FolderHandle
@@ -16,7 +17,8 @@ KINDS = get_args(Kind)
 def site_of(*symbols):
     nothing = CheckedFolder(FolderHandle(Path(os.devnull)), {})
     site = Site("side", [], {}, nothing, nothing)
-    site.symbols = list(symbols)
+    site.declared = list(filter(None, map(symbol_in_row, symbols)))
+    site.symbols = [each.as_member() for each in site.declared]
     return site
 
 

@@ -12,12 +12,12 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from scraper.cxx.parameters import parameters_text
 from scraper.cxx.qualified_names import split_scope
 from scraper.cxx.spacing import squeezed
 from scraper.doxygen.parser import read_page
 from scraper.formats.markdown import plain_text
 from tests.doxygen.assembly.xml_truth import SPECIFIERS, base_key, key_of
+from tests.support.parameters import parameters_text
 
 MACRO = r"[A-Z][A-Z0-9]*_[A-Z0-9_]+"
 # A call before any parameter list, or a macro beside a class's name.

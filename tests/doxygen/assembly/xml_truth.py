@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from scraper.cxx.parameters import parameters_in
 from scraper.cxx.qualified_names import qualified, split_scope
 from scraper.cxx.spacing import squeezed
+from tests.support.parameters import parameters_key
 
 CLASSES = ("class", "struct", "union", "interface", "concept")
 FLAGS = ("static", "const", "explicit", "inline", "constexpr", "mutable", "strong", "final")
@@ -38,8 +38,7 @@ class Entry(NamedTuple):
 
 def key_of(name, kind, access, parameters):
     """Declarations are the same if these agree. Parameters count by their types, without scopes."""
-    shape = parameters_in(parameters) if kind == "function" else None
-    return squeezed(name), kind, access, shape and (shape.types, shape.qualifiers)
+    return squeezed(name), kind, access, parameters_key(parameters) if kind == "function" else None
 
 
 def base_key(name, access, is_virtual):

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from scraper.changes.symbols.compare import symbol_changes
-from scraper.cxx.declarations import declaration_of
+from scraper.cxx.signatures import symbol_in_row
 from scraper.model.declaration import Parameter, Type
 from tests.changes.rules.odd_symbols import KINDS, compare_signatures, site_of, symbol
 
@@ -13,7 +13,7 @@ INT = Type("name", "int")
 
 
 def parsed(signature, kind="function", name="f"):
-    return declaration_of(symbol(name, kind, signature))
+    return symbol_in_row(symbol(name, kind, signature)).declaration
 
 
 def test_the_parts_of_a_function():

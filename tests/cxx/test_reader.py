@@ -4,14 +4,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scraper.cxx.declared import Macro
-from scraper.cxx.deprecation import Deprecations
-from scraper.cxx.outline import outline_of
-from scraper.cxx.parameters import parameters_in
+from scraper.cxx.lexer import without_comments
+from scraper.cxx.parsing.reader import read_code
+
+
+def read(source):
+    return read_code(without_comments(source), "a.h")
 
 
 def declared(source):
-    return [f"{d.kind} {d.name}: {d.signature}" for d in outline_of(source).declarations]
+    symbols = (s for s in read(source).symbols if "forward" not in s.declaration.specifiers)
+    return [f"{s.kind} {s.name}: {s.signature}" for s in symbols]
 
 
 @pytest.mark.parametrize(
@@ -63,7 +66,7 @@ def test_what_a_source_declares(source, expected):
 def test_access_and_specifiers():
     source = """export namespace a::inline b { class C final { C(); virtual void f() const = 0;
         protected slots: explicit(false) C(int) noexcept {} public: static constexpr int n = 1; }; }"""
-    assert [(d.name, d.access, " ".join(d.specifiers)) for d in outline_of(source).declarations] == [
+    assert [(d.name, d.access, " ".join(d.specifiers)) for d in read(source).symbols] == [
         ("a", "public", "export"),
         ("a::b", "public", "export inline"),
         ("a::b::C", "public", "export final"),
@@ -82,7 +85,7 @@ def test_access_and_specifiers():
     ],
 )
 def test_a_constraint_is_part_of_the_template_wherever_it_stands(source):
-    (function,) = outline_of(source).declarations
+    (function,) = read(source).symbols
     assert function.template.replace(" ", "") == "template<classT>requiresA<T>&&(B<T>)"
 
 
@@ -100,82 +103,18 @@ def test_a_constraint_is_part_of_the_template_wherever_it_stands(source):
     ],
 )
 def test_what_deprecates(annotation, message):
-    macros = [Macro("OLD", "v, m", "[[deprecated(m)]]"), Macro("OLDER", "", 'OLD("2", "Fixed")')]
-    assert Deprecations(macros).message([annotation]) == message
+    macros = '#define OLD(v, m) [[deprecated(m)]]\n#define OLDER OLD("2", "Fixed")\n'
+    assert read(f"{macros}{annotation} void f();").symbols[0].deprecated == message
 
 
-def test_two_spellings_of_a_parameter_list():
-    same = parameters_in("(const std::string &name, const int n = f(1, 2), struct P *) const")
-    assert same == parameters_in("(string const &name, int n, P *) const override")
-    assert same.types != parameters_in("(string &name, int n, P *)").types
-
-
-PIECES = [
-    *(
-        "(",
-        ")",
-        "{",
-        "}",
-        "<",
-        ">",
-        "[",
-        "]",
-        "[[",
-        ";",
-        ":",
-        "::",
-        ",",
-        "=",
-        "*",
-        "~",
-        '"',
-        "'",
-        "\n",
-        "/*",
-        "\\",
-    ),
-    *(
-        "a",
-        "A_B",
-        "a<",
-        "a::",
-        "a(",
-        "A_B(",
-        "A_B\n",
-        "x{}",
-        "int ",
-        "class ",
-        "enum ",
-        "namespace ",
-        "template<",
-    ),
-    *(
-        "operator",
-        "friend ",
-        "using ",
-        "typedef ",
-        "requires ",
-        "concept ",
-        "public:",
-        'R"(',
-        "\x01",
-        "explicit(",
-    ),
-    *(
-        "\n#if a\n",
-        "\n#else\n",
-        "\n#endif\n",
-        "\n#define a",
-        "\n#include ",
-        "struct a{",
-        "namespace a{",
-        '"7"',
-    ),
-]
+PIECES = [*"(){}<>[];:,=*~\"'\n\\\x01", "[[", "::", "/*", 'R"(', '"7"']
+PIECES += ["a", "A_B", "a<", "a::", "a(", "A_B(", "A_B\n", "x{}", "int ", "class ", "enum ", "namespace "]
+PIECES += ["template<", "operator", "friend ", "using ", "typedef ", "requires ", "concept ", "public:"]
+PIECES += ["\n#if a\n", "\n#else\n", "\n#endif\n", "\n#define a", "\n#include ", "struct a{", "namespace a{"]
+PIECES += ["explicit("]
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=30))
 def test_any_jumble_is_read(pieces):
-    for found in outline_of("".join(pieces)).declarations:
+    for found in read("".join(pieces)).symbols:
         assert found.name.startswith(found.scope)
-        parameters_in(found.signature)
