@@ -53,7 +53,7 @@ class Gaps:
         unreadable |= stems({*other.pages}) if self._is_all_lost else set()
         self._stems, self._folder = unreadable | absent, folder
         # In a folder of headers, these are the paths of the lost files and folders.
-        self._paths = set() if site.is_doxygen else {*unread_code(site), *site.unreadable}
+        self._paths = set() if site.is_doxygen else {*unread_code(site), *site.unreadable, *site.pieces}
         if not site.is_doxygen and not site.complete:
             self._paths |= other.raw_files.keys() - site.raw_files.keys()
         self.exist = bool(self._stems or self._paths) or self._is_all_lost

@@ -3,7 +3,7 @@
 import posixpath
 
 from scraper.gitobjects import SYMLINK
-from scraper.model.sourcefiles import is_translation_unit
+from scraper.model.sourcefiles import has_code_ending, is_translation_unit
 from scraper.sites.site import Site
 
 _HEADER_ENDINGS = (
@@ -25,7 +25,7 @@ _IS_LINK = "it is a symbolic link, which is not followed; copy the folder with `
 
 def is_header_folder(site: Site) -> bool:
     """Tell whether a site's declarations were read from C and C++ files, because it has no Doxygen page."""
-    return not site.is_doxygen and bool(site.source_files)
+    return not site.is_doxygen and (bool(site.source_files) or any(map(has_code_ending, site.pieces)))
 
 
 def are_of_different_kinds(old: Site, new: Site) -> bool:
@@ -62,8 +62,8 @@ def unread_code(site: Site) -> dict[str, str]:
         # A link that is named like `lib` or `lib-1.0` may lead to a folder of headers.
         if file.mode == SYMLINK and (is_code or not _ending(path).isalpha()):
             reasons[path] = _IS_LINK
-        elif is_code and path not in read:
-            reasons[path] = "it can't be read as C or C++"
+        elif is_code and path not in read and path not in site.pieces:
+            reasons[path] = "it can't be read as C or C++: it holds NUL bytes, as a file in UTF-16 does"
     return reasons
 
 

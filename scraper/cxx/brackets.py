@@ -9,7 +9,7 @@ T = TypeVar("T", list[str], Tokens)
 
 OPENERS, CLOSERS = frozenset("([{"), frozenset(")]}")
 _STARTS_A_GROUP = OPENERS | {"<"}
-# A `<` after one of these words compares.
+# A `<` after one of these members of a template compares, as in `A<T>::value < 3`.
 _NO_TEMPLATES = frozenset({"value", "size", "digits"})
 
 
@@ -33,7 +33,8 @@ def group_end(tokens: Sequence[str], start: int) -> int:
 def opens_arguments(tokens: Sequence[str], place: int) -> bool:
     """Tell whether the `<` at this place follows something that may be a template."""
     before = tokens[place - 1] if place else ""
-    return (before.isidentifier() and before not in _NO_TEMPLATES) or before.startswith("operator")
+    is_constant = before in _NO_TEMPLATES and place > 2 and tokens[place - 3] == ">"
+    return (before.isidentifier() and not is_constant) or before.startswith("operator")
 
 
 def _angles_end(tokens: Sequence[str], start: int) -> int:

@@ -30,6 +30,7 @@ PageKind = Literal[
 MentionKind = Literal["inherited", "compound", "tooltip", "reference", "area", "entry", "row", "include"]
 
 ABSENT = "other pages link to it, but it is absent"
+_LONGEST_GAP = 10_000
 
 
 class PageSummary(Struct, frozen=True, gc=False):
@@ -116,6 +117,18 @@ class Listing(Struct, array_like=True, gc=False):
 
     lines: list[str]
     numbers: list[int]
+
+    @property
+    def text(self) -> str:
+        """Return the text with empty lines for the comments that Doxygen dropped, so each line keeps its number."""
+        lines: list[str] = []
+        for number, line in zip(self.numbers, self.lines, strict=True):
+            gap = number - 1 - len(lines)
+            # An empty line after a backslash would end a macro.
+            if gap <= _LONGEST_GAP and not (lines and lines[-1].endswith("\\")):
+                lines += [""] * gap
+            lines.append(line)
+        return "".join(f"{line}\n" for line in lines)
 
 
 class Page(Struct, kw_only=True, omit_defaults=True, gc=False):

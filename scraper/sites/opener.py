@@ -2,7 +2,7 @@
 
 import os
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from concurrent.futures import Executor
 from contextlib import ExitStack, closing
 from functools import cached_property
@@ -100,8 +100,8 @@ class SiteOpener(ExitStack):
 
     def collected(self, files: ScratchFiles, *, excerpt: bool = False) -> Site:
         """Open the files from a URL or a diff as a site. With `excerpt`, they are only the changed ones."""
-        site = self._derived(files.name, files.folder, files.entries, files.targets)
-        site.unreadable, site.excerpt = dict(files.missing), excerpt
+        site = self._derived(files.name, files.folder, files.entries, files.targets, pieces=files.pieces)
+        site.unreadable, site.excerpt, site.pieces = dict(files.missing), excerpt, files.pieces
         return site
 
     def _derived(
@@ -111,6 +111,7 @@ class SiteOpener(ExitStack):
         entries: Entries,
         targets: dict[str, bytes],
         exact: CheckedFolder | None = None,
+        pieces: Container[str] = (),
     ) -> Site:
         """Clean and parse the files below `root` into a temporary folder, and return them as a site."""
         from scraper.sites.derive.deriver import Deriver
@@ -124,7 +125,7 @@ class SiteOpener(ExitStack):
                     if exact:
                         exact.read(path)  # This raises for a damaged file, which deriving would trust.
                     deriver.add(path, blob)
-            derived = CheckedFolder(FolderHandle(into), deriver.finish().checksums)
+            derived = CheckedFolder(FolderHandle(into), deriver.finish(pieces).checksums)
         exact = exact or CheckedFolder(FolderHandle(root), {path: blob for path, _, blob in listing}, blob_id)
         return Site(name, listing, targets, exact, derived)
 

@@ -26,10 +26,11 @@ _FURTHEST_LINE = 1_000_000
 
 
 class _Version(NamedTuple):
-    """A file before or after the diff."""
+    """A file before or after the diff. With `is_piece` it is plain text of which only some lines are known."""
 
     content: bytes
     mode: str = FILE
+    is_piece: bool = False
 
 
 def patch_sides(
@@ -66,7 +67,8 @@ def patch_sides(
     sides = ScratchFiles(f"before {Path(name).name}", scratch), ScratchFiles("after", scratch)
     for side, versions in zip(sides, (old, new), strict=True):
         for path, version in versions.items():
-            side.add(path, *version)
+            side.add(path, version.content, version.mode)
+        side.pieces = {path for path, version in versions.items() if version.is_piece}
     sides[1].missing |= unreadable
     return sides
 
@@ -126,7 +128,8 @@ def _shown(patch: FilePatch) -> tuple[_Version, _Version]:
     if not patch.hunks:
         # All that is known is whether the content differs. The NUL keeps this from being shown as text.
         same = f"\0{patch.old_path}".encode(errors="replace")
-        return _Version(same), _Version(same + b"\0" if patch.is_binary else same)
+        after = same + b"\0" if patch.is_binary else same
+        return _Version(same, is_piece=True), _Version(after, is_piece=True)
     lines = b"".join(line for hunk in patch.hunks for line in hunk.lines)
     is_graph = path.endswith((".svg", ".map")) and (graph_kind(path) != "other" or b'class="node"' in lines)
     is_index = path.endswith(".js") and (stem_of(path) == "searchdata" or _INDEX_SCRIPT.search(lines))
@@ -160,4 +163,4 @@ def _text_excerpt(patch: FilePatch) -> _Version:
     for hunk in patch.hunks:
         lines += [b"\n"] * (min(hunk.old_start, _FURTHEST_LINE) - len(lines))
         lines += hunk.old
-    return _Version(b"".join(lines))
+    return _Version(b"".join(lines), is_piece=True)

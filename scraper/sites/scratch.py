@@ -12,7 +12,8 @@ class ScratchFiles:
     """A new temporary folder below `scratch`, with a list of the files that were added to it.
 
     Only regular files are on disk: `targets` has what each link or submodule points to. `missing` says, by
-    path, why a file that belongs here could not be fetched or written.
+    path, why a file that belongs here could not be fetched or written. Of the files in `pieces`,
+    only the lines that a diff shows are known.
     """
 
     def __init__(self, name: str, scratch: Path) -> None:
@@ -21,6 +22,7 @@ class ScratchFiles:
         self.entries: list[Entry] = []
         self.targets: dict[str, bytes] = {}
         self.missing: dict[str, str] = {}
+        self.pieces: set[str] = set()
         self._writer = UserFolder(self.folder, force=False)
 
     def add(self, path: str, content: bytes, mode: str = FILE) -> None:

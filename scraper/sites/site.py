@@ -13,7 +13,7 @@ from scraper.model.graphs import Graph
 from scraper.model.links import site_of
 from scraper.model.members import Member, Symbol, UnreadCode
 from scraper.model.pages import Page, PageKind, PageSummary
-from scraper.model.sourcefiles import Include, SourceFile
+from scraper.model.sourcefiles import Include, SourceFile, has_code_ending
 from scraper.store.layout import DATA, NORMALIZED
 from scraper.store.published import CheckedFolder
 
@@ -71,6 +71,8 @@ class Site:
         self.complete = True
         # One side of a raw diff is an excerpt: it lacks just the files that are the same on both sides.
         self.excerpt = False
+        # Of these files, which are no pages, only the lines that a raw diff shows are known.
+        self.pieces: set[str] = set()
         # This says, by path, why a file's content can't be relied on.
         self.unreadable: dict[str, str] = {}
         self._entries, self._targets = entries, targets
@@ -130,8 +132,8 @@ class Site:
         return not self.excerpt and not self.source_files and not self.symbols
 
     def is_shown_in_part(self, path: str) -> bool:
-        """Tell whether only some lines of a page are known, as when it came from a diff alone."""
-        return is_excerpt(self.read_raw(path))
+        """Tell whether only some lines of a page or a header are known, as when it came from a diff alone."""
+        return has_code_ending(path) if path in self.pieces else is_excerpt(self.read_raw(path))
 
     def read(self, path: str) -> bytes:
         """Return the content of the file at this path in `files/`, without noise such as build dates."""

@@ -24,7 +24,9 @@ def test_armnn_agrees_with_the_xml(site, once):
     report = between(site, "armnn", "23.08", "23.11")
     was, now = (armnn_truth(site, once, release) for release in ("23.08", "23.11"))
 
-    classes = {squeezed(c.name) for c in report.changes if c.subject == "class"}
+    # The XML lacks what no page shows: static functions, anonymous namespaces and what macros declare.
+    shown = [change for change in report.changes if "_source." not in (change.page or "")]
+    classes = {squeezed(c.name) for c in shown if c.subject == "class"}
     assert classes == {key[0] for key in was.entries.keys() ^ now.entries.keys() if key[1] in CLASSES}
     assert len(classes) == 17
 
@@ -35,10 +37,12 @@ def test_armnn_agrees_with_the_xml(site, once):
     }
     assert len(includes) == 87
 
-    members = [change for change in report.changes if change.subject == "member"]
+    members = [change for change in shown if change.subject == "member"]
     owners = (*classes, *(squeezed(change.name) for change in members if change.members))
+    # An explicit instantiation, whose name ends in `>`, declares nothing new.
     old_keys, new_keys = (
-        {(key[0], key[3]) for key in truth.entries if key[1] not in CLASSES} for truth in (was, now)
+        {(key[0], key[3]) for key in truth.entries if key[1] not in CLASSES and key[0][-1] != ">"}
+        for truth in (was, now)
     )
     values = [change for change in members if change.rule in ("value-changed", "enum-sentinel-changed")]
     for side, expected in (("old", old_keys - new_keys), ("new", new_keys - old_keys)):
@@ -49,7 +53,12 @@ def test_armnn_agrees_with_the_xml(site, once):
         }
         assert reported == {key for key in expected if not key[0].startswith(tuple(f"{o}::" for o in owners))}
     assert len(members) == 58
-    names = ["ARMNN_MINOR_VERSION", "OPAQUE_DELEGATE_MAJOR_VERSION", "armnn::LayerType::LastLayer"]
+    names = [
+        "ARMNN_MINOR_VERSION",
+        "LIST_OF_LAYER_TYPE",
+        "OPAQUE_DELEGATE_MAJOR_VERSION",
+        "armnn::LayerType::LastLayer",
+    ]
     assert [change.name for change in values] == names
 
     assert total(report) == 7248
@@ -81,8 +90,11 @@ def test_libfranka_across_a_doxygen_upgrade(site):
 def test_tinyxml2_across_a_doxygen_upgrade(site):
     report = between(site, "tinyxml2", "9.0.0", "10.0.0")
     members = [change for change in report.changes if change.subject in ("member", "class")]
-    assert len(members) == 32
-    assert all(change.new == f"{change.old} override" for change in members)
+    assert sum(change.new == f"{change.old} override" for change in members) == 47
+    # The pages of both releases leave this function out.
+    assert [(c.name, c.rule) for c in members if c.level != "safe"] == [
+        ("tinyxml2::XMLDocument::Identify", "parameter-added")
+    ]
     assert [change.name for change in report.changes if change.subject == "page"] == [
         "TinyXML-2",
         "tinyxml2.h",
@@ -111,7 +123,7 @@ def test_armnn_from_xhtml_to_html(site):
     # Each of these is written or listed otherwise by the newer Doxygen, though its source is the same.
     same = {"armnn::SimpleLogger::Get", "armnn::stringUtils::StringTrim", "armnn::ParseException::Exception"}
     assert not names & {*same, "NodeState", "armnn::TosaRefTensorHandle::Map"}
-    assert not [c for c in report.changes if c.name == "armnn::Optimize" and c.change in ("added", "removed")]
+    assert [c.change for c in report.changes if c.name == "armnn::Optimize"] == ["changed", "added", "added"]
     assert "namespacearmnn.html" in report.unknown[0].files
     added, removed = (
         {c.name for c in report.changes if c.subject == "page" and c.change == verb}

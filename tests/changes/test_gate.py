@@ -50,6 +50,18 @@ def sides(once, tmp_path):
     return [shutil.copytree(folder / side / "html", tmp_path / side) for side in ("old", "new")]
 
 
+@pytest.fixture
+def unlisted(once, tmp_path):
+    """Return copies of the same two builds without source listings, so that only one page shows `Door`."""
+
+    def build_both(folder):
+        for side, files in (("old", OLD), ("new", NEW)):
+            built(folder / side, files, CASE_SENSE_NAMES="YES", VERBATIM_HEADERS="NO")
+
+    folder = once("gate-unlisted", build_both)
+    return [shutil.copytree(folder / side / "html", tmp_path / side) for side in ("old", "new")]
+
+
 def gate(*arguments, level="breaking"):
     """Run `diff --fail-on LEVEL`, and return its exit code, its summary and its standard error."""
     result = run("diff", *arguments, "--fail-on", level, "--json", "--quiet", "--jobs", "1")
@@ -155,11 +167,11 @@ FAULTS = {
 
 @pytest.mark.parametrize("spoiled", [("old",), ("new",), ("old", "new")], ids="+".join)
 @pytest.mark.parametrize("spoil", FAULTS, ids=lambda spoil: spoil.__name__)
-def test_what_was_not_read_is_named_and_is_no_break(sides, spoil, spoiled):
-    for site in sides:
+def test_what_was_not_read_is_named_and_is_no_break(unlisted, spoil, spoiled):
+    for site in unlisted:
         if site.name in spoiled:
             spoil(site)
-    report = scraper.diff(*sides, jobs=1)
+    report = scraper.diff(*unlisted, jobs=1)
     assert (report.summary.complete, report.summary.breaking) == (False, 0)
     said = render(report, "text").splitlines()[1 : 1 + len(spoiled)]
     for line, name in zip(said, spoiled, strict=True):
@@ -167,12 +179,18 @@ def test_what_was_not_read_is_named_and_is_no_break(sides, spoil, spoiled):
 
 
 @pytest.mark.parametrize("level", ["risky", "breaking"])
-def test_the_gate_exits_3_and_says_why_even_when_quiet(sides, level):
-    cut_page(sides[1])
-    code, summary, errors = gate(*sides, level=level)
+def test_the_gate_exits_3_and_says_why_even_when_quiet(unlisted, level):
+    cut_page(unlisted[1])
+    code, summary, errors = gate(*unlisted, level=level)
     assert (code, summary["complete"]) == (3, False)
-    assert summary["unread"] == [{"reason": f"in {sides[1]}, it is cut short", "files": [DOOR]}]
-    assert errors == f"error: Not compared: in {sides[1]}, it is cut short ({DOOR}).\n"
+    assert summary["unread"] == [{"reason": f"in {unlisted[1]}, it is cut short", "files": [DOOR]}]
+    assert errors == f"error: Not compared: in {unlisted[1]}, it is cut short ({DOOR}).\n"
+
+
+@pytest.mark.parametrize("spoil", [cut_page, remove_page, write_as_an_ancient_doxygen])
+def test_a_listing_shows_a_break_whose_page_cannot_be_read(sides, spoil):
+    spoil(sides[1])
+    assert gate(*sides)[0] == 1
 
 
 def test_a_break_that_was_found_wins(sides):
@@ -188,10 +206,10 @@ def test_every_report_says_so_at_the_top(sides, style):
     assert "API check incomplete" in top and "it is cut short" in top
 
 
-def test_members_in_markup_that_is_not_understood_are_not_passed(sides):
-    for site in sides:
+def test_members_in_markup_that_is_not_understood_are_not_passed(unlisted):
+    for site in unlisted:
         write_as_an_ancient_doxygen(site)
-    code, _, errors = gate(*sides)
+    code, _, errors = gate(*unlisted)
     assert code == 3 and "tables of members" in errors
 
 
@@ -203,8 +221,9 @@ def test_a_build_that_broke_off_is_not_taken_for_a_small_library(sides):
 
 def test_a_page_that_only_an_index_links_to_is_missed(tmp_path):
     sources = {"a.h": "/** A. */ struct A { /** F. */ void f(); };\n/** B. */ struct B {};"}
-    old = built(tmp_path / "old", sources, EXTRACT_ALL="NO")
-    new = built(tmp_path / "new", {"a.h": "/** A. */ struct A {};\n/** B. */ struct B {};"}, EXTRACT_ALL="NO")
+    settings = {"EXTRACT_ALL": "NO", "VERBATIM_HEADERS": "NO"}
+    old = built(tmp_path / "old", sources, **settings)
+    new = built(tmp_path / "new", {"a.h": "/** A. */ struct A {};\n/** B. */ struct B {};"}, **settings)
     for page in old.glob("struct*[Aa]*.html"):
         page.unlink()
     assert gate(old, new)[0] == 3
@@ -245,12 +264,12 @@ def test_what_holds_no_public_declaration_does_not_count(sides):
 
 
 @pytest.mark.parametrize(("lost", "code"), [(DOOR, 0), ("*/new/class*", 0), ("*/old/class*", 3), ("x", 3)])
-def test_a_project_can_name_a_page_that_is_lost_for_good(sides, tmp_path, lost, code):
-    remove_page(sides[1])
+def test_a_project_can_name_a_page_that_is_lost_for_good(unlisted, tmp_path, lost, code):
+    remove_page(unlisted[1])
     config = tmp_path / "config.yaml"
     project = f"{{sources: [{{git: x}}], releases: {{tip: now}}, lost_pages: ['{lost}']}}"
     config.write_text(f"projects: {{lib: {project}}}")
-    exit_code, summary, _ = gate(*sides, "--config", config)
+    exit_code, summary, _ = gate(*unlisted, "--config", config)
     assert (exit_code, summary["complete"]) == (code, code == 0)
     assert any(DOOR in note for note in summary["notes"]) == (code == 0)
 

@@ -182,3 +182,48 @@ def test_history_follows_headers(tmp_path):
         if each.events and each.kind != "include"
     }
     assert events == {"cut": ["symbol-removed"], "lib/parts/key.h": ["header-moved", "header-removed"]}
+
+
+def test_a_call_of_an_undefined_macro_that_changes_is_risky_and_has_its_line(tmp_path):
+    old, new = ({"a.h": f"struct A {{\n  PROPERTY({kind}, size);\n}};\n"} for kind in ("int", "long"))
+    (change,) = (change for change in compared(tmp_path, old, new).changes if change.level != "safe")
+    assert (change.rule, change.file, change.line) == ("unexplained-change", "a.h", 2)
+    assert (change.old, change.new) == ("PROPERTY(int, size)", "PROPERTY(long, size)")
+
+
+def test_a_member_that_an_undefined_macro_may_now_declare_is_no_sure_break(tmp_path):
+    old, new = (
+        {"a.h": f"struct A {{ {member}; }};\n"} for member in ("int size() const", "GETTER(int, size)")
+    )
+    report = compared(tmp_path, old, new)
+    assert (report.summary.breaking, rules(report)[0]) == (0, ("still-in-listing", "A::size"))
+
+
+def test_a_header_of_macros_that_only_one_side_has_changes_no_declaration(tmp_path):
+    user = {"a.h": '#include "base.h"\nLIB_BEGIN\nint f();\nLIB_END\n'}
+    base = {"base.h": "#define LIB_BEGIN namespace lib {\n#define LIB_END }\n"}
+    assert [c.name for c in compared(tmp_path, user | base, user).changes if c.file == "a.h"] == []
+
+
+def test_a_header_in_utf16_is_named_as_unread(tmp_path):
+    old, new = (
+        written(tmp_path / "old", OLD),
+        written(tmp_path / "new", OLD | {"lib/key.h": KEY.encode("utf-16")}),
+    )
+    summary = scraper.diff(old, new, jobs=1).summary
+    assert (summary.breaking, summary.complete, "UTF-16" in summary.unread[0].reason) == (0, False, True)
+
+
+def test_includes_and_the_datasets_need_no_doxygen(tmp_path):
+    origin = Origin(tmp_path / "origin.git")
+    origin.publish("1.0", {path: text.encode() for path, text in OLD.items()})
+    client = Client(tmp_path / "user", {"git": str(origin.path)})
+    client.call(all_releases=True, jobs=1)
+    release = scraper.open_release("1.0", config=client.config)
+    assert (release.manifest.doxygen, "Door::slam" in [row.name for row in release.members()]) == (
+        False,
+        True,
+    )
+    assert b"lib/parts/lock.h" in client.run("includes", "1.0").stdout
+    assert client.run("verify").returncode == 0
+    assert [each.status for each in client.call(all_releases=True, jobs=1).releases] == ["unchanged"]

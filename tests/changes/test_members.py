@@ -37,7 +37,7 @@ CASES = [
     ("int f();", "int f() = delete;", [("changed", BREAKS, "now deleted")]),
     ("int f();", "protected: int f();", [("changed", BREAKS, "now protected")]),
     ("protected: int f();", "int f();", [("changed", SAFE, "now public")]),
-    ("int f();", "private: int f();", [("removed", BREAKS, "now private; was not deprecated")]),
+    ("int f();", "private: int f();", [("changed", BREAKS, "now private")]),
     ("int v;", "S v;", [("changed", BREAKS, "type changed")]),
     ("int v = 1;", "int v = 2;", [("changed", SAFE, "value changed")]),
     ("int v;", "int v();", [("changed", BREAKS, "now a function")]),
@@ -65,9 +65,8 @@ CASES = [
 def report(tmp_path_factory):
     old, new = (
         {
-            "a.h": "".join(
-                f"class C{number} {{ public: {case[side]} }};\n" for number, case in enumerate(CASES)
-            )
+            "a.h": "struct A {}; struct B {}; struct S {}; namespace a { struct B {}; struct C {}; }\n"
+            + "".join(f"class C{number} {{ public: {case[side]} }};\n" for number, case in enumerate(CASES))
         }
         for side in (0, 1)
     )

@@ -21,7 +21,7 @@ def declared(source):
     ("source", "expected"),
     [
         ("int a = 1, *b, c[2];", ["variable a: int a = 1", "variable b: int * b", "variable c: int c[2]"]),
-        ("void (*on_heat)(int);", ["variable on_heat: void (*on_heat)(int)"]),
+        ("void (*on_heat)(int);", ["variable on_heat: void(* on_heat) (int)"]),
         ("BOOL\nopen(void);", ["function open: BOOL open(void)"]),
         ("BEGIN_DECLS\nint f();\nEND_DECLS\n", ["function f: int f()"]),
         ("int inflate OF((int flush));", ["function inflate: int inflate(int flush)"]),
@@ -43,17 +43,14 @@ def declared(source):
         ("#if A\nint a;\n#else\nint b;\n#endif", ["variable a: int a", "variable b: int b"]),
         ("enum { A = 1 << 2, B = -1 };", ["enumvalue A: A = 1 << 2", "enumvalue B: B = -1"]),
         ("enum { MORE_VALUES Last, OTHERS(X) MOST };", ["enumvalue Last: Last", "enumvalue MOST: MOST"]),
-        (
-            "A < B < !C<T>::value >, (N < 2), M < 3 > a;",
-            ["variable a: A< B< !C< T >::value >, (N< 2), M< 3 > a"],
-        ),
+        ("A < B < !C<T>::value >, (N < 2) > a;", ["variable a: A< B< !C< T >::value >, (N< 2) > a"]),
         ("typedef struct { int x; } P;", ["struct P: struct P", "variable P::x: int x"]),
         ("template <class T> concept C = true;", ["concept C: template<class T> concept C = true"]),
         ('extern "C" { int f(); } }} int n;', ["function f: int f()", "variable n: int n"]),
         (
             "struct A { A() : a{1}, b(2) {} int a{3}; operator const char *(); };",
             [
-                *("struct A: struct A", "function A::A: A()", "variable A::a: int a{3}"),
+                *("struct A: struct A", "function A::A: A()", "variable A::a: int a {3}"),
                 "function A::operator const char *: operator const char *()",
             ],
         ),

@@ -36,7 +36,7 @@ def test_the_parts_of_a_function():
         ("LIB_API int f(int *p)", ["LIB_API"]),
         ("EXTERN(int) f(int *p)", ["EXTERN"]),
         ("int CALL f(int *p) NONNULL(1)", ["CALL", "NONNULL"]),
-        ("int f(int *__RESTRICT p)", []),
+        ("int f(int *__RESTRICT p)", ["__RESTRICT"]),
         ("signed f(signed int *restrict p)", []),
         ("auto f(int *p) -> int", []),
     ],
@@ -86,7 +86,7 @@ SIGNATURES = st.builds(str.format, st.sampled_from(FORMS), PIECES)
 @given(st.sampled_from(KINDS), SIGNATURES, st.sampled_from([None, *KINDS[:3]]), SIGNATURES)
 def test_no_signature_makes_the_rules_fail(kind, old, other_kind, new):
     changes = compare_signatures(kind, old, other_kind or kind, new)
-    assert all(change.name == "A::f" or change.name == "A" for change, _, _ in changes)
+    assert all(change.name.partition("::")[0] == "A" for change, _, _ in changes)
 
 
 @pytest.mark.parametrize("piece", ["(", "A< ", "*", "A::", "int, ", "1 + ", "API "])

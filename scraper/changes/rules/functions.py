@@ -11,11 +11,12 @@ from scraper.changes.rules.calls import (
     takes_arguments,
 )
 from scraper.changes.rules.conversions import is_deduced
-from scraper.changes.rules.findings import Finding
+from scraper.changes.rules.findings import RESPELT, Finding
 from scraper.changes.rules.function_types import QUALIFIERS, argument_counts, have_same_parameters
 from scraper.changes.rules.sides import Pair
 from scraper.changes.rules.values import is_same_value
 from scraper.cxx.lookup.meanings import is_same_type
+from scraper.cxx.parsing.statements import C_LINKAGE
 
 PARAMETER_ADDED = Rule("parameter-added", "breaking", "There is a new parameter without a default.")
 PARAMETER_REMOVED = Rule("parameter-removed", "breaking", "A parameter is gone.")
@@ -63,6 +64,10 @@ def function_findings(pair: Pair) -> Iterator[Finding]:
     if pair.gained("explicit"):
         takes_nothing = pair.now.parameters == () and pair.now.type is None
         yield Finding(SIGNATURE_COMPATIBLE if takes_nothing else EXPLICIT_ADDED, "now explicit")
+    is_c = pair.sides.new.is_c or C_LINKAGE in pair.now.specifiers
+    if is_c and pair.are_listed and pair.was.parameters == pair.now.parameters == ():
+        if pair.lost("unprototyped") or pair.gained("unprototyped"):
+            yield Finding(RESPELT, f"{'now' if pair.lost('unprototyped') else 'no longer'} says `(void)`")
     if pair.lost("noexcept"):
         yield Finding(NOEXCEPT_REMOVED, "no longer noexcept")
 

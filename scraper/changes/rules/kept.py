@@ -81,7 +81,7 @@ def _spelling(symbol: Symbol) -> Declaration:
         template=written.template,
         arguments=written.arguments,
         constraints=written.constraints,
-        bases=written.bases,
+        bases=written.bases or None,
         value=written.value,
         width=written.width,
     )

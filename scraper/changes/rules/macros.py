@@ -7,6 +7,7 @@ from scraper.changes.rules.findings import Finding
 from scraper.changes.rules.sides import Pair, Sides
 from scraper.changes.rules.unread import UNEXPLAINED
 from scraper.changes.rules.values import VALUE_CHANGED, is_same_value
+from scraper.cxx.brackets import outermost
 from scraper.cxx.lexer import is_literal, is_word
 from scraper.cxx.lookup.numbers import Numbers
 from scraper.cxx.words import SPECIFIERS, looks_like_attribute
@@ -40,18 +41,29 @@ def macro_findings(pair: Pair) -> Iterator[Finding]:
             )
 
 
+def is_of_one_sort(definitions: list[Symbol], numbers: Numbers) -> bool:
+    """Tell whether the definitions of a macro in the branches of an `#if` can all be used in the same way."""
+    declarations = [symbol.declaration for symbol in definitions]
+    sorts = {
+        _sort(d.value, numbers) if d.parameters is None else str(len(d.parameters)) for d in declarations
+    }
+    return len(sorts) == 1 and "" not in sorts
+
+
 def _numbered(macro: Symbol) -> list[int | str]:
     places = {parameter.name: place for place, parameter in enumerate(macro.declaration.parameters or ())}
     return [places.get(token, token) for token in macro.declaration.value]
 
 
 def _sort(value: Tokens, numbers: Numbers) -> str:
-    """Say what a macro's text is: a number, a string, or a mark such as an attribute. Else return nothing."""
+    """Say what a macro's text is: a number, a string, a list of calls or an attribute. Else return nothing."""
     tokens = numbers.expanded(value)
     if not tokens or tokens[0] in _STARTS_A_MARK or looks_like_attribute(tokens[0]):
         return "empty or an attribute"
     if all(token[-1] == '"' for token in tokens if token not in ("(", ")")):
         return "a string"
+    if tokens[1:2] == ("(",) and {token for _, token in outermost(tokens)} <= {tokens[0], "(", ",", ";"}:
+        return f"a list of calls of {tokens[0]}"
     is_plain = any(map(is_literal, tokens)) and not any(
         is_word(token) or token[-1] == '"' for token in tokens
     )

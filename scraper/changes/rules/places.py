@@ -6,9 +6,10 @@ from scraper.changes.records import Change
 from scraper.changes.rule import Rule
 from scraper.changes.rules.findings import RESPELT, STILL_OFFERED, Finding
 from scraper.changes.rules.function_types import is_function
+from scraper.changes.rules.macros import is_of_one_sort
 from scraper.changes.rules.removals import SYMBOL_REMOVED, undocumented_finding
 from scraper.changes.rules.sides import Pair, Sides
-from scraper.changes.rules.values import TYPE_CONVERTIBLE
+from scraper.changes.rules.values import TYPE_CONVERTIBLE, VALUE_CHANGED
 from scraper.cxx.lookup.scopes import Scopes
 from scraper.cxx.preprocessing.condition_texts import Condition, either, in_one_text
 from scraper.model.members import Symbol
@@ -69,9 +70,14 @@ def condition_findings(pair: Pair) -> Iterator[Finding]:
     old_owner, new_owner = sides.old.owner_of(pair.old), sides.new.owner_of(pair.new)
     old, new = _own_condition(was.condition, old_owner), _own_condition(now.condition, new_owner)
     branches = _branches(pair.old, sides.old), _branches(pair.new, sides.new)
+    covered = [either(each.declaration.condition for each in same) for same in branches]
     if len(branches[0]) == 1 < len(branches[1]):  # One declaration became several, which may cover as much.
-        new = _own_condition(either(branches[1]), new_owner)
-    elif was.is_usual and not now.is_usual and old == new and not old_owner:
+        new = _own_condition(covered[1], new_owner)
+    elif pair.new.kind == "define" and len(branches[1]) > 1 and set(covered[1]) <= set(covered[0]):
+        if is_of_one_sort(branches[1], sides.after.numbers):
+            yield Finding(VALUE_CHANGED, "other compilers or options get this definition")
+            return
+    if was.is_usual and not now.is_usual and was.condition == now.condition and not old_owner:
         yield Finding(CONDITION_CHANGED, f"its condition no longer holds by default: {in_one_text(new)}")
     if not set(new) <= set(old):
         yield Finding(CONDITION_CHANGED, f"now only declared if {in_one_text(new)}")
@@ -83,11 +89,11 @@ def _own_condition(condition: Condition, owner: Symbol | None) -> Condition:
     return tuple(text for text in condition if not owner or text not in owner.declaration.condition)
 
 
-def _branches(symbol: Symbol, scopes: Scopes) -> list[Condition]:
-    """Return the condition of each declaration of a name that can't be overloaded, in their order."""
-    namesakes = [symbol] if is_function(symbol) else scopes.named.get(scopes.key_of(symbol), [symbol])
-    in_order = sorted((s for s in namesakes if s.file == symbol.file), key=lambda s: s.line or 0)
-    return [each.declaration.condition for each in in_order or [symbol]]
+def _branches(symbol: Symbol, scopes: Scopes) -> list[Symbol]:
+    """Return each declaration in one file of a name that can't be overloaded, in their order."""
+    namesakes = [] if is_function(symbol) else scopes.named.get(scopes.key_of(symbol), [])
+    alike = (each for each in namesakes if (each.file, each.kind) == (symbol.file, symbol.kind))
+    return sorted(alike, key=lambda each: each.line or 0) or [symbol]
 
 
 def removed_forwards(sides: Sides) -> Iterator[Change]:

@@ -22,7 +22,7 @@ _CONTAINER = re.compile(r"std::(?:vector|array|deque|\w*list|\w*map|\w*set|optio
 _OTHERS = re.compile(
     r"std::(?:(?:w|u\d++)?string(?:_view)?|filesystem::path|(?:shared|weak)_ptr|function|span|variant|any|byte"
     r"|reference_wrapper|complex|shared_future|chrono::(?:duration|time_point)|exception(?:_ptr)?|\w+_error"
-    r"|error_code|regex|locale)|void|FILE|va_list|nullptr_t|typename"
+    r"|error_code|regex|locale|\w+::\w*iterator)|void|FILE|va_list|nullptr_t|typename"
 )
 # These are the types on 64-bit Linux. On other platforms they are different ones.
 _ON_SOME_PLATFORMS = {
@@ -107,6 +107,10 @@ def constructs_standard(given: Type, wanted: Type, converts: Callable[[Type, Typ
     if name in ("optional", "variant"):
         held = given.parts[0] if given.name == wanted.name == "std::optional" and given.parts else given
         return any(converts(held, part) for part in wanted.parts)
+    if name.endswith("::const_iterator"):
+        return given.name == wanted.name.replace("const_", "") and all(
+            map(is_same_type, given.parts, wanted.parts)
+        )
     if name == "function":
         return given.form == "*" and is_same_type(given.parts[0], first)
     if name == "pair" and given.name == wanted.name:

@@ -8,6 +8,7 @@ from scraper.changes.rules.findings import NOT_COMPARABLE, STILL_OFFERED, Findin
 from scraper.changes.rules.function_types import is_function, special_role
 from scraper.changes.rules.sides import Pair, Sides
 from scraper.cxx.lookup.meanings import Meanings, is_same_type
+from scraper.cxx.lookup.scopes import TYPE_KINDS
 from scraper.model.members import Symbol
 
 DIRECTIVE_REMOVED = Rule(
@@ -27,7 +28,7 @@ def lost_using_finding(old: Symbol, sides: Sides) -> Finding | None:
     brought, offered = sides.old.brought_by(old), sides.new.offered_by(scope, old.own_name)
     if brought and offered and all(_is_among(each, old, offered, sides) for each in brought):
         return Finding(STILL_OFFERED, f"{offered[0].name} provides it")
-    if offered and _means_same_type(old, scope, sides):
+    if offered and offered[0].kind in (*TYPE_KINDS, "using") and _means_same_type(old, scope, sides):
         return Finding(STILL_OFFERED, f"{offered[0].name} is the same type")
     unknown = [base.name for base in sides.new.ancestors(scope) if not base.symbol]
     if (offered and not brought) or (unknown and not offered) or any(s.kind == "using" for s in offered):

@@ -29,9 +29,12 @@ def is_read_otherwise(old_path: str | None, sides: Sides) -> bool:
 
 
 def _is_not_the_authors(symbol: Symbol, old_path: str | None, sides: Sides) -> bool:
-    """Tell whether only one side has a symbol though the code that declares it is the same."""
+    """Tell whether only one side may have a symbol though the code that declares it is the same."""
     if symbol.is_listed:
         return is_read_otherwise(old_path, sides)
+    gaps = sides.old_gaps, sides.new_gaps
+    if any(side.has_listing_of(symbol) if symbol.file else side.has_lost_code for side in gaps):
+        return True  # Doxygen may have made it up, which the lost listing would show.
     return sides.files.has_same_code(old_path) if old_path else sides.files.have_only_same_code
 
 

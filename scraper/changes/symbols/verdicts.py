@@ -89,7 +89,7 @@ def for_callers(judged: Judged, sides: Sides) -> list[Finding]:
     is_unusable = bool(old) and (
         (_is_hidden(subject, next(iter(owners), None)) and not can_be_overridden(subject, meanings))
         or "deleted" in subject.declaration.specifiers
-        or (subject.kind == "friend" and not is_function(subject))
+        or _only_grants_access(subject, meanings.scopes)
     )
 
     def rule_for(finding: Finding) -> Rule:
@@ -101,6 +101,19 @@ def for_callers(judged: Judged, sides: Sides) -> list[Finding]:
         return finding.rule if is_noticed and not is_in_hidden else NOT_FOR_CALLERS
 
     return [finding._replace(rule=rule_for(finding)) for finding in findings]
+
+
+def _only_grants_access(symbol: Symbol, scopes: Scopes) -> bool:
+    """Tell whether a symbol is a friend that is a class, or a function that is declared elsewhere too."""
+    if symbol.kind != "friend" or not is_function(symbol):
+        return symbol.kind == "friend"
+    namesakes = scopes.by_own_name.get(symbol.own_name, ())
+    count = len(symbol.declaration.parameters or ())
+    others = (s for s in namesakes if s.kind == "function" and s.scope != symbol.scope)
+    is_repeated = not symbol.own_name.startswith("operator") and any(
+        len(other.declaration.parameters or ()) == count for other in others
+    )
+    return is_repeated and "defined" not in symbol.declaration.specifiers
 
 
 def _is_hidden(symbol: Symbol, owner: Symbol | None) -> bool:

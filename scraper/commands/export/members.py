@@ -13,8 +13,26 @@ from scraper.cxx.qualified_names import qualified, split_scope
 from scraper.formats.markdown import with_brief
 from scraper.model.members import SCOPE_KINDS, BaseClass, Kind, Member
 from scraper.model.pages import Page
+from scraper.sites.site import Site
 
 _LEADING_SPECIFIERS = ("explicit", "static", "virtual", "mutable", "constexpr", "consteval")
+
+
+def exported_symbols(site: Site) -> list[Member]:
+    """Return the site's symbols that belong in its documentation.
+
+    These are the documented ones, and the other functions, variables and aliases of a documented scope.
+    """
+    scopes = {"", *(symbol.name for symbol in site.symbols if symbol.documented)}
+    return [
+        symbol
+        for symbol in site.symbols
+        if symbol.kind not in ("using", "alias", "guide")
+        and (
+            symbol.documented
+            or (symbol.scope in scopes and symbol.kind in ("function", "variable", "typedef"))
+        )
+    ]
 
 
 def symbols_on(page: Page) -> Iterator[Member]:

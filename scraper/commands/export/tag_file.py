@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from xml.etree.ElementTree import Comment, Element, SubElement, indent, tostring
 
-from scraper.commands.export.members import around_name, symbols_on
+from scraper.commands.export.members import around_name, exported_symbols, symbols_on
 from scraper.doxygen.filenames import unmangled
 from scraper.formats import markdown
 from scraper.model.links import site_of, stem_of
@@ -25,8 +25,8 @@ def tag_file(site: Site, pages: Iterable[Page]) -> bytes:
     """
     root = Element("tagfile")
     root.append(Comment(f" {MARK} "))
-    pages = list(pages)
-    _Compounds(root, [*site.symbols, *_other_names(site, pages)]).add_all(site.source_files, pages)
+    pages, symbols = list(pages), [symbol for symbol in exported_symbols(site) if symbol.documented]
+    _Compounds(root, [*symbols, *_other_names(symbols, pages)]).add_all(site.source_files, pages)
     indent(root)
     text = tostring(root, encoding="unicode")
     return f"<?xml version='1.0' encoding='UTF-8' standalone='yes' ?>\n{text}\n".encode()
@@ -38,14 +38,14 @@ def _child(parent: Element, tag: str, text: str = "", **attributes: str) -> Elem
     return child
 
 
-def _other_names(site: Site, pages: list[Page]) -> Iterator[Member]:
-    """Yield the members that the pages list but `site.symbols` lacks, such as a name that `using` adds."""
-    names = {symbol.identity for symbol in site.symbols}
-    places = {(symbol.page, symbol.anchor) for symbol in site.symbols}
+def _other_names(symbols: list[Member], pages: list[Page]) -> Iterator[Member]:
+    """Yield the members that the pages list but `symbols` lack, such as a name that `using` adds."""
+    names = {symbol.identity for symbol in symbols}
+    places = {(symbol.page, symbol.anchor) for symbol in symbols}
     # `[union].a` is Doxygen's label for what has no name.
     named = (page for page in pages if page.kind in {"file", *SCOPE_KINDS} and "[" not in page.name)
     for symbol in chain.from_iterable(map(symbols_on, named)):
-        if symbol.identity not in names and (symbol.page, symbol.anchor) not in places:
+        if (symbol.page, symbol.anchor) not in places and (symbol.anchor or symbol.identity not in names):
             yield symbol
 
 

@@ -9,7 +9,7 @@ import re
 from scraper.cxx.lexer import tokens_of
 from scraper.cxx.lookup.numbers import Numbers
 from scraper.cxx.lookup.scopes import Scopes
-from scraper.cxx.lookup.standard_types import in_one_spelling
+from scraper.cxx.lookup.standard_types import in_one_spelling, member_type
 from scraper.cxx.parsing.declarators import type_or_value
 from scraper.cxx.qualified_names import qualified
 from scraper.cxx.spacing import type_text
@@ -122,14 +122,15 @@ class Meanings:
             )
         if written.form == "()":
             return written._replace(parts=(parts[0], *map(as_passed, parts[1:])))
+        if written.form == "member":
+            return _with_qualifiers(member_type(parts[0], written.name, parts[1:]), written)
         if written.form in ("&", "&&") and parts[0].form in ("&", "&&"):
             return parts[0] if written.form == "&&" else parts[0]._replace(form="&")
         if written.form != "name" or not written.name or written.name.rpartition(" ")[2] in BUILT_IN_TYPES:
             return written._replace(parts=parts)
         if first in placeholders:
             return written._replace(name=placeholders[first] + separator + rest, parts=parts)
-        found = self._named(written.name, parts, scope, depth)
-        return found._replace(const=found.const or written.const, volatile=found.volatile or written.volatile)
+        return _with_qualifiers(self._named(written.name, parts, scope, depth), written)
 
     def _named(self, name: str, arguments: tuple[Type, ...], scope: str, depth: int) -> Type:
         """Return what a name with these template arguments means: a type, or a constant's value."""
@@ -147,6 +148,15 @@ class Meanings:
                 if not (found or target.parts)
                 else _substituted(target, arguments)
             )
+        outer, _, own_name = name.rpartition("::")
+        if (
+            not key
+            and outer.count("::") < _DEEPEST
+            and outer
+            and (holder := self._named(outer, (), scope, depth)).name.startswith("std::")
+        ):
+            if (member := member_type(holder, own_name, arguments)).form != "member" or holder.parts:
+                return member
         if not key:
             return in_one_spelling(Type("name", name, arguments))
         return Type("name", f"::{key}", arguments and site._with_defaults(key, arguments, depth))
@@ -182,6 +192,10 @@ class Meanings:
                 is_small = all(place < _LARGEST for place, _ in enumerate(target.walk()))
                 self._targets[key] = target if is_small else None
         return self._targets[key]
+
+
+def _with_qualifiers(meant: Type, written: Type) -> Type:
+    return meant._replace(const=meant.const or written.const, volatile=meant.volatile or written.volatile)
 
 
 def _with_tag_declared(target: Type, scope: str) -> Type:

@@ -15,6 +15,8 @@ _OF_CHARACTERS = re.compile(r"std::basic_(\w++)")
 # Each unit is given in nanoseconds.
 _DURATIONS = {"nanoseconds": 1, "microseconds": 10**3, "milliseconds": 10**6, "seconds": 10**9}
 _DURATIONS |= {"minutes": 60 * 10**9, "hours": 3600 * 10**9}
+_CONTAINER = re.compile(r"std::(?:vector|array|deque|list|\w*map|\w*set|w?string(?:_view)?|span)")
+_SIZES = {"size_type": "size_t", "difference_type": "ptrdiff_t"}
 DURATION = "std::chrono::duration"
 
 
@@ -32,3 +34,15 @@ def in_one_spelling(named: Type) -> Type:
     if length := _DURATIONS.get(name.removeprefix("std::chrono::")):
         return named._replace(name=DURATION, parts=(Type("name", "int64_t"), Type("value", str(length))))
     return named._replace(name=name)
+
+
+def member_type(outer: Type, name: str, arguments: tuple[Type, ...]) -> Type:
+    """Return the type `outer::name`. A container's iterator is named like `std::list::iterator`."""
+    if _CONTAINER.fullmatch(outer.name):
+        if name in _SIZES:
+            return Type("name", _SIZES[name])
+        if name.endswith("iterator"):
+            return Type("name", f"{outer.name}::{name}", outer.parts)
+        if name == "value_type" and outer.parts and not outer.name.endswith("map"):
+            return outer.parts[0]
+    return Type("member", name, (outer, *arguments))

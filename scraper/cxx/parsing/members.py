@@ -77,7 +77,11 @@ def _declared(
         raise NotUnderstoodError
     else:
         symbol = _variable_or_typedef(statement, found, signature)
-    return symbol if found.own == found.start or is_friend else None
+    if found.own == found.start or is_friend:
+        return symbol
+    if statement.template == () and found.arguments:  # It specializes a member template outside its class.
+        raise NotUnderstoodError
+    return None
 
 
 def _function(statement: StatementParser, found: Declarator, signature: str, has_body: bool) -> Symbol:
@@ -95,6 +99,8 @@ def _function(statement: StatementParser, found: Declarator, signature: str, has
         parser.up_to(",")  # `delete` may give a reason.
     elif has_body and parser.token in (":", "try"):
         parser.up_to()  # The initializers of a constructor count as its body.
+    if parser.tokens[found.end : found.end + 2] == ("(", ")") and not statement.scope.class_name:
+        specifiers.add("unprototyped")
     if has_body and statement.scope.class_name:
         specifiers.add("inline")
     if specifiers & {"override", "final", "pure"}:

@@ -79,7 +79,7 @@ def prototype_macro_start(tokens: list[str]) -> int:
     if tokens[-2:] != [")", ")"]:
         return 0
     *_, (start, _) = outermost(tokens)
-    if start < 3 or tokens[start + 1] != "(" or not looks_like_macro(tokens[start - 1]):
+    if start < 3 or tokens[start : start + 2] != ["(", "("] or not looks_like_macro(tokens[start - 1]):
         return 0
     is_after_name = is_word(tokens[start - 2]) and "(" not in tokens[:start]
     is_after_pointer = tokens[start - 5 : start - 3] == ["(", "*"] and tokens[start - 2] == ")"

@@ -7,6 +7,7 @@ from scraper.cxx.lexer import SOFT_BREAK, line_breaks_in, tokens_of
 from scraper.model.declaration import Tokens
 
 _DIRECTIVE = re.compile(rf"\n([ \t{SOFT_BREAK}]*+)#[ \t]*+(\w*+)([^\n]*+)")
+_GUARD_NAME = re.compile(r"_(?:H|HH|HPP|HXX|INCLUDED|GUARD)(?:_|$)", re.IGNORECASE)
 _DEEPEST = 60
 
 
@@ -83,9 +84,9 @@ def tree_of(code: str) -> list[Item]:
 
 def include_guard(tree: list[Item]) -> tuple[Conditional | None, str]:
     """Return the `#ifndef` that keeps a file from being read twice, with the name that it tests."""
+    is_after_code = False
     for item in tree:
-        if isinstance(item, Text):
-            break
+        is_after_code |= isinstance(item, Text)
         if isinstance(item, Conditional) and len(item.alternatives) == 1:
             condition, inside = item.alternatives[0].condition, item.alternatives[0].items
             name = condition[2:][condition[2:3] == ("(",) :][:1]
@@ -94,7 +95,9 @@ def include_guard(tree: list[Item]) -> tuple[Conditional | None, str]:
             defined = (
                 tokens_of(i.argument) for i in inside if isinstance(i, Directive) and i.word == "define"
             )
-            if name and any(tokens in (name, (*name, "1"), name * 2) for tokens in defined):
+            if not name or (is_after_code and not _GUARD_NAME.search(name[0])):
+                continue
+            if any(tokens in (name, (*name, "1"), name * 2) for tokens in defined):
                 return item, name[0]
     return None, ""
 

@@ -32,12 +32,12 @@ class Datasets(NamedTuple):
     """
 
     symbols: list[Member]
-    declared: list[Symbol]
-    unread: list[UnreadCode]
     includes: list[Include]
-    drawn_includes: list[Include]
     source_files: list[SourceFile]
     pages: list[PageSummary]
+    declared: list[Symbol]
+    unread: list[UnreadCode]
+    drawn_includes: list[Include]
 
 
 def assemble(sites: Iterable[Iterable[PageFacts]], unreadable: Mapping[str, str]) -> Datasets:
@@ -78,11 +78,8 @@ def _add_site(found: Datasets, pages: list[PageFacts]) -> None:
         found.declared.append(replace(symbol, brief=None, doc=None) if symbol.doc or symbol.brief else symbol)
     for file in sorted(file for file in readings if not is_translation_unit(file)):
         found.unread.extend(replace(piece, page=listings[file]) for piece in readings[file].unread)
-    includes = list(includes_of(pages, readings))
-    drawn = list(includes_of(pages, {}))
-    with_drawn = {row.page for row in drawn}
-    found.includes.extend(includes)
-    found.drawn_includes.extend([*drawn, *(row for row in includes if row.page not in with_drawn)])
+    found.includes.extend(includes_of(pages, readings))
+    found.drawn_includes.extend(includes_of(pages, readings, as_drawn=True))
     found.source_files.extend(source_files_of(pages))
     shown = (page for page in pages if not page.is_plain_file)
     found.pages.extend(PageSummary(page.path, page.kind, page.name, page.generator) for page in shown)

@@ -5,7 +5,6 @@ The slow step, reading the source code, is done here.
 
 import hashlib
 import re
-from itertools import chain, repeat
 
 import msgspec
 from msgspec import Struct
@@ -13,13 +12,12 @@ from msgspec.structs import asdict, replace
 
 from scraper.cxx.lexer import significant_text, without_comments
 from scraper.cxx.sources import Source, read_alone
-from scraper.model.pages import Listing, Page
+from scraper.model.pages import Page
 from scraper.model.sourcefiles import has_code_ending, is_c_family
 
 _DIRECTIVE = re.compile(
     rb"^[ \t]*+#[ \t]*+(?:include[ \t]*+[<\"]|ifndef[ \t]++\w++\s*+$|pragma once)", re.MULTILINE
 )
-_LONGEST_GAP = 10_000
 
 
 class ListingFacts(Struct, array_like=True, gc=False):
@@ -53,7 +51,7 @@ def facts_of(page: Page) -> PageFacts:
     if not page.is_excerpt:
         facts.links = _linked_pages(page)
         if listing := page.listing:
-            facts.code = _listing_facts(page.name, _source_text(listing), max(listing.numbers, default=0))
+            facts.code = _listing_facts(page.name, listing.text, max(listing.numbers, default=0))
     return facts
 
 
@@ -74,17 +72,6 @@ def _linked_pages(page: Page) -> tuple[str, ...]:
     )
     links |= {listed.target.page for listed in page.mentions if listed.kind == "compound" and listed.target}
     return tuple(sorted(link for link in links if link and link != page.path))
-
-
-def _source_text(listing: Listing) -> str:
-    """Return a listing's text with an empty line for each that Doxygen left out, so that the numbers fit."""
-    parts, last_line, last_number = [], "", 0
-    for line, number in zip(listing.lines, chain(listing.numbers, repeat(0)), strict=False):
-        if number > last_number + 1:
-            parts += ["\\" * last_line.rstrip().endswith("\\")] * min(number - last_number - 1, _LONGEST_GAP)
-        parts.append(line)
-        last_line, last_number = line, max(number, last_number + 1)
-    return "\n".join(parts)
 
 
 def _listing_facts(file: str, text: str, lines: int) -> ListingFacts:

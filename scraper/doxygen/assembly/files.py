@@ -55,10 +55,13 @@ def source_files_of(pages: list[PageFacts]) -> Iterator[SourceFile]:
             yield SourceFile(file, path, listing.path if listing else None, None)
 
 
-def includes_of(pages: list[PageFacts], readings: Mapping[str, Reading]) -> Iterator[Include]:
+def includes_of(
+    pages: list[PageFacts], readings: Mapping[str, Reading], *, as_drawn: bool = False
+) -> Iterator[Include]:
     """Yield each source file's includes from its code, or as its page lists them if that was not read.
 
-    `readings` has the code by the file's path. Without them, the includes are just those that Doxygen saw.
+    `readings` has the code by the file's path. `as_drawn` asks for the includes that Doxygen saw instead:
+    those that a page lists, or else those of the usual branch of each `#if`.
     """
     paths, files = file_paths(pages), list(_pages_and_listings(pages))
     found = {file: [Included(text, False) for text, _ in page.includes] for file, page, _ in files if page}
@@ -68,8 +71,8 @@ def includes_of(pages: list[PageFacts], readings: Mapping[str, Reading]) -> Iter
     for file, page, listing in files:
         links = {text: paths.get(link or "") for text, link in page.includes} if page else {}
         rows = []
-        if listing and file in readings:
-            for include in readings[file].includes:
+        if listing and file in readings and not (as_drawn and links):
+            for include in (each for each in readings[file].includes if each.is_usual or not as_drawn):
                 target = targets.target(file, include, links.get(include.name))
                 rows.append(Include(file, include.name, target, (page or listing).path))
         elif page:

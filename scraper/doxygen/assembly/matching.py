@@ -79,7 +79,8 @@ class _Candidates:
         if row.kind == "namespace":
             return [symbol for symbol in namesakes if _is_within(row.scope, symbol.scope)][:1]
         found = [symbol for symbol in namesakes if row.file in (None, symbol.file, *symbol.also_in)]
-        return [symbol for symbol in found if self._has_like_scope(row, symbol)]
+        found = [symbol for symbol in found if self._has_like_scope(row, symbol)]
+        return [symbol for symbol in found if _specializations(symbol) == _specializations(row)] or found
 
     def _has_like_scope(self, row: Member, symbol: Symbol) -> bool:
         owner = self._listed.owner_of(symbol)
@@ -98,6 +99,11 @@ def _may_be_in_file(row: Member, symbol: Symbol) -> bool:
         return False
     is_own = row.kind not in ("function", "variable") or "static " in row.signature
     return not (is_translation_unit(row.file) and is_own)
+
+
+def _specializations(item: Member) -> str:
+    """Return a name from the first template arguments in it on, which tells specializations apart."""
+    return squeezed(item.name.partition("<")[2])
 
 
 def _is_within(shorter: str, longer: str) -> bool:

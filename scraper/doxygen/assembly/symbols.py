@@ -14,6 +14,7 @@ from scraper.cxx.parsing.reader import Reading
 from scraper.cxx.redeclarations import merged
 from scraper.cxx.signatures import symbol_in_row
 from scraper.cxx.spacing import squeezed
+from scraper.cxx.words import looks_like_macro
 from scraper.doxygen.assembly.base_classes import with_qualified_bases
 from scraper.doxygen.assembly.matching import Match, matches
 from scraper.grouping import grouped
@@ -146,7 +147,11 @@ class _Unread:
 
     def may_declare(self, row: Member) -> bool:
         scope = self._listed.key(row.scope)
-        if self._listed.offered_by(scope, row.own_name) or row.kind == "define":
+        if (
+            self._listed.offered_by(scope, row.own_name)
+            or row.kind == "define"
+            or (looks_like_macro(row.own_name) and row.kind != "enumvalue")
+        ):
             return False
         return (scope, row.own_name) in self._names or scope in self._with_includes
 

@@ -4,7 +4,7 @@ It works first on each downloaded file as it arrives, and then on all of them to
 """
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from concurrent.futures import Executor, Future, wait
 from itertools import groupby
 from pathlib import Path
@@ -97,11 +97,12 @@ class Deriver:
             while self._running and self._running[0][1].done():
                 self._take_derived()
 
-    def finish(self) -> Derived:
+    def finish(self, pieces: Container[str] = ()) -> Derived:
         """Wait for the queued files, then write the files that need the whole site, and the datasets.
 
         If datasets are wanted and the site is not Doxygen's, they are made from its C and C++ files, and there
-        is no cleaned copy. Without such files nothing at all is written.
+        is no cleaned copy. Without such files nothing at all is written. The files in `pieces` are not whole, and so
+        are not read as code.
         """
         try:
             self._submit_batch()
@@ -110,7 +111,9 @@ class Deriver:
             if not self._job.datasets or any(file.from_doxygen for file in self._summaries.values()):
                 derived = self._whole_site()
             elif self._sources or any(map(has_code_ending, self._summaries)):
-                datasets = assemble(self._read_facts(self._sources), {})
+                datasets = assemble(
+                    self._read_facts([path for path in self._sources if path not in pieces]), {}
+                )
                 derived = Derived(self._write_datasets(datasets, [], {}), {}, {})
             else:
                 return Derived({}, {}, {})

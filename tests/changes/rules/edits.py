@@ -14,7 +14,7 @@ from tests.support.tools import program
 
 LIBRARY_HEADERS = {
     "c": ["stddef.h", "stdint.h"],
-    "cxx": ["array", "functional", "memory", "mutex", "optional", "stdexcept", "string", "vector"],
+    "cxx": ["array", "cstdint", "functional", "memory", "mutex", "optional", "stdexcept", "string", "vector"],
 }
 COMPILERS = {"c": ["gcc", "-xc", "-std=c11", "-pedantic-errors"], "cxx": ["g++", "-xc++", "-std=c++20"]}
 

@@ -61,11 +61,11 @@ def test_an_undocumented_enum_is_found_in_the_listing(tmp_path):
     assert rules(*sites(tmp_path, old, new, EXTRACT_ALL="NO")) == [("S::f", "signature-compatible")]
 
 
-def test_documenting_a_function_breaks_nothing(tmp_path):
-    text = "/// S\nstruct S {{\n{}\nvirtual void f() = 0;\n}};\nint {};\n"
-    old, new = {"a.h": text.format("", "a")}, {"a.h": text.format("/// f", "b")}
+def test_documenting_a_function_changes_no_declaration(tmp_path):
+    text = "/// S\nstruct S {{\n{}\nvirtual void f() = 0;\n}};\n"
+    old, new = {"a.h": text.format("")}, {"a.h": text.format("/// f")}
     found = rules(*sites(tmp_path, old, new, EXTRACT_ALL="NO", HIDE_UNDOC_MEMBERS="YES"))
-    assert found == [("S::f", "symbol-added")]
+    assert found == []
 
 
 def test_without_a_listing_a_lost_constructor_may_be_private(tmp_path):
@@ -73,8 +73,8 @@ def test_without_a_listing_a_lost_constructor_may_be_private(tmp_path):
     assert rules(*sites(tmp_path, old, new, VERBATIM_HEADERS="NO")) == [("S::S", "not-comparable")]
 
 
-@pytest.mark.parametrize(("listings", "rule"), [("NO", "not-comparable"), ("YES", "still-in-listing")])
-def test_a_function_that_doxygen_now_knows_to_be_static_may_only_be_hidden(tmp_path, listings, rule):
+@pytest.mark.parametrize(("listings", "for_f"), [("NO", [("f", "not-comparable")]), ("YES", [])])
+def test_a_function_that_doxygen_now_knows_to_be_static_may_only_be_hidden(tmp_path, listings, for_f):
     def site(name, inline, functions):
         files = {
             "a.h": "INLINE void f() {}\n" + "".join(f"void {function}();\n" for function in functions),
@@ -83,7 +83,7 @@ def test_a_function_that_doxygen_now_knows_to_be_static_may_only_be_hidden(tmp_p
         settings = {"VERBATIM_HEADERS": listings, "EXTRACT_STATIC": "NO", "MACRO_EXPANSION": "YES"}
         return built(tmp_path / name, files, PREDEFINED=f"INLINE={inline}", **settings)
 
-    assert rules(site("old", "", "gh"), site("new", "static", "g")) == [("f", rule), ("h", "symbol-removed")]
+    assert rules(site("old", "", "gh"), site("new", "static", "g")) == [*for_f, ("h", "symbol-removed")]
 
 
 def test_a_template_that_only_one_side_shows_changes_no_member():
@@ -92,7 +92,7 @@ def test_a_template_that_only_one_side_shows_changes_no_member():
         return site_of(owner, symbol("Box::held", "variable", "U held", specifiers=template and ()))
 
     found = symbol_changes(site(None), site("template<typename T, typename U>")).changes
-    assert [(change.name, change.rule) for change, _, _ in found] == [("Box", "respelt")]
+    assert [(change.name, change.rule) for change, _, _ in found] == []
 
 
 @pytest.mark.parametrize("shown", [[], ["NonCopyable"]])

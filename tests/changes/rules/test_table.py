@@ -29,11 +29,7 @@ def test_each_rule_in_the_package_is_defined_once_and_collected():
     assert set(ids) <= RULES.keys()
 
 
-def test_each_finding_names_a_rule_and_has_a_test():
-    calls = re.findall(
-        r'Finding\(\s*("[\w-]+"(?: if [^"]+ else "[\w-]+")?)', text_of("scraper/changes", "*.py")
-    )
-    found = set(re.findall(r'"([\w-]+)"', " ".join(calls)))
-    assert len(found) > 50
-    assert found <= RULES.keys()
-    assert found <= set(re.findall(r"[\w-]+", text_of("tests/changes/rules", "*.py", "*.txt")))
+def test_each_rule_for_symbols_has_a_test():
+    ids = set(re.findall(r'Rule\(\s*"([\w-]+)"', text_of("scraper/changes/rules", "*.py")))
+    assert len(ids) > 50
+    assert ids <= set(re.findall(r"[\w-]+", text_of("tests/changes/rules", "*.py", "*.txt")))

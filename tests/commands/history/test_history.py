@@ -50,7 +50,7 @@ SOURCES = {
     ],
     "src/lock.h": [("123", "namespace lib { struct Lock { void Turn(); }; }")],
 }
-CUT_PAGE = "2.0", "structlib_1_1Box.html"
+CUT_RELEASE, CUT_PAGES = "2.0", ["box_8h_source.html", "structlib_1_1Box.html"]
 
 
 def publish_all(folder):
@@ -60,8 +60,8 @@ def publish_all(folder):
         files = {path: "\n".join([*lines, ""]) for path, lines in files.items() if lines}
         pages = built(folder / release, files, doxygen_of("1.13.2" if at > 1 else "1.9.4"), SEARCHENGINE="NO")
         contents = {page.name: page.read_bytes() for page in pages.glob("*.html")}
-        if release == CUT_PAGE[0]:
-            contents[CUT_PAGE[1]] = contents[CUT_PAGE[1]][:2500]
+        if release == CUT_RELEASE:
+            contents |= {page: contents[page][:2500] for page in CUT_PAGES}
         origin.publish(release, contents)
     Client(folder, {"git": str(origin.path)}).call(all_releases=True, jobs=1)
 
@@ -138,7 +138,7 @@ def test_the_events_are_those_of_diff(client, settings):
         assert differences_from_diff(everything, report) == ({}, {})
         assert row.breaking == report.summary.breaking
     assert [row.breaking for row in everything.releases] == (
-        [None, 0, 0, 1, 0] if settings else [None, 1, 0, 1, 1]
+        [None, 0, 0, 1, 0] if settings else [None, 1, 0, 1, 2]
     )
 
 

@@ -1,30 +1,24 @@
-"""Holds a site's symbols against the XML that Doxygen wrote in the same run.
+"""Holds what a site's symbols take from its pages against the XML that Doxygen wrote in the same run.
 
-Where the XML is no judge, the source text is, read by patterns of the judge's own:
+Which declarations there are is libclang's to judge. So only those count here that both the XML and the dataset
+have, and the XML's others are set aside. Where the XML is no judge, the source text is:
 
-- Around a macro with arguments the XML has false members. Where the two differ there, the member is
-  set aside.
 - It gives some templates bases that the source does not name. Those are set aside too.
 - It lacks attributes. A declaration is deprecated if the XML says so, or its statement has that word.
+- It lacks the specifiers that macros stand for. So the dataset may have more of them.
 """
 
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from scraper.cxx.qualified_names import split_scope
+from scraper.cxx.qualified_names import qualified, split_scope
 from scraper.cxx.spacing import squeezed
 from scraper.doxygen.parser import read_page
 from scraper.formats.markdown import plain_text
-from tests.doxygen.assembly.xml_truth import SPECIFIERS, base_key, key_of
+from tests.doxygen.assembly.xml_truth import CLASSES, base_key, key_of
 from tests.support.parameters import parameters_text
 
-MACRO = r"[A-Z][A-Z0-9]*_[A-Z0-9_]+"
-# A call before any parameter list, or a macro beside a class's name.
-MISREAD = re.compile(
-    rf"^[^(=]*\b{MACRO} ?\(|^\s*template ?<.*\b{MACRO} ?\(\("
-    rf"|\b(struct|class) (\w+ {MACRO} ?[:{{]|{MACRO} \w+;)"
-)
 COMMENT_OR_DIRECTIVE = re.compile(r"//.*|/\*(?s:.*?)\*/|^\s*#(?:.*\\\n)*.*", re.MULTILINE)
 STRING = re.compile(r'"(?:[^"\\\n]|\\.)*"')
 
@@ -92,54 +86,35 @@ def symbol_key(symbol):
 
 
 def scores(truth, datasets, html):
-    """A `Score` for members, specifiers, bases, deprecation and the words of descriptions."""
+    """Return a `Score` for being documented, specifiers, bases, deprecation and the words of descriptions."""
     statements = Statements(html, datasets.source_files)
-    found = defaultdict(list)
+    classes = {key[0] for key in truth.entries if key[1] in CLASSES}
+    classes |= {squeezed(symbol.name) for symbol in datasets.symbols if symbol.kind in CLASSES}
+
+    def without_namespaces(key):
+        """Doxygen misses a namespace that a macro opens."""
+        scope, own_name = split_scope(key[0])
+        return qualified(split_scope(scope)[1] if scope in classes else "", own_name), *key[1:]
+
+    found, wanted = defaultdict(list), defaultdict(list)
     for symbol in datasets.symbols:
-        if symbol.kind not in ("namespace", "friend") and symbol.access != "private":
-            found[symbol_key(symbol)].append(symbol)
+        found[without_namespaces(symbol_key(symbol))].append(symbol)
+    for key, entries in truth.entries.items():
+        wanted[without_namespaces(key)] += entries
     result = {aspect: Score() for aspect in ("members", "specifiers", "bases", "deprecation", "words")}
-    copies = _copies(truth)
-    for key in sorted(truth.entries.keys() | found.keys(), key=str):
-        entries, symbols = truth.entries.get(key, []), found.get(key, [])
-        if entries and symbols:
+    for key, entries in sorted(wanted.items(), key=str):
+        if symbols := [symbol for symbol in found[key] if symbol.documented]:
             _compare(result, key, entries, symbols, statements)
-        elif key in copies or _is_near_macro(entries, symbols, statements):
+        if found[key]:
+            result["members"].count(key, {key}, {key} if symbols else set())
+        else:
             result["members"].set_aside += 1
-            continue
-        result["members"].count(key, {key} if entries else set(), {key} if symbols else set())
     return result
 
 
-def _copies(truth):
-    """For `using other::Name`, newer Doxygens list the class and its members again, with the same lines."""
-    longest = {}
-    for entries in truth.entries.values():
-        place = entries[0].file, entries[0].line, own_word(entries[0].name)
-        longest[place] = max(longest.get(place, ""), entries[0].name, key=len)
-    return {
-        key
-        for key, (entry, *_) in truth.entries.items()
-        if longest[entry.file, entry.line, own_word(entry.name)].endswith(f"::{entry.name}")
-    }
-
-
-def _is_near_macro(entries, symbols, statements):
-    if entries:
-        is_named_so = re.search(rf"(^|::){MACRO}::", entries[0].name)
-        return bool(is_named_so or MISREAD.search(statements.of_entry(entries[0])))
-    misread = [text for _, text in statements.of(symbols[0].file) if MISREAD.search(text)]
-    own, *scopes = reversed(symbols[0].name.split("::"))
-    patterns = [rf"{re.escape(own)}(?!\w)", *(rf"(struct|class) {re.escape(name)} " for name in scopes)]
-    return any(re.search("|".join(patterns), text) for text in misread)
-
-
 def _compare(result, key, entries, symbols, statements):
-    result["specifiers"].count(
-        key,
-        {word for entry in entries for word in entry.specifiers},
-        {word for symbol in symbols for word in symbol.specifiers or ()} & SPECIFIERS,
-    )
+    wanted = {word for entry in entries for word in entry.specifiers}
+    result["specifiers"].count(key, wanted, wanted & {word for s in symbols for word in s.specifiers or ()})
     _compare_bases(result["bases"], key, entries, symbols, statements)
     result["deprecation"].count(
         key,

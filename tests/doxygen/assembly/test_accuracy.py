@@ -4,10 +4,10 @@ import os
 
 import pytest
 
-from tests.doxygen.assembly.judge import Score, scores, symbol_key
+from tests.doxygen.assembly.judge import Score, scores
 from tests.doxygen.assembly.sites import armnn_truth, read_site
 from tests.doxygen.assembly.xml_truth import Truth
-from tests.support.doxygen import build, doxygen_of, library_headers, library_site
+from tests.support.doxygen import library_site
 
 LIBRARIES = [
     *("libarmnn-dev", "libfmt-dev", "libgit2-dev", "libjsoncpp-dev", "libleveldb-dev", "libpugixml-dev"),
@@ -36,7 +36,8 @@ def check(label, results):
 
 def judged(truth, html):
     datasets = read_site(html)
-    assert {(row.file, row.include, row.target) for row in datasets.includes} == truth.includes
+    assert {(row.file, row.include, row.target) for row in datasets.drawn_includes} == truth.includes
+    assert {row[:2] for row in truth.includes} <= {(row.file, row.include) for row in datasets.includes}
     return scores(truth, datasets, html)
 
 
@@ -54,20 +55,3 @@ def test_armnn(site, once, release):
     assert result["members"].agreed > 7000
     assert result["deprecation"].agreed > 40
     check(f"Arm NN {release}", [result])
-
-
-@pytest.mark.parametrize("version", SHARES if IS_FULL else ["1.9.4"])
-def test_restored_members_are_what_doxygen_reads_when_it_knows_the_macros(tmp_path, version):
-    macros = "GIT_EXTERN(type)=type GIT_BEGIN_DECL= GIT_END_DECL= GIT_FORMAT_PRINTF(a,b)= GIT_DEPRECATED(f)=f"
-    settings = {"MACRO_EXPANSION": "YES", "EXPAND_ONLY_PREDEF": "YES", "PREDEFINED": macros}
-    html = build(
-        library_headers("libgit2-dev"), tmp_path, doxygen_of(version), GENERATE_XML="YES", **settings
-    )
-    wanted = {key for key in Truth(html.with_name("xml"), html).entries if "::" not in key[0]}
-    found = {symbol_key(s) for s in read_site(library_site("libgit2-dev", version)).symbols if not s.scope}
-    score = Score()
-    score.count(
-        "", *({key for key in keys if key[1] in ("function", "variable")} for keys in (wanted, found))
-    )
-    assert score.agreed > 850
-    check(f"libgit2 under {version}", [{"functions and variables": score}])

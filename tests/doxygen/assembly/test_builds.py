@@ -194,5 +194,6 @@ def test_a_page_that_is_cut_or_absent_is_unknown(plain, tmp_path):
         (canvas.name, "class", "Canvas", "other pages link to it, but it is absent"),
         (circle.name, "class", "geo::Circle", "it is cut short"),
     ]
-    assert not [symbol for symbol in datasets.symbols if symbol.name.startswith(("geo::Circle", "Canvas"))]
+    lost = [symbol for symbol in datasets.symbols if symbol.name.startswith(("geo::Circle", "Canvas"))]
+    assert {(symbol.documented, symbol.page) for symbol in lost} == {(False, "shape_8hpp_source.html")}
     assert not any(row.unreadable for row in read_site(plain).pages)

@@ -131,7 +131,7 @@ def test_the_symbols_are_those_of_the_source_and_none_is_false(datasets):
 @pytest.mark.parametrize(
     ("name", "signature", "specifiers"),
     [
-        ("kiln_open", "int kiln_open(const char *name, int flags)", ()),
+        ("kiln_open", "int kiln_open(const char *name, int flags)", ("extern",)),
         ("kiln_note", "int kiln_note(int level, const char *format, ...)", ()),
         ("kiln_reset", "int kiln_reset(int handle)", ("extern",)),
         ("kiln_flush", "void kiln_flush(void)", ()),
@@ -182,6 +182,7 @@ def test_a_header_without_a_page_has_the_includes_of_its_listing(tmp_path):
     assert [(row.file, row.include, row.target) for row in datasets.includes] == [
         ("lib/a.h", "b.h", "lib/b.h"),
         ("lib/a.h", "c.h", None),
+        ("lib/a.h", "d.h", None),
     ]
 
 
@@ -235,7 +236,8 @@ def test_fetch_warns_of_a_cut_page_and_publishes_the_rest(tmp_path):
     client = Client(tmp_path / "user", {"git": str(origin.path)})
     done = client.run("fetch", "--release", "1.0")
     assert (done.returncode, b"structOven.html: it is cut short" in done.stderr) == (0, True)
-    assert [member.name for member in scraper.open_release("1.0", config=client.config).members()] == ["Tray"]
+    members = scraper.open_release("1.0", config=client.config).members()
+    assert {m.name: m.documented for m in members} == {"Oven": False, "Oven::heat": False, "Tray": True}
 
 
 @pytest.mark.parametrize("doxygen", DOXYGENS)

@@ -20,7 +20,6 @@ ENDINGS = {
     "final": r"\bfinal\b[^()]*$",
     "noexcept": r"\) ?(const)? ?&* ?noexcept(?! ?\((?!true\)))",
 }
-SPECIFIERS = {*FLAGS, *ENDINGS, "virtual", "pure"}
 NAMELESS = re.compile(r"(^|::)(@\d+|\[(struct|union|class|enum)\][^:]*|__(unnamed|pad)\d+__)")
 
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import chain
 
-from scraper.commands.export.members import sections_without_rows, symbols_on
+from scraper.commands.export.members import exported_symbols, sections_without_rows, symbols_on
 from scraper.commands.export.unique_names import UniqueNames
 from scraper.formats import markdown
 from scraper.grouping import grouped
@@ -48,7 +48,7 @@ class Documents:
     """The plan of all the Markdown files for a site.
 
     `places` gives the file and the anchor of each symbol. `values` gives the value of each macro and
-    variable, by its link in the site.
+    variable, by its link in the site. `exported` are the site's symbols that the files have.
     """
 
     def __init__(self, site: Site, pages: list[Page]) -> None:
@@ -60,7 +60,8 @@ class Documents:
         self._by_page: dict[str, Document] = {}
         # A key holds the site's folder, whether the subject is a source file, and the subject's name.
         self._by_name: dict[tuple[str, bool, str], Document] = {}
-        symbols = [*site.symbols, *_with_descriptions_of_their_own(site, pages)]
+        self.exported = exported_symbols(site)
+        symbols = [*self.exported, *_with_descriptions_of_their_own(self.exported, pages)]
         self._symbols = {symbol.link: symbol for symbol in reversed(symbols)}
         self._add_pages(site, pages, symbols)
         for symbol in symbols:
@@ -142,7 +143,7 @@ class Documents:
         site = site_of(symbol.page)
         rest = Page(path=posixpath.join(site, "other"), kind="group", name="Other", title="Other")
         return (
-            self._by_page.get(_MEMBER_PAGE.sub("", symbol.page))
+            (self._by_page.get(_MEMBER_PAGE.sub("", symbol.page)) if symbol.documented else None)
             or self.of_scope(site, symbol.scope)
             or self.of_file(site, symbol.file)
             or self._by_page.get(rest.path)
@@ -162,10 +163,10 @@ class Documents:
                 self._targets.setdefault(symbol.link, place)
 
 
-def _with_descriptions_of_their_own(site: Site, pages: list[Page]) -> Iterator[Member]:
-    """Yield the members on the pages whose description `site.symbols` lacks, so that none is lost."""
-    known = {symbol.doc for symbol in site.symbols}
-    at_place = {(symbol.page, symbol.anchor): symbol.doc or "" for symbol in site.symbols}
+def _with_descriptions_of_their_own(symbols: list[Member], pages: list[Page]) -> Iterator[Member]:
+    """Yield the members on the pages whose description `symbols` lack, so that none is lost."""
+    known = {symbol.doc for symbol in symbols}
+    at_place = {(symbol.page, symbol.anchor): symbol.doc or "" for symbol in symbols}
     for symbol in chain(*map(symbols_on, pages), *map(sections_without_rows, pages)):
         place = symbol.page, symbol.anchor
         is_subject = not symbol.anchor and place in at_place  # Its file has the page's own description.

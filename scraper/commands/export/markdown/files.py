@@ -35,7 +35,7 @@ class _Export:
         self._attachments: set[str] = set()
         self._declared: dict[Document | None, list[Member]] = defaultdict(list)
         self._includes: dict[Document | None, list[Include]] = defaultdict(list)
-        for symbol in site.symbols:
+        for symbol in self._documents.exported:
             folder = site_of(symbol.page)
             scope = self._documents.of_scope(folder, symbol.scope)
             self._declared[scope].append(symbol)
