@@ -16,6 +16,7 @@ import scraper
 from benchmarks import sites
 from benchmarks.git_source import git_source
 from benchmarks.measure import Sample, interleaved, timed
+from benchmarks.overloads import FEW, MANY, overloads
 from benchmarks.queries import queries
 from scraper.config.noise import NoiseSettings
 from scraper.doxygen.noise.normalize import normalize_file
@@ -23,7 +24,7 @@ from tests.support.origin import Client
 from tests.support.tools import ROOT, command_line, git
 
 OLD, NEW = sites.RELEASES
-ROWS = ["cold", "next", "quiet", "update", "normalize", "diff", "git", "queries", "scale"]
+ROWS = ["cold", "next", "quiet", "update", "normalize", "diff", "overloads", "git", "queries", "scale"]
 ROUNDS = int(os.environ.get("ROUNDS", "5"))
 
 
@@ -179,6 +180,12 @@ class Bench:
             ROUNDS, *(lambda c=c: timed(c, codes=[1], keep_output=False) for c in commands)
         )
         time_row(f"`diff {OLD} {NEW}`", ours, "`git diff --no-index`", theirs, 0.6)
+
+    def overloads(self):
+        few, many = overloads(self.folder, ROUNDS)
+        time_row(f"`diff` of {MANY:,} changed overloads", many, f"{FEW} overloads", few, 10)
+        ratio, beside = many.megabytes / few.megabytes, f"{FEW} overloads: {few.megabytes:.0f} MB"
+        row("their memory", f"{many.megabytes:.0f} MB", beside, f"{ratio:.2f}", "at most 10", ratio <= 10)
 
     def git(self):
         for figures in git_source(self, min(ROUNDS, 3)):

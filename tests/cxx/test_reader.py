@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from scraper.cxx.lexer import without_comments
 from scraper.cxx.parsing.reader import read_code
+from tests.changes.rules.odd_symbols import compare_headers
 
 
 def read(source):
@@ -115,3 +116,10 @@ PIECES += ["explicit("]
 def test_any_jumble_is_read(pieces):
     for found in read("".join(pieces)).symbols:
         assert found.name.startswith(found.scope)
+
+
+@pytest.mark.parametrize(
+    "text", [b"struct a) {", b"> friend A<b>;", b"int f());", b"namespace { namespace inline void f() {} }"]
+)
+def test_what_fuzzing_found_is_compared(text):
+    assert compare_headers(b"int kept;", b"int kept;" + text)

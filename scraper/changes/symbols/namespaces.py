@@ -31,12 +31,12 @@ def paired_namespaces(sides: Sides) -> Iterator[tuple[Symbol | None, Symbol | No
     for name in sorted(was.keys() - now.keys()):
         if _is_inline(was[name]) and (new := come.get(was[name].scope)):
             yield was[name], new
-    yield from (
-        (old, None) for old in _empty(sides.old) if not sides.new.find(f"::{sides.old.key(old.name)}", "")
-    )
-    yield from (
-        (None, new) for new in _empty(sides.new) if not sides.old.find(f"::{sides.new.key(new.name)}", "")
-    )
+    yield from ((old, None) for old in _empty(sides.old) if not _has(sides.new, sides.old.key(old.name)))
+    yield from ((None, new) for new in _empty(sides.new) if not _has(sides.old, sides.new.key(new.name)))
+
+
+def _has(scopes: Scopes, key: str) -> bool:
+    return key in scopes.namespaces or scopes.find(f"::{key}", "") is not None
 
 
 def _is_inline(namespace: Symbol) -> bool:

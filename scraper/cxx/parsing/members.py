@@ -192,6 +192,8 @@ def _friend_class(statement: StatementParser) -> Symbol:
     parser = statement.parser
     tokens = parser.up_to()
     words = [(place, token) for place, token in outermost(tokens) if is_word(token)]
+    if len(words) < 2:
+        raise NotUnderstoodError
     place = words[-1][0]
     keys = [token for token in tokens[:place] if token in CLASS_KEYS][:1]
     name = spaced(tokens[place:])

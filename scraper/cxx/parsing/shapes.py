@@ -16,7 +16,7 @@ def has_type_head(tokens: list[str]) -> bool:
         if token == "=" or (token == "(" and not _is_call_of_macro(tokens, place)):
             return False
         has_key |= token in CLASS_KEYS
-    return has_key and (tokens[-1] != ")" or ":" in tokens or tokens.index("(") < 3)
+    return has_key and (tokens[-1] != ")" or ":" in tokens or "(" in tokens[:3])
 
 
 def _is_call_of_macro(tokens: list[str], place: int) -> bool:

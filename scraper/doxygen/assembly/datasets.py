@@ -6,6 +6,7 @@ If a folder holds several Doxygen sites, each is read by itself.
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from msgspec.json import Encoder
 from msgspec.structs import replace
 
 from scraper.cxx.sources import read_together
@@ -16,10 +17,11 @@ from scraper.doxygen.assembly.symbols import symbols_of
 from scraper.doxygen.assembly.tables import symbols_in_tables
 from scraper.doxygen.filenames import is_index, scope_named_by
 from scraper.model.links import stem_of
-from scraper.model.members import Member, Symbol, UnreadCode
+from scraper.model.members import Member, UnreadCode
 from scraper.model.pages import ABSENT, PageKind, PageSummary
 from scraper.model.sourcefiles import Include, SourceFile, is_translation_unit
 
+_ENCODER = Encoder(order="deterministic")
 _SCOPE_KINDS: tuple[PageKind, ...] = ("class", "struct", "union", "namespace")
 
 
@@ -27,7 +29,7 @@ class Datasets(NamedTuple):
     """The lists of members, includes, source files and pages that a site has.
 
     `symbols` are the rows of `members.jsonl`. `declared` has these and all the other declarations, parsed into
-    their parts, and `unread` has the rest of the headers' code. `drawn_includes` are the includes that Doxygen
+    their parts, as lines of JSON to save memory. `unread` has the rest of the headers' code. `drawn_includes` are the includes that Doxygen
     saw, and so drew in its graphs. All are sorted, but a file's includes keep their source order.
     """
 
@@ -35,7 +37,7 @@ class Datasets(NamedTuple):
     includes: list[Include]
     source_files: list[SourceFile]
     pages: list[PageSummary]
-    declared: list[Symbol]
+    declared: list[bytes]
     unread: list[UnreadCode]
     drawn_includes: list[Include]
 
@@ -55,7 +57,6 @@ def assemble(sites: Iterable[Iterable[PageFacts]], unreadable: Mapping[str, str]
     absent = dict.fromkeys(linked.difference(summary.page for summary in found.pages), ABSENT)
     found.pages.extend(_unread(path, reason) for path, reason in {**absent, **unreadable}.items())
     found.symbols.sort(key=_symbol_order)
-    found.declared.sort(key=_symbol_order)
     found.includes.sort(key=lambda row: (row.file, row.page))
     found.drawn_includes.sort(key=lambda row: (row.file, row.page))
     found.source_files.sort(key=lambda row: (row.file, row.page or "", row.listing or ""))
@@ -75,7 +76,11 @@ def _add_site(found: Datasets, pages: list[PageFacts]) -> None:
             private.add(symbol.name)
         if symbol.has_row and (symbol.documented or symbol.scope not in private):
             found.symbols.append(symbol.as_member())
-        found.declared.append(replace(symbol, brief=None, doc=None) if symbol.doc or symbol.brief else symbol)
+    bare = (
+        replace(s, brief=None, doc=None) if s.doc or s.brief else s
+        for s in sorted(symbols, key=_symbol_order)
+    )
+    found.declared.append(_ENCODER.encode_lines(bare))
     for file in sorted(file for file in readings if not is_translation_unit(file)):
         found.unread.extend(replace(piece, page=listings[file]) for piece in readings[file].unread)
     found.includes.extend(includes_of(pages, readings))

@@ -34,7 +34,6 @@ from scraper.store.hashed_files import write_hashed
 from scraper.store.layout import DATA, NORMALIZED
 
 _BATCH = 100
-_encode = msgspec.json.Encoder(order="deterministic").encode
 
 
 class Derived(NamedTuple):
@@ -226,7 +225,6 @@ class Deriver:
 
         rows: dict[str, Iterable[msgspec.Struct]] = {
             "members": datasets.symbols,
-            "declarations": datasets.declared,
             "unread": datasets.unread,
             "includes": sorted(datasets.includes, key=lambda row: (row.file, row.include, row.page)),
             "files": datasets.source_files,
@@ -234,11 +232,10 @@ class Deriver:
             "sources": sources,
             "graphs": completed_graphs(sorted(graphs), read_graph, datasets),
         }
-        return {
-            f"{DATA}/{name}.jsonl": write_hashed(f"{self._into}/{DATA}/{name}.jsonl", map(_line, rows[name]))
-            for name in rows
-        }
+        lines = {name: map(_line, rows[name]) for name in rows} | {"declarations": datasets.declared}
+        paths = {name: f"{DATA}/{name}.jsonl" for name in lines}
+        return {path: write_hashed(f"{self._into}/{path}", lines[name]) for name, path in paths.items()}
 
 
 def _line(row: msgspec.Struct) -> bytes:
-    return _encode(row) + b"\n"
+    return msgspec.json.encode(row) + b"\n"

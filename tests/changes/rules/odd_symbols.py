@@ -1,12 +1,18 @@
-"""Makes sites of symbols alone, to test signatures that no Doxygen would write."""
+"""Makes sites in memory, to test signatures that no Doxygen would write and code that no compiler would take."""
 
 import os
 from pathlib import Path
 from typing import get_args
 
+import msgspec
+
+from scraper.changes.public_files import PublicFiles
+from scraper.changes.relevance import Relevance
 from scraper.changes.symbols.compare import symbol_changes
+from scraper.config.settings import IgnoreSettings
 from scraper.cxx.signatures import symbol_in_row
-from scraper.model.members import BaseClass, Kind, Member
+from scraper.doxygen.assembly import assemble, facts_of_source
+from scraper.model.members import BaseClass, Kind, Member, Symbol
 from scraper.sites.site import Site
 from scraper.store.folder_handle import FolderHandle
 from scraper.store.published import CheckedFolder
@@ -20,6 +26,28 @@ def site_of(*symbols):
     site.declared = list(filter(None, map(symbol_in_row, symbols)))
     site.symbols = [each.as_member() for each in site.declared]
     return site
+
+
+def _site_of_headers(text):
+    files = enumerate(text.split(b"%%"))
+    facts = [facts_of_source(f"{number}.h", content) for number, content in files]
+    datasets = assemble([filter(None, facts)], {})
+    site = site_of()
+    site.symbols, site.unread, site.includes = datasets.symbols, datasets.unread, datasets.includes
+    site.declared = msgspec.json.Decoder(Symbol).decode_lines(b"".join(datasets.declared))
+    site.source_files = datasets.source_files
+    return site
+
+
+def compare_headers(old, new):
+    """Return the changes between two texts, in which `%%` starts another file. Check that a text equals itself."""
+    was, now = _site_of_headers(old), _site_of_headers(new)
+    assert symbol_changes(was, was).changes == []
+    changes = [change for change, _, _ in symbol_changes(was, now).changes]
+    relevance = Relevance(was, now, PublicFiles(["1.h"]), IgnoreSettings())
+    for change in changes:
+        relevance.mark_public(change)
+    return changes
 
 
 def symbol(name, kind, signature, **fields):
