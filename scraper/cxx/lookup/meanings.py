@@ -80,7 +80,9 @@ class Meanings:
         parameters = written.parameters and tuple(
             Parameter(as_passed(meant(p.type)), p.name, renamed(p.default)) for p in written.parameters
         )
-        result = result and meant(result)
+        # In C, `struct a` is not the type that a typedef named `a` stands for.
+        is_own_tag = result and "tagged" in written.specifiers and self._names_an_alias(result, scope)
+        result = result if is_own_tag else result and meant(result)
         return written._replace(
             type=_with_tag_declared(result, scope) if result and "tagged" in written.specifiers else result,
             parameters=parameters,
@@ -90,6 +92,11 @@ class Meanings:
             constraints=tuple(constraints),
             value=renamed(written.value),
         )
+
+    def _names_an_alias(self, written: Type, scope: str) -> bool:
+        *_, named = written.walk()
+        found = self.scopes.type_named(self.scopes.find(named.name, scope) or "")
+        return self.scopes.is_c and found is not None and found.kind == "typedef"
 
     def _is_concept(self, named: Type, scope: str) -> bool:
         found = self.scopes.named.get(self.scopes.find(named.name, scope) or "", ())

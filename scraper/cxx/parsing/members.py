@@ -18,8 +18,13 @@ from scraper.model.members import Kind, Symbol
 _DEFINITIONS = {"0": "pure", "delete": "deleted", "default": "default"}
 
 
-def declared_by(statement: StatementParser, *, has_body: bool = False) -> list[Symbol]:
-    """Return what a statement declares that opens no scope. Defining a member outside its class gives none."""
+def declared_by(
+    statement: StatementParser, *, has_body: bool = False, is_after_type: bool = False
+) -> list[Symbol]:
+    """Return what a statement declares that opens no scope. Defining a member outside its class gives none.
+
+    `is_after_type` says that the names follow the closing brace of a class or an enum.
+    """
     parser = statement.parser
     if parser.token == "using":
         return _using(statement)
@@ -27,7 +32,7 @@ def declared_by(statement: StatementParser, *, has_body: bool = False) -> list[S
         return [_concept_or_alias(statement)]
     if "friend" in parser.tokens and "(" not in (token for _, token in outermost(parser.tokens)):
         return [_friend_class(statement)]
-    if parser.token in CLASS_KEYS and (forward := _forward_declaration(statement)):
+    if parser.token in CLASS_KEYS and not is_after_type and (forward := _forward_declaration(statement)):
         return [forward]
     if "template" in parser.tokens[parser.at : parser.at + 2] or parser.token.endswith("tatic_assert"):
         raise NotUnderstoodError
@@ -121,10 +126,7 @@ def _variable_or_typedef(statement: StatementParser, found: Declarator, signatur
     assert found.type
     whole = function_type(found.type, found.function) if found.function else found.type
     if "typedef" in parser.specifiers:
-        is_tagged = not CLASS_KEYS.isdisjoint(parser.specifiers)
-        return statement.symbol(
-            found.name, found.own, "typedef", signature, {*["tagged"] * is_tagged}, type=whole
-        )
+        return statement.symbol(found.name, found.own, "typedef", signature, set(), type=whole)
     width = parser.up_to(",", "=", "{") if parser.take(":") else ()
     signature += f": {spaced(width)}" if width else ""
     if parser.token not in ("", ",", "=", "{", "("):

@@ -20,7 +20,7 @@ def without_nameless_type(
     """Name a nameless type after its typedef. If it has none, its members stay in the scope around it."""
     name = nameless_name(head)
     typedefs = (symbol for symbol in declared if symbol.kind == "typedef")
-    if alias := next((s for s in typedefs if s.declaration.type and s.declaration.type.name == name), None):
+    if alias := next((s for s in typedefs if s.declaration.type == Type("name", name)), None):
         signature = f"{head.kind} {alias.own_name}{head.signature.partition(' ')[2]}"
         head = replace(
             head, name=alias.name, signature=signature, line=alias.line, deprecated=alias.deprecated

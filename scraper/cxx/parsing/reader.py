@@ -201,7 +201,7 @@ class _Reader:
             bare_name(head.name) or nameless_name(head),
         ]
         rest.tokens[:0], rest.lines[:0] = lead, rest.lines[:1] * len(lead)
-        return self._declare(rest, scope, declared_by)
+        return self._declare(rest, scope, lambda parser: declared_by(parser, is_after_type=True))
 
     def _enum_values(self, scope: Scope) -> None:
         values: list[Symbol] = []

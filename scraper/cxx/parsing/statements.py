@@ -127,6 +127,8 @@ class StatementParser:
         """Make the symbol whose name is at this position. `fields` are those of its `Declaration`."""
         parser, statement, scope = self.parser, self._statement, self.scope
         specifiers |= (parser.specifiers | scope.specifiers) - CLASS_KEYS - {"typedef", "friend"}
+        if not CLASS_KEYS.isdisjoint(parser.specifiers):
+            specifiers.add("tagged")
         if kind not in ("function", "variable") or self.template is not None or 'extern "C++"' in specifiers:
             specifiers -= {C_LINKAGE, 'extern "C++"'}
         marks = [*statement.attributes, *statement.inner_attributes, *parser.remarks]

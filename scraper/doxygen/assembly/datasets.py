@@ -3,6 +3,7 @@
 If a folder holds several Doxygen sites, each is read by itself.
 """
 
+import zlib
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
@@ -29,7 +30,7 @@ class Datasets(NamedTuple):
     """The lists of members, includes, source files and pages that a site has.
 
     `symbols` are the rows of `members.jsonl`. `declared` has these and all the other declarations, parsed into
-    their parts, as lines of JSON to save memory. `unread` has the rest of the headers' code. `drawn_includes` are the includes that Doxygen
+    their parts, as compressed lines of JSON to save memory. `unread` has the rest of the headers' code. `drawn_includes` are the includes that Doxygen
     saw, and so drew in its graphs. All are sorted, but a file's includes keep their source order.
     """
 
@@ -80,11 +81,13 @@ def _add_site(found: Datasets, pages: list[PageFacts]) -> None:
         replace(s, brief=None, doc=None) if s.doc or s.brief else s
         for s in sorted(symbols, key=_symbol_order)
     )
-    found.declared.append(_ENCODER.encode_lines(bare))
+    found.declared.append(zlib.compress(_ENCODER.encode_lines(bare), 1))
     for file in sorted(file for file in readings if not is_translation_unit(file)):
         found.unread.extend(replace(piece, page=listings[file]) for piece in readings[file].unread)
-    found.includes.extend(includes_of(pages, readings))
-    found.drawn_includes.extend(includes_of(pages, readings, as_drawn=True))
+    includes = list(includes_of(pages, readings))
+    shared = {row: row for row in includes}  # Most includes are in both lists, and are kept only once.
+    found.includes.extend(includes)
+    found.drawn_includes.extend(shared.get(row, row) for row in includes_of(pages, readings, as_drawn=True))
     found.source_files.extend(source_files_of(pages))
     shown = (page for page in pages if not page.is_plain_file)
     found.pages.extend(PageSummary(page.path, page.kind, page.name, page.generator) for page in shown)

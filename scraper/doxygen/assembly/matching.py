@@ -57,7 +57,7 @@ class _Candidates:
         self._by_short_name = grouped(symbols, lambda symbol: (_short_name(symbol), _family(symbol)))
         # TYPEDEF_HIDES_STRUCT names a struct or an enum after its typedef.
         for alias in symbols:
-            if "tagged" in alias.declaration.specifiers and alias.declaration.type:
+            if alias.kind == "typedef" and "tagged" in alias.declaration.specifiers:
                 key = listed.key_of(alias)
                 tagged = listed.type_named(listed.behind_aliases(key))
                 if tagged and tagged.kind != "typedef" and listed.key_of(tagged) != key:

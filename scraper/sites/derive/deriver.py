@@ -3,6 +3,7 @@
 It works first on each downloaded file as it arrives, and then on all of them together.
 """
 
+import zlib
 from collections import deque
 from collections.abc import Container, Iterable, Iterator
 from concurrent.futures import Executor, Future, wait
@@ -232,7 +233,9 @@ class Deriver:
             "sources": sources,
             "graphs": completed_graphs(sorted(graphs), read_graph, datasets),
         }
-        lines = {name: map(_line, rows[name]) for name in rows} | {"declarations": datasets.declared}
+        lines = {name: map(_line, rows[name]) for name in rows} | {
+            "declarations": map(zlib.decompress, datasets.declared)
+        }
         paths = {name: f"{DATA}/{name}.jsonl" for name in lines}
         return {path: write_hashed(f"{self._into}/{path}", lines[name]) for name, path in paths.items()}
 

@@ -1,6 +1,7 @@
 """Makes sites in memory, to test signatures that no Doxygen would write and code that no compiler would take."""
 
 import os
+import zlib
 from pathlib import Path
 from typing import get_args
 
@@ -34,7 +35,9 @@ def _site_of_headers(text):
     datasets = assemble([filter(None, facts)], {})
     site = site_of()
     site.symbols, site.unread, site.includes = datasets.symbols, datasets.unread, datasets.includes
-    site.declared = msgspec.json.Decoder(Symbol).decode_lines(b"".join(datasets.declared))
+    site.declared = msgspec.json.Decoder(Symbol).decode_lines(
+        b"".join(map(zlib.decompress, datasets.declared))
+    )
     site.source_files = datasets.source_files
     return site
 
