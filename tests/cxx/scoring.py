@@ -96,6 +96,8 @@ def score(rows, answer, listed=None):
         described = f"{declaration.name} {declaration.access} {declaration.kind} {file}:{line}"
         if row := take(declaration, is_scored):
             result.misplaced.append(f"{described}, not {row.file}:{row.line}")
+        elif listed is not None and declaration.macro_file and declaration.macro_file not in listed:
+            result.set_aside["made by a macro whose header has no listing"] += 1
         else:
             result.missed.append(described)
 

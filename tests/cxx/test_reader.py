@@ -45,6 +45,7 @@ def declared(source):
         ("enum { A = 1 << 2, B = -1 };", ["enumvalue A: A = 1 << 2", "enumvalue B: B = -1"]),
         ("enum { MORE_VALUES Last, OTHERS(X) MOST };", ["enumvalue Last: Last", "enumvalue MOST: MOST"]),
         ("A < B < !C<T>::value >, (N < 2) > a;", ["variable a: A< B< !C< T >::value >, (N< 2) > a"]),
+        ("M<R> f(C &c, R (B::*p)(int));", ["function f: M< R > f(C &c, R(B::*p)(int))"]),
         ("class A {} a;", ["class A: class A", "variable a: class A a"]),
         ("typedef struct {} P, *Q;", ["struct P: struct P", "typedef Q: typedef struct P * Q"]),
         ("typedef struct { int x; } P;", ["struct P: struct P", "variable P::x: int x"]),

@@ -66,7 +66,8 @@ class Declaration(Struct):
 
     `name` is as `plain_name` gives it. Each of the `places` is a file, and the first and last line on which
     the name may be said to stand. `facts` are its type, specifiers and the like. `doubt` is the reason why it
-    can't be said whether the declaration should have a row, if there is one.
+    can't be said whether the declaration should have a row, if there is one. `macro_file` is the file that
+    defines the macro which generates it, if one does.
     """
 
     name: str
@@ -75,6 +76,7 @@ class Declaration(Struct):
     places: list[tuple[str, int, int]]
     facts: str = ""
     doubt: str = ""
+    macro_file: str | None = None
 
 
 class Answer(Struct):
@@ -202,7 +204,7 @@ class _Reader:
         self.language = language
         self.found, self.private, self.macro_uses = {}, set(), {}
         self.names, self.code, self.skipped = {}, {}, {}
-        self.folder = folder
+        self.folder, self.macro_files = folder, {}
         pointer = ctypes.POINTER(_Ranges)
         skipped_in = _function("clang_getSkippedRanges", pointer, TranslationUnit, cindex.File)
         for each in unit.get_includes():
@@ -225,6 +227,8 @@ class _Reader:
         for cursor, file in children:
             if cursor.kind == CursorKind.MACRO_INSTANTIATION:
                 self.macro_uses[file, cursor.location.offset] = cursor.extent.end.line
+                if macro := cursor.referenced:
+                    self.macro_files[file, cursor.location.offset] = self.name_of(macro.location.file)
         for cursor, file in children:
             if cursor.kind == CursorKind.MACRO_DEFINITION:
                 self.read_macro(cursor, file)
@@ -308,6 +312,7 @@ class _Reader:
         if access != "private":
             declaration = self.found.setdefault((kind, identity), Declaration(name, kind, access, []))
             declaration.places.append(self.place(cursor, file))
+            declaration.macro_file = self.macro_files.get((file, cursor.location.offset))
             facts = {*filter(None, declaration.facts.split("\n")), _facts(cursor, kind)}
             declaration.facts = "\n".join(sorted(facts))
 

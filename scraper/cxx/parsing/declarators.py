@@ -205,8 +205,7 @@ class Parser(Cursor):
         """Tell whether the `(` at `start` is like the first one in `int (*f)(int)` or `int (max)(int)`."""
         end = min(group_end(self.tokens, start), len(self.tokens) - 3)
         inside = self.tokens[start + 1 : end]
-        is_pointer = inside[:1] in (("*",), ("&",), ("&&",), ("^",)) or ("::", "*") in _pairs(inside[:-1])
-        if is_pointer and inside[0] not in BUILT_IN_TYPES and "(" not in inside[: _first_pointer(inside)]:
+        if self.tokens[start + 1] in _POINTERS or self._is_member_pointer(start + 1):
             return True
         is_followed = self.tokens[end] == "(" or (self.tokens[end] == "[" and "*" in inside)
         return is_followed and (not is_typed or "*" in inside or len(inside) == 2)
@@ -283,7 +282,7 @@ class Parser(Cursor):
                 steps[-1] = (
                     steps[-1]._replace(const=True) if token == "const" else steps[-1]._replace(volatile=True)
                 )
-            elif is_word(token) and following in ("::", "<") and self._is_member_pointer():
+            elif is_word(token) and following in ("::", "<") and self._is_member_pointer(self.at):
                 steps.append(Type("::*", parts=(self.name(),)))
                 self.at += 2
             elif is_word(token) and token != "operator" and self._is_macro_before_name(following):
@@ -299,9 +298,10 @@ class Parser(Cursor):
         is_mark = looks_like_macro(self.token) and not looks_like_attribute(following)
         return is_word(following) and (is_mark or not self._has_only_marks(self.at + 1, ()))
 
-    def _is_member_pointer(self) -> bool:
+    def _is_member_pointer(self, start: int) -> bool:
+        """Tell whether a class's name and `::*` begin at `start`."""
         before = ""
-        for _, token in outermost(self.tokens, self.at):
+        for _, token in outermost(self.tokens, start):
             if not (token in ("::", "<") or (is_word(token) and before in ("", "::"))):
                 return token == "*" and before == "::"
             before = token
@@ -359,14 +359,6 @@ class Parser(Cursor):
                 self.skip_macro()
             else:
                 return Function(parameters, frozenset(specifiers), tuple(remarks), result)
-
-
-def _pairs(tokens: Tokens) -> set[tuple[str, str]]:
-    return set(zip(tokens, tokens[1:], strict=False)) if "*" in tokens else set()
-
-
-def _first_pointer(tokens: Tokens) -> int:
-    return next(place for place, token in enumerate(tokens) if token in _POINTERS)
 
 
 def _is_macro_like(named: Type) -> bool:
