@@ -25,9 +25,9 @@ lint: .venv/installed-dev
 survival: .venv/installed-dev
 	CHAOS_RUNS=500 KILLS=100 DAYS=1000 $(BIN)/python -m pytest -q -s tests/pipeline/test_survival.py tests/pipeline/test_simulation.py
 
-# The datasets and tag files against Doxygen's own, on every library. It needs DEBIAN_HEADERS and MORE_DOXYGENS.
+# The datasets and tag files against libclang's and Doxygen's own, on every library. It needs DEBIAN_HEADERS and MORE_DOXYGENS.
 accuracy: .venv/installed-dev
-	ALL_LIBRARIES=1 $(BIN)/python -m pytest -q -s tests/doxygen/assembly/test_accuracy.py tests/commands/export/test_tags.py
+	ALL_LIBRARIES=1 $(BIN)/python -m pytest -q -s tests/cxx/test_against_clang.py tests/changes/test_settings.py tests/doxygen/assembly/test_accuracy.py tests/commands/export/test_tags.py
 
 # Whole graphs, includes and history on seven releases of Arm NN, from the reference data.
 armnn: .venv/installed-dev

@@ -78,7 +78,7 @@ def _by_misread_rows(rows: list[Member], symbols: list[Symbol], listed: Scopes) 
     """Give declarations the place of a row that Doxygen named after a macro in them, and return them by id.
 
     Outside a class, Doxygen makes one row of all the functions that start with the same macro call. So there
-    the row's description counts only if no other function of the file lacks a row.
+    the row's description counts only if no other function of the file lacks a row, and its deprecation never.
     """
     waiting = grouped((s for s in symbols if s.kind != "define"), lambda s: (listed.key(s.scope), s.own_name))
     functions = grouped((s for s in symbols if s.kind == "function"), lambda symbol: symbol.file)
@@ -90,7 +90,7 @@ def _by_misread_rows(rows: list[Member], symbols: list[Symbol], listed: Scopes) 
         if symbol := next(fitting, None):
             found[id(symbol)] = placed = replace(symbol, page=row.page, anchor=row.anchor, documented=True)
             if listed.owner_of(symbol) or len(functions[symbol.file]) < 2:
-                deprecated = row.deprecated or symbol.deprecated
+                deprecated = (listed.owner_of(symbol) and row.deprecated) or symbol.deprecated
                 found[id(symbol)] = replace(placed, brief=row.brief, doc=row.doc, deprecated=deprecated)
     return found
 

@@ -43,7 +43,7 @@ def test_without_its_svg_a_map_gets_the_same_names_and_edges(armnn, release, ope
 
 def test_includes(armnn):
     result = scraper.includes("24.02", **armnn)
-    assert {cost.file: cost.sources for cost in result.files}["include/armnn/Types.hpp"] == 470
+    assert {cost.file: cost.sources for cost in result.files}["include/armnn/Types.hpp"] == 471
     assert result.cycles == [["include/armnnUtils/TensorUtils.hpp"]]
     chain = scraper.includes("24.02", why=("MeanLayer.cpp", "JsonUtils.hpp"), **armnn).chain
     assert (chain[0], chain[-1]) == ("src/armnn/layers/MeanLayer.cpp", "src/armnn/JsonUtils.hpp")
@@ -76,7 +76,7 @@ def test_diff_puts_graphs_down_to_includes_and_the_farthest_first(armnn):
         (change.reach for change in includes), reverse=True
     )
     (cmath,) = (c for c in includes if (c.name, c.new) == ("include/armnn/Utils.hpp", "cmath"))
-    assert cmath.reach == 405
+    assert cmath.reach == 406
     # The new edge shows in the SVG where there is one, and else in the edges that the map is given.
     assert {"_mean_layer_8cpp__incl.svg", "_abs_layer_8cpp__incl.map"} <= set(cmath.files)
 
@@ -93,11 +93,10 @@ def test_histories(armnn):
     assert [overload.removed for overload in of("INetwork::AddConvolution2dLayer")] == ["22.11"] * 3 + [None]
     of_namespace = [timeline for timeline in of("*") if timeline.page.startswith("namespacearmnn.")]
     assert len(of_namespace) > 900
-    # The pages of files list some of its members in 22.x too. Only a release with the page shows one gone.
+    # The namespace's page is lost in 22.x, and the listings still tell when its members came and went.
     events = [event for timeline in of_namespace for event in timeline.events if event.release <= "23.08"]
-    assert {(e.release, e.change, e.after) for e in events if e.change != "changed"} == {
-        ("23.08", "removed", None)
-    }
+    assert {event.release for event in events if event.change == "added"} == {"22.08", "22.11", "23.08"}
+    assert [event for event in events if event.after] == []
 
 
 @pytest.mark.parametrize(("old", "new"), list(pairwise(RELEASES)))

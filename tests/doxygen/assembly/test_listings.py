@@ -267,3 +267,11 @@ def test_a_class_has_its_file_even_if_that_has_no_page(tmp_path):
         "Tray": "lib/tray.h",
         "Tray::size": "lib/tray.h",
     }
+
+
+@pytest.mark.parametrize("doxygen", DOXYGENS)
+def test_an_example_in_a_comment_declares_nothing(tmp_path, doxygen):
+    comment = "/*! \\class Stream\nReads.\n\n\\code\nconcept Stream {\n  typename Ch; //!< A character.\n\n"
+    comment += "  //! Looks ahead.\n  Ch Peek() const;\n}\n\\endcode\n*/\n"
+    datasets = read_site(built(tmp_path, {"a.h": f"namespace n {{\nint a;\n{comment}int b;\n}}\n"}, doxygen))
+    assert ([symbol.name for symbol in datasets.symbols], datasets.unread) == (["n", "n::a", "n::b"], [])
