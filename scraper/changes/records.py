@@ -9,7 +9,7 @@ from scraper.model.links import site_of
 Subject = Literal["member", "class", "include", "graph", "page", "file"]
 Verb = Literal["added", "removed", "changed", "renamed"]
 Level = Literal["breaking", "risky", "safe"]
-Evidence = Literal["source", "pages"]
+Evidence = Literal["compiler", "source", "pages"]
 
 
 class Change(Struct, kw_only=True):
@@ -52,8 +52,12 @@ class Change(Struct, kw_only=True):
     cycle: list[str] = []
     # This is the line in `file`, on the side that `page` is on. It is null if the site does not tell it.
     line: int | None = None
-    # The change was read from the `source` code (listings or headers), or from Doxygen's other `pages`.
+    # The change was read from the `source` code (listings or headers), or from Doxygen's other `pages`. Or
+    # its level was settled by the `compiler`.
     evidence: Evidence = "pages"
+    # A break that the compiler proved has code that compiled before, and the compiler's message for it now.
+    use: str | None = None
+    error: str | None = None
 
     @property
     def identity(self) -> tuple[str | None, ...]:
@@ -84,13 +88,29 @@ class Unknown(Struct):
     files: list[str]
 
 
+class Compiled(Struct):
+    """How much of the API a compiler checked.
+
+    `checked` of the old side's public `declarations` had a use that compiled there and could be tried on the
+    new side. `absent` has the includes for which empty headers stood in, and `errors` has the first error of
+    each header that did not compile.
+    """
+
+    compiler: str
+    declarations: int
+    checked: int
+    absent: list[str]
+    errors: dict[str, str]
+
+
 class Summary(Struct):
     """The totals of a report, and what limits the comparison.
 
     `notes` are sentences on those limits. `breaking` and `risky` count public changes, and `left_out` counts
     the changes that `ignore` or `--uses` dropped. `noise` has, by the name of a rule, how many of the files
     that differ that rule accounts for. `complete` is true if the public declarations of both sites were read
-    and compared. If it is false, `unread` says what was not read, and why.
+    and compared. If it is false, `unread` says what was not read, and why. `compiled` is null unless a
+    compiler was asked.
     """
 
     files: FileCounts
@@ -101,6 +121,7 @@ class Summary(Struct):
     left_out: int = 0
     complete: bool = False
     unread: list[Unknown] = []
+    compiled: Compiled | None = None
 
 
 class Report(Struct, kw_only=True):

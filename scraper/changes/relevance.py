@@ -4,6 +4,7 @@ from collections.abc import Container, Iterable
 from fnmatch import fnmatchcase
 from functools import cache
 
+from scraper.changes.compiling.verdicts import USES_SURVIVE
 from scraper.changes.exposure import exposed_names, is_spelt_internal
 from scraper.changes.public_files import PublicFiles
 from scraper.changes.records import Change
@@ -36,13 +37,17 @@ class Relevance:
             change.public = (change.public and not side.is_internal(change)) or side.exposes(change)
         change.breaking &= change.public
 
+    def is_named_by_callers(self, old: Symbol) -> bool:
+        """Tell whether a symbol of the old side is public by itself, and not only as part of another."""
+        return self._old.is_public(old)
+
     def is_ignored(self, change: Change) -> bool:
         """Tell whether the settings ignore all of a change's rules, or all of its names.
 
         A glob that matches a class or a namespace also matches everything in it, except for what a public
         declaration inherits or exposes.
         """
-        if set(change.rules) <= set(self._ignore.rules):
+        if set(change.rules) - {USES_SURVIVE.id} <= set(self._ignore.rules):
             return True
         if not all(_is_matched(name, self._ignore.names) for name in (change.name, *change.also)):
             return False
@@ -60,7 +65,8 @@ class _Api:
     """Tells which symbols of one side are meant for callers. Each site in it is indexed when first needed."""
 
     def __init__(self, site: Site, public: PublicFiles, ignore: IgnoreSettings) -> None:
-        self._site, self._public, self._ignore = site, public, ignore
+        self._site, self._ignore = site, ignore
+        self._is_public_file = cache(public.__contains__)
         self._scopes = cache(lambda folder: Scopes(site.declared_by_folder.get(folder, [])))
         self._by_name = cache(
             lambda folder: grouped(site.declared_by_folder.get(folder, []), lambda s: s.name)
@@ -80,15 +86,16 @@ class _Api:
     def _is_internal(self, symbol: Symbol, folder: str) -> bool:
         return not symbol.documented and is_spelt_internal(symbol, self._scopes(folder))
 
+    def is_public(self, symbol: Symbol) -> bool:
+        folder = site_of(symbol.page)
+        if not self._is_public_file(self._scopes(folder).file_of(symbol)) or self._is_internal(
+            symbol, folder
+        ):
+            return False
+        return not _is_matched(symbol.name, self._ignore.names)
+
     def _exposed_in(self, folder: str) -> set[str]:
-        scopes, is_public_file = self._scopes(folder), cache(self._public.__contains__)
-
-        def is_public(symbol: Symbol) -> bool:
-            if not is_public_file(scopes.file_of(symbol)) or self._is_internal(symbol, folder):
-                return False
-            return not _is_matched(symbol.name, self._ignore.names)
-
-        return exposed_names(self._site, scopes, is_public)
+        return exposed_names(self._site, self._scopes(folder), self.is_public)
 
 
 def is_used(change: Change, mentioned: Container[str]) -> bool:

@@ -1,7 +1,7 @@
 """Compares two sites under a project's settings: marks the public API, drops what is ignored, adds links."""
 
 from collections import Counter
-from collections.abc import Collection, Container
+from collections.abc import Collection, Container, Sequence
 
 from scraper.changes.compare import compare
 from scraper.changes.completeness import check_completeness
@@ -36,12 +36,18 @@ def diff_releases(old: Release, new: Release, project: Project, jobs: int | None
 
 
 def report_on(
-    old: Site, new: Site, project: Project, opener: SiteOpener, mentioned: Container[str] | None = None
+    old: Site,
+    new: Site,
+    project: Project,
+    opener: SiteOpener,
+    mentioned: Container[str] | None = None,
+    *,
+    compile_with: Sequence[str] | None = None,
 ) -> Report:
     """Compare two sites, and apply a project's `public`, `ignore` and `lost_pages` to the report.
 
     If `mentioned` is given, it has the names that a user's code uses, and only the changes that could affect
-    that code are kept.
+    that code are kept. If `compile_with` is given, a compiler checks the verdicts, with these flags.
     """
     settings = project.settings
     check_ignored_rules(project)
@@ -50,6 +56,10 @@ def report_on(
     mark_folders(report.changes, old, new)
     public = PublicFiles(settings.public)
     relevance = Relevance(old, new, public, settings.ignore)
+    if compile_with is not None:
+        from scraper.changes.compiling.check import check_with_compiler
+
+        check_with_compiler(report, old, new, public, relevance, compile_with, opener.scratch)
     for change in report.changes:
         relevance.mark_public(change)
     kept = [change for change in report.changes if not relevance.is_ignored(change)]

@@ -26,6 +26,7 @@ log = logging.getLogger(__name__)
 )
 @click.option("--public", multiple=True, metavar="GLOB", help="Files that are the API. Default: headers.")
 @click.option("--uses", multiple=True, metavar="PATH", help="Only what the sources under PATH mention.")
+@click.option("--compile/--no-compile", default=None, help="Have $CXX or $CC prove the verdicts.")
 @click.option("--base", metavar="DIR", help="Holds the files that a raw diff applies to.")
 @jobs_option
 @common_options

@@ -6,6 +6,7 @@ Start with `load_project` in this module. `settings.py`, `limits.py` and `noise.
 
 import os
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 from scraper.config.limits import Limits
@@ -30,6 +31,8 @@ PathLike = str | os.PathLike[str]
 
 # git takes a location with a colon before any slash for a URL or `host:path`, and not for a local path.
 _REMOTE = re.compile(r"[^/]*:")
+
+_BEFORE_A_PATH = ("-I", "-isystem", "-iquote", "-idirafter", "-include")
 
 
 def shipped_config() -> Path:
@@ -58,10 +61,22 @@ def load_project(
 
     for source in settings.projects[name].sources:
         _anchor_paths(source, file.parent)
+    if flags := settings.projects[name].compile:
+        settings.projects[name].compile = list(_with_absolute_folders(flags, file.parent))
     base = Path.cwd() if _is_shipped(config) or output is not None else file.parent
     folder = _absolute(base, settings.output if output is None else output) / name
     is_named = project is not None or len(names) == 1
     return Project(name, folder, settings.projects[name], settings.http, settings.limits, is_named)
+
+
+def _with_absolute_folders(flags: list[str], base: Path) -> Iterator[str]:
+    """Yield a compiler's flags, with each include folder taken from `base`. `-I a` may be one item or two."""
+    words = [word for flag in flags for word in (flag.split(None, 1) if flag.startswith("-") else [flag])]
+    for before, word in zip(["", *words], words, strict=False):
+        if before in _BEFORE_A_PATH:
+            yield str(_absolute(base, word))
+        else:
+            yield f"-I{_absolute(base, word[2:])}" if word.startswith("-I") and word[2:] else word
 
 
 def load_projects(config: PathLike | None = None, output: PathLike | None = None) -> list[Project]:

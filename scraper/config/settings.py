@@ -145,6 +145,7 @@ class ProjectSettings(Struct):
     public: list[str] = []
     lost_pages: list[str] = []
     ignore: IgnoreSettings = IgnoreSettings()
+    compile: list[str] | None = None
     url: str | None = None
     keep: Count | None = None
     stale_after: Annotated[float, Meta(gt=0, le=100_000)] | None = None

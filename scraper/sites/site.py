@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeVar
 import msgspec
 
 from scraper.doxygen.excerpts import is_excerpt
+from scraper.doxygen.listings import code_of
 from scraper.doxygen.noise.placement import Placement
 from scraper.grouping import grouped
 from scraper.model.graphs import Graph
@@ -153,6 +154,11 @@ class Site:
         from scraper.doxygen.parser import read_page  # The parser is slow to import.
 
         return read_page(path, self.read_raw(path), whole=False)
+
+    def read_code(self, file: SourceFile) -> bytes:
+        """Return the text of a source file that has a listing. Doxygen leaves its comments out of that."""
+        page = self.read_page(file.listing or "") if self.is_doxygen else None
+        return code_of(page.listing).encode() if page and page.listing else self.read_raw(file.home)
 
     def page_source(self, path: str) -> PageSource:
         """Return what another process needs to read a page's cleaned copy in `normalized/`."""

@@ -73,6 +73,9 @@ def _entry(report: Report, entry: Entry, whole: bool) -> list[str]:
     lines = [f"{line} at {_code(words.location)}" if words.location else line]
     if words.declarations:
         lines += [f"  - was {_code(words.declarations[0])}", f"  - now {_code(words.declarations[1])}"]
+    if change.use and entry.shape == "edit":
+        lines.append(f"  - the compiler says {_code(change.error or '')}")
+        lines += [f"  {line}" for line in code_block(printable(change.use), "cpp").split("\n") if whole]
     if whole and entry.shape in ("folder", "header"):
         for each, name, remark in contents(entry):
             lines.append(f"  - {linked(name, each)}" + (f": {_prose(remark)}" if remark else ""))

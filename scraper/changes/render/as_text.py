@@ -75,6 +75,9 @@ class _Styler(Styler):
         lines += [f"    {self.style(name, BOLD)}" for name in others if whole]
         if words.declarations:
             lines += map(self._signature, "-+", marked_words(*words.declarations))
+        if change.use and entry.shape == "edit":
+            shown = [*(change.use.split("\n") if whole else ()), f"error: {change.error}"]
+            lines += [f"      {self.style(line if whole else _cut(line, _WIDTH - 6), DIM)}" for line in shown]
         if whole and entry.shape in ("folder", "header"):
             for each, name, remark in contents(entry):
                 lines.append(

@@ -20,8 +20,12 @@ BASE_CHANGED = Rule(
 )
 BASE_ADDED = Rule("base-added", "safe", "A class has a new base, or one that is more accessible.")
 
-# These only give type names or forbid copies.
 _HELPER_BASE = re.compile(r"^std::(?:iterator|unary_function|binary_function)$|(?i:non_?copyable)$")
+
+
+def is_helper_base(name: str) -> bool:
+    """Tell whether a base only gives type names or forbids copies, so that callers seldom convert to it."""
+    return _HELPER_BASE.search(name) is not None
 
 
 def class_findings(pair: Pair) -> Iterator[Finding]:
@@ -81,7 +85,7 @@ def _base_removed(was: Ancestor, come: list[Ancestor], pair: Pair) -> Finding:
         return Finding(STILL_OFFERED, f"{words}, which is now another name for it")
     if was.access == "private":
         return Finding(NOT_FOR_CALLERS, f"{words}, a private base")
-    if _HELPER_BASE.search(was.name):
+    if is_helper_base(was.name):
         return Finding(BASE_CHANGED, f"{words}, to which callers seldom convert")
     if any(was.name in standard_bases(now.name) for now in come):
         return Finding(BASE_ADDED, f"{words} directly")

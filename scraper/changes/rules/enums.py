@@ -49,7 +49,7 @@ def enum_value_findings(pair: Pair) -> Iterator[Finding]:
         yield from _underlying_type(pair)
     old, new = sides.before.numbers.of_symbol(pair.old), sides.after.numbers.of_symbol(pair.new)
     is_known = old is not None and new is not None
-    if (is_known and old == new) or None in (pair.old.follows, pair.new.follows) and not (was and now):
+    if (is_known and old == new) or (None in (pair.old.follows, pair.new.follows) and not (was and now)):
         return
     words = f"value changed from {old} to {new}" if is_known else "value changed"
     scope = sides.new.key(pair.new.scope)
@@ -83,6 +83,13 @@ def insertion_findings(added: Symbol, sides: Sides) -> Iterator[Finding]:
                 yield Finding(SENTINEL_CHANGED, f"moves {shifted.own_name}")
             else:
                 yield Finding(VALUES_SHIFTED, f"renumbers the values from {shifted.own_name} on")
+
+
+def has_number_of_its_own(value: Symbol, scopes: Scopes) -> bool:
+    """Tell whether an enum value is given a number on which callers may rely, and not one that follows others."""
+    return bool(value.declaration.value) and not (
+        _names_a_value(value, scopes) or _is_sentinel(value, scopes)
+    )
 
 
 def _names_a_value(value: Symbol, scopes: Scopes) -> bool:

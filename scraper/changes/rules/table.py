@@ -1,6 +1,7 @@
 """Collects all the rules into one table. Each rule is a constant of the module that checks it."""
 
 from scraper.changes import graph_delta, graphs, includes, other_files, source_files
+from scraper.changes.compiling import verdicts as compiled
 from scraper.changes.pages import leftovers, members, sections, texts
 from scraper.changes.rule import LEVELS_WORST_FIRST, Rule
 from scraper.changes.rules import (
@@ -37,7 +38,7 @@ _MODULES = (
         whole_classes,
         templates,
     ),
-    *(enums, macros, usings, places, unread, findings, kept, namespaces, verdicts),
+    *(enums, macros, usings, places, unread, findings, kept, namespaces, verdicts, compiled),
     *(source_files, includes, members, sections, texts, leftovers, other_files, graphs, graph_delta),
 )
 _FOUND = [value for module in _MODULES for value in vars(module).values() if isinstance(value, Rule)]

@@ -45,6 +45,7 @@ def diff(
     base: PathLike | None = None,
     public: str | Iterable[str] = (),
     uses: PathLike | Iterable[PathLike] = (),
+    compile: bool | None = None,
     jobs: int | None = None,
     config: PathLike | None = None,
     project: str | None = None,
@@ -55,11 +56,12 @@ def diff(
     A `str` is tried as the name of a release before it is tried as a path. Without `new`, `old` is a raw
     diff (`-` is standard input), and the folder `base` may hold the files that it applies to. A file, a
     folder or the diff may be a Gitiles URL, and so may a commit in place of the diff. `public` has globs of
-    the files that are the API. `uses` names your own sources, to report only what they could notice.
+    the files that are the API. `uses` names your own sources, to report only what they could notice. With
+    `compile`, a compiler proves the verdicts. By default it does if the project's settings have that key.
 
     Pages that can't be read raise nothing, so check `summary.complete` before you trust a report without
     breaks. Raises `UsageError` for an input that does not exist or a `public` glob that matches no file,
-    and `SourceError` if a URL can't be reached.
+    or for a compiler that is missing, and `SourceError` if a URL can't be reached.
 
     >>> report = scraper.diff("23.11", "24.02", project="demo")
     >>> report.summary.complete, [change.name for change in report.changes if change.breaking]
@@ -74,7 +76,7 @@ def diff(
         chosen = releases[-1].project
     elif config is None and not chosen.is_named:
         # These pages may be anyone's, and the default project's `public` would hide their breaks.
-        chosen.settings.public, chosen.settings.lost_pages = [], []
+        chosen.settings.public, chosen.settings.lost_pages, chosen.settings.compile = [], [], None
     given_globs = list(as_tuple(public))
     chosen.settings.public = given_globs or chosen.settings.public
     sources = [uses] if isinstance(uses, str | os.PathLike) else list(uses)
@@ -84,7 +86,7 @@ def diff(
         if not inputs:
             was, now = _sides_of_raw_diff(old, base, chosen, opener)
             _mark_pages_that_became_other_files(was, now)
-            return report_on(was, now, chosen, opener, mentioned)
+            return report_on(was, now, chosen, opener, mentioned, compile_with=[] if compile else None)
         inputs = [_downloaded(each, opener) for each in inputs]
         if inputs[0].is_file != inputs[1].is_file:
             names = " with ".join(each.given for each in inputs)
@@ -93,7 +95,11 @@ def diff(
         if inputs[0].is_file:
             _mark_pages_that_became_other_files(was, now)
         _check_globs(chosen.settings.public, was, now, must_each_match=bool(given_globs))
-        report = report_on(was, now, chosen, opener, mentioned)
+        flags = chosen.settings.compile
+        is_compiled = flags is not None and knows_all_files(was, now) if compile is None else compile
+        report = report_on(
+            was, now, chosen, opener, mentioned, compile_with=(flags or []) if is_compiled else None
+        )
         if inputs[0].is_file and report.summary.complete and not (was.symbols or now.symbols):
             report.summary.complete = False
             report.summary.unread.append(Unknown("neither file shows a declaration", []))

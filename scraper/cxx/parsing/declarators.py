@@ -223,8 +223,8 @@ class Parser(Cursor):
             start, end = calls[-1]  # In `EXPORT(int) f()` the macro holds the type.
             if self.token and (inner := type_or_value(self.tokens[start + 2 : end - 1])).form != "value":
                 found, chosen, calls = inner, None, calls[:-1]
-                self._note_macro(start, start + 1)
-                self.left_out.update((start + 1, end - 1))
+                self.macros.append((self.tokens[start], "(", "type", ")"))
+                self.left_out.update((start, start + 1, end - 1))
         for start, end in sorted([*calls, *(name[:2] for name in names if name is not chosen)]):
             if end - start > 1 and (start, end) not in calls:
                 raise NotUnderstoodError

@@ -25,6 +25,7 @@ def without_nameless_type(
         head = replace(
             head, name=alias.name, signature=signature, line=alias.line, deprecated=alias.deprecated
         )
+        head = _changed(head, specifiers=head.declaration.specifiers | {"untagged"})
         others = [_with_type_named(other, name, alias.own_name) for other in declared if other is not alias]
         return head, [_moved(member, head) for member in members], others
     declared = [replace(symbol, signature=symbol.signature.replace(f" {name}", "")) for symbol in declared]

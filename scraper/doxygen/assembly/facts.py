@@ -10,15 +10,15 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from scraper.cxx.lexer import SOFT_BREAK, significant_text, without_comments
+from scraper.cxx.lexer import significant_text, without_comments
 from scraper.cxx.sources import Source, read_alone
-from scraper.model.pages import Listing, Page
+from scraper.doxygen.listings import code_of
+from scraper.model.pages import Page
 from scraper.model.sourcefiles import has_code_ending, is_c_family
 
 _DIRECTIVE = re.compile(
     rb"^[ \t]*+#[ \t]*+(?:include[ \t]*+[<\"]|ifndef[ \t]++\w++\s*+$|pragma once)", re.MULTILINE
 )
-_LONGEST_EXAMPLE, _SHORTEST_HIDDEN = 100, 4  # Both count lines.
 
 
 class ListingFacts(Struct, array_like=True, gc=False):
@@ -52,9 +52,7 @@ def facts_of(page: Page) -> PageFacts:
     if not page.is_excerpt:
         facts.links = _linked_pages(page)
         if listing := page.listing:
-            facts.code = _listing_facts(
-                page.name, _without_leaked_examples(listing).text, max(listing.numbers, default=0)
-            )
+            facts.code = _listing_facts(page.name, code_of(listing), max(listing.numbers, default=0))
     return facts
 
 
@@ -75,28 +73,6 @@ def _linked_pages(page: Page) -> tuple[str, ...]:
     )
     links |= {listed.target.page for listed in page.mentions if listed.kind == "compound" and listed.target}
     return tuple(sorted(link for link in links if link and link != page.path))
-
-
-def _without_leaked_examples(listing: Listing) -> Listing:
-    """Return a listing without the rest of each comment that Doxygen stopped hiding too early.
-
-    Newer Doxygens end a comment at a `//!` in its code example. The rest then shows as code, up to `\\endcode`
-    and `*/`. It starts after a long gap in the line numbers, which is the hidden part of the comment.
-    """
-    ends = [at for at, line in enumerate(listing.lines) if line.strip() in ("\\endcode", "@endcode")]
-    lines, numbers = list(listing.lines), listing.numbers
-    code = without_comments("\n".join(lines)).replace(SOFT_BREAK, "\n").split("\n") if ends else []
-    for end in (end for end in ends if "endcode" in "".join(code[end : end + 1])):
-        near = range(end, max(end - _LONGEST_EXAMPLE, 0), -1)
-        gaps = [at for at in near if numbers[at] - numbers[at - 1] > _SHORTEST_HIDDEN] or [end]
-        # The example may have long comments of its own, between its indented lines.
-        outer = next((at for at in near if at < gaps[0] and lines[at][:1].strip()), 0)
-        start = min(at for at in gaps if at > outer) if lines[gaps[0]][:1].isspace() else gaps[0]
-        last = next(
-            (at for at in range(end, min(end + _LONGEST_EXAMPLE, len(lines))) if "*/" in lines[at]), end
-        )
-        lines[start : last + 1] = [""] * (last + 1 - start)
-    return Listing(lines, numbers)
 
 
 def _listing_facts(file: str, text: str, lines: int) -> ListingFacts:

@@ -1,0 +1,202 @@
+"""Compiles the uses of the old side's public declarations against both sides, and corrects a report by that."""
+
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from scraper.changes.compiling.headers import Headers
+from scraper.changes.compiling.use import Use
+from scraper.changes.compiling.uses import UseWriter
+from scraper.changes.compiling.verdicts import USE_FAILS, Result, Verdicts
+from scraper.changes.gaps import knows_all_files
+from scraper.changes.generators import Regeneration
+from scraper.changes.public_files import PublicFiles
+from scraper.changes.records import Change, Compiled, Report
+from scraper.changes.relevance import Relevance
+from scraper.changes.rules.sides import Sides
+from scraper.changes.rules.table import RULES
+from scraper.changes.source_files import HEADER_MOVED, HEADER_REMOVED
+from scraper.compiler.messages import Error
+from scraper.compiler.program import Compiler
+from scraper.errors import UsageError
+from scraper.model.links import site_of
+from scraper.model.members import Symbol
+from scraper.sites.site import Site
+from scraper.text import counted, printable, some_of
+
+_LONGEST_ERROR = 400
+_MOST_TRIED_ALONE = 12  # So many headers that newly fail are also compiled by themselves.
+
+
+def check_with_compiler(
+    report: Report,
+    old: Site,
+    new: Site,
+    public: PublicFiles,
+    relevance: Relevance,
+    flags: Sequence[str],
+    scratch: Path,
+) -> None:
+    """Correct a report's changes by what a compiler says, and record in it how much of the API that covers.
+
+    Raises `UsageError` if there is no compiler, or if a side is not a whole site.
+    """
+    if not knows_all_files(old, new):
+        raise UsageError(
+            "--compile needs two whole sites or folders of headers, not a diff, a file or a partial release"
+        )
+    compiled = report.summary.compiled = Compiled("", 0, 0, [], {})
+    regeneration = Regeneration(old, new)
+    for folder in sorted(old.declared_by_folder.keys() & new.declared_by_folder.keys()) or [""]:
+        sides = Sides(old, new, regeneration, folder)
+        compiler = Compiler(is_c=sides.old.is_c and sides.new.is_c, flags=flags)
+        before, after = (
+            Headers(
+                site,
+                folder,
+                scopes,
+                [row.file for row in site.source_files if row.file in public],
+                compiler,
+                scratch,
+            )
+            for site, scopes in ((old, sides.old), (new, sides.new))
+        )
+        before.settle(compiler.standards)
+        after.settle(
+            _standards_from(before.standard, compiler), hidden=before.names.keys() & _unresolved(new)
+        )
+        changes = [change for change in report.changes if site_of(change.page or "") == folder]
+        check = _Check(sides, before, after, relevance.is_named_by_callers)
+        report.changes += Verdicts(changes, sides.old, RULES).apply(check.results())
+        report.changes += check.header_changes(changes, new)
+        compiled.compiler = " ".join([compiler.name, *before.standard])
+        compiled.declarations += check.declarations
+        compiled.checked += check.checked
+        compiled.absent = sorted({*compiled.absent, *before.absent, *after.absent})
+        compiled.errors |= {
+            path: _short(error) for side in (after, before) for path, error in side.errors.items()
+        }
+    report.summary.notes += _notes(compiled)
+
+
+def _standards_from(standard: Sequence[str], compiler: Compiler) -> list[Sequence[str]]:
+    """Return the old side's standard, and then the others. A caller may have to change it with the library."""
+    return [standard, *(other for other in compiler.standards if other != standard)]
+
+
+def _unresolved(site: Site) -> set[str]:
+    return {row.include for row in site.includes if not row.target}
+
+
+def _short(error: str) -> str:
+    return printable(error[:_LONGEST_ERROR] + "..." * (len(error) > _LONGEST_ERROR))
+
+
+class _Check:
+    """The check of one site. Afterwards, `checked` of its public `declarations` had a use that counts."""
+
+    def __init__(
+        self, sides: Sides, before: Headers, after: Headers, is_public: Callable[[Symbol], bool]
+    ) -> None:
+        self._sides, self._before, self._after = sides, before, after
+        self._writer = UseWriter(sides.old, sides.new, is_public)
+        self.declarations = self.checked = 0
+
+    def results(self) -> list[Result]:
+        """Return each use that compiles on the old side, and whose fate on the new side could be told."""
+        before, after = self._before, self._after
+        symbols = list(filter(self._writer.is_for_callers, self._sides.old.symbols))
+        opened = [s for s in symbols if s.file in before.sound or s.file in before.flawed]
+        uses = dict(enumerate(use for symbol in opened for use in self._writer.uses_of(symbol)))
+        counted_ones = self._compiled(uses, before, lambda use: use.user.file in before.sound)[1]
+        uses = {number: use for number, use in uses.items() if number in counted_ones}
+        failed, passed = self._compiled(uses, after, self._is_sound_now)
+        results = []
+        for number, use in uses.items():
+            error, is_sure = failed.get(number), use.user.file in before.sound and self._is_sound_now(use)
+            if error:
+                is_sure &= not use.only_confirms and (error.is_in_piece or not use.is_guessed)
+                is_sure &= not self._may_lack_include(use)
+            if (error and (is_sure or not self._may_lack_include(use))) or (number in passed and is_sure):
+                results.append(Result(use, self._text(use), error and _short(error.message), is_sure))
+        self.declarations, self.checked = len(symbols), len({id(result.use.user) for result in results})
+        return results
+
+    def _compiled(
+        self, uses: dict[int, Use], headers: Headers, is_sound: Callable[[Use], bool]
+    ) -> tuple[dict[int, Error], set[int]]:
+        failed: dict[int, Error] = {}
+        passed: set[int] = set()
+        for kind in (True, False):
+            pieces = {n: use.code.replace("@", f"_{n}") for n, use in uses.items() if is_sound(use) == kind}
+            errors, good = headers.failures(pieces, is_sound=kind)
+            failed |= errors
+            passed |= good
+        return failed, passed
+
+    def _new_files(self, use: Use) -> Iterator[str]:
+        """Yield the headers of the new side that have taken the place of those which a use needs."""
+        sides = self._sides
+        yield from filter(None, [sides.files.new_path(use.user.file)])
+        for name in (use.symbol.name, *use.needs):
+            namesakes = sides.new.named.get(sides.old.key(name), ())
+            paths = [symbol.file for symbol in namesakes if symbol.file and symbol.declaration.is_usual]
+            yield from paths[:1] if not any(path in self._after.sound for path in paths) else ()
+
+    def _is_sound_now(self, use: Use) -> bool:
+        return bool(self._after.sound) and all(path in self._after.sound for path in self._new_files(use))
+
+    def _may_lack_include(self, use: Use) -> bool:
+        """Tell whether a use may fail on the new side only for want of a header that the old side did not need."""
+        new_path = self._sides.files.new_path(use.user.file)
+        if new_path and new_path not in self._after.flawed and new_path not in self._after.sound:
+            return new_path not in self._after.public or bool(self._after.absent)
+        old = self._before.absent_for(use.user.file or "")
+        return any(self._after.absent_for(path) - old for path in self._new_files(use))
+
+    def _text(self, use: Use) -> str:
+        """Return a use as a file of its own."""
+        headers = self._before.sound if use.user.file in self._before.sound else self._before.flawed
+        return f"{self._include(headers[use.user.file or ''])}\n{use.code.replace('@', '')}"
+
+    def _include(self, old_path: str) -> str:
+        return f"#include <{self._before.name_of(old_path)}>"
+
+    def header_changes(self, changes: list[Change], new: Site) -> Iterator[Change]:
+        """Confirm the headers that went or moved, and yield a change for each that no longer compiles."""
+        before, after, files = self._before, self._after, self._sides.files
+        for change in changes:
+            if change.rule in (HEADER_REMOVED.id, HEADER_MOVED.id) and change.file in before.sound:
+                name = before.name_of(change.name)
+                if error := after.error_of_include(name):
+                    change.use, change.error, change.evidence = (
+                        f"#include <{name}>",
+                        _short(error),
+                        "compiler",
+                    )
+        pages = {row.file: row.home for row in new.source_files}
+        suspects = [(files.old_path(path), path) for path in after.errors if path in after.public]
+        fresh = [
+            (old, path)
+            for old, path in suspects
+            if old in before.sound and old and not after.absent_for(path) - before.absent_for(old)
+        ]
+        for old, path in fresh[:_MOST_TRIED_ALONE]:
+            if (error := after.error_by_itself(path)) and before.error_by_itself(old) is None:
+                fields = {
+                    "file": path,
+                    "page": pages[path],
+                    "use": self._include(old),
+                    "error": _short(error),
+                }
+                yield USE_FAILS.change(
+                    "page", path, detail="it no longer compiles", evidence="compiler", **fields
+                )
+
+
+def _notes(compiled: Compiled) -> Iterator[str]:
+    yield f"The compiler checked {compiled.checked:,} of {counted(compiled.declarations, 'public declaration')}, with {compiled.compiler}."
+    if compiled.absent:
+        yield f"Empty headers stood in for {some_of(compiled.absent, 5)}. Add their folders with -I to check more."
+    if compiled.errors:
+        path, error = min(compiled.errors.items())
+        yield f"{counted(len(compiled.errors), 'header')} did not compile with the others, such as {path}: {error}"

@@ -1,0 +1,195 @@
+"""Makes as many of one side's headers compile as can be, and compiles uses against them."""
+
+from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property
+from pathlib import Path
+
+from scraper.compiler.messages import Error, numbered
+from scraper.compiler.program import Compiler
+from scraper.compiler.workspace import Run, Workspace
+from scraper.cxx.lookup.scopes import Scopes
+from scraper.cxx.words import looks_like_macro
+from scraper.model.links import site_of
+from scraper.model.sourcefiles import Include, is_c_family, is_translation_unit
+from scraper.sites.include_graph import IncludeGraph
+from scraper.sites.site import Site
+
+_MOST_ROUNDS = 12
+_MOST_ROUNDS_OF_USES = 4
+
+
+class Headers:
+    """The headers of the site in one `folder`, of which `public` are those that callers may include.
+
+    After `settle`, `sound` has each header that compiles without an error together with the others, and `flawed`
+    has each that is opened when all are included. Both give the header that has to be included for it. `errors`
+    has the first error of each header that has one, and `absent` the includes that nothing could be found for.
+    """
+
+    def __init__(
+        self,
+        site: Site,
+        folder: str,
+        scopes: Scopes,
+        public: Collection[str],
+        compiler: Compiler,
+        scratch: Path,
+    ) -> None:
+        self._scopes, self._compiler = scopes, compiler
+        rows = [row for row in site.source_files if site_of(row.home) == folder and row.listing and row.code]
+        texts = {
+            row.file: site.read_code(row)
+            for row in rows
+            if is_c_family(row.file) and not is_translation_unit(row.file)
+        }
+        self._includes = [row for row in site.includes if site_of(row.page) == folder and row.file in texts]
+        self.names = {row.include: row.target for row in reversed(self._includes) if row.target}
+        self._workspace = Workspace(compiler, scratch, texts, self.names)
+        self.public = sorted(self._workspace.paths.intersection(public))
+        self._graph = IncludeGraph(self._includes, dict.fromkeys(texts))
+        self.standard: Sequence[str] = ()
+        self.sound: dict[str, str] = {}
+        self.flawed: dict[str, str] = {}
+        self.errors: dict[str, str] = {}
+        self.absent: set[str] = set()
+        self._standing_in: set[str] = set()
+        self._absent_for: dict[str, set[str]] = {}
+        self._includers: dict[bool, list[str]] = {True: [], False: []}
+
+    def settle(self, standards: Sequence[Sequence[str]], hidden: Iterable[str] = ()) -> None:
+        """Choose the standard with the fewest errors, stand in for absent includes, and set bad headers aside.
+
+        `hidden` are names that the other side's headers had. A copy on this machine must not take their place.
+        """
+        workspace, everything = self._workspace, self._first_headers(self.public)
+        for name in hidden:
+            workspace.stand_in_for(name, hides_others=True)
+            self._standing_in.add(name)
+        workspace.set_stand_ins(self._undefined_macros())
+        runs = []
+        for standard in standards:
+            runs.append((self._try(everything, standard), standard))
+            if not runs[-1][0].errors:
+                break
+        run, self.standard = min(runs, key=lambda each: len({error.file for error in each[0].errors}))
+        self.flawed, self._includers[False] = run.entries, everything
+        chosen = everything
+        for _ in range(_MOST_ROUNDS):
+            if not run.errors and run.stopped_in is None:
+                self.sound, self._includers[True] = run.entries, chosen
+                return
+            self._note_errors(run, chosen)
+            spoilt = {*self.errors, *(user for path in self.errors for user in self._dependants(path, run))}
+            chosen = self._first_headers([path for path in self.public if path not in spoilt])
+            run = self._try(chosen, self.standard)
+
+    def _try(self, paths: list[str], standard: Sequence[str]) -> Run:
+        """Compile these headers, and once more if that stops at an include that has no stand-in yet."""
+        workspace, code = self._workspace, self._workspace.including(paths)
+        run = workspace.compile(code, standard)
+        if not any(map(_is_about_absent_file, run.errors)):
+            return run
+        written = {row.include for row in self._includes}
+        for name in workspace.absent_includes(code, standard):
+            workspace.stand_in_for(name)
+            self._standing_in.add(name)
+            self.absent.update({name} & written)
+        return workspace.compile(code, standard)
+
+    def _note_errors(self, run: Run, chosen: list[str]) -> None:
+        if run.stopped_in is not None:
+            self.errors.setdefault(
+                run.stopped_in or chosen[-1], "it reads other files, or needs too much time or memory"
+            )
+        for error in run.errors:
+            self.errors.setdefault(error.file if error.file in run.entries else chosen[-1], error.message)
+
+    def _dependants(self, path: str, run: Run) -> list[str]:
+        """Return the headers that bring a bad one with them. An include in another branch of an `#if` does not."""
+        entry = run.entries.get(path)
+        if entry == path:
+            return []
+        return [*self._graph.dependants(path), *filter(None, [entry])]
+
+    def _first_headers(self, paths: list[str]) -> list[str]:
+        """Return the headers from which all these are included. Many headers work only as a part of another."""
+        among = set(paths)
+        included = {row.target for row in self._includes if row.file in among and row.target != row.file}
+        chosen = sorted(among - included, key=lambda path: (-len(self._graph.dependencies(path)), path))
+        reached = {*chosen, *(other for path in chosen for other in self._graph.dependencies(path))}
+        for path in paths:  # Those that are left include each other.
+            if path not in reached:
+                chosen.append(path)
+                reached.update(self._graph.dependencies(path))
+        return chosen
+
+    def _undefined_macros(self) -> str:
+        """Return empty definitions for the macros that mark declarations, and that the site does not define."""
+        definitions = {}
+        for symbol in self._scopes.symbols:
+            for name, *call in symbol.declaration.macros:
+                is_wrapper = call == ["(", "type", ")"]
+                if looks_like_macro(name) and name not in self._scopes.named and not name.startswith("__"):
+                    definitions[name] = "(...) __VA_ARGS__" if is_wrapper else "(...)" * bool(call)
+        return "".join(
+            f"#ifndef {name}\n#define {name}{rest}\n#endif\n" for name, rest in sorted(definitions.items())
+        )
+
+    def absent_for(self, path: str) -> set[str]:
+        """Return the includes of a header, and of those that it includes, for which an empty header stands in."""
+        if path not in self._absent_for:
+            files = {path, *self._graph.dependencies(path)} if path in self._workspace.paths else set()
+            self._absent_for[path] = {row.include for row in self._without_target if row.file in files}
+        return self._absent_for[path]
+
+    @cached_property
+    def _without_target(self) -> list[Include]:
+        return [row for row in self._includes if not row.target and row.include in self._standing_in]
+
+    def name_of(self, path: str) -> str:
+        """Return the name by which callers include a header: its path below a folder that other includes start in."""
+        return path.removeprefix(next((root for root in self._roots if path.startswith(root)), ""))
+
+    @cached_property
+    def _roots(self) -> list[str]:
+        spelt = [(name, path) for name, path in self.names.items() if "/" in name and path.endswith(name)]
+        roots = {path.removesuffix(name) for name, path in spelt}
+        roots.update(
+            f"{path.rpartition('include/')[0]}include/" for path in self.public if "include/" in path
+        )
+        return sorted(roots, key=lambda root: (not root.endswith("include/"), len(root), root))
+
+    def error_of_include(self, name: str) -> str | None:
+        """Return the error that including a name gives, if no header of the site can be meant by it."""
+        is_there = name in self.names or any(
+            f"/{path}".endswith(f"/{name}") and self.name_of(path) == name for path in self._workspace.paths
+        )
+        errors = [] if is_there else self._workspace.compile(f"#include <{name}>\n", self.standard).errors
+        return errors[0].message if errors and _is_about_absent_file(errors[0]) else None
+
+    def error_by_itself(self, path: str) -> str | None:
+        """Return the first error of a header that is included alone, or None if it has none that can be told."""
+        errors = self._try([path], self.standard).errors
+        return errors[0].message if errors else None
+
+    def failures(self, pieces: dict[int, str], *, is_sound: bool) -> tuple[dict[int, Error], set[int]]:
+        """Compile pieces of code after the sound headers, or after all. Return their errors, and those that pass.
+
+        A template reports its errors only for its first use, so those that pass are tried again by themselves.
+        """
+        failed: dict[int, Error] = {}
+        start = self._workspace.including(self._includers[is_sound])
+        for _ in range(_MOST_ROUNDS_OF_USES if pieces else 0):
+            left = {number: code for number, code in pieces.items() if number not in failed}
+            run = self._workspace.compile(start + "".join(map(numbered, left, left.values())), self.standard)
+            if run.stopped_in is not None:
+                break
+            errors = {error.piece: error for error in reversed(run.errors) if error.piece in left}
+            failed |= {piece: error for piece, error in errors.items() if piece is not None}
+            if all(error.is_in_piece for error in errors.values()):
+                return failed, left.keys() - failed.keys()
+        return failed, set()
+
+
+def _is_about_absent_file(error: Error) -> bool:
+    return error.message.endswith(("No such file or directory", "file not found"))

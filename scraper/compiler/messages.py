@@ -1,0 +1,67 @@
+"""Reads the errors of GCC and Clang, and the list of opened files that `-H` adds to them."""
+
+import re
+from typing import NamedTuple
+
+_ERROR = re.compile(r"(.*?):(\d++):(?:\d++:)? (?:fatal )?error: (.*)|[\w+-]++: (?:fatal )?error: (.*)")
+_OPENED = re.compile(r"(\.++) (.+)")
+_PLACE_IN_PIECE = re.compile(r"piece-(\d{1,9}+):\d")
+_NEW_CONTEXT = re.compile(r"(?:.*?: )?(?:In (?!file included)|At global scope|At top level)")
+
+
+class Error(NamedTuple):
+    """One error. `piece` is the number of the piece of code that led to it, or None if none did."""
+
+    file: str
+    line: int
+    message: str
+    piece: int | None
+
+    @property
+    def is_in_piece(self) -> bool:
+        """Tell whether the error is in the piece's own text, and not in a template that it instantiated."""
+        return self.file == f"piece-{self.piece}"
+
+
+def numbered(number: int, code: str) -> str:
+    """Return a piece of code behind a directive that lets its errors be told from those of the others."""
+    return f'#line 1 "piece-{number}"\n{code}\n'
+
+
+def errors_in(output: str) -> list[Error]:
+    """Return the errors in a compiler's output. GCC names the cause of one before it, and Clang after it."""
+    errors: list[Error] = []
+    context, is_about_error = None, False
+    for line in output.split("\n"):
+        place = _PLACE_IN_PIECE.match(line)
+        piece = int(place[1]) if place else None
+        if found := _ERROR.fullmatch(line):
+            errors.append(
+                Error(
+                    found[1] or "",
+                    int(found[2] or 0),
+                    found[3] or found[4] or "",
+                    piece if place else context,
+                )
+            )
+            is_about_error = True
+        elif ": warning: " in line:
+            is_about_error = False
+        elif _NEW_CONTEXT.match(line):
+            context, is_about_error = None, False
+        elif place and ": note: " not in line:
+            context = piece
+        elif place and is_about_error and errors[-1].piece is None:
+            errors[-1] = errors[-1]._replace(piece=piece)
+    return errors
+
+
+def opened_in(output: str) -> list[tuple[str, str | None]]:
+    """Return each file that the compiler opened, in order, with the one that included it or else None."""
+    opened: list[tuple[str, str | None]] = []
+    chain: list[str] = []
+    for found in filter(None, map(_OPENED.fullmatch, output.split("\n"))):
+        del chain[len(found[1]) - 1 :]
+        opened.append((found[2], chain[-1] if chain else None))
+        chain.append(found[2])
+    return opened
