@@ -7,7 +7,7 @@ FEW, MANY = 400, 4000
 
 
 def _folders(folder, count):
-    """Write two headers. A third of the overloads gain a parameter, a third are renamed away, and a third are new."""
+    """Write two headers. A third of the overloads gain a parameter, a third go, and a third are new."""
     types = "".join(f"struct T{n} {{}}; struct U{n} {{}};\n" for n in range(count))
     old = "".join(f"void f(const T{n} &t);\n" for n in range(count))
     forms = ("void f(const T{} &t, int more);\n", "void g(const T{} &t);\n", "void f(const U{} &u);\n")

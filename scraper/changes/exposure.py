@@ -1,4 +1,4 @@
-"""Finds the internal declarations that callers get all the same, because public ones inherit or expose them."""
+"""Finds the internal declarations that callers get because public ones inherit or expose them."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -93,7 +93,7 @@ class _Exposure:
                 yield from self._with_members(found, is_base=is_base)
 
     def _is_included(self, found: Symbol, user: Symbol) -> bool:
-        """Tell whether a user's header brings a type's definition. A mere `class A;` exposes nothing of it."""
+        """Tell whether a user's header brings a type's definition. A mere `class A;` exposes nothing."""
         if is_translation_unit(found.file):
             return False
         if (

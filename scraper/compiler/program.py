@@ -33,9 +33,9 @@ class Output(NamedTuple):
 class Compiler:
     """GCC or Clang for one language: `$CC` or `$CXX` with `$CFLAGS` or `$CXXFLAGS`, and then `flags`.
 
-    `name` is the first line of its version, and `folders` are those in which it looks for headers. `standards`
-    are the flags for each version of the language to try, the newest first. Raises `UsageError` if there is no
-    such compiler, or if it rejects its flags.
+    `name` is the first line of its version, and `folders` are those in which it looks for headers.
+    `standards` are the flags for each version of the language to try, the newest first. Raises `UsageError`
+    if there is no such compiler, or if it rejects its flags.
     """
 
     def __init__(self, *, is_c: bool, flags: Sequence[str] = ()) -> None:

@@ -24,6 +24,7 @@ _FIT_FOR_INCLUDE = re.compile(r'[^"\\\x00-\x1f\x7f]++')
 _LINE_SPLICE = re.compile(rb"(?:\\|\?\?/)[ \t]*+(?:\r\n?|\n)")
 # `#embed` reads a file that `-H` does not list. A comment may stand between its two parts.
 _EMBEDS = re.compile(rb"(?:#|%:|\?\?=|\*/)\s*+embed\b|__has_embed")
+_IN_ANGLES = re.compile(rb"<([^<>\n]++)>")
 _DEPENDENCY = re.compile(r"(?:\\ |\S)++")
 # The empty headers lie this deep, so that a name such as `../config.h` stays among them.
 _ABSENT = "absent/1/2/3/4"
@@ -35,8 +36,8 @@ class Run(NamedTuple):
 
     - `errors` has each error, with the site's file in which it is, or which included the file that has it.
     - `entries` has each file of the site that was opened, with the one that the code included to get there.
-    - If a limit ended the run or it opened a foreign file, it has no errors and `stopped_in` is the file of the
-      site that led there, or is empty if that is not known. Otherwise `stopped_in` is None.
+    - If a limit ended the run or it opened a foreign file, it has no errors and `stopped_in` is the file of
+      the site that led there, or is empty if that is not known. Otherwise `stopped_in` is None.
     """
 
     errors: list[Error]
@@ -47,7 +48,8 @@ class Run(NamedTuple):
 class Workspace:
     """A new folder below `scratch` with these headers, which are given by their paths.
 
-    `names` has the header that each name in an `#include` means. `paths` are the headers that could be written.
+    `names` has the header that each name in an `#include` means. `paths` are the headers that could be
+    written.
     """
 
     def __init__(
@@ -61,10 +63,13 @@ class Workspace:
             path for path, content in headers.items() if not _EMBEDS.search(_LINE_SPLICE.sub(b"", content))
         )
         self.paths = {path for path in usable if self._write(f"site/{path}", headers[path])}
+        in_angles = {name for content in headers.values() for name in _IN_ANGLES.findall(content)}
         for name, path in names.items():
             if path in self.paths:
-                self._write(f"named/{name}", self.including([path]).encode())
-        for folder in ("site", "named", _ABSENT):
+                # A library's own "locale.h" must not take the place of the system's <locale.h>.
+                folder = "named" if name.encode() in in_angles else "quoted"
+                self._write(f"{folder}/{name}", self.including([path]).encode())
+        for folder in ("site", "named", "quoted", _ABSENT):
             (self._root / folder).mkdir(parents=True, exist_ok=True)
         self.set_stand_ins("")
 
@@ -84,7 +89,7 @@ class Workspace:
         (self._root / _STAND_INS).write_text(code)
 
     def stand_in_for(self, name: str, *, hides_others: bool = False) -> None:
-        """Make an include of this name succeed. With `hides_others`, no copy on this machine is used either."""
+        """Make an include of this name succeed. With `hides_others`, no installed copy is used."""
         path = posixpath.normpath(f"{'named' if hides_others else _ABSENT}/{name}")
         if path.startswith(("named/", "absent/")):
             self._write(path, f'#include "{self._root}/{_STAND_INS}"\n'.encode())
@@ -105,7 +110,8 @@ class Workspace:
     def _output(self, code: str, flags: list[str]) -> Output:
         (self._root / "main").write_text(code)
         after = ["-idirafter", f"{self._root}/site", "-idirafter", f"{self._root}/{_ABSENT}"]
-        return self._compiler.run(["-I", f"{self._root}/named"], [*after, *flags, "-H", f"{self._root}/main"])
+        first = ["-iquote", f"{self._root}/quoted", "-I", f"{self._root}/named"]
+        return self._compiler.run(first, [*after, *flags, "-H", f"{self._root}/main"])
 
     def _run_of(self, output: Output) -> Run:
         # This has the site's file that each file is, or is opened by.

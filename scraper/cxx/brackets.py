@@ -40,7 +40,8 @@ def opens_arguments(tokens: Sequence[str], place: int) -> bool:
 def _angles_end(tokens: Sequence[str], start: int) -> int:
     """Find the end of template arguments.
 
-    If an inner `<` compares, as in `A<N < 3>`, one `>` is missing. The first that leaves the fewest open counts.
+    If an inner `<` compares, as in `A<N < 3>`, one `>` is missing. The first that leaves the fewest open
+    counts.
     """
     if not opens_arguments(tokens, start):
         return start + 1

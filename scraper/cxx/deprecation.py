@@ -23,7 +23,7 @@ def has_deprecating_name(macro: str) -> bool:
 
 
 def deprecation_message(marks: Iterable[Tokens]) -> str | None:
-    """Return the first message among these attributes and macros. It may be empty. None means not deprecated."""
+    """Return the first message in these attributes and macros, which may be empty, or else None."""
     messages = [message for mark in marks if (message := _message_of(mark)) is not None]
     return next(filter(None, messages), "") if messages else None
 

@@ -55,7 +55,7 @@ def read_together(sources: Mapping[str, Source]) -> dict[str, Reading]:
 
 
 class _Headers:
-    """The latest reading of each file, with the files that it includes and the headers that define a macro."""
+    """The latest reading of each file, with its includes and the headers that define a macro."""
 
     def __init__(self, readings: dict[str, Reading]) -> None:
         self._targets = IncludeTargets({file: reading.includes for file, reading in readings.items()})
@@ -89,7 +89,7 @@ class _Headers:
                 waiting += [(file, True), *((target, False) for _, target in reversed(self.includes[file]))]
 
     def scopes_of_pieces(self) -> dict[str, list[Scope]]:
-        """Return the scopes of each file that has no guard and is only included within classes or namespaces."""
+        """Return the scopes of each file without a guard that is only included within other scopes."""
         found: dict[str, dict[Scope | None, None]] = defaultdict(dict)
         for file, includes in self.includes.items():
             for include, target in includes:
@@ -150,7 +150,7 @@ class _Outside:
         return macro._replace(is_usual=False, is_certain=False)
 
     def _is_presumed_feature(self, name: str) -> bool:
-        """Tell whether a name such as `HAVE_NAMESPACES` is likely set by a generated header that is absent."""
+        """Tell whether a name such as `HAVE_NAMESPACES` is likely set by an absent, generated header."""
         is_feature = "HA" in name and _FEATURE.fullmatch(name) is not None
         return is_feature and not self._headers.with_lost_settings.isdisjoint(self._usually_included)
 

@@ -51,7 +51,7 @@ def _is_prefix(earlier: str, sign: str) -> bool:
 
 
 def type_text(shown: Type) -> str:
-    """Return a type as text. A pointer to a function or an array is written left to right, as `int(char) *`."""
+    """Return a type as text. Function and array types are written left to right, as `int(char) *`."""
     parts = [type_text(part) for part in shown.parts]
     qualifiers = "const " * shown.const + "volatile " * shown.volatile
     if shown.form in ("name", "member"):

@@ -9,8 +9,9 @@ _LONGEST_EXAMPLE, _SHORTEST_HIDDEN = 100, 4  # Both count lines.
 def code_of(listing: Listing) -> str:
     """Return a listing's text without the rest of each comment that Doxygen stopped hiding too early.
 
-    Newer Doxygens end a comment at a `//!` in its code example. The rest then shows as code, up to `\\endcode`
-    and `*/`. It starts after a long gap in the line numbers, which is the hidden part of the comment.
+    Newer Doxygens end a comment at a `//!` in its code example. The rest then shows as code, up to
+    `\\endcode` and `*/`. It starts after a long gap in the line numbers, which is the hidden part of the
+    comment.
     """
     ends = [at for at, line in enumerate(listing.lines) if line.strip() in ("\\endcode", "@endcode")]
     lines, numbers = list(listing.lines), listing.numbers

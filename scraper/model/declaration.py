@@ -78,9 +78,10 @@ class Declaration(NamedTuple):
       For `using a::b` it is `a`.
     - `parameters` and `template` are None if the declaration has no such list. `arguments` are the template
       arguments of a specialization.
-    - `specifiers` has words such as `static`, `pure`, `const`, `&`, `noexcept` and `extern "C"`. A function with
-      a body is `defined`, `class A;` is `forward`, a type such as `struct A` is `tagged`, and a namespace
-      without a name is `anonymous`. A type that only a typedef names is `untagged`. A free function with `()` and not `(void)` is `unprototyped`, as in C.
+    - `specifiers` has words such as `static`, `pure`, `const`, `&`, `noexcept` and `extern "C"`. A function
+      with a body is `defined`, `class A;` is `forward`, a type such as `struct A` is `tagged`, and a
+      namespace without a name is `anonymous`. A type that only a typedef names is `untagged`. A free function
+      with `()` and not `(void)` is `unprototyped`, as in C.
     - `constraints` are the conditions of its `requires` clauses, which must all hold.
     - `value` is an initializer, a macro's text or a concept's definition, and `width` is a bit-field's width.
     - `attributes` also has conditional specifiers, such as `noexcept(N > 0)`.

@@ -121,10 +121,10 @@ class Member(Struct, frozen=True, gc=False):
 class Symbol(Member, frozen=True, gc=False, array_like=True, cache_hash=True):
     """A declaration with its parsed parts, as a row of `declarations.jsonl`. The rules compare these.
 
-    Private members and other declarations that have no row in `members.jsonl` are symbols too. `is_listed` says
-    that it was read from source code, and not from a table on a page. `also_in` has the other headers that
-    declare it. If it is listed and a page's table has a sound row for it, `shown` is the signature in that row,
-    or is empty if that is the same as its own.
+    Private members and other declarations that have no row in `members.jsonl` are symbols too. `is_listed`
+    says that it was read from source code, and not from a table on a page. `also_in` has the other headers
+    that declare it. If it is listed and a page's table has a sound row for it, `shown` is the signature in
+    that row, or is empty if that is the same as its own.
     """
 
     declaration: Declaration = Declaration()
@@ -134,7 +134,7 @@ class Symbol(Member, frozen=True, gc=False, array_like=True, cache_hash=True):
 
     @property
     def has_row(self) -> bool:
-        """Tell whether `members.jsonl` has it: a page shows it, or a header declares it and not as private."""
+        """Tell whether `members.jsonl` has it: a page shows it, or it is declared and not private."""
         is_hidden = self.access == "private" or "forward" in self.declaration.specifiers
         return self.documented or not (is_hidden or is_translation_unit(self.file))
 

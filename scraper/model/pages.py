@@ -120,7 +120,7 @@ class Listing(Struct, array_like=True, gc=False):
 
     @property
     def text(self) -> str:
-        """Return the text with empty lines for the comments that Doxygen dropped, so each line keeps its number."""
+        """Return the text with empty lines where Doxygen dropped comments, so that line numbers hold."""
         lines: list[str] = []
         for number, line in zip(self.numbers, self.lines, strict=True):
             gap = number - 1 - len(lines)

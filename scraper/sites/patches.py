@@ -26,7 +26,7 @@ _FURTHEST_LINE = 1_000_000
 
 
 class _Version(NamedTuple):
-    """A file before or after the diff. With `is_piece` it is plain text of which only some lines are known."""
+    """A file before or after the diff. With `is_piece` it is plain text, known only in part."""
 
     content: bytes
     mode: str = FILE

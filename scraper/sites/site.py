@@ -1,4 +1,4 @@
-"""Defines `Site`: one build of the documentation or one folder of headers, from a release, a folder, or a diff's old or new files."""
+"""Defines `Site`: one build of the documentation or one folder of headers, wherever it came from."""
 
 from collections.abc import Callable, Iterable
 from functools import cached_property, partial

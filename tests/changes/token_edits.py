@@ -1,4 +1,4 @@
-"""This module makes random edits to one token of real headers, and asks libclang what each of them changes."""
+"""Makes random edits to one token of real headers, and asks libclang what each of them changes."""
 
 import re
 import shutil

@@ -10,6 +10,7 @@ import os
 import re
 import sys
 from collections import Counter
+from itertools import takewhile
 from pathlib import Path
 
 import msgspec
@@ -86,7 +87,8 @@ def _same_header(file, headers):
     """Return the installed header whose path ends most like the path that a site shows, if there is one."""
 
     def shared_parts(header):
-        return len(os.path.commonprefix([Path(header).parts[::-1], Path(file).parts[::-1]]))
+        both = zip(Path(header).parts[::-1], Path(file).parts[::-1], strict=False)
+        return len(list(takewhile(lambda parts: parts[0] == parts[1], both)))
 
     return max(filter(shared_parts, sorted(headers)), key=shared_parts, default=None)
 

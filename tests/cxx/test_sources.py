@@ -33,7 +33,8 @@ def test_the_included_header_wins_and_a_source_file_defines_nothing_for_others()
 
 
 def test_features_are_presumed_if_the_generated_header_for_them_is_absent():
-    text = "#ifdef LIB_HAVE_NAMESPACES\n#define BEGIN namespace lib {\n#else\n#define BEGIN {\n#endif\nBEGIN int f(); }"
+    text = "#ifdef LIB_HAVE_NAMESPACES\n#define BEGIN namespace lib {\n"
+    text += "#else\n#define BEGIN {\n#endif\nBEGIN int f(); }"
     assert names({"a.h": '#include "lib/config.h"\n' + text}) == ["lib::f"]
 
 

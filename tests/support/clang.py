@@ -268,7 +268,8 @@ class _Reader:
                 declaration.places = [self.place(cursor, file)]
             return None
         elif self.language == CXX and kind in ("function", "variable") and not _is_in_class(cursor):
-            if cursor.lexical_parent != cursor.semantic_parent and (kind, identity) not in self.found:
+            is_declared_elsewhere = cursor.lexical_parent != cursor.semantic_parent
+            if is_declared_elsewhere and (kind, identity) not in self.found:
                 return None  # This defines what a header outside the folder declares.
         return self.add(cursor, file, kind, plain_name(scope + own), access, identity)
 

@@ -1,4 +1,4 @@
-"""Compiles the uses of the old side's public declarations against both sides, and corrects a report by that."""
+"""Compiles the uses of the old side's API against both sides, and corrects a report by the result."""
 
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -79,7 +79,7 @@ def check_with_compiler(
 
 
 def _standards_from(standard: Sequence[str], compiler: Compiler) -> list[Sequence[str]]:
-    """Return the old side's standard, and then the others. A caller may have to change it with the library."""
+    """Return the old side's standard, and then the others. A new version may need a newer one."""
     return [standard, *(other for other in compiler.standards if other != standard)]
 
 
@@ -127,8 +127,8 @@ class _Check:
         failed: dict[int, Error] = {}
         passed: set[int] = set()
         for kind in (True, False):
-            pieces = {n: use.code.replace("@", f"_{n}") for n, use in uses.items() if is_sound(use) == kind}
-            errors, good = headers.failures(pieces, is_sound=kind)
+            chosen = {number: use for number, use in uses.items() if is_sound(use) == kind}
+            errors, good = headers.failures(chosen, is_sound=kind)
             failed |= errors
             passed |= good
         return failed, passed
@@ -146,7 +146,7 @@ class _Check:
         return bool(self._after.sound) and all(path in self._after.sound for path in self._new_files(use))
 
     def _may_lack_include(self, use: Use) -> bool:
-        """Tell whether a use may fail on the new side only for want of a header that the old side did not need."""
+        """Tell whether a use may fail on the new side only because a newly needed header is absent."""
         new_path = self._sides.files.new_path(use.user.file)
         if new_path and new_path not in self._after.flawed and new_path not in self._after.sound:
             return new_path not in self._after.public or bool(self._after.absent)
@@ -194,9 +194,11 @@ class _Check:
 
 
 def _notes(compiled: Compiled) -> Iterator[str]:
-    yield f"The compiler checked {compiled.checked:,} of {counted(compiled.declarations, 'public declaration')}, with {compiled.compiler}."
+    declarations = counted(compiled.declarations, "public declaration")
+    yield f"The compiler checked {compiled.checked:,} of {declarations}, with {compiled.compiler}."
     if compiled.absent:
-        yield f"Empty headers stood in for {some_of(compiled.absent, 5)}. Add their folders with -I to check more."
+        yield f"Empty headers stood in for {some_of(compiled.absent, 5)}. Add their folders with -I."
     if compiled.errors:
         path, error = min(compiled.errors.items())
-        yield f"{counted(len(compiled.errors), 'header')} did not compile with the others, such as {path}: {error}"
+        headers = counted(len(compiled.errors), "header")
+        yield f"{headers} did not compile with the others, such as {path}: {error}"

@@ -27,7 +27,7 @@ class FunctionUses:
         self._is_c = meanings.scopes.is_c
 
     def calls(self, *, is_abstract: bool = False) -> Iterator[Written]:
-        """Yield the calls. `is_abstract` says that only a derived class can call the function's constructors."""
+        """Yield the calls. `is_abstract` says that only a derived class can call a constructor."""
         symbol, counts = self._symbol, argument_counts(self._declaration)
         if symbol.own_name.startswith(("~", "operator new", "operator delete", 'operator""', "operator co_")):
             return

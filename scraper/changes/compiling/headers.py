@@ -1,9 +1,11 @@
 """Makes as many of one side's headers compile as can be, and compiles uses against them."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 
+from scraper.changes.compiling.use import Use
 from scraper.compiler.messages import Error, numbered
 from scraper.compiler.program import Compiler
 from scraper.compiler.workspace import Run, Workspace
@@ -21,9 +23,10 @@ _MOST_ROUNDS_OF_USES = 4
 class Headers:
     """The headers of the site in one `folder`, of which `public` are those that callers may include.
 
-    After `settle`, `sound` has each header that compiles without an error together with the others, and `flawed`
-    has each that is opened when all are included. Both give the header that has to be included for it. `errors`
-    has the first error of each header that has one, and `absent` the includes that nothing could be found for.
+    After `settle`, `sound` has each header that compiles without an error together with the others, and
+    `flawed` has each that is opened when all are included. Both give the header that has to be included for
+    it. `errors` has the first error of each header that has one, and `absent` the includes that nothing could
+    be found for.
     """
 
     def __init__(
@@ -57,21 +60,24 @@ class Headers:
         self._includers: dict[bool, list[str]] = {True: [], False: []}
 
     def settle(self, standards: Sequence[Sequence[str]], hidden: Iterable[str] = ()) -> None:
-        """Choose the standard with the fewest errors, stand in for absent includes, and set bad headers aside.
+        """Choose the best standard, stand in for absent includes, and set bad headers aside.
 
-        `hidden` are names that the other side's headers had. A copy on this machine must not take their place.
+        `hidden` are names that the other side's headers had. A copy on this machine must not take their
+        place.
         """
         workspace, everything = self._workspace, self._first_headers(self.public)
         for name in hidden:
             workspace.stand_in_for(name, hides_others=True)
             self._standing_in.add(name)
         workspace.set_stand_ins(self._undefined_macros())
-        runs = []
-        for standard in standards:
-            runs.append((self._try(everything, standard), standard))
-            if not runs[-1][0].errors:
-                break
-        run, self.standard = min(runs, key=lambda each: len({error.file for error in each[0].errors}))
+        run, self.standard = self._try(everything, standards[0]), standards[0]
+        # Some headers work only after the library's main one, which includes the most others.
+        counts = Counter(row.file for row in self._includes if row.target and row.file in self.public)
+        with_main = list(dict.fromkeys([*(path for path, _ in counts.most_common(1)), *everything]))
+        others = [(with_main, standards[0])] * (with_main != everything)
+        for paths, standard in [*others, *((everything, standard) for standard in standards[1:])]:
+            if _bad_files(run) and _bad_files(other := self._try(paths, standard)) < _bad_files(run):
+                run, everything, self.standard = other, paths, standard
         self.flawed, self._includers[False] = run.entries, everything
         chosen = everything
         for _ in range(_MOST_ROUNDS):
@@ -80,7 +86,9 @@ class Headers:
                 return
             self._note_errors(run, chosen)
             spoilt = {*self.errors, *(user for path in self.errors for user in self._dependants(path, run))}
-            chosen = self._first_headers([path for path in self.public if path not in spoilt])
+            kept = [path for path in everything if path not in spoilt]
+            uncovered = self._first_headers([path for path in self.public if path not in spoilt])
+            chosen = list(dict.fromkeys([*kept, *uncovered]))
             run = self._try(chosen, self.standard)
 
     def _try(self, paths: list[str], standard: Sequence[str]) -> Run:
@@ -105,14 +113,14 @@ class Headers:
             self.errors.setdefault(error.file if error.file in run.entries else chosen[-1], error.message)
 
     def _dependants(self, path: str, run: Run) -> list[str]:
-        """Return the headers that bring a bad one with them. An include in another branch of an `#if` does not."""
+        """Return the headers that bring a bad one with them. One that `#if` turns off does not count."""
         entry = run.entries.get(path)
         if entry == path:
             return []
         return [*self._graph.dependants(path), *filter(None, [entry])]
 
     def _first_headers(self, paths: list[str]) -> list[str]:
-        """Return the headers from which all these are included. Many headers work only as a part of another."""
+        """Return the headers from which all these are included. Many work only as a part of another."""
         among = set(paths)
         included = {row.target for row in self._includes if row.file in among and row.target != row.file}
         chosen = sorted(among - included, key=lambda path: (-len(self._graph.dependencies(path)), path))
@@ -124,7 +132,7 @@ class Headers:
         return chosen
 
     def _undefined_macros(self) -> str:
-        """Return empty definitions for the macros that mark declarations, and that the site does not define."""
+        """Return empty definitions for the macros that mark declarations, and that the site lacks."""
         definitions = {}
         for symbol in self._scopes.symbols:
             for name, *call in symbol.declaration.macros:
@@ -136,7 +144,7 @@ class Headers:
         )
 
     def absent_for(self, path: str) -> set[str]:
-        """Return the includes of a header, and of those that it includes, for which an empty header stands in."""
+        """Return a header's includes, at any depth, for which an empty header stands in."""
         if path not in self._absent_for:
             files = {path, *self._graph.dependencies(path)} if path in self._workspace.paths else set()
             self._absent_for[path] = {row.include for row in self._without_target if row.file in files}
@@ -147,7 +155,7 @@ class Headers:
         return [row for row in self._includes if not row.target and row.include in self._standing_in]
 
     def name_of(self, path: str) -> str:
-        """Return the name by which callers include a header: its path below a folder that other includes start in."""
+        """Return the name by which callers include a header: its path below an include folder."""
         return path.removeprefix(next((root for root in self._roots if path.startswith(root)), ""))
 
     @cached_property
@@ -168,28 +176,38 @@ class Headers:
         return errors[0].message if errors and _is_about_absent_file(errors[0]) else None
 
     def error_by_itself(self, path: str) -> str | None:
-        """Return the first error of a header that is included alone, or None if it has none that can be told."""
+        """Return the first error of a header that is included alone, or None if none is known."""
         errors = self._try([path], self.standard).errors
         return errors[0].message if errors else None
 
-    def failures(self, pieces: dict[int, str], *, is_sound: bool) -> tuple[dict[int, Error], set[int]]:
-        """Compile pieces of code after the sound headers, or after all. Return their errors, and those that pass.
+    def failures(self, uses: dict[int, Use], *, is_sound: bool) -> tuple[dict[int, Error], set[int]]:
+        """Compile uses after the sound headers or after all. Return their errors, and those that pass.
 
-        A template reports its errors only for its first use, so those that pass are tried again by themselves.
+        An error in a template is reported only for its first use, so the other uses are compiled again. If
+        it comes again, the uses of that whole class are given up. They neither fail nor pass.
         """
         failed: dict[int, Error] = {}
-        start = self._workspace.including(self._includers[is_sound])
-        for _ in range(_MOST_ROUNDS_OF_USES if pieces else 0):
-            left = {number: code for number, code in pieces.items() if number not in failed}
-            run = self._workspace.compile(start + "".join(map(numbered, left, left.values())), self.standard)
+        start, left = self._workspace.including(self._includers[is_sound]), dict(uses)
+        for _ in range(_MOST_ROUNDS_OF_USES if uses else 0):
+            code = "".join(numbered(number, use.code.replace("@", f"_{number}")) for number, use in left.items())
+            run = self._workspace.compile(start + code, self.standard)
             if run.stopped_in is not None:
-                break
-            errors = {error.piece: error for error in reversed(run.errors) if error.piece in left}
-            failed |= {piece: error for piece, error in errors.items() if piece is not None}
-            if all(error.is_in_piece for error in errors.values()):
-                return failed, left.keys() - failed.keys()
-        return failed, set()
+                return failed, set()
+            errors = {e.piece: e for e in reversed(run.errors) if e.piece is not None and e.piece in left}
+            known = {error.message for error in failed.values()}
+            hiding = {number: error for number, error in errors.items() if not error.is_in_piece}
+            given_up = {left[number].group for number, error in hiding.items() if error.message in known}
+            failed |= errors
+            left = {n: use for n, use in left.items() if n not in errors and use.group not in given_up}
+            if not hiding:
+                return failed, set(left)
+        doubtful = {uses[number].group for number, error in failed.items() if not error.is_in_piece}
+        return failed, {number for number, use in left.items() if use.group not in doubtful}
 
 
 def _is_about_absent_file(error: Error) -> bool:
     return error.message.endswith(("No such file or directory", "file not found"))
+
+
+def _bad_files(run: Run) -> int:
+    return len({error.file for error in run.errors})

@@ -79,7 +79,7 @@ def variable_uses(symbol: Symbol, spelling: Spelling, meanings: Meanings, owner:
 
 
 def alias_uses(symbol: Symbol, spelling: Spelling, meanings: Meanings) -> Iterator[Written]:
-    """Yield code that names a typedef, and code that mixes its values with those of the type that it names."""
+    """Yield code that names a typedef, and code that mixes its values with those of its target."""
     name, target = spelling.name(symbol), symbol.declaration.type
     yield Written("name", f"typedef {name} Type@;")
     if target and target.form not in ("[]", "()", "&", "&&"):
@@ -108,7 +108,7 @@ def enum_value_uses(symbol: Symbol, spelling: Spelling, meanings: Meanings) -> I
 
 
 def macro_uses(symbol: Symbol) -> Iterator[Written]:
-    """Yield code that uses a macro's value, that gives it as many arguments as it takes, or that tests for it."""
+    """Yield code that uses a macro's value, that gives it its arguments, or that tests for it."""
     name, parameters, value = symbol.name, symbol.declaration.parameters, symbol.declaration.value
     is_value = parameters is None and any(map(is_literal, value)) and value[0] not in ("[", "__attribute__")
     if is_value:
@@ -126,7 +126,9 @@ def name_uses(symbol: Symbol, spelling: Spelling) -> Iterator[Written]:
         yield Written("name", f"typedef {spelling.name(symbol)} Type@;")
     elif symbol.kind == "concept":
         yield Written("name", f"constexpr bool holds@ = {spelling.name(symbol)};")
-    elif symbol.kind in ("alias", "namespace") and not {"inline", "anonymous"} & symbol.declaration.specifiers:
+    elif (
+        symbol.kind in ("alias", "namespace") and not {"inline", "anonymous"} & symbol.declaration.specifiers
+    ):
         yield Written("name", f"namespace other@ = {spelling.name(symbol)};")
     elif symbol.kind == "using" and not symbol.is_directive:
         yield Written("name", f"namespace own@ {{ using {spelling.name(symbol)}; }}")

@@ -18,14 +18,14 @@ class UnspeltError(Exception):
 
 
 class TemplateArguments:
-    """Finds arguments for the class templates of a site: those that its own declarations use, or else `int`."""
+    """Finds arguments for the class templates of a site in its own declarations."""
 
     def __init__(self, scopes: Scopes) -> None:
         self.scopes = scopes
 
     @cached_property
     def examples(self) -> dict[str, tuple[Symbol, Type]]:
-        """Return, by each template's key, a declaration outside all templates with a type that instantiates it."""
+        """Return, by each template's key, a declaration outside all templates that instantiates it."""
         found: dict[str, tuple[Symbol, Type]] = {}
         for symbol in sorted(self.scopes.symbols, key=lambda each: each.kind != "typedef"):
             around = (symbol, *self.scopes.owners_of(symbol))
@@ -169,7 +169,8 @@ class Spelling:
             raise UnspeltError
         found = self._found(written.name)
         if found and arguments:
-            return f"{self.name(found).removesuffix(self._instances.get(self._scopes.key_of(found), ''))}{arguments}"
+            chosen = self._instances.get(self._scopes.key_of(found), "")
+            return self.name(found).removesuffix(chosen) + arguments
         if found:
             is_bare = found.declaration.template and self._scopes.key_of(found) not in self._instances
             return self.name(found) + "<>" * bool(is_bare)

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from scraper.model.members import Symbol
+from scraper.model.members import CLASS_KINDS, Symbol
 
 Aspect = Literal[
     "name",
@@ -23,9 +23,11 @@ Aspect = Literal[
 class Use(NamedTuple):
     """Code that uses `symbol` in one way, its `aspect`. It is C or C++ for the outermost scope.
 
-    - `user` is the class, or the using-declaration, through which it reaches the symbol. Usually it is `symbol`.
+    - `user` is the class, or the using-declaration, through which it reaches the symbol. Usually it is
+      `symbol`.
     - `needs` are the qualified names of all the site's symbols that the code spells.
-    - A use that `only_confirms` may fail where no ordinary caller would, so it can only confirm a rule's break.
+    - A use that `only_confirms` may fail where no ordinary caller would, so it can only confirm a rule's
+      break.
     - `is_guessed` says that it gives a template arguments which its author may never have meant it for.
     """
 
@@ -37,9 +39,15 @@ class Use(NamedTuple):
     only_confirms: bool = False
     is_guessed: bool = False
 
+    @property
+    def group(self) -> tuple[str | None, ...]:
+        """Return a key that is equal for the uses of one class, or of one scope in one file."""
+        user = self.user
+        return user.file, user.name if user.kind in CLASS_KINDS else user.scope or user.kind
+
 
 class Written(NamedTuple):
-    """The code of a use, before it is tied to its symbol. `@` in it stands for a number that no other use has."""
+    """The code of a use, before it is tied to its symbol. `@` in it stands for a unique number."""
 
     aspect: Aspect
     code: str

@@ -124,7 +124,7 @@ class UseWriter:
             yield from other_uses.name_uses(symbol, spelling)
 
     def _derived_classes(self, base: Symbol, spelling: Spelling) -> Iterator[Written]:
-        """Yield a class that derives from `base` and implements its pure functions, and what it can then do."""
+        """Yield a class that derives from `base` and implements its pure functions, and uses of it."""
         name, overrides = spelling.name(base), []
         for function in (each for same in self._abilities.pure_functions(base).values() for each in same):
             own = Spelling(self._templates, function, is_c=False)

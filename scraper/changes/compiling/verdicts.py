@@ -67,7 +67,7 @@ _BY_NAME_ALONE = (
 
 
 class Result(NamedTuple):
-    """A use that compiled on the old side, and its `error` on the new side, which is None if it still compiles.
+    """A use that compiled on the old side, and its `error` on the new side or else None.
 
     `text` is its code with the `#include` that it needs. Unless it `is_sure`, it can only confirm a break.
     """
@@ -89,7 +89,7 @@ class Verdicts:
         self._by_scope = grouped(self._changes, lambda change: split_scope(change.name)[0])
 
     def apply(self, results: list[Result]) -> list[Change]:
-        """Confirm, raise or lower the changes in place. Return a new change for each break that none explains."""
+        """Confirm, raise or lower the changes in place. Return one for each break that none explains."""
         own: dict[int, list[Result]] = defaultdict(list)
         for result in results:
             for change in self._changes_tried_by(result.use):
@@ -155,7 +155,7 @@ class Verdicts:
         return [ancestor.symbol.name for ancestor in ancestors if ancestor.symbol]
 
     def _indirect_causes(self, use: Use) -> Iterator[Change]:
-        """Yield the changes to what a use spells or relies on: types, their bases, and the members that make them."""
+        """Yield the changes to what a use spells or relies on: types, their bases, and special members."""
         names = {use.user.name, *use.needs}
         for name in list(names):
             found = self._old.type_named(self._old.behind_aliases(self._old.key(name)))

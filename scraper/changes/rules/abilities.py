@@ -56,7 +56,7 @@ class Abilities:
     def obstacle(
         self, owner: Symbol, ability: Ability, *, by_derived: bool = False, depth: int = 0
     ) -> Symbol | None:
-        """Return the member or the base that keeps users, or derived classes, from doing this, if any does."""
+        """Return the member or the base that keeps users, or derived classes, from doing this, or None."""
         key = owner, ability, by_derived
         if key not in self._obstacles and depth < _DEEPEST:
             self._obstacles[key] = None

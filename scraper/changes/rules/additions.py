@@ -1,4 +1,4 @@
-"""Has the rules for a symbol that only the new side declares. `whole_classes.py` judges its effect on its class."""
+"""Has the rules for a symbol that only the new side declares. See also `whole_classes.py`."""
 
 from collections.abc import Iterator
 
@@ -81,10 +81,11 @@ def _among_overloads(new: Symbol, sides: Sides) -> Iterator[Finding]:
                 if _is_kept(was, new, sides):
                     yield Finding(OVERLOAD_AMBIGUOUS, f"calls of {old.signature} are now ambiguous")
                     return
-            elif not all(is_same_type(a.referred.unqualified, b.referred.unqualified) for a, b in types):
-                if all(_share_arguments(a.referred, b.referred, conversions) for a, b in types):
-                    yield Finding(OVERLOAD_ADDED, f"may compete with {old.signature}")
-                    return
+            elif all(_share_arguments(a.referred, b.referred, conversions) for a, b in types) and not all(
+                is_same_type(a.referred.unqualified, b.referred.unqualified) for a, b in types
+            ):
+                yield Finding(OVERLOAD_ADDED, f"may compete with {old.signature}")
+                return
 
 
 def _is_kept(was: Declaration, added: Symbol, sides: Sides) -> bool:
@@ -111,7 +112,7 @@ def _are_equally_good(pair: Pair) -> bool:
 
 
 def _share_arguments(one: Type, other: Type, conversions: Conversions) -> bool:
-    """Tell whether some argument suits two types: a number, a null pointer, a literal, or one that converts."""
+    """Tell whether some argument suits two types: a number, a null pointer, a literal or a third type."""
     scalars = [given.form == "*" or conversions.is_number(given) for given in (one, other)]
     if all(scalars) or (is_text(one) and (is_text(other) or other.name == "bool")):
         return True

@@ -31,9 +31,9 @@ def is_helper_base(name: str) -> bool:
 def class_findings(pair: Pair) -> Iterator[Finding]:
     if pair.gained("final"):
         yield Finding(FINAL_ADDED, "now final")
-    if pair.was.bases is not None and pair.now.bases is not None:
-        if pair.was.bases != pair.now.bases or pair.old.bases != pair.new.bases:
-            yield from _bases(pair)
+    are_known = pair.was.bases is not None and pair.now.bases is not None
+    if are_known and (pair.was.bases != pair.now.bases or pair.old.bases != pair.new.bases):
+        yield from _bases(pair)
 
 
 def _is_same_class(was: Ancestor, now: Ancestor, pair: Pair) -> bool:

@@ -1,4 +1,4 @@
-"""Works out the implicit conversions of C and C++ between resolved types, and what keeps one from being known."""
+"""Works out the implicit conversions of C and C++ between resolved types, as far as they are known."""
 
 import re
 

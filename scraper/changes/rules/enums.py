@@ -86,7 +86,7 @@ def insertion_findings(added: Symbol, sides: Sides) -> Iterator[Finding]:
 
 
 def has_number_of_its_own(value: Symbol, scopes: Scopes) -> bool:
-    """Tell whether an enum value is given a number on which callers may rely, and not one that follows others."""
+    """Tell whether an enum value is given a number that callers may rely on, not one that follows others."""
     return bool(value.declaration.value) and not (
         _names_a_value(value, scopes) or _is_sentinel(value, scopes)
     )
@@ -103,7 +103,7 @@ def _names_a_value(value: Symbol, scopes: Scopes) -> bool:
 
 
 def _is_sentinel(value: Symbol, scopes: Scopes) -> bool:
-    """Tell whether a value is named like an enum's end, and is its last or another name for one of its values."""
+    """Tell whether a value is named like an enum's end, and is its last value or repeats one."""
     if _SENTINEL_WORDS.isdisjoint(word.lower() for word in _WORD_OF_A_NAME.findall(value.own_name)):
         return False
     is_plain_last = value.own_name.lower() not in ("min", "first") and not scopes.successor(value)

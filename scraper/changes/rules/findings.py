@@ -7,7 +7,7 @@ from scraper.changes.rule import Rule
 NOT_COMPARABLE = Rule(
     "not-comparable",
     "risky",
-    "It may break callers, but that depends on something that the site does not tell, such as an unknown type.",
+    "It may break callers, but that depends on what the site does not tell, such as an unknown type.",
 )
 STILL_OFFERED = Rule(
     "still-offered",

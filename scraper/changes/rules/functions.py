@@ -65,9 +65,9 @@ def function_findings(pair: Pair) -> Iterator[Finding]:
         takes_nothing = pair.now.parameters == () and pair.now.type is None
         yield Finding(SIGNATURE_COMPATIBLE if takes_nothing else EXPLICIT_ADDED, "now explicit")
     is_c = pair.sides.new.is_c or C_LINKAGE in pair.now.specifiers
-    if is_c and pair.are_listed and pair.was.parameters == pair.now.parameters == ():
-        if pair.lost("unprototyped") or pair.gained("unprototyped"):
-            yield Finding(RESPELT, f"{'now' if pair.lost('unprototyped') else 'no longer'} says `(void)`")
+    takes_nothing = is_c and pair.are_listed and pair.was.parameters == pair.now.parameters == ()
+    if takes_nothing and (pair.lost("unprototyped") or pair.gained("unprototyped")):
+        yield Finding(RESPELT, f"{'now' if pair.lost('unprototyped') else 'no longer'} says `(void)`")
     if pair.lost("noexcept"):
         yield Finding(NOEXCEPT_REMOVED, "no longer noexcept")
 

@@ -56,7 +56,7 @@ def _numbered(macro: Symbol) -> list[int | str]:
 
 
 def _sort(value: Tokens, numbers: Numbers) -> str:
-    """Say what a macro's text is: a number, a string, a list of calls or an attribute. Else return nothing."""
+    """Say what a macro's text is: a number, a string, a list of calls, an attribute or nothing."""
     tokens = numbers.expanded(value)
     if not tokens or tokens[0] in _STARTS_A_MARK or looks_like_attribute(tokens[0]):
         return "empty or an attribute"
@@ -78,8 +78,8 @@ def hiding_findings(macro: Symbol, sides: Sides) -> Iterator[Finding]:
     for symbol in sides.new.by_own_name.get(macro.name, ()):
         is_replaced = declaration.parameters is None or symbol.kind == "function"
         is_usable = symbol.access != "private" and not is_translation_unit(symbol.file)
-        if symbol.scope and is_replaced and is_usable and sides.new.key_of(symbol) in sides.old.named:
-            # `#define A E::A` keeps a plain enum's value working, and only tells the preprocessor of it.
-            if symbol.kind != "enumvalue":
-                yield Finding(MACRO_HIDES_NAME, f"it replaces the name of {symbol.name}")
-                return
+        # `#define A E::A` keeps a plain enum's value working, and only tells the preprocessor of it.
+        is_hidden = is_replaced and symbol.kind != "enumvalue"
+        if symbol.scope and is_hidden and is_usable and sides.new.key_of(symbol) in sides.old.named:
+            yield Finding(MACRO_HIDES_NAME, f"it replaces the name of {symbol.name}")
+            return

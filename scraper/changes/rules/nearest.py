@@ -17,7 +17,7 @@ class NearestOverloads:
         self._indexes: dict[int, tuple[list[Symbol], dict[str, list[Symbol]]]] = {}
 
     def __call__(self, overloads: list[Symbol], meanings: Meanings, function: Declaration) -> list[Symbol]:
-        """Return all the overloads if they are few. Otherwise return those with the function's rarest types."""
+        """Return all the overloads if they are few, or else those with the function's rarest types."""
         if len(overloads) <= _FEW:
             return overloads
         if id(overloads) not in self._indexes:

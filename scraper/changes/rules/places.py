@@ -24,7 +24,7 @@ CONDITION_CHANGED = Rule(
 FORWARD_REMOVED = Rule(
     "forward-declaration-removed",
     "risky",
-    "A header no longer declares the name of a class that it does not define, on which its users may have relied.",
+    "A header lost the forward declaration of a class, on which its users may have relied.",
 )
 
 
@@ -73,10 +73,14 @@ def condition_findings(pair: Pair) -> Iterator[Finding]:
     covered = [either(each.declaration.condition for each in same) for same in branches]
     if len(branches[0]) == 1 < len(branches[1]):  # One declaration became several, which may cover as much.
         new = _own_condition(covered[1], new_owner)
-    elif pair.new.kind == "define" and len(branches[1]) > 1 and set(covered[1]) <= set(covered[0]):
-        if is_of_one_sort(branches[1], sides.after.numbers):
-            yield Finding(VALUE_CHANGED, "other compilers or options get this definition")
-            return
+    elif (
+        pair.new.kind == "define"
+        and len(branches[1]) > 1
+        and set(covered[1]) <= set(covered[0])
+        and is_of_one_sort(branches[1], sides.after.numbers)
+    ):
+        yield Finding(VALUE_CHANGED, "other compilers or options get this definition")
+        return
     if was.is_usual and not now.is_usual and was.condition == now.condition and not old_owner:
         yield Finding(CONDITION_CHANGED, f"its condition no longer holds by default: {in_one_text(new)}")
     if not set(new) <= set(old):

@@ -73,7 +73,7 @@ class SourcePairs:
 
     @cached_property
     def _lacked(self) -> dict[str, set[str | None]]:
-        """Return the headers that the new side includes and lacks, unlike the old side, with their includers."""
+        """Return the headers that only the new side includes and lacks, with their includers."""
         before = {include.include for include in self._old_site.includes if not include.target}
         found = defaultdict(set)
         for include in self._new_site.includes:
@@ -122,7 +122,7 @@ class SourcePairs:
         return found
 
     def was_defined_in_header(self, function: Symbol) -> bool:
-        """Tell whether the pages of translation units list other functions of its header, but not this one."""
+        """Tell whether the pages of translation units list its header's other functions, but not this one."""
         beside = {s.own_name for s in self._old.symbols if s.file == function.file and s.kind == "function"}
         return function.own_name not in self._defined and not beside.isdisjoint(self._defined)
 

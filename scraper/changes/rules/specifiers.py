@@ -28,7 +28,7 @@ ACCESS_WIDENED = Rule("access-widened", "safe", "It is now protected or public."
 SPECIFIER_CHANGED = Rule(
     "specifier-changed",
     "safe",
-    "A specifier such as `override`, or an attribute that only advises, came or went, and all uses still compile.",
+    "A specifier such as `override` or an advisory attribute came or went, and all uses still compile.",
 )
 
 _SHOWN = [
@@ -85,7 +85,7 @@ def specifier_findings(pair: Pair) -> Iterator[Finding]:
 
 def other_specifier_findings(pair: Pair, said: str) -> Iterator[Finding]:
     """Report each specifier that a symbol gained or lost, unless the text `said` already names it."""
-    # A function becomes inline when its body moves into its class, and an override is virtual without saying so.
+    # A body in a class is inline, and an override is virtual, without saying so.
     implied = (
         {"inline"} if ("defined" in pair.was.specifiers) != ("defined" in pair.now.specifiers) else set()
     )

@@ -10,7 +10,8 @@ from scraper.model.declaration import VOID, Type
 STRINGS = ("std::string", "std::string_view", "std::filesystem::path")
 
 _ARITHMETIC = re.compile(
-    r"(?:(?:unsigned|signed|short|long|int|char|bool|float|double|__int64|__int128) ?)++|std::stream(?:size|off)"
+    r"(?:(?:unsigned|signed|short|long|int|char|bool|float|double|__int64|__int128) ?)++"
+    r"|std::stream(?:size|off)"
     r"|(?:u?int(?:_fast|_least)?\d++|u?int(?:ptr|max)|s?size|ptrdiff|off(?:64)?|time|clock|wchar|char\d++)_t"
     r"|(?:[pug]id|mode|socklen|dev|ino|wint|useconds)_t"
 )

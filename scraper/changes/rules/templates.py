@@ -38,7 +38,7 @@ def template_findings(pair: Pair) -> Iterator[Finding]:
 
 
 def _tells_template(symbol: Symbol) -> bool:
-    """Tell whether a symbol's template parameters are known. A class's page may only name them, or not at all."""
+    """Tell whether a symbol's template parameters are known. A class's page may not tell them."""
     if symbol.is_listed or symbol.template or symbol.kind not in CLASS_KINDS:
         return True
     return symbol.specifiers is not None and symbol.declaration.template is None

@@ -72,7 +72,8 @@ class UnreadChanges:
     def new_macro_for(self, old: Symbol) -> UnreadCode | None:
         """Return a new call of an undefined macro, or a new `#include`, that may declare an old symbol.
 
-        It stands in the symbol's class, or in its file if a symbol of that name is now in another scope there.
+        It stands in the symbol's class, or in its file if a symbol of that name is now in another scope
+        there.
         """
         owner, file = self._old.owner_of(old), self._files.new_path(old.file)
         if owner and (found := self._calls_by_scope.get(self._old.key_of(owner))):

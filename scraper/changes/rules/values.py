@@ -21,7 +21,7 @@ VALUE_CHANGED = Rule("value-changed", "safe", "A variable or a macro has another
 
 
 def plain_spelling(tokens: Tokens) -> Tokens:
-    """Return an expression without its scopes and outer brackets, and with one spelling for a null pointer."""
+    """Return an expression without its scopes and outer brackets, and with null pointers spelt alike."""
     tokens = without_outer_brackets(tokens)
     kept = (
         t

@@ -1,4 +1,4 @@
-"""Has the rules for what a class's members and bases together allow. A base's loss is reported on that base."""
+"""Has the rules for what a class's members and bases allow. A base's loss is reported on that base."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
@@ -97,7 +97,7 @@ def _abilities(pair: Pair, come: set[Symbol]) -> Iterator[Caused]:
 
 
 def _aggregate(pair: Pair, *, is_told: bool) -> Iterator[Caused]:
-    """Judge a struct that a list of values could initialize. `is_told` says that its private members are known."""
+    """Judge a struct that a list could initialize. `is_told` says that its private members are known."""
     sides = pair.sides
     old, new = _fields(pair.old, sides.old), _fields(pair.new, sides.new)
     if not old or sides.old_abilities.aggregate_obstacle(pair.old):

@@ -30,8 +30,8 @@ _PARTIAL = "The rules are those of C and C++, so the verdicts on code in other l
 class SymbolChange(NamedTuple):
     """A change, with the rows of `members.jsonl` that it is about.
 
-    In `old` and in `new`, the first row is the subject of the change, and the rest are its members. A change to
-    code that has no row, such as a call of an undefined macro, has none.
+    In `old` and in `new`, the first row is the subject of the change, and the rest are its members. A change
+    to code that has no row, such as a call of an undefined macro, has none.
     """
 
     change: Change

@@ -36,7 +36,7 @@ class ChangedNames:
             waiting += more
 
     def are_in(self, symbol: Symbol) -> bool:
-        """Tell whether a header's declaration has one of the names in its types, its width or an enum's number."""
+        """Tell whether a header's declaration has one of the names in its types, its width or its number."""
         if not self._names or is_translation_unit(symbol.file):
             return False
         value = symbol.declaration.value if symbol.kind == "enumvalue" else ()

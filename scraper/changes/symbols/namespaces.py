@@ -1,4 +1,4 @@
-"""Pairs the namespaces of two sites, and has the rules for them. What is in a namespace is judged by itself."""
+"""Pairs the namespaces of two sites, and has the rules for them. Their contents are judged apart."""
 
 from collections.abc import Iterator
 
@@ -20,7 +20,8 @@ INLINE_NAMESPACE_CHANGED = Rule(
 def paired_namespaces(sides: Sides) -> Iterator[tuple[Symbol | None, Symbol | None]]:
     """Pair namespaces by name, and an inline one that is gone with a new inline one in the same scope.
 
-    One that only one side has is yielded only if it is empty. Otherwise its contents tell that it came or went.
+    One that only one side has is yielded only if it is empty. Otherwise its contents tell that it came or
+    went.
     """
     was, now = ({s.name: s for s in side.symbols if s.kind == "namespace"} for side in (sides.old, sides.new))
     yield from ((old, now[name]) for name, old in was.items() if name in now)
@@ -47,9 +48,9 @@ def _empty(scopes: Scopes) -> Iterator[Symbol]:
     """Yield the namespaces that a header opens and that hold nothing but forward declarations."""
     filled = {*scopes.members, *(split_scope(key)[0] for key in scopes.namespaces), ""}
     for symbol in scopes.symbols:
-        if symbol.kind == "namespace" and symbol.is_listed and not is_translation_unit(symbol.file):
-            if scopes.key(symbol.name) not in filled:
-                yield symbol
+        is_shown = symbol.kind == "namespace" and symbol.is_listed and not is_translation_unit(symbol.file)
+        if is_shown and scopes.key(symbol.name) not in filled:
+            yield symbol
 
 
 def namespace_finding(old: Symbol, new: Symbol) -> Finding | None:

@@ -55,8 +55,8 @@ _KEYS: tuple[_Key, ...] = (
 def match_overloads(old: list[Symbol], new: list[Symbol], sides: Sides) -> Iterator[Matched]:
     """Yield pairs of an old overload of one name and the new overload that it became.
 
-    A removed or an added overload is paired with None. If the branches of an `#if` declare one thing more often
-    on one side than on the other, the spare declarations are paired with one that is already paired.
+    A removed or an added overload is paired with None. If the branches of an `#if` declare one thing more
+    often on one side than on the other, the spare declarations are paired with one that is already paired.
     """
     gone, come = old, new
     for key in _KEYS:
@@ -80,7 +80,7 @@ def _is_branch(symbol: Symbol) -> bool:
 def _paired_by(
     key: _Key, gone: list[Symbol], come: list[Symbol], sides: Sides
 ) -> tuple[list[Matched], list[Symbol], list[Symbol]]:
-    """Pair the symbols that have the same key. Return the pairs, and the old and new symbols that are left."""
+    """Pair the symbols that have the same key. Return the pairs, and each side's other symbols."""
     waiting = {value: deque(same) for value, same in grouped(come, lambda s: key(s, sides.after)).items()}
     pairs: list[Matched] = []
     left = []
@@ -95,7 +95,7 @@ def _paired_by(
 
 
 def _may_be_in_both(old: Symbol, new: Symbol) -> bool:
-    """Tell whether two symbols may be one though their files differ. Two source files may each have their own."""
+    """Tell whether two symbols may be one though their files differ. Each source file may have its own."""
     are_local = is_translation_unit(old.file) and is_translation_unit(new.file)
     is_moved = are_local and (old.file or "").rpartition("/")[2] != (new.file or "").rpartition("/")[2]
     return not (is_moved and "static" in old.declaration.specifiers)

@@ -39,7 +39,7 @@ def _is_not_the_authors(symbol: Symbol, old_path: str | None, sides: Sides) -> b
 
 
 def _may_hide(symbol: Symbol, path: str | None, code: dict[str | None, str], gaps: Gaps) -> bool:
-    """Tell whether a side may hide a symbol of the other. `path` is its file there, and `code` what is listed."""
+    """Tell whether a side may hide a symbol of the other. `path` is its file, and `code` the listing."""
     if path in code:
         return gaps.has_lost_code and gaps.may_hide(symbol)
     is_only_in_code = symbol.is_listed and symbol.shown is None

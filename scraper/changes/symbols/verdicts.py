@@ -27,7 +27,7 @@ _EVEN_IF_PRIVATE = (
 
 
 class Judged(NamedTuple):
-    """The rules that apply to one change. `old` and `new` each have its subject, and then that one's members."""
+    """The rules that apply to one change. `old` and `new` each have its subject, and then its members."""
 
     old: list[Symbol]
     new: list[Symbol]
@@ -35,7 +35,7 @@ class Judged(NamedTuple):
 
 
 def verdict(judged: Judged, sides: Sides) -> Change:
-    """Return the report's change. The most severe finding gives it its `rule`, and `detail` describes them all."""
+    """Return the report's change. The worst finding gives its `rule`, and `detail` describes them all."""
     old, new, findings = judged
     subject, scopes = (old[0], sides.old) if old else (new[0], sides.new)
     shown, file = (new or old)[0], scopes.file_of(subject)

@@ -161,9 +161,8 @@ class Meanings:
             and outer.count("::") < _DEEPEST
             and outer
             and (holder := self._named(outer, (), scope, depth)).name.startswith("std::")
-        ):
-            if (member := member_type(holder, own_name, arguments)).form != "member" or holder.parts:
-                return member
+        ) and ((member := member_type(holder, own_name, arguments)).form != "member" or holder.parts):
+            return member
         if not key:
             return in_one_spelling(Type("name", name, arguments))
         return Type("name", f"::{key}", arguments and site._with_defaults(key, arguments, depth))

@@ -50,8 +50,8 @@ def unspelt_namespaces(symbols: Iterable[Symbol]) -> set[str]:
 class Scopes:
     """The symbols of one site, by key. A *key* is a qualified name without spaces and `unspelt` namespaces.
 
-    `named` has the symbols of each key, and `members` those within it. Neither has namespaces, nor the forward
-    declarations that are in `forwards`. What the usual compiler sees in a header comes first.
+    `named` has the symbols of each key, and `members` those within it. Neither has namespaces, nor the
+    forward declarations that are in `forwards`. What the usual compiler sees in a header comes first.
     """
 
     def __init__(self, symbols: list[Symbol], unspelt: Collection[str] | None = None) -> None:
@@ -137,7 +137,7 @@ class Scopes:
 
     @cached_property
     def with_several_bases(self) -> dict[str, list[str]]:
-        """Return the keys of the classes that have several direct bases, by the key of each of their ancestors."""
+        """Return the keys of the classes with several direct bases, by the key of each ancestor."""
         found = defaultdict(list)
         for symbol in self.symbols:
             for ancestor in self.ancestors_of(symbol) if len(symbol.declaration.bases or ()) > 1 else ():
@@ -178,7 +178,7 @@ class Scopes:
         return self._declared.get(key, found)
 
     def brought_by(self, using: Symbol) -> list[Symbol]:
-        """Return the symbols that a using-declaration brings into its scope, with the access that it gives."""
+        """Return the symbols that a using-declaration brings in, with the access that it gives."""
         holder = using.declaration.type
         is_for_a_name = not using.is_directive and "constructors" not in using.declaration.specifiers
         if using.kind != "using" or not holder or not is_for_a_name:
@@ -206,7 +206,7 @@ class Scopes:
 
     @cached_property
     def _used_scopes(self) -> dict[str, dict[str, None]]:
-        """Return the names after `using namespace` and `using enum`, by the key of the scope that uses them."""
+        """Return the names after `using namespace` and `using enum`, by the key of their scope."""
         found: dict[str, dict[str, None]] = defaultdict(dict)
         for symbol in self.symbols:
             if symbol.is_directive and symbol.declaration.type:

@@ -42,7 +42,7 @@ class Cursor:
         return self.tokens[start + 1 : self.at - 1]
 
     def up_to(self, *signs: str) -> Tokens:
-        """Move to the first of these signs outside brackets, or to the end, and return the tokens before it."""
+        """Move to the first of these signs outside brackets, or to the end. Return the tokens passed."""
         start, self.at = self.at, min(place_of(self.tokens, "", *signs, start=self.at), len(self.tokens) - 3)
         return self.tokens[start : self.at]
 

@@ -70,7 +70,7 @@ def with_order(members: list[Symbol], owner: str | None) -> list[Symbol]:
 
 
 def in_order(symbols: list[Symbol]) -> list[Symbol]:
-    """Set `follows` on fields or on an enum's values. For the usual compiler, only what it sees comes before."""
+    """Set `follows` on fields or an enum's values. What the usual compiler sees only follows its like."""
     ordered, last, last_usual = [], "", ""
     for symbol in symbols:
         is_usual = symbol.declaration.is_usual

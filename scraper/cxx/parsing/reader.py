@@ -37,8 +37,9 @@ class Reading(NamedTuple):
     """What one file declares and includes. `unread` has all its other code, except the bodies of functions.
 
     `macros` has the definitions that a file which includes it gets. `other_names` has, joined by spaces, each
-    name that would have been expanded or tested if another file had defined it as a macro. `scopes` has, by its
-    line, the class or namespace in which an `#include` stands. `is_read_once` says that the file has a guard.
+    name that would have been expanded or tested if another file had defined it as a macro. `scopes` has, by
+    its line, the class or namespace in which an `#include` stands. `is_read_once` says that the file has a
+    guard.
     """
 
     symbols: list[Symbol]
@@ -234,7 +235,8 @@ def _parsed(
 def _is_too_deep(symbol: Symbol) -> bool:
     types = symbol.declaration.types
     for _ in range(_DEEPEST_TYPE):
-        if not (types := [part for each in types for part in each.parts]):
+        types = [part for each in types for part in each.parts]
+        if not types:
             return False
     return True
 

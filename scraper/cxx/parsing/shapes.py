@@ -8,7 +8,7 @@ LONGEST_STATEMENT = 3000  # This many tokens keep the work on one statement smal
 
 
 def has_type_head(tokens: list[str]) -> bool:
-    """Tell whether tokens have `class` or the like outside brackets, and no parameter list before any bases."""
+    """Tell whether tokens have `class` or the like outside brackets, and no parameters before any bases."""
     has_key = False
     for place, token in outermost(tokens[:LONGEST_STATEMENT]):
         if token == ":":
@@ -58,7 +58,7 @@ def has_open_angle(tokens: list[str]) -> bool:
 
 
 def lone_macro_end(tokens: list[str], class_name: str) -> int:
-    """Return the length of the undefined macro at the start of a statement, if it is no part of the statement."""
+    """Return the length of the undefined macro at the start of a statement, if it stands apart."""
     if len(tokens) < 2 or not looks_like_macro(tokens[0]) or tokens[0] == class_name:
         return 0
     end = group_end(tokens, 1) if tokens[1] == "(" else 1

@@ -99,7 +99,7 @@ class StatementParser:
         raise NotUnderstoodError
 
     def enter(self, qualifier: Tokens) -> None:
-        """Move into a class or namespace that qualifies the declared name, as `List<T>` in `List<T>::Node`."""
+        """Move into a class or namespace that qualifies the name, as `List<T>` in `List<T>::Node`."""
         if self.template and qualifier[-1] == ">":
             self._heads -= 1
             if not self._heads:  # The template parameters were those of the outer class.

@@ -40,8 +40,8 @@ _LONGEST_VALUE = 2000
 class Statement:
     """The tokens of one statement, with the line of each.
 
-    `end` is the token that ended it, which is empty at the end of the file. `attributes` were taken out of it.
-    Those within brackets, which belong to a parameter, are in `inner_attributes`.
+    `end` is the token that ended it, which is empty at the end of the file. `attributes` were taken out of
+    it. Those within brackets, which belong to a parameter, are in `inner_attributes`.
     """
 
     def __init__(self) -> None:
@@ -183,7 +183,7 @@ class Stream:
 
 
 def _is_label(tokens: list[str]) -> bool:
-    """Tell whether a `:` after these tokens ends a label such as `public:`, or a macro that stands for one."""
+    """Tell whether a `:` after these tokens ends a label such as `public:`, or a macro for one."""
     return bool(tokens) and (tokens[-1] in _ACCESS_LABELS or (len(tokens) == 1 and tokens[0].isupper()))
 
 

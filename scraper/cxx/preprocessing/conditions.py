@@ -1,8 +1,8 @@
 """Works out which compilers take a branch of `#if`.
 
-The *usual compiler* is a current GCC in C++20 mode on 64-bit Linux, without any `-D`. Its branch is read where
-only one can be. The *current compilers* are GCC from version 9, Clang from 12, MSVC from 2019 and any other, in
-C99 or C++11 and later, with any options. A branch that none of them takes is no part of the API.
+The *usual compiler* is a current GCC in C++20 mode on 64-bit Linux, without any `-D`. Its branch is read
+where only one can be. The *current compilers* are GCC from version 9, Clang from 12, MSVC from 2019 and any
+other, in C99 or C++11 and later, with any options. A branch that none of them takes is no part of the API.
 """
 
 from functools import lru_cache, partial

@@ -64,8 +64,8 @@ class _EndOf(NamedTuple):
 class Expander:
     """Gives the tokens of a text one by one, with its macros expanded. The empty token marks the end.
 
-    `more` returns the text's next tokens, or none at its end. For `declarations`, macros that stand for a value
-    are left as they are written, and a macro that deprecates is preceded by `[[deprecated(...)]]`.
+    `more` returns the text's next tokens, or none at its end. For `declarations`, macros that stand for a
+    value are left as they are written, and a macro that deprecates is preceded by `[[deprecated(...)]]`.
     """
 
     def __init__(self, macro: MacroLookup, more: Callable[[], Tokens] = tuple, *, declarations: bool = False):
@@ -129,7 +129,7 @@ class Expander:
         return self._declarations and not self._depth
 
     def _replace(self, macro: Macro) -> bool:
-        """Put a macro's replacement in front of the waiting tokens. Return False if it lacks its arguments."""
+        """Put a macro's replacement in front of the waiting tokens. Return False if it lacks arguments."""
         call: list[str] = []
         if macro.parameters is not None:
             if (token := self.written()) != "(":

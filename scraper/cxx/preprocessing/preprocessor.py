@@ -1,8 +1,8 @@
 """Goes through the directives of one file: it collects macros and includes, and chooses the code to read.
 
-Every branch of an `#if` that a current compiler may take is read, one after the other. That is impossible if the
-branches hold parts of one declaration. Then only the usual compiler's branch is read, and the others are passed
-on as unread.
+Every branch of an `#if` that a current compiler may take is read, one after the other. That is impossible if
+the branches hold parts of one declaration. Then only the usual compiler's branch is read, and the others are
+passed on as unread.
 """
 
 import re
@@ -84,8 +84,8 @@ class Definition(NamedTuple):
 class Preprocessor:
     """The directives of one file. `code` has no comments, and `outside` gives the macros of other files.
 
-    `includes`, `definitions` and `macros` fill up while `segments` is being read. At the end `definitions` has
-    what the file offers to its users, and `macros` has the definition that counts for each name.
+    `includes`, `definitions` and `macros` fill up while `segments` is being read. At the end `definitions`
+    has what the file offers to its users, and `macros` has the definition that counts for each name.
     """
 
     def __init__(self, code: str, file: str, outside: MacroLookup) -> None:
@@ -149,7 +149,7 @@ class Preprocessor:
     def _live_branches(
         self, conditional: Conditional, outer: Branch
     ) -> Iterator[tuple[Alternative, Branch, bool]]:
-        """Yield each branch that a current compiler may take, and whether the usual compiler would choose it."""
+        """Yield each branch that a current compiler may take, and whether the usual one would take it."""
         left, earlier, is_decided = outer.compilers, outer.condition, False
         for alternative in conditional.alternatives:
             condition = alternative.condition or ("1",)
@@ -226,7 +226,7 @@ def _ends_declaration(text: str, signs: str) -> bool:
 
 
 def _is_whole(code: str, branches: int) -> bool:
-    """Tell whether the code of one of so many branches holds only whole declarations, or values of an enum."""
+    """Tell whether one of so many branches holds only whole declarations, or values of an enum."""
     code = code.strip()
     if code.startswith((":", "{", ",")) or code.count("{") != code.count("}"):
         return False

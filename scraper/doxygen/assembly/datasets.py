@@ -29,9 +29,10 @@ _SCOPE_KINDS: tuple[PageKind, ...] = ("class", "struct", "union", "namespace")
 class Datasets(NamedTuple):
     """The lists of members, includes, source files and pages that a site has.
 
-    `symbols` are the rows of `members.jsonl`. `declared` has these and all the other declarations, parsed into
-    their parts, as compressed lines of JSON to save memory. `unread` has the rest of the headers' code. `drawn_includes` are the includes that Doxygen
-    saw, and so drew in its graphs. All are sorted, but a file's includes keep their source order.
+    `symbols` are the rows of `members.jsonl`. `declared` has these and all the other declarations, parsed
+    into their parts, as compressed lines of JSON to save memory. `unread` has the rest of the headers' code.
+    `drawn_includes` are the includes that Doxygen saw, and so drew in its graphs. All are sorted, but a
+    file's includes keep their source order.
     """
 
     symbols: list[Member]

@@ -38,7 +38,8 @@ class PageFacts(Page, kw_only=True):
     """A parsed page, reduced to what is needed to list a site's members, source files and includes.
 
     `code` takes the place of any source code that it shows. `links` are the pages that it links to, which
-    must therefore exist. With `is_plain_file` it is no page, but a source file that serves as its own listing.
+    must therefore exist. With `is_plain_file` it is no page, but a source file that serves as its own
+    listing.
     """
 
     links: tuple[str, ...] = ()

@@ -20,7 +20,7 @@ _DROPPED_BY_DOXYGEN = re.compile(r"\b(?:typename|struct|class|enum|union) ")
 
 
 class Match(NamedTuple):
-    """A row and the declaration that it is about. The less `doubt`, the better their names and types agree."""
+    """A row and the declaration that it is about. The less `doubt`, the better the two agree."""
 
     row: Member
     symbol: Symbol

@@ -100,9 +100,9 @@ class Deriver:
     def finish(self, pieces: Container[str] = ()) -> Derived:
         """Wait for the queued files, then write the files that need the whole site, and the datasets.
 
-        If datasets are wanted and the site is not Doxygen's, they are made from its C and C++ files, and there
-        is no cleaned copy. Without such files nothing at all is written. The files in `pieces` are not whole, and so
-        are not read as code.
+        If datasets are wanted and the site is not Doxygen's, they are made from its C and C++ files, and
+        there is no cleaned copy. Without such files nothing at all is written. The files in `pieces` are not
+        whole, and so are not read as code.
         """
         try:
             self._submit_batch()

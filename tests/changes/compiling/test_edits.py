@@ -1,4 +1,4 @@
-"""With `--compile`, just the edits of the tables that break their use are breaking, under GCC and under Clang."""
+"""With `--compile`, just those edits are breaking that break their use, under GCC and under Clang."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""Makes sites in memory, to test signatures that no Doxygen would write and code that no compiler would take."""
+"""Makes sites in memory, to test signatures that no Doxygen would write and code that can't compile."""
 
 import os
 import zlib
@@ -43,7 +43,7 @@ def _site_of_headers(text):
 
 
 def compare_headers(old, new):
-    """Return the changes between two texts, in which `%%` starts another file. Check that a text equals itself."""
+    """Return the changes between two texts, in which `%%` starts another file. Each must equal itself."""
     was, now = _site_of_headers(old), _site_of_headers(new)
     assert symbol_changes(was, was).changes == []
     changes = [change for change, _, _ in symbol_changes(was, now).changes]

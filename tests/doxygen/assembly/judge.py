@@ -1,7 +1,7 @@
 """Holds what a site's symbols take from its pages against the XML that Doxygen wrote in the same run.
 
-Which declarations there are is libclang's to judge. So only those count here that both the XML and the dataset
-have, and the XML's others are set aside. Where the XML is no judge, the source text is:
+Which declarations there are is libclang's to judge. So only those count here that both the XML and the
+dataset have, and the XML's others are set aside. Where the XML is no judge, the source text is:
 
 - It gives some templates bases that the source does not name. Those are set aside too.
 - It lacks attributes. A declaration is deprecated if the XML says so, or its statement has that word.
