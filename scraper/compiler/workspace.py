@@ -18,13 +18,13 @@ from scraper.compiler.messages import Error, errors_in, opened_in
 from scraper.compiler.program import Compiler, Output
 from scraper.errors import UsageError
 from scraper.gitobjects import FILE
+from scraper.model.sourcefiles import Include
 from scraper.store.user_folder import UserFolder
 
 _FIT_FOR_INCLUDE = re.compile(r'[^"\\\x00-\x1f\x7f]++')
 _LINE_SPLICE = re.compile(rb"(?:\\|\?\?/)[ \t]*+(?:\r\n?|\n)")
 # `#embed` reads a file that `-H` does not list. A comment may stand between its two parts.
 _EMBEDS = re.compile(rb"(?:#|%:|\?\?=|\*/)\s*+embed\b|__has_embed")
-_IN_ANGLES = re.compile(rb"<([^<>\n]++)>")
 _DEPENDENCY = re.compile(r"(?:\\ |\S)++")
 # The empty headers lie this deep, so that a name such as `../config.h` stays among them.
 _ABSENT = "absent/1/2/3/4"
@@ -48,12 +48,12 @@ class Run(NamedTuple):
 class Workspace:
     """A new folder below `scratch` with these headers, which are given by their paths.
 
-    `names` has the header that each name in an `#include` means. `paths` are the headers that could be
+    `includes` are their directives. `paths` are the headers that could be
     written.
     """
 
     def __init__(
-        self, compiler: Compiler, scratch: Path, headers: Mapping[str, bytes], names: Mapping[str, str]
+        self, compiler: Compiler, scratch: Path, headers: Mapping[str, bytes], includes: Sequence[Include]
     ) -> None:
         self._compiler = compiler
         self._root = Path(tempfile.mkdtemp(dir=scratch)).resolve()
@@ -63,12 +63,14 @@ class Workspace:
             path for path, content in headers.items() if not _EMBEDS.search(_LINE_SPLICE.sub(b"", content))
         )
         self.paths = {path for path in usable if self._write(f"site/{path}", headers[path])}
-        in_angles = {name for content in headers.values() for name in _IN_ANGLES.findall(content)}
-        for name, path in names.items():
-            if path in self.paths:
-                # A library's own "locale.h" must not take the place of the system's <locale.h>.
-                folder = "named" if name.encode() in in_angles else "quoted"
-                self._write(f"{folder}/{name}", self.including([path]).encode())
+        targets = {}
+        for row in includes:
+            # A library's own "locale.h" must not take the place of the system's <locale.h>.
+            folder = "named" if f"<{row.include}>".encode() in headers[row.file] else "quoted"
+            if row.target and row.target in self.paths:
+                targets[f"{folder}/{row.include}"] = row.target
+        for name, target in targets.items():
+            self._write(name, self.including([target]).encode())
         for folder in ("site", "named", "quoted", _ABSENT):
             (self._root / folder).mkdir(parents=True, exist_ok=True)
         self.set_stand_ins("")

@@ -116,7 +116,9 @@ class _Check:
             if error:
                 is_sure &= not use.only_confirms and (error.is_in_piece or not use.is_guessed)
                 is_sure &= not self._may_lack_include(use)
-            if (error and (is_sure or not self._may_lack_include(use))) or (number in passed and is_sure):
+            # A use says nothing of a declaration in a branch of an `#if` that this compiler skips.
+            has_survived = number in passed and is_sure and use.symbol.declaration.is_usual
+            if (error and (is_sure or not self._may_lack_include(use))) or has_survived:
                 results.append(Result(use, self._text(use), error and _short(error.message), is_sure))
         self.declarations, self.checked = len(symbols), len({id(result.use.user) for result in results})
         return results

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Literal, get_args
 
 from scraper.changes.compiling.spelling import Spelling, UnspeltError
-from scraper.changes.compiling.use import Written
+from scraper.changes.compiling.use import Aspect, Written
 from scraper.changes.rules.function_types import QUALIFIERS, argument_counts, can_be_overridden
 from scraper.changes.rules.standard_library import is_arithmetic
 from scraper.cxx.lookup.meanings import Meanings, as_passed
@@ -31,7 +31,7 @@ class FunctionUses:
         symbol, counts = self._symbol, argument_counts(self._declaration)
         if symbol.own_name.startswith(("~", "operator new", "operator delete", 'operator""', "operator co_")):
             return
-        for count in sorted({counts[0], counts[-1]}):
+        for count in counts:
             ways = {way: self._arguments(count, way) for way in get_args(_Passing)}
             for parameters, arguments in dict.fromkeys(ways.values()):
                 if symbol.is_constructor:
@@ -93,9 +93,10 @@ class FunctionUses:
             yield Written("call", f"using Base@ = {self._owner}; struct Derived@ : Base@ {{ {made} }};")
             return
         yield Written("call", f"void use@({taken}) {{ new {self._owner}({given}); }}")
-        if "explicit" not in self._meant.specifiers and arguments:
+        if "explicit" not in self._meant.specifiers:
             value = given if len(arguments) == 1 else f"{{{given}}}"
-            yield Written("call", f"void use@({taken}) {{ {self._owner} made = {value}; }}")
+            code = f"void use@({taken}) {{ {self._owner} made = {value}; }}"
+            yield Written("call", code, only_confirms=not arguments)
 
     def _calls(self, parameters: Sequence[str], arguments: Sequence[str]) -> Iterator[Written]:
         specifiers = self._meant.specifiers
@@ -106,16 +107,16 @@ class FunctionUses:
         taken = ", ".join([f"{qualifiers}{owner} &self"] * is_member + [*parameters]) or "void"
         temporary = f"static_cast<{qualifiers}{owner} &&>(self)"
         target = (temporary if "&&" in specifiers else "self") if is_member else ""
-        statements = []
-        for call in self._expressions(target, arguments):
-            statements.append((self._keeping(call), False))
-            statements += [(statement, True) for statement in self._using_as_object(call)]
+        statements = [
+            each for call in self._expressions(target, arguments) for each in self._statements(call)
+        ]
         if target == "self" and "&" not in specifiers:
-            statements += [(f"(void)({call});", True) for call in self._expressions(temporary, arguments)]
-        for statement, only_confirms in statements:
-            function = f"void use@({taken}) {{ {statement} }}"
+            calls = self._expressions(temporary, arguments)
+            statements += [Written("temporary", f"(void)({call});", only_confirms=True) for call in calls]
+        for statement in statements:
+            function = f"void use@({taken}) {{ {statement.code} }}"
             code = f"struct Derived@ : {self._owner} {{ static {function} }};" if is_inside else function
-            yield Written("call", code, only_confirms)
+            yield statement._replace(code=code)
 
     def _expressions(self, target: str, arguments: Sequence[str]) -> Iterator[str]:
         """Yield the call as callers write it. `target` is the object for a member function, or is empty."""
@@ -151,19 +152,18 @@ class FunctionUses:
             p.is_optional or f"${place}" in names for place, p in enumerate(self._meant.template or ())
         )
 
-    def _keeping(self, call: str) -> str:
-        """Return a statement that makes a call and keeps its result in a variable of the result's type."""
-        result = self._declaration.type
-        if result and self._meant.type != VOID:
-            with suppress(UnspeltError):
-                return f"{self._spelling.type(result, 'result')} = {call};"
-        return f"(void)({call});"
-
-    def _using_as_object(self, call: str) -> Iterator[str]:
-        """Yield a statement that needs a call's result to be of its class, as a use of its members would."""
+    def _statements(self, call: str) -> Iterator[Written]:
+        """Yield statements that make a call, and that keep its result in a variable of the result's type."""
         result, meant = self._declaration.type, (self._meant.type or VOID).referred
-        is_object = meant.form == "name" and meant != VOID and not is_arithmetic(meant.unqualified)
-        if result and is_object and not self._is_c and not self._symbol.is_conversion:
-            with suppress(UnspeltError):
-                pointer = Type("*", parts=(result.referred._replace(const=True),))
-                yield f"auto &&result = {call}; {self._spelling.type(pointer, 'kept')} = &result;"
+        if not self._symbol.is_conversion:
+            yield Written("call", f"(void)({call});")
+        if not result or meant == VOID:
+            return
+        with suppress(UnspeltError):
+            aspect: Aspect = "call" if self._symbol.is_conversion else "result"
+            yield Written(aspect, f"{self._spelling.type(result, 'result')} = {call};")
+            is_object = meant.form == "name" and not is_arithmetic(meant.unqualified) and not self._is_c
+            if is_object and not self._symbol.is_conversion:
+                # This needs the result to be of its class, as a use of its members would.
+                kept = self._spelling.type(Type("*", parts=(result.referred._replace(const=True),)), "kept")
+                yield Written("result", f"auto &&result = {call}; {kept} = &result;", only_confirms=True)

@@ -47,7 +47,7 @@ class Headers:
         }
         self._includes = [row for row in site.includes if site_of(row.page) == folder and row.file in texts]
         self.names = {row.include: row.target for row in reversed(self._includes) if row.target}
-        self._workspace = Workspace(compiler, scratch, texts, self.names)
+        self._workspace = Workspace(compiler, scratch, texts, self._includes)
         self.public = sorted(self._workspace.paths.intersection(public))
         self._graph = IncludeGraph(self._includes, dict.fromkeys(texts))
         self.standard: Sequence[str] = ()
@@ -189,7 +189,9 @@ class Headers:
         failed: dict[int, Error] = {}
         start, left = self._workspace.including(self._includers[is_sound]), dict(uses)
         for _ in range(_MOST_ROUNDS_OF_USES if uses else 0):
-            code = "".join(numbered(number, use.code.replace("@", f"_{number}")) for number, use in left.items())
+            code = "".join(
+                numbered(number, use.code.replace("@", f"_{number}")) for number, use in left.items()
+            )
             run = self._workspace.compile(start + code, self.standard)
             if run.stopped_in is not None:
                 return failed, set()

@@ -20,6 +20,9 @@ def class_uses(
     yield Written("name", f"enum {{ size@ = sizeof({name}) }};")
     if scopes.is_c:
         return
+    if any(parameter.default for parameter in symbol.declaration.template or ()):
+        whole = name.removesuffix(spelling.own_arguments) + spelling.all_own_arguments
+        yield Written("name", f"typedef {whole} Type@;", only_confirms=True)
     yield Written("make", f"void use@() {{ {name} made; }}")
     yield Written("make", f"void use@() {{ new {name}; }}")
     # An abstract class without a virtual destructor can't rightly be destroyed by its callers.
@@ -113,11 +116,12 @@ def macro_uses(symbol: Symbol) -> Iterator[Written]:
     is_value = parameters is None and any(map(is_literal, value)) and value[0] not in ("[", "__attribute__")
     if is_value:
         yield Written("name", f"void use@(void) {{ (void)({name}); }}")
-    yield Written("name", f"#ifndef {name}\n#error {name} is not defined\n#endif", only_confirms=True)
+    test = f"#ifndef {name}\n#error {name} is not defined\n#endif"
+    yield Written("name", test, only_confirms=True)
     if parameters is not None:
         arguments = ", ".join(f"a{place}" for place, _ in enumerate(parameters))
         code = f"#define DROP@(...)\n#define EXPAND@(...) DROP@(__VA_ARGS__)\nEXPAND@({name}({arguments}))"
-        yield Written("call", code)
+        yield Written("call", f"{test}\n{code}", only_confirms=True)
 
 
 def name_uses(symbol: Symbol, spelling: Spelling) -> Iterator[Written]:
@@ -129,6 +133,6 @@ def name_uses(symbol: Symbol, spelling: Spelling) -> Iterator[Written]:
     elif (
         symbol.kind in ("alias", "namespace") and not {"inline", "anonymous"} & symbol.declaration.specifiers
     ):
-        yield Written("name", f"namespace other@ = {spelling.name(symbol)};")
+        yield Written("name", f"namespace other@ = {spelling.name(symbol)};", symbol.kind == "namespace")
     elif symbol.kind == "using" and not symbol.is_directive:
         yield Written("name", f"namespace own@ {{ using {spelling.name(symbol)}; }}")

@@ -88,6 +88,11 @@ class Spelling:
         """Return the template arguments that were chosen for `where`, in angle brackets, or nothing."""
         return self._instances.get(self._scopes.key_of(self._where), "")
 
+    @property
+    def all_own_arguments(self) -> str:
+        """Return the template arguments of `where` with their defaults written out, in angle brackets."""
+        return f"<{', '.join(self._bound[each.name] for each in self._where.declaration.template or ())} >"
+
     def name(self, symbol: Symbol) -> str:
         """Return a symbol's name from the root, with the arguments of the templates around it."""
         self.needs.add(symbol.name)

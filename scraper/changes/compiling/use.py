@@ -7,6 +7,8 @@ from scraper.model.members import CLASS_KINDS, Symbol
 Aspect = Literal[
     "name",
     "call",
+    "result",
+    "temporary",
     "constant",
     "override",
     "type",

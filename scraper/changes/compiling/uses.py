@@ -7,6 +7,7 @@ from scraper.changes.compiling import other_uses
 from scraper.changes.compiling.function_uses import FunctionUses
 from scraper.changes.compiling.spelling import Spelling, TemplateArguments, UnspeltError
 from scraper.changes.compiling.use import Use, Written
+from scraper.changes.exposure import is_spelt_internal
 from scraper.changes.rules.abilities import Abilities
 from scraper.changes.rules.function_types import is_function
 from scraper.cxx.lookup.meanings import Meanings
@@ -92,8 +93,14 @@ class UseWriter:
                     code = f"namespace own@ {{ using namespace {namespace}; {code} }}"
                 needs = frozenset(spelling.needs | outer.needs)
                 is_guessed = spelling.is_guessed or outer.is_guessed
+                # Callers would not spell an internal type. They pass it on, or write `auto`.
+                only_confirms |= any(map(self._is_internal, needs))
                 found.append(Use(symbol, user, aspect, code, needs, only_confirms, is_guessed))
         return found
+
+    def _is_internal(self, name: str) -> bool:
+        found = self._scopes.type_named(self._scopes.key(name))
+        return found is not None and is_spelt_internal(found, self._scopes)
 
     def _written(
         self, symbol: Symbol, spelling: Spelling, holder: str, owner: Symbol | None

@@ -31,7 +31,7 @@ USES_SURVIVE = Rule(
 
 _CALLS = (
     *(functions.PARAMETER_ADDED, functions.PARAMETER_REMOVED, functions.PARAMETER_TYPE_CHANGED),
-    *(functions.DEFAULT_REMOVED, functions.RETURN_TYPE_CHANGED, functions.QUALIFIER_NARROWED),
+    *(functions.DEFAULT_REMOVED, functions.QUALIFIER_NARROWED),
     *(functions.EXPLICIT_ADDED, additions.OVERLOAD_AMBIGUOUS),
 )
 # These are the uses that fail if a rule is right. The break of any other rule stands, whatever survives.
@@ -41,6 +41,7 @@ _WITNESSES: dict[Rule, tuple[Aspect, ...]] = {
     **dict.fromkeys((additions.INHERITED_MEMBER_HIDDEN, specifiers.STATIC_REMOVED), ("name", "call")),
     **dict.fromkeys((overriding.VIRTUAL_REMOVED, overriding.VIRTUAL_SIGNATURE_CHANGED), ("override",)),
     **dict.fromkeys((classes.BASE_REMOVED, classes.BASE_NARROWED), ("convert",)),
+    functions.RETURN_TYPE_CHANGED: ("result",),
     overriding.FINAL_ADDED: ("override", "derive"),
     overriding.PURE_VIRTUAL_ADDED: ("derive",),
     specifiers.CONSTEXPR_REMOVED: ("constant",),

@@ -164,7 +164,7 @@ class Conversions:
         return self._implicit[owner.name]
 
     def doubt(self, old: Type, new: Type, *, is_direct: bool = True) -> str:
-        """Say why two types that seem not to convert might after all, or return nothing if they surely don't.
+        """Say why `old` might convert to `new` though it seems not to, or return nothing if it surely can't.
 
         `is_direct` is false behind a pointer and among template arguments, where no constructor can help.
         """
@@ -183,13 +183,27 @@ class Conversions:
         counts = {len(each.parts[0].parts) for each in (old, new) if each.parts}
         if old.name == new.name == "std::function" and len(counts) == 1:
             return "a std::function takes whatever can be called like it"
-        return self._doubt_of(new, is_direct) or self._doubt_of(old, is_direct)
+        unknown = self._doubt_of(new, is_direct) or self._doubt_of(old, is_direct)
+        return unknown or (self._doubt_of_templates(old, new) if is_direct else "")
+
+    def _doubt_of_templates(self, given: Type, wanted: Type) -> str:
+        """Say which type has a constructor or a conversion function whose template may fit the other."""
+        makers, turners = self._implicit_functions(wanted)[0], self._implicit_functions(given)[1]
+        ways = [(wanted, (made.parameters or ())[0].type, given) for made in makers if made.template]
+        ways += [(given, made.type or VOID, wanted) for made in turners if made.template]
+        for owner, pattern, other in ways:
+            end = pattern.referred
+            is_site_class = end.form == "name" and end.name.startswith("::")
+            bases = self._scopes.ancestors(other.name[2:]) if other.name.startswith("::") else []
+            if not is_site_class or end.name in (other.name, *(f"::{base.name}" for base in bases)):
+                return f"{_shown(owner)} converts through a template"
+        return ""
 
     def _doubt_of(self, whole: Type, is_direct: bool) -> str:
         """Say what is unknown about one type, or return nothing if all its conversions are known."""
         named = _innermost(whole)
         is_direct &= named == whole
-        shown = _TEMPLATE_PARAMETER.sub("T", type_text(named).replace("< ::", "< ").removeprefix("::"))
+        shown = _shown(named)
         if named.form in ("()", "::*", "...") or _TEMPLATE_PARAMETER.fullmatch(named.name):
             return ""
         if named.form == "value":
@@ -203,8 +217,11 @@ class Conversions:
             self._scopes.is_c or self._scopes.symbol_of(named) or self._older.symbol_of(named)
         ):
             return f"the site does not say what {shown} is"
-        is_general = any(made.template for functions in self._implicit_functions(named) for made in functions)
-        return f"{shown} converts through a template" if is_direct and is_general else ""
+        return ""
+
+
+def _shown(named: Type) -> str:
+    return _TEMPLATE_PARAMETER.sub("T", type_text(named).replace("< ::", "< ").removeprefix("::"))
 
 
 def _innermost(whole: Type) -> Type:
@@ -222,5 +239,8 @@ def _fits(given: Type, pattern: Type) -> bool:
         return False
     ends_in_pack = pattern.parts[-1].form == "..."
     wanted = pattern.parts[:-1] if ends_in_pack else pattern.parts
-    is_as_long = len(given.parts) >= len(wanted) if ends_in_pack else len(given.parts) == len(wanted)
+    # The standard library's templates have defaults that are not written here, and they are deduced too.
+    has_defaults = given.name.startswith("std::") and all(map(is_deduced, wanted[len(given.parts) :]))
+    is_long_enough = len(given.parts) >= len(wanted) or has_defaults
+    is_as_long = is_long_enough and (ends_in_pack or len(given.parts) <= len(wanted))
     return is_as_long and all(map(_fits, given.parts, wanted))

@@ -144,4 +144,4 @@ def _result(pair: Pair) -> Iterator[Finding]:
     elif is_deduced(new.referred) or conversions.gives(new, old):
         yield Finding(SIGNATURE_COMPATIBLE, "return type changed, and converts to the old one")
     else:
-        yield changed.unless("" if new.name == "void" else conversions.doubt(old, new))
+        yield changed.unless("" if new.name == "void" else conversions.doubt(new, old))

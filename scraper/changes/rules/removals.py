@@ -23,7 +23,7 @@ SYMBOL_REMOVED = Rule(
     "A class, member, concept or macro is gone, and nothing else answers to its name.",
 )
 SPECIALIZATION_REMOVED = Rule(
-    "specialization-removed", "risky", "A specialization is gone, and its template takes over."
+    "specialization-removed", "risky", "A specialization is gone, and its template or another one takes over."
 )
 STILL_IN_LISTING = Rule(
     "still-in-listing",
@@ -70,6 +70,7 @@ def removal_finding(old: Symbol, sides: Sides) -> Finding:
         checks = [lost_using_finding]
     elif is_function(old):
         checks = [_by_compiler, _by_overload, _by_base_constructor, _by_other_operator, _by_unknown_base]
+        checks.append(_by_standard_template)
     else:
         checks = [_by_other_type]
     checks += [_by_namesake, _in_unread_code, undocumented_finding, _hidden_as_static]
@@ -89,6 +90,11 @@ def _by_other_type(old: Symbol, sides: Sides) -> Finding | None:
     template = qualified(outer, bare_name(own))
     if is_specialization and template in sides.new.named:
         return Finding(SPECIALIZATION_REMOVED, "its template takes over")
+    heads = [argument.name for argument in sides.before.of(old).arguments or ()]
+    for new in sides.new.members.get(outer, ()) if heads else ():
+        is_sibling = bare_name(new.own_name) == bare_name(own)
+        if is_sibling and [argument.name for argument in sides.after.of(new).arguments or ()] == heads:
+            return Finding(SPECIALIZATION_REMOVED, f"{new.own_name} may take over")
     if old.kind == "typedef" and sides.new.type_named(key) and not sides.new.is_c:
         return Finding(STILL_OFFERED, "the type itself has this name")
     if old.kind == "alias" and key in sides.new.namespaces:
@@ -177,6 +183,12 @@ def _by_overload(old: Symbol, sides: Sides) -> Finding | None:
         return Finding(OVERLOAD_REPLACED, "another overload takes its calls")
     doubt = doubt_on_calls(old, overloads, sides)
     return Finding(NOT_COMPARABLE, doubt) if doubt else None
+
+
+def _by_standard_template(old: Symbol, sides: Sides) -> Finding | None:
+    """Judge a specialization of a function template that is not the site's own, such as `std::swap`."""
+    is_foreign = old.declaration.template == () and old.scope == "std"
+    return Finding(SPECIALIZATION_REMOVED, "its template takes over") if is_foreign else None
 
 
 def _by_unknown_base(old: Symbol, sides: Sides) -> Finding | None:

@@ -63,18 +63,20 @@ def match_overloads(old: list[Symbol], new: list[Symbol], sides: Sides) -> Itera
         if gone and come:
             pairs, gone, come = _paired_by(key, gone, come, sides)
             yield from pairs
-    if any(symbol.declaration.condition for symbol in (*gone, *come)):
+    if any(map(_may_be_repeated, (*gone, *come))):
         was = {_identity(symbol, sides.before): symbol for symbol in reversed(old)}
         now = {_identity(symbol, sides.after): symbol for symbol in reversed(new)}
-        twins = [(s, now.get(_identity(s, sides.before)) if _is_branch(s) else None) for s in gone]
-        new_twins = [(was.get(_identity(s, sides.after)) if _is_branch(s) else None, s) for s in come]
+        twins = [(s, now.get(_identity(s, sides.before)) if _may_be_repeated(s) else None) for s in gone]
+        new_twins = [(was.get(_identity(s, sides.after)) if _may_be_repeated(s) else None, s) for s in come]
         yield from (pair for pair in (*twins, *new_twins) if all(pair))
         gone, come = [s for s, twin in twins if not twin], [s for twin, s in new_twins if not twin]
     yield from _paired_by_likeness(gone, come, sides)
 
 
-def _is_branch(symbol: Symbol) -> bool:
-    return bool(symbol.declaration.condition) and symbol.declaration.template is None
+def _may_be_repeated(symbol: Symbol) -> bool:
+    return symbol.kind == "define" or (
+        bool(symbol.declaration.condition) and symbol.declaration.template is None
+    )
 
 
 def _paired_by(
