@@ -66,7 +66,7 @@ class Workspace:
         targets = {}
         for row in includes:
             # A library's own "locale.h" must not take the place of the system's <locale.h>.
-            folder = "named" if f"<{row.include}>".encode() in headers[row.file] else "quoted"
+            folder = "quoted" if f'"{row.include}"'.encode() in headers[row.file] else "named"
             if row.target and row.target in self.paths:
                 targets[f"{folder}/{row.include}"] = row.target
         for name, target in targets.items():

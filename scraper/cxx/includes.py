@@ -33,7 +33,8 @@ class IncludeTargets:
         # A site may show its paths without the first folders that includes spell. This has the files that
         # each such beginning leads to.
         self._lost_starts: dict[str, set[str]] = defaultdict(set)
-        for include in {Included(*each[:2]) for found in includes.values() for each in found}:
+        every = ((file, each) for file, found in includes.items() for each in found)
+        for include in {Included(*each[:2]) for file, each in every if not self._beside(file, each)}:
             if _is_of_system(include):
                 continue
             if len(longer := self._ending_in(include.name)) == 1 and (
@@ -49,8 +50,7 @@ class IncludeTargets:
         `hint` is the file to which Doxygen linked the include, which settles a doubt.
         """
         name = posixpath.normpath(include.name.replace("\\", "/"))
-        beside = posixpath.normpath(posixpath.join(posixpath.dirname(file), name))
-        if not include.is_angled and beside != file and beside in self._by_name[posixpath.basename(name)]:
+        if beside := self._beside(file, include):
             return beside
         candidates = [path for path in self._ending_in(name) if path != file]
         rooted = [path for path in candidates if path.removesuffix(name) in self._roots]
@@ -63,6 +63,12 @@ class IncludeTargets:
         shorter = self._end_of(name)
         is_usual_start = shorter and len(self._lost_starts[name.removesuffix(shorter)]) > 1
         return shorter if is_usual_start and shorter != file else None
+
+    def _beside(self, file: str, include: Included) -> str | None:
+        """Return the file that an include in quotes finds from the folder of `file`, if the site has it."""
+        path = posixpath.normpath(posixpath.join(posixpath.dirname(file), include.name.replace("\\", "/")))
+        is_found = not include.is_angled and path != file and path in self._by_name[posixpath.basename(path)]
+        return path if is_found else None
 
     def _ending_in(self, name: str) -> list[str]:
         return [path for path in self._by_name[posixpath.basename(name)] if f"/{path}".endswith(f"/{name}")]

@@ -110,18 +110,22 @@ class _Check:
         counted_ones = self._compiled(uses, before, lambda use: use.user.file in before.sound)[1]
         uses = {number: use for number, use in uses.items() if number in counted_ones}
         failed, passed = self._compiled(uses, after, self._is_sound_now)
-        results = []
-        for number, use in uses.items():
-            error, is_sure = failed.get(number), use.user.file in before.sound and self._is_sound_now(use)
-            if error:
-                is_sure &= not use.only_confirms and (error.is_in_piece or not use.is_guessed)
-                is_sure &= not self._may_lack_include(use)
-            # A use says nothing of a declaration in a branch of an `#if` that this compiler skips.
-            has_survived = number in passed and is_sure and use.symbol.declaration.is_usual
-            if (error and (is_sure or not self._may_lack_include(use))) or has_survived:
-                results.append(Result(use, self._text(use), error and _short(error.message), is_sure))
+        tried = (self._result(use, failed.get(n)) for n, use in uses.items() if n in failed or n in passed)
+        results = list(filter(None, tried))
         self.declarations, self.checked = len(symbols), len({id(result.use.user) for result in results})
         return results
+
+    def _result(self, use: Use, error: Error | None) -> Result | None:
+        """Return what a use shows by its error on the new side, or by having none. It may show nothing."""
+        # A declaration behind an option may be compiled only because another header sets that option.
+        is_sure = use.user.file in self._before.sound and use.symbol.declaration.is_usual
+        is_sure &= self._is_sound_now(use)
+        if error is None:
+            return Result(use, self._text(use), None, is_sure=True) if is_sure else None
+        if self._may_lack_include(use):
+            return None
+        is_sure &= not use.only_confirms and (error.is_in_piece or not use.is_guessed)
+        return Result(use, self._text(use), _short(error.message), is_sure)
 
     def _compiled(
         self, uses: dict[int, Use], headers: Headers, is_sound: Callable[[Use], bool]

@@ -117,7 +117,7 @@ class Verdicts:
                 change, min(failed, key=lambda r: (r.use.aspect not in aspects, not r.is_sure, len(r.text)))
             )
             return
-        tried = {result.use.aspect for result in results if result.is_sure or result.use.only_confirms}
+        tried = {result.use.aspect for result in results}
         if all(not tried.isdisjoint(_WITNESSES.get(rule, ())) for rule in rules):
             _set_rule(change, USES_SURVIVE)
             change.evidence = "compiler"
