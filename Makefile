@@ -37,9 +37,11 @@ armnn: .venv/installed-dev
 any-doxygen: .venv/installed-dev
 	ALL_LIBRARIES=1 $(BIN)/python -m pytest -q -s tests/changes/test_libraries.py
 
-# The verdicts of diff and of abi-compliance-checker, which it needs, on the tables of edits.
+# The verdicts of diff and of abi-compliance-checker against the compiler's, on the tables of edits and on real
+# libraries. It needs abi-compliance-checker, micromamba and LIBRARY_HEADERS.
 scores: .venv/installed-dev
 	$(BIN)/python -m tests.changes.rules.scores
+	$(BIN)/python -m tests.changes.compiling.scores
 
 bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks $(ROWS)

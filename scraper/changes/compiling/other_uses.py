@@ -20,7 +20,7 @@ def class_uses(
     yield Written("name", f"enum {{ size@ = sizeof({name}) }};")
     if scopes.is_c:
         return
-    if any(parameter.default for parameter in symbol.declaration.template or ()):
+    if any(parameter.is_optional for parameter in symbol.declaration.template or ()):
         whole = name.removesuffix(spelling.own_arguments) + spelling.all_own_arguments
         yield Written("name", f"typedef {whole} Type@;", only_confirms=True)
     yield Written("make", f"void use@() {{ {name} made; }}")
@@ -69,6 +69,9 @@ def variable_uses(symbol: Symbol, spelling: Spelling, meanings: Meanings, owner:
     if not written or not meant.type:
         return
     resolved = meant.type.referred
+    if written.form == "[]":
+        pointer = spelling.type(Type("*", parts=(written.parts[0],)), "first")
+        yield Written("type", function(f"{pointer} = {place};"), only_confirms=True)
     while written.form == "[]":
         place, written, resolved = f"{place}[0]", written.parts[0], resolved.parts[0]
     plain = written.referred.unqualified

@@ -90,8 +90,10 @@ class Spelling:
 
     @property
     def all_own_arguments(self) -> str:
-        """Return the template arguments of `where` with their defaults written out, in angle brackets."""
-        return f"<{', '.join(self._bound[each.name] for each in self._where.declaration.template or ())} >"
+        """Return the template arguments of `where` with the defaults written out, and two for a pack."""
+        template = self._where.declaration.template or ()
+        given = [self._bound[each.name] for each in template for _ in range(1 + (each.type.form == "..."))]
+        return f"<{', '.join(given)} >"
 
     def name(self, symbol: Symbol) -> str:
         """Return a symbol's name from the root, with the arguments of the templates around it."""

@@ -10,6 +10,7 @@ from scraper.changes.rule import LEVELS_WORST_FIRST, Rule
 from scraper.changes.rules import additions, classes, enums, functions, overriding, specifiers, whole_classes
 from scraper.changes.rules.kinds import KIND_CHANGED
 from scraper.changes.rules.macros import MACRO_HIDES_NAME
+from scraper.changes.rules.places import CONDITION_CHANGED
 from scraper.changes.rules.removals import SYMBOL_REMOVED
 from scraper.changes.rules.templates import PARAMETERS_CHANGED
 from scraper.changes.rules.values import TYPE_CHANGED
@@ -137,7 +138,7 @@ class Verdicts:
             # The members of a class or an enum that went or became another kind of thing go with it.
             for owner in self._old.owners_of(each):
                 for change in self._by_name[owner.name]:
-                    if change.change == "removed" or self._has(change, enums.NOW_SCOPED):
+                    if change.change == "removed" or self._has(change, enums.NOW_SCOPED, CONDITION_CHANGED):
                         yield change
         for change in self._by_own_name[symbol.own_name]:
             is_near = split_scope(change.name)[0] in ("", symbol.scope, user.name, *self._bases_of(user))

@@ -31,7 +31,7 @@ STILL_IN_LISTING = Rule(
     "No declaration of it can be read any more, but other code in its place still has its name.",
 )
 
-_INCLUDE_GUARD = re.compile(r"\w*_(?:H|HH|HPP|HXX|INCLUDED)_*+")
+_INCLUDE_GUARD = re.compile(r"(?!\w*HAVE_)\w*_(?:H|HH|HPP|HXX|INCLUDED)_*+")
 _COMPARISONS = ("operator<", "operator>", "operator<=", "operator>=", "operator!=", "operator==")
 
 
@@ -92,8 +92,9 @@ def _by_other_type(old: Symbol, sides: Sides) -> Finding | None:
         return Finding(SPECIALIZATION_REMOVED, "its template takes over")
     heads = [argument.name for argument in sides.before.of(old).arguments or ()]
     for new in sides.new.members.get(outer, ()) if heads else ():
-        is_sibling = bare_name(new.own_name) == bare_name(own)
-        if is_sibling and [argument.name for argument in sides.after.of(new).arguments or ()] == heads:
+        others = sides.after.of(new).arguments if bare_name(new.own_name) == bare_name(own) else None
+        both = zip(heads, others or (), strict=False)
+        if others and all(other.name == head or other.name[:1] in "$^" for head, other in both):
             return Finding(SPECIALIZATION_REMOVED, f"{new.own_name} may take over")
     if old.kind == "typedef" and sides.new.type_named(key) and not sides.new.is_c:
         return Finding(STILL_OFFERED, "the type itself has this name")

@@ -4,6 +4,8 @@ The compiler's answer is a report made with `--compile`. A change that it confir
 lowered is a false alarm, and one that it raised or added is missed.
 """
 
+import os
+import subprocess
 import sys
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
@@ -54,6 +56,28 @@ def figures(counts):
     found, breaks = counts["found"], counts["found"] + counts["risky"] + counts["missed"]
     shares = (found, found + counts["false"]), (found, breaks), (breaks - counts["missed"], breaks)
     return [part / whole if whole else 1 for part, whole in shares]
+
+
+def fails_alone(versions, change, report):
+    """Tell whether a change's use compiles with the old real headers, and gives its error with the new."""
+    standard = report.summary.compiled.compiler.split()[-1]
+    language = (
+        ["g++", "-xc++"] if "++" in standard else ["gcc", "-xc", "-Werror=implicit-function-declaration"]
+    )
+    runs = []
+    for version in (versions.old, versions.new):
+        root = headers_of(versions.package, version)
+        # Some packages put their headers in a folder that is named after the version.
+        folders = [word for path in (root, *sorted(root.glob("*/"))) for word in ("-idirafter", path)]
+        command = [*language, standard, "-fsyntax-only", "-I", root, *folders, "-"]
+        environment = os.environ | {"LC_ALL": "C"}
+        runs.append(
+            subprocess.run(command, input=change.use, capture_output=True, text=True, env=environment)
+        )
+    # The compiler's suggestions depend on what else is declared.
+    error = change.error.partition("; did you mean")[0].removesuffix("...")
+    is_header_gone = f"{change.use.partition('<')[2].partition('>')[0]}: No such file" in runs[1].stderr
+    return runs[0].returncode == 0 and (error in runs[1].stderr or is_header_gone)
 
 
 def line(name, counts):

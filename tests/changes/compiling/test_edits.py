@@ -6,16 +6,10 @@ import pytest
 
 import scraper
 from tests.changes.rules.edits import TABLES, library_includes
-from tests.support.tools import program
-
-COMPILERS = {"gcc": ("gcc", "g++"), "clang": ("clang", "clang++")}
 
 
-@pytest.mark.parametrize("compiler", COMPILERS)
 @pytest.mark.parametrize("language", TABLES)
-def test_the_compiler_agrees_with_each_edit(language, compiler, tmp_path, monkeypatch):
-    for variable, name in zip(("CC", "CXX"), COMPILERS[compiler], strict=True):
-        monkeypatch.setenv(variable, program(name))
+def test_the_compiler_agrees_with_each_edit(language, each_compiler, tmp_path):
     edits = {edit.name: edit for edit in TABLES[language]}
     for side in ("old", "new"):
         (tmp_path / side).mkdir()
@@ -32,8 +26,4 @@ def test_the_compiler_agrees_with_each_edit(language, compiler, tmp_path, monkey
     ]
     assert not wrong, "\n".join(wrong)
     breaks = [changes for changes in found.values() if changes]
-    print(
-        *(f"unproved: {c[0].rule} {c[0].old} => {c[0].new}" for c in breaks if not any(x.use for x in c)),
-        sep="\n",
-    )
     assert sum(any(change.use for change in changes) for changes in breaks) > 0.85 * len(breaks)

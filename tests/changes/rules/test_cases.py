@@ -16,22 +16,23 @@ LISTED = SHARED / "change-cases/cases.json"
 CASES = {case["case"]: case for case in json.loads(LISTED.read_text())} if LISTED.exists() else {}
 
 
+def sites_of(name, once):
+    source = shared(f"change-cases/{name}")
+    doxygens = [doxygen_of(version) for version in CASES[name]["doxygen"]]
+
+    def build(folder):
+        for side, doxygen in zip(("old", "new"), doxygens, strict=True):
+            shutil.copytree(source / side, folder / side, copy_function=shutil.copyfile)
+            (folder / side).chmod(0o755)
+            subprocess.run([doxygen], cwd=folder / side, capture_output=True, check=True)
+
+    folder = once(f"case-{name}", build)
+    return folder / "old/html", folder / "new/html"
+
+
 @pytest.fixture(scope="module")
 def sites(once):
-    def built(name):
-        source = shared(f"change-cases/{name}")
-        doxygens = [doxygen_of(version) for version in CASES[name]["doxygen"]]
-
-        def build(folder):
-            for side, doxygen in zip(("old", "new"), doxygens, strict=True):
-                shutil.copytree(source / side, folder / side, copy_function=shutil.copyfile)
-                (folder / side).chmod(0o755)
-                subprocess.run([doxygen], cwd=folder / side, capture_output=True, check=True)
-
-        folder = once(f"case-{name}", build)
-        return folder / "old/html", folder / "new/html"
-
-    return built
+    return lambda name: sites_of(name, once)
 
 
 @pytest.fixture(scope="module")

@@ -20,18 +20,22 @@ LEVELS = {
 }
 
 
-def changes(old, new, name):
-    done = run("diff", old, new, "--json", "--jobs", "1", *CASES[name]["flags"])
+def changes(old, new, name, *flags):
+    done = run("diff", old, new, "--json", "--jobs", "1", *CASES[name]["flags"], *flags)
     assert done.returncode in (0, 1), done.stderr
     return [change for change in json.loads(done.stdout)["changes"] if change["public"]]
 
 
-def changes_of_pages(name, folder):
+def build_pages(name, folder):
     source = shared(f"verdict-cases/{name}")
     for side, version in zip(("old", "new"), CASES[name]["doxygen"], strict=True):
         shutil.copytree(source / side, folder / side, copy_function=shutil.copyfile)
         (folder / side).chmod(0o755)
         subprocess.run([doxygen_of(version)], cwd=folder / side, capture_output=True, check=True)
+
+
+def changes_of_pages(name, folder):
+    build_pages(name, folder)
     return changes(folder / "old/html", folder / "new/html", name)
 
 
