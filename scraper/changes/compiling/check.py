@@ -1,5 +1,6 @@
 """Compiles the uses of the old side's API against both sides, and corrects a report by the result."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from scraper.changes.rules.table import RULES
 from scraper.changes.source_files import HEADER_MOVED, HEADER_REMOVED
 from scraper.compiler.messages import Error
 from scraper.compiler.program import Compiler
+from scraper.cxx.words import looks_like_macro
 from scraper.errors import UsageError
 from scraper.model.links import site_of
 from scraper.model.members import Symbol
@@ -187,7 +189,8 @@ class _Check:
             if old in before.sound and old and not after.absent_for(path) - before.absent_for(old)
         ]
         for old, path in fresh[:_MOST_TRIED_ALONE]:
-            if (error := after.error_by_itself(path)) and before.error_by_itself(old) is None:
+            error = after.error_by_itself(path)
+            if error and not self._names_unknown_macro(error) and before.error_by_itself(old) is None:
                 fields = {
                     "file": path,
                     "page": pages[path],
@@ -197,6 +200,11 @@ class _Check:
                 yield USE_FAILS.change(
                     "page", path, detail="it no longer compiles", evidence="compiler", **fields
                 )
+
+    def _names_unknown_macro(self, error: str) -> bool:
+        """Tell whether an error is about a macro that neither side defines. The library's build may."""
+        names = filter(looks_like_macro, re.findall(r"'(\w++)'", error))
+        return any(name not in self._sides.old.named and name not in self._sides.new.named for name in names)
 
 
 def _notes(compiled: Compiled) -> Iterator[str]:

@@ -24,7 +24,7 @@ class FunctionUses:
     def __init__(self, symbol: Symbol, spelling: Spelling, meanings: Meanings, owner: str) -> None:
         self._symbol, self._spelling, self._meanings, self._owner = symbol, spelling, meanings, owner
         self._declaration, self._meant = symbol.declaration, meanings.of(symbol)
-        self._is_c = meanings.scopes.is_c
+        self._is_c = spelling.is_c
 
     def calls(self, *, is_abstract: bool = False) -> Iterator[Written]:
         """Yield the calls. `is_abstract` says that only a derived class can call a constructor."""

@@ -18,7 +18,7 @@ def class_uses(
     """Yield what callers do with a class as a whole. The compiler will tell which of it the class allows."""
     name, scopes = spelling.name(symbol), meanings.scopes
     yield Written("name", f"enum {{ size@ = sizeof({name}) }};")
-    if scopes.is_c:
+    if spelling.is_c:
         return
     if any(parameter.is_optional for parameter in symbol.declaration.template or ()):
         whole = name.removesuffix(spelling.own_arguments) + spelling.all_own_arguments
@@ -48,7 +48,7 @@ def class_uses(
 
 def variable_uses(symbol: Symbol, spelling: Spelling, meanings: Meanings, owner: str) -> Iterator[Written]:
     """Yield code that reads a variable or a field, and code that sets it."""
-    written, meant, is_c = symbol.declaration.type, meanings.of(symbol), meanings.scopes.is_c
+    written, meant, is_c = symbol.declaration.type, meanings.of(symbol), spelling.is_c
     is_inside, has_object = symbol.access == "protected", bool(owner) and symbol.is_field
     holder = "Derived@" if is_inside else owner
     path = ".".join(filter(None, [meant.holder.strip(SHARED_PLACE), symbol.own_name]))
@@ -89,7 +89,7 @@ def alias_uses(symbol: Symbol, spelling: Spelling, meanings: Meanings) -> Iterat
     name, target = spelling.name(symbol), symbol.declaration.type
     yield Written("name", f"typedef {name} Type@;")
     if target and target.form not in ("[]", "()", "&", "&&"):
-        is_c = meanings.scopes.is_c
+        is_c = spelling.is_c
         kept = target if is_c else Type("&", parts=(target._replace(const=True),))
         own = name if is_c else f"const {name} &"
         body = f"{spelling.type(kept, 'one')} = a; {own} other = b;"
@@ -109,7 +109,7 @@ def enum_value_uses(symbol: Symbol, spelling: Spelling, meanings: Meanings) -> I
     yield Written("name", f"void use@(void) {{ {'auto' if is_scoped else 'long long'} value = {name}; }}")
     number = meanings.numbers.of_symbol(symbol)
     if number is not None and has_number_of_its_own(symbol, scopes):
-        word = "_Static_assert" if scopes.is_c else "static_assert"
+        word = "_Static_assert" if spelling.is_c else "static_assert"
         yield Written("value", f'{word}((long long){name} == {number}, "the value changed");')
 
 

@@ -49,7 +49,7 @@ class Spelling:
         if depth > _DEEPEST:
             raise UnspeltError
         self._templates, self._scopes, self._where = templates, templates.scopes, where
-        self._is_c, self._depth = is_c, depth
+        self.is_c, self._depth = is_c, depth
         self.needs: set[str] = set()
         self.is_guessed = self.has_unknown_names = False
         self._bound: dict[str, str] = {}
@@ -63,7 +63,7 @@ class Spelling:
         example = self._templates.examples.get(key) if template and symbol.kind in CLASS_KINDS else None
         given = []
         if example:
-            other = Spelling(self._templates, example[0], is_c=self._is_c, depth=self._depth + 1)
+            other = Spelling(self._templates, example[0], is_c=self.is_c, depth=self._depth + 1)
             given = [other.type(argument) for argument in example[1].parts]
             self.needs |= other.needs
         for place, parameter in enumerate(template):
@@ -100,7 +100,7 @@ class Spelling:
         self.needs.add(symbol.name)
         owner, key = self._scopes.owner_of(symbol), self._scopes.key_of(symbol)
         own = bare_name(symbol.own_name) if symbol.kind in CLASS_KINDS else symbol.own_name
-        if self._is_c:
+        if self.is_c:
             return f"{self._tag(symbol)}{own}"
         is_plain_enum = owner and owner.kind == "enum" and "strong" not in owner.declaration.specifiers
         holder = self._scopes.owner_of(owner) if owner and is_plain_enum else owner
@@ -141,7 +141,7 @@ class Spelling:
         if form == "member":
             base = f"{self.type(parts[0])}::{written.name}{self._arguments(parts[1:])}"
         elif alias := self._private_alias(written):
-            other = Spelling(self._templates, alias, is_c=self._is_c, depth=self._depth + 1)
+            other = Spelling(self._templates, alias, is_c=self.is_c, depth=self._depth + 1)
             target = alias.declaration.type or written
             text = other.type(target._replace(const=target.const or written.const), declared)
             self.needs |= other.needs
@@ -184,7 +184,7 @@ class Spelling:
         if is_well_known(written) or written.name.startswith("std::") or written.name in self._scopes.named:
             return written.name + arguments
         self.has_unknown_names = True
-        is_tag = self._is_c and written.name.islower() and not written.name.endswith("_t")
+        is_tag = self.is_c and written.name.islower() and not written.name.endswith("_t")
         return "struct " * is_tag + written.name + arguments
 
     def _arguments(self, parts: tuple[Type, ...]) -> str:

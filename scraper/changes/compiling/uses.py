@@ -23,6 +23,7 @@ class UseWriter:
 
     def __init__(self, old: Scopes, new: Scopes, is_public: Callable[[Symbol], bool]) -> None:
         self._scopes, self._new, self._is_public = old, new, is_public
+        self._is_c = old.is_c and new.is_c
         self._meanings, self._templates = Meanings(old), TemplateArguments(old)
         self._abilities = Abilities(self._meanings)
 
@@ -80,7 +81,7 @@ class UseWriter:
     def _uses(self, symbol: Symbol, user: Symbol, owner: Symbol | None) -> list[Use]:
         """Return the uses of a symbol that callers reach through `user`, and in the class `owner`."""
         found: list[Use] = []
-        is_c = self._scopes.is_c
+        is_c = self._is_c
         with suppress(UnspeltError, RecursionError):
             spelling = Spelling(self._templates, symbol, is_c=is_c)
             outer = spelling if user is symbol or not owner else Spelling(self._templates, owner, is_c=is_c)
@@ -120,7 +121,7 @@ class UseWriter:
             )
         elif symbol.kind in CLASS_KINDS:
             yield from other_uses.class_uses(symbol, spelling, meanings, self._is_public)
-            yield from () if self._scopes.is_c else self._derived_classes(symbol, spelling)
+            yield from () if self._is_c else self._derived_classes(symbol, spelling)
         elif symbol.kind == "typedef":
             yield from other_uses.alias_uses(symbol, spelling, meanings)
         elif symbol.kind == "enumvalue":

@@ -155,7 +155,8 @@ class Scopes:
             symbol.kind in ("namespace", "class", "using")
             or symbol.declaration.template is not None
             or (symbol.kind == "function" and symbol.scope)
-            or any(parameter.type.form == "&" for parameter in symbol.declaration.parameters or ())
+            or any(each.default or each.type.form == "&" for each in symbol.declaration.parameters or ())
+            or (symbol.file or "").endswith((".hpp", ".hh"))
             for symbol in self.symbols
         )
 

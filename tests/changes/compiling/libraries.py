@@ -1,16 +1,17 @@
-"""Names pairs of real library versions, and unpacks their headers from conda-forge into `LIBRARY_HEADERS`."""
+"""Names pairs of real library versions, and unpacks their headers from conda-forge into `LIBRARY_HEADERS`.
+
+Run as a program, it unpacks those that the tests need.
+"""
 
 import os
 import shutil
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
 import pytest
-from filelock import FileLock
-
-from tests.support.tools import program
 
 
 class Versions(NamedTuple):
@@ -38,22 +39,39 @@ CORRECTED_ON = QUICK + pairs_in(
     cli11 2.3.2 2.5.0, nlohmann_json 3.7.3 3.11.3, flatbuffers 1.9.0 2.0.8, cppzmq 4.3.0 4.10.0,
     octomap 1.9.5 1.10.0, assimp 4.1.0 5.2.5, mbedtls 2.27.0 3.0.0"""
 )
-UNSEEN = []
+CORRECTED_ON += pairs_in(
+    """libssh2 1.8.0 1.11.1, re2 2022.04.01 2023.03.02, muparser 2.2.5 2.3.5, libevent 2.0.22 2.1.12,
+    libspatialindex 1.9.3 2.1.0, json-c 0.13.1 0.18, nlopt 2.4.2 2.10.0, libraw 0.20.2 0.22.1,
+    imath 3.1.4 3.2.2, urdfdom_headers 1.0.4 2.1.0, openjpeg 2.1.0 2.5.4, xtl 0.6.18 0.7.7,
+    console_bridge 0.4.3 1.0.2, gsl 1.16 2.8"""
+)
+# No rule was corrected on these. Move a pair to the list above when one is.
+UNSEEN = pairs_in(
+    """c-ares 1.19.1 1.34.5, double-conversion 3.1.1 3.4.0, kealib 1.4.7 1.5.3, libarchive 3.3.2 3.8.2,
+    libwebp 0.5.1 1.0.0, lz4-c 1.7.5 1.10.0, libsodium 1.0.8 1.0.20, pcre2 10.21 10.45, utfcpp 3.1.2 4.0.6,
+    cpr 1.12.0 1.14.2, draco 1.3.4 1.5.7, libmicrohttpd 0.9.75 1.0.5, proj 8.0.0 9.5.1, libzip 1.5.1 1.11.2,
+    libpng 1.6.28 1.6.50"""
+)
 
 
 def headers_of(package, version):
-    """Return the folder of a package's headers. It is made once, so only read it."""
-    if not os.environ.get("LIBRARY_HEADERS"):
-        pytest.skip("needs LIBRARY_HEADERS, a folder for the headers of real libraries")
-    folder = Path(os.environ["LIBRARY_HEADERS"], f"{package}-{version}")
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with (
-        FileLock(folder.parent / "unpacking.lock"),
-        tempfile.TemporaryDirectory(dir=folder.parent) as scratch,
-    ):
-        if not folder.exists():
-            command = [program("micromamba"), "create", "-q", "-y", "--no-deps", "-c", "conda-forge"]
-            subprocess.run([*command, "-p", f"{scratch}/env", f"{package}=={version}"], check=True)
-            shutil.copytree(f"{scratch}/env/include", f"{scratch}/include")
-            Path(scratch, "include").rename(folder)
-    return folder
+    """Return the folder of a package's headers, which is only to be read. Skip the test if it is absent."""
+    folder = Path(os.environ.get("LIBRARY_HEADERS", os.devnull), f"{package}-{version}")
+    return folder if folder.is_dir() else pytest.skip(f"needs {folder.name} in LIBRARY_HEADERS")
+
+
+def unpack(pairs):
+    """Download each version that `LIBRARY_HEADERS` lacks, and keep its headers there."""
+    root = Path(os.environ.get("LIBRARY_HEADERS") or sys.exit("Set LIBRARY_HEADERS to a folder."))
+    root.mkdir(parents=True, exist_ok=True)
+    for package, version in ((pair.package, version) for pair in pairs for version in (pair.old, pair.new)):
+        if not (root / f"{package}-{version}").exists():
+            with tempfile.TemporaryDirectory(dir=root) as scratch:
+                command = ["micromamba", "create", "-q", "-y", "--no-deps", "-c", "conda-forge"]
+                subprocess.run([*command, "-p", f"{scratch}/env", f"{package}=={version}"], check=True)
+                shutil.copytree(f"{scratch}/env/include", f"{scratch}/include")
+                Path(scratch, "include").rename(root / f"{package}-{version}")
+
+
+if __name__ == "__main__":
+    unpack(QUICK)

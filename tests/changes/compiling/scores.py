@@ -5,17 +5,25 @@ lowered is a false alarm, and one that it raised or added is missed.
 """
 
 import os
+import random
+import re
 import subprocess
 import sys
+import tempfile
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
 
 from filelock import FileLock
 
 import scraper
 from scraper.changes.rules.table import RULES
-from tests.changes.compiling.libraries import CORRECTED_ON, UNSEEN, headers_of, pairs_in
+from scraper.cxx.qualified_names import bare_name
+from tests.changes.compiling.libraries import CORRECTED_ON, UNSEEN, headers_of, pairs_in, unpack
+from tests.changes.rules.scores import problems_by_abi_compliance_checker
 from tests.support.doxygen import build
+
+_NAMED_BY_CHECKER = ("name", "symbol", "type", "constant")
 
 
 def pages_of(package, version):
@@ -86,20 +94,73 @@ def line(name, counts):
     return f"{name:34} {shares} {outcomes}, {counts['checked']:,} of {counts['declarations']:,} checked"
 
 
-def _counts(versions, side_of):
-    return counts_of(compiled_report(versions, side_of))
+def checker_finds(versions):
+    """Return the names that abi-compliance-checker calls broken, or None if it can't compare the headers."""
+    folders = [headers_of(versions.package, version) for version in (versions.old, versions.new)]
+    with tempfile.TemporaryDirectory() as folder:
+        found = problems_by_abi_compliance_checker(Path(folder), *folders, [])
+    if found is None:
+        return None
+    names = [each.get("name") or each.text for each in found if each.tag in _NAMED_BY_CHECKER]
+    return {_last_word(name) for name in (*names, *(each.get("target") for each in found)) if name}
+
+
+def _last_word(name):
+    """Return a symbol's own name. A mangled one is spelt out first."""
+    if name.startswith("_Z"):
+        name = subprocess.run(["c++filt", "-p", name], capture_output=True, text=True).stdout
+    return bare_name(re.sub(r"\[abi:\w+\]", "", name.strip())).rpartition(" ")[2]
+
+
+def compare_with_checker(pairs, reports, pool):
+    """Print how many names of proved breaks each tool has, where abi-compliance-checker runs.
+
+    It words its findings otherwise, so it is credited if it names the symbol or the class around it.
+    """
+    counts = Counter()
+    for report, names in zip(reports, pool.map(checker_finds, pairs), strict=True):
+        proved = [c for c in report.changes if c.breaking and c.use and c.is_to_symbol and names is not None]
+        counts.update(pairs=names is not None, breaks=len(proved))
+        counts["rules"] += sum(outcome_of(change) == "found" for change in proved)
+        counts["checker"] += sum(not names.isdisjoint(change.name.split("::")[-2:]) for change in proved)
+    print(f"abi-compliance-checker runs on {counts['pairs']} pairs. Of {counts['breaks']} proved breaks,")
+    print(f"it names {counts['checker']}, and the rules call {counts['rules']} breaking.")
+
+
+def check_sample(pairs, reports):
+    """Print how many of 50 random uses fail in the same way against the real headers."""
+    proofs = [
+        (p, c, r) for p, r in zip(pairs, reports, strict=True) for c in r.changes if c.use and c.breaking
+    ]
+    sample = random.Random(1).sample(proofs, min(50, len(proofs)))
+    others = [(pair, change) for pair, change, report in sample if not fails_alone(pair, change, report)]
+    print(f"{len(sample) - len(others)} of {len(sample)} uses fail in the same way against the real headers")
+    for pair, change in others:
+        print(f"  not in {pair}: {change.use!r}: {change.error}")
+
+
+def score(title, pairs, pool):
+    """Print the figures of each pair and of all, as headers and as pages. Return both lists of reports."""
+    found = []
+    for form, side_of in (("headers", headers_of), ("pages", pages_of)):
+        found.append(list(pool.map(compiled_report, pairs, [side_of] * len(pairs))))
+        for pair, report in zip(pairs, found[-1], strict=True):
+            print(line(str(pair), counts_of(report)))
+        print(line(f"ALL {title}, as {form}", sum(map(counts_of, found[-1]), Counter())), flush=True)
+    return found
 
 
 def main():
-    groups = {"corrected on": CORRECTED_ON, "unseen": UNSEEN}
+    """Score the listed pairs, or those given as one argument such as "fmt 9.1.0 10.2.1, zlib 1.2.11 1.3"."""
+    unseen = pairs_in(sys.argv[1]) if sys.argv[1:] else UNSEEN
+    unpack(unseen)
     with ProcessPoolExecutor() as pool:
-        for title, pairs in ({"given": pairs_in(sys.argv[1])} if sys.argv[1:] else groups).items():
-            for form, side_of in (("headers", headers_of), ("pages", pages_of)):
-                total = Counter()
-                for pair, counts in zip(pairs, pool.map(_counts, pairs, [side_of] * len(pairs)), strict=True):
-                    print(line(str(pair), counts), flush=True)
-                    total += counts
-                print(line(f"ALL {title}, as {form}", total), end="\n\n")
+        from_headers, from_pages = score("unseen", unseen, pool)
+        check_sample(unseen, from_pages)
+        compare_with_checker(unseen, from_headers, pool)
+        if not sys.argv[1:]:
+            unpack(CORRECTED_ON)
+            score("corrected on", CORRECTED_ON, pool)
 
 
 if __name__ == "__main__":

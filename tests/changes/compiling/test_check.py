@@ -81,7 +81,7 @@ def test_the_configuration_turns_it_on_and_gives_folders(sides, tmp_path):
     old, new = sides(*({"a.hpp": NEEDS_DEPENDENCY % text} for text in ("other::Big gone();", "")))
     (tmp_path / "deps/other").mkdir(parents=True)
     (tmp_path / "deps/other/big.hpp").write_text("namespace other { struct Big {}; }\n")
-    project = {"sources": [{"git": "repository", "releases": {"tag": "v{release}"}}], "compile": ["-I deps"]}
+    project = {"sources": [{"git": "repository"}], "releases": {"tag": "v{release}"}, "compile": ["-I deps"]}
     (tmp_path / "config.yaml").write_text(json.dumps({"projects": {"a": project}}))
     report = scraper.diff(old, new, config=tmp_path / "config.yaml", jobs=1)
     assert (verdicts(report), report.summary.compiled.absent) == (

@@ -23,27 +23,36 @@ def broken_by_diff(folder, edits):
     return {name for name, changes in found.items() if any(change.breaking for change in changes)}
 
 
-def broken_by_abi_compliance_checker(folder, edits):
-    """Return the names of the edits that abi-compliance-checker calls incompatible.
+def problems_by_abi_compliance_checker(folder, old, new, options):
+    """Return the XML elements of what it calls incompatible in two folders of headers, or None if it fails.
 
-    It does so for a removed symbol, and for a problem of high or medium severity.
+    Those are the removed symbols, and the problems of high or medium severity.
     """
+    for side, headers in (("old", old), ("new", new)):
+        (folder / f"{side}.xml").write_text(
+            f"<version>\n{side}\n</version>\n<headers>\n{headers}\n</headers>\n"
+        )
+    command = [program("abi-compliance-checker"), "-lib", "a", "-old", "old.xml", "-new", "new.xml"]
+    command += ["-headers-only", "-source", "-ext", "-xml", "-report-path", "report.xml", *options]
+    if subprocess.run(command, cwd=folder, capture_output=True).returncode not in (0, 1):
+        return None
+    return [
+        element
+        for section in ElementTree.parse(folder / "report.xml").getroot()
+        if section.tag == "removed_symbols" or section.get("severity") in ("High", "Medium")
+        for element in section.iter()
+    ]
+
+
+def broken_by_abi_compliance_checker(folder, edits):
+    """Return the names of the edits that abi-compliance-checker calls incompatible."""
     language = edits[0].language
     for side in ("old", "new"):
         (folder / side).mkdir()
         for edit in edits:
             (folder / side / f"{edit.name}.h").write_text(library_includes(language) + edit.header(side))
-        (folder / f"{side}.xml").write_text(f"<version>\n{side}\n</version>\n<headers>\n{side}\n</headers>\n")
-    command = [program("abi-compliance-checker"), "-lib", "a", "-old", "old.xml", "-new", "new.xml"]
-    command += ["-headers-only", "-source", "-ext", "-xml", "-report-path", "report.xml", *OPTIONS[language]]
-    result = subprocess.run(command, cwd=folder, capture_output=True, text=True)
-    assert result.returncode in (0, 1), result.stderr
-    return {
-        Path(header.get("name")).stem
-        for section in ElementTree.parse(folder / "report.xml").getroot()
-        if section.tag == "removed_symbols" or section.get("severity") in ("High", "Medium")
-        for header in section.iter("header")
-    }
+    found = problems_by_abi_compliance_checker(folder, "old", "new", OPTIONS[language])
+    return {Path(element.get("name")).stem for element in found if element.tag == "header"}
 
 
 def main():
