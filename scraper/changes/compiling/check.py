@@ -1,7 +1,7 @@
 """Compiles the uses of the old side's API against both sides, and corrects a report by the result."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from scraper.changes.compiling.headers import Headers
@@ -163,11 +163,18 @@ class _Check:
 
     def _text(self, use: Use) -> str:
         """Return a use as a file of its own."""
-        headers = self._before.sound if use.user.file in self._before.sound else self._before.flawed
-        return f"{self._include(headers[use.user.file or ''])}\n{use.code.replace('@', '')}"
+        named = (self._sides.old.type_named(self._sides.old.key(name)) for name in sorted(use.needs))
+        files = [use.user.file, *(symbol.file for symbol in named if symbol)]
+        return f"{self._includes(filter(None, files))}\n{use.code.replace('@', '')}"
 
-    def _include(self, old_path: str) -> str:
-        return f"#include <{self._before.name_of(old_path)}>"
+    def _includes(self, old_paths: Iterable[str]) -> str:
+        """Return the includes that bring these headers. Some work only as a part of another."""
+        before = self._before
+        wanted: list[str] = []
+        for path in old_paths:
+            if not any(before.brings(other, path) for other in wanted):
+                wanted.append(before.sound.get(path) or before.flawed.get(path, path))
+        return "\n".join(f"#include <{before.name_of(path)}>" for path in dict.fromkeys(wanted))
 
     def header_changes(self, changes: list[Change], new: Site) -> Iterator[Change]:
         """Confirm the headers that went or moved, and yield a change for each that no longer compiles."""
@@ -176,11 +183,9 @@ class _Check:
             if change.rule in (HEADER_REMOVED.id, HEADER_MOVED.id) and change.file in before.sound:
                 name = before.name_of(change.name)
                 if error := after.error_of_include(name):
-                    change.use, change.error, change.evidence = (
-                        f"#include <{name}>",
-                        _short(error),
-                        "compiler",
-                    )
+                    lines = [*self._includes([change.name]).split("\n"), f"#include <{name}>"]
+                    change.use = "\n".join(dict.fromkeys(lines))
+                    change.error, change.evidence = _short(error), "compiler"
         pages = {row.file: row.home for row in new.source_files}
         suspects = [(files.old_path(path), path) for path in after.errors if path in after.public]
         fresh = [
@@ -194,7 +199,7 @@ class _Check:
                 fields = {
                     "file": path,
                     "page": pages[path],
-                    "use": self._include(old),
+                    "use": self._includes([old]),
                     "error": _short(error),
                 }
                 yield USE_FAILS.change(

@@ -154,6 +154,10 @@ class Headers:
     def _without_target(self) -> list[Include]:
         return [row for row in self._includes if not row.target and row.include in self._standing_in]
 
+    def brings(self, includer: str, path: str) -> bool:
+        """Tell whether a header is this one, or includes it at some depth."""
+        return includer == path or path in self._graph.dependencies(includer)
+
     def name_of(self, path: str) -> str:
         """Return the name by which callers include a header: its path below an include folder."""
         return path.removeprefix(next((root for root in self._roots if path.startswith(root)), ""))
@@ -190,7 +194,7 @@ class Headers:
         start, left = self._workspace.including(self._includers[is_sound]), dict(uses)
         for _ in range(_MOST_ROUNDS_OF_USES if uses else 0):
             code = "".join(
-                numbered(number, use.code.replace("@", f"_{number}")) for number, use in left.items()
+                numbered(number, use.code.replace("@", _ending(number))) for number, use in left.items()
             )
             run = self._workspace.compile(start + code, self.standard)
             if run.stopped_in is not None:
@@ -199,7 +203,7 @@ class Headers:
             known = {error.message for error in failed.values()}
             hiding = {number: error for number, error in errors.items() if not error.is_in_piece}
             given_up = {left[number].group for number, error in hiding.items() if error.message in known}
-            failed |= errors
+            failed |= {n: e._replace(message=e.message.replace(_ending(n), "")) for n, e in errors.items()}
             left = {n: use for n, use in left.items() if n not in errors and use.group not in given_up}
             if not hiding:
                 return failed, set(left)
@@ -213,3 +217,8 @@ def _is_about_absent_file(error: Error) -> bool:
 
 def _bad_files(run: Run) -> int:
     return len({error.file for error in run.errors})
+
+
+def _ending(number: int) -> str:
+    """Return what keeps the names in one use apart from those in the others."""
+    return f"_of_use_{number}"

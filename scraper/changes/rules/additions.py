@@ -77,7 +77,7 @@ def _among_overloads(new: Symbol, sides: Sides) -> Iterator[Finding]:
                 if takes_arguments(was, given, conversions) or any(is_deduced(b.referred) for _, b in types):
                     yield Finding(FUNCTION_DELETED, f"it takes calls that went to {old.signature}")
                     return
-            elif all(_bind_alike(*both) for both in types) and _are_equally_good(Pair(old, new, sides)):
+            elif _tie(types, new, sides) and _are_equally_good(Pair(old, new, sides)):
                 if _is_kept(was, new, sides):
                     yield Finding(OVERLOAD_AMBIGUOUS, f"calls of {old.signature} are now ambiguous")
                     return
@@ -96,6 +96,24 @@ def _is_kept(was: Declaration, added: Symbol, sides: Sides) -> bool:
         if other is not added and is_same and not are_exclusive(now.condition, added.declaration.condition):
             return True
     return False
+
+
+def _tie(types: list[tuple[Type, Type]], added: Symbol, sides: Sides) -> bool:
+    """Tell whether some ordinary arguments suit two lists of parameters equally, given in pairs.
+
+    A literal suits `std::string` and `std::string_view` equally, unless a third overload takes it directly.
+    """
+    unlike = [place for place, both in enumerate(types) if not _bind_alike(*both)]
+    if not unlike:
+        return True
+    strings = {"std::string", "std::string_view"}
+    are_read = all(each.form != "&" or each.referred.const for place in unlike for each in types[place])
+    if not are_read or any({each.referred.name for each in types[place]} != strings for place in unlike):
+        return False
+    overloads = map(sides.after.of, sides.new.named[sides.new.key_of(added)])
+    rivals = (each.parameters or () for each in overloads if len(types) in argument_counts(each))
+    taken = (parameters[unlike[0]].type.referred for parameters in rivals)
+    return not any(each.form in ("*", "[]") or is_deduced(each) for each in taken)
 
 
 def _bind_alike(one: Type, other: Type) -> bool:

@@ -60,7 +60,7 @@ def access_findings(pair: Pair) -> Iterator[Finding]:
 
 
 def specifier_findings(pair: Pair) -> Iterator[Finding]:
-    is_member = pair.sides.old.owner_of(pair.old) is not None
+    is_member = bool(pair.sides.old.owner_of(pair.old) and pair.sides.new.owner_of(pair.new))
     if is_member and pair.lost("static"):
         yield Finding(STATIC_REMOVED, "no longer static")
     elif is_member and pair.gained("static"):

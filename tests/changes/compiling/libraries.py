@@ -45,8 +45,8 @@ CORRECTED_ON += pairs_in(
     imath 3.1.4 3.2.2, urdfdom_headers 1.0.4 2.1.0, openjpeg 2.1.0 2.5.4, xtl 0.6.18 0.7.7,
     console_bridge 0.4.3 1.0.2, gsl 1.16 2.8"""
 )
-# No rule was corrected on these. Move a pair to the list above when one is.
-UNSEEN = pairs_in(
+# These were kept for last, and the manual has the figures of their first try.
+TRIED_LAST = pairs_in(
     """c-ares 1.19.1 1.34.5, double-conversion 3.1.1 3.4.0, kealib 1.4.7 1.5.3, libarchive 3.3.2 3.8.2,
     libwebp 0.5.1 1.0.0, lz4-c 1.7.5 1.10.0, libsodium 1.0.8 1.0.20, pcre2 10.21 10.45, utfcpp 3.1.2 4.0.6,
     cpr 1.12.0 1.14.2, draco 1.3.4 1.5.7, libmicrohttpd 0.9.75 1.0.5, proj 8.0.0 9.5.1, libzip 1.5.1 1.11.2,

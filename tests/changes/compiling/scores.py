@@ -19,7 +19,7 @@ from filelock import FileLock
 import scraper
 from scraper.changes.rules.table import RULES
 from scraper.cxx.qualified_names import bare_name
-from tests.changes.compiling.libraries import CORRECTED_ON, UNSEEN, headers_of, pairs_in, unpack
+from tests.changes.compiling.libraries import CORRECTED_ON, TRIED_LAST, headers_of, pairs_in, unpack
 from tests.changes.rules.scores import problems_by_abi_compliance_checker
 from tests.support.doxygen import build
 
@@ -129,9 +129,9 @@ def compare_with_checker(pairs, reports, pool):
 
 def check_sample(pairs, reports):
     """Print how many of 50 random uses fail in the same way against the real headers."""
-    proofs = [
-        (p, c, r) for p, r in zip(pairs, reports, strict=True) for c in r.changes if c.use and c.breaking
-    ]
+    # Real headers can't be tried without their dependencies.
+    complete = [(p, r) for p, r in zip(pairs, reports, strict=True) if not r.summary.compiled.absent]
+    proofs = [(p, c, r) for p, r in complete for c in r.changes if c.use and c.breaking]
     sample = random.Random(1).sample(proofs, min(50, len(proofs)))
     others = [(pair, change) for pair, change, report in sample if not fails_alone(pair, change, report)]
     print(f"{len(sample) - len(others)} of {len(sample)} uses fail in the same way against the real headers")
@@ -152,12 +152,12 @@ def score(title, pairs, pool):
 
 def main():
     """Score the listed pairs, or those given as one argument such as "fmt 9.1.0 10.2.1, zlib 1.2.11 1.3"."""
-    unseen = pairs_in(sys.argv[1]) if sys.argv[1:] else UNSEEN
-    unpack(unseen)
+    pairs = pairs_in(sys.argv[1]) if sys.argv[1:] else TRIED_LAST
+    unpack(pairs)
     with ProcessPoolExecutor() as pool:
-        from_headers, from_pages = score("unseen", unseen, pool)
-        check_sample(unseen, from_pages)
-        compare_with_checker(unseen, from_headers, pool)
+        from_headers, from_pages = score("tried last", pairs, pool)
+        check_sample(pairs, from_pages)
+        compare_with_checker(pairs, from_headers, pool)
         if not sys.argv[1:]:
             unpack(CORRECTED_ON)
             score("corrected on", CORRECTED_ON, pool)

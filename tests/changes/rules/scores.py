@@ -26,13 +26,23 @@ def broken_by_diff(folder, edits):
 def problems_by_abi_compliance_checker(folder, old, new, options):
     """Return the XML elements of what it calls incompatible in two folders of headers, or None if it fails.
 
-    Those are the removed symbols, and the problems of high or medium severity.
+    Those are the removed symbols, and the problems of high or medium severity. It is given 40 seconds.
     """
     for side, headers in (("old", old), ("new", new)):
         (folder / f"{side}.xml").write_text(
             f"<version>\n{side}\n</version>\n<headers>\n{headers}\n</headers>\n"
         )
-    command = [program("abi-compliance-checker"), "-lib", "a", "-old", "old.xml", "-new", "new.xml"]
+    command = [
+        "timeout",
+        "40",
+        program("abi-compliance-checker"),
+        "-lib",
+        "a",
+        "-old",
+        "old.xml",
+        "-new",
+        "new.xml",
+    ]
     command += ["-headers-only", "-source", "-ext", "-xml", "-report-path", "report.xml", *options]
     if subprocess.run(command, cwd=folder, capture_output=True).returncode not in (0, 1):
         return None
