@@ -3,17 +3,22 @@
 import re
 from typing import NamedTuple
 
-_ERROR = re.compile(r"(.*?):(\d++):(?:\d++:)? (?:fatal )?error: (.*)|[\w+-]++: (?:fatal )?error: (.*)")
+_ERROR = re.compile(r"(.*?):\d++:(?:\d++:)? (?:fatal )?error: (.*)|[\w+-]++: (?:fatal )?error: (.*)")
 _OPENED = re.compile(r"(\.++) (.+)")
 _PLACE_IN_PIECE = re.compile(r"piece-(\d{1,9}+):\d")
+_INSTANTIATED_BY = re.compile(
+    r"(.*?):\d++:\d++: (?:  required from here|note: .* (?:requested|required) here)"
+)
 _NEW_CONTEXT = re.compile(r"(?:.*?: )?(?:In (?!file included)|At global scope|At top level)")
 
 
 class Error(NamedTuple):
-    """One error. `piece` is the number of the piece of code that led to it, or None if none did."""
+    """One error. `piece` is the number of the piece of code that led to it, or None if none did.
+
+    If a header instantiated the template that has the error, `file` is that header.
+    """
 
     file: str
-    line: int
     message: str
     piece: int | None
 
@@ -31,28 +36,27 @@ def numbered(number: int, code: str) -> str:
 def errors_in(output: str) -> list[Error]:
     """Return the errors in a compiler's output. GCC names the cause of one before it, and Clang after it."""
     errors: list[Error] = []
-    context, is_about_error = None, False
+    context, user, is_about_error = None, "", False
     for line in output.split("\n"):
         place = _PLACE_IN_PIECE.match(line)
         piece = int(place[1]) if place else None
         if found := _ERROR.fullmatch(line):
-            errors.append(
-                Error(
-                    found[1] or "",
-                    int(found[2] or 0),
-                    found[3] or found[4] or "",
-                    piece if place else context,
-                )
-            )
+            file = found[1] if place else user or found[1] or ""
+            errors.append(Error(file, found[2] or found[3] or "", piece if place else context))
             is_about_error = True
         elif ": warning: " in line:
             is_about_error = False
         elif _NEW_CONTEXT.match(line):
-            context, is_about_error = None, False
+            context, user, is_about_error = None, "", False
         elif place and ": note: " not in line:
             context = piece
         elif place and is_about_error and errors[-1].piece is None:
             errors[-1] = errors[-1]._replace(piece=piece)
+        elif not place and (header := _INSTANTIATED_BY.fullmatch(line)):
+            if ": note: " not in line:
+                user = header[1]
+            elif is_about_error and errors[-1].piece is None:
+                errors[-1] = errors[-1]._replace(file=header[1])
     return errors
 
 

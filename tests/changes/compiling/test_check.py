@@ -112,3 +112,12 @@ def test_each_format_shows_the_use_and_the_share(sides, form):
     printed = run("diff", *sides(*REMOVAL), "--compile", "--format", form).stdout.decode()
     assert "::a::f(a0)" in printed
     assert "The compiler checked 3 of 3 public declarations" in printed
+
+
+def test_a_template_is_not_blamed_for_the_header_that_misuses_it(sides, each_compiler):
+    others = {
+        "box.hpp": "#pragma once\ntemplate <class T> struct Box { T held; };",
+        "bad.hpp": '#include "box.hpp"\nstruct Absent; struct Holder { Box<Absent> box; };',
+    }
+    old, new = ({"a.hpp": f'#include "box.hpp"\n{files["a.hpp"]}'} | others for files in REMOVAL)
+    assert [*compiled(*sides(old, new)).summary.compiled.errors] == ["bad.hpp"]

@@ -34,6 +34,7 @@ def problems_by_abi_compliance_checker(folder, old, new, options):
         )
     command = [
         "timeout",
+        "--signal=KILL",
         "40",
         program("abi-compliance-checker"),
         "-lib",
