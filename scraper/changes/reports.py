@@ -59,7 +59,7 @@ def report_on(
     if compile_with is not None:
         from scraper.changes.compiling.check import check_with_compiler
 
-        check_with_compiler(report, old, new, public, relevance, compile_with, opener.scratch)
+        check_with_compiler(report, old, new, public, relevance, compile_with, str(opener.scratch))
     for change in report.changes:
         relevance.mark_public(change)
     kept = [change for change in report.changes if not relevance.is_ignored(change)]

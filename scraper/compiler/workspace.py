@@ -53,7 +53,7 @@ class Workspace:
     """
 
     def __init__(
-        self, compiler: Compiler, scratch: Path, headers: Mapping[str, bytes], includes: Sequence[Include]
+        self, compiler: Compiler, scratch: str, headers: Mapping[str, bytes], includes: Sequence[Include]
     ) -> None:
         self._compiler = compiler
         self._root = Path(tempfile.mkdtemp(dir=scratch)).resolve()

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from pathlib import Path
 
 from scraper.changes.compiling.headers import Headers
 from scraper.changes.compiling.use import Use
@@ -36,7 +35,7 @@ def check_with_compiler(
     public: PublicFiles,
     relevance: Relevance,
     flags: Sequence[str],
-    scratch: Path,
+    scratch: str,
 ) -> None:
     """Correct a report's changes by what a compiler says, and record in it how much of the API that covers.
 

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
-from pathlib import Path
 
 from scraper.changes.compiling.use import Use
 from scraper.compiler.messages import Error, numbered
@@ -36,7 +35,7 @@ class Headers:
         scopes: Scopes,
         public: Collection[str],
         compiler: Compiler,
-        scratch: Path,
+        scratch: str,
     ) -> None:
         self._scopes, self._compiler = scopes, compiler
         rows = [row for row in site.source_files if site_of(row.home) == folder and row.listing and row.code]
