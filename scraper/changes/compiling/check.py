@@ -126,7 +126,14 @@ class _Check:
         if self._may_lack_include(use):
             return None
         is_sure &= not use.only_confirms and (error.is_in_piece or not use.is_guessed)
+        is_sure &= not self._may_have_moved_out(use)
         return Result(use, self._text(use), _short(error.message), is_sure)
+
+    def _may_have_moved_out(self, use: Use) -> bool:
+        """Tell whether a name that a use needs is gone, and may now be in a newly absent header."""
+        keys = map(self._sides.old.key, {use.symbol.name, *use.needs})
+        is_any_gone = any(key not in self._sides.new.named for key in keys)
+        return is_any_gone and bool(self._after.absent - self._before.absent)
 
     def _compiled(
         self, uses: dict[int, Use], headers: Headers, is_sound: Callable[[Use], bool]

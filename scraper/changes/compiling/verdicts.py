@@ -174,7 +174,8 @@ class Verdicts:
                 is_virtual = (
                     use.aspect in ("derive", "make", "copy") and "virtual" in f"{change.old}{change.new}"
                 )
-                if (is_special or is_virtual) and change.level == "breaking":
+                is_overridden = use.aspect == "override" and own_name == use.symbol.own_name
+                if (is_special or is_virtual or is_overridden) and change.level == "breaking":
                     yield change
 
     def _has(self, change: Change, *rules: Rule) -> bool:

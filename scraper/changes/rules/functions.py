@@ -63,7 +63,9 @@ def function_findings(pair: Pair) -> Iterator[Finding]:
         yield Finding(FUNCTION_DELETED, "now deleted")
     if pair.gained("explicit"):
         takes_nothing = pair.now.parameters == () and pair.now.type is None
-        yield Finding(SIGNATURE_COMPATIBLE if takes_nothing else EXPLICIT_ADDED, "now explicit")
+        # Only a derived class can call a protected constructor, and it does so by name.
+        is_harmless = takes_nothing or (pair.old.is_constructor and pair.old.access == "protected")
+        yield Finding(SIGNATURE_COMPATIBLE if is_harmless else EXPLICIT_ADDED, "now explicit")
     is_c = pair.sides.new.is_c or C_LINKAGE in pair.now.specifiers
     takes_nothing = is_c and pair.are_listed and pair.was.parameters == pair.now.parameters == ()
     if takes_nothing and (pair.lost("unprototyped") or pair.gained("unprototyped")):

@@ -121,3 +121,19 @@ def test_a_template_is_not_blamed_for_the_header_that_misuses_it(sides, each_com
     }
     old, new = ({"a.hpp": f'#include "box.hpp"\n{files["a.hpp"]}'} | others for files in REMOVAL)
     assert [*compiled(*sides(old, new)).summary.compiled.errors] == ["bad.hpp"]
+
+
+def test_a_name_that_may_have_moved_to_an_absent_header_is_no_break(sides, each_compiler):
+    old = {
+        "lib/a.hpp": '#include "lib/log.hpp"\nvoid f(lib::Log *);',
+        "lib/log.hpp": "namespace lib { struct Log {}; }",
+    }
+    new = {"lib/a.hpp": '#include "lib/parts/log.hpp"\nvoid f(lib::Log *);', "lib/b.hpp": "void g();"}
+    found = verdicts(compiled(*sides(old | {"lib/b.hpp": "void g();"}, new)))
+    assert ("lib::Log", "not-comparable", "source") in found
+
+
+def test_a_protected_constructor_may_become_explicit(sides, each_compiler):
+    text = "class A { protected: %s A(int); };"
+    report = compiled(*sides({"a.hpp": text % ""}, {"a.hpp": text % "explicit"}))
+    assert verdicts(report) == [("A::A", "signature-compatible", "source")]
