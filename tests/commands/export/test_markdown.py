@@ -72,7 +72,7 @@ def check_export(folder, into):
     code = "".join(" ".join(node.text() for page in pages.values() for node in page.css("code")).split())
     with SiteOpener(NoiseSettings(), 1) as opener:
         site = opener.folder("site", folder)
-        members = [symbol for symbol in site.symbols if symbol.kind not in ("namespace", "concept")]
+        members = [s for s in site.symbols if s.documented and s.kind not in ("namespace", "concept")]
         described = [
             page.page for page in site.pages.values() if page.kind not in ("index", "listing", "folder")
         ]
