@@ -111,6 +111,9 @@ class _Check:
         counted_ones = self._compiled(uses, before, lambda use: use.user.file in before.sound)[1]
         uses = {number: use for number, use in uses.items() if number in counted_ones}
         failed, passed = self._compiled(uses, after, self._is_sound_now)
+        # If a failing use is set aside, the symbol's other uses must not lower its verdict.
+        doubtful = {id(uses[n].symbol) for n in failed if self._may_lack_include(uses[n])}
+        passed = {number for number in passed if id(uses[number].symbol) not in doubtful}
         tried = (self._result(use, failed.get(n)) for n, use in uses.items() if n in failed or n in passed)
         results = list(filter(None, tried))
         self.declarations, self.checked = len(symbols), len({id(result.use.user) for result in results})

@@ -137,3 +137,8 @@ def test_a_protected_constructor_may_become_explicit(sides, each_compiler):
     text = "class A { protected: %s A(int); };"
     report = compiled(*sides({"a.hpp": text % ""}, {"a.hpp": text % "explicit"}))
     assert verdicts(report) == [("A::A", "signature-compatible", "source")]
+
+
+def test_a_break_is_not_lowered_when_its_failing_use_is_set_aside(sides, each_compiler):
+    old, new = "void f(int a = 0);", "#include <other/big.hpp>\nvoid f(int a);"
+    assert verdicts(compiled(*sides({"a.hpp": old}, {"a.hpp": new}))) == [("f", "default-removed", "source")]
