@@ -37,7 +37,7 @@ class Headers:
         compiler: Compiler,
         scratch: str,
     ) -> None:
-        self._scopes, self._compiler = scopes, compiler
+        self._scopes = scopes
         rows = [row for row in site.source_files if site_of(row.home) == folder and row.listing and row.code]
         texts = {
             row.file: site.read_code(row)
