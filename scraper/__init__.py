@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from scraper.commands.init.api import InitResult, init
     from scraper.commands.normalize.api import NormalizeResult, normalize, normalize_folder
     from scraper.commands.open_release import open_release
+    from scraper.commands.outdated import OutdatedResult, outdated
     from scraper.commands.recover.api import recover_captures
     from scraper.commands.releases import ReleasesResult, list_releases
     from scraper.commands.verify import VerifyResult, verify
@@ -48,6 +49,7 @@ _NAMES_BY_MODULE = {
     "commands.init.api": ["InitResult", "init"],
     "commands.normalize.api": ["NormalizeResult", "normalize", "normalize_folder"],
     "commands.open_release": ["open_release"],
+    "commands.outdated": ["OutdatedResult", "outdated"],
     "commands.recover.api": ["recover_captures"],
     "commands.releases": ["ReleasesResult", "list_releases"],
     "commands.verify": ["VerifyResult", "verify"],
@@ -78,6 +80,7 @@ __all__ = [
     "Manifest",
     "Member",
     "NormalizeResult",
+    "OutdatedResult",
     "ProjectsResult",
     "RecoverResult",
     "Release",
@@ -100,6 +103,7 @@ __all__ = [
     "normalize",
     "normalize_folder",
     "open_release",
+    "outdated",
     "recover_captures",
     "verify",
 ]

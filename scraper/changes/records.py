@@ -1,4 +1,4 @@
-"""Defines the report that `diff` makes. These records are also its JSON document."""
+"""Defines the report of `diff` and the rows of `outdated`. These records are also their JSON documents."""
 
 from typing import Literal
 
@@ -10,6 +10,17 @@ Subject = Literal["member", "class", "include", "graph", "page", "file"]
 Verb = Literal["added", "removed", "changed", "renamed"]
 Level = Literal["breaking", "risky", "safe"]
 Evidence = Literal["compiler", "source", "pages"]
+Bump = Literal["major", "minor", "patch", "none"]
+
+
+class Place(Struct, frozen=True, order=True):
+    """A line of a file in the user's own code."""
+
+    file: str
+    line: int
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}"
 
 
 class Change(Struct, kw_only=True):
@@ -58,6 +69,19 @@ class Change(Struct, kw_only=True):
     # A break that the compiler proved has code that compiled before, and the compiler's message for it now.
     use: str | None = None
     error: str | None = None
+    # With `--uses`, these are the places in the user's code that could notice the change.
+    used_at: list[Place] = []
+    # This is the symbol's deprecation message on either side, which may be empty. It is null without one.
+    deprecation: str | None = None
+    # For a removed function, these are the declarations of its name that remain.
+    overloads: list[str] = []
+    # This is the reason that the configuration's `accept` gives. An accepted change is not `breaking`.
+    accepted: str | None = None
+
+    @property
+    def is_unsafe(self) -> bool:
+        """Tell whether the change is public, is breaking or risky, and was not accepted."""
+        return self.public and self.level != "safe" and self.accepted is None
 
     @property
     def identity(self) -> tuple[str | None, ...]:
@@ -110,7 +134,9 @@ class Summary(Struct):
     the changes that `ignore` or `--uses` dropped. `noise` has, by the name of a rule, how many of the files
     that differ that rule accounts for. `complete` is true if the public declarations of both sites were read
     and compared. If it is false, `unread` says what was not read, and why. `compiled` is null unless a
-    compiler was asked.
+    compiler was asked about the whole API. `accepted` counts the changes that the configuration's `accept`
+    matched, and `unmatched` has its entries that matched none. `bump` is the step in the version number that
+    the changes call for.
     """
 
     files: FileCounts
@@ -122,6 +148,10 @@ class Summary(Struct):
     complete: bool = False
     unread: list[Unknown] = []
     compiled: Compiled | None = None
+    notes_on_uses: list[str] = []  # These are those of the `notes` that are about the user's code.
+    accepted: int = 0
+    unmatched: list[str] = []
+    bump: Bump = "none"
 
 
 class Report(Struct, kw_only=True):
@@ -136,3 +166,35 @@ class Report(Struct, kw_only=True):
     # A link to a change is one of these followed by its `page`. A removal's page is on the old side.
     old_url: str | None = None
     new_url: str | None = None
+
+
+class Deprecated(Struct):
+    """A symbol that the user's code uses and that is deprecated `since` this release or earlier."""
+
+    name: str
+    signature: str
+    since: str
+    message: str
+    used_at: list[Place]
+
+
+class Upgrade(Struct, kw_only=True):
+    """How far the code that is built against a project's `current` release can upgrade.
+
+    `safe` is the newest release that needs no edit, and `next` is the one after it, or null if `safe` is the
+    `latest`. `changes` are those that stand in the way of `next`, and `unread` is what could not be compared
+    for it. `to_check` has the changes up to `safe` after which the code compiles but may behave otherwise.
+    `error` says why there is no answer, and `safe` and `latest` are then null.
+    """
+
+    project: str
+    current: str
+    safe: str | None = None
+    next: str | None = None
+    latest: str | None = None
+    changes: list[Change] = []
+    unread: list[Unknown] = []
+    to_check: list[Change] = []
+    deprecated: list[Deprecated] = []
+    notes: list[str] = []
+    error: str | None = None

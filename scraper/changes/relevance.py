@@ -1,6 +1,6 @@
-"""Decides which changes concern the reader: whether each is public, ignored, or used by the reader's code."""
+"""Decides which changes concern the reader: whether each is public, and whether it is ignored."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from functools import cache
 
@@ -9,10 +9,8 @@ from scraper.changes.exposure import exposed_names, is_spelt_internal
 from scraper.changes.public_files import PublicFiles
 from scraper.changes.records import Change
 from scraper.config.settings import IgnoreSettings
-from scraper.cxx.brackets import outermost
-from scraper.cxx.lexer import tokens_of
 from scraper.cxx.lookup.scopes import Scopes
-from scraper.cxx.qualified_names import bare_name, qualified, split_scope
+from scraper.cxx.qualified_names import qualified, split_scope
 from scraper.grouping import grouped
 from scraper.model.links import site_of
 from scraper.model.members import Symbol
@@ -96,36 +94,3 @@ class _Api:
 
     def _exposed_in(self, folder: str) -> set[str]:
         return exposed_names(self._site, self._scopes(folder), self.is_public)
-
-
-def is_used(change: Change, mentioned: Container[str]) -> bool:
-    """Tell whether a change could affect a user's code, given the identifiers and headers that it names."""
-    if not change.is_to_symbol:
-        names = (change.name, *change.also)
-        return any(name.rpartition("/")[2] in mentioned or _own_word(name) in mentioned for name in names)
-    scope, own_name = split_scope(change.name)
-    # Nobody spells out an operator, a method that did not exist, or the fields that braces fill in order.
-    is_used_without_name = (
-        own_name.startswith("operator") or change.change == "added" or change.level == "risky"
-    )
-    return (
-        _own_word(change.name) in mentioned
-        or (is_used_without_name and change.level != "safe" and (not scope or _own_word(scope) in mentioned))
-        or (change.change == "removed" and any(_declared(text) in mentioned for text in change.members))
-    )
-
-
-def _own_word(name: str) -> str:
-    """Return the identifier that code must spell to use a name: `Box` for `a::Box< T >` or `a::Box::~Box`."""
-    word = bare_name(name).removeprefix("~")
-    return word if word.isidentifier() and word != "operator" else ""
-
-
-def _declared(signature: str) -> str:
-    """Return the name that a signature declares.
-
-    The name stands before the parameters, the size, the width or the value, or in `(*name)`.
-    """
-    tokens = (*tokens_of(signature), "=")
-    end = next((place for place, token in outermost(tokens) if token in ("(", "[", "{", ":", "=")), 0)
-    return tokens[end + 2] if tokens[end : end + 2] == ("(", "*") else tokens[end - 1]

@@ -1,20 +1,23 @@
 """Compares two sites under a project's settings: marks the public API, drops what is ignored, adds links."""
 
 from collections import Counter
-from collections.abc import Collection, Container, Sequence
+from collections.abc import Collection, Sequence
 
+from scraper.changes.accepted import mark_accepted
 from scraper.changes.compare import compare
 from scraper.changes.completeness import check_completeness
 from scraper.changes.gaps import knows_all_files, knows_unchanged_files
 from scraper.changes.public_files import PublicFiles, describe_unmatched, files_shown
 from scraper.changes.records import Change, Report, Unknown
-from scraper.changes.relevance import Relevance, is_used
+from scraper.changes.relevance import Relevance
 from scraper.changes.rules.table import RULES
 from scraper.changes.topics import folders_above
+from scraper.changes.version_step import version_step
 from scraper.config import Project
 from scraper.doxygen.noise.responsible import responsible_rule
 from scraper.errors import UsageError
 from scraper.model.links import site_of
+from scraper.sites.client_code import ClientCode
 from scraper.sites.opener import SiteOpener
 from scraper.sites.page_reading import read_pages
 from scraper.sites.page_urls import pages_url
@@ -40,37 +43,53 @@ def report_on(
     new: Site,
     project: Project,
     opener: SiteOpener,
-    mentioned: Container[str] | None = None,
+    client: ClientCode | None = None,
     *,
     compile_with: Sequence[str] | None = None,
 ) -> Report:
-    """Compare two sites, and apply a project's `public`, `ignore` and `lost_pages` to the report.
+    """Compare two sites, and apply a project's `public`, `ignore`, `accept` and `lost_pages` to the report.
 
-    If `mentioned` is given, it has the names that a user's code uses, and only the changes that could affect
-    that code are kept. If `compile_with` is given, a compiler checks the verdicts, with these flags.
+    If a `client` is given, only the changes that its code could notice are kept. If `compile_with` is given,
+    a compiler with these flags checks the client, or without one the whole API.
     """
     settings = project.settings
-    check_ignored_rules(project)
+    check_rule_names(project)
+    if compile_with is not None and not knows_all_files(old, new):
+        raise UsageError(
+            "--compile needs two whole sites or folders of headers, not a diff, a file or a partial release"
+        )
     report = compare_sites(old, new, opener)
     summary = report.summary
     mark_folders(report.changes, old, new)
     public = PublicFiles(settings.public)
     relevance = Relevance(old, new, public, settings.ignore)
-    if compile_with is not None:
+    if compile_with is not None and client is None:
         from scraper.changes.compiling.check import check_with_compiler
 
         check_with_compiler(report, old, new, public, relevance, compile_with, str(opener.scratch))
     for change in report.changes:
         relevance.mark_public(change)
-    kept = [change for change in report.changes if not relevance.is_ignored(change)]
-    if ignored := len(report.changes) - len(kept):
-        summary.notes.append(f"The configuration's ignore leaves out {counted(ignored, 'change')}.")
-    used = kept if mentioned is None else [change for change in kept if is_used(change, mentioned)]
-    if unused := len(kept) - len(used):
-        summary.notes.append(f"--uses leaves out {counted(unused, 'change')} to what is not mentioned.")
-    report.changes, summary.left_out = used, ignored + unused
+    ignored = {id(change) for change in report.changes if relevance.is_ignored(change)}
+    if ignored:
+        summary.notes.append(f"The configuration's ignore leaves out {counted(len(ignored), 'change')}.")
+    used = kept = [change for change in report.changes if id(change) not in ignored]
+    summary.bump = version_step(kept)
+    if client:
+        from scraper.changes.client.narrowing import narrowed
+
+        noticed, summary.notes_on_uses = narrowed(report.changes, client, old, new, opener, compile_with)
+        used = [change for change in noticed if id(change) not in ignored]
+        summary.notes += summary.notes_on_uses
+    if unused := len(set(map(id, kept)) - set(map(id, used))):
+        summary.notes.append(f"--uses leaves out {counted(unused, 'change')} that your code can't notice.")
+    summary.unmatched = mark_accepted(report.changes, settings.accept, old, new)
+    summary.notes += (
+        f"The configuration accepts {entry}, which matches no change." for entry in summary.unmatched
+    )
+    report.changes, summary.left_out = used, len(ignored) + unused
     summary.breaking = sum(change.breaking for change in used)
-    summary.risky = sum(change.public and change.level == "risky" for change in used)
+    summary.risky = sum(change.is_unsafe and change.level == "risky" for change in used)
+    summary.accepted = sum(change.accepted is not None for change in used)
     summary.unread, excused = check_completeness(old, new, public, settings.lost_pages)
     if excused:
         summary.notes.append(f"The configuration's lost_pages leaves out {some_of(excused, 3)}.")
@@ -116,12 +135,16 @@ def compare_sites(old: Site, new: Site, opener: SiteOpener) -> Report:
     return compare(old, new, opener.executor, read_pages, noise_rule)
 
 
-def check_ignored_rules(project: Project) -> None:
-    """Raise `UsageError` if a project's `ignore` names a rule that does not exist."""
-    for rule in project.settings.ignore.rules:
-        if rule not in RULES:
+def check_rule_names(project: Project) -> None:
+    """Raise `UsageError` if a project's `ignore` or `accept` names a rule that does not exist."""
+    settings = project.settings
+    for key, rules in (
+        ("ignore", settings.ignore.rules),
+        ("accept", [each.rule for each in settings.accept]),
+    ):
+        for rule in (rule for rule in rules if rule not in RULES):
             raise UsageError(
-                f"{project.name}'s ignore names no rule {rule!r}; {suggestion(rule, list(RULES))}"
+                f"{project.name}'s {key} names no rule {rule!r}; {suggestion(rule, list(RULES))}"
             )
 
 

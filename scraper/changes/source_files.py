@@ -47,6 +47,8 @@ SOURCE_FILE_REMOVED = Rule(
 PAGE_RENAMED = Rule(
     "page-renamed", "safe", "A page, or a source file that is not a C or C++ header, has another path."
 )
+# Under these rules a header is no longer at its path, or may not be.
+HEADER_GONE = (HEADER_REMOVED.id, HEADER_MOVED.id, HEADER_LEFT_SITE.id)
 
 
 class SourceVersions(NamedTuple):

@@ -30,6 +30,7 @@ COMMANDS = (
     "recover",
     "normalize",
     "diff",
+    "outdated",
     "includes",
     "history",
     "export",

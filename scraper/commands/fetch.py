@@ -113,6 +113,7 @@ def fetching_projects(**options: Any) -> Iterator[list[FetchResult]]:
     if any(options.pop(name, None) for name in ("project", "record", "replay")):
         raise UsageError("--all-projects excludes --project, --record and --replay")
     projects = load_projects(options.pop("config", None), options.pop("output", None))
+    projects = [project for project in projects if project.settings.sources] or projects
     with ExitStack() as stack:
         results = []
         for request in (Request(project, **options) for project in projects):

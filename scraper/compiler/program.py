@@ -1,7 +1,6 @@
 """Finds the user's compiler, and runs it with limits of time, memory and output."""
 
 import os
-import resource
 import shlex
 import shutil
 import signal
@@ -16,8 +15,8 @@ from scraper.errors import UsageError
 from scraper.text import printable
 
 SECONDS = 180
-_MEMORY = 4 << 30
-_OUTPUT = 64 << 20
+# This shell script sets the limits: 4 GB of memory, 64 MB of output and the time. A lower limit stays.
+_WITH_LIMITS = f'{{ ulimit -v 4194304; ulimit -f 131072; ulimit -t {SECONDS}; ulimit -c 0; }} 2>&-; exec "$@"'
 # C only warns of these, though the code is wrong.
 _C_ERRORS = ("implicit-function-declaration", "incompatible-pointer-types", "int-conversion")
 
@@ -69,13 +68,12 @@ class Compiler:
     def _run(self, arguments: list[str]) -> Output:
         with tempfile.TemporaryFile() as printed, tempfile.TemporaryFile() as messages:
             process = subprocess.Popen(
-                [*self._command, *arguments],
+                ["/bin/sh", "-c", _WITH_LIMITS, "sh", *self._command, *arguments],
                 stdin=subprocess.DEVNULL,
                 stdout=printed,
                 stderr=messages,
                 env=os.environ | {"LC_ALL": "C"},
                 start_new_session=True,
-                preexec_fn=_set_limits,
             )
             try:
                 with suppress(subprocess.TimeoutExpired):
@@ -123,10 +121,3 @@ def _own_flags(*, is_clang: bool, is_c: bool) -> list[str]:
         "-Wno-deprecated-declarations",
         *errors,
     ]
-
-
-def _set_limits() -> None:
-    limits = {resource.RLIMIT_AS: _MEMORY, resource.RLIMIT_CPU: SECONDS, resource.RLIMIT_FSIZE: _OUTPUT}
-    for kind, most in (limits | {resource.RLIMIT_CORE: 0}).items():
-        with suppress(ValueError):  # A lower limit is already set.
-            resource.setrlimit(kind, (most, most))

@@ -1,20 +1,28 @@
 """Lays a site's headers out in a temporary folder, and compiles code against them.
 
-No path or name from a site becomes a flag. A run that opens a file outside that folder and the compiler's own
-include folders is discarded, so that no other file's content can reach a report.
+No path or name from a site becomes a flag. A run in which a header opens a file outside that folder and the
+compiler's include folders is discarded, so that no other file's content can reach a report.
 """
 
 import os
 import posixpath
 import re
 import tempfile
+import threading
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from scraper.compiler.messages import Error, errors_in, opened_in
+from scraper.compiler.messages import (
+    Diagnostic,
+    Error,
+    diagnostics_in,
+    errors_in,
+    is_about_absent_file,
+    opened_in,
+)
 from scraper.compiler.program import Compiler, Output
 from scraper.errors import UsageError
 from scraper.gitobjects import FILE
@@ -45,29 +53,41 @@ class Run(NamedTuple):
     stopped_in: str | None = None
 
 
+class FileRun(NamedTuple):
+    """The result of compiling a user's file. Its `errors` cite the site's files by their paths in it.
+
+    It opened the site's `headers`, the `others` outside the site, and empty headers for the names in
+    `stand_ins`. Unless it `is_whole`, a limit ended it or a header of the site opened a foreign file.
+    """
+
+    errors: list[Diagnostic]
+    headers: set[str]
+    others: set[Path]
+    stand_ins: set[str]
+    is_whole: bool = True
+
+
 class Workspace:
     """A new folder below `scratch` with these headers, which are given by their paths.
 
-    `includes` are their directives. `paths` are the headers that could be
-    written.
+    `includes` are their directives. `paths` are the headers that could be written.
     """
 
-    def __init__(
-        self, compiler: Compiler, scratch: str, headers: Mapping[str, bytes], includes: Sequence[Include]
-    ) -> None:
-        self._compiler = compiler
+    def __init__(self, scratch: str, headers: Mapping[str, bytes], includes: Sequence[Include]) -> None:
         self._root = Path(tempfile.mkdtemp(dir=scratch)).resolve()
         self._folder = UserFolder(self._root, force=True)
         self._real = cache(lambda path: Path(os.path.realpath(path)))
         usable = (
             path for path, content in headers.items() if not _EMBEDS.search(_LINE_SPLICE.sub(b"", content))
         )
+        self._stand_ins: dict[Path, str] = {}
         self.paths = {path for path in usable if self._write(f"site/{path}", headers[path])}
         targets = {}
         for row in includes:
             # A library's own "locale.h" must not take the place of the system's <locale.h>.
             folder = "quoted" if f'"{row.include}"'.encode() in headers[row.file] else "named"
-            if row.target and row.target in self.paths:
+            is_beside = row.target == posixpath.join(posixpath.dirname(row.file), row.include)
+            if row.target and row.target in self.paths and not (is_beside and folder == "quoted"):
                 targets[f"{folder}/{row.include}"] = row.target
         for name, target in targets.items():
             self._write(name, self.including([target]).encode())
@@ -95,27 +115,67 @@ class Workspace:
         path = posixpath.normpath(f"{'named' if hides_others else _ABSENT}/{name}")
         if path.startswith(("named/", "absent/")):
             self._write(path, f'#include "{self._root}/{_STAND_INS}"\n'.encode())
+            self._stand_ins[self._root / path] = name
 
-    def absent_includes(self, code: str, standard: Sequence[str]) -> list[str]:
-        """Return the names of the headers that some code includes at any depth, and that can't be found."""
-        output = self._output(code, [*standard, "-M", "-MG"])
-        if self._run_of(output).stopped_in is not None:
+    def add_name(self, name: str, header: str | None, *, is_first: bool) -> None:
+        """Make an include of this name lead to a header of the site, or with None to an error.
+
+        If it `is_first`, no file of that name on this machine is used.
+        """
+        text = f'#error "{name}: No such file or directory"\n' if header is None else self.including([header])
+        if header is None or header in self.paths:
+            self._write(f"{'named' if is_first else _ABSENT}/{name}", text.encode())
+
+    def stand_in_for_absent(self, compiler: Compiler, code: str, standard: Sequence[str]) -> list[str]:
+        """Stand in for the absent headers that some code includes at any depth, and return their names."""
+        output = self._output(compiler, code, [*standard, "-M", "-MG"])
+        if self._run_of(compiler, output).stopped_in is not None:
             return []
         names = (name.replace("\\ ", " ") for name in _DEPENDENCY.findall(output.printed.partition(": ")[2]))
         opened = {path for path, _ in opened_in(output.messages)}
-        return [name for name in names if name != "\\" and name not in opened and not name.startswith("/")]
+        absent = [name for name in names if name != "\\" and name not in opened and not name.startswith("/")]
+        for name in absent:
+            self.stand_in_for(name)
+        return absent
 
-    def compile(self, code: str, standard: Sequence[str]) -> Run:
+    def compile(self, compiler: Compiler, code: str, standard: Sequence[str]) -> Run:
         """Check the syntax of some code."""
-        return self._run_of(self._output(code, [*standard, "-fsyntax-only"]))
+        return self._run_of(compiler, self._output(compiler, code, [*standard, "-fsyntax-only"]))
 
-    def _output(self, code: str, flags: list[str]) -> Output:
-        (self._root / "main").write_text(code)
+    def compile_file(self, compiler: Compiler, file: Path, standard: Sequence[str]) -> FileRun:
+        """Check the syntax of a user's file. Several threads may do so at once."""
+        code, flags = f'#include "{file}"\n', [*standard, "-fsyntax-only"]
+        output = self._output(compiler, code, flags)
+        if any(is_about_absent_file(error.message) for error in errors_in(output.messages)):
+            self.stand_in_for_absent(compiler, code, standard)
+            output = self._output(compiler, code, flags)
+        run = self._run_of(compiler, output)
+        if run.stopped_in is not None:
+            return FileRun([], set(), set(), set(), is_whole=False)
+        errors = [
+            Diagnostic(
+                self._without_paths(error.message).removeprefix("#error ").strip('"'),
+                self._cited(error.places),
+                self._cited(error.includers),
+                error.notes,
+            )
+            for error in diagnostics_in(output.messages)
+        ]
+        opened = {self._real(path) for path, _ in opened_in(output.messages)}
+        stand_ins = {self._stand_ins[path] for path in opened if path in self._stand_ins}
+        return FileRun(errors, set(run.entries), opened, stand_ins)
+
+    def _cited(self, places: list[tuple[str, int]]) -> list[tuple[str, int]]:
+        return [(self._in_site(path) or str(self._real(path)), line) for path, line in places]
+
+    def _output(self, compiler: Compiler, code: str, flags: list[str]) -> Output:
+        main = self._root / f"main-{threading.get_ident()}"
+        main.write_bytes(os.fsencode(code))
         after = ["-idirafter", f"{self._root}/site", "-idirafter", f"{self._root}/{_ABSENT}"]
         first = ["-iquote", f"{self._root}/quoted", "-I", f"{self._root}/named"]
-        return self._compiler.run(first, [*after, *flags, "-H", f"{self._root}/main"])
+        return compiler.run(first, [*after, *flags, "-H", str(main)])
 
-    def _run_of(self, output: Output) -> Run:
+    def _run_of(self, compiler: Compiler, output: Output) -> Run:
         # This has the site's file that each file is, or is opened by.
         causes: dict[str | None, str] = {None: ""}
         tops: dict[str | None, str] = {None: ""}
@@ -124,7 +184,7 @@ class Workspace:
         for path, includer in opened_in(output.messages):
             own = self._in_site(path)
             last = own or causes[includer]
-            if not any(map(self._real(path).is_relative_to, (self._root, *self._compiler.folders))):
+            if last and not any(map(self._real(path).is_relative_to, (self._root, *compiler.folders))):
                 return Run([], {}, last)
             causes.setdefault(path, last)
             tops.setdefault(path, tops[includer] or own)

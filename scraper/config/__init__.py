@@ -10,8 +10,16 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from scraper.config.limits import Limits
-from scraper.config.settings import HttpSettings, Project, ReleaseRule, Settings, SourceSettings
-from scraper.config.yamlfile import read_yaml
+from scraper.config.settings import (
+    REPORT_KEYS,
+    HttpSettings,
+    Project,
+    ProjectSettings,
+    ReleaseRule,
+    Settings,
+    SourceSettings,
+)
+from scraper.config.yamlfile import read_yaml, top_level_keys
 from scraper.errors import UsageError
 from scraper.text import suggestion, without_credentials
 
@@ -22,6 +30,7 @@ __all__ = [
     "Project",
     "ReleaseRule",
     "SourceSettings",
+    "is_another_programs",
     "load_project",
     "load_projects",
     "shipped_config",
@@ -32,6 +41,7 @@ PathLike = str | os.PathLike[str]
 # git takes a location with a colon before any slash for a URL or `host:path`, and not for a local path.
 _REMOTE = re.compile(r"[^/]*:")
 
+_ONLY_PROJECT = "library"  # This is the name of the project in a file that has no `projects`.
 _BEFORE_A_PATH = ("-I", "-isystem", "-iquote", "-idirafter", "-include")
 
 
@@ -63,6 +73,9 @@ def load_project(
         _anchor_paths(source, file.parent)
     if flags := settings.projects[name].compile:
         settings.projects[name].compile = list(_with_absolute_folders(flags, file.parent))
+    settings.projects[name].uses = [
+        str(_absolute(file.parent, path)) for path in settings.projects[name].uses
+    ]
     base = Path.cwd() if _is_shipped(config) or output is not None else file.parent
     folder = _absolute(base, settings.output if output is None else output) / name
     is_named = project is not None or len(names) == 1
@@ -96,9 +109,24 @@ def _read_settings(config: PathLike | None) -> tuple[Path, Settings]:
         else Path(os.path.expanduser(config or "config.yaml")).absolute()
     )
     try:
-        return file, read_yaml(file.read_bytes(), Settings, str(file))
+        content = file.read_bytes()
     except OSError as error:
         raise UsageError(f"can't read the configuration {file}: {error.strerror}") from error
+    try:
+        return file, read_yaml(content, Settings, str(file))
+    except UsageError:
+        keys = top_level_keys(content) or set()
+        if "projects" in keys or keys.isdisjoint(REPORT_KEYS):
+            raise
+    return file, Settings({_ONLY_PROJECT: read_yaml(content, ProjectSettings, str(file))})
+
+
+def is_another_programs(config: PathLike | None) -> bool:
+    """Tell whether no configuration is named and the keys of `./config.yaml` are not this program's."""
+    if config is not None or not os.path.isfile("config.yaml"):
+        return False
+    keys = top_level_keys(Path("config.yaml").read_bytes())
+    return keys is not None and "projects" not in keys and len(keys & REPORT_KEYS) * 2 < len(keys)
 
 
 def _anchor_paths(source: SourceSettings, base: Path) -> None:

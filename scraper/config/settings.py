@@ -23,12 +23,27 @@ Seconds = Annotated[float, Meta(gt=0, le=10**7)]
 
 _BAD_REF = re.compile(r"[\x00-\x20\x7f~^:?*\[\\]|\.\.|@\{|//|^[-/]|/$|^$")
 
+# These keys of a project only shape reports. A file may have them alone, without `projects`.
+REPORT_KEYS = frozenset({"public", "ignore", "accept", "compile", "lost_pages", "noise"})
+
 
 class IgnoreSettings(Struct, frozen=True):
     """The API changes to leave out of reports, by the id of the rule that finds them or by name globs."""
 
     rules: tuple[str, ...] = ()
     names: tuple[str, ...] = ()
+
+
+class AcceptedChange(Struct, frozen=True):
+    """An entry of `accept`: a break that is meant. `name` may be followed by one overload's parameters."""
+
+    name: str
+    rule: str
+    reason: str
+
+    def __post_init__(self) -> None:
+        if not self.reason.strip():
+            raise ValueError("reason is empty; say why the change is meant")
 
 
 def _one_of(record: Struct, *keys: str) -> None:
@@ -135,7 +150,7 @@ class Pin(Struct):
 class ProjectSettings(Struct):
     """The keys of one project, as the configuration file gives them."""
 
-    sources: list[SourceSettings]
+    sources: list[SourceSettings] = []
     releases: ReleaseRule | None = None
     branch: str = "HEAD"
     pins: dict[str, Pin] = {}
@@ -145,16 +160,21 @@ class ProjectSettings(Struct):
     public: list[str] = []
     lost_pages: list[str] = []
     ignore: IgnoreSettings = IgnoreSettings()
+    accept: list[AcceptedChange] = []
     compile: list[str] | None = None
+    current: str | None = None
+    uses: list[str] = []
     url: str | None = None
     keep: Count | None = None
     stale_after: Annotated[float, Meta(gt=0, le=100_000)] | None = None
 
     def __post_init__(self) -> None:
-        if not self.sources:
-            raise ValueError("sources is empty")
-        if self.releases is None and not self.pins:
+        if not self.sources and (self.releases or self.pins):
+            raise ValueError("sources is missing or empty")
+        if self.sources and self.releases is None and not self.pins:
             raise ValueError('releases is missing, such as releases: {folder: "{release}"}')
+        if self.current is not None and (problem := folder_name_problem(self.current)):
+            raise ValueError(f"current {self.current!r} can't name a release: {problem}")
         if _BAD_REF.search(self.branch):
             raise ValueError(f"branch {self.branch!r} is no name of a git branch")
         if self.rolling is not None:

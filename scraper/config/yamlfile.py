@@ -47,6 +47,15 @@ def read_yaml(content: bytes, kind: type[T], name: str) -> T:
     return record
 
 
+def top_level_keys(content: bytes) -> set[str] | None:
+    """Return the keys of a YAML document, or None if it is not valid or is no mapping."""
+    try:
+        root = yaml.compose(content, Loader=yaml.SafeLoader)
+    except (yaml.YAMLError, RecursionError):
+        return None
+    return {str(key.value) for key, _ in root.value} if isinstance(root, yaml.MappingNode) else None
+
+
 def _hint(content: bytes) -> str:
     """Return a hint about a no-break space or an indenting tab, which an editor does not show, or no text."""
     for number, line in enumerate(content.split(b"\n"), 1):

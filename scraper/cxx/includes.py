@@ -35,7 +35,7 @@ class IncludeTargets:
         self._lost_starts: dict[str, set[str]] = defaultdict(set)
         every = ((file, each) for file, found in includes.items() for each in found)
         for include in {Included(*each[:2]) for file, each in every if not self._beside(file, each)}:
-            if _is_of_system(include):
+            if is_of_system(include):
                 continue
             if len(longer := self._ending_in(include.name)) == 1 and (
                 include.is_angled or "/" in include.name
@@ -54,7 +54,7 @@ class IncludeTargets:
             return beside
         candidates = [path for path in self._ending_in(name) if path != file]
         rooted = [path for path in candidates if path.removesuffix(name) in self._roots]
-        if _is_of_system(include):
+        if is_of_system(include):
             return rooted[0] if len(rooted) == 1 else None
         if len(candidates) == 1:
             return candidates[0]
@@ -79,7 +79,7 @@ class IncludeTargets:
         return max(paths, key=len, default=None)
 
 
-def _is_of_system(include: Included) -> bool:
+def is_of_system(include: Included) -> bool:
     """Tell whether an include is written as that of a standard header, such as `<time.h>` or `<vector>`."""
     name = include.name
     is_standard_cxx = name.islower() and name.replace("_", "").isalpha()

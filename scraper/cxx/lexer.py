@@ -1,6 +1,7 @@
 """Splits C and C++ text into tokens. Nothing else in this program looks at the characters of code."""
 
 import re
+from collections.abc import Iterator
 
 from scraper.model.declaration import Tokens
 
@@ -48,6 +49,15 @@ def line_breaks_in(text: str) -> int:
 def tokens_of(text: str) -> Tokens:
     """Return the tokens of text that has no comments."""
     return tuple([token for token, _ in _TOKEN.findall(text)])
+
+
+def tokens_with_lines(text: str, line: int) -> Iterator[tuple[str, int]]:
+    """Yield each token of text that has no comments and starts on this line, with the token's line."""
+    last = 0
+    for found in _TOKEN.finditer(text):
+        line += line_breaks_in(text[last : found.start()])
+        last = found.start()
+        yield found[0], line
 
 
 def next_piece(text: str, start: int) -> tuple[str, str]:

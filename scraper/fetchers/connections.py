@@ -50,6 +50,7 @@ class Connections(ExitStack):
         `git_clones` is the folder for the local clones of git sources. Clones of sources that are not in the
         configuration are deleted from it. Raises UsageError if `gitiles_only` leaves no source.
         """
+        check_has_sources(project)
         used = set(map(_clone_name, project.settings.sources))
         for clone in git_clones.glob("[0-9a-f]" * 16):
             if clone.name not in used:
@@ -109,6 +110,12 @@ class Connections(ExitStack):
         return Http(
             partial(recording.record_reply, transport) if recording else transport, settings, self.scheduler
         )
+
+
+def check_has_sources(project: Project) -> None:
+    """Raise `UsageError` for a project that only has settings for reports."""
+    if not project.settings.sources:
+        raise UsageError(f"{project.name} has no sources to fetch from; `init URL` sets a project up")
 
 
 def _clone_name(source: SourceSettings) -> str:

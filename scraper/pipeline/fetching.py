@@ -5,7 +5,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from scraper.errors import ScraperError
-from scraper.fetchers.connections import Connections
+from scraper.fetchers.connections import Connections, check_has_sources
 from scraper.pipeline.choose.failover import Failover
 from scraper.pipeline.request import Request
 from scraper.pipeline.results import FetchedRelease, FetchResult
@@ -26,6 +26,7 @@ def fetching(request: Request) -> Iterator[tuple[FetchResult, list[ScraperError]
     an exception. Otherwise they stay queued for the next run.
     """
     request.check()
+    check_has_sources(request.project)
     with locked(request.project.folder) as store:
         with open_sources(request) as (connections, failover):
             run = Run(request, store, failover)

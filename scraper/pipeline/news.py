@@ -2,11 +2,11 @@
 
 import logging
 from collections.abc import Callable
-from functools import partial
-from urllib.parse import quote
 
-from scraper.changes.render import render
+from scraper.changes.records import Upgrade
+from scraper.changes.render.as_markdown import as_markdown, upgrade_as_markdown
 from scraper.changes.reports import diff_releases
+from scraper.changes.upgrades import stored_releases, upgrade_of
 from scraper.errors import ScraperError, local_faults
 from scraper.formats.markdown import code_span, escaped
 from scraper.pipeline.choose.failover import Failover
@@ -37,7 +37,22 @@ def prepare_news(
                 repair(request.project, store, base, request.jobs, lambda: failover)
         except ScraperError as error:
             log.warning("%s could not be repaired: %s", base.label, error)
-    return partial(_compare, request, base, slot)
+    return lambda new: _upgrade(request, store, slot, date, new) + _compare(request, base, new)
+
+
+def _upgrade(request: Request, store: Store, slot: Slot, date: str, new: Release) -> str:
+    """Say in Markdown how far the user's code can upgrade with `new` on disk, if the project has `uses`."""
+    project = request.project
+    if not (project.settings.current and project.settings.uses and slot.complete):
+        return ""
+    releases = stored_releases(project) | {slot.release: new}
+    ordered = {name: releases[name] for name in store.state.in_order(releases, {slot.release: date})}
+    try:
+        upgrade = upgrade_of(project, ordered, compile=None, jobs=request.jobs)
+    except Exception as error:  # No fault in the comparison may stop the release from being published.
+        log.debug("where it happened:", exc_info=True)
+        upgrade = Upgrade(project=project.name, current=project.settings.current, error=str(error))
+    return upgrade_as_markdown(upgrade)
 
 
 def _release_before(store: Store, release: str, date: str) -> Slot | None:
@@ -47,22 +62,17 @@ def _release_before(store: Store, release: str, date: str) -> Slot | None:
     return Slot(store.project, earlier[-1]) if earlier else None
 
 
-def _compare(request: Request, base: Slot | None, slot: Slot, new: Release) -> str:
+def _compare(request: Request, base: Slot | None, new: Release) -> str:
     """Return a Markdown report of the changes from the stored release `base` to the downloaded one, `new`.
 
-    The report's links lead to `slot`, the folder that `new` will be moved to. If the comparison fails, the
-    text says why and lists the changed files.
+    If the comparison fails, the text says why and lists the changed files.
     """
     published = f"Published {code_span(new.manifest.release)}."
     if base is None:
         return f"{published} No earlier release is on disk to compare it with.\n"
     try:
         report = diff_releases(Release(base.folder), new, request.project, request.jobs)
-        # The report's links must lead to the release's final folder, and not to its staging folder.
-        report.new_url = report.new_url and report.new_url.replace(
-            quote(bytes(new.folder)), quote(bytes(slot.folder))
-        )
-        return render(report, "markdown")
+        return as_markdown(report, full=False, only_api=False)
     except Exception as error:  # No fault in the comparison may stop the release from being published.
         log.debug("where it happened:", exc_info=True)
         text = f"{published} It could not be compared with {code_span(base.label)}: {escaped(str(error))}\n"

@@ -68,7 +68,9 @@ class Run:
         """
         asked = {self._request.slot(result.release): result for result in self.results}
         if self._has_listed:
-            self.removed = remove_surplus(self._store, self._project.settings.keep, spared=asked)
+            settings = self._project.settings
+            spared = {*asked, *(slot for slot in self._store.slots() if slot.release == settings.current)}
+            self.removed = remove_surplus(self._store, settings.keep, spared)
         if not self._request.files_only:
             self._derive_stale()
         unfinished = [slot for slot, result in asked.items() if result.status == "failed"]

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from scraper.config import Project
-from scraper.errors import IncompleteError, LimitError, SourceError, UnreadableError
+from scraper.errors import LimitError, SourceError, UnreadableError
 from scraper.gitobjects import SUBMODULE
 from scraper.recover.found import Finding, Found, MissingFile
 from scraper.sites.scratch import ScratchFiles
@@ -18,25 +18,10 @@ if TYPE_CHECKING:
     from scraper.fetchers.urls import ResolvedUrl
 
 
-class Downloaded(ScratchFiles):
-    """The files that a URL names. `file` is the path of the one file, if the URL names a single file.
-
-    A folder's files have their paths within that folder. All others have their paths in the repository.
-    """
-
-    file: str | None = None
-
-    def content(self) -> bytes:
-        """Return the content of the single file."""
-        assert self.file
-        if self.missing:
-            raise IncompleteError(f"{self.name}: {self.missing[self.file]}")
-        return self.targets.get(self.file) or (self.folder / self.file).read_bytes()
-
-
-def download(url: str, project: Project, scratch: Path, *, diffs_too: bool = False) -> Downloaded:
+def download(url: str, project: Project, scratch: Path, *, diffs_too: bool = False) -> ScratchFiles:
     """Download the file or folder that a URL names.
 
+    A folder's files have their paths within that folder. All others have their paths in the repository.
     With `diffs_too` the URL may also name a diff or a commit, and the new versions of its files are fetched.
     """
     with _opened(url, project) as resolved:
@@ -45,7 +30,7 @@ def download(url: str, project: Project, scratch: Path, *, diffs_too: bool = Fal
         return _side(printable(url), resolved, "new", project, scratch)
 
 
-def download_diff(url: str, project: Project, scratch: Path) -> tuple[Downloaded, Downloaded]:
+def download_diff(url: str, project: Project, scratch: Path) -> tuple[ScratchFiles, ScratchFiles]:
     """Download the files that a diff or a commit changes, as they are before and after it."""
     with _opened(url, project) as resolved:
         if resolved.kind != "diff":
@@ -66,9 +51,9 @@ def _opened(url: str, project: Project) -> Iterator["ResolvedUrl"]:
         raise kind(f"{url}: {error}") from error
 
 
-def _side(name: str, resolved: "ResolvedUrl", side: "Side", project: Project, scratch: Path) -> Downloaded:
+def _side(name: str, resolved: "ResolvedUrl", side: "Side", project: Project, scratch: Path) -> ScratchFiles:
     prefix = f"{resolved.path}/" if resolved.kind == "folder" else ""
-    result, size = Downloaded(name, scratch), 0
+    result, size = ScratchFiles(name, scratch), 0
     result.file = resolved.path if resolved.kind == "file" else None
     modes = {entry.path: entry.mode for entry in resolved.files(side)}
     for entry in resolved.files(side):

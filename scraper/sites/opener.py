@@ -1,4 +1,4 @@
-"""Opens a fetched release or a folder as a `Site`. Neither is written to."""
+"""Opens a fetched release, a folder or a folder of a git revision as a `Site`. None is written to."""
 
 import os
 import tempfile
@@ -11,6 +11,7 @@ from pathlib import Path
 from scraper.config import PathLike, Project
 from scraper.config.noise import NoiseSettings, derivation
 from scraper.errors import UsageError
+from scraper.fetchers.git.checkout import Checkout, split_revision
 from scraper.gitobjects import EXECUTABLE, FILE, SYMLINK, blob_id
 from scraper.model.release import UNSOUND
 from scraper.sites.scratch import ScratchFiles
@@ -21,6 +22,8 @@ from scraper.store.on_disk import slots_named, stored_slots
 from scraper.store.published import CheckedFolder, Release
 from scraper.store.user_files import files_and_links
 from scraper.text import printable, some_of
+
+Found = Release | Path | ScratchFiles
 
 
 class SiteOpener(ExitStack):
@@ -33,7 +36,7 @@ class SiteOpener(ExitStack):
     def __init__(self, settings: NoiseSettings, jobs: int | None = None) -> None:
         super().__init__()
         self.settings = settings
-        self._jobs = jobs
+        self.jobs = jobs
 
     @cached_property
     def executor(self) -> Executor:
@@ -42,23 +45,59 @@ class SiteOpener(ExitStack):
 
         # The folder is made first and so removed last, when no worker is writing to it any more.
         self.scratch  # noqa: B018
-        return self.enter_context(worker_pool(self._jobs))
+        return self.enter_context(worker_pool(self.jobs))
 
     @cached_property
     def scratch(self) -> Path:
         """Return the temporary folder, which is made on first use."""
         return Path(self.enter_context(tempfile.TemporaryDirectory(prefix="gitiles-scraper-")))
 
-    def open(self, given: PathLike, project: Project) -> Site:
-        """Open what a user gave as a command's SITE: a fetched release, or else a folder."""
-        found = find_site(given, project)
+    def find(self, given: PathLike, project: Project) -> Found:
+        """Return the fetched release, the path or the files of a revision that a user means.
+
+        A `str` is tried as a release's name, as a path, and as `REV:PATH` in the current git repository. A
+        path to a release's folder gives that release. Raises `UsageError` if it is none of these.
+        """
+        slots = stored_slots(project)
+        if isinstance(given, str) and (named := slots_named(slots, given)):
+            return Release(named[0].folder)
+        path = Path(given)
+        if (path / MANIFEST).is_file() and (path / CHECKSUMS).is_file() and (path / FILES).is_dir():
+            return Release(path)
+        if given and path.exists():
+            return path
+        if isinstance(given, str) and (parts := split_revision(given)):
+            return self._committed(given, *parts)
+        fetched = some_of([slot.label for slot in slots]) or "none"
+        raise UsageError(
+            f"{given} is neither a path nor a fetched release of {project.name} (fetched: {fetched})"
+        )
+
+    def _committed(self, given: str, revision: str, path: str) -> ScratchFiles:
+        checkout, files = Checkout(), ScratchFiles(printable(given), self.scratch)
+        try:
+            kind, object_id = checkout.find(revision, path)
+            files.file = Path(path).name if kind == "blob" else None
+            for inner, content, mode in checkout.files(kind, object_id, Path(path).name):
+                files.add(inner, content, mode)
+        except UsageError as error:
+            raise UsageError(f"{given} is no path, and as REV:PATH: {error}") from error
+        return files
+
+    def open(self, given: PathLike, project: Project, found: Found | None = None) -> Site:
+        """Open what a user gave as a command's SITE. `found` is the result of `find`, if that is known."""
+        found = found or self.find(given, project)
         if isinstance(found, Release):
             return self.release(found)
-        if not found.is_dir():
+        if is_one_file(found):
             raise UsageError(
                 f"{given} is a file; give a fetched release or a folder of Doxygen's output or of headers"
             )
-        return self.folder(printable(os.fspath(given)), found)
+        return (
+            self.folder(printable(os.fspath(given)), found)
+            if isinstance(found, Path)
+            else self.collected(found)
+        )
 
     def release(self, release: Release) -> Site:
         """Open a fetched release. Its stored `normalized/` and `data/` are used if they are up to date."""
@@ -130,20 +169,8 @@ class SiteOpener(ExitStack):
         return Site(name, listing, targets, exact, derived)
 
 
-def find_site(given: PathLike, project: Project) -> Release | Path:
-    """Return the fetched release or the path that a user means, or raise `UsageError`.
-
-    A `str` is tried as a release's name first. A path to a release's folder gives that release.
-    """
-    slots = stored_slots(project)
-    if isinstance(given, str) and (named := slots_named(slots, given)):
-        return Release(named[0].folder)
-    path = Path(given)
-    if (path / MANIFEST).is_file() and (path / CHECKSUMS).is_file() and (path / FILES).is_dir():
-        return Release(path)
-    if given and path.exists():
-        return path
-    fetched = some_of([slot.label for slot in slots]) or "none"
-    raise UsageError(
-        f"{given} is neither a path nor a fetched release of {project.name} (fetched: {fetched})"
-    )
+def is_one_file(found: Found) -> bool:
+    """Tell whether what a user named is a single file, and not a site."""
+    if isinstance(found, ScratchFiles):
+        return found.file is not None
+    return isinstance(found, Path) and not found.is_dir()

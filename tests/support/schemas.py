@@ -28,6 +28,7 @@ RECORDS = {
     "recover": scraper.RecoverResult,
     "normalize": scraper.NormalizeResult,
     "diff": scraper.Report,
+    "outdated": scraper.OutdatedResult,
     "includes-result": scraper.IncludesResult,
     "export": scraper.ExportResult,
     "history": scraper.HistoryResult,

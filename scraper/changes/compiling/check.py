@@ -6,8 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from scraper.changes.compiling.headers import Headers
 from scraper.changes.compiling.use import Use
 from scraper.changes.compiling.uses import UseWriter
-from scraper.changes.compiling.verdicts import USE_FAILS, Result, Verdicts
-from scraper.changes.gaps import knows_all_files
+from scraper.changes.compiling.verdicts import USE_FAILS, Result, Verdicts, short_error
 from scraper.changes.generators import Regeneration
 from scraper.changes.public_files import PublicFiles
 from scraper.changes.records import Change, Compiled, Report
@@ -18,13 +17,11 @@ from scraper.changes.source_files import HEADER_MOVED, HEADER_REMOVED
 from scraper.compiler.messages import Error
 from scraper.compiler.program import Compiler
 from scraper.cxx.words import looks_like_macro
-from scraper.errors import UsageError
 from scraper.model.links import site_of
 from scraper.model.members import Symbol
 from scraper.sites.site import Site
-from scraper.text import counted, printable, some_of
+from scraper.text import counted, some_of
 
-_LONGEST_ERROR = 400
 _MOST_TRIED_ALONE = 12  # So many headers that newly fail are also compiled by themselves.
 
 
@@ -39,12 +36,8 @@ def check_with_compiler(
 ) -> None:
     """Correct a report's changes by what a compiler says, and record in it how much of the API that covers.
 
-    Raises `UsageError` if there is no compiler, or if a side is not a whole site.
+    Raises `UsageError` if there is no compiler.
     """
-    if not knows_all_files(old, new):
-        raise UsageError(
-            "--compile needs two whole sites or folders of headers, not a diff, a file or a partial release"
-        )
     compiled = report.summary.compiled = Compiled("", 0, 0, [], {})
     regeneration = Regeneration(old, new)
     for folder in sorted(old.declared_by_folder.keys() & new.declared_by_folder.keys()) or [""]:
@@ -74,7 +67,7 @@ def check_with_compiler(
         compiled.checked += check.checked
         compiled.absent = sorted({*compiled.absent, *before.absent, *after.absent})
         compiled.errors |= {
-            path: _short(error) for side in (after, before) for path, error in side.errors.items()
+            path: short_error(error) for side in (after, before) for path, error in side.errors.items()
         }
     report.summary.notes += _notes(compiled)
 
@@ -86,10 +79,6 @@ def _standards_from(standard: Sequence[str], compiler: Compiler) -> list[Sequenc
 
 def _unresolved(site: Site) -> set[str]:
     return {row.include for row in site.includes if not row.target}
-
-
-def _short(error: str) -> str:
-    return printable(error[:_LONGEST_ERROR] + "..." * (len(error) > _LONGEST_ERROR))
 
 
 class _Check:
@@ -130,7 +119,7 @@ class _Check:
             return None
         is_sure &= not use.only_confirms and (error.is_in_piece or not use.is_guessed)
         is_sure &= not self._may_have_moved_out(use)
-        return Result(use, self._text(use), _short(error.message), is_sure)
+        return Result(use, self._text(use), short_error(error.message), is_sure)
 
     def _may_have_moved_out(self, use: Use) -> bool:
         """Tell whether a name that a use needs is gone, and may now be in a newly absent header."""
@@ -194,7 +183,7 @@ class _Check:
                 if error := after.error_of_include(name):
                     lines = [*self._includes([change.name]).split("\n"), f"#include <{name}>"]
                     change.use = "\n".join(dict.fromkeys(lines))
-                    change.error, change.evidence = _short(error), "compiler"
+                    change.error, change.evidence = short_error(error), "compiler"
         pages = {row.file: row.home for row in new.source_files}
         suspects = [(files.old_path(path), path) for path in after.errors if path in after.public]
         fresh = [
@@ -209,7 +198,7 @@ class _Check:
                     "file": path,
                     "page": pages[path],
                     "use": self._includes([old]),
-                    "error": _short(error),
+                    "error": short_error(error),
                 }
                 yield USE_FAILS.change(
                     "page", path, detail="it no longer compiles", evidence="compiler", **fields

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 
 from scraper.changes.compiling.use import Use
-from scraper.compiler.messages import Error, numbered
+from scraper.compiler.messages import Error, is_about_absent_file, numbered
 from scraper.compiler.program import Compiler
 from scraper.compiler.workspace import Run, Workspace
 from scraper.cxx.lookup.scopes import Scopes
@@ -37,18 +37,13 @@ class Headers:
         compiler: Compiler,
         scratch: str,
     ) -> None:
-        self._scopes = scopes
-        rows = [row for row in site.source_files if site_of(row.home) == folder and row.listing and row.code]
-        texts = {
-            row.file: site.read_code(row)
-            for row in rows
-            if is_c_family(row.file) and not is_translation_unit(row.file)
-        }
-        self._includes = [row for row in site.includes if site_of(row.page) == folder and row.file in texts]
+        self._compiler = compiler
+        self._workspace = workspace_of(site, folder, scopes, scratch)
+        paths = self._workspace.paths
+        self._includes = [row for row in site.includes if site_of(row.page) == folder and row.file in paths]
         self.names = {row.include: row.target for row in reversed(self._includes) if row.target}
-        self._workspace = Workspace(compiler, scratch, texts, self._includes)
-        self.public = sorted(self._workspace.paths.intersection(public))
-        self._graph = IncludeGraph(self._includes, dict.fromkeys(texts))
+        self.public = sorted(paths.intersection(public))
+        self._graph = IncludeGraph(self._includes, dict.fromkeys(paths))
         self.standard: Sequence[str] = ()
         self.sound: dict[str, str] = {}
         self.flawed: dict[str, str] = {}
@@ -68,7 +63,6 @@ class Headers:
         for name in hidden:
             workspace.stand_in_for(name, hides_others=True)
             self._standing_in.add(name)
-        workspace.set_stand_ins(self._undefined_macros())
         run, self.standard = self._try(everything, standards[0]), standards[0]
         # Some headers work only after the library's main one, which includes the most others.
         counts = Counter(row.file for row in self._includes if row.target and row.file in self.public)
@@ -93,15 +87,13 @@ class Headers:
     def _try(self, paths: list[str], standard: Sequence[str]) -> Run:
         """Compile these headers, and once more if that stops at an include that has no stand-in yet."""
         workspace, code = self._workspace, self._workspace.including(paths)
-        run = workspace.compile(code, standard)
-        if not any(map(_is_about_absent_file, run.errors)):
+        run = workspace.compile(self._compiler, code, standard)
+        if not any(is_about_absent_file(error.message) for error in run.errors):
             return run
-        written = {row.include for row in self._includes}
-        for name in workspace.absent_includes(code, standard):
-            workspace.stand_in_for(name)
-            self._standing_in.add(name)
-            self.absent.update({name} & written)
-        return workspace.compile(code, standard)
+        absent = set(workspace.stand_in_for_absent(self._compiler, code, standard))
+        self._standing_in |= absent
+        self.absent |= absent & {row.include for row in self._includes}
+        return workspace.compile(self._compiler, code, standard)
 
     def _note_errors(self, run: Run, chosen: list[str]) -> None:
         if run.stopped_in is not None:
@@ -129,18 +121,6 @@ class Headers:
                 chosen.append(path)
                 reached.update(self._graph.dependencies(path))
         return chosen
-
-    def _undefined_macros(self) -> str:
-        """Return empty definitions for the macros that mark declarations, and that the site lacks."""
-        definitions = {}
-        for symbol in self._scopes.symbols:
-            for name, *call in symbol.declaration.macros:
-                is_wrapper = call == ["(", "type", ")"]
-                if looks_like_macro(name) and name not in self._scopes.named and not name.startswith("__"):
-                    definitions[name] = "(...) __VA_ARGS__" if is_wrapper else "(...)" * bool(call)
-        return "".join(
-            f"#ifndef {name}\n#define {name}{rest}\n#endif\n" for name, rest in sorted(definitions.items())
-        )
 
     def absent_for(self, path: str) -> set[str]:
         """Return a header's includes, at any depth, for which an empty header stands in."""
@@ -175,8 +155,9 @@ class Headers:
         is_there = name in self.names or any(
             f"/{path}".endswith(f"/{name}") and self.name_of(path) == name for path in self._workspace.paths
         )
-        errors = [] if is_there else self._workspace.compile(f"#include <{name}>\n", self.standard).errors
-        return errors[0].message if errors and _is_about_absent_file(errors[0]) else None
+        code = f"#include <{name}>\n"
+        errors = [] if is_there else self._workspace.compile(self._compiler, code, self.standard).errors
+        return errors[0].message if errors and is_about_absent_file(errors[0].message) else None
 
     def error_by_itself(self, path: str) -> str | None:
         """Return the first error of a header that is included alone, or None if none is known."""
@@ -195,7 +176,7 @@ class Headers:
             code = "".join(
                 numbered(number, use.code.replace("@", _ending(number))) for number, use in left.items()
             )
-            run = self._workspace.compile(start + code, self.standard)
+            run = self._workspace.compile(self._compiler, start + code, self.standard)
             if run.stopped_in is not None:
                 return failed, set()
             errors = {e.piece: e for e in reversed(run.errors) if e.piece is not None and e.piece in left}
@@ -210,8 +191,28 @@ class Headers:
         return failed, {number for number, use in left.items() if use.group not in doubtful}
 
 
-def _is_about_absent_file(error: Error) -> bool:
-    return error.message.endswith(("No such file or directory", "file not found"))
+def workspace_of(site: Site, folder: str, scopes: Scopes, scratch: str) -> Workspace:
+    """Lay out the headers of the site in `folder` for a compiler, in a new folder below `scratch`."""
+    rows = [row for row in site.source_files if site_of(row.home) == folder and row.listing and row.code]
+    headers = (row for row in rows if is_c_family(row.file) and not is_translation_unit(row.file))
+    texts = {row.file: site.read_code(row) for row in headers}
+    includes = [row for row in site.includes if site_of(row.page) == folder and row.file in texts]
+    workspace = Workspace(scratch, texts, includes)
+    workspace.set_stand_ins(_undefined_macros(scopes))
+    return workspace
+
+
+def _undefined_macros(scopes: Scopes) -> str:
+    """Return empty definitions for the macros that mark declarations, and that the site lacks."""
+    definitions = {}
+    for symbol in scopes.symbols:
+        for name, *call in symbol.declaration.macros:
+            is_wrapper = call == ["(", "type", ")"]
+            if looks_like_macro(name) and name not in scopes.named and not name.startswith("__"):
+                definitions[name] = "(...) __VA_ARGS__" if is_wrapper else "(...)" * bool(call)
+    return "".join(
+        f"#ifndef {name}\n#define {name}{rest}\n#endif\n" for name, rest in sorted(definitions.items())
+    )
 
 
 def _bad_files(run: Run) -> int:

@@ -18,6 +18,7 @@ from scraper.cxx.lookup.scopes import Scopes
 from scraper.cxx.qualified_names import split_scope
 from scraper.grouping import grouped
 from scraper.model.members import CLASS_KINDS, Symbol
+from scraper.text import printable
 
 USE_FAILS = Rule(
     "use-fails",
@@ -30,6 +31,7 @@ USES_SURVIVE = Rule(
     "With `--compile`: another rule calls it breaking, but all the uses that were tried still compile.",
 )
 
+_LONGEST_ERROR = 400
 _CALLS = (
     *(functions.PARAMETER_ADDED, functions.PARAMETER_REMOVED, functions.PARAMETER_TYPE_CHANGED),
     *(functions.DEFAULT_REMOVED, functions.QUALIFIER_NARROWED),
@@ -105,7 +107,7 @@ class Verdicts:
             if cause is None or (cause.level == "safe" and cause.name != result.use.symbol.name):
                 found.setdefault(id(result.use.user), _new_change(result))
             elif cause.level != "breaking":
-                _set_rule(cause, USE_FAILS)
+                set_rule(cause, USE_FAILS)
                 _set_proof(cause, result)
         return list(found.values())
 
@@ -120,7 +122,7 @@ class Verdicts:
             return
         tried = {result.use.aspect for result in results}
         if all(not tried.isdisjoint(_WITNESSES.get(rule, ())) for rule in rules):
-            _set_rule(change, USES_SURVIVE)
+            set_rule(change, USES_SURVIVE)
             change.evidence = "compiler"
 
     def _changes_tried_by(self, use: Use) -> Iterator[Change]:
@@ -182,7 +184,13 @@ class Verdicts:
         return any(rule.id in change.rules for rule in rules)
 
 
-def _set_rule(change: Change, rule: Rule) -> None:
+def short_error(message: str) -> str:
+    """Return a compiler's message in a length and with characters that fit a report."""
+    return printable(message[:_LONGEST_ERROR] + "..." * (len(message) > _LONGEST_ERROR))
+
+
+def set_rule(change: Change, rule: Rule) -> None:
+    """Give a change the rule and the level that the compiler's answer calls for."""
     others = [each for each in change.rules if each not in (USE_FAILS.id, USES_SURVIVE.id)]
     change.rule, change.rules, change.level = rule.id, [rule.id, *others], rule.level
     change.breaking = rule.level == "breaking"

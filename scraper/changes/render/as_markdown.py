@@ -1,23 +1,32 @@
 """Writes a report as Markdown, for release notes and mail.
 
-Names and code from a source stand in code spans, where no markup applies.
+Names and code from a source stand in code spans, where no markup applies. Only a published page is linked,
+since the reader may be on another machine.
 """
 
 import re
 from functools import partial
 
-from scraper.changes.records import Change, Report
-from scraper.changes.render.budget import MOST_LINES, Layout, fitted
+from msgspec.structs import replace
+
+from scraper.changes.records import Change, Report, Upgrade
+from scraper.changes.render.budget import MOST_LINES, MOST_PLACES, Layout, fitted
 from scraper.changes.render.chapters import Entry
+from scraper.changes.render.upgrade_wording import answer, sections
 from scraper.changes.render.wording import (
     address,
+    advice,
     caption,
     contents,
     files_sentence,
+    places,
+    step_sentence,
     tallies,
     unread_sentences,
     verdict,
 )
+from scraper.changes.version_step import is_to_api
+from scraper.formats.addresses import is_url
 from scraper.formats.markdown import code_block, code_span, escaped, link
 from scraper.formats.terminal import spelt_out
 from scraper.text import counted, printable, some_of
@@ -27,17 +36,26 @@ _AUTOMATIC_LINK = re.compile(r"[#@]|(?<=\w):(?=//)|(?<=www)\.")
 _MOST_PARTS = 40
 
 
-def as_markdown(report: Report, *, full: bool) -> str:
-    head = [f"# {_prose(report.old)} to {_prose(report.new)}: {verdict(report)}", ""]
+def as_markdown(report: Report, *, full: bool, only_api: bool) -> str:
+    """Return the report. With `only_api`, changes to text, pictures and internal code are only counted."""
+    others = 0
+    if only_api:
+        changes = [change for change in report.changes if is_to_api(change)]
+        others, report = len(report.changes) - len(changes), replace(report, changes=changes)
+    title = verdict(report, nothing="no change to the API" if others else "")
+    head = [f"# {_prose(report.old)} to {_prose(report.new)}: {title}", ""]
     for sentence in unread_sentences(report):
         head += [f"> {_prose(sentence)}", ""]
-    head.append(files_sentence(report))
+    head.append(" ".join([files_sentence(report)] * (not only_api) + [step_sentence(report)]))
+    if others:
+        head[-1] += f" Not shown: {counted(others, 'change')} outside the API."
     if report.changes:
         head += ["", *(f"- **{subject.title()}**: {parts}" for subject, _, parts in tallies(report))]
     for note in report.summary.notes:
         head += ["", f"> {_prose(note)}"]
-    tail = ["", "## Unknown", ""] if report.unknown else []
-    for unknown in report.unknown:
+    is_unknown_shown = bool(report.unknown) and not (only_api and report.summary.complete)
+    tail = ["", "## Unknown", ""] if is_unknown_shown else []
+    for unknown in report.unknown if is_unknown_shown else ():
         shown = unknown.files if full else unknown.files[:2]
         names = ", ".join(map(_code, shown)) + (", ..." if len(shown) < len(unknown.files) else "")
         tail.append(f"- {counted(len(unknown.files), 'file')}: {_prose(unknown.reason)} ({names})")
@@ -47,12 +65,26 @@ def as_markdown(report: Report, *, full: bool) -> str:
     return "\n".join([*head, *body, *tail, ""])
 
 
+def upgrade_as_markdown(upgrade: Upgrade) -> str:
+    """Return how far the user's code can upgrade, with the first of the places to look at."""
+    lines = [f"**{_prose(answer(upgrade))}**", ""]
+    for title, rows in sections(upgrade):
+        lines += [f"{_prose(title)}:", ""]
+        for place, text, advice_lines in rows[:_MOST_PARTS]:
+            lines += [
+                f"- {_code(str(place))}: {_prose(text)}",
+                *(f"  - {_prose(each)}" for each in advice_lines),
+            ]
+        lines += [f"- and {len(rows) - _MOST_PARTS:,} more"] * (len(rows) > _MOST_PARTS) + [""]
+    return "\n".join([*lines, ""])
+
+
 def _entry(report: Report, entry: Entry, whole: bool) -> list[str]:
     """Return the lines of one entry. If it is to be `whole`, they include its members and its diff."""
 
     def linked(text: str, change: Change | None) -> str:
         target = change and address(report, change)
-        return link(_code(text), target) if target else _code(text)
+        return link(_code(text), target) if target and is_url(target) else _code(text)
 
     change, words = entry.changes[0], caption(entry)
     if whole and entry.shape == "header":  # Its symbols follow on lines of their own.
@@ -73,9 +105,12 @@ def _entry(report: Report, entry: Entry, whole: bool) -> list[str]:
     lines = [f"{line} at {_code(words.location)}" if words.location else line]
     if words.declarations:
         lines += [f"  - was {_code(words.declarations[0])}", f"  - now {_code(words.declarations[1])}"]
-    if change.use and entry.shape == "edit":
-        lines.append(f"  - the compiler says {_code(change.error or '')}")
-        lines += [f"  {line}" for line in code_block(printable(change.use), "cpp").split("\n") if whole]
+    for label, text in advice(change) if entry.shape in ("edit", "header") else ():
+        lines.append(f"  - {label} {_code(text) if label in ('error:', 'remains:') else _prose(text)}")
+    if used_at := [_code(str(place)) for place in places(entry)]:
+        lines.append(f"  - used at {some_of(used_at, len(used_at) if whole else MOST_PLACES)}")
+    if change.use and whole and entry.shape == "edit":
+        lines += [f"  {line}" for line in code_block(printable(change.use), "cpp").split("\n")]
     if whole and entry.shape in ("folder", "header"):
         for each, name, remark in contents(entry):
             lines.append(f"  - {linked(name, each)}" + (f": {_prose(remark)}" if remark else ""))

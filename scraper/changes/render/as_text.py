@@ -1,14 +1,17 @@
 """Writes a report for a terminal: the summary first, and then one to three lines for each change."""
 
 from scraper.changes.records import Report
-from scraper.changes.render.budget import MOST_LINES, Layout, fitted
+from scraper.changes.render.budget import MOST_LINES, MOST_PLACES, Layout, fitted
 from scraper.changes.render.chapters import Entry
 from scraper.changes.render.wording import (
     MARKS,
     Caption,
+    advice,
     caption,
     contents,
     files_sentence,
+    places,
+    step_sentence,
     tallies,
     unread_sentences,
     verdict,
@@ -32,6 +35,7 @@ def as_text(report: Report, *, full: bool, colour: bool) -> str:
     ]
     head.append(files_sentence(report))
     head += [f"  {subject:<9} {parts}" for subject, _, parts in tallies(report)]
+    head += [step_sentence(report)] * (report.summary.bump != "none")
     head += [
         styler.style(f"Note: {note}", YELLOW)
         for note in report.summary.notes[: None if full else _MOST_NOTES]
@@ -75,9 +79,16 @@ class _Styler(Styler):
         lines += [f"    {self.style(name, BOLD)}" for name in others if whole]
         if words.declarations:
             lines += map(self._signature, "-+", marked_words(*words.declarations))
-        if change.use and entry.shape == "edit":
-            shown = [*(change.use.split("\n") if whole else ()), f"error: {change.error}"]
-            lines += [f"      {self.style(line if whole else _cut(line, _WIDTH - 6), DIM)}" for line in shown]
+        shown = change.use.split("\n") if change.use and whole and entry.shape == "edit" else []
+        shown += (" ".join(each) for each in advice(change) if entry.shape in ("edit", "header"))
+        lines += [f"      {self.style(line if whole else _cut(line, _WIDTH - 6), DIM)}" for line in shown]
+        # An editor jumps to a place that begins its line.
+        used_at = places(entry)
+        lines += [
+            self.style(f"{place}: uses {words.name}") for place in used_at[: None if whole else MOST_PLACES]
+        ]
+        if len(used_at) > MOST_PLACES and not whole:
+            lines.append(self.style(f"      and {len(used_at) - MOST_PLACES:,} more places", DIM))
         if whole and entry.shape in ("folder", "header"):
             for each, name, remark in contents(entry):
                 lines.append(

@@ -7,6 +7,7 @@ from scraper.changes.records import Report
 from scraper.changes.render.chapters import URGENT, Chapter, Entry, by_scope, chapters
 
 MOST_LINES = 200
+MOST_PLACES = 5  # A shortened entry shows so many of the places in the user's code.
 _FEW_ENTRIES = 3
 
 

@@ -13,9 +13,10 @@ from scraper.model.links import site_of
 Shape = Literal["edit", "includes of a file", "include in files", "folder", "header", "scope"]
 
 # These chapters are the last to be shortened.
-URGENT = ("Breaking changes", "Deprecations", "Removals", "Risky changes", "Removed includes")
+URGENT = ("Breaking changes", "Deprecations", "Removals", "Risky changes", "Accepted changes")
 _TITLES = (
     *URGENT,
+    "Removed includes",
     "Folders",
     "Classes",
     "Changed members",
@@ -96,7 +97,7 @@ def chapters(report: Report) -> list[Chapter]:
         if change.subject == "include":
             return "includes of a file", (change.name, change.level, change.public)
         if change.subject == "member" and change.change == "changed":
-            return "edit", (split_scope(change.name)[1], change.detail, edit)
+            return "edit", (split_scope(change.name)[1], change.detail, change.accepted, edit)
         return "edit", id(change)
 
     def entries(changes: list[Change]) -> list[Entry]:
@@ -155,12 +156,14 @@ def _title(change: Change) -> str:
         return "Folders"
     if change.breaking:
         return "Breaking changes"
+    if change.public and change.level != "safe":
+        return "Risky changes" if change.accepted is None else "Accepted changes"
     if change.rule == "deprecated" and change.public:
         return "Deprecations"
     if change.subject == "include" and change.change == "removed":
         return "Removed includes"
     if change.level != "safe":
-        return "Risky changes" if change.public else "Breaking or risky outside the public API"
+        return "Breaking or risky outside the public API"
     if change.change == "removed" and change.subject != "graph":
         return "Removals"
     if change.subject == "member":

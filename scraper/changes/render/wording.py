@@ -6,14 +6,16 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 from urllib.parse import quote
 
-from scraper.changes.records import Change, Report, Verb
+from scraper.changes.records import Change, Place, Report, Verb
 from scraper.changes.render.chapters import Entry
+from scraper.changes.version_step import is_to_api
 from scraper.cxx.qualified_names import split_scope
 from scraper.grouping import grouped
 from scraper.text import counted, some_of
 
 MARKS = {"added": "+", "removed": "-", "changed": "~", "renamed": ">"}
 _PLURALS = {"class": "classes"}
+_MOST_OVERLOADS = 8
 _SPREAD_OVER_FILES = ("index-changed", "links-changed", "frame-changed")
 
 
@@ -78,6 +80,31 @@ def caption(entry: Entry) -> Caption:
     )
 
 
+def sentence(change: Change) -> str:
+    """Describe one change in a line, such as `Removed void a::f(): was not deprecated`."""
+    name = "".join(named_declaration(change))
+    if change.subject == "include":
+        name = f"#include {change.new or change.old} in {name}"
+    return ": ".join(filter(None, [f"{change.change.title()} {name}", _remark(change)]))
+
+
+def advice(change: Change) -> Iterator[tuple[str, str]]:
+    """Yield a label and a text for each thing that helps to deal with a change, beyond its `detail`."""
+    if change.error:
+        yield "error:", change.error
+    if change.deprecation and change.level != "safe" and change.deprecation not in (change.detail or ""):
+        yield "deprecated:", change.deprecation
+    if change.level != "safe":
+        yield from (("remains:", signature) for signature in change.overloads[:_MOST_OVERLOADS])
+    if change.accepted is not None:
+        yield "accepted:", change.accepted
+
+
+def places(entry: Entry) -> list[Place]:
+    """Return the places in the user's code that could notice an entry's changes to the API."""
+    return sorted({place for change in filter(is_to_api, entry.changes) for place in change.used_at})
+
+
 def location(change: Change) -> str:
     """Return where in the source code a change is, as `file:line`, or nothing if its line is not known."""
     return f"{change.file}:{change.line}" if change.file and change.line else ""
@@ -97,16 +124,18 @@ def contents(entry: Entry) -> Iterator[tuple[Change, str, str]]:
 def named_declaration(change: Change) -> tuple[str, str, str]:
     """Split the declaration of a new or removed symbol around its name, and qualify the name.
 
-    Return the text before the name, the name, and the text after it. Any other change has only its name.
+    Return the text before the name, the name, and the text after it. A changed function whose declaration
+    reads as before has its parameters, which tell overloads apart. Any other change has only its name.
     """
     signature = change.new or change.old
-    if not change.is_to_symbol or change.change == "changed" or not signature:
+    is_as_before = change.kind in ("function", "friend") and change.old == change.new
+    if not change.is_to_symbol or not signature or (change.change == "changed" and not is_as_before):
         return "", change.name, ""
     own_name = re.escape(split_scope(change.name)[1])
     # A constructor's name stands again among its parameters, and `struct node node` has it twice.
     for follows in (r"\(", r"\s*(?:[=\[{)]|: |$)", r"(?!\w)"):
         if found := re.search(rf"(?<![\w:~]){own_name}(?={follows})", signature):
-            return signature[: found.start()], change.name, signature[found.end() :]
+            return signature[: found.start()] * (not is_as_before), change.name, signature[found.end() :]
     return "", change.name, ""
 
 
@@ -164,6 +193,14 @@ def files_sentence(report: Report) -> str:
     )
 
 
+def step_sentence(report: Report) -> str:
+    """Say which step in the version number the changes call for."""
+    summary = report.summary
+    if summary.bump == "none":
+        return "Version step: none." if summary.complete else "The version step is not known."
+    return f"Version step: {'at least ' * (not summary.complete and summary.bump != 'major')}{summary.bump}."
+
+
 def unread_sentences(report: Report) -> list[str]:
     """Say what was not read and why, in a sentence for each reason. A complete report has none."""
     return [
@@ -172,15 +209,16 @@ def unread_sentences(report: Report) -> list[str]:
     ]
 
 
-def verdict(report: Report) -> str:
-    """Sum a report up in a few words, for its title."""
-    return _findings(report) + ("" if report.summary.complete else "; API check incomplete")
+def verdict(report: Report, nothing: str = "") -> str:
+    """Sum a report up in a few words, for its title. `nothing` replaces the words for having no change."""
+    words = nothing if nothing and not report.changes else _findings(report)
+    return words + ("" if report.summary.complete else "; API check incomplete")
 
 
 def _findings(report: Report) -> str:
     summary = report.summary
     if report.changes:
-        levels = {"breaking": summary.breaking, "risky": summary.risky}
+        levels = {"breaking": summary.breaking, "risky": summary.risky, "accepted": summary.accepted}
         counts = (f"{count:,} {level}" for level, count in levels.items() if count)
         return ", ".join([counted(len(report.changes), "change"), *counts])
     if report.unknown:

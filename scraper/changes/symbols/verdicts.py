@@ -8,6 +8,7 @@ from scraper.changes.rules import whole_classes
 from scraper.changes.rules.findings import NOT_FOR_CALLERS, Finding
 from scraper.changes.rules.function_types import can_be_overridden, is_function
 from scraper.changes.rules.overriding import PURE_VIRTUAL_ADDED
+from scraper.changes.rules.removals import offered_instead
 from scraper.changes.rules.sides import Sides
 from scraper.cxx.lookup.scopes import TYPE_KINDS, Scopes
 from scraper.model.members import CLASS_KINDS, Symbol
@@ -42,7 +43,9 @@ def verdict(judged: Judged, sides: Sides) -> Change:
     findings = sorted(findings, key=lambda finding: LEVELS_WORST_FIRST.index(finding.rule.level))
     words = list(dict.fromkeys(finding.words for finding in findings if finding.words))
     rule = findings[0].rule
-    if not new and (advice := _deprecation(subject, scopes)) is not None:
+    advice = _deprecation(new[0], sides.new) if new else None
+    advice = _deprecation(old[0], sides.old) if old and advice is None else advice
+    if not new and advice is not None:
         words.append(f"was deprecated: {advice}".removesuffix(": "))
     elif not new and rule.level == "breaking":
         words.append("was not deprecated")
@@ -60,7 +63,15 @@ def verdict(judged: Judged, sides: Sides) -> Change:
         page=shown.link.address,
         line=shown.line if shown.file in (file, sides.files.new_path(file)) else None,
         evidence="source" if all(symbol.is_listed for symbol in (*old[:1], *new[:1])) else "pages",
+        deprecation=advice,
+        overloads=[] if new else _remaining_overloads(subject, sides),
     )
+
+
+def _remaining_overloads(old: Symbol, sides: Sides) -> list[str]:
+    offered = offered_instead(old, sides) if is_function(old) else []
+    usable = (s for s in offered if s.access != "private" and "deleted" not in s.declaration.specifiers)
+    return list(dict.fromkeys(symbol.signature for symbol in usable if is_function(symbol)))
 
 
 def _shown(symbol: Symbol, others: list[Symbol]) -> str:

@@ -1,5 +1,6 @@
 """The `diff` function of the Python API: it opens what the user named as two sites, and compares them."""
 
+import logging
 import os
 from collections.abc import Iterable
 from contextlib import suppress
@@ -10,31 +11,28 @@ from scraper.changes.gaps import knows_all_files
 from scraper.changes.public_files import PublicFiles, describe_unmatched, files_shown
 from scraper.changes.records import Report, Unknown
 from scraper.changes.reports import report_on
-from scraper.commands.diff.uses import mentioned_names
-from scraper.config import PathLike, Project, load_project
+from scraper.config import HttpSettings, Limits, PathLike, Project, is_another_programs, load_project
+from scraper.config.settings import ProjectSettings
 from scraper.errors import UsageError, local_faults
 from scraper.formats.addresses import is_url
-from scraper.sites.downloads import Downloaded, download, download_diff
-from scraper.sites.opener import SiteOpener, find_site
+from scraper.sites.client_code import ClientCode
+from scraper.sites.downloads import download, download_diff
+from scraper.sites.opener import Found, SiteOpener, is_one_file
 from scraper.sites.page_urls import pages_url
 from scraper.sites.scratch import ScratchFiles
 from scraper.sites.site import Site
 from scraper.store.published import Release
 from scraper.text import as_tuple, printable
 
+log = logging.getLogger(__name__)
+
 
 class _Input(NamedTuple):
-    """The old or new argument of `diff`: its text, the release or path that it names, and its project."""
+    """The old or new argument of `diff`: its text, what it names, and its project."""
 
     given: str
-    found: Release | Path | Downloaded | None  # It is None for a URL that is not yet downloaded.
+    found: Found
     project: Project
-
-    @property
-    def is_file(self) -> bool:
-        if isinstance(self.found, Downloaded):
-            return self.found.file is not None
-        return isinstance(self.found, Path) and not self.found.is_dir()
 
 
 @local_faults()
@@ -53,11 +51,12 @@ def diff(
 ) -> Report:
     """Compare two fetched releases, two folders or two files, and return a `Report` of what really changed.
 
-    A `str` is tried as the name of a release before it is tried as a path. Without `new`, `old` is a raw
-    diff (`-` is standard input), and the folder `base` may hold the files that it applies to. A file, a
-    folder or the diff may be a Gitiles URL, and so may a commit in place of the diff. `public` has globs of
-    the files that are the API. `uses` names your own sources, to report only what they could notice. With
-    `compile`, a compiler proves the verdicts. By default it does if the project's settings have that key.
+    A `str` is tried as the name of a release, as a path, and as `REV:PATH` in the current git repository.
+    Without `new`, `old` is a raw diff (`-` is standard input), and the folder `base` may hold the files that
+    it applies to. A file, a folder or the diff may be a Gitiles URL, and so may a commit in place of the
+    diff. `public` has globs of the files that are the API. `uses` names your own sources, to report only what
+    they could notice. With `compile`, a compiler proves the verdicts. By default it does if the project's
+    settings have that key.
 
     Pages that can't be read raise nothing, so check `summary.complete` before you trust a report without
     breaks. Raises `UsageError` for an input that does not exist or a `public` glob that matches no file,
@@ -67,40 +66,45 @@ def diff(
     >>> report.summary.complete, [change.name for change in report.changes if change.breaking]
     (True, ['brook::Chain::Print'])
     """
-    chosen = load_project(config, project, output)
+    if is_another_programs(config) and project is None:
+        log.info("config.yaml is not this program's configuration, and is not used")
+        chosen = Project("this folder", Path(os.devnull), ProjectSettings(), HttpSettings(), Limits())
+    else:
+        chosen = load_project(config, project, output)
     if new is not None and base is not None:
         raise UsageError("--base goes with a raw diff, not with OLD and NEW")
-    inputs = [] if new is None else [_input(given, chosen, config, output) for given in (old, new)]
-    releases = [each for each in inputs if isinstance(each.found, Release)]
-    if releases:
-        chosen = releases[-1].project
-    elif config is None and not chosen.is_named:
-        # These pages may be anyone's, and the default project's `public` would hide their breaks.
-        chosen.settings.public, chosen.settings.lost_pages, chosen.settings.compile = [], [], None
-    given_globs = list(as_tuple(public))
-    chosen.settings.public = given_globs or chosen.settings.public
     sources = [uses] if isinstance(uses, str | os.PathLike) else list(uses)
-    mentioned = mentioned_names(sources) if sources else None
-
+    client = ClientCode(sources) if sources else None
     with SiteOpener(chosen.noise, jobs) as opener:
+        inputs = (
+            [] if new is None else [_input(given, chosen, config, output, opener) for given in (old, new)]
+        )
+        releases = [each for each in inputs if isinstance(each.found, Release)]
+        settings = (chosen := releases[-1].project if releases else chosen).settings
+        opener.settings = chosen.noise
+        if not releases and config is None and not chosen.is_named:
+            # These pages may be anyone's, and the default project's `public` would hide their breaks.
+            settings.public, settings.lost_pages, settings.accept, settings.compile = [], [], [], None
+        given_globs = list(as_tuple(public))
+        settings.public = given_globs or settings.public
         if not inputs:
             was, now = _sides_of_raw_diff(old, base, chosen, opener)
             _mark_pages_that_became_other_files(was, now)
-            return report_on(was, now, chosen, opener, mentioned, compile_with=[] if compile else None)
-        inputs = [_downloaded(each, opener) for each in inputs]
-        if inputs[0].is_file != inputs[1].is_file:
+            return report_on(was, now, chosen, opener, client, compile_with=[] if compile else None)
+        are_files = is_one_file(inputs[0].found)
+        if are_files != is_one_file(inputs[1].found):
             names = " with ".join(each.given for each in inputs)
             raise UsageError(f"can't compare {names}: only one of them is a file")
         (was, old_url), (now, new_url) = (_opened(each, inputs[1], opener) for each in inputs)
-        if inputs[0].is_file:
+        if are_files:
             _mark_pages_that_became_other_files(was, now)
         _check_globs(chosen.settings.public, was, now, must_each_match=bool(given_globs))
         flags = chosen.settings.compile
         is_compiled = flags is not None and knows_all_files(was, now) if compile is None else compile
         report = report_on(
-            was, now, chosen, opener, mentioned, compile_with=(flags or []) if is_compiled else None
+            was, now, chosen, opener, client, compile_with=(flags or []) if is_compiled else None
         )
-        if inputs[0].is_file and report.summary.complete and not (was.symbols or now.symbols):
+        if are_files and report.summary.complete and not (was.symbols or now.symbols):
             report.summary.complete = False
             report.summary.unread.append(Unknown("neither file shows a declaration", []))
     report.old_url, report.new_url = old_url, new_url
@@ -143,42 +147,33 @@ def _check_globs(globs: list[str], old: Site, new: Site, *, must_each_match: boo
         raise UsageError(describe_unmatched(unmatched, files))
 
 
-def _input(given: PathLike, chosen: Project, config: PathLike | None, output: PathLike | None) -> _Input:
-    """Find the release or the path that an argument of `diff` names.
-
-    `PROJECT/RELEASE` is another project's release.
-    """
+def _input(
+    given: PathLike, chosen: Project, config: PathLike | None, output: PathLike | None, opener: SiteOpener
+) -> _Input:
+    """Find or download what an argument of `diff` names. `PROJECT/RELEASE` is another project's release."""
     name = os.fspath(given)
     if is_url(given):
-        return _Input(name, None, chosen)
+        return _Input(name, download(name, chosen, opener.scratch), chosen)
     other, slash, release = name.partition("/")
-    if isinstance(given, str) and slash and other and not os.path.lexists(given):
+    if isinstance(given, str) and slash and other and ":" not in name and not os.path.lexists(given):
         with suppress(UsageError):  # No project has that name.
             chosen, given = load_project(config, other, output), release
-    return _Input(name, find_site(given, chosen), chosen)
-
-
-def _downloaded(source: _Input, opener: SiteOpener) -> _Input:
-    found = source.found or download(source.given, source.project, opener.scratch)
-    return source._replace(found=found)
+    return _Input(name, opener.find(given, chosen), chosen)
 
 
 def _opened(source: _Input, new: _Input, opener: SiteOpener) -> tuple[Site, str | None]:
     """Open the old or the new input as a Doxygen site, and return it with its pages' base URL, if any."""
-    if isinstance(source.found, Release):
-        site = opener.release(source.found)
+    found = source.found
+    if isinstance(found, Release):
+        site = opener.release(found)
         if source.given.startswith(f"{source.project.name}/"):
             site.name = f"{source.project.name}/{site.name}"
-        return site, pages_url(site.root, source.found.manifest.release, source.project)
-    found = source.found
-    assert found
-    if not source.is_file:
-        if isinstance(found, Downloaded):
-            return opener.collected(found), None
-        site = opener.folder(printable(source.given), found)
-        return site, pages_url(site.root, None, source.project)
+        return site, pages_url(site.root, found.manifest.release, source.project)
+    if not is_one_file(found):
+        site = opener.open(source.given, source.project, found)
+        return site, pages_url(site.root, None, source.project) if isinstance(found, Path) else None
     # Two files are compared as one file of a site, under the new one's name.
-    name = Path((isinstance(new.found, Downloaded) and new.found.file) or new.given).name
+    name = Path((isinstance(new.found, ScratchFiles) and new.found.file) or new.given).name
     files = ScratchFiles(printable(source.given), opener.scratch)
-    files.add(name, found.content() if isinstance(found, Downloaded) else found.read_bytes())
+    files.add(name, found.read_bytes() if isinstance(found, Path) else found.content())
     return opener.collected(files, excerpt=True), None

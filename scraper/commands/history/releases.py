@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from scraper.changes.records import Change
-from scraper.changes.reports import check_ignored_rules
+from scraper.changes.reports import check_rule_names
 from scraper.commands.history.records import HistoryResult, ReleaseFigures
 from scraper.commands.history.timelines import NextRelease
 from scraper.config import Project
@@ -30,7 +30,7 @@ def extended(
 
     `slots` locates the releases on disk. Those that `history` already has must come first in it.
     """
-    check_ignored_rules(project)
+    check_rule_names(project)
     start = time.monotonic()
     releases = {slot.release: slot.folder for slot in slots}
     with SiteOpener(project.noise, jobs) as opener:

@@ -10,7 +10,8 @@ from scraper.errors import UnreadableError, UsageError, local_faults
 from scraper.formats.addresses import is_url
 from scraper.gitobjects import blob_id
 from scraper.sites.downloads import download
-from scraper.sites.opener import SiteOpener, find_site
+from scraper.sites.opener import SiteOpener, is_one_file
+from scraper.sites.scratch import ScratchFiles
 from scraper.sites.site import Site
 from scraper.store.on_disk import stored_slots
 from scraper.store.published import Release, open_if_readable
@@ -66,11 +67,14 @@ def includes(
 
 def _find(site: PathLike, project: Project, opener: SiteOpener) -> Site | tuple[str | None, bytes]:
     """Return the site that the argument names, or the path and content of the single file that it names."""
-    if is_url(site):
-        files = download(os.fspath(site), project, opener.scratch)
-        return (files.file, files.content()) if files.file else opener.collected(files)
-    if site != "-" and (isinstance(found := find_site(site, project), Release) or found.is_dir()):
-        return opener.open(site, project)
+    if site != "-":
+        found = (
+            download(os.fspath(site), project, opener.scratch) if is_url(site) else opener.find(site, project)
+        )
+        if not is_one_file(found):
+            return opener.open(site, project, found)
+        if isinstance(found, ScratchFiles):
+            return found.file, found.content()
     from scraper.commands.recover.recovery import recovered_file
 
     file = recovered_file(os.fspath(site), project)

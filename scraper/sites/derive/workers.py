@@ -28,7 +28,7 @@ class InlineExecutor(Executor):
         return future
 
 
-def _cores() -> int:
+def core_count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
@@ -52,7 +52,7 @@ def worker_pool(jobs: int | None) -> Iterator[Executor]:
 
     Raises `LocalError` if a worker dies.
     """
-    jobs = jobs or _cores()
+    jobs = jobs or core_count()
     # Forking, unlike spawning, does not run the caller's script again. It is safe only without threads,
     # so a process that has some does the work itself. So does a worker of a pool, which may not fork.
     if jobs == 1 or threading.active_count() > 1 or multiprocessing.current_process().daemon:

@@ -12,7 +12,7 @@ from scraper.commands.export.own_files import check_outside
 from scraper.config import PathLike, Project
 from scraper.errors import UsageError
 from scraper.sites.fingerprints import Inputs
-from scraper.sites.opener import SiteOpener, find_site
+from scraper.sites.opener import SiteOpener
 from scraper.sites.site import Site
 from scraper.store.published import Release, Summary
 from scraper.store.state import read_state
@@ -60,12 +60,12 @@ def write_releases(
 
 def write_site(given: PathLike, into: Path, project: Project, jobs: int | None) -> Exported:
     """Make the database hold a single release or folder, with no changes listed."""
-    found = find_site(given, project)
-    summary = found.summary() if isinstance(found, Release) else None
-    is_withdrawn = isinstance(found, Release) and _is_withdrawn(found.folder.resolve())
     with SiteOpener(project.noise, jobs) as opener:
-        check_outside(into, found.folder if isinstance(found, Release) else found)
-        site = opener.open(given, project)
+        found = opener.find(given, project)
+        summary = found.summary() if isinstance(found, Release) else None
+        is_withdrawn = isinstance(found, Release) and _is_withdrawn(found.folder.resolve())
+        check_outside(into, found if isinstance(found, Path) else found.folder)
+        site = opener.open(given, project, found)
         with transaction(into) as database:
             tables = Tables(database)
             stored = {inputs.release for inputs in tables.inputs()}

@@ -1,0 +1,1 @@
+from tests.changes.compiling.conftest import each_compiler, sides  # noqa: F401
