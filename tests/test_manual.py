@@ -20,11 +20,11 @@ from scraper.config import settings as model
 from tests.changes.support import demo_output
 from tests.support.gitiles import StandIn
 from tests.support.origin import Origin, closed_port, text_files
-from tests.support.tools import ROOT, program
+from tests.support.tools import ROOT, git, program
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 OWN_PAGES = {"diff": "changes", "recover": "recovering", "normalize": "noise-rules"} | {
-    command: command for command in ("includes", "history", "export")
+    command: command for command in ("includes", "history", "export", "outdated")
 }
 
 
@@ -61,17 +61,57 @@ def test_the_readmes_commands(tmp_path, armnn_on_loopback):
     assert (tmp_path / "output/armnn/23.11/files/page0.txt").exists()
 
 
+def write_application(folder):
+    program("g++")
+    (folder / "src").mkdir()
+    (folder / "src/main.cpp").write_text(*blocks("docs/outdated.md", "cpp"))
+    (folder / "config.yaml").write_text(blocks("docs/outdated.md", "yaml")[0])
+
+
+def write_library(folder):
+    git(folder, "init")
+    (folder / "include").mkdir()
+    for tag, members in (("v1.2", "void heat(int degrees);"), ("next", "")):
+        (folder / "include/oven.h").write_text(f"namespace kiln {{ struct Oven {{ {members} }}; }}")
+        git(folder, "add", "include")
+        git(folder, "commit", "-m", tag)
+        git(folder, "tag", tag)
+
+
+GUIDES = {"outdated.md": write_application, "pull-requests.md": write_library}
+
+
+@pytest.mark.parametrize("page", GUIDES)
+@pytest.mark.parametrize(("number", "schema"), [(1, "github-workflows"), (2, "gitlab-ci")])
+def test_a_guides_workflow_is_valid_and_fails_on_a_break(tmp_path, page, number, schema):
+    workflow = blocks(f"docs/{page}", "yaml")[number]
+    (tmp_path / "workflow.yml").write_text(workflow)
+    checked = shell(f"python -m check_jsonschema --builtin-schema vendor.{schema} workflow.yml", tmp_path)
+    assert checked.returncode == 0, checked.stdout
+    GUIDES[page](tmp_path)
+    (tmp_path / "cassettes").symlink_to(ROOT / "cassettes")
+    variables = "GITHUB_STEP_SUMMARY=summary.md; CI_MERGE_REQUEST_DIFF_BASE_SHA=v1.2"
+    for arguments in re.findall(r"(?m)(?:-|run:) gitiles-scraper (.*)", workflow):
+        done = shell(f"{variables}; python -m scraper {arguments}", tmp_path)
+        assert done.returncode == (0 if arguments.startswith("fetch") else 1), done.stderr
+    assert done.returncode == 1
+
+
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if blocks(page, "console")], ids=lambda page: page.name
 )
 def test_a_page_shows_what_is_printed(once, tmp_path, page):
     """A line of just `…` stands for any lines, and within a line it stands for the current folder."""
     examples = re.split(r"(?m)^\$ ", "".join(blocks(page, "console")))[1:]
-    if " fetch " not in examples[0]:
+    if page.name in GUIDES:
+        GUIDES[page.name](tmp_path)
+    elif " fetch " not in examples[0]:
         shutil.copytree(demo_output(once), tmp_path / "output", symlinks=True)
     (tmp_path / "cassettes").symlink_to(ROOT / "cassettes")
     for example in examples:
         command, *shown = example.splitlines()
+        if "1 accepted" in example:
+            (tmp_path / "config.yaml").write_text(blocks(page, "yaml")[0])
         pattern = "".join(r"(?:.*\n)+" if line == "…" else re.escape(f"{line}\n") for line in shown)
         printed = shell(command, tmp_path).stdout.replace(str(tmp_path), "…")
         assert re.fullmatch(pattern, printed), printed

@@ -73,7 +73,7 @@ def test_text_stays_text(text):
 
 @pytest.mark.parametrize("format", ["text", "markdown"])
 def test_a_long_report_keeps_what_breaks(format):
-    changes = [Change(subject="page", change="changed", name=f"page{n}", diff="+word") for n in range(500)]
+    changes = [Change(subject="class", change="changed", name=f"page{n}", diff="+word") for n in range(500)]
     changes += [Change(subject="member", change="removed", name=f"gone{n}", **BREAKING) for n in range(100)]
     brief, full = (render(report_of(changes), format, full=full) for full in (False, True))
     assert len(brief.splitlines()) <= 200

@@ -10,8 +10,6 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 import scraper
-from scraper.changes.records import Change
-from scraper.changes.relevance import is_used
 from scraper.changes.render import render
 from tests.changes.support import demo_output
 from tests.support.doxygen import built
@@ -128,16 +126,6 @@ def test_uses(sites, tmp_path, source, expected, encoding):
     assert breaks(scraper.diff(*sites, uses=tmp_path, jobs=1)) == expected
 
 
-@pytest.mark.parametrize(
-    "member",
-    ["std::function< void(int)> slide", "void(* slide)(int)", "int slide: 3", "int slide[2]={}", "slide = 4"],
-)
-def test_uses_finds_a_member_by_its_own_name_alone(member):
-    change = Change(subject="class", change="removed", name="Tray", members=[member])
-    assert is_used(change, {"slide"})
-    assert not is_used(change, {"void", "int", "function"})
-
-
 def test_uses_keeps_the_includes_of_a_header_that_is_included(sites, tmp_path):
     (tmp_path / "main.c").write_text("#include <kiln/door.h>")
     report = scraper.diff(*sites, uses=tmp_path / "main.c", jobs=1)
@@ -154,7 +142,7 @@ def test_what_matters_comes_first_and_a_new_folder_is_one_entry(sites):
     report = scraper.diff(*sites, public="include/*", jobs=1)
     text = render(report, "text")
     titles = re.findall(r"(?m)^(\w[\w ]+) \(\d+\)$", text)
-    assert titles[:4] == ["Breaking changes", "Deprecations", "Removed includes", "Folders"]
+    assert titles[:4] == ["Breaking changes", "Deprecations", "Risky changes", "Folders"]
     assert "use warm" in text
     assert "  + src/gas/  (2 files, 2 classes, 2 includes)\n" in text
     assert {change.folder for change in report.changes if "Pipe" in change.name} == {"src/gas"}
@@ -163,7 +151,7 @@ def test_what_matters_comes_first_and_a_new_folder_is_one_entry(sites):
 def test_each_link_leads_to_a_page_and_an_anchor_that_exist(sites):
     report = scraper.diff(*sites, jobs=1)
     in_html = {link.attributes["href"] for link in LexborHTMLParser(render(report, "html")).css("main a")}
-    assert in_html == set(re.findall(r"\]\(([^)]+)\)", render(report, "markdown", full=True)))
+    assert "](" not in render(report, "markdown", full=True)
     assert len(in_html) > len(PUBLIC_BREAKS)
     for address in in_html:
         path, _, anchor = unquote(address).partition("#")

@@ -161,10 +161,10 @@ class ClientCheck:
         lacks_headers = bool(was.stand_ins or now.stand_ins)
         of_site = [e for e in (*was.errors, *now.errors) if lacks_headers and self._is_only_of_site(e)]
         was, now = (run._replace(errors=[e for e in run.errors if e not in of_site]) for run in (was, now))
-        known = {(self._place_of(error, unit), error.message) for error in was.errors}
+        known = {self._place_of(error, unit) for error in was.errors}
         errors = [(self._place_of(error, unit), error) for error in now.errors]
         return _Outcome(
-            [(place, error) for place, error in errors if (place, error.message) not in known],
+            [(place, error) for place, error in errors if place not in known],
             self._doubt(was, now),
             set().union(*(_quoted_words(error.message) for error in of_site)),
         )
@@ -201,7 +201,7 @@ class ClientCheck:
         outcome, failures = self._outcomes[noticed.unit.path], []
         for place, error in outcome.errors:
             change = self._cause_of(place, error, noticed)
-            if outcome.doubt and not (change and change.level == "breaking"):
+            if outcome.doubt and not (change and (change.level == "breaking" or change.rule in HEADER_GONE)):
                 continue
             if change is None:
                 same = (each for each in self.unexplained if each.error == short_error(error.message))

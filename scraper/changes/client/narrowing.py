@@ -10,6 +10,7 @@ from scraper.changes.generators import Regeneration
 from scraper.changes.records import Change, Place
 from scraper.changes.rules.sides import Sides
 from scraper.changes.source_files import HEADER_GONE
+from scraper.cxx.qualified_names import bare_name
 from scraper.model.links import site_of
 from scraper.model.members import Symbol
 from scraper.sites.client_code import ClientCode
@@ -39,7 +40,9 @@ def narrowed(
     notes: list[str] = []
     found: list[Change] = []
     clients = list(_clients(code, old, new))
+    words: set[str] = set()
     for client in _concerned(clients):
+        words.update(*(client.mentions_in(path).by_name for unit in client.units for path in unit.files))
         own = [change for change in changes if site_of(change.page or "") == client.folder]
         library, places = Library(client.sides.old), Places(client)
         noticed = []
@@ -60,8 +63,9 @@ def narrowed(
     is_whole = knows_unchanged_files(old, new)
     kept = [change for change in changes if change.used_at or not (is_whole or change.level == "safe")]
     for change in (*kept, *found):
-        # What the code uses is its API, whatever the library's authors meant.
-        if change.used_at and (change.is_to_symbol or change.rule in HEADER_GONE or change.error):
+        # What the code names is its API, whatever the library's authors meant.
+        is_named = bare_name(change.name) in words if change.is_to_symbol else change.rule in HEADER_GONE
+        if change.used_at and (is_named or change.error):
             change.public, change.breaking = True, change.level == "breaking"
     return [*kept, *found], list(dict.fromkeys(notes + [_ONLY_A_DIFF] * (not is_whole)))
 

@@ -73,10 +73,12 @@ class Places:
         is_only_part = symbol.kind in TYPE_KINDS and reach.uses[self._sides.old.key_of(symbol)] == Use.PART
         if is_only_part and symbol.kind != "typedef":
             return set()
-        found = reach.places_of(symbol)
-        if change.change == "removed" and symbol.kind in TYPE_KINDS:  # Its members went with it.
-            found = found.union(*(self._where_named(m, reach) for m in self._sides.old.members_of(symbol)))
-        return found
+        if change.change != "removed" or symbol.kind not in TYPE_KINDS:
+            return reach.places_of(symbol)
+        # Each declaration that had this type in it has changed too, and is judged by itself.
+        members = (member for member in self._sides.old.members_of(symbol) if not member.is_constructor)
+        found = set().union(*(self._where_named(each, reach) for each in (symbol, *members)))
+        return found | reach.places_of(symbol) if is_unspoken(symbol) else found
 
     def _where_named(self, symbol: Symbol, reach: Reach, *, any_count: bool = False) -> set[Place]:
         return reach.places_behind(mention.source for mention in reach.fitting(symbol, any_count=any_count))

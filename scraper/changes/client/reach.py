@@ -13,7 +13,6 @@ from scraper.changes.client.mentions import Mention, Mentions, Use
 from scraper.changes.client.units import Client, Unit
 from scraper.changes.records import Place
 from scraper.changes.rules.function_types import argument_counts, is_function
-from scraper.cxx.lexer import is_word
 from scraper.cxx.lookup.scopes import TYPE_KINDS, Scopes
 from scraper.cxx.qualified_names import bare_name, split_scope
 from scraper.grouping import grouped
@@ -140,7 +139,9 @@ class Reach:
             return mentions
         owner = self._owner(symbol)
         if owner and symbol.kind != "friend":
-            use = max(self.uses[self._scopes.key_of(owner)], Use.HELD if self._holds_unknown else Use.NONE)
+            use = self.uses[self._scopes.key_of(owner)]
+            if use < Use.HELD and self._holds_unknown:
+                use, mentions = Use.HELD, [each for each in mentions if isinstance(each.source, Place)]
             if use < (Use.HELD if symbol.access == "public" else Use.DERIVED):
                 return []
             is_in_scope = use == Use.DERIVED or owner.kind == "enum"
@@ -201,6 +202,8 @@ class Reach:
 
     def _reach(self, symbol: Symbol, sources: Iterable[Source], use: Use = Use.HELD) -> None:
         """Record that these sources lead to a symbol, and go on from it if that is news."""
+        if self._is_opaque(symbol):
+            return
         identity = symbol.name, symbol.signature
         is_new = identity not in self._sources
         self._sources.setdefault(identity, set()).update(sources)
@@ -211,6 +214,18 @@ class Reach:
                 self._waiting.append(partial(self._follow_type, symbol))
         elif is_new:
             self._waiting.append(partial(self._follow, symbol, Use.HELD))
+
+    def _is_opaque(self, symbol: Symbol) -> bool:
+        """Tell whether a symbol defines a class of which the unit's headers only have `class A;`."""
+        if (
+            symbol.kind not in CLASS_KINDS
+            or self.unit.has_unknown_include
+            or self._is_declared_for_unit(symbol)
+        ):
+            return False
+        key = self._scopes.key_of(symbol)
+        namesakes = (*self._scopes.forwards.get(key, ()), *self._scopes.named.get(key, ()))
+        return any(map(self._is_declared_for_unit, namesakes))
 
     def _follow(self, symbol: Symbol, use: Use) -> None:
         """Reach what a declaration exposes: its types, and the names in a macro or a constraint."""
@@ -239,18 +254,17 @@ class Reach:
         scope = scopes.key_of(user) if user.kind in CLASS_KINDS else scopes.key(user.scope)
         holders = (each for each in whole.walk() if each.form == "name" and not each.name.endswith("_ptr"))
         arguments = {part for holder in holders for part in holder.parts}
-        for each in whole.walk():
+        for each in _handled_parts(whole):
             key = scopes.find(each.name, scope) if each.form == "name" else None
             if key and (each in arguments or use == Use.PART or user.kind in CLASS_KINDS):
                 self._contain(scopes.behind_aliases(key))
             for found in (*scopes.named.get(key or "", ()), *scopes.forwards.get(key or "", ())):
                 if found.kind != "function":
                     self._reach(found, [user], use)
-            if not key and (each.form in ("member", "value") or "::" in each.name):
+            if not key and (each.form == "member" or (each.form == "name" and "::" in each.name)):
                 # Only an instantiation can tell what `T::type` or `Traits<T>::size` is.
-                words = each.name.replace("::", " ").split() if not each.name.startswith("std::") else []
-                for word in filter(is_word, words):
-                    self._mention(word, [Mention(user, use=max(use, Use.HELD))])
+                word = each.name.rpartition("::")[2]
+                self._mention(word, [Mention(user, "member", use=max(use, Use.HELD))])
 
     def _contain(self, key: str) -> None:
         if key not in self._contained and (found := self._scopes.type_named(key)):
@@ -338,6 +352,13 @@ class Reach:
                     self._reach(found, [], Use.DERIVED)
                 elif makes_unnamed:
                     self._reach(found, [], Use.MADE)
+
+
+def _handled_parts(whole: Type) -> Iterator[Type]:
+    """Yield a type and those within it, but for an `enable_if`'s condition, which no caller handles."""
+    yield whole
+    for part in whole.parts[1:] if "enable_if" in whole.name else whole.parts:
+        yield from _handled_parts(part)
 
 
 def _fits_count(symbol: Symbol, mention: Mention) -> bool:

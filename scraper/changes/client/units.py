@@ -183,4 +183,6 @@ class Client:
         if name in namesakes or is_of_system(include):
             return [name] if name in namesakes else []
         longer = [path for path in namesakes if path.endswith(f"/{name}")]
-        return longer or sorted((path for path in namesakes if name.endswith(f"/{path}")), key=len)[-1:]
+        shorter = sorted((path for path in namesakes if name.endswith(f"/{path}")), key=len)[-1:]
+        # A library may install its headers in a folder that is named like its namespace.
+        return longer or shorter or (namesakes if name.partition("/")[0] in self.sides.old.namespaces else [])

@@ -83,10 +83,8 @@ class _Styler(Styler):
         shown += (" ".join(each) for each in advice(change) if entry.shape in ("edit", "header"))
         lines += [f"      {self.style(line if whole else _cut(line, _WIDTH - 6), DIM)}" for line in shown]
         # An editor jumps to a place that begins its line.
-        used_at = places(entry)
-        lines += [
-            self.style(f"{place}: uses {words.name}") for place in used_at[: None if whole else MOST_PLACES]
-        ]
+        used_at = [f"{place}: uses {name}" for place, name in places(entry).items()]
+        lines += map(self.style, used_at[: None if whole else MOST_PLACES])
         if len(used_at) > MOST_PLACES and not whole:
             lines.append(self.style(f"      and {len(used_at) - MOST_PLACES:,} more places", DIM))
         if whole and entry.shape in ("folder", "header"):

@@ -100,9 +100,10 @@ def advice(change: Change) -> Iterator[tuple[str, str]]:
         yield "accepted:", change.accepted
 
 
-def places(entry: Entry) -> list[Place]:
-    """Return the places in the user's code that could notice an entry's changes to the API."""
-    return sorted({place for change in filter(is_to_api, entry.changes) for place in change.used_at})
+def places(entry: Entry) -> dict[Place, str]:
+    """Return each place in the user's code that could notice an entry, with the name that changed."""
+    changes = filter(is_to_api, reversed(entry.changes))
+    return dict(sorted({place: change.name for change in changes for place in change.used_at}.items()))
 
 
 def location(change: Change) -> str:

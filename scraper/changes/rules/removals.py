@@ -94,7 +94,7 @@ def _by_other_type(old: Symbol, sides: Sides) -> Finding | None:
     for new in sides.new.members.get(outer, ()) if heads else ():
         others = sides.after.of(new).arguments if bare_name(new.own_name) == bare_name(own) else None
         both = zip(heads, others or (), strict=False)
-        if others and all(other.name == head or other.name[:1] in "$^" for head, other in both):
+        if others and all(other.name == head or other.name.startswith(("$", "^")) for head, other in both):
             return Finding(SPECIALIZATION_REMOVED, f"{new.own_name} may take over")
     if old.kind == "typedef" and sides.new.type_named(key) and not sides.new.is_c:
         return Finding(STILL_OFFERED, "the type itself has this name")
