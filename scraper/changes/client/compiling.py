@@ -123,7 +123,9 @@ class ClientCheck:
         result = []
         for (unit, changes), failures in zip(compiled, failing, strict=True):
             settles = self._outcomes[unit.path].settles
-            kept = [(c, at) for c, at in changes if not settles(c) or _outlasts_compiling(c, failed)]
+            kept = [
+                (c, at) for c, at in changes if not settles(c) or _outlasts_compiling(c, failed | unsettled)
+            ]
             result.append(Noticed(unit, [*kept, *failures]))
         return result
 
@@ -270,6 +272,6 @@ def _mark_as_compiling(change: Change) -> None:
             set_rule(change, USES_SURVIVE)
 
 
-def _outlasts_compiling(change: Change, failed: set[int]) -> bool:
-    """Tell whether a change may still matter at a place that compiles."""
-    return id(change) not in failed and (change.level == "safe" or not _SILENT.isdisjoint(change.rules))
+def _outlasts_compiling(change: Change, open_ones: set[int]) -> bool:
+    """Tell whether a change matters at a place that compiles. `open_ones` fail elsewhere, or may."""
+    return change.level == "safe" or (id(change) not in open_ones and not _SILENT.isdisjoint(change.rules))

@@ -3,6 +3,7 @@
 The code is not parsed. Each answer errs on the side of a use, since a change must never be dropped wrongly.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from enum import IntEnum
@@ -22,6 +23,7 @@ _MAKES_UNNAMED = frozenset(
     | {"emplace_back", "emplace_front", "emplace_hint", "emplace_after"}
 )
 _DIRECTIVES_WITH_NAMES = ("define", "if", "ifdef", "ifndef", "elif", "elifdef", "elifndef", "pragma")
+_PLAIN_VARIABLES = re.compile(r"(?:\w++(?: \[[^\]]*+\])*+(?:(?: =)? \{(?: 0)? \})?(?: , |$))++")
 _LONGEST_LOOK = 2000  # No question about one token reads more of the tokens around it.
 
 
@@ -31,8 +33,9 @@ class Use(IntEnum):
     NONE = 0
     PART = 1  # It is the type of a field, and so is copied and destroyed with its class.
     HELD = 2  # The code has a value of it, or a pointer to one.
-    MADE = 3  # The code may construct it from any arguments.
-    DERIVED = 4  # The code may derive from it.
+    DEFAULTED = 3  # The code may construct it without arguments.
+    MADE = 4  # The code may construct it from any arguments.
+    DERIVED = 5  # The code may derive from it.
 
 
 class Mention(NamedTuple):
@@ -73,7 +76,7 @@ class Mentions:
         self.macro_arguments: dict[str, list[Place | Symbol]] = defaultdict(list)
         self._tokens = tokens = ["", "", "", *tokens, ";", ";", ";"]
         self._is_defined = is_macro
-        macro_end = typed_list_end = 0
+        self._class_end = macro_end = typed_list_end = 0
         for at, source in enumerate(sources, 3):
             token = tokens[at]
             if token == "{" and at >= typed_list_end:
@@ -108,7 +111,8 @@ class Mentions:
 
     def _is_list_of_named_type(self, at: int) -> bool:
         """Tell whether a `{` begins the value in `T x = {`, where the type is spelt out."""
-        kind, name, sign = self._tokens[at - 3 : at]
+        before = re.sub(r"\[[^\[\]]*+\]|\*|\bconst\b", "", " ".join(self._tokens[max(at - 40, 0) : at]))
+        kind, name, sign = ["", "", "", *before.split()][-3:]
         is_typed = (is_word(kind) and kind not in ("else", "do", "return")) or kind == ">"
         return sign == "=" and is_word(name) and is_typed
 
@@ -119,8 +123,10 @@ class Mentions:
             self.aliases.add(tokens[at + 1 + (tokens[at + 1] == "...")])
         elif word == "typedef":
             self.aliases.add(_up_to(tokens[at : at + _LONGEST_LOOK], ";")[-1])
-        if word in ("class", "struct") and tokens[at - 1] != "enum":
+        if word in ("class", "struct", "union") and tokens[at - 1] != "enum":
             head = _up_to(tokens[at : at + _LONGEST_LOOK], ";", "{")
+            if tokens[at + len(head)] == "{" and head[-1] not in ("=", ")") and at >= self._class_end:
+                self._class_end = group_end(tokens, at + len(head))
             self.bases.update(filter(is_word, head[head.index(":") :]) if ":" in head else ())
 
     def _mention(self, at: int, source: Place | Symbol, *, is_in_macro: bool) -> Mention:
@@ -132,7 +138,8 @@ class Mentions:
             # A name after `->` may also be a function's trailing result type.
             is_doubtful = tokens[before] == "->" and tokens[before - 1] in (")", "const", "noexcept", "]")
             return Mention(source, "any" if is_doubtful else "member", "", counts, Use.HELD)
-        use = Use.HELD if self._is_only_held(after) else Use.MADE
+        is_defaulted = at >= self._class_end and self._is_plain_variable(at, after)
+        use = Use.HELD if self._is_only_held(after) else Use.DEFAULTED if is_defaulted else Use.MADE
         if tokens[before] == "::":
             return Mention(source, "qualified", tokens[before - 1], counts, use)
         return Mention(source, "any" if is_in_macro else "bare", "", counts, use)
@@ -149,6 +156,15 @@ class Mentions:
             return True
         value = _outside_brackets(_up_to(tokens[after + 2 : after + _LONGEST_LOOK], ";"))
         return tokens[after + 2] != "{" and "," not in value
+
+    def _is_plain_variable(self, at: int, after: int) -> bool:
+        """Tell whether a type declares variables without arguments, as in `T a, b[2];` and `T a{};`."""
+        tokens = self._tokens
+        if tokens[at - 2 : at] == ["sizeof", "("]:
+            return True
+        statement = _up_to(tokens[max(at - 40, 0) : at][::-1], ";", "{", "}")
+        rest = " ".join(_up_to(tokens[after : after + 100], ";"))
+        return "typedef" not in statement and _PLAIN_VARIABLES.fullmatch(rest) is not None
 
     def _counts(self, start: int) -> range | None:
         """Return how many arguments may stand in the round brackets at `start`."""

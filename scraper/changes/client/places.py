@@ -19,7 +19,7 @@ from scraper.model.members import CLASS_KINDS, Symbol
 
 # These rules are about a class as a whole. Code notices each if it uses the class at least so much.
 _USE_OF_THE_CLASS = {
-    whole_classes.DEFAULT_CONSTRUCTOR_LOST.id: Use.MADE,
+    whole_classes.DEFAULT_CONSTRUCTOR_LOST.id: Use.DEFAULTED,
     whole_classes.COPY_LOST.id: Use.PART,
     whole_classes.DESTRUCTOR_LOST.id: Use.PART,
     whole_classes.AGGREGATE_LOST.id: Use.MADE,

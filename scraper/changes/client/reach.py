@@ -286,7 +286,8 @@ class Reach:
         for member in scopes.members_of(symbol) if symbol.kind != "typedef" else ():
             if self.is_implied(member, symbol):
                 self._reach(member, [symbol])
-                if use >= Use.MADE and (member.is_field or member.is_constructor):
+                is_pointer = member.declaration.type and member.declaration.type.form == "*"
+                if use >= Use.MADE and (member.is_field or member.is_constructor) and not is_pointer:
                     self._waiting.append(partial(self._follow, member, Use.MADE))
             if member.is_field and (held := member.declaration.type) and held.form not in ("*", "&"):
                 self._reach_types(held, symbol, Use.PART)
@@ -303,8 +304,10 @@ class Reach:
         if owner.kind == "enum" or not use:
             return False
         if ability := self._client.sides.old_abilities.ability_of(member):
-            is_default = ability == "made without arguments" and not member.declaration.parameters
-            return not is_default or self.may_make_without_arguments(self._scopes.key_of(owner))
+            if ability != "made without arguments" or self.may_make_without_arguments(
+                self._scopes.key_of(owner)
+            ):
+                return True
         if use < (Use.HELD if member.access == "public" else Use.DERIVED):
             return False
         if member.is_constructor or "constructors" in specifiers:
@@ -318,7 +321,7 @@ class Reach:
 
     def may_make_without_arguments(self, key: str) -> bool:
         """Tell whether a class's default constructor may run, be it for a container or an enclosing class."""
-        return self.uses[key] >= Use.MADE or key in self._contained
+        return self.uses[key] >= Use.DEFAULTED or key in self._contained
 
     def _may_be_listed(self, owner: Symbol) -> bool:
         """Tell whether a list may fill a class's fields in their order, or a structured binding read them."""

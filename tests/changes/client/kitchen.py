@@ -156,6 +156,12 @@ PIECES = [
     "#include <kitchen/sink.h>\nvoid f$(kitchen::Sink &sink) { sink.open(); }",
     "struct Own$ { void open(); int count(); }; void f$(Own$ own) { own.open(); own.count(); }",
     "int f$() { return kitchen::oven().tray().count(); }",
+    "void f$() { kitchen::Plate one, two{}; kitchen::weigh(one); }",
+    "kitchen::Size sizes$[2] = {{1, 2}, {3, 4}};",
+    "struct Own$ { kitchen::Oven oven; Own$() : oven(1, 2) {} };",
+    "struct Own$ { kitchen::Size size; }; Own$ own$ = {{1, 2}};",
+    "typedef kitchen::Size Own$; Own$ own$ = {1, 2};",
+    "void f$(kitchen::Size *sizes) { sizes[0] = {1, 2}; }",
 ]
 
 
