@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from scraper.changes.accepted import mark_accepted
 from scraper.changes.compare import compare
 from scraper.changes.completeness import check_completeness
+from scraper.changes.crawled import NOT_CRAWLED, as_far_as_crawled
 from scraper.changes.gaps import knows_all_files, knows_unchanged_files
 from scraper.changes.public_files import PublicFiles, describe_unmatched, files_shown
 from scraper.changes.records import Change, Report, Unknown
@@ -58,8 +59,12 @@ def report_on(
         raise UsageError(
             "--compile needs two whole sites or folders of headers, not a diff, a file or a partial release"
         )
+    old, new, uncrawlable = as_far_as_crawled(old, new, opener)
     report = compare_sites(old, new, opener)
     summary = report.summary
+    if uncrawlable:
+        summary.noise[NOT_CRAWLED] = uncrawlable
+        summary.files.noise += uncrawlable
     mark_folders(report.changes, old, new)
     public = PublicFiles(settings.public)
     relevance = Relevance(old, new, public, settings.ignore)

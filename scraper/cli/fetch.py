@@ -35,7 +35,7 @@ log = logging.getLogger(__name__)
 @json_option
 @common_options
 def command(as_json: bool, all_projects: bool, **options: Any) -> int:
-    """Download releases, check each file against git's hash, and put them in the output folder."""
+    """Download releases into the output folder. Files from a repository are checked against git's hashes."""
     # Summaries of changes and notices are marked as delivered when this block ends, so it must print them.
     with ExitStack() as stack:
         with progress_bar(is_wanted=not is_quiet()) as progress:
@@ -94,5 +94,5 @@ def _summary(release: FetchedRelease) -> str:
     if release.status == "published":
         share = f", {release.files - release.unproved:,} of them" if release.unproved else ""
         routes = ", ".join(f"{route} {count:,}" for route, count in release.routes.items())
-        line += f"{share} proved ({routes}) from {release.source}"
+        line += f"{share} proved" * (release.unproved < release.files) + f" ({routes}) from {release.source}"
     return f"{line}\n  {release.folder}"

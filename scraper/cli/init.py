@@ -15,10 +15,10 @@ from scraper.commands.init.api import init
 @json_option
 @common_options
 def command(as_json: bool, **options: Any) -> int:
-    """Write a commented config.yaml, for the repository of URL if one is given.
+    """Write a commented config.yaml, for the project at URL if one is given.
 
-    URL may be that of any Gitiles page. If the configuration exists, the repository is added to it as another
-    project.
+    URL may be that of any page of Gitiles or of a website, or of a zip or tar file. If the configuration
+    exists, the project is added to it.
     """
     result = init(**options)
     if as_json:

@@ -11,7 +11,8 @@ from scraper.config import PathLike, load_project
 from scraper.errors import Cause, SourceError, local_faults
 from scraper.fetchers.connections import Connections
 from scraper.fetchers.faults import LastingError
-from scraper.fetchers.finding.catalog import Catalog
+from scraper.fetchers.opening import Opening
+from scraper.fetchers.source import Source
 from scraper.pipeline.choose.failover import Failover
 from scraper.pipeline.choose.withdrawals import Withdrawals
 from scraper.store.cache import Cache
@@ -75,7 +76,7 @@ def list_releases(
         closing(Cache(None)) as answers,
         Connections(chosen.http, chosen.limits) as connections,
     ):
-        failover = Failover(chosen, connections.configured(chosen, Path(copies)), answers)
+        failover = Failover(chosen, connections.configured(Opening(chosen, answers, Path(copies))))
         offered = failover.offered(with_history=True)
         dates = _dates(failover, offered)
         # Withdrawals are judged as a fetch would judge them, in a state that is not saved.
@@ -92,7 +93,7 @@ def list_releases(
     releases = [
         KnownRelease(
             name,
-            [catalog.source.name for catalog in offered.get(name, ())],
+            [source.name for source in offered.get(name, ())],
             on_disk.get(name),
             dates.get(name),
             state.is_withdrawn(name),
@@ -100,23 +101,21 @@ def list_releases(
         for name in state.in_order([*offered, *on_disk], dates)
     ]
     sources = []
-    for catalog in failover.catalogs:
-        name, error = catalog.source.name, failover.down.get(catalog)
+    for source in failover.sources:
+        name, error = source.name, failover.down.get(source)
         last = state.sources.get(name, SourceState()).last_answered if error else now()
         cause: Cause | None = "usage" if isinstance(error, LastingError) else "source" if error else None
-        sources.append(
-            SourceStatus(name, str(error) if error else None, last, catalog.history_refusal, cause)
-        )
+        sources.append(SourceStatus(name, str(error) if error else None, last, source.left_out, cause))
     return ReleasesResult(project=chosen.name, releases=releases, sources=sources)
 
 
-def _dates(failover: Failover, offered: dict[str, list[Catalog]]) -> dict[str, str | None]:
+def _dates(failover: Failover, offered: dict[str, list[Source]]) -> dict[str, str | None]:
     dates: dict[str, str | None] = {}
-    offers = {c: c.offers(with_history=True) for c in failover.catalogs if c not in failover.down}
+    offers = {c: c.offers(with_history=True) for c in failover.sources if c not in failover.down}
     for name in list(offered)[: -_DATED_RELEASES - 1 : -1]:
-        for catalog in offered[name]:
-            if catalog in offers and not dates.get(name):
-                dates[name] = catalog.date_of(offers[catalog][name])
+        for source in offered[name]:
+            if source in offers and not dates.get(name):
+                dates[name] = source.date_of(offers[source][name])
                 if dates[name] is None:  # It would refuse the others too.
-                    del offers[catalog]
+                    del offers[source]
     return dates

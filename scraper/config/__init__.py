@@ -135,6 +135,12 @@ def _anchor_paths(source: SourceSettings, base: Path) -> None:
         source.cassette = str(_absolute(base, source.cassette))
     if source.cookies is not None:
         source.cookies = str(_absolute(base, source.cookies))
+    if source.folder is not None:
+        source.folder = os.path.abspath(
+            base / os.path.expanduser(source.folder)
+        )  # It may be a link that moves.
+    if source.archive is not None and not source.url:
+        source.archive = os.path.abspath(base / os.path.expanduser(source.archive))
     if source.git is not None and not _REMOTE.match(source.git):
         source.git = str(_absolute(base, source.git))
 

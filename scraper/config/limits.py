@@ -16,3 +16,5 @@ class Limits(Struct, frozen=True):
     file_size: Count = 512 * 2**20
     file_count: Count = 1_000_000
     unpacked_size: Count = 32 * 2**30
+    # A crawl may find this many pages that are many links away from the main page. More mean endless links.
+    distant_pages: Count = 1000

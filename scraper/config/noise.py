@@ -12,13 +12,16 @@ from scraper.text import suggestion
 
 # Raise this whenever the same files would give other bytes in normalized/ or data/.
 # tests/sites/test_rules_version.py fails until it is raised.
-RULES_VERSION = 4
+RULES_VERSION = 5
 
 RULE_NAMES = (
     "project-version",
     "build-date",
     "generator-version",
     "line-endings",
+    "host-tags",
+    "host-emails",
+    "host-links",
     "line-numbers",
     "graph-frames",
     "index-rows",

@@ -63,18 +63,43 @@ def _repository_path(key: str, path: str) -> str:
     return path
 
 
+def _web_address(key: str, url: str) -> str:
+    """Return a source's URL, or raise a ValueError that names `key` if it is not a plain one of the web."""
+    url = re.sub("%7Brelease%7D", PLACEHOLDER, url.strip(), flags=re.IGNORECASE)
+    parts = urlsplit(url)
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+        raise ValueError(f"{key} must be a URL that starts with https:// or http://")
+    if parts.query or parts.fragment or PLACEHOLDER in parts.netloc:
+        raise ValueError(f"{key} can't have a query or a fragment, nor {PLACEHOLDER} in its host")
+    return url
+
+
 class SourceSettings(Struct):
-    """One entry of `sources`: a Gitiles URL, a git repository or a recording, with its login settings."""
+    """One entry of `sources`: a repository, a website, an archive, a folder or a recording."""
 
     gitiles: str | None = None
     git: str | None = None
     cassette: str | None = None
+    site: str | None = None
+    archive: str | None = None
+    folder: str | None = None
+    path: str | None = None
     token_env: str | None = None
     user: str | None = None
     cookies: str | None = None
 
     def __post_init__(self) -> None:
-        _one_of(self, "gitiles", "git", "cassette")
+        _one_of(self, "gitiles", "git", "cassette", "site", "archive", "folder")
+        if self.path is not None:
+            if self.archive is None and self.folder is None:
+                raise ValueError("path goes with archive or folder; a repository's is under `releases`")
+            self.path = _repository_path("path", self.path)
+        if self.site is not None:
+            self.site = _web_address("site", self.site).removesuffix("/index.html").rstrip("/") + "/"
+        if self.archive is not None and "://" in self.archive:
+            self.archive = _web_address("archive", self.archive)
+        if "" in (self.archive, self.folder) or "://" in (self.folder or ""):
+            raise ValueError("folder must be a local path, and archive a URL or a local path")
         if self.user and not self.token_env:
             raise ValueError("user needs token_env, the variable that holds the password")
         if self.token_env and not re.fullmatch(r"[A-Za-z_]\w*", self.token_env):
@@ -90,9 +115,19 @@ class SourceSettings(Struct):
                 raise ValueError("gitiles must be the repository's URL, up to '/+'; `init URL` works it out")
 
     @property
+    def observed(self) -> str | None:
+        """Return the URL or path of a source whose files no git hash vouches for, or else None."""
+        return self.site or self.archive or self.folder
+
+    @property
+    def url(self) -> str | None:
+        """Return the URL, with any login, of a source that is read over HTTP, or else None."""
+        return self.gitiles or self.site or (self.archive if "://" in (self.archive or "") else None)
+
+    @property
     def name(self) -> str:
         """Return the source's URL or path without credentials, as messages and manifests show it."""
-        return without_credentials(self.gitiles or self.git or self.cassette or "")
+        return without_credentials(self.gitiles or self.git or self.cassette or self.observed or "")
 
 
 class ReleaseRule(Struct):
@@ -106,19 +141,29 @@ class ReleaseRule(Struct):
     pattern: str = DEFAULT_PATTERN
 
     def __post_init__(self) -> None:
-        _one_of(self, "folder", "tag", "message", "tip")
+        if self.finds_releases:
+            _one_of(self, "folder", "tag", "message", "tip")
         self.path = _repository_path("path", self.path)
         if self.folder is not None:
             self.folder = _repository_path("folder", self.folder)
         if self.tip is not None and (problem := folder_name_problem(self.tip)):
             raise ValueError(f"tip {self.tip!r} can't name a release, as `tip: current` does: {problem}")
-        template = PLACEHOLDER if self.tip else self.folder or self.tag or self.message or ""
+        template = (
+            self.folder or self.tag or self.message or ""
+            if self.finds_releases and not self.tip
+            else PLACEHOLDER
+        )
         if PLACEHOLDER not in template:
             raise ValueError(f"{template!r} must hold {PLACEHOLDER}")
         try:
             template_pattern(template, self.pattern)
         except re.error as error:
             raise ValueError(f"pattern is no regular expression: {error.msg}") from error
+
+    @property
+    def finds_releases(self) -> bool:
+        """Return whether this is a rule for repositories. For other sources it may have just a `pattern`."""
+        return any(key is not None for key in (self.folder, self.tag, self.message, self.tip))
 
     @property
     def names(self) -> str:
@@ -171,7 +216,10 @@ class ProjectSettings(Struct):
     def __post_init__(self) -> None:
         if not self.sources and (self.releases or self.pins):
             raise ValueError("sources is missing or empty")
-        if self.sources and self.releases is None and not self.pins:
+        has_repository = any(source.gitiles or source.git for source in self.sources)
+        if has_repository and self.releases and not self.releases.finds_releases:
+            raise ValueError("releases: give exactly one of folder, tag, message, tip")
+        if has_repository and self.releases is None and not self.pins:
             raise ValueError('releases is missing, such as releases: {folder: "{release}"}')
         if self.current is not None and (problem := folder_name_problem(self.current)):
             raise ValueError(f"current {self.current!r} can't name a release: {problem}")
@@ -203,6 +251,13 @@ class HttpSettings(Struct, frozen=True):
     backoff: Annotated[float, Meta(ge=0, le=3600)] = 0.5
     max_retry_after: Seconds = 300
     deadline: Seconds | None = None
+    contact: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.contact is not None and not re.fullmatch(r"[ -'*-~]{1,200}", self.contact):
+            raise ValueError(
+                "contact must be an e-mail address or a URL, in ASCII and without round brackets"
+            )
 
 
 class Settings(Struct):

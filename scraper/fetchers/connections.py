@@ -11,18 +11,23 @@ import msgspec
 
 from scraper.config import HttpSettings, Limits, Project, SourceSettings
 from scraper.errors import UsageError
+from scraper.fetchers.finding.repository_source import RepositorySource
 from scraper.fetchers.gitiles.client import Gitiles
 from scraper.fetchers.http.policy import Http
 from scraper.fetchers.http.reply import Transport
+from scraper.fetchers.opening import Opening
 from scraper.fetchers.scheduler import RequestScheduler
-from scraper.fetchers.source import Source
+from scraper.fetchers.source import Repository, Source
+from scraper.store.layout import GIT_CLONES
 
 if TYPE_CHECKING:
+    from scraper.fetchers.credentials import Credentials
     from scraper.fetchers.http.cassette import Recording
+    from scraper.fetchers.observed.source import ObservedSource
 
 
 class Connections(ExitStack):
-    """Opens the repositories that one run reads from, and closes them on exit. Opening sends no request.
+    """Opens the sources that one run reads from, and closes them on exit. Opening sends no request.
 
     The caller sets `succeeded` once the run has gone well, which lets a new recording replace an old one. The
     imports are inside the methods, so that a run loads only the kinds of source that it uses.
@@ -38,66 +43,101 @@ class Connections(ExitStack):
         self.callback(self.scheduler.stop)
 
     def record_to(self, file: Path) -> None:
-        """Save the HTTP replies of every Gitiles repository opened after this call, to replay them later."""
+        """Save the HTTP replies of every source that is opened after this call, to replay them later."""
         from scraper.fetchers.http.cassette import Recording
 
         self._recording = recording = Recording(file)
         self.callback(lambda: recording.close(self.succeeded))
 
-    def configured(self, project: Project, git_clones: Path, gitiles_only: bool = False) -> list[Source]:
-        """Open the project's sources in their configured order.
+    def configured(self, opening: Opening, *, via: bool = False, is_recorded: bool = False) -> list[Source]:
+        """Open the project's sources in their configured order, and delete the clones of any others.
 
-        `git_clones` is the folder for the local clones of git sources. Clones of sources that are not in the
-        configuration are deleted from it. Raises UsageError if `gitiles_only` leaves no source.
+        With `via` only Gitiles is opened, and if the run `is_recorded` only what speaks HTTP. Raises
+        UsageError if that leaves no source.
         """
+        project, clones = opening.project, opening.work / GIT_CLONES
         check_has_sources(project)
         used = set(map(_clone_name, project.settings.sources))
-        for clone in git_clones.glob("[0-9a-f]" * 16):
+        for clone in clones.glob("[0-9a-f]" * 16):
             if clone.name not in used:
                 shutil.rmtree(clone, ignore_errors=True)
         sources: list[Source] = []
         for settings in project.settings.sources:
             if settings.gitiles:
-                sources.append(self.gitiles(settings))
+                sources.append(_with_releases(self.gitiles(settings), opening))
             elif settings.cassette:
-                sources += self.replayed(Path(settings.cassette))
-            elif not gitiles_only:
-                sources.append(self._git(settings, git_clones, project.settings.ref))
+                sources += self.replayed(Path(settings.cassette), opening)
+            elif via or (is_recorded and not settings.url):
+                continue
+            elif settings.git:
+                sources.append(_with_releases(self._git(settings, clones, project.settings.ref), opening))
+            else:
+                sources.append(
+                    self._observed(settings, opening, self.web(settings) if settings.url else None)
+                )
         if not sources:
-            raise UsageError(
-                f"--via and --record need a Gitiles source, and {project.name} has only git ones"
-            )
+            needed = "--via needs a Gitiles source" if via else "--record needs a Gitiles source or a website"
+            raise UsageError(f"{needed}, and {project.name} has only others")
         return sources
 
     def gitiles(self, settings: SourceSettings) -> Gitiles:
         """Open a live Gitiles repository, with the credentials that the user has for its host."""
         from scraper.fetchers.credentials import Credentials
-        from scraper.fetchers.http.network import Network
 
         credentials = Credentials(settings)
-        network = Network(self._settings, self.scheduler, credentials)
-        self.callback(network.close)
-        http = self._http(network.open, self._settings)
+        http = self._http(self._network(credentials, follows_redirects=True), self._settings)
         return Gitiles(settings.name, settings.name, http, self._limits, bool(credentials))
 
-    def replayed(self, file: Path, keep_names: bool = False) -> list[Source]:
-        """Open each repository that a file of recorded HTTP replies covers, to be read without a network.
+    def web(self, settings: SourceSettings) -> Http:
+        """Open the host of a website or an archive. A website's redirects are left to the caller to check."""
+        from scraper.fetchers.credentials import Credentials
+
+        if self._recording:
+            self._recording.describe_source(settings)
+        network = self._network(Credentials(settings), follows_redirects=not settings.site)
+        return self._http(network, self._settings, is_gitiles=False)
+
+    def replayed(self, file: Path, opening: Opening, keep_names: bool = False) -> list[Source]:
+        """Open each source that a file of recorded HTTP replies covers, to be read without a network.
 
         The sources are named after the file, or with `keep_names` after the recorded URLs.
         """
         from scraper.fetchers.http.cassette import Cassette
 
         cassette = Cassette(file, self.scheduler)
-        if not cassette.repositories():
-            raise UsageError(f"the cassette {file} holds no reply from Gitiles")
-        http = self._http(cassette.open, msgspec.structs.replace(self._settings, backoff=0))
+        if not cassette.repositories() and not cassette.websites:
+            raise UsageError(f"the cassette {file} holds no reply from Gitiles or a website")
+        settings, name = msgspec.structs.replace(self._settings, backoff=0), f"cassette:{file.name}"
+        http = self._http(cassette.open, settings)
         # `can_log_in` lets the replay retry under Gerrit's login prefix /a/, as the recorded run may have.
-        return [
-            Gitiles(url if keep_names else f"cassette:{file.name}", url, http, self._limits, can_log_in=True)
+        repositories = (
+            Gitiles(url if keep_names else name, url, http, self._limits, can_log_in=True)
             for url in cassette.repositories()
-        ]
+        )
+        sources: list[Source] = [_with_releases(repository, opening) for repository in repositories]
+        for website in cassette.websites:
+            if self._recording:
+                self._recording.describe_source(website)
+            http = self._http(cassette.open, settings, is_gitiles=False)
+            sources.append(source := self._observed(website, opening, http))
+            source.name = website.name if keep_names else name
+        return sources
 
-    def _git(self, settings: SourceSettings, clones: Path, ref: str) -> Source:
+    def _observed(self, settings: SourceSettings, opening: Opening, http: Http | None) -> "ObservedSource":
+        from scraper.fetchers.observed.sources import observed_source
+
+        source = observed_source(settings, opening, http)
+        self.callback(source.close)
+        return source
+
+    def _network(self, credentials: "Credentials", *, follows_redirects: bool) -> Transport:
+        from scraper.fetchers.http.network import Network
+
+        network = Network(self._settings, self.scheduler, credentials, follows_redirects=follows_redirects)
+        self.callback(network.close)
+        return network.open
+
+    def _git(self, settings: SourceSettings, clones: Path, ref: str) -> Repository:
         from scraper.fetchers.git.clone import LocalClone
         from scraper.fetchers.git.repository import GitRepository
 
@@ -105,11 +145,14 @@ class Connections(ExitStack):
         self.callback(clone.close)
         return GitRepository(settings.name, clone, ref, self._limits)
 
-    def _http(self, transport: Transport, settings: HttpSettings) -> Http:
-        recording = self._recording
-        return Http(
-            partial(recording.record_reply, transport) if recording else transport, settings, self.scheduler
-        )
+    def _http(self, transport: Transport, settings: HttpSettings, *, is_gitiles: bool = True) -> Http:
+        if self._recording:
+            transport = partial(self._recording.record_reply, transport, is_gitiles)
+        return Http(transport, settings, self.scheduler)
+
+
+def _with_releases(repository: Repository, opening: Opening) -> Source:
+    return RepositorySource(repository, opening.project.settings, opening.answers)
 
 
 def check_has_sources(project: Project) -> None:

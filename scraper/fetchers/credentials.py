@@ -27,11 +27,11 @@ class _Cookie(NamedTuple):
 
 
 class Credentials:
-    """The headers that log in to one Gitiles host. The object is false if the user has none for that host."""
+    """The headers that log in to one source's host. The object is false if the user has none for it."""
 
     def __init__(self, source: SourceSettings) -> None:
-        url = urlsplit(source.gitiles or "")
-        self._origin, host = origin_of(source.gitiles or ""), url.hostname or ""
+        url = urlsplit(source.url or "")
+        self._origin, host = origin_of(source.url or ""), url.hostname or ""
         token = next(iter(token_authorizations(source)), None)
         self._authorization = token or _from_url(url) or _from_netrc(host)
         self._cookies = _read_cookies(source.cookies, host)

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 from scraper.errors import MissingFilesError, UsageError
 from scraper.fetchers.finding.trees import Trees
 from scraper.fetchers.gitiles.plan import FILES_WORTH_AN_ARCHIVE
-from scraper.fetchers.source import Download, Location, Source
+from scraper.fetchers.source import Download, Location, Repository
 from scraper.gitobjects import FOLDER, SUBMODULE, Entry, blob_id
 
 Side = Literal["old", "new"]
@@ -38,7 +38,7 @@ class Selection:
     Like git, it enters only the folders that differ, so a small change to a huge tree is cheap.
     """
 
-    def __init__(self, source: Source, commits: dict[Side, str], path: str) -> None:
+    def __init__(self, source: Repository, commits: dict[Side, str], path: str) -> None:
         self._source = source
         self._parts: dict[Side, list[_Part]] = {"old": [], "new": []}
         self._walked = 0

@@ -1,25 +1,37 @@
-"""Defines `Source`, the interface through which a repository is read, and the records that it uses."""
+"""Defines `Source`, the interface through which releases are fetched, and the records that it uses.
+
+A source that is a git repository also has a `History`, and is read through a `Repository`.
+"""
 
 from collections.abc import Iterator
 from typing import Literal, NamedTuple, Protocol, get_args
 
+from scraper.errors import UsageError
 from scraper.gitobjects import Commit, Entry
-from scraper.model.release import BlameRegion
+from scraper.model.release import BlameRegion, Origin
 
 # The ways to download file contents from Gitiles. The option `--via` chooses one.
 Route = Literal["archive", "raw", "diff", "blame", "page"]
 ROUTES: tuple[Route, ...] = get_args(Route)
 
 
-class Folder(NamedTuple):
-    """The direct entries of a git tree, by name, which have been checked to hash to the tree's `id`.
+class NoFolderError(UsageError):
+    """The source lists a release, or may have it, but has no files where the release should be."""
 
-    `odd_modes` has the true mode of each entry that git stores with an old one, such as `100664`.
+
+class Offer(NamedTuple):
+    """A release that a source says it has. Nothing in it has been checked against a hash yet.
+
+    In a repository, the release is the folder `path` at `revision`, which is a ref or a commit id. `anchor`
+    is the id of a commit, tag or tree that contains the folder, and `below` is the folder's path within that
+    object. These two fix the release's content, so they serve as a cache key. In any other source, `revision`
+    is the release's name.
     """
 
-    id: str
-    entries: dict[str, Entry]
-    odd_modes: dict[str, str]
+    revision: str
+    path: str = ""
+    anchor: str = ""
+    below: str = ""
 
 
 class TreeListing(NamedTuple):
@@ -33,7 +45,10 @@ class TreeListing(NamedTuple):
 
 
 class Location(NamedTuple):
-    """A folder in a commit, with a tree id that has been checked against the commit's id."""
+    """A folder in a commit, with a tree id that has been checked against the commit's id.
+
+    In a source without history, `commit` is empty and `tree` was computed from the files that were seen.
+    """
 
     commit: str
     path: str
@@ -42,18 +57,6 @@ class Location(NamedTuple):
     def path_of(self, file: str) -> str:
         """Return the path from the repository's root of a file in this folder."""
         return f"{self.path}/{file}" if self.path else file
-
-
-class LogEntry(NamedTuple):
-    """One commit in a log, as the source reports it."""
-
-    id: str
-    parents: list[str]
-    message: str
-
-    @property
-    def subject(self) -> str:
-        return self.message.lstrip().partition("\n")[0][:300]
 
 
 class Destination(Protocol):
@@ -96,8 +99,31 @@ class Download(NamedTuple):
     via: Route | None
 
 
-class Source(Protocol):
-    """A repository that releases are fetched from.
+class Folder(NamedTuple):
+    """The direct entries of a git tree, by name, which have been checked to hash to the tree's `id`.
+
+    `odd_modes` has the true mode of each entry that git stores with an old one, such as `100664`.
+    """
+
+    id: str
+    entries: dict[str, Entry]
+    odd_modes: dict[str, str]
+
+
+class LogEntry(NamedTuple):
+    """One commit in a log, as the source reports it."""
+
+    id: str
+    parents: list[str]
+    message: str
+
+    @property
+    def subject(self) -> str:
+        return self.message.lstrip().partition("\n")[0][:300]
+
+
+class Repository(Protocol):
+    """Reads a git repository, from Gitiles or with git.
 
     A `revision` argument is a full ref name or an object id, and a `commit` is a full commit id.
     """
@@ -144,3 +170,67 @@ class Source(Protocol):
 
     def blame(self, commit: str, path: str, shown_as: str) -> list[BlameRegion]:
         """Return which commit last changed each line of a file, with `shown_as` as the file's path."""
+
+
+class History(Protocol):
+    """What only a source with git's history can tell."""
+
+    @property
+    def repository(self) -> Repository:
+        """Return the reader of its commits, trees and blame."""
+
+    @property
+    def tip(self) -> str | None:
+        """Return the branch's newest commit, or None if releases are not on a branch or it is absent."""
+
+    def under_rolling(self, location: Location) -> Location | None:
+        """Find a commit at which the folder that upstream overwrites with each release held this release."""
+
+
+class Source(Protocol):
+    """A place that releases are fetched from: a repository, a website, archives or folders.
+
+    The files of a source that has a `history` are proved against git's hashes. Those of any other are only
+    observed.
+    """
+
+    @property
+    def name(self) -> str:
+        """Return the URL or the path, without credentials."""
+
+    @property
+    def history(self) -> History | None: ...
+
+    @property
+    def left_out(self) -> str | None:
+        """Return a message on the releases that were missed because the source hides them, or None."""
+
+    def offers(self, with_history: bool) -> dict[str, Offer]:
+        """Return the releases by name, oldest first. `with_history` adds those in past commits."""
+
+    def is_merely_unlisted(self, release: str) -> bool:
+        """Return whether `offers` may lack this release though nobody withdrew it."""
+
+    def why_empty(self) -> str:
+        """Return the reason why `offers` has no release, for an error message."""
+
+    def find(self, release: str) -> Offer | None:
+        """Return the named release, or None if the source does not have it."""
+
+    def date_of(self, offer: Offer) -> str | None:
+        """Return when a release was published, or None if the source does not tell that cheaply."""
+
+    def known_tree(self, offer: Offer, stored: Origin) -> str | None:
+        """Return a release's tree id if little or no asking tells it. `stored` describes the copy on disk."""
+
+    def locate(self, offer: Offer) -> Location:
+        """Return where a release is, with its tree id. Raises NoFolderError if it is not there."""
+
+    def origin_of(self, location: Location) -> Origin:
+        """Return what a manifest records of where a located release came from."""
+
+    def listing(self, location: Location) -> TreeListing:
+        """Return the files of a located release."""
+
+    def deliver(self, download: Download) -> None:
+        """Give `download.into` every file that it still lacks, or raise if some file can't be had."""

@@ -9,6 +9,8 @@ from scraper.errors import LimitError, UnreadableError
 from scraper.formats.streams import CHUNK, as_file
 from scraper.gitobjects import EXECUTABLE, FILE, SYMLINK
 
+HARD_LINK = "hard link"  # This is the mode of a member whose `content` is the name of an earlier one.
+
 
 class TarMember(NamedTuple):
     """A file or link from a tar archive. `mode` is a git mode, and the `content` of a link is its target."""
@@ -47,7 +49,11 @@ class _ForwardFile:
 
 
 def tar_members(
-    chunks: Iterable[bytes], is_wanted: Callable[[str], bool], limits: Limits
+    chunks: Iterable[bytes],
+    is_wanted: Callable[[str], bool],
+    limits: Limits,
+    *,
+    with_hard_links: bool = False,
 ) -> Iterator[TarMember]:
     """Yield each regular file and symbolic link of a tar archive whose name `is_wanted` accepts."""
     file = _ForwardFile(chunks, max(limits.file_size, CHUNK))
@@ -57,6 +63,10 @@ def tar_members(
                 archive.members.clear()  # type: ignore[attr-defined]  # It would keep every header.
                 if member.issym() and is_wanted(member.name):
                     yield TarMember(member.name, SYMLINK, member.linkname.encode(errors="surrogateescape"))
+                elif member.islnk() and with_hard_links:
+                    yield TarMember(member.name, HARD_LINK, member.linkname.encode(errors="surrogateescape"))
+                elif member.issparse():
+                    raise tarfile.ReadError("it holds a sparse file")
                 elif member.isreg() and is_wanted(member.name):
                     if member.size > limits.file_size:
                         raise LimitError(member.name, "file_size", limits.file_size)

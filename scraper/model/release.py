@@ -6,8 +6,8 @@ from msgspec import Struct
 
 from scraper.gitobjects import Entry
 
-Proof = Literal["verified", "prefix", "unverified", "partial", "mismatch"]
-PROOFS_BEST_FIRST: tuple[Proof, ...] = ("verified", "prefix", "unverified", "partial", "mismatch")
+Proof = Literal["verified", "prefix", "observed", "unverified", "partial", "mismatch"]
+PROOFS_BEST_FIRST: tuple[Proof, ...] = ("verified", "prefix", "observed", "unverified", "partial", "mismatch")
 PROOF_RANK = {proof: rank for rank, proof in enumerate(PROOFS_BEST_FIRST)}
 UNSOUND: tuple[Proof, ...] = ("partial", "mismatch")
 
@@ -17,7 +17,8 @@ class FileRecord(Struct, frozen=True, omit_defaults=True, gc=False):
 
     - `path` is the file's path in `files/`, and `size` is its length in bytes.
     - `blob` is git's id of the content, and `mode` is git's mode as octal text.
-    - `proof` says how far the content was checked against git's id. In a complete release it is `verified`.
+    - `proof` says how far the content was checked against git's id. In a complete release it is `verified`,
+      or `observed` if the source is no repository and so has no ids.
     - `target` is where a symbolic link points.
 
     For a submodule, `blob` is its commit and `size` is 0.
@@ -58,6 +59,7 @@ class Origin(Struct, frozen=True, omit_defaults=True):
     tree: str | None = None
     date: str | None = None
     odd_modes: dict[str, str] | None = None
+    dead_links: dict[str, str] | None = None
 
 
 class Manifest(Struct, frozen=True, kw_only=True):
@@ -67,7 +69,9 @@ class Manifest(Struct, frozen=True, kw_only=True):
     - `source` is the repository that served the release, and `commit` and `path` say where the release is in
       it. `tree` is git's id of that folder. These are null for a partial release that holds recovered files,
       or files of several trees.
-    - `date` is when `commit` was committed, in ISO 8601.
+    - `date` is when `commit` was committed, in ISO 8601. A release from a website, an archive or a folder has
+      no `commit`. Its `tree` is computed from its files, and its `date` is when it was last modified.
+    - `dead_links` is null unless the release was crawled. It says why each linked path could not be had.
     - `odd_modes` has, by path, what `tree` holds beyond `files`: folders without files, and unusual modes
       such as 040000 or 100664. It is usually null.
     - `complete` is false for a partial release, which has only some of the files.
@@ -92,6 +96,7 @@ class Manifest(Struct, frozen=True, kw_only=True):
     path: str | None
     tree: str | None
     odd_modes: dict[str, str] | None = None
+    dead_links: dict[str, str] | None = None
     complete: bool
     derived: Derivation | None
     derived_size: int | None = None
@@ -103,7 +108,9 @@ class Manifest(Struct, frozen=True, kw_only=True):
     @property
     def origin(self) -> Origin:
         """Return the fields that say where the release came from."""
-        return Origin(self.source, self.commit, self.path, self.tree, self.date, self.odd_modes)
+        return Origin(
+            self.source, self.commit, self.path, self.tree, self.date, self.odd_modes, self.dead_links
+        )
 
 
 class IndexedRelease(Struct, frozen=True, omit_defaults=True):

@@ -5,8 +5,7 @@ from collections.abc import Collection, Iterable
 
 from scraper.errors import SourceError
 from scraper.fetchers.faults import FinalError, HistoryRefusedError
-from scraper.fetchers.finding.catalog import Catalog
-from scraper.fetchers.source import Location
+from scraper.fetchers.source import History, Location, Source
 from scraper.fetchers.threads import in_threads
 from scraper.gitobjects import EMPTY_BLOB, SUBMODULE, SYMLINK, Entry
 from scraper.model.release import BlameRegion
@@ -21,7 +20,7 @@ log = logging.getLogger(__name__)
 def release_blame(
     request: Request,
     release: str,
-    catalog: Catalog,
+    source: Source,
     location: Location,
     previous: Release | None,
     wanted: list[Entry],
@@ -33,20 +32,24 @@ def release_blame(
     some files. The blame of `previous`, the copy being replaced, is reused where it is still valid. If the
     server refuses to show blame, only the reused rows are returned.
     """
+    if not source.history:
+        if request.blame_globs:
+            log.warning("%s: it has no blame, since %s is no repository", release, source.name)
+        return [], set()
     before = previous.manifest if previous else None
     same = before if before and before.tree == location.tree else None
     globs = {*request.blame_globs, *(before.blame if before else ())}
     known = blame_of_unchanged(previous, [*kept, *(wanted if same and not request.record else ())])
     try:
-        return _regions(request, catalog, location, wanted, globs, known), globs
+        return _regions(request, source.history, location, wanted, globs, known), globs
     except HistoryRefusedError as error:
-        log.warning("%s: its blame is left out. %s: %s", release, catalog.source.name, error)
+        log.warning("%s: its blame is left out. %s: %s", release, source.name, error)
         return known, set(same.blame if same else ())
 
 
 def _regions(
     request: Request,
-    catalog: Catalog,
+    history: History,
     location: Location,
     entries: Iterable[Entry],
     globs: Collection[str],
@@ -65,17 +68,17 @@ def _regions(
     paths = sorted(matched - {region.path for region in known})
     if not paths:
         return known
-    followed = catalog.under_rolling(location) or location
+    followed = history.under_rolling(location) or location
     if followed.path != (request.project.settings.rolling or followed.path):
         log.warning("the rolling folder never held %s, so its blame is that of its own folder", location.path)
 
     def regions_of(path: str) -> list[BlameRegion]:
         try:
-            return catalog.source.blame(followed.commit, followed.path_of(path), path)
+            return history.repository.blame(followed.commit, followed.path_of(path), path)
         except (FinalError, HistoryRefusedError):
             raise
         except SourceError as error:
             raise SourceError(f"no blame for {path}: {error}") from error
 
-    answers = in_threads(regions_of, paths, catalog.source.connections)
+    answers = in_threads(regions_of, paths, history.repository.connections)
     return known + [region for _, answer in answers for region in answer.result()]

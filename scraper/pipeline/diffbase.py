@@ -5,8 +5,7 @@ from pathlib import Path
 
 from scraper.errors import SourceError
 from scraper.fetchers.faults import FinalError
-from scraper.fetchers.finding.catalog import Catalog
-from scraper.fetchers.source import Location
+from scraper.fetchers.source import History, Location
 from scraper.store.layout import Slot, nearest_slot
 from scraper.store.on_disk import summaries
 from scraper.store.published import Release, open_if_readable
@@ -25,9 +24,9 @@ class DiffBase:
     requests.
     """
 
-    def __init__(self, slot: Slot, catalog: Catalog, location: Location) -> None:
+    def __init__(self, slot: Slot, history: History | None, location: Location) -> None:
         self._slot = slot
-        self._catalog = catalog
+        self._history = history
         self._location = location
 
     @cached_property
@@ -49,9 +48,10 @@ class DiffBase:
         if base and base.commit and base.path is not None and base.tree and base.tree != self._location.tree:
             if base.path == self._location.path:
                 return base.commit, self._location
+            assert self._history  # Only a repository asks for a diff.
             try:
-                new = self._catalog.under_rolling(self._location)
-                old = new and self._catalog.under_rolling(Location(base.commit, base.path, base.tree))
+                new = self._history.under_rolling(self._location)
+                old = new and self._history.under_rolling(Location(base.commit, base.path, base.tree))
                 if old and new:
                     return old.commit, new
             except FinalError:

@@ -1,17 +1,19 @@
 """Runs `fetch` for one project: takes the lock, opens the sources, fetches, and hands over the result."""
 
+import tempfile
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from scraper.errors import ScraperError
 from scraper.fetchers.connections import Connections, check_has_sources
+from scraper.fetchers.opening import Opening
 from scraper.pipeline.choose.failover import Failover
 from scraper.pipeline.request import Request
 from scraper.pipeline.results import FetchedRelease, FetchResult
 from scraper.pipeline.run import Run
 from scraper.store.cache import Cache
-from scraper.store.layout import GIT_CLONES, Slot, cache_file, work_folder
+from scraper.store.layout import Slot, cache_file, work_folder
 from scraper.store.locked import Store, locked
 
 # The cache holds this many of the sources' answers from earlier runs.
@@ -54,7 +56,7 @@ def fetching(request: Request) -> Iterator[tuple[FetchResult, list[ScraperError]
 
 @contextmanager
 def open_sources(request: Request) -> Iterator[tuple[Connections, Failover]]:
-    """Open a fetch's repositories, and yield their connections and a `Failover` that tries them in order.
+    """Open a fetch's sources, and yield their connections and a `Failover` that tries them in order.
 
     The caller must hold the project's lock.
     """
@@ -62,15 +64,19 @@ def open_sources(request: Request) -> Iterator[tuple[Connections, Failover]]:
     # Recording and replaying use no saved answers. A recording must hold every reply that its replay needs,
     # and replayed answers must not be saved as those of the live source.
     answers = Cache(None if record or replay else cache_file(project.folder, "answers"))
-    with closing(answers), Connections(project.http, project.limits) as connections:
+    with ExitStack() as stack, closing(answers), Connections(project.http, project.limits) as connections:
         if record:
             connections.record_to(Path(record))
+        # Recording and replaying must not depend on what an earlier run downloaded either.
+        work = work_folder(project.folder)
+        if record or replay:
+            work = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        opening = Opening(project, answers, work, request.releases)
         if replay:
-            sources = connections.replayed(Path(replay), keep_names=True)
+            sources = connections.replayed(Path(replay), opening, keep_names=True)
         else:
-            clones = work_folder(project.folder) / GIT_CLONES
-            sources = connections.configured(project, clones, gitiles_only=bool(request.via or record))
-        yield connections, Failover(project, sources, answers)
+            sources = connections.configured(opening, via=bool(request.via), is_recorded=bool(record))
+        yield connections, Failover(project, sources)
         if connections.succeeded:
             answers.save(_MOST_ANSWERS)
 

@@ -28,25 +28,23 @@ def watch_sources(
     meanwhile.
     """
     state = store.state
-    names = [catalog.source.name for catalog in failover.catalogs]
-    for position, (name, catalog) in enumerate(zip(names, failover.catalogs, strict=True)):
-        source = state.sources.setdefault(name, SourceState())
-        if catalog in failover.down:
-            source.runs_missed += 1
-            source.is_taken_over |= any(later in published_from for later in names[position + 1 :])
-            is_missed = source.runs_missed >= _MISSED_RUNS or _is_ahead(store, failover, name, position)
-            if is_missed and not source.is_taken_over and not has_failed:
-                last = source.last_answered or "never"
-                notice = (
-                    f"{name} is down (last answered: {last}), and may have news: {failover.down[catalog]}"
-                )
+    names = [source.name for source in failover.sources]
+    for position, (name, source) in enumerate(zip(names, failover.sources, strict=True)):
+        known = state.sources.setdefault(name, SourceState())
+        if source in failover.down:
+            known.runs_missed += 1
+            known.is_taken_over |= any(later in published_from for later in names[position + 1 :])
+            is_missed = known.runs_missed >= _MISSED_RUNS or _is_ahead(store, failover, name, position)
+            if is_missed and not known.is_taken_over and not has_failed:
+                last = known.last_answered or "never"
+                notice = f"{name} is down (last answered: {last}), and may have news: {failover.down[source]}"
                 state.notify_once(f"down {name}", name, notice)
-        elif catalog in failover.answered:
-            source.last_answered = now()
-            source.runs_missed, source.is_taken_over = 0, False
+        elif source in failover.answered:
+            known.last_answered = now()
+            known.runs_missed, known.is_taken_over = 0, False
             state.notify_once(f"down {name}", None)
-            if catalog.history_refusal:
-                state.notify_once(f"history {name}", name, f"{name}: {catalog.history_refusal}")
+            if source.left_out:
+                state.notify_once(f"history {name}", name, f"{name}: {source.left_out}")
     for name in state.sources.keys() - {*names, *(source.name for source in project.settings.sources)}:
         del state.sources[name]
 

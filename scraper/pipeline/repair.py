@@ -5,8 +5,7 @@ from contextlib import suppress
 
 from scraper.config import Project
 from scraper.errors import IncompleteError
-from scraper.fetchers.finding.catalog import Catalog, NoFolderError
-from scraper.fetchers.finding.finders import Offer
+from scraper.fetchers.source import NoFolderError, Offer, Source
 from scraper.pipeline.choose.failover import Failover, NoSuchReleaseError
 from scraper.pipeline.rebuild import rebuild
 from scraper.pipeline.request import Request
@@ -39,19 +38,22 @@ def repair(
     if not slot.complete and not (only and origin.tree):
         raise IncompleteError("it holds captures, which no source can mend; recover them again")
 
-    def find(catalog: Catalog, name: str) -> Offer | None:
+    def find(source: Source, name: str) -> Offer | None:
         """Find the damaged release's exact content at its original commit, or else where it is today."""
-        offers = [catalog.find(name)]
-        if origin.commit and origin.path is not None and catalog.source.commit(origin.commit):
+        if bool(source.history) != bool(origin.commit) and origin.source:
+            return None  # The files would get another proof than they had.
+        offers = [source.find(name)]
+        history = source.history
+        if origin.commit and origin.path is not None and history and history.repository.commit(origin.commit):
             offers.insert(0, Offer(origin.commit, origin.path, origin.commit, origin.path))
         for offer in filter(None, offers):
             with suppress(NoFolderError):
-                if catalog.locate(offer).tree == origin.tree:
+                if source.locate(offer).tree == origin.tree:
                     return offer
         return None
 
-    def restore(catalog: Catalog, offer: Offer) -> None:
-        transfer(request, store, catalog, slot, catalog.locate(offer), release, origin=sound)
+    def restore(source: Source, offer: Offer) -> None:
+        transfer(request, store, source, slot, source.locate(offer), release, origin=sound)
 
     try:
         sources().serve(slot.release, restore, find=find)

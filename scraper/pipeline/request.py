@@ -60,7 +60,8 @@ class Request(NamedTuple):
         """
         if self.record or (self.only and self.via) or manifest.tree is None:
             return False
-        return set(self.only) <= set(manifest.only) and self.blame_globs <= set(manifest.blame)
+        has_blame = manifest.commit is None or self.blame_globs <= set(manifest.blame)
+        return set(self.only) <= set(manifest.only) and has_blame
 
     def needs_deriving(self, manifest: Manifest) -> bool:
         """Return whether a stored release's normalized files and extracted data must be made, or made again.

@@ -14,7 +14,8 @@ class FetchedRelease(Struct, kw_only=True):
     """The outcome of fetching one release.
 
     `routes` counts its files by how they were obtained, such as `archive` or `local`. `unproved` counts the
-    files that were recovered from saved pages or diffs and not checked against a full git hash.
+    files that were not checked against a full git hash: those from a website, an archive or a folder, and
+    some that were recovered from saved pages or diffs.
     """
 
     release: str

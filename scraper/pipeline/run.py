@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from scraper.config.noise import derivation
 from scraper.errors import ScraperError, UsageError, local_faults
-from scraper.fetchers.finding.catalog import NoFolderError
+from scraper.fetchers.source import NoFolderError
 from scraper.pipeline.choose.failover import Failover
 from scraper.pipeline.choose.keeping import remove_surplus
 from scraper.pipeline.choose.withdrawals import Withdrawals
@@ -157,8 +157,8 @@ class Run:
         """Return the releases in `offered` that are no newer than the latest release on disk."""
         latest, dates = self._store.latest or "", {}
         if latest not in offered and are_commit_ids(offered):
-            catalog, offers = next(pair for pair in self._failover.listings.items() if offered[-1] in pair[1])
-            dates[offered[-1]] = catalog.date_of(offers[offered[-1]])
+            source, offers = next(pair for pair in self._failover.listings.items() if offered[-1] in pair[1])
+            dates[offered[-1]] = source.date_of(offers[offered[-1]])
         ordered = self._state.in_order([*offered, latest], dates)
         return [release for release in ordered[: ordered.index(latest) + 1] if release in offered]
 

@@ -1,13 +1,14 @@
-"""Fetches one release from one repository: lists its files, reuses or downloads each, and stores them."""
+"""Fetches one release from one source: lists its files, reuses or downloads each, and stores them."""
 
 import logging
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from scraper.doxygen.noise.stamps import stated_version
 from scraper.errors import UsageError
-from scraper.fetchers.finding.catalog import Catalog
-from scraper.fetchers.source import Download, Location
+from scraper.fetchers.source import Download, Location, Source
 from scraper.gitobjects import Entry
 from scraper.model.release import FileRecord, Origin, Proof
 from scraper.pipeline.blame import release_blame
@@ -48,7 +49,7 @@ class _Contents(NamedTuple):
 def transfer(
     request: Request,
     store: Store,
-    catalog: Catalog,
+    source: Source,
     slot: Slot,
     location: Location,
     previous: Release | None,
@@ -63,29 +64,27 @@ def transfer(
     are new, `announce` is called with the finished release before it is moved into place, and returns the
     change summary and the message to queue for the user.
     """
-    source = catalog.source
-    listing, odd_modes = source.listing(*location)
+    listing, odd_modes = source.listing(location)
     contents = _contents(request, slot, previous, listing, location.tree)
-    date = source.read_commit(location.commit).date
-    origin = (
-        Origin()
-        if contents.from_elsewhere
-        else origin or Origin(source.name, *location, date, odd_modes or None)
-    )
+    own = replace(source.origin_of(location), odd_modes=odd_modes or None)
+    origin = Origin() if contents.from_elsewhere else origin or own
+    proofs: dict[str, Proof] = {} if source.history else {entry.path: "observed" for entry in contents.wanted}
     kept = [file.entry for file in contents.kept]
     with building(request, slot, previous, [*contents.wanted, *kept]) as build:
-        stage, base = build.stage, DiffBase(slot, catalog, location)
+        stage, base = build.stage, DiffBase(slot, source.history, location)
         _take_from_disk(request, build, base, contents.kept)
         if stage.missing:
             source.deliver(Download(location, stage, base, len(listing), slot.complete, request.via))
-        blame, globs = release_blame(
-            request, slot.release, catalog, location, previous, contents.wanted, kept
-        )
+        blame, globs = release_blame(request, slot.release, source, location, previous, contents.wanted, kept)
         if previous and _is_all_there(request, previous, location.tree, contents, globs):
             build.abandon()
             return release_result(slot, "unchanged", previous.manifest, stage.routes, source.name)
         staged = build.seal(
-            origin, blame=blame, blame_globs=globs, only=contents.only, proofs=contents.from_elsewhere
+            origin,
+            blame=blame,
+            blame_globs=globs,
+            only=contents.only,
+            proofs=proofs | contents.from_elsewhere,
         )
     store.publish(slot, staged, announce(staged) if announce and contents.is_new else None)
     _check_stated_version(slot, stage.records)

@@ -1,14 +1,18 @@
 """Downloads what a URL names into a temporary folder, for the commands that work on folders."""
 
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from scraper.config import Project
-from scraper.errors import LimitError, SourceError, UnreadableError
+from scraper.config import Project, SourceSettings
+from scraper.errors import LimitError, SourceError, UnreadableError, UsageError
+from scraper.formats.archives import ARCHIVE_ENDING
+from scraper.formats.streams import capped
 from scraper.gitobjects import SUBMODULE
 from scraper.recover.found import Finding, Found, MissingFile
+from scraper.sites.archives import unpacked_site
 from scraper.sites.scratch import ScratchFiles
 from scraper.text import printable
 from scraper.url_secrets import with_login
@@ -19,15 +23,36 @@ if TYPE_CHECKING:
 
 
 def download(url: str, project: Project, scratch: Path, *, diffs_too: bool = False) -> ScratchFiles:
-    """Download the file or folder that a URL names.
+    """Download the file or folder that a Gitiles URL names, or the site in an archive at any URL.
 
     A folder's files have their paths within that folder. All others have their paths in the repository.
     With `diffs_too` the URL may also name a diff or a commit, and the new versions of its files are fetched.
     """
+    if "/+" not in url and ARCHIVE_ENDING.search(url):
+        return _archive(url, project, scratch)
     with _opened(url, project) as resolved:
         if resolved.kind == "diff" and not diffs_too:
             raise UnreadableError("it is a diff or a commit; a commit's whole tree is /+/REVISION/")
         return _side(printable(url), resolved, "new", project, scratch)
+
+
+def _archive(url: str, project: Project, scratch: Path) -> ScratchFiles:
+    from scraper.fetchers.connections import Connections
+    from scraper.fetchers.http.reply import Reply
+
+    def read(reply: Reply) -> ScratchFiles:
+        with tempfile.TemporaryFile(dir=scratch) as file:
+            file.writelines(capped(reply.chunks(), "the archive", project.limits, "unpacked_size"))
+            return unpacked_site(file, printable(url), project.limits, scratch)
+
+    try:
+        settings = SourceSettings(archive=with_login(url))
+        with Connections(project.http, project.limits) as connections:
+            return connections.web(settings).get(url, read)
+    except ValueError as error:
+        raise UsageError(f"{url}: {error}") from error
+    except SourceError as error:
+        raise SourceError(f"{url}: {error}") from error
 
 
 def download_diff(url: str, project: Project, scratch: Path) -> tuple[ScratchFiles, ScratchFiles]:

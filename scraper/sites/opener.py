@@ -1,8 +1,8 @@
-"""Opens a fetched release, a folder or a folder of a git revision as a `Site`. None is written to."""
+"""Opens a fetched release, a folder, an archive or a git revision as a `Site`. None is written to."""
 
 import os
 import tempfile
-from collections.abc import Container, Iterator
+from collections.abc import Collection, Container, Iterator
 from concurrent.futures import Executor
 from contextlib import ExitStack, closing
 from functools import cached_property
@@ -14,6 +14,7 @@ from scraper.errors import UsageError
 from scraper.fetchers.git.checkout import Checkout, split_revision
 from scraper.gitobjects import EXECUTABLE, FILE, SYMLINK, blob_id
 from scraper.model.release import UNSOUND
+from scraper.sites.archives import is_archive_file, unpacked_file
 from scraper.sites.scratch import ScratchFiles
 from scraper.sites.site import Entries, Site
 from scraper.store.folder_handle import FolderHandle
@@ -53,7 +54,7 @@ class SiteOpener(ExitStack):
         return Path(self.enter_context(tempfile.TemporaryDirectory(prefix="gitiles-scraper-")))
 
     def find(self, given: PathLike, project: Project) -> Found:
-        """Return the fetched release, the path or the files of a revision that a user means.
+        """Return the fetched release, the path, or the files of an archive or a revision that a user means.
 
         A `str` is tried as a release's name, as a path, and as `REV:PATH` in the current git repository. A
         path to a release's folder gives that release. Raises `UsageError` if it is none of these.
@@ -65,7 +66,7 @@ class SiteOpener(ExitStack):
         if (path / MANIFEST).is_file() and (path / CHECKSUMS).is_file() and (path / FILES).is_dir():
             return Release(path)
         if given and path.exists():
-            return path
+            return unpacked_file(path, project.limits, self.scratch) if is_archive_file(path) else path
         if isinstance(given, str) and (parts := split_revision(given)):
             return self._committed(given, *parts)
         fetched = some_of([slot.label for slot in slots]) or "none"
@@ -117,7 +118,7 @@ class SiteOpener(ExitStack):
             # The workers read by path, so they may have seen both versions.
             if release.handle.was_replaced():
                 return self.release(Release(release.folder))
-        site.complete = manifest.complete
+        site.complete, site.is_crawled = manifest.complete, manifest.dead_links is not None
         reason = f"{name} has no sound copy of the file"
         site.unreadable = {file.path: reason for file in manifest.files if file.proof in UNSOUND}
         return site
@@ -142,6 +143,16 @@ class SiteOpener(ExitStack):
         site = self._derived(files.name, files.folder, files.entries, files.targets, pieces=files.pieces)
         site.unreadable, site.excerpt, site.pieces = dict(files.missing), excerpt, files.pieces
         return site
+
+    def without(self, site: Site, paths: Collection[str]) -> Site:
+        """Open a site again as if it lacked these files."""
+        entries = [entry for entry in site.entries if entry[0] not in paths]
+        if any(path in site.pages or path.endswith((".map", ".svg")) for path in paths):
+            smaller = self._derived(site.name, site.root, entries, site.targets, site.exact)
+        else:
+            smaller = Site(site.name, entries, site.targets, site.exact, site.derived)
+        smaller.complete, smaller.unreadable = site.complete, site.unreadable
+        return smaller
 
     def _derived(
         self,

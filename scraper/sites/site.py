@@ -8,6 +8,7 @@ import msgspec
 
 from scraper.doxygen.excerpts import is_excerpt
 from scraper.doxygen.listings import code_of
+from scraper.doxygen.noise.hosts import has_host_links, with_own_links
 from scraper.doxygen.noise.placement import Placement
 from scraper.grouping import grouped
 from scraper.model.graphs import Graph
@@ -70,14 +71,16 @@ class Site:
         )
         # A partial release is not complete, and may lack any file.
         self.complete = True
+        # A crawl gets only the files that something leads to.
+        self.is_crawled = False
         # One side of a raw diff is an excerpt: it lacks just the files that are the same on both sides.
         self.excerpt = False
         # Of these files, which are no pages, only the lines that a raw diff shows are known.
         self.pieces: set[str] = set()
         # This says, by path, why a file's content can't be relied on.
         self.unreadable: dict[str, str] = {}
-        self._entries, self._targets = entries, targets
-        self._exact, self._derived = exact, derived
+        self.entries, self.targets = entries, targets
+        self.exact, self.derived = exact, derived
 
     @cached_property
     def symbols(self) -> list[Member]:
@@ -121,9 +124,9 @@ class Site:
         """Return every file of the site, by its path in `files/`."""
         places = {row.path: (row.normalized, row.rule) for row in self._rows("sources", Placement)}
         files = {}
-        for path, mode, blob in self._entries:
+        for path, mode, blob in self.entries:
             place, rule = places.get(path, (path, None))
-            digest = self._derived.hashes.get(f"{NORMALIZED}/{place}", blob)
+            digest = self.derived.hashes.get(f"{NORMALIZED}/{place}", blob)
             files[path] = RawFile(blob, mode, place, digest, rule)
         return files
 
@@ -138,13 +141,13 @@ class Site:
 
     def read(self, path: str) -> bytes:
         """Return the content of the file at this path in `files/`, without noise such as build dates."""
-        if self.is_doxygen and path not in self._targets:
-            return self._derived.read(f"{NORMALIZED}/{self.raw_files[path].place}")
+        if self.is_doxygen and path not in self.targets:
+            return self.derived.read(f"{NORMALIZED}/{self.raw_files[path].place}")
         return self.read_raw(path)
 
     def read_raw(self, path: str) -> bytes:
         """Return a file's exact bytes, or a link's target as one line."""
-        return self._targets[path] + b"\n" if path in self._targets else self._exact.read(path)
+        return self.targets[path] + b"\n" if path in self.targets else self.exact.read(path)
 
     def read_page(self, path: str) -> Page | None:
         """Parse what a page declares, describes and lists. Return None for a file that is no page.
@@ -153,7 +156,17 @@ class Site:
         """
         from scraper.doxygen.parser import read_page  # The parser is slow to import.
 
-        return read_page(path, self.read_raw(path), whole=False)
+        content = self.read_raw(path)
+        if has_host_links(content):
+            content = with_own_links(path, content, self._find_in_any_case)
+        return read_page(path, content, whole=False)
+
+    def _find_in_any_case(self, path: str) -> str | None:
+        return path if path in self.raw_files else self._by_lower_case.get(path.lower())
+
+    @cached_property
+    def _by_lower_case(self) -> dict[str, str]:
+        return {path.lower(): path for path in sorted(self.raw_files)}
 
     def read_code(self, file: SourceFile) -> bytes:
         """Return the text of a source file that has a listing. Doxygen leaves its comments out of that."""
@@ -163,13 +176,13 @@ class Site:
     def page_source(self, path: str) -> PageSource:
         """Return what another process needs to read a page's cleaned copy in `normalized/`."""
         place = f"{NORMALIZED}/{self.raw_files[path].place}"
-        folder = CheckedFolder(self._derived.handle, {place: self.raw_files[path].digest})
+        folder = CheckedFolder(self.derived.handle, {place: self.raw_files[path].digest})
         return PageSource(path, self.pages[path].kind, partial(folder.read, place))
 
     def dataset(self, name: str) -> bytes:
         """Return the lines of `data/NAME.jsonl`, or nothing if the site has no such dataset."""
         path = f"{DATA}/{name}.jsonl"
-        return self._derived.read(path) if path in self._derived.hashes else b""
+        return self.derived.read(path) if path in self.derived.hashes else b""
 
     def _rows(self, name: str, kind: type[T]) -> list[T]:
         return msgspec.json.Decoder(kind).decode_lines(self.dataset(name))

@@ -19,8 +19,9 @@ STAGE = "stage"
 READY = "ready"
 RETIRED = "retired"
 GIT_CLONES = "git"
+DOWNLOADS = "downloads"
 CACHE = "cache"
-WORK_FOLDERS = frozenset({STAGE, READY, RETIRED, GIT_CLONES, CACHE})
+WORK_FOLDERS = frozenset({STAGE, READY, RETIRED, GIT_CLONES, DOWNLOADS, CACHE})
 DERIVED = f"{CACHE}/derived"
 _PARTIAL = "partial"
 

@@ -11,7 +11,7 @@ import msgspec
 
 from scraper.errors import LockedError, UsageError
 from scraper.model.release import IndexedRelease, Origin
-from scraper.store import layout
+from scraper.store import disk, layout
 from scraper.store.index import indexed_releases, read_index, write_index
 from scraper.store.layout import Slot
 from scraper.store.on_disk import is_release_folder, summaries
@@ -80,6 +80,7 @@ class Store:
     def remove(self, slot: Slot) -> None:
         """Remove a release. Its files stay in `.work/` for a while, so that current readers can finish."""
         retire(slot.folder, self.project)
+        disk.remove(slot.work(layout.DOWNLOADS))
         del self.releases[slot]
 
     def forget_absent(self) -> None:

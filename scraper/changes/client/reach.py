@@ -303,11 +303,10 @@ class Reach:
         use, specifiers = self.uses[self._scopes.key_of(owner)], member.declaration.specifiers
         if owner.kind == "enum" or not use:
             return False
-        if ability := self._client.sides.old_abilities.ability_of(member):
-            if ability != "made without arguments" or self.may_make_without_arguments(
-                self._scopes.key_of(owner)
-            ):
-                return True
+        ability = self._client.sides.old_abilities.ability_of(member)
+        is_default = ability == "made without arguments"
+        if ability and (not is_default or self.may_make_without_arguments(self._scopes.key_of(owner))):
+            return True
         if use < (Use.HELD if member.access == "public" else Use.DERIVED):
             return False
         if member.is_constructor or "constructors" in specifiers:

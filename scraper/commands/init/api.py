@@ -1,4 +1,4 @@
-"""Implements `init`, which writes a commented configuration, filled in from a Gitiles URL if one is given."""
+"""Implements `init`, which writes a commented configuration, filled in from a URL if one is given."""
 
 import json
 import os
@@ -8,17 +8,21 @@ import tempfile
 import textwrap
 from pathlib import Path
 from typing import Literal
-from urllib.parse import unquote
+from urllib.parse import unquote, urlsplit
 
 from msgspec import Struct
 
 from scraper.commands.init.add_project import with_project
 from scraper.commands.init.guess import guess_project
+from scraper.commands.init.website import archive_template, site_template
 from scraper.config import PathLike, shipped_config
 from scraper.config.settings import Settings
 from scraper.config.yamlfile import read_yaml
-from scraper.errors import UsageError, local_faults
-from scraper.release_names import folder_name_problem
+from scraper.doxygen.filenames import has_page_ending
+from scraper.errors import SourceError, UsageError, local_faults
+from scraper.formats.addresses import is_url
+from scraper.formats.archives import ARCHIVE_ENDING
+from scraper.release_names import PLACEHOLDER, folder_name_problem
 from scraper.store import disk
 from scraper.url_secrets import with_login
 
@@ -41,6 +45,21 @@ _ENTRY = """\
   {rolling:29} # the folder whose history blame and diffs follow
   blame: []                     # globs, as with --blame
 """
+# These parts of a URL say nothing of which project it is.
+_PLAIN_WORDS = (
+    "",
+    "www",
+    "v",
+    "en",
+    "doc",
+    "docs",
+    "api",
+    "html",
+    "doxygen",
+    "releases",
+    "download",
+    "latest",
+)
 
 
 class InitResult(Struct, kw_only=True):
@@ -67,14 +86,16 @@ def init(
 ) -> InitResult:
     """Write a commented configuration to the file `config`, by default `./config.yaml`.
 
-    With the `url` of any Gitiles page, the configuration has a project for that repository, named `project`.
-    If the file exists, that project is added to it, unless `force` replaces the file. Without a URL, the
-    shipped configuration is copied, with `project` as its default. `output` is the output folder to set.
+    With the `url` of any page of Gitiles or of a website, or of an archive, the configuration has a project
+    for it, named `project`. If the file exists, that project is added to it, unless `force` replaces the
+    file. Without a URL, the shipped configuration is copied, with `project` as its default. `output` is the
+    output folder to set.
 
     Returns an `InitResult` with the file's path and the project's name.
 
-    Raises `UsageError` if the file exists and can't be added to, or if the URL is not that of a Gitiles
-    repository, and `LocalError` if the file can't be written. A server that is down causes only a warning.
+    Raises `UsageError` if the file exists and can't be added to, or if the URL is none of those, and
+    `LocalError` if the file can't be written. A Gitiles that is down causes only a warning, and a website
+    `SourceError`.
 
     >>> result = scraper.init(config="mine.yaml", project="demo")
     >>> result.project, result.added
@@ -128,11 +149,50 @@ def _from_shipped(project: str | None, output: str) -> str:
 
 
 def _from_url(url: str, project: str | None) -> tuple[str, str]:
-    """Return the name and the YAML entry of a project for the repository at this URL."""
-    repository, guess = guess_project(with_login(url))
-    name = project or re.sub(r"[^\w.-]", "-", unquote(repository.rpartition("/")[2]).removesuffix(".git"))
+    """Return the name and the YAML entry of a project for the repository, site or archive at this URL."""
+    if is_url(url) and (archive := archive_template(url)):
+        return _from_template("archive", archive, project)
+    is_page = "/+" not in url and has_page_ending(url)
+    try:
+        if not is_page:
+            return _from_gitiles(url, project)
+    except UsageError as error:
+        if "/+" in url or not is_url(url):
+            raise
+        try:
+            return _from_template("site", site_template(with_login(url)), project)
+        except (UsageError, SourceError) as other:
+            raise UsageError(f"{error}\n  Nor is it a website: {other}") from error
+    return _from_template("site", site_template(with_login(url)), project)
+
+
+def _from_template(kind: str, template: str, project: str | None) -> tuple[str, str]:
+    """Return the name and the entry of a project whose source of this kind has the URL `template`."""
+    parts = urlsplit(ARCHIVE_ENDING.sub("", template.partition(PLACEHOLDER)[0]))
+    words = [*(parts.hostname or "").split(".")[::-1], *unquote(parts.path).split("/")]
+    names = (re.sub(r"[^\w.-]", "-", word).removesuffix("-v").strip("-_.") for word in reversed(words))
+    name = _project_name(
+        project or next((each for each in names if each.lower() not in _PLAIN_WORDS), "docs")
+    )
+    remark = (
+        "each release in its own place" if PLACEHOLDER in template else "each version that it states is kept"
+    )
+    entry = f"{_quoted(name)}:\n  sources:\n    - {kind}: {_quoted(template)}    # {remark}\n"
+    return name, entry + f"  url: {_quoted(template)}    # where reports link to\n" * (
+        kind == "site" and PLACEHOLDER in template
+    )
+
+
+def _project_name(name: str) -> str:
     if problem := folder_name_problem(name):
         raise UsageError(f"{name!r} can't name a project: {problem}; choose a name with --project")
+    return name
+
+
+def _from_gitiles(url: str, project: str | None) -> tuple[str, str]:
+    repository, guess = guess_project(with_login(url))
+    last = unquote(repository.rpartition("/")[2]).removesuffix(".git")
+    name = _project_name(project or re.sub(r"[^\w.-]", "-", last))
     return name, _ENTRY.format(
         name=_quoted(name),
         url=_quoted(repository),

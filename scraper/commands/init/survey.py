@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from scraper.fetchers.source import Source
+from scraper.doxygen.roots import DOXYGENS_OWN
+from scraper.fetchers.source import Repository
 from scraper.gitobjects import FOLDER, Entry
 
 _MOST_FOLDERS = 12
@@ -21,7 +22,7 @@ class Survey:
     If `source` is None, as when the server does not answer, every folder counts as empty.
     """
 
-    def __init__(self, source: Source | None, revision: str) -> None:
+    def __init__(self, source: Repository | None, revision: str) -> None:
         self.has_no_source = source is None
         self._source = source
         self._revision = revision
@@ -64,7 +65,7 @@ class Survey:
         return site
 
     def _is_doxygens(self, path: str) -> bool:
-        return not {"doxygen.css", "dynsections.js", "annotated.html"}.isdisjoint(self._entries(path) or ())
+        return not DOXYGENS_OWN.isdisjoint(self._entries(path) or ())
 
     def _entries(self, path: str) -> dict[str, Entry] | None:
         if path not in self._listed:

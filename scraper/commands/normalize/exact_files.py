@@ -22,6 +22,7 @@ from scraper.recover.found import ArchivedReply, Finding, Found, MissingFile
 from scraper.recover.inputs import InMemory, chunks_in, read_settings
 from scraper.recover.kinds import html_page, text_diff_page, text_page
 from scraper.recover.read import recognised
+from scraper.sites.archives import is_archive_file, unpacked_file
 from scraper.sites.downloads import download
 from scraper.store.user_files import STANDARD_INPUT, files_and_links, read_input
 from scraper.store.user_folder import UserFolder
@@ -58,6 +59,9 @@ def exact_files(name: str, project: Project, base: PathLike | None) -> Iterator[
         if is_url(name):
             downloaded = download(name, project, work, diffs_too=True)
             work, unrecovered = downloaded.folder, downloaded.missing
+        elif name != STANDARD_INPUT and is_archive_file(Path(name)):
+            unpacked = unpacked_file(Path(name), project.limits, work)
+            work, unrecovered = unpacked.folder, unpacked.missing
         elif is_folder:
             for path in set(paths).difference(captures):
                 (work / path).parent.mkdir(parents=True, exist_ok=True)

@@ -13,6 +13,7 @@ from scraper.doxygen.graphs import dot, maps, svg
 from scraper.doxygen.graphs.kinds import graph_kind
 from scraper.doxygen.marks import has_doxygen_markup, is_doxygen_page, starts_like_page
 from scraper.doxygen.noise import stamps
+from scraper.doxygen.noise.hosts import without_host_additions
 from scraper.doxygen.noise.page_rules import normalize_page
 from scraper.errors import UnreadableError
 from scraper.model.graphs import Graph
@@ -110,7 +111,7 @@ def _by_rules(kind: Format, path: str, content: bytes, disabled: tuple[str, ...]
     if "line-endings" not in disabled and _is_doxygens_text(kind, path, content):
         content = _with_unix_line_endings(content)
     if kind == "page":
-        return Normalized(normalize_page(content, disabled))
+        return Normalized(normalize_page(without_host_additions(content, disabled), disabled))
     if kind == "map":
         image_map = maps.read_map(content)
         ids = maps.node_ids(image_map)

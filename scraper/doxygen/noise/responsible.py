@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from scraper.config.noise import RULE_NAMES, NoiseSettings
+from scraper.doxygen.noise.hosts import has_host_links
 from scraper.doxygen.noise.normalize import normalize_file
 from scraper.doxygen.noise.numbered import linked_stems
 
@@ -19,6 +20,8 @@ def responsible_rule(path: str, old: bytes, new: bytes, settings: NoiseSettings)
         return normalize_file(path, old, under).content != normalize_file(path, new, under).content
 
     if differ(settings):  # Then the rule is one that needs the whole site.
+        if has_host_links(old) or has_host_links(new):
+            return "host-links"
         return "numbered-files" if linked_stems(path, new) else "anonymous-names"
     return next((rule for rule, without in _fewer_rules(settings) if differ(without)), RULE_NAMES[0])
 

@@ -5,6 +5,7 @@ import re
 from scraper.doxygen.excerpts import is_excerpt
 from scraper.doxygen.filenames import has_page_ending, is_generators_own
 from scraper.doxygen.marks import generator_version, is_doxygen_page, is_page_with_own_ending
+from scraper.doxygen.noise.hosts import without_host_additions
 from scraper.doxygen.parser.blocks import DescriptionWriter
 from scraper.doxygen.parser.contents import contents_of, read_contents
 from scraper.doxygen.parser.excerpt import read_excerpt
@@ -47,6 +48,7 @@ def markup_to_read(path: str, content: bytes, *, whole: bool = False) -> bytes |
         return content
     if not _is_readable(path, content):
         return None
+    content = without_host_additions(content)
     return content if whole else essentials(content)
 
 
@@ -70,18 +72,26 @@ def _is_readable(path: str, content: bytes) -> bool:
     if is_generators_own(path) or not (has_page_ending(path) or is_page_with_own_ending(path, content)):
         return False
     if not is_doxygen_page(content):
-        if not _BODY_TEXT.search(content) and _is_doxygens_name(path):
+        if not _BODY_TEXT.search(content) and is_doxygens_name(path):
             raise UnreadableError("it is cut short" if content.strip() else "it is empty")
         return False
-    if stem_of(path) != _LINKS_ONLY and _is_cut(content):
+    if is_cut_page(path, content):
         raise UnreadableError("it is cut short")
     if b"\0" in content:
         raise UnreadableError("it is damaged: it holds NUL bytes")
     return True
 
 
-def _is_doxygens_name(path: str) -> bool:
+def is_doxygens_name(path: str) -> bool:
+    """Tell whether only Doxygen would give a page this name."""
     return subject_by_name(path).kind != "prose" or _SHORT_NAME.match(stem_of(path)) is not None
+
+
+def is_cut_page(path: str, content: bytes) -> bool:
+    """Tell whether one of Doxygen's pages breaks off before its end."""
+    if stem_of(path) == _LINKS_ONLY or is_generators_own(path):
+        return b"</html>" not in content[-4096:] and "search/" in path
+    return _is_cut(content)
 
 
 def _is_cut(content: bytes) -> bool:

@@ -10,12 +10,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import tee
-from typing import NamedTuple
 
 from scraper.config import ReleaseRule
 from scraper.fetchers.faults import HistoryRefusedError
 from scraper.fetchers.finding.trees import Trees
-from scraper.fetchers.source import LogEntry
+from scraper.fetchers.source import LogEntry, Offer
 from scraper.gitobjects import is_object_id
 from scraper.release_names import are_commit_ids, folder_name_problem, template_pattern
 from scraper.store.cache import Cache
@@ -27,20 +26,6 @@ HISTORY_DEPTH = 100
 
 # A commit id or a tree id for each release, by the release's name.
 IdsByRelease = dict[str, str]
-
-
-class Offer(NamedTuple):
-    """A release that a source says it has. Nothing in it has been checked against a hash yet.
-
-    The release is the folder `path` at `revision`, which is a ref or a commit id. `anchor` is the id of a
-    commit, tag or tree that contains the folder, and `below` is the folder's path within that object. These
-    two fix the release's content, so they serve as a cache key.
-    """
-
-    revision: str
-    path: str
-    anchor: str
-    below: str
 
 
 def release_date(offer: Offer, trees: Trees, cache: Cache, *, by_path: bool = False) -> str | None:

@@ -7,8 +7,9 @@ from itertools import islice
 
 from scraper.config import ReleaseRule
 from scraper.fetchers.faults import BadReplyError, HistoryRefusedError, NotRecordedError
-from scraper.fetchers.finding.finders import HISTORY_DEPTH, Finder, IdsByRelease, Offer
+from scraper.fetchers.finding.finders import HISTORY_DEPTH, Finder, IdsByRelease
 from scraper.fetchers.finding.trees import Trees
+from scraper.fetchers.source import Offer
 from scraper.gitobjects import FOLDER, is_object_id
 from scraper.release_names import PLACEHOLDER, are_commit_ids
 from scraper.store.cache import Cache

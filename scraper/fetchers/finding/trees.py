@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from scraper.fetchers.faults import BadReplyError
-from scraper.fetchers.source import Folder, Location, Source
+from scraper.fetchers.source import Folder, Location, Repository
 from scraper.gitobjects import FOLDER, Entry
 
 
@@ -13,7 +13,7 @@ class Trees:
     It remembers the listings and the branch's tip, so a run sees the branch at one commit even if it moves.
     """
 
-    def __init__(self, source: Source, ref: str) -> None:
+    def __init__(self, source: Repository, ref: str) -> None:
         self.source = source
         self.ref = ref
         self._folders: dict[str, Folder] = {}

@@ -1,4 +1,4 @@
-"""Implements `Source` with git, through a local clone that holds as little of the repository as possible."""
+"""Implements `Repository` with git, through a local clone that holds as little as possible."""
 
 import re
 from collections import Counter
@@ -29,7 +29,7 @@ _LONGEST_ROW = 300
 
 
 class GitRepository:
-    """A `Source` that reads a repository with git. `ref` is the full name of the project's branch."""
+    """A `Repository` that reads a repository with git. `ref` is the full name of the project's branch."""
 
     # git fetches blobs into the clone during a blame, and the clone allows one writer at a time.
     connections = 1

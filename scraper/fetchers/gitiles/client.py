@@ -1,4 +1,4 @@
-"""Implements `Source` for Gitiles: reads refs, commits, trees, logs and blame, and starts downloads."""
+"""Implements `Repository` for Gitiles: reads refs, commits, trees, logs and blame, and starts downloads."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -23,7 +23,7 @@ _MOST_COMMITS = 50
 
 
 class Gitiles:
-    """A `Source` that reads one repository on a Gitiles server.
+    """A `Repository` that reads one repository on a Gitiles server.
 
     With `can_log_in`, a request that needs a login is repeated under Gerrit's prefix `/a/`.
     """

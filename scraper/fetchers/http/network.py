@@ -5,7 +5,7 @@ import logging
 import os
 import socket
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from http.client import HTTPResponse
 from typing import Any
@@ -44,14 +44,23 @@ class _Session(requests.Session):
 
 
 class Network:
-    """Sends GET requests over the network, with the user's credentials for one repository."""
+    """Sends GET requests over the network, with the user's credentials for one source."""
 
-    def __init__(self, settings: HttpSettings, scheduler: RequestScheduler, credentials: Credentials) -> None:
+    def __init__(
+        self,
+        settings: HttpSettings,
+        scheduler: RequestScheduler,
+        credentials: Credentials,
+        *,
+        follows_redirects: bool,
+    ) -> None:
+        self._follows_redirects = follows_redirects
         self._settings = settings
         self._scheduler = scheduler
         self._credentials = credentials
         self._session = _Session()
-        self._session.headers.update({"User-Agent": USER_AGENT, "Accept-Encoding": "gzip"})
+        agent = f"{USER_AGENT} ({settings.contact})" if settings.contact else USER_AGENT
+        self._session.headers.update({"User-Agent": agent, "Accept-Encoding": "gzip"})
         for scheme in ("http://", "https://"):
             self._session.mount(scheme, WatchingAdapter(settings, scheduler))
 
@@ -59,13 +68,13 @@ class Network:
         self._session.close()
 
     @contextmanager
-    def open(self, url: str) -> Iterator[Reply]:
-        """Request a URL, follow its redirects, and yield the last reply, whose body is read on demand."""
+    def open(self, url: str, headers: Mapping[str, str]) -> Iterator[Reply]:
+        """Request a URL, follow its redirects if asked, and yield the reply, whose body is read on demand."""
         for _ in range(_MOST_REDIRECTS):
-            with self._send(url) as response:
-                if not response.is_redirect:
-                    headers = {name.lower(): value for name, value in response.headers.items()}
-                    yield Reply(url, response.status_code, headers, self._body(response))
+            with self._send(url, headers) as response:
+                if not (response.is_redirect and self._follows_redirects):
+                    received = {name.lower(): value for name, value in response.headers.items()}
+                    yield Reply(url, response.status_code, received, self._body(response))
                     return
                 try:
                     url = urljoin(url, response.headers["Location"])
@@ -73,7 +82,7 @@ class Network:
                     raise RefusedError("it redirects to something that is no URL") from error
         raise RefusedError("it redirects without end")
 
-    def _send(self, url: str) -> requests.Response:
+    def _send(self, url: str, headers: Mapping[str, str]) -> requests.Response:
         """Send one request as soon as the rate limit allows, without following a redirect."""
         self._scheduler.wait_turn(urlsplit(url).netloc)
         self._scheduler.count(requests=1)
@@ -82,6 +91,7 @@ class Network:
         try:
             return self._session.get(
                 url,
+                headers=headers,
                 auth=self._log_in,
                 stream=True,
                 timeout=(min(timeout, _CONNECT_SECONDS), timeout),

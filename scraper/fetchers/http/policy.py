@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Container, Mapping
 from email.utils import mktime_tz, parsedate_tz
 from typing import TypeVar
 from urllib.parse import urlsplit
@@ -30,11 +30,19 @@ class Http:
     def __init__(self, transport: Transport, settings: HttpSettings, scheduler: RequestScheduler) -> None:
         self._transport = transport
         self.settings = settings
-        self._scheduler = scheduler
+        self.scheduler = scheduler
         self._has_answered = False
 
-    def get(self, url: str, read: Callable[[Reply], T], most: int | None = None) -> T:
-        """Request a URL, and return the result of calling `read` on the reply. Any status but 200 raises.
+    def get(
+        self,
+        url: str,
+        read: Callable[[Reply], T],
+        most: int | None = None,
+        *,
+        headers: Mapping[str, str] | None = None,
+        statuses: Container[int] = (200,),
+    ) -> T:
+        """Request a URL, and return the result of calling `read` on the reply. Other `statuses` raise.
 
         `read` runs within the attempt, so the request is also repeated if the body is cut off or `read`
         raises UnreadableError. `most` lowers the number of attempts, for callers that have another way to the
@@ -50,16 +58,20 @@ class Http:
             return attempts if isinstance(error, faults.FinalError) else min(attempts, most or attempts)
 
         try:
-            return self._scheduler.retry(lambda: self._attempt(url, read), attempts_for)
+            return self.scheduler.retry(
+                lambda: self._attempt(url, read, headers or {}, statuses), attempts_for
+            )
         except UnreadableError as error:
             raise faults.BadReplyError(str(error)) from error
 
-    def _attempt(self, url: str, read: Callable[[Reply], T]) -> T:
-        with self._transport(url) as reply:
+    def _attempt(
+        self, url: str, read: Callable[[Reply], T], headers: Mapping[str, str], statuses: Container[int]
+    ) -> T:
+        with self._transport(url, headers) as reply:
             self._has_answered = True
-            if reply.status != 200:
+            if reply.status not in statuses:
                 raise self._refusal(reply)
-            self._scheduler.note_success(urlsplit(reply.url).netloc)
+            self.scheduler.note_success(urlsplit(reply.url).netloc)
             return read(reply)
 
     def _refusal(self, reply: Reply) -> Exception:
@@ -68,7 +80,7 @@ class Http:
         message = f"HTTP {reply.status} {code}".strip()
         raise_if_blocked(reply)
         if reply.status == 401:
-            return faults.LoginError(f"{message}: the repository is private or mistyped; {LOGIN_HINT}")
+            return faults.LoginError(f"{message}: it is private or mistyped; {LOGIN_HINT}")
         if reply.status == 403:
             return faults.ForbiddenError(message)
         if reply.status in (404, 410):
@@ -77,8 +89,8 @@ class Http:
             return faults.RefusedError(message)
         host, wait = urlsplit(reply.url).netloc, retry_after(reply.headers.get("retry-after", ""))
         if reply.status == 429:
-            return self._scheduler.note_throttling(host, message, wait)
-        return self._scheduler.note_pause(host, message, wait) or faults.TransientError(message)
+            return self.scheduler.note_throttling(host, message, wait)
+        return self.scheduler.note_pause(host, message, wait) or faults.TransientError(message)
 
 
 def retry_after(header: str) -> float:
@@ -101,5 +113,6 @@ def raise_if_blocked(reply: Reply, page: bytes | None = None) -> None:
     wall, path = wall_in(page), urlsplit(reply.url).path
     if wall == "a bot wall" or "cf-mitigated" in reply.headers:
         raise FinalError("it answers with a bot wall; ask its operators for access, or use a git source")
-    if wall or ("/+" not in path and _LOGIN_PATH.search(path) and not is_gitiles_page(page)):
+    is_at_login = "/+" not in path and _LOGIN_PATH.search(path) and reply.status < 500 and reply.status != 429
+    if wall or (is_at_login and not is_gitiles_page(page)):
         raise LoginError(f"it answers with a login page; {LOGIN_HINT}")

@@ -1,6 +1,6 @@
 """Defines an HTTP reply, in the same form whether it comes from the network or from a recording."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager
 from typing import NamedTuple
 
@@ -37,5 +37,5 @@ class Reply(NamedTuple):
         return start
 
 
-# A transport takes a URL, sends one GET request, follows its redirects and yields the reply.
-Transport = Callable[[str], AbstractContextManager[Reply]]
+# A transport takes a URL and further headers, sends one GET request and yields the reply.
+Transport = Callable[[str, Mapping[str, str]], AbstractContextManager[Reply]]

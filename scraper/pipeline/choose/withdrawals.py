@@ -6,12 +6,13 @@ having had it, or after having moved past its commit. It counts as restored only
 again, or one that is further ahead has it.
 """
 
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 
 from scraper.config import Project
 from scraper.errors import SourceError
-from scraper.fetchers.finding.catalog import Catalog
+from scraper.fetchers.source import Source
 from scraper.model.release import Origin
 from scraper.pipeline.choose.failover import Failover
 from scraper.pipeline.choose.precedence import is_later, supersedes
@@ -33,7 +34,9 @@ class Withdrawals:
         self._listings = failover.listings
         self._rule = project.settings.releases
         # The answers are cached, since many releases may raise the same question about two commits.
-        self._is_ancestor = cache(lambda catalog, old, new: catalog.source.is_ancestor(old, new))
+        self._is_ancestor: Callable[[Source, str, str], bool | None] = cache(
+            lambda source, old, new: source.history.repository.is_ancestor(old, new)
+        )
 
     def review(self, on_disk: list[str]) -> None:
         """Record which releases upstream has deleted or restored, and which releases each repository lists.
@@ -51,31 +54,31 @@ class Withdrawals:
                 if self._offering(release):
                     judged.add(release)
         known = self._state.known_names() | judged
-        for catalog, offers in self._listings.items():
-            compared = known.intersection([*judged, *self._compared(catalog)]).difference(offers)
-            source = self._state.sources.setdefault(catalog.source.name, SourceState())
-            source.offers, source.compared = list(offers), sorted(compared)
+        for source, offers in self._listings.items():
+            compared = known.intersection([*judged, *self._compared(source)]).difference(offers)
+            saved = self._state.sources.setdefault(source.name, SourceState())
+            saved.offers, saved.compared = list(offers), sorted(compared)
 
-    def note_if_departed(self, release: str, catalog: Catalog) -> None:
+    def note_if_departed(self, release: str, source: Source) -> None:
         """Mark a release as deleted upstream, without telling the user, if only past commits have it."""
-        if catalog in self._listings and not self._offering(release):
-            self._state.release(release).withdrawn = self._tip(catalog)
+        if source in self._listings and not self._offering(release):
+            self._state.release(release).withdrawn = self._tip(source)
 
     def _review(self, release: str) -> str | None:
         """Record whether upstream has deleted or restored a release, and return a message if that is new."""
         known = self._state.release(release)
         if known.withdrawn:
-            for catalog in self._offering(release):
-                is_own = catalog.source.name == known.withdrawn.source
-                has_changed = list(self._listings[catalog]) != self._offered_before(catalog)
+            for source in self._offering(release):
+                is_own = source.name == known.withdrawn.source
+                has_changed = list(self._listings[source]) != self._offered_before(source)
                 if is_own or (
-                    has_changed and self._offers_again(catalog, release, known.withdrawn, known.abandoned)
+                    has_changed and self._offers_again(source, release, known.withdrawn, known.abandoned)
                 ):
                     known.withdrawn = None
-                    return f"{release} is offered again by {catalog.source.name}"
+                    return f"{release} is offered again by {source.name}"
             return None
         dropped_by = next(
-            (catalog for catalog in list(self._listings) if self._has_withdrawn(catalog, release)), None
+            (source for source in list(self._listings) if self._has_withdrawn(source, release)), None
         )
         if dropped_by is None:
             return None
@@ -87,83 +90,85 @@ class Withdrawals:
             and not self._is_ancestor(dropped_by, last_seen.commit, tip.commit)
         )
         abandoned = last_seen if is_rewritten else known.abandoned
-        if any(self._offers_again(catalog, release, tip, abandoned) for catalog in self._offering(release)):
+        if any(self._offers_again(source, release, tip, abandoned) for source in self._offering(release)):
             return None
         known.withdrawn, known.abandoned = tip, abandoned
-        return f"{release} was withdrawn from {dropped_by.source.name}; its folder is kept"
+        return f"{release} was withdrawn from {dropped_by.name}; its folder is kept"
 
-    def _has_withdrawn(self, catalog: Catalog, release: str) -> bool:
+    def _has_withdrawn(self, source: Source, release: str) -> bool:
         """Return whether a source lacks a release because it was removed, and not because the source lags."""
-        source, origin, offers = catalog.source, self._state.release(release).origin, self._listings[catalog]
+        origin, offers = self._state.release(release).origin, self._listings[source]
         # A source that offers nothing has been emptied or moved, which says nothing of any one release.
-        if not offers or release in offers or self._is_merely_unlisted(catalog, release):
+        if not offers or release in offers or self._is_merely_unlisted(source, release):
             return False
         offering = self._offering(release)
+        if not source.history:  # It may hold releases that it never lists, and can't show that it is ahead.
+            return release in self._offered_before(source) and (source.name == origin.source or not offering)
         if source.name == origin.source and not offering:
             return True
-        if release in self._offered_before(catalog):
-            tip = None if source.name == origin.source else self._tip(catalog).commit
-            return tip is None or is_later(source, tip, origin)
+        if release in self._offered_before(source):
+            tip = None if source.name == origin.source else self._tip(source).commit
+            return tip is None or is_later(source.history.repository, tip, origin)
         if offering:
             is_new = any(release not in self._offered_before(other) for other in offering)
-            is_worth_asking = is_new or release not in self._compared(catalog)
+            is_worth_asking = is_new or release not in self._compared(source)
         else:
             is_worth_asking = release == self._latest and self._failover.has_asked_all()
         if not is_worth_asking:
             return False
-        now, last_seen = self._tip(catalog), self._last_seen(release)
+        now, last_seen = self._tip(source), self._last_seen(release)
         if not now.commit or not last_seen.commit:
             return False
         # Comparing dates first avoids most ancestry checks, for which git may fetch the whole history.
         if offering and (now.date or "") < (last_seen.date or ""):
             return False
-        if self._is_ancestor(catalog, last_seen.commit, now.commit):
+        if self._is_ancestor(source, last_seen.commit, now.commit):
             return True
         # Two sources need not share their commits. Then only this source's own history can tell.
-        return bool(offering and self._rule and self._rule.folder and catalog.find(release))
+        return bool(offering and self._rule and self._rule.folder and source.find(release))
 
-    def _is_merely_unlisted(self, catalog: Catalog, release: str) -> bool:
+    def _is_merely_unlisted(self, source: Source, release: str) -> bool:
         """Return whether a repository is expected not to list a release, though nobody retracted the release.
 
         A site that is deployed as a single commit drops each release when the next one comes. And if releases
         are found by commit message, a server that hides its log can't list the older ones.
         """
-        offers = self._listings[catalog]
+        offers = self._listings[source]
         if not are_commit_ids([release, *offers]):
-            return bool(self._rule and self._rule.message and catalog.history_refusal)
+            return source.is_merely_unlisted(release)
         if release != self._latest:
             return True
-        date = catalog.date_of(next(reversed(offers.values())))
+        date = source.date_of(next(reversed(offers.values())))
         return date is None or date >= (self._state.release(release).origin.date or "")
 
     def _offers_again(
-        self, catalog: Catalog, release: str, withdrawal: Origin, abandoned: Origin | None
+        self, source: Source, release: str, withdrawal: Origin, abandoned: Origin | None
     ) -> bool:
         """Return whether a repository has a deleted release because it was restored, and not because it lags.
 
         `withdrawal` is the commit at which the release was seen to be gone. `abandoned` is a commit of the
         release that a force-push dropped, if any.
         """
-        tip = self._tip(catalog).commit
-        if tip is None or withdrawal.commit is None:
-            return release not in self._offered_before(catalog)
-        return supersedes(catalog.source, tip, withdrawal, abandoned)
+        tip = self._tip(source).commit
+        if tip is None or withdrawal.commit is None or not source.history:
+            return release not in self._offered_before(source)
+        return supersedes(source.history.repository, tip, withdrawal, abandoned)
 
-    def _offering(self, release: str) -> list[Catalog]:
+    def _offering(self, release: str) -> list[Source]:
         """Return the repositories that have a release, among those whose releases this run has listed."""
-        return [catalog for catalog, offers in self._listings.items() if release in offers]
+        return [source for source, offers in self._listings.items() if release in offers]
 
-    def _offered_before(self, catalog: Catalog) -> list[str]:
+    def _offered_before(self, source: Source) -> list[str]:
         """Return the releases that a repository had when its list was last recorded for later runs."""
-        return self._state.sources.get(catalog.source.name, SourceState()).offers
+        return self._state.sources.get(source.name, SourceState()).offers
 
-    def _compared(self, catalog: Catalog) -> list[str]:
+    def _compared(self, source: Source) -> list[str]:
         """Return the releases missing from a repository for which an earlier run already checked why.
 
         The result is empty if the repository's list of releases has changed since.
         """
-        before = self._state.sources.get(catalog.source.name, SourceState())
-        return before.compared if before.offers == list(self._listings[catalog]) else []
+        before = self._state.sources.get(source.name, SourceState())
+        return before.compared if before.offers == list(self._listings[source]) else []
 
     def _last_seen(self, release: str) -> Origin:
         """Return a commit that had the release: the one it was fetched from, or else a branch's newest.
@@ -173,11 +178,9 @@ class Withdrawals:
         origin, offering = self._state.release(release).origin, self._offering(release)
         return self._tip(offering[0]) if offering and not origin.commit else origin
 
-    def _tip(self, catalog: Catalog) -> Origin:
-        """Return the commit and date that a repository's branch is at.
-
-        Both are None if releases are found by tag, since tags are added and removed without a commit.
-        """
-        commit = catalog.tip if self._rule and not self._rule.tag else None
-        date = catalog.source.read_commit(commit).date if commit else None
-        return Origin(catalog.source.name, commit, date=date)
+    def _tip(self, source: Source) -> Origin:
+        """Return the commit and date that a source's branch is at. Both are None if it has no such branch."""
+        history = source.history
+        commit = history.tip if history else None
+        date = history.repository.read_commit(commit).date if history and commit else None
+        return Origin(source.name, commit, date=date)

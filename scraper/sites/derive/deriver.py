@@ -88,6 +88,7 @@ class Deriver:
         self._pages: list[str] = []
         self._sources: list[str] = []
         self._placed_late: set[str] = set()
+        self._needing_site: dict[str, str] = {}
 
     def add(self, path: str, blob: str) -> None:
         """Queue a regular file to be cleaned and parsed. It must be at `path`, with the git hash `blob`."""
@@ -105,6 +106,12 @@ class Deriver:
         whole, and so are not read as code.
         """
         try:
+            self._submit_batch()
+            while self._running:
+                self._take_derived()
+            self._job = self._job._replace(has_all_files=True)
+            for path, blob in self._needing_site.items():
+                self.add(path, blob)
             self._submit_batch()
             while self._running:
                 self._take_derived()
@@ -140,6 +147,8 @@ class Deriver:
         paths, work = self._running.popleft()
         for path, record in zip(paths, work.result(), strict=True):
             derived = self._store(path, record)
+            if derived.needs_site:
+                self._needing_site[path] = derived.blob
             # Sharing the caller's string for the path saves memory.
             self._summaries[path] = msgspec.structs.replace(derived.summary, path=path)
 

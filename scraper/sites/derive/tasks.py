@@ -2,7 +2,9 @@
 
 import hashlib
 import os
+import posixpath
 from contextlib import closing
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,6 +12,7 @@ import msgspec
 
 from scraper.config.noise import NoiseSettings
 from scraper.doxygen.assembly import facts_of, facts_of_source
+from scraper.doxygen.noise.hosts import has_host_links, with_own_links
 from scraper.doxygen.noise.normalize import may_change, normalize_file
 from scraper.doxygen.noise.placement import FileSummary, Renames, early_path, summarize_file
 from scraper.doxygen.noise.stamps import without_release_stamps
@@ -43,6 +46,7 @@ class Job(NamedTuple):
     settings_digest: str
     datasets: bool
     earlier: EarlierRun | None
+    has_all_files: bool = False
 
     def key(self, path: str) -> str:
         """Return the key under which the cache has a file's result."""
@@ -58,6 +62,7 @@ class DerivedFile(msgspec.Struct, array_like=True, gc=False):
     - `graph` is the file's `Graph` as JSON.
     - `unreadable` says why a page could not be parsed.
     - `is_source` says that the facts are those of a C or C++ file, and not of a page.
+    - `needs_site` says that a host rewrote its links, so that it can be read only once all files are there.
     """
 
     summary: FileSummary
@@ -68,6 +73,7 @@ class DerivedFile(msgspec.Struct, array_like=True, gc=False):
     graph: bytes = b""
     unreadable: str | None = None
     is_source: bool = False
+    needs_site: bool = False
 
 
 class WaitingFile(NamedTuple):
@@ -91,9 +97,9 @@ def derive_files(job: Job, blobs: dict[str, str]) -> list[bytes]:
     unless it depends on other files.
     """
     records = []
-    with closing(Cache(job.earlier.cache if job.earlier else None)) as cache:
+    with closing(Cache(job.earlier.cache if job.earlier else None)) as earlier:
         for path, blob in blobs.items():
-            derived = cache.get(job.key(path), DerivedFile)
+            derived = earlier.get(job.key(path), DerivedFile)
             if not (derived and derived.blob == blob and _take_earlier_file(job, derived)):
                 derived = _derive_file(job, path, blob, derived)
             records.append(msgspec.msgpack.encode(derived))
@@ -122,6 +128,11 @@ def _derive_file(job: Job, path: str, blob: str, before: DerivedFile | None) -> 
     content = _content(job, path)
     if content is None:
         return DerivedFile(FileSummary(path), blob)
+    if _has_links_to_restore(job, content):
+        if not job.has_all_files:
+            return DerivedFile(FileSummary(path), blob, needs_site=True)
+        # The result depends on the other files, so no later run may reuse it by this file's id.
+        content, blob = _with_own_links(job, path, content), ""
     result = normalize_file(path, content, job.settings)
     derived = DerivedFile(summarize_file(path, content, result, job.settings), blob)
     if job.datasets:
@@ -159,12 +170,39 @@ def _write_waiting_file(job: Job, path: str, place: str, renames: Renames) -> De
         return DerivedFile(
             FileSummary(path), checksum=copy_hashed(f"{job.files}/{path}", f"{job.normalized}/{place}")
         )
+    if _has_links_to_restore(job, content):
+        content = _with_own_links(job, path, content)
     result = normalize_file(path, renames.applied(path, content), job.settings)
     checksum = write_hashed(f"{job.normalized}/{place}", [content if result.failure else result.content])
     derived = DerivedFile(FileSummary(path), checksum=checksum)
     if result.graph and job.datasets:
         derived.graph = msgspec.json.encode(msgspec.structs.replace(result.graph, path=place))
     return derived
+
+
+def _has_links_to_restore(job: Job, content: bytes) -> bool:
+    return "host-links" not in job.settings.disable and has_host_links(content)
+
+
+def _with_own_links(job: Job, path: str, content: bytes) -> bytes:
+    def find(wanted: str) -> str | None:
+        folder, name = posixpath.split(wanted)
+        try:
+            changed = os.stat(f"{job.files}/{folder}").st_ctime_ns
+        except (OSError, ValueError):
+            return None
+        names = _names_by_lower_case(f"{job.files}/{folder}", changed)
+        found = names.get(name) or names.get(name.lower())
+        return posixpath.join(folder, found) if found else None
+
+    return with_own_links(path, content, cache(find))
+
+
+@lru_cache(maxsize=512)
+def _names_by_lower_case(folder: str, changed: int) -> dict[str, str]:
+    """Return a folder's names by themselves and by their lower case. `changed` keeps the cache fresh."""
+    names = sorted(os.listdir(folder)) if os.path.isdir(folder) else []
+    return {name.lower(): name for name in names} | {name: name for name in names}
 
 
 def _content(job: Job, path: str) -> bytes | None:

@@ -1,4 +1,4 @@
-"""Lists the releases of one source, and resolves each to a commit, a folder and a tree id."""
+"""Lists the releases of one repository, and resolves each to a commit, a folder and a tree id."""
 
 import re
 from collections.abc import Iterator
@@ -6,53 +6,58 @@ from contextlib import suppress
 from itertools import islice
 
 from scraper.config.settings import ProjectSettings, ReleaseRule
-from scraper.errors import SourceError, UsageError
+from scraper.errors import SourceError
 from scraper.fetchers.faults import BadReplyError, NotRecordedError
 from scraper.fetchers.finding.finders import (
     HISTORY_DEPTH,
     Finder,
     MessageFinder,
-    Offer,
     TagFinder,
     TipFinder,
     release_date,
 )
 from scraper.fetchers.finding.folders import FolderFinder
 from scraper.fetchers.finding.trees import Trees
-from scraper.fetchers.source import Location, Source
+from scraper.fetchers.source import Download, Location, NoFolderError, Offer, Repository, TreeListing
 from scraper.gitobjects import is_object_id
+from scraper.model.release import Origin
 from scraper.release_names import are_commit_ids, in_release_order
 from scraper.store.cache import Cache
 
 
-class NoFolderError(UsageError):
-    """The source lacks the commit that a release points to, or that commit lacks the release's folder."""
-
-
-class Catalog:
-    """Lists the releases that one repository has, and finds the commit and folder of each.
+class RepositorySource:
+    """A git repository as a `Source` with a `History`: it finds the commit and the folder of each release.
 
     The configuration says how: `releases` by folder, tag, commit message or branch tip, and `pins` by commit
     id.
     """
 
-    def __init__(self, source: Source, settings: ProjectSettings, cache: Cache) -> None:
-        self.source = source
+    def __init__(self, repository: Repository, settings: ProjectSettings, cache: Cache) -> None:
+        self.repository = repository
+        self.name = repository.name
         self._settings = settings
         self._cache = cache
-        self._trees = Trees(source, settings.ref)
-        self._finder = settings.releases and _finder_for(settings.releases, self._trees, cache)
+        self._trees = Trees(repository, settings.ref)
+        rule = settings.releases
+        self._finder = _finder_for(rule, self._trees, cache) if rule and rule.finds_releases else None
 
     @property
-    def history_refusal(self) -> str | None:
+    def history(self) -> "RepositorySource":
+        return self
+
+    @property
+    def left_out(self) -> str | None:
         """Return a message on the releases that were missed because the source hides its log, or None."""
         return self._finder.history_refusal if self._finder else None
 
     @property
     def tip(self) -> str | None:
-        """Return the branch's newest commit, or None if the branch is absent or was not in a recording."""
+        """Return the branch's newest commit, or None if the branch is absent or was not in a recording.
+
+        It is also None if releases are found by tag, since tags are added and removed without a commit.
+        """
         with suppress(NotRecordedError):
-            return self._trees.tip
+            return self._trees.tip if self._settings.releases and not self._settings.releases.tag else None
         return None
 
     def find(self, release: str) -> Offer | None:
@@ -76,6 +81,11 @@ class Catalog:
         offers = {name: offer for name, offer in pinned.items() if name not in found} | found | pinned
         return {release: offers[release] for release in in_release_order(offers)}
 
+    def is_merely_unlisted(self, release: str) -> bool:
+        """Return whether releases are found by commit message on a server that hides the older commits."""
+        rule = self._settings.releases
+        return bool(rule and rule.message and self.left_out)
+
     def date_of(self, offer: Offer) -> str | None:
         """Return the date on which a release was committed, or None if the source does not tell."""
         rule = self._settings.releases
@@ -88,11 +98,15 @@ class Catalog:
         rule = self._settings.releases
         if rule and not rule.tag and self._trees.tip is None:
             return f"it has no branch {self._settings.branch}"
-        if self.history_refusal:
-            return self.history_refusal
-        return f"nothing in it fits {rule.folder or rule.tag or rule.message!r}" if rule else "it has no pins"
+        if self.left_out:
+            return self.left_out
+        return (
+            f"nothing in it fits {rule.folder or rule.tag or rule.message!r}"
+            if rule
+            else "the project has no `releases`"
+        )
 
-    def known_tree(self, offer: Offer) -> str | None:
+    def known_tree(self, offer: Offer, stored: Origin) -> str | None:
         """Return the tree id of a release's folder if it is known without a request, or else None.
 
         Raises NoFolderError if the cache says that the folder does not exist.
@@ -102,7 +116,8 @@ class Catalog:
         tree = self._cache.get(f"tree {offer.anchor} {offer.below}", str)
         if tree == "":
             raise NoFolderError(f"it has no folder {offer.path!r}")
-        return tree
+        is_same_place = (stored.commit or "").startswith(offer.anchor) and stored.path == offer.path
+        return tree or (stored.tree if is_same_place else None)
 
     def locate(self, offer: Offer) -> Location:
         """Return the commit, path and git tree id of a release's folder, checked against git's hashes.
@@ -113,7 +128,9 @@ class Catalog:
         if is_at_tip:
             commit = self._trees.tip
         else:
-            commit = offer.revision if is_object_id(offer.revision) else self.source.commit(offer.revision)
+            commit = (
+                offer.revision if is_object_id(offer.revision) else self.repository.commit(offer.revision)
+            )
         if commit is None and is_at_tip:
             raise BadReplyError(f"it lists the branch {self._settings.branch}, and then denies having it")
         if commit is None:
@@ -130,6 +147,15 @@ class Catalog:
         if tree is None:
             raise NoFolderError(f"its commit {commit[:10]} has no folder {offer.path!r}")
         return Location(commit, offer.path, tree)
+
+    def origin_of(self, location: Location) -> Origin:
+        return Origin(self.name, *location, self.repository.read_commit(location.commit).date)
+
+    def listing(self, location: Location) -> TreeListing:
+        return self.repository.listing(*location)
+
+    def deliver(self, download: Download) -> None:
+        self.repository.deliver(download)
 
     def under_rolling(self, location: Location) -> Location | None:
         """Find a commit at which the folder that upstream overwrites with each release held this release.
@@ -154,7 +180,7 @@ class Catalog:
         yield location.commit
         # Most often, the commit that wrote the release's folder wrote the rolling one too.
         for path, depth in ((location.path, 1), (rolling, HISTORY_DEPTH)):
-            yield from (commit.id for commit in islice(self.source.log(location.commit, path), depth))
+            yield from (commit.id for commit in islice(self.repository.log(location.commit, path), depth))
 
     def _pinned(self, release: str) -> Offer:
         """Return the commit and path of a release that the configuration key `pins` ties to a commit."""
