@@ -23,7 +23,7 @@ lint: .venv/installed-dev
 
 # The chaos and kill tests at full length: 500 faulty runs, 100 kills for each kind of source, and 1,000 simulated days.
 survival: .venv/installed-dev
-	CHAOS_RUNS=500 KILLS=100 DAYS=1000 $(BIN)/python -m pytest -q -s tests/pipeline/test_survival.py tests/pipeline/test_simulation.py
+	CHAOS_RUNS=500 KILLS=100 DAYS=1000 $(BIN)/python -m pytest -q -s tests/pipeline/test_survival.py tests/pipeline/test_simulation.py tests/pipeline/test_observed_nights.py
 
 # The datasets and tag files against libclang's and Doxygen's own, on every library. It needs DEBIAN_HEADERS and MORE_DOXYGENS.
 accuracy: .venv/installed-dev

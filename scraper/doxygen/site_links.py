@@ -66,6 +66,9 @@ def guesses_for(path: str, content: bytes) -> Iterator[Guess]:
         yield Guess("sitemap.xml")
     if name in MAIN_PAGES and is_doxygen_page(content):
         yield from (Guess(posixpath.join(folder, f"{index}.{ending}")) for index in _INDEXES)
+    elif name == "doxygen.css":  # Its variables name the pictures of the search box's own style sheet.
+        icons = (link for link in links_in(path, content)[1] if link.startswith(("mag", "close")))
+        yield from (Guess(posixpath.join(folder, "search", icon)) for icon in icons)
     elif ending == "js" and not name.lower().startswith(_LIBRARIES):
         yield from _in_script(path, content.decode(errors="replace"))
     elif ending in ("png", "svg", "gif", "jpg") and (

@@ -139,15 +139,15 @@ def test_init_leaves_what_is_no_configuration(tmp_path):
 @pytest.mark.parametrize(
     ("path", "reply", "cause"),
     [
-        ("/docs/index.html", None, "no Gitiles repository"),
+        ("/docs", None, "no Gitiles repository"),
         ("/plugins/gitiles/typo/+/gh-pages/1.0/index.html", None, "no Gitiles repository"),
         ("/plugins/gitiles/ml/armnn/+/typo/1.0/page0.txt", None, "has no"),
         ("/plugins/gitiles/ml/armnn/+/gh-pages/typo/page0.txt", None, "has no"),
-        ("/docs/index.html", Answer(b"<html>Welcome</html>"), "not answer as Gitiles"),
-        ("/docs/index.html", Answer(b"Welcome", "text/plain"), "not answer as Gitiles"),
-        ("/docs/index.html", Answer(status=400), "not answer as Gitiles"),
-        ("/docs/index.html", Answer(status=403), "nothing in the URL"),
-        ("/docs/index.html", Answer(b'<input type="password">', status=404), "nothing in the URL"),
+        ("/docs/index.html", None, "no page of a website"),
+        ("/docs", Answer(b"Welcome", "text/plain"), "not answer as Gitiles"),
+        ("/docs", Answer(status=400), "not answer as Gitiles"),
+        ("/docs", Answer(status=403), "nothing in the URL"),
+        ("/docs", Answer(b'<input type="password">', status=404), "nothing in the URL"),
     ],
 )
 def test_init_writes_nothing_for_what_is_no_gitiles_page(tmp_path, server, path, reply, cause):

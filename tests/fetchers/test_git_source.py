@@ -113,7 +113,7 @@ def test_without_the_git_program(tmp_path, origin):
 
 def test_via_needs_gitiles(tmp_path, origin):
     user = Client(tmp_path / "user", {"git": str(origin.path)})
-    assert "need a Gitiles source" in user.fetch("--release", "1.0", "--via", "raw", code=2)["error"]
+    assert "needs a Gitiles source" in user.fetch("--release", "1.0", "--via", "raw", code=2)["error"]
 
 
 def test_gits_default_hash_does_not_matter(tmp_path, server, monkeypatch):

@@ -10,6 +10,8 @@ import pytest
 import scraper
 from scraper.config import load_project
 from scraper.fetchers.connections import Connections
+from scraper.fetchers.opening import Opening
+from scraper.store.cache import Cache
 from tests.support.gitiles import ALL_HISTORY, LOGS_OF_A_PATH, Answer, SignIn
 from tests.support.origin import Client, in_git, text_files
 from tests.support.tools import git
@@ -138,7 +140,7 @@ def test_a_passing_404_is_not_remembered(client, server, origin, departed):
 def opened(user):
     project = load_project(user.config)
     with Connections(project.http, project.limits) as connections:
-        yield connections.configured(project, user.folder / "copies")[0]
+        yield connections.configured(Opening(project, Cache(None), user.folder))[0].history.repository
 
 
 @pytest.mark.parametrize("kind", ["gitiles", "no history", "git"])

@@ -8,6 +8,7 @@ import subprocess
 import threading
 import time
 from collections import Counter
+from contextlib import contextmanager
 
 import pytest
 from filelock import FileLock
@@ -17,6 +18,7 @@ from tests.support.chaos import FAULTS, Chaos
 from tests.support.gitiles import StandIn
 from tests.support.origin import Client, Origin, in_git, on_disk, text_files
 from tests.support.tools import command_line, git, program
+from tests.support.web import Place, StaticHost, WebClient, doxygen_like
 
 CHAOS_RUNS = int(os.environ.get("CHAOS_RUNS", "30"))
 KILLS = int(os.environ.get("KILLS", "6"))
@@ -120,18 +122,40 @@ def wait_for_lock(folder):
         pass
 
 
-@pytest.mark.parametrize("source", ["gitiles", "git"])
+@contextmanager
+def two_editions(folder, source):
+    """Yield a user of this kind of source, and a function that makes edition 0 or 1 the published one."""
+    if source in ("gitiles", "git"):
+        origin = Origin(folder / "origin.git")
+        commits = [origin.publish("1.0", pages(edition)) for edition in (b"old", b"new")]
+        with StandIn(origin.path) as server:
+            user = Client(folder / "user", server.url if source == "gitiles" else {"git": server.git_url})
+            yield (
+                user,
+                lambda edition: git(origin.path, "update-ref", "refs/heads/gh-pages", commits[edition]),
+            )
+        return
+    with StaticHost(folder / "www") as host:
+        place = Place(source, host)
+        for edition in range(2):
+            place.publish(f"edition{edition}", doxygen_like("1.0", 300, str(edition)))
+
+        def publish(edition):
+            (host.root / "1.0").unlink(missing_ok=True)
+            (host.root / "1.0").symlink_to(f"edition{edition}")
+
+        yield WebClient(folder / "user", place.source), publish
+
+
+@pytest.mark.parametrize("source", ["gitiles", "git", "site", "archive", "folder"])
 def test_kills_at_random_moments(tmp_path, source):
-    origin = Origin(tmp_path / "origin.git")
-    commits = [origin.publish("1.0", pages(edition)) for edition in (b"old", b"new")]
     chance = random.Random(1)
-    with StandIn(origin.path) as server:
-        user = Client(tmp_path / "user", server.url if source == "gitiles" else {"git": server.git_url})
+    with two_editions(tmp_path, source) as (user, publish):
         release, stage = user.folder / "1.0", user.folder / ".work/stage/1.0"
         command = command_line("fetch", "--release", "1.0", "--jobs", "2", "-q", "--config", user.config)
         clean, records = [], set()
-        for commit in commits:
-            git(origin.path, "update-ref", "refs/heads/gh-pages", commit)
+        for edition in range(2):
+            publish(edition)
             shutil.rmtree(user.folder, ignore_errors=True)
             started = time.monotonic()
             user.get("1.0")
@@ -144,7 +168,7 @@ def test_kills_at_random_moments(tmp_path, source):
         try:
             while moments.total() < KILLS:
                 edition = turn % 2
-                git(origin.path, "update-ref", "refs/heads/gh-pages", commits[edition])
+                publish(edition)
                 with subprocess.Popen(command) as run:
                     # Publishing is brief, so every other kill waits for the manifest before its random delay.
                     while (

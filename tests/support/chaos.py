@@ -40,7 +40,8 @@ def _flipped(reply, chance):
 class Chaos:
     """A `meddle`. A reply's fate depends on the seed, its URL and how often that was asked."""
 
-    def __init__(self, seed, rate, stall, move_branch):
+    def __init__(self, seed, rate, stall, move_branch, kinds=FAULTS):
+        self.kinds = kinds
         self.seed, self.rate, self.stall, self.move_branch = seed, rate, stall, move_branch
         self.asked = {}
         self.faults = []
@@ -50,7 +51,7 @@ class Chaos:
         with self._lock:
             self.asked[seen.url] = self.asked.get(seen.url, 0) + 1
             chance = random.Random(f"{self.seed} {seen.url} {self.asked[seen.url]}")
-            fault = chance.choice(FAULTS) if chance.random() < self.rate else None
+            fault = chance.choice(self.kinds) if chance.random() < self.rate else None
             self.faults += [fault] * bool(fault)
             if fault == "move":
                 self.move_branch()

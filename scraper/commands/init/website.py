@@ -34,11 +34,12 @@ _MOST_HOPS = 5
 
 def archive_template(url: str) -> str | None:
     """Return the URL with `{release}` in place of its version if it is that of an archive, or else None."""
-    origin, path = urljoin(url, "/"), urlsplit(without_credentials(url)).path[1:]
-    if "/+" in url or not ARCHIVE_ENDING.search(path):
+    found = re.fullmatch(r"(https?://[^/]++/)(.*)", without_credentials(url))
+    if not found or "/+" in url or not ARCHIVE_ENDING.search(url):
         return None
+    origin, path = found.groups()
     versions = re.findall(r"\d+(?:\.\d+)+(?:-?(?:rc|alpha|beta)\d*)?", path)
-    return without_credentials(origin) + (path.replace(versions[-1], PLACEHOLDER) if versions else path)
+    return origin + (path.replace(versions[-1], PLACEHOLDER) if versions else path)
 
 
 def site_template(url: str) -> str:

@@ -113,6 +113,8 @@ class Network:
 
     def _body(self, response: requests.Response) -> Iterator[bytes]:
         """Yield a reply's body in chunks as it was sent, without decompressing it."""
+        if response.status_code == 304 and "transfer-encoding" in response.headers:
+            return  # It has no body, but Python would wait for one.
         while True:
             try:
                 chunk = response.raw.read1(1 << 18, decode_content=False)

@@ -11,7 +11,7 @@ from typing import IO
 from scraper.config import SourceSettings
 from scraper.doxygen.roots import site_root, version_stated_in
 from scraper.errors import UnreadableError
-from scraper.fetchers.faults import BadReplyError, NotFoundError, RefusedError
+from scraper.fetchers.faults import BadReplyError, RefusedError
 from scraper.fetchers.http.policy import Http, raise_if_blocked
 from scraper.fetchers.http.reply import Reply
 from scraper.fetchers.observed.folders import local_names
@@ -106,6 +106,9 @@ class WebArchives(_Archives):
         def read(reply: Reply) -> Seen:
             if before and reply.status == 304:
                 return before
+            if reply.status != 200:
+                error = RefusedError if self._is_overwritten else NoFolderError
+                raise error(f"it has no {posixpath.basename(place)} (HTTP {reply.status})")
             validators = Validators.of(reply)
             with tempfile.TemporaryFile() as file:
                 file.writelines(capped(reply.chunks(), "the archive", self._limits, "unpacked_size"))
@@ -124,14 +127,5 @@ class WebArchives(_Archives):
             return seen
 
         known = before and downloads.note(f"{_VALIDATORS} {before.stamp}", Validators)
-        try:
-            return self._http.get(
-                place,
-                read,
-                headers=known.conditions if known else None,
-                statuses=(200, 304) if known else (200,),
-            )
-        except NotFoundError as error:
-            if self._is_overwritten:
-                raise
-            raise NoFolderError(f"it has no {posixpath.basename(place)} ({error})") from error
+        conditions = known.conditions if known else {}
+        return self._http.get(place, read, headers=conditions, statuses=(200, 304, 404, 410))

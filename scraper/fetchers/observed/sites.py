@@ -71,10 +71,9 @@ class Website(ObservedSource):
 
     def _exists(self, release: str) -> bool:
         try:
-            self._main_page(release)
+            return not self._crawl_of(self._place_of(release), self._downloads_of(release)).is_only_stand_in()
         except NoFolderError:
             return False
-        return True
 
     def _stated_version(self) -> str | None:
         return stated_version(self._main_page(""))

@@ -137,6 +137,12 @@ class Crawl:
         is_same = before and noted.blob == before.noted.blob
         return _Main(name, noted, before.content if before and is_same else answer.content)
 
+    def is_only_stand_in(self) -> bool:
+        """Return whether the main page is the server's page for unknown paths, and no page of Doxygen's."""
+        content = self.main_page()
+        is_known = self._downloads.note(_NAMES, list[str]) is not None
+        return not (is_known or self._checked.is_doxygen) and self._checked.is_unknown_page("", content)
+
     def is_as_before(self, stamp: str, choose: Callable[[list[str]], str | None] | None) -> bool:
         """Return whether the site seems unchanged since a finished crawl, by its main page.
 
@@ -295,7 +301,9 @@ class Crawl:
             if key not in self._resolved:
                 self._resolved[key] = self._pages.linked(_joined(folder, base), link)
             if target := self._resolved[key]:
-                frontier.add(target, distance, is_linked=True, is_in_doxygen=is_in_doxygen)
+                frontier.add(
+                    target, distance, is_linked=not path.endswith(".css"), is_in_doxygen=is_in_doxygen
+                )
         for guess in guesses_for(path, content):
             if target := self._pages.linked(self._pages.url, guess.path):
                 frontier.add(

@@ -106,16 +106,15 @@ class Pages:
         return Answer(name, problem="it redirects without end")
 
     def _read(self, reply: Reply) -> Answer:
-        # Reading the whole body lets the connection be used again.
-        content = read_whole(
-            reply.chunks() if reply.status != 304 else reply.raw_body, reply.url, self._limits
-        )
+        content = read_whole(reply.chunks(), reply.url, self._limits)
+        if reply.status == 304:
+            return Answer("")
         if reply.status == 200:
             return Answer("", content, reply.headers.get("content-type", "").lower(), Validators.of(reply))
         if reply.status == 403 and (wall_in(content) == "a bot wall" or "cf-mitigated" in reply.headers):
             raise FinalError("it answers with a bot wall; ask its operators for access, or for an archive")
         location = reply.headers.get("location", "") if reply.status in _REDIRECTS else ""
-        return Answer("", problem="" if reply.status == 304 else f"HTTP {reply.status}", elsewhere=location)
+        return Answer("", problem=f"HTTP {reply.status}", elsewhere=location)
 
 
 class Robots:

@@ -20,6 +20,7 @@ _NOT_FOUND = re.compile(
     r"\W*+(?:(?:error\W*+)?404\b|(?:page |file )?not found\W*+(?:$|[|:-]))", re.IGNORECASE
 )
 _NEVER_HTML = (".js", ".css", ".png", ".gif", ".jpg", ".svg", ".map", ".xml", ".json", ".pdf", ".woff2")
+_REQUEST_ID = re.compile(rb"[0-9a-f-]{12,}+")
 _TRIES = 3
 
 
@@ -46,9 +47,8 @@ class CheckedPages:
         if not is_html(content) or is_doxygen_page(content):
             return False
         title = title_of(_without_own_name(content, name))
-        is_named_alike = (
-            unknown is not None and title == title_of(unknown) and self._can_not_be(name, content)
-        )
+        is_named_alike = unknown is not None and title == title_of(unknown)
+        is_named_alike &= self.is_doxygen or name.endswith(_NEVER_HTML)
         return is_named_alike or (_NOT_FOUND.match(title) is not None and "404" not in name)
 
     def get(self, name: str, known: Validators | None, *, is_main: bool = False) -> Answer:
@@ -95,6 +95,8 @@ class CheckedPages:
 
 
 def _without_own_name(content: bytes, name: str) -> bytes:
-    """Return a page without what hosts add, and without the requested name if it is no page of Doxygen's."""
+    """Return a page without what hosts add. If it is not Doxygen's, its name and a request's id go too."""
     content = without_host_additions(content)
-    return content if is_doxygen_page(content) or not name else content.replace(name.encode(), b"")
+    if is_doxygen_page(content):
+        return content
+    return _REQUEST_ID.sub(b"", content.replace(name.encode(), b"") if name else content)

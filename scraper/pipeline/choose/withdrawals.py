@@ -6,9 +6,7 @@ having had it, or after having moved past its commit. It counts as restored only
 again, or one that is further ahead has it.
 """
 
-from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
 
 from scraper.config import Project
 from scraper.errors import SourceError
@@ -33,10 +31,7 @@ class Withdrawals:
         self._failover = failover
         self._listings = failover.listings
         self._rule = project.settings.releases
-        # The answers are cached, since many releases may raise the same question about two commits.
-        self._is_ancestor: Callable[[Source, str, str], bool | None] = cache(
-            lambda source, old, new: source.history.repository.is_ancestor(old, new)
-        )
+        self._ancestors: dict[tuple[str, str, str], bool | None] = {}
 
     def review(self, on_disk: list[str]) -> None:
         """Record which releases upstream has deleted or restored, and which releases each repository lists.
@@ -153,6 +148,12 @@ class Withdrawals:
         if tip is None or withdrawal.commit is None or not source.history:
             return release not in self._offered_before(source)
         return supersedes(source.history.repository, tip, withdrawal, abandoned)
+
+    def _is_ancestor(self, source: Source, old: str, new: str) -> bool | None:
+        """Ask a source only once, since many releases may raise the same question about two commits."""
+        if (key := (source.name, old, new)) not in self._ancestors:
+            self._ancestors[key] = source.history.repository.is_ancestor(old, new) if source.history else None
+        return self._ancestors[key]
 
     def _offering(self, release: str) -> list[Source]:
         """Return the repositories that have a release, among those whose releases this run has listed."""

@@ -61,6 +61,8 @@ class _Handler(BaseHTTPRequestHandler):
         for name, value in headers.items():
             self.send_header(name, value)
         self.end_headers()
+        if answer.status == 304:
+            return
         for chunk in filter(None, chunks):
             self.wfile.write(b"%x\r\n%b\r\n" % (len(chunk), chunk))
         self.wfile.write(b"0\r\n\r\n")
@@ -77,7 +79,28 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
 
-class StandIn:
+class Server:
+    """An HTTP server at `origin`, which sends what `answer` returns and lists the requests in `seen`."""
+
+    def __init__(self, host="127.0.0.1", tls=None):
+        self.seen = []
+        self.meddle = lambda seen, answer: answer()
+        self._server = ThreadingHTTPServer((host, 0), _Handler)
+        self._server.stand_in = self
+        if tls:
+            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
+        self.origin = f"{'https' if tls else 'http'}://{host}:{self._server.server_port}"
+
+    def __enter__(self):
+        threading.Thread(target=self._server.serve_forever, args=[0.01], daemon=True).start()
+        return self
+
+    def __exit__(self, *details):
+        self._server.shutdown()
+        self._server.server_close()
+
+
+class StandIn(Server):
     """Serves Gitiles at `url`, and real `git http-backend` at `git_url`.
 
     A test may set `meddle(seen, answer)`: `answer()` gives the true Answer, and `answer(url)` another URL's.
@@ -88,24 +111,13 @@ class StandIn:
     def __init__(self, repository, root="/plugins/gitiles/ml/armnn", host="127.0.0.1", tls=None):
         self.repository = Repository(str(repository))
         self.views = Views(self.repository, root)
-        self.seen = []
-        self.meddle = lambda seen, answer: answer()
+        super().__init__(host, tls)
         self.sign_in_for = None
         self.git_settings = {"uploadpack.allowFilter": "true"}
-        self._server = ThreadingHTTPServer((host, 0), _Handler)
-        self._server.stand_in = self
-        if tls:
-            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
-        self.origin = f"{'https' if tls else 'http'}://{host}:{self._server.server_port}"
         self.url, self.git_url = self.origin + root, f"{self.origin}/git"
 
-    def __enter__(self):
-        threading.Thread(target=self._server.serve_forever, args=[0.01], daemon=True).start()
-        return self
-
     def __exit__(self, *details):
-        self._server.shutdown()
-        self._server.server_close()
+        super().__exit__(*details)
         self.repository.close()
 
     def answer(self, url, headers=None, body=b""):
