@@ -14,6 +14,7 @@ from bs4 import BeautifulSoup
 
 import scraper
 from benchmarks import sites
+from benchmarks.crawling import crawling
 from benchmarks.git_source import git_source
 from benchmarks.measure import Sample, interleaved, timed
 from benchmarks.overloads import FEW, MANY, overloads
@@ -24,7 +25,7 @@ from tests.support.origin import Client
 from tests.support.tools import ROOT, command_line, git
 
 OLD, NEW = sites.RELEASES
-ROWS = ["cold", "next", "quiet", "update", "normalize", "diff", "overloads", "git", "queries", "scale"]
+ROWS = ["cold", "next", "quiet", "update", "normalize", "diff", "overloads", "git", "crawl", "queries", "scale"]
 ROUNDS = int(os.environ.get("ROUNDS", "5"))
 
 
@@ -189,6 +190,10 @@ class Bench:
 
     def git(self):
         for figures in git_source(self, min(ROUNDS, 3)):
+            time_row(*figures)
+
+    def crawl(self):
+        for figures in crawling(self, ROUNDS):
             time_row(*figures)
 
     def queries(self):

@@ -15,29 +15,8 @@ MAIN_PAGES = ("index.html", "index.xhtml", "index.htm")
 
 # A layout may hide the links to these pages.
 _INDEXES = (
-    *(
-        "annotated",
-        "classes",
-        "concepts",
-        "examples",
-        "files",
-        "functions",
-        "globals",
-        "hierarchy",
-        "inherits",
-    ),
-    *(
-        "modules",
-        "namespacemembers",
-        "namespaces",
-        "pages",
-        "topics",
-        "deprecated",
-        "todo",
-        "bug",
-        "graph_legend",
-    ),
-    "doxygen_crawl",
+    "annotated bug classes concepts deprecated doxygen_crawl examples files functions globals graph_legend "
+    "hierarchy inherits modules namespacemembers namespaces pages todo topics"
 )
 _NAME_IN_SCRIPT = re.compile(r"""["']((?:\.\./)*+\w[\w./+~%-]*?\.(?:x?html?|js|css|png|svg))(?=[#"'])""")
 _BRANCH = re.compile(r"""^ *+\[ ".*", (?:"[^"]*+"|null), "([\w./+~-]++)" \],?\r?$""", re.MULTILINE)
@@ -65,14 +44,14 @@ def guesses_for(path: str, content: bytes) -> Iterator[Guess]:
     if name in MAIN_PAGES and not folder:
         yield Guess("sitemap.xml")
     if name in MAIN_PAGES and is_doxygen_page(content):
-        yield from (Guess(posixpath.join(folder, f"{index}.{ending}")) for index in _INDEXES)
+        yield from (Guess(posixpath.join(folder, f"{index}.{ending}")) for index in _INDEXES.split())
     elif name == "doxygen.css":  # Its variables name the pictures of the search box's own style sheet.
         icons = (link for link in links_in(path, content)[1] if link.startswith(("mag", "close")))
         yield from (Guess(posixpath.join(folder, "search", icon)) for icon in icons)
     elif ending == "js" and not name.lower().startswith(_LIBRARIES):
         yield from _in_script(path, content.decode(errors="replace"))
     elif ending in ("png", "svg", "gif", "jpg") and (
-        graph_kind(path) != "other" or name.startswith(("dot_", "inline_dotgraph"))
+        graph_kind(path) != "other" or name.startswith(("dot_", "inline_dotgraph", "group__"))
     ):
         yield Guess(f"{stem}.map", "maps")
 
@@ -116,7 +95,10 @@ def reachable(paths: Collection[str], read: Callable[[str], bytes]) -> set[str]:
     for path in found:
         content = read(path) if may_have_links(path) or path.endswith(("html", ".htm", ".php")) else b""
         links = (resolve(path, unquote(link.partition("?")[0])).page for link in links_in(path, content)[1])
-        for target in (*links, *(guess.path for guess in guesses_for(path, content))):
+        targets = [*links, *(guess.path for guess in guesses_for(path, content))]
+        # A picture that is missing may still have its map.
+        targets += [guess.path for dead in targets if dead not in paths for guess in guesses_for(dead, b"")]
+        for target in targets:
             for name in (target, posixpath.normpath(f"{target}/{MAIN_PAGES[0]}")):
                 if name in paths and name not in seen:
                     seen.add(name)

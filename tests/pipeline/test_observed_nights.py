@@ -74,7 +74,7 @@ def test_daily_runs(tmp_path, kind):
             is_down = kind != "folder" and day > 0 and chance.random() < 0.12
             host.meddle = lambda seen, answer, is_down=is_down: Answer(status=503) if is_down else answer()
             host.seen.clear()
-            step = chance.randint(1, 60) if day and event != "none" and chance.random() < 0.3 else None
+            step = chance.randint(1, 60) if day and event != "none" and chance.random() < 0.6 else None
             arguments = [
                 "fetch",
                 "--release",

@@ -267,6 +267,7 @@ class Crawl:
             )
         self._answers[name] = noted
         if not noted.blob:
+            self._guess(name, name, b"")  # A picture that is missing may still have its map.
             return
         self._paths[name] = path = _path_of(name, noted)
         if content is None and (noted.is_page or may_have_links(path)):
@@ -304,11 +305,13 @@ class Crawl:
                 frontier.add(
                     target, distance, is_linked=not path.endswith(".css"), is_in_doxygen=is_in_doxygen
                 )
+        self._guess(name, path, content)
+
+    def _guess(self, name: str, path: str, content: bytes) -> None:
+        distance = self._frontier.distances[name]
         for guess in guesses_for(path, content):
             if target := self._pages.linked(self._pages.url, guess.path):
-                frontier.add(
-                    target, frontier.distances[name], is_linked=False, is_in_doxygen=True, family=guess.family
-                )
+                self._frontier.add(target, distance, is_linked=False, is_in_doxygen=True, family=guess.family)
 
     def _has_changed(self, name: str, before: _Noted) -> bool:
         answer = self._ask(name, before)

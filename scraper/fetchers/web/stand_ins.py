@@ -47,7 +47,7 @@ class CheckedPages:
         if not is_html(content) or is_doxygen_page(content):
             return False
         title = title_of(_without_own_name(content, name))
-        is_named_alike = unknown is not None and title == title_of(unknown)
+        is_named_alike = unknown is not None and title == title_of(unknown) != ""
         is_named_alike &= self.is_doxygen or name.endswith(_NEVER_HTML)
         return is_named_alike or (_NOT_FOUND.match(title) is not None and "404" not in name)
 

@@ -15,9 +15,15 @@ from tests.support.web import WebClient, contents, deploy, nginx
 SOURCES = {
     "include/Oven.h": """\
 #include "Tray.h"
-/** Heats things. Write to oven@example.org, or see <a href="mailto:help@example.org">help</a> and @ref Tray.
-*/ namespace Kiln { class Oven : public Tray { public: /** Heats. */ void heat(int degrees); enum Mode { Bake
-}; }; } /** @defgroup BigParts Big parts *  @{ */ /** Cools an oven. */ void cool(Kiln::Oven &oven); /** @} */
+/** Heats things. Write to oven@example.org, or see <a href="mailto:help@example.org">help</a>
+    and @ref Tray. */
+namespace Kiln {
+class Oven : public Tray { public: /** Heats. */ void heat(int degrees); enum Mode { Bake }; };
+}
+/** @defgroup BigParts Big parts
+ *  @{ */
+/** Cools an oven. */ void cool(Kiln::Oven &oven);
+/** @} */
 """,
     "include/Tray.h": "/** Holds things. */\nstruct Tray { int width; struct Inner { int depth; }; };\n",
     "src/parts/Use.cpp": '#include "Oven.h"\nvoid cool(Kiln::Oven &oven) { oven.heat(0); }\n',
@@ -77,9 +83,10 @@ def test_every_page_script_and_map_of_each_doxygen(once, tmp_path, version, layo
 def test_debians_sites(tmp_path, package):
     folder = Path(os.environ.get("DEBIAN_HEADERS", os.devnull), f"{package}-doc")
     style = next(folder.rglob("doxygen.css"), None) or pytest.skip(f"needs {package}-doc in DEBIAN_HEADERS")
-    assert (
-        sorted(path for path in crawled(style.parent, tmp_path)[1] if path.endswith((".html", ".map"))) == []
-    )
+    got, missed = crawled(style.parent, tmp_path)
+    named = b"".join(got.values())
+    # No crawl can find a page that nothing names, such as the one for a `.dox` file.
+    assert [p for p in missed if p.endswith(".map") or (p.endswith(".html") and p.encode() in named)] == []
 
 
 def test_libfranka_gets_all_that_wget_does_and_is_no_change_from_git(site, tmp_path):

@@ -60,8 +60,9 @@ class Tables:
         stored = read_inputs(self._database)
         return [Inputs(row.release, "", "") for row in stored] if self._unfilled else stored
 
-    def has_pages(self) -> bool:
-        return self._database.execute("SELECT 1 FROM pages").fetchone() is not None
+    def has_content(self) -> bool:
+        query = "SELECT 1 FROM pages UNION ALL SELECT 1 FROM members"
+        return self._database.execute(query).fetchone() is not None
 
     def set_site(self, release: str, site: Site) -> None:
         """Write a release's members, files, includes and pages."""

@@ -54,7 +54,7 @@ def write_releases(
                     for at, inputs in enumerate(releases)
                 ]
             )
-            _check_has_pages(tables, project.name)
+            _check_has_content(tables, project.name)
     return Exported(names, added, len(gone))
 
 
@@ -72,7 +72,7 @@ def write_site(given: PathLike, into: Path, project: Project, jobs: int | None) 
             tables.set_site(site.name, site)
             tables.set_changes(site.name, [])
             tables.finish([_row(Inputs(site.name, "", ""), [], summary, project, is_withdrawn)])
-            _check_has_pages(tables, site.name)
+            _check_has_content(tables, site.name)
     return Exported([site.name], [site.name], len(stored - {site.name}))
 
 
@@ -101,6 +101,6 @@ def _row(
     )
 
 
-def _check_has_pages(tables: Tables, name: str) -> None:
-    if not tables.has_pages():
-        raise UsageError(f"{name} has no pages of Doxygen's to export")
+def _check_has_content(tables: Tables, name: str) -> None:
+    if not tables.has_content():
+        raise UsageError(f"{name} has no pages of Doxygen's and no declarations to export")
