@@ -25,7 +25,19 @@ from tests.support.origin import Client
 from tests.support.tools import ROOT, command_line, git
 
 OLD, NEW = sites.RELEASES
-ROWS = ["cold", "next", "quiet", "update", "normalize", "diff", "overloads", "git", "crawl", "queries", "scale"]
+ROWS = [
+    "cold",
+    "next",
+    "quiet",
+    "update",
+    "normalize",
+    "diff",
+    "overloads",
+    "git",
+    "crawl",
+    "queries",
+    "scale",
+]
 ROUNDS = int(os.environ.get("ROUNDS", "5"))
 
 

@@ -37,7 +37,17 @@ _SLOWEST_BYTES_PER_SECOND = 256
 
 
 class _Session(requests.Session):
-    """A `requests` session that does not follow redirects."""
+    """A `requests` session that does not follow redirects, and looks for each host's proxy only once."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._by_origin: dict[tuple[str, str], Any] = {}
+
+    def merge_environment_settings(self, url: Any, *arguments: Any, **options: Any) -> Any:
+        origin = urlsplit(url)[:2]
+        if origin not in self._by_origin:
+            self._by_origin[origin] = super().merge_environment_settings(url, *arguments, **options)
+        return self._by_origin[origin]
 
     def get_redirect_target(self, resp: requests.Response) -> None:
         """Return no target, so that `Network` can apply the rate limit and pick credentials for each hop."""

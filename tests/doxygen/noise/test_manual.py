@@ -30,7 +30,7 @@ def block(language, containing):
 
 def test_every_rule_is_described():
     assert {*re.findall(r"### `([\w-]+)`", MANUAL), *LEFT_OUT} == set(RULE_NAMES)
-    assert set(RULE_NAMES) - {*EXAMPLES, *LEFT_OUT} == {"numbered-files", "line-endings"}
+    assert set(RULE_NAMES) - {*EXAMPLES, *LEFT_OUT} == {"numbered-files", "line-endings", "host-links"}
 
 
 @pytest.mark.parametrize("rule", EXAMPLES)
