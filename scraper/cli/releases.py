@@ -28,7 +28,7 @@ def command(as_json: bool, **options: Any) -> int:
     elif result.releases:
         _print_tables(result)
     elif not are_all_down:
-        log.warning("no release was found; check `branch` and `releases` in the configuration")
+        log.warning("no release was found; check `sources`, `branch` and `releases` in the configuration")
     if are_all_down:
         return max(exits.BY_CAUSE[source.cause or "source"] for source in result.sources)
     return exits.DONE

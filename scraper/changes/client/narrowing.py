@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from scraper.changes.client.library import Library
 from scraper.changes.client.places import Noticed, Places
-from scraper.changes.client.reach import Library, Reach
+from scraper.changes.client.reach import Reach
 from scraper.changes.client.units import Client
 from scraper.changes.gaps import knows_unchanged_files
 from scraper.changes.generators import Regeneration

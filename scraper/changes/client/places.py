@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
+from scraper.changes.client.library import is_unspoken, operand_keys
 from scraper.changes.client.mentions import Use
-from scraper.changes.client.reach import Reach, is_unspoken, operand_keys
+from scraper.changes.client.reach import Reach
 from scraper.changes.client.units import Client, Unit
 from scraper.changes.includes import HEADER_INCLUDE_REMOVED
 from scraper.changes.records import Change, Place

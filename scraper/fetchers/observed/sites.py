@@ -96,6 +96,6 @@ class Website(ObservedSource):
     def _read_again(self, place: str, downloads: Downloads, seen: Seen, entry: Entry) -> bytes | None:
         return self._crawl_of(place, downloads).read_again(entry.path)
 
-    def _forget(self, downloads: Downloads) -> None:
-        super()._forget(downloads)
-        Crawl.distrust(downloads)
+    def _forget(self, place: str, downloads: Downloads) -> None:
+        super()._forget(place, downloads)
+        self._crawl_of(place, downloads).distrust()

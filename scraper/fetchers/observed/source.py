@@ -152,10 +152,10 @@ class ObservedSource(ABC):
             if content is None:
                 content = self._read_again(self._place_of(release), downloads, seen, entry)
             if content is None or not download.into.offer(content, self.route):
-                self._forget(downloads)
+                self._forget(self._place_of(release), downloads)
                 raise MissingFilesError({entry.path: "it changed while the release was being read"})
 
-    def _forget(self, downloads: Downloads) -> None:
+    def _forget(self, place: str, downloads: Downloads) -> None:
         """Make the next run look at every file again."""
         downloads.set_note(_SEEN, None)
 

@@ -1,18 +1,10 @@
-"""Crawls one release of a website, so that its files all come from one deployment.
+"""Crawls one release of a website, so that its files all come from one deployment."""
 
-Each answer is noted in `Downloads` with the number of its *pass*. A new pass begins whenever the site is seen
-to have changed. The answers of the present pass are trusted, so an interrupted crawl goes on from them, and
-those of earlier passes make the requests conditional.
-"""
-
-import hashlib
 import posixpath
 from collections.abc import Callable, Iterator
-from contextlib import closing
 from typing import NamedTuple
 from urllib.parse import urljoin
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from scraper.config import Limits
@@ -22,44 +14,23 @@ from scraper.doxygen.site_links import MAIN_PAGES, guesses_for, may_have_links
 from scraper.errors import LimitError
 from scraper.fetchers.faults import RefusedError, UnsupportedError
 from scraper.fetchers.source import NoFolderError
-from scraper.fetchers.threads import in_threads
+from scraper.fetchers.web.answers import Answers, Noted, is_same_page
 from scraper.fetchers.web.frontier import Frontier
-from scraper.fetchers.web.pages import DISALLOWED, Answer, Pages
+from scraper.fetchers.web.pages import DISALLOWED, Pages
 from scraper.fetchers.web.stand_ins import CheckedPages
-from scraper.fetchers.web.validators import Validators
-from scraper.formats.web_links import is_html, is_server_listing, links_in, refresh_target, sitemap_urls
+from scraper.formats.web_links import is_server_listing, links_in, refresh_target, sitemap_urls
 from scraper.store.downloads import Downloads
 
-_PASS, _MAIN, _NAMES, _UNKNOWN = "pass", "main", "names", "unknown"
+_MAIN, _NAMES, _UNKNOWN = "main", "names", "unknown"
 _MOST_CHECKED_AGAIN = 16
 _MOST_SITEMAPS = 20
-
-
-class _Noted(Struct, array_like=True):
-    """The answer for one name in one pass. It has a `blob`, or else a `problem`.
-
-    `digest` is of the content without what hosts add, which may differ from reply to reply.
-    """
-
-    number: int
-    name: str
-    blob: str = ""
-    digest: str = ""
-    is_page: bool = False
-    is_xhtml: bool = False
-    validators: Validators = Validators()
-    problem: str = ""
-
-    def differs_from(self, other: "_Noted") -> bool:
-        times = {self.validators.modified, other.validators.modified} - {""}
-        return self.digest != other.digest or len(times) > 1
 
 
 class _Main(NamedTuple):
     """The main page, with the name under which it was requested."""
 
     asked: str
-    noted: _Noted
+    noted: Noted
     content: bytes
 
 
@@ -69,25 +40,22 @@ class Crawl:
     def __init__(self, pages: Pages, downloads: Downloads, limits: Limits) -> None:
         self._pages, self._downloads, self._limits = pages, downloads, limits
         self._checked = CheckedPages(pages)
-        self._number = downloads.note(_PASS, int) or 0
+        self._asked = Answers(self._checked, downloads)
         self._main: _Main | None = None
         self._frontier = Frontier(limits)
-        self._answers: dict[str, _Noted] = {}
+        self._answers: dict[str, Noted] = {}
         self._paths: dict[str, str] = {}  # This has the path of each name whose answer is a file.
-        self._newly_dead: list[str] = []
         self._resolved: dict[tuple[str, str], str | None] = {}
         self._size = 0
 
-    @staticmethod
-    def distrust(downloads: Downloads) -> int:
-        """Begin a new pass, and return its number."""
-        downloads.set_note(_PASS, number := (downloads.note(_PASS, int) or 0) + 1)
-        return number
+    def distrust(self) -> None:
+        """Make the next run ask for every file again."""
+        self._asked.distrust()
 
     @property
     def stamp(self) -> str:
         """Return what `is_as_before` compares, which is the number of the pass."""
-        return str(self._number)
+        return str(self._asked.number)
 
     @property
     def modified(self) -> float | None:
@@ -102,7 +70,7 @@ class Crawl:
             has_other_tag = before and before.noted.validators.tag != main.noted.validators.tag
             if main != before:
                 if not before or has_other_tag or main.noted.differs_from(before.noted):
-                    self._number = self.distrust(self._downloads)
+                    self.distrust()
                 self._downloads.set_note(_MAIN, main)
             self._main, self._checked.is_doxygen = main, is_doxygen_page(main.content)
         return self._main.content
@@ -133,7 +101,7 @@ class Crawl:
         target = refresh_target(answer.content)
         if target and self._pages.linked(self._pages.url_of(answer.name), target) is None:
             raise NoFolderError(f"{self._pages.url} only sends its readers on to {target[:200]}")
-        noted = replace(self._noted(answer, before.noted if before else None), number=0)
+        noted = replace(self._asked.noted(answer, before.noted if before else None), number=0)
         is_same = before and noted.blob == before.noted.blob
         return _Main(name, noted, before.content if before and is_same else answer.content)
 
@@ -153,12 +121,12 @@ class Crawl:
         if stamp != self.stamp:
             return False
         name = choose(self._downloads.note(_NAMES, list[str]) or []) if choose else None
-        if name and (before := self._note_on(name)):
+        if name and (before := self._asked.on(name)):
             self._checked.unknown_page = self._downloads.note(_UNKNOWN, bytes)
-            has_changed = self._has_changed(name, before)
+            has_changed = self._asked.has_changed(name, before)
             del self._checked.unknown_page
             if has_changed:
-                self._number = self.distrust(self._downloads)
+                self.distrust()
                 return False
         return True
 
@@ -170,8 +138,10 @@ class Crawl:
         self._take("", self._main.noted, content)
         for name in self._names_in_sitemaps():
             frontier.add(name, 1, is_linked=True)
+        robots = self._pages.robots
+        threads = 1 if robots and robots.delay else self._pages.http.settings.connections
         while names := frontier.next_round(self._paths):
-            for name, noted, body in self._answers_for(names):
+            for name, noted, body in self._asked.for_all(names, threads):
                 self._take(name, noted, body)
         if not any(self._paths) and self._checked.is_unknown_page("", content):
             raise NoFolderError(f"it has no site at {self._pages.url}, only its page for unknown paths")
@@ -200,69 +170,11 @@ class Crawl:
                 listed = map(pages.name_of, sitemap_urls(root.get(name).content or b""))
                 yield from filter(None, listed)
 
-    def _note_on(self, name: str) -> _Noted | None:
-        return self._downloads.note(f"/{name}", _Noted)
-
-    def _answers_for(self, names: list[str]) -> Iterator[tuple[str, _Noted, bytes | None]]:
-        """Yield the answer for each name, with any content at hand. Only new ones are requested."""
-        notes = {name: self._note_on(name) for name in names}
-        stale = [name for name, noted in notes.items() if not noted or noted.number != self._number]
-        yield from (
-            (name, noted, None) for name, noted in notes.items() if noted and noted.number == self._number
-        )
-        robots = self._pages.robots
-        threads = 1 if robots and robots.delay else self._pages.http.settings.connections
-        with closing(in_threads(lambda name: self._ask(name, notes[name]), stale, threads)) as answers:
-            for name, future in answers:
-                answer, before = future.result(), notes[name]
-                noted = self._noted(answer, before)
-                self._downloads.set_note(f"/{name}", noted)
-                self._newly_dead += [name] * bool(before and before.blob and not noted.blob)
-                yield name, noted, answer.content
-
-    def _ask(self, name: str, before: _Noted | None) -> Answer:
-        """Request a name, conditionally if it gave a file before. This runs in any thread."""
-        if before and before.blob and _is_same_page(name, before.name):
-            answer = self._checked.get(before.name, before.validators)
-            if not answer.problem or before.name == name:
-                return answer
-        return self._checked.get(name, None)
-
-    def _noted(self, answer: Answer, before: _Noted | None) -> _Noted:
-        """Keep an answer's content, and return its note. Bytes that differ only by a host's doing stay."""
-        content = answer.content
-        if content is None:
-            is_unchanged = before and not answer.problem
-            return (
-                replace(before, number=self._number)
-                if before and is_unchanged
-                else _Noted(self._number, answer.name, problem=answer.problem)
-            )
-        is_page = "html" in answer.content_type or is_html(content)
-        digest = hashlib.sha256(without_host_additions(content) if is_page else content).hexdigest()
-        blob = self._downloads.add(content)
-        if (
-            before
-            and before.digest == digest
-            and before.blob != blob
-            and self._downloads.content(before.blob)
-        ):
-            blob = before.blob
-        return _Noted(
-            self._number,
-            answer.name,
-            blob,
-            digest,
-            is_page,
-            "xhtml" in answer.content_type,
-            answer.validators,
-        )
-
-    def _take(self, name: str, noted: _Noted, content: bytes | None) -> None:
+    def _take(self, name: str, noted: Noted, content: bytes | None) -> None:
         """Record the answer for a name, and add the names that its content leads to."""
-        if noted.blob and not _is_same_page(name, noted.name) and name:
+        if noted.blob and not is_same_page(name, noted.name) and name:
             self._frontier.add(noted.name, self._frontier.distances[name], is_linked=True)
-            noted = _Noted(
+            noted = Noted(
                 noted.number, noted.name, problem=f"it redirects to {noted.name or 'the main page'}"
             )
         self._answers[name] = noted
@@ -273,10 +185,8 @@ class Crawl:
         if content is None and (noted.is_page or may_have_links(path)):
             content = self._downloads.content(noted.blob)
             if content is None:
-                noted = self._noted(answer := self._checked.get(name, None), None)
-                self._downloads.set_note(f"/{name}", noted)
                 del self._paths[name]
-                self._take(name, noted, answer.content)
+                self._take(name, *self._asked.anew(name))
                 return
         self._size += len(content or b"")
         if self._size > self._limits.unpacked_size:
@@ -292,7 +202,7 @@ class Crawl:
             without_host_additions(content) if content and noted.is_page else content or b"",
         )
 
-    def _follow(self, name: str, noted: _Noted, path: str, content: bytes) -> None:
+    def _follow(self, name: str, noted: Noted, path: str, content: bytes) -> None:
         frontier, is_in_doxygen = self._frontier, not noted.is_page or is_doxygen_page(content)
         distance = frontier.distances[name] + noted.is_page
         base, links = links_in(path, content)
@@ -313,29 +223,26 @@ class Crawl:
             if target := self._pages.linked(self._pages.url, guess.path):
                 self._frontier.add(target, distance, is_linked=False, is_in_doxygen=True, family=guess.family)
 
-    def _has_changed(self, name: str, before: _Noted) -> bool:
-        answer = self._ask(name, before)
-        if answer.content is None:
-            return bool(answer.problem) != bool(before.problem)
-        return self._noted(answer, before).differs_from(before)
-
     def _check_one_deployment(self) -> None:
         """Ask again for the main page, some other files and those that vanished. Raise if any has changed."""
         assert self._main
         names = sorted(filter(None, self._paths))
-        sample = [*names[:: len(names) // _MOST_CHECKED_AGAIN + 4], *self._newly_dead[:_MOST_CHECKED_AGAIN]]
+        sample = [
+            *names[:: len(names) // _MOST_CHECKED_AGAIN + 4],
+            *self._asked.newly_dead[:_MOST_CHECKED_AGAIN],
+        ]
         try:
             has_changed = self._request_main(self._main).noted.differs_from(self._main.noted)
         except NoFolderError:
             has_changed = True
-        if has_changed or any(self._has_changed(name, self._answers[name]) for name in sample):
-            self.distrust(self._downloads)
+        if has_changed or any(self._asked.has_changed(name, self._answers[name]) for name in sample):
+            self.distrust()
             raise RefusedError("the site changed while it was being crawled; the next run goes on")
 
     def _files(self) -> dict[str, str]:
         """Return each file's blob id by its path. A folder's page is `index.html` unless it has a name."""
-        files: dict[str, _Noted] = {}
-        folders: dict[str, _Noted] = {}
+        files: dict[str, Noted] = {}
+        folders: dict[str, Noted] = {}
         for name, path in sorted(self._paths.items()):
             noted = self._answers[name]
             if noted.is_page and not has_extension(name) and not path.endswith(MAIN_PAGES):
@@ -353,15 +260,7 @@ class Crawl:
         return {path: noted.blob for path, noted in files.items()}
 
 
-def _is_same_page(one: str, other: str) -> bool:
-    """Tell whether two names differ only as hosts rewrite them: in case, `.html`, `index` or a last slash."""
-    plain = (
-        f"/{name}".lower().removesuffix(".html").removesuffix("/index").rstrip("/") for name in (one, other)
-    )
-    return len(set(plain)) == 1
-
-
-def _path_of(name: str, noted: _Noted) -> str:
+def _path_of(name: str, noted: Noted) -> str:
     """Return the path under which the answer for a name is stored. A page may still lack its `.html`."""
     if has_extension(name) and (name.endswith(".html") or not noted.name.endswith("/")):
         return name

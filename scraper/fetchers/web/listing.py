@@ -1,5 +1,6 @@
 """Finds the names that fill `{release}` in a URL, by `versions.json`, a sitemap or a page of links."""
 
+import logging
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -13,6 +14,8 @@ from scraper.fetchers.opening import Opening
 from scraper.fetchers.web.pages import Pages, Robots
 from scraper.formats.web_links import is_html, links_in, sitemap_urls
 from scraper.release_names import LATEST, PLACEHOLDER, template_pattern
+
+log = logging.getLogger(__name__)
 
 _MOST_SITEMAPS = 8
 
@@ -73,7 +76,9 @@ class ReleaseListing:
         """Yield the versions in a list such as mike's, whose entries are names or have a `version`."""
         try:
             listed = msgspec.json.decode(content.removeprefix(b"\xef\xbb\xbf"))
-        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+            if content and not is_html(content):
+                log.warning("%sversions.json is no JSON, and is passed over: %s", self._parent.url, error)
             return
         listed = listed.get("versions", list(listed)) if isinstance(listed, dict) else listed
         for entry in listed if isinstance(listed, list) else ():
