@@ -111,7 +111,7 @@ def list_releases(
 
 def _dates(failover: Failover, offered: dict[str, list[Source]]) -> dict[str, str | None]:
     dates: dict[str, str | None] = {}
-    offers = {c: c.offers(with_history=True) for c in failover.sources if c not in failover.down}
+    offers = {s: s.offers(with_history=True) for s in failover.sources if s not in failover.down}
     for name in list(offered)[: -_DATED_RELEASES - 1 : -1]:
         for source in offered[name]:
             if source in offers and not dates.get(name):

@@ -46,20 +46,7 @@ _ENTRY = """\
   blame: []                     # globs, as with --blame
 """
 # These parts of a URL say nothing of which project it is.
-_PLAIN_WORDS = (
-    "",
-    "www",
-    "v",
-    "en",
-    "doc",
-    "docs",
-    "api",
-    "html",
-    "doxygen",
-    "releases",
-    "download",
-    "latest",
-)
+_PLAIN_WORDS = re.compile("|www|v|en|docs?|api|html|doxygen|releases|download|latest", re.IGNORECASE)
 
 
 class InitResult(Struct, kw_only=True):
@@ -172,7 +159,7 @@ def _from_template(kind: str, template: str, project: str | None) -> tuple[str, 
     words = [*(parts.hostname or "").split(".")[::-1], *unquote(parts.path).split("/")]
     names = (re.sub(r"[^\w.-]", "-", word).removesuffix("-v").strip("-_.") for word in reversed(words))
     name = _project_name(
-        project or next((each for each in names if each.lower() not in _PLAIN_WORDS), "docs")
+        project or next((each for each in names if not _PLAIN_WORDS.fullmatch(each)), "docs")
     )
     remark = (
         "each release in its own place" if PLACEHOLDER in template else "each version that it states is kept"

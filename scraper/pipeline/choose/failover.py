@@ -36,7 +36,7 @@ class Failover:
 
     def offered(self, with_history: bool) -> dict[str, list[Source]]:
         """Return the releases of all repositories that answer, oldest first, each with those that have it."""
-        found = {c: offers for c in self.sources if (offers := self._list(c, with_history))}
+        found = {s: offers for s in self.sources if (offers := self._list(s, with_history))}
         ranked = list(found)
         if len(found) > 1 and are_commit_ids([name for offers in found.values() for name in offers]):
             ranked = self._furthest_ahead_first(found)
@@ -70,8 +70,8 @@ class Failover:
         incomplete: IncompleteError | None = None
         older: OlderError | None = None
         no_folder: NoFolderError | None = None
-        offering = [c for c in self.sources if is_current and release in self.listings.get(c, ())]
-        lacking = [c for c in self.sources if offering and c in self.listings and c not in offering]
+        offering = [s for s in self.sources if is_current and release in self.listings.get(s, ())]
+        lacking = [s for s in self.sources if offering and s in self.listings and s not in offering]
         for source in sorted(self.sources, key=lacking.__contains__):
             if source in self.down:
                 continue
@@ -97,7 +97,7 @@ class Failover:
 
     def no_such_release_error(self) -> NoSuchReleaseError:
         """Return the error for a release that no source has. It lists the releases that do exist."""
-        refusals = [f"{c.name}: {c.left_out}" for c in self.sources if c.left_out]
+        refusals = [f"{s.name}: {s.left_out}" for s in self.sources if s.left_out]
         if releases := list(self.offered(with_history=False)):
             there = f"no such release; there are, newest first: {some_of(releases[::-1], 40)}"
             return NoSuchReleaseError("\n  ".join([there, *refusals]))
@@ -111,8 +111,8 @@ class Failover:
         """
         errors = self.down | (faults or {})
         if all(isinstance(error, LastingError) for error in errors.values()):
-            return UsageError("; ".join(f"{c.name}: {error}" for c, error in errors.items()))
-        lines = [f"{c.name}: {errors.get(c, 'does not have it')}" for c in self.sources]
+            return UsageError("; ".join(f"{s.name}: {error}" for s, error in errors.items()))
+        lines = [f"{s.name}: {errors.get(s, 'does not have it')}" for s in self.sources]
         if all(isinstance(error, LastingError | LoginError) for error in errors.values()):
             return SourceError("\n  ".join(["no source could serve it without a login that works", *lines]))
         if len(self.down) == len(self.sources) and not any(
@@ -158,4 +158,4 @@ class Failover:
         has_all = {source: found[source].keys() >= set(newest.values()) for source in found}
         if any(has_all.values()):
             return sorted(found, key=has_all.__getitem__, reverse=True)
-        return sorted(found, key=lambda c: c.date_of(found[c][newest[c]]) or "", reverse=True)
+        return sorted(found, key=lambda s: s.date_of(found[s][newest[s]]) or "", reverse=True)

@@ -66,6 +66,12 @@ def test_releases_are_found_and_aliases_are_not(host, user, way):
         assert len(host.seen) <= 5
 
 
+def test_a_broken_list_of_versions_is_named_and_passed_over(host, user, caplog):
+    (host.root / "lib/versions.json").write_text('["1.9.0",]')
+    assert offered(user) == RELEASES
+    assert "/lib/versions.json is no JSON" in caplog.text
+
+
 def test_a_release_is_observed_and_nothing_calls_it_proved(host, user):
     printed = user.run("fetch", "--release", "latest").stdout.decode()
     manifest = user.manifest("2.0.1")
