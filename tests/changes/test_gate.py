@@ -236,8 +236,8 @@ def test_a_single_page_that_became_something_else_is_no_break(sides, content):
     assert gate(*pages)[0] == gate(*reversed(pages))[0] == 3
 
 
-def test_two_archives_are_not_read(sides):
-    assert gate(*(shutil.make_archive(str(site), "zip", site) for site in sides))[0] == 3
+def test_two_archives_give_the_verdict_of_their_sites(sides):
+    assert gate(*(shutil.make_archive(str(site), "zip", site) for site in sides))[:2] == gate(*sides)[:2]
 
 
 def test_headers_that_changed_beside_stale_pages_are_not_read(sides):

@@ -53,7 +53,7 @@ def test_a_header_that_goes_is_breaking_and_is_shown_as_one_entry(tmp_path):
     ]
     assert [change.evidence for change in report.changes[2:]] == ["source", "source"]
     for format, mark in (("text", r"  [-+~>] "), ("markdown", r"- [A-Z]")):
-        shown = render(report, format)
+        shown = render(report, format, full=format == "markdown")
         (entry,) = (line for line in shown.splitlines() if re.match(mark, line))
         assert "lib/kiln.h" in entry and "with 1 class, 1 member, 1 include" in entry
         assert "4 changes, 3 breaking" in shown and "Breaking changes (3 + 1)" in shown

@@ -2,6 +2,7 @@
 
 import os
 import random
+import re
 import shutil
 from collections import Counter
 
@@ -74,7 +75,7 @@ def test_daily_runs(tmp_path, kind):
             is_down = kind != "folder" and day > 0 and chance.random() < 0.12
             host.meddle = lambda seen, answer, is_down=is_down: Answer(status=503) if is_down else answer()
             host.seen.clear()
-            step = chance.randint(1, 60) if day and event != "none" and chance.random() < 0.6 else None
+            step = chance.randint(1, 30) if day and event != "none" and chance.random() < 0.6 else None
             arguments = [
                 "fetch",
                 "--release",
@@ -96,8 +97,8 @@ def test_daily_runs(tmp_path, kind):
             for release, files in on_disk.items():
                 edition = files["page1.html"].split(b"page 1 ")[1].split(b"<")[0].decode()
                 assert files == doxygen_like(release, 4, edition) and (release, files["index.html"]) in ever
-                owed |= {f" {release}"} if before and files != before.get(release) else set()
-            owed = {words for words in owed if words not in printed + said}
+                owed |= {release} if before and files != before.get(release) else set()
+            owed = {words for words in owed if not re.search(rf"{words}\b", printed + said)}
             if code == 0:
                 newest = max(editions, key=version)
                 assert (os.readlink(user.folder / "latest"), on_disk[newest]) == (newest, editions[newest]), (

@@ -249,7 +249,7 @@ def test_after_a_timeout_wget_stores_only_the_end_which_is_not_the_file(framing,
     assert not result.files and [(row.path, row.why) for row in result.skipped] == [("a.txt", "incomplete")]
     with pytest.raises(NotRecordedError, match="only part"):
         cassette = Cassette(Path("crawl.warc.gz"), RequestScheduler(HttpSettings()))
-        cassette.open(cassette.repositories()[0] + PLACE.removeprefix("/r")).__enter__()
+        cassette.open(cassette.repositories()[0] + PLACE.removeprefix("/r"), {}).__enter__()
 
 
 def test_a_later_range_shows_that_a_reply_without_a_length_is_cut(recover):
@@ -261,7 +261,7 @@ def replayed(archive):
     Path("cassette").write_bytes(archive)
     cassette = Cassette(Path("cassette"), RequestScheduler(HttpSettings()))
     for _ in range(2):
-        with cassette.open(URL) as reply:
+        with cassette.open(URL, {}) as reply:
             yield b"".join(reply.chunks())
 
 
