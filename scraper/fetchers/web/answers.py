@@ -36,6 +36,7 @@ class Noted(Struct, array_like=True):
     is_xhtml: bool = False
     validators: Validators = Validators()
     problem: str = ""
+    is_doubted: bool = False
 
     def differs_from(self, other: "Noted") -> bool:
         times = {self.validators.modified, other.validators.modified} - {""}
@@ -107,7 +108,16 @@ class Answers:
         if before and before.digest == digest and before.blob != blob:
             blob = before.blob if self._downloads.content(before.blob) else blob
         is_xhtml = "xhtml" in answer.content_type
-        return Noted(self.number, answer.name, blob, digest, is_page, is_xhtml, answer.validators)
+        return Noted(
+            self.number,
+            answer.name,
+            blob,
+            digest,
+            is_page,
+            is_xhtml,
+            answer.validators,
+            is_doubted=answer.is_doubted,
+        )
 
 
 def is_same_page(one: str, other: str) -> bool:

@@ -149,7 +149,7 @@ class Crawl:
         asked = sorted(
             name for name in self._answers if name and (name in self._paths or name in frontier.linked)
         )
-        self._downloads.set_note(_NAMES, asked)
+        self._downloads.set_note(_NAMES, [name for name in asked if not self._answers[name].is_doubted])
         dead = {name: self._answers[name].problem for name in asked if name in frontier.linked}
         return self._files(), {name: problem for name, problem in dead.items() if problem}
 
@@ -224,13 +224,12 @@ class Crawl:
                 self._frontier.add(target, distance, is_linked=False, is_in_doxygen=True, family=guess.family)
 
     def _check_one_deployment(self) -> None:
-        """Ask again for the main page, some other files and those that vanished. Raise if any has changed."""
+        """Ask again for the main page, a sample, and files that vanished or look wrong. Raise on a change."""
         assert self._main
         names = sorted(filter(None, self._paths))
-        sample = [
-            *names[:: len(names) // _MOST_CHECKED_AGAIN + 4],
-            *self._asked.newly_dead[:_MOST_CHECKED_AGAIN],
-        ]
+        doubted = [name for name in names if self._answers[name].is_doubted]
+        sample = names[:: len(names) // _MOST_CHECKED_AGAIN + 4]
+        sample += [*self._asked.newly_dead[:_MOST_CHECKED_AGAIN], *doubted[:_MOST_CHECKED_AGAIN]]
         try:
             has_changed = self._request_main(self._main).noted.differs_from(self._main.noted)
         except NoFolderError:

@@ -34,7 +34,8 @@ class Answer(NamedTuple):
     """What a server said of one name. `name` is where the redirects ended.
 
     `content` is None if the file has not changed, or if there is none. Then `problem` says why, and
-    `elsewhere` is the URL outside the folder to which it redirects, if any.
+    `elsewhere` is the URL outside the folder to which it redirects, if any. `is_doubted` says that the
+    content looks like a fault, but kept coming.
     """
 
     name: str
@@ -43,6 +44,7 @@ class Answer(NamedTuple):
     validators: Validators = Validators()
     problem: str = ""
     elsewhere: str = ""
+    is_doubted: bool = False
 
 
 class Pages:

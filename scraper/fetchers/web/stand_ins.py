@@ -76,7 +76,8 @@ class CheckedPages:
             raise FinalError("it answers with a bot wall; ask its operators for access, or for an archive")
         if self._can_not_be(name, content or b"") or (len(set(lengths)) > 1 and not is_main):
             raise TransientError(f"it answers for {name} with something else, or with only a part")
-        return answer
+        # Without validators it is asked for in full next time, so that a fault can't stay.
+        return answer if is_main else answer._replace(validators=Validators(), is_doubted=True)
 
     def _is_suspect(self, name: str, content: bytes, *, is_main: bool) -> bool:
         if is_doxygen_page(content) and is_html(content):

@@ -142,6 +142,21 @@ def test_a_dead_link_is_recorded_and_never_stored(host, user, way):
     assert user.manifest("1.0")["dead_links"].keys() == {"classGone.html", "gone.png"}
 
 
+@pytest.mark.parametrize("body", [b"", b"<html><body>Back soon</body></html>"])
+def test_a_stand_in_that_outlasts_the_tries_is_not_published(host, user, body):
+    wrong = [body] * 3
+
+    def meddle(seen, answer):
+        reply = answer()
+        if seen.url.endswith("/page1.html") and wrong:
+            reply.body = wrong.pop()
+        return reply
+
+    host.meddle = meddle
+    assert [user.call("1.0").releases[0].status for _ in range(2)] == ["failed", "published"]
+    assert user.contents("1.0") == contents(host.root / "1.0")
+
+
 def test_a_site_that_lost_most_pages_does_not_replace_the_good_copy(host, user):
     user.call("1.0")
     deploy(host.root / "1.0", doxygen_like("1.0", 3))
