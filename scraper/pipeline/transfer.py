@@ -68,9 +68,10 @@ def transfer(
     contents = _contents(request, slot, previous, listing, location.tree)
     own = replace(source.origin_of(location), odd_modes=odd_modes or None)
     origin = Origin() if contents.from_elsewhere else origin or own
-    proofs: dict[str, Proof] = {} if source.history else {entry.path: "observed" for entry in contents.wanted}
     kept = [file.entry for file in contents.kept]
-    with building(request, slot, previous, [*contents.wanted, *kept]) as build:
+    entries = [*contents.wanted, *kept]
+    proofs: dict[str, Proof] = {} if source.history else {entry.path: "observed" for entry in entries}
+    with building(request, slot, previous, entries) as build:
         stage, base = build.stage, DiffBase(slot, source.history, location)
         _take_from_disk(request, build, base, contents.kept)
         if stage.missing:

@@ -72,6 +72,12 @@ def test_a_broken_list_of_versions_is_named_and_passed_over(host, user, caplog):
     assert "/lib/versions.json is no JSON" in caplog.text
 
 
+def test_files_stay_observed_when_more_are_added_to_a_partial_release(user):
+    for name in ("page1.html", "page2.html"):
+        user.call("2.0.1", only=[name])
+    assert [file["proof"] for file in user.manifest("partial/2.0.1")["files"]] == ["observed"] * 2
+
+
 def test_a_release_is_observed_and_nothing_calls_it_proved(host, user):
     printed = user.run("fetch", "--release", "latest").stdout.decode()
     manifest = user.manifest("2.0.1")
