@@ -112,10 +112,10 @@ class Update:
             return self._transfer(source, locate(), Pending())
         pending = check_replacement(self._slot.label, self._known, source, locate(), is_own)
         if not source.history:
-            self._check_size(source, locate(), pending)
+            self._check_lost_pages(source, locate(), pending)
         return self._transfer(source, locate(), pending)
 
-    def _check_size(self, source: Source, location: Location, pending: Pending) -> None:
+    def _check_lost_pages(self, source: Source, location: Location, pending: Pending) -> None:
         """Raise OlderError if a site has lost most of its pages. For a new release, only tell the user."""
         slot, latest = self._slot, self._store.latest
         before = self._published or (latest and open_if_readable(Slot(slot.project, latest).folder))

@@ -40,22 +40,22 @@ class Crawl:
     def __init__(self, pages: Pages, downloads: Downloads, limits: Limits) -> None:
         self._pages, self._downloads, self._limits = pages, downloads, limits
         self._checked = CheckedPages(pages)
-        self._asked = Answers(self._checked, downloads)
+        self._answers = Answers(self._checked, downloads)
         self._main: _Main | None = None
         self._frontier = Frontier(limits)
-        self._answers: dict[str, Noted] = {}
+        self._taken: dict[str, Noted] = {}  # This has the answers that this crawl has used.
         self._paths: dict[str, str] = {}  # This has the path of each name whose answer is a file.
         self._resolved: dict[tuple[str, str], str | None] = {}
         self._size = 0
 
     def distrust(self) -> None:
         """Make the next run ask for every file again."""
-        self._asked.distrust()
+        self._answers.distrust()
 
     @property
     def stamp(self) -> str:
         """Return what `is_as_before` compares, which is the number of the pass."""
-        return str(self._asked.number)
+        return str(self._answers.number)
 
     @property
     def modified(self) -> float | None:
@@ -101,7 +101,7 @@ class Crawl:
         target = refresh_target(answer.content)
         if target and self._pages.linked(self._pages.url_of(answer.name), target) is None:
             raise NoFolderError(f"{self._pages.url} only sends its readers on to {target[:200]}")
-        noted = replace(self._asked.noted(answer, before.noted if before else None), number=0)
+        noted = replace(self._answers.noted(answer, before.noted if before else None), number=0)
         is_same = before and noted.blob == before.noted.blob
         return _Main(name, noted, before.content if before and is_same else answer.content)
 
@@ -121,9 +121,9 @@ class Crawl:
         if stamp != self.stamp:
             return False
         name = choose(self._downloads.note(_NAMES, list[str]) or []) if choose else None
-        if name and (before := self._asked.on(name)):
+        if name and (before := self._answers.on(name)):
             self._checked.unknown_page = self._downloads.note(_UNKNOWN, bytes)
-            has_changed = self._asked.has_changed(name, before)
+            has_changed = self._answers.has_changed(name, before)
             del self._checked.unknown_page
             if has_changed:
                 self.distrust()
@@ -141,19 +141,19 @@ class Crawl:
         robots = self._pages.robots
         threads = 1 if robots and robots.delay else self._pages.http.settings.connections
         while names := frontier.next_round(self._paths):
-            for name, noted, body in self._asked.for_all(names, threads):
+            for name, noted, body in self._answers.for_all(names, threads):
                 self._take(name, noted, body)
         if not any(self._paths) and self._checked.is_unknown_page("", content):
             raise NoFolderError(f"it has no site at {self._pages.url}, only its page for unknown paths")
         self._check_one_deployment()
         asked = sorted(
-            name for name in self._answers if name and (name in self._paths or name in frontier.linked)
+            name for name in self._taken if name and (name in self._paths or name in frontier.linked)
         )
-        self._downloads.set_note(_NAMES, [name for name in asked if not self._answers[name].is_doubted])
-        dead = {name: self._answers[name].problem for name in asked if name in frontier.linked}
+        self._downloads.set_note(_NAMES, [name for name in asked if not self._taken[name].is_doubted])
+        dead = {name: self._taken[name].problem for name in asked if name in frontier.linked}
         return self._files(), {name: problem for name, problem in dead.items() if problem}
 
-    def read_again(self, path: str) -> bytes | None:
+    def read_again(self, path: str) -> bytes:
         """Request a file of the finished crawl again, by its path."""
         self.main_page()
         names = (path, path.removesuffix("index.html"))
@@ -177,7 +177,7 @@ class Crawl:
             noted = Noted(
                 noted.number, noted.name, problem=f"it redirects to {noted.name or 'the main page'}"
             )
-        self._answers[name] = noted
+        self._taken[name] = noted
         if not noted.blob:
             self._guess(name, name, b"")  # A picture that is missing may still have its map.
             return
@@ -186,7 +186,7 @@ class Crawl:
             content = self._downloads.content(noted.blob)
             if content is None:
                 del self._paths[name]
-                self._take(name, *self._asked.anew(name))
+                self._take(name, *self._answers.anew(name))
                 return
         self._size += len(content or b"")
         if self._size > self._limits.unpacked_size:
@@ -227,14 +227,14 @@ class Crawl:
         """Ask again for the main page, a sample, and files that vanished or look wrong. Raise on a change."""
         assert self._main
         names = sorted(filter(None, self._paths))
-        doubted = [name for name in names if self._answers[name].is_doubted]
+        doubted = [name for name in names if self._taken[name].is_doubted]
         sample = names[:: len(names) // _MOST_CHECKED_AGAIN + 4]
-        sample += [*self._asked.newly_dead[:_MOST_CHECKED_AGAIN], *doubted[:_MOST_CHECKED_AGAIN]]
+        sample += [*self._answers.newly_dead[:_MOST_CHECKED_AGAIN], *doubted[:_MOST_CHECKED_AGAIN]]
         try:
             has_changed = self._request_main(self._main).noted.differs_from(self._main.noted)
         except NoFolderError:
             has_changed = True
-        if has_changed or any(self._asked.has_changed(name, self._answers[name]) for name in sample):
+        if has_changed or any(self._answers.has_changed(name, self._taken[name]) for name in sample):
             self.distrust()
             raise RefusedError("the site changed while it was being crawled; the next run goes on")
 
@@ -243,7 +243,7 @@ class Crawl:
         files: dict[str, Noted] = {}
         folders: dict[str, Noted] = {}
         for name, path in sorted(self._paths.items()):
-            noted = self._answers[name]
+            noted = self._taken[name]
             if noted.is_page and not has_extension(name) and not path.endswith(MAIN_PAGES):
                 path = self._frontier.spellings.get(noted.name.lower(), path)
             is_unnamed = posixpath.basename(path) in MAIN_PAGES and not name.endswith(MAIN_PAGES)
