@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from scraper.changes.records import Upgrade
+from scraper.changes.records import Unknown, Upgrade
 from scraper.changes.upgrades import stored_releases, upgrade_of
 from scraper.config import PathLike, Project, load_project, load_projects
 from scraper.errors import UsageError, local_faults
@@ -61,4 +61,8 @@ def _row(project: Project, compile: bool | None, jobs: int | None) -> Upgrade:
     later = known[known.index(upgrade.current) :] if upgrade.current in releases else []
     if unfetched := [name for name in later if name not in releases and not state.is_withdrawn(name)]:
         upgrade.notes.append(f"Not fetched, and so not compared: {some_of(unfetched)}.")
+    if upgrade.latest and (newer := [n for n in known[known.index(upgrade.latest) :] if n in unfetched]):
+        upgrade.latest = newer[-1]
+        if not upgrade.next:
+            upgrade.next, upgrade.unread = newer[0], [Unknown("it is not fetched", [])]
     return upgrade

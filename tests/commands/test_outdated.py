@@ -62,6 +62,17 @@ def test_code_that_needs_no_edit_exits_0(oven, tmp_path):
     assert b"from 1.2 to 2.1 with no edit" in done.stdout and b"not compared: 2.0" in done.stdout
 
 
+def test_a_newer_release_that_is_not_fetched_is_not_safe(oven, tmp_path):
+    configure(tmp_path, oven=oven)
+    run("fetch", "--release", "1.0", "--release", "1.1", cwd=tmp_path)
+    done = run("outdated", cwd=tmp_path)
+    assert (done.returncode, done.stdout.decode().splitlines()[1].split()) == (
+        3,
+        ["oven", "1.0", "1.1", "2.1"],
+    )
+    assert b"1.2 could not be compared in full: it is not fetched" in done.stdout
+
+
 def test_a_release_that_can_not_be_read_is_not_safe(oven, tmp_path):
     origin = Origin(tmp_path / "other.git")
     origin.commit({"1.0/oven.h": HEADERS["1.0"].encode(), "1.1/README": b"The build failed."})

@@ -38,16 +38,20 @@ _SILENT = {
 class _Outcome(NamedTuple):
     """The errors that only the new version gives a unit. If there is a `doubt`, they can only confirm.
 
-    `unknown_words` are those that the library's headers fail on, for want of other headers.
+    `unknown_words` are those that the library's headers fail on, for want of other headers. `unseen` are the
+    headers whose code one of the versions does not show.
     """
 
     errors: list[tuple[Place, Diagnostic]]
     doubt: str | None
     unknown_words: set[str]
+    unseen: set[str]
 
     def settles(self, change: Change) -> bool:
         """Tell whether the lack of an error shows that a change leaves the unit compiling."""
-        return not self.doubt and self.unknown_words.isdisjoint(_words(f"{change.old} {change.new}"))
+        if self.doubt or change.file in self.unseen:
+            return False
+        return self.unknown_words.isdisjoint(_words(f"{change.old} {change.new}"))
 
 
 class ClientCheck:
@@ -71,6 +75,8 @@ class ClientCheck:
         self._database = BuildDatabase(client.code.given)
         self._before = workspace_of(old, client.folder, client.sides.old, str(opener.scratch))
         self._after = workspace_of(new, client.folder, client.sides.new, str(opener.scratch))
+        self._unseen = client.old_headers.paths - self._before.paths
+        self._unseen |= client.new_headers.paths - self._after.paths
         self._outcomes: dict[RealPath, _Outcome] = {}
         self._names: set[str] = set()
         self._absent: set[str] = set()
@@ -169,6 +175,7 @@ class ClientCheck:
             [(place, error) for place, error in errors if place not in known],
             self._doubt(was, now),
             set().union(*(_quoted_words(error.message) for error in of_site)),
+            self._unseen,
         )
 
     def _is_only_of_site(self, error: Diagnostic) -> bool:
@@ -185,7 +192,8 @@ class ClientCheck:
         if was.errors:
             lacking = f" (an empty header stood in for {min(was.stand_ins)})" if was.stand_ins else ""
             return f"it fails with the old version too: {short_error(was.errors[0].message)}{lacking}"
-        if not was.headers or not self._client.copies.isdisjoint(was.others):
+        has_headers = was.headers and (now.headers or now.errors)
+        if not has_headers or not self._client.copies.isdisjoint(was.others | now.others):
             return "it does not get the library's headers from the site"
         if now.errors and (lacking_now := now.stand_ins - was.stand_ins):
             return f"the new version needs {min(lacking_now)}, which was not found"

@@ -5,6 +5,7 @@ import json
 import pytest
 
 import scraper
+from tests.support.doxygen import built
 from tests.support.tools import run
 
 OLD = {
@@ -148,3 +149,13 @@ def test_a_header_can_bring_no_other_file_into_the_report(sides, app, tmp_path):
     app({"app/main.cpp": "#include <a.h>", "private": "swordfish swordfish;"})
     new = {"a.h": f'#include "{tmp_path}/private"\nvoid f();'}
     assert "swordfish" not in str(scraper.diff(*sides({"a.h": "void f();"}, new), uses="app", compile=True))
+
+
+def test_an_installed_header_does_not_clear_a_version_whose_code_is_not_shown(sides, app, tmp_path):
+    old = {"a.h": "/** @file */\n/** Heats. */ void heat();\n/** Cools. */ void cool();\n"}
+    new = {"a.h": "/** @file */\n/** Cools. */ void cool();\n"}
+    app({"app/main.cpp": "#include <a.h>\nvoid f() { heat(); }", "installed/a.h": old["a.h"]})
+    command = {"directory": str(tmp_path), "file": "app/main.cpp", "command": "c++ -Iinstalled app/main.cpp"}
+    app({"app/compile_commands.json": json.dumps([command])})
+    sites = built(tmp_path / "with", old), built(tmp_path / "without", new, VERBATIM_HEADERS="NO")
+    assert found(*sites, compile=True) == {"heat": ["app/main.cpp:2"]}
