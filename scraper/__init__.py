@@ -21,6 +21,9 @@ if TYPE_CHECKING:
     from scraper.commands.includes.api import includes
     from scraper.commands.includes.records import IncludesResult
     from scraper.commands.init.api import InitResult, init
+    from scraper.commands.lookup.api import search, show
+    from scraper.commands.lookup.records import SearchResult, ShowResult
+    from scraper.commands.mcp.api import serve_mcp
     from scraper.commands.normalize.api import NormalizeResult, normalize, normalize_folder
     from scraper.commands.open_release import open_release
     from scraper.commands.outdated import OutdatedResult, outdated
@@ -47,6 +50,9 @@ _NAMES_BY_MODULE = {
     "commands.includes.api": ["includes"],
     "commands.includes.records": ["IncludesResult"],
     "commands.init.api": ["InitResult", "init"],
+    "commands.lookup.api": ["search", "show"],
+    "commands.lookup.records": ["SearchResult", "ShowResult"],
+    "commands.mcp.api": ["serve_mcp"],
     "commands.normalize.api": ["NormalizeResult", "normalize", "normalize_folder"],
     "commands.open_release": ["open_release"],
     "commands.outdated": ["OutdatedResult", "outdated"],
@@ -87,6 +93,8 @@ __all__ = [
     "ReleasesResult",
     "Report",
     "ScraperError",
+    "SearchResult",
+    "ShowResult",
     "SourceError",
     "SourceFile",
     "UsageError",
@@ -105,6 +113,9 @@ __all__ = [
     "open_release",
     "outdated",
     "recover_captures",
+    "search",
+    "serve_mcp",
+    "show",
     "verify",
 ]
 

@@ -4,7 +4,7 @@ import hashlib
 from functools import cache
 from pathlib import Path
 
-VERSION = "0.5.0"
+VERSION = "0.6.0"
 USER_AGENT = f"gitiles-scraper/{VERSION}"
 
 

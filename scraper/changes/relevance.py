@@ -1,20 +1,12 @@
 """Decides which changes concern the reader: whether each is public, and whether it is ignored."""
 
-from collections.abc import Iterable
-from fnmatch import fnmatchcase
-from functools import cache
-
 from scraper.changes.compiling.verdicts import USES_SURVIVE
-from scraper.changes.exposure import exposed_names, is_spelt_internal
+from scraper.changes.public_api import PublicApi, is_matched
 from scraper.changes.public_files import PublicFiles
 from scraper.changes.records import Change
 from scraper.config.settings import IgnoreSettings
-from scraper.cxx.lookup.scopes import Scopes
 from scraper.cxx.qualified_names import qualified, split_scope
-from scraper.grouping import grouped
-from scraper.model.links import site_of
 from scraper.model.members import Symbol
-from scraper.model.sourcefiles import is_translation_unit
 from scraper.sites.site import Site
 
 
@@ -22,7 +14,7 @@ class Relevance:
     """Applies a project's `public` and `ignore` to the changes between two sites."""
 
     def __init__(self, old: Site, new: Site, public: PublicFiles, ignore: IgnoreSettings) -> None:
-        self._old, self._new = _Api(old, public, ignore), _Api(new, public, ignore)
+        self._old, self._new = PublicApi(old, public, ignore), PublicApi(new, public, ignore)
         self._public, self._ignore = public, ignore
 
     def mark_public(self, change: Change) -> None:
@@ -47,50 +39,9 @@ class Relevance:
         """
         if set(change.rules) - {USES_SURVIVE.id} <= set(self._ignore.rules):
             return True
-        if not all(_is_matched(name, self._ignore.names) for name in (change.name, *change.also)):
+        if not all(is_matched(name, self._ignore.names) for name in (change.name, *change.also)):
             return False
         any_sibling = qualified(split_scope(change.name)[0], "\0")
-        is_singled_out = not _is_matched(any_sibling, self._ignore.names)
+        is_singled_out = not is_matched(any_sibling, self._ignore.names)
         side = self._new if change.change == "added" else self._old
         return is_singled_out or not (change.is_to_symbol and side.exposes(change))
-
-
-def _is_matched(name: str, globs: Iterable[str]) -> bool:
-    return any(fnmatchcase(name, glob) or fnmatchcase(name, f"{glob}::*") for glob in globs)
-
-
-class _Api:
-    """Tells which symbols of one side are meant for callers. Each site in it is indexed when first needed."""
-
-    def __init__(self, site: Site, public: PublicFiles, ignore: IgnoreSettings) -> None:
-        self._site, self._ignore = site, ignore
-        self._is_public_file = cache(public.__contains__)
-        self._scopes = cache(lambda folder: Scopes(site.declared_by_folder.get(folder, [])))
-        self._by_name = cache(
-            lambda folder: grouped(site.declared_by_folder.get(folder, []), lambda s: s.name)
-        )
-        self._exposed = cache(self._exposed_in)
-
-    def is_internal(self, change: Change) -> bool:
-        folder = site_of(change.page or "")
-        symbols = self._by_name(folder)[change.name]
-        return bool(symbols) and all(self._is_internal(symbol, folder) for symbol in symbols)
-
-    def exposes(self, change: Change) -> bool:
-        return not is_translation_unit(change.file) and change.name in self._exposed(
-            site_of(change.page or "")
-        )
-
-    def _is_internal(self, symbol: Symbol, folder: str) -> bool:
-        return not symbol.documented and is_spelt_internal(symbol, self._scopes(folder))
-
-    def is_public(self, symbol: Symbol) -> bool:
-        folder = site_of(symbol.page)
-        if not self._is_public_file(self._scopes(folder).file_of(symbol)) or self._is_internal(
-            symbol, folder
-        ):
-            return False
-        return not _is_matched(symbol.name, self._ignore.names)
-
-    def _exposed_in(self, folder: str) -> set[str]:
-        return exposed_names(self._site, self._scopes(folder), self.is_public)

@@ -33,7 +33,10 @@ COMMANDS = (
     "outdated",
     "includes",
     "history",
+    "show",
+    "search",
     "export",
+    "mcp",
     "verify",
     "init",
 )

@@ -15,6 +15,9 @@ from scraper.text import printable, without_credentials
 Command = Callable[..., Any]
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as one JSON document.")
+release_option = click.option(
+    "--release", metavar="NAME", default="latest", show_default=True, help="The fetched release to look in."
+)
 jobs_option = click.option(
     "--jobs", type=click.IntRange(1), metavar="N", help="Processes to derive with. Default: one a core."
 )

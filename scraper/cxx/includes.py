@@ -1,11 +1,13 @@
-"""Works out which file of a site each `#include` names, without knowing the compiler's include path."""
+"""Relates the names in `#include` lines to a site's files, without knowing the compiler's include path."""
 
 import posixpath
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 
 from scraper.cxx.preprocessing.preprocessor import Included
 from scraper.grouping import grouped
+from scraper.model.sourcefiles import Include, is_c_family, is_translation_unit
 
 # A project may have a file that is named like one of these headers of the C library or of POSIX.
 _SYSTEM_HEADERS = frozenset(
@@ -18,6 +20,7 @@ _SYSTEM_HEADERS = frozenset(
     )
     for name in names.split()
 )
+_BELOW_INCLUDE_FOLDER = re.compile(r".*/(?:include|inc)/(.+)", re.IGNORECASE)
 _SYSTEM_FOLDERS = ("sys/", "linux/", "asm/", "arpa/", "net/", "netinet/", "machine/", "bits/", "mach/")
 
 
@@ -66,7 +69,7 @@ class IncludeTargets:
 
     def _beside(self, file: str, include: Included) -> str | None:
         """Return the file that an include in quotes finds from the folder of `file`, if the site has it."""
-        path = posixpath.normpath(posixpath.join(posixpath.dirname(file), include.name.replace("\\", "/")))
+        path = _path_beside(file, include.name)
         is_found = not include.is_angled and path != file and path in self._by_name[posixpath.basename(path)]
         return path if is_found else None
 
@@ -79,6 +82,54 @@ class IncludeTargets:
         return max(paths, key=len, default=None)
 
 
+class IncludeNames:
+    """Finds the name by which callers include a header, from how the `includes` of its site spell others."""
+
+    def __init__(self, includes: Iterable[Include]) -> None:
+        # An include that finds its file from its own folder says nothing about the include path.
+        spelt = sorted(
+            (row.include, row.target)
+            for row in includes
+            if row.target and row.include[0] not in "./" and row.target != _path_beside(row.file, row.include)
+        )
+        self._names = grouped(spelt, lambda pair: pair[1])
+        self._roots = Counter(
+            path.removesuffix(name) for name, path in spelt if f"/{path}".endswith(f"/{name}")
+        )
+        self._is_flat = sum("/" not in name for name, _ in spelt) * 2 > len(spelt)
+        # A site may show its paths without the first folders that includes spell.
+        starts = Counter(name.removesuffix(path) for name, path in spelt if name.endswith(f"/{path}"))
+        self._lost_start = starts.most_common(1)[0][0] if starts.total() * 2 > len(spelt) else ""
+
+    def name_of(self, path: str) -> str:
+        """Return a header's path below its include folder."""
+        if below := _BELOW_INCLUDE_FOLDER.fullmatch(f"/{path}"):
+            return below[1]
+        if spellings := Counter(name for name, _ in self._names[path]):
+            return spellings.most_common(1)[0][0]
+        if self._lost_start:
+            return self._lost_start + path
+        root = next((root for root, _ in self._roots.most_common() if path.startswith(root)), None)
+        if self._is_flat or (root is None and path.startswith("/")):
+            return posixpath.basename(path)
+        return path.removeprefix("src/" if root is None else root)
+
+    def line_for(self, file: str | None, stated: str | None = None) -> str | None:
+        """Return the `#include` line for what `file` declares, or None if it is no header.
+
+        `stated` is the line on a page. Doxygen makes that of some end of the file's path, by default its bare
+        name. Any other line is the author's choice, and is kept.
+        """
+        name = (stated or "").partition("include")[2].strip(' <>"')
+        if not file or (stated and not f"/{file}".endswith(f"/{name}")):
+            return stated
+        return (
+            f"#include <{self.name_of(file)}>"
+            if is_c_family(file) and not is_translation_unit(file)
+            else None
+        )
+
+
 def is_of_system(include: Included) -> bool:
     """Tell whether an include is written as that of a standard header, such as `<time.h>` or `<vector>`."""
     name = include.name
@@ -86,6 +137,10 @@ def is_of_system(include: Included) -> bool:
     return include.is_angled and (
         name in _SYSTEM_HEADERS or name.startswith(_SYSTEM_FOLDERS) or is_standard_cxx
     )
+
+
+def _path_beside(file: str, name: str) -> str:
+    return posixpath.normpath(posixpath.join(posixpath.dirname(file), name.replace("\\", "/")))
 
 
 def _nearest(file: str, paths: list[str]) -> str | None:

@@ -3,6 +3,7 @@
 import re
 
 _OPERATOR = re.compile(r"\boperator\b")
+_NAME_PART = re.compile(r"[A-Z]++(?![a-z])|[A-Z]+(?=[A-Z][a-z])|[A-Z]?[a-z]++|\d++")
 
 
 def qualified(scope: str, name: str) -> str:
@@ -37,3 +38,8 @@ def split_outside_brackets(names: str, separator: str) -> list[str]:
 def bare_name(name: str) -> str:
     """Return a name without its scope and its template arguments."""
     return split_scope(name)[1].partition("<")[0].strip()
+
+
+def name_words(name: str) -> str:
+    """Split a name into words to search for: `AddConvolution2dLayer` gives `Add Convolution 2 d Layer`."""
+    return " ".join(_NAME_PART.findall(name))

@@ -74,6 +74,23 @@ def unmangled(stem: str) -> str:
     return _ESCAPE.sub(lambda found: _ESCAPES.get(found[1]) or found[1].upper(), stem)
 
 
+def page_labels(stem: str, *, keep_case: bool) -> list[str]:
+    """Return the labels that an author may have given the page of this name, the likelier first.
+
+    Without CASE_SENSE_NAMES, which `keep_case` stands for, both `myPage` and `my_page` give `my_page`.
+    """
+    if stem.startswith("md_"):  # Doxygen made this label from the path of a Markdown file.
+        return [stem]
+    label = re.sub("_8(?=[a-zA-Z_])", ".", stem)
+    if keep_case:
+        return [label]
+    camel, snake = (
+        re.sub(capital, lambda found: found[1].upper(), label)
+        for capital in ("_([a-z])", "(?:^|(?<=_))_([a-z])")
+    )
+    return list(dict.fromkeys([camel, snake] if stem[:1] == "_" and "__" not in stem else [snake, camel]))
+
+
 def mangled(name: str, *, keep_case: bool) -> str:
     """Escape a name as Doxygen does for a file name: `Graph.hpp` gives `_graph_8hpp`.
 

@@ -119,18 +119,20 @@ def _letters(markdown: str) -> str:
     return "".join(filter(str.isalnum, plain_text(markdown)))
 
 
-def plain_lines(markdown: str) -> list[str]:
+def plain_lines(markdown: str, *, with_markers: bool = False) -> list[str]:
     """Return Markdown as plain text, with a line for each paragraph, item, table row and line of code.
 
-    Code keeps its indentation. An image, or a link out of the site, is followed by its address.
+    Code keeps its indentation. An image, or a link out of the site, is followed by its address. With
+    `with_markers`, items and quotations keep their markers and indentation.
     """
     lines = []
-    for _, line, is_code in _lines(markdown):
+    for lead, line, is_code in _lines(markdown):
+        marker = lead if with_markers and line.strip() else ""
         if is_code:
-            lines.append(line.rstrip())
+            lines.append(marker + line.rstrip())
         elif not _UNDER_HEADING.fullmatch(line) and not _FENCE.fullmatch(line):
             heading = _HEADING.match(line)
-            lines.append(" ".join(_plain(line[heading.end() :] if heading else line).split()))
+            lines.append(marker + " ".join(_plain(line[heading.end() :] if heading else line).split()))
     return [line for line in lines if line]
 
 
@@ -163,6 +165,15 @@ def links(markdown: str) -> list[str]:
 def anchors(markdown: str) -> list[str]:
     """Return the names of the `<a id>` anchors in some Markdown."""
     return [unquote(name) for name in _found(markdown, "anchor")] if "<a " in markdown else []
+
+
+def anchor_titles(markdown: str) -> dict[str, str]:
+    """Return the `<a id>` anchors in some Markdown, each with the heading that it begins, if any."""
+    titles = dict.fromkeys(anchors(markdown), "")
+    for _, line, is_code in _lines(markdown) if titles else ():
+        if not is_code and _HEADING.match(line) and line.lstrip("# ").startswith("<a "):
+            titles.update(dict.fromkeys(anchors(line)[:1], plain_text(line)))
+    return titles
 
 
 def heading_anchors(markdown: str) -> list[str]:

@@ -118,6 +118,7 @@ class SiteOpener(ExitStack):
             # The workers read by path, so they may have seen both versions.
             if release.handle.was_replaced():
                 return self.release(Release(release.folder))
+        site.release = manifest.release
         site.complete, site.is_crawled = manifest.complete, manifest.dead_links is not None
         reason = f"{name} has no sound copy of the file"
         site.unreadable = {file.path: reason for file in manifest.files if file.proof in UNSOUND}

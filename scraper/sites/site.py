@@ -63,6 +63,7 @@ class Site:
         derived: CheckedFolder,
     ) -> None:
         self.name = name
+        self.release: str | None = None  # This is set if the site is a fetched release.
         self.root = exact.folder
         self.has_datasets = f"{DATA}/members.jsonl" in derived.hashes
         # A folder of headers has datasets too, but no cleaned copy.

@@ -23,6 +23,7 @@ DOWNLOADS = "downloads"
 CACHE = "cache"
 WORK_FOLDERS = frozenset({STAGE, READY, RETIRED, GIT_CLONES, DOWNLOADS, CACHE})
 DERIVED = f"{CACHE}/derived"
+LOOKUP = f"{CACHE}/lookup"
 _PARTIAL = "partial"
 
 

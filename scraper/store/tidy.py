@@ -6,7 +6,7 @@ from pathlib import Path
 
 from scraper.errors import describe_fault
 from scraper.store import disk
-from scraper.store.layout import DERIVED, DOWNLOADS, STAGE, WORK_FOLDERS, Slot, slots, work_folder
+from scraper.store.layout import DERIVED, DOWNLOADS, LOOKUP, STAGE, WORK_FOLDERS, Slot, slots, work_folder
 from scraper.store.state import State
 from scraper.store.swap import retired_folders
 from scraper.text import some_of
@@ -38,8 +38,10 @@ def delete_leftovers(project: Path, state: State, on_disk: Iterable[Slot], faile
     idle.sort(key=lambda stage: stage.stat().st_mtime_ns, reverse=True)
     old = [stage for stage in idle[:_IDLE_STAGES] if time.time() - stage.stat().st_mtime > _IDLE_SECONDS]
     on_disk = list(on_disk)
-    needed = {slot.work(DERIVED) for slot in on_disk}
-    caches = {Path(entry) for _, entry in disk.walk(work / DERIVED) if entry.is_file()}
+    needed = {slot.work(kind) for slot in on_disk for kind in (DERIVED, LOOKUP)}
+    caches = {
+        Path(entry) for kind in (DERIVED, LOOKUP) for _, entry in disk.walk(work / kind) if entry.is_file()
+    }
     unused = [path for path in work.glob("*") if path.name not in WORK_FOLDERS]
     names = {slot.release for slot in on_disk}
     downloads = (path for path in work.glob(f"{DOWNLOADS}/*") if path.name not in names)

@@ -32,6 +32,8 @@ RECORDS = {
     "includes-result": scraper.IncludesResult,
     "export": scraper.ExportResult,
     "history": scraper.HistoryResult,
+    "show": scraper.ShowResult,
+    "search": scraper.SearchResult,
     "verify": scraper.VerifyResult,
     "init": scraper.InitResult,
     "failure": Failure,

@@ -8,6 +8,7 @@ from scraper.changes.compiling.use import Use
 from scraper.compiler.messages import Error, is_about_absent_file, numbered
 from scraper.compiler.program import Compiler
 from scraper.compiler.workspace import Run, Workspace
+from scraper.cxx.includes import IncludeNames
 from scraper.cxx.lookup.scopes import Scopes
 from scraper.cxx.words import looks_like_macro
 from scraper.model.links import site_of
@@ -42,6 +43,7 @@ class Headers:
         paths = self._workspace.paths
         self._includes = [row for row in site.includes if site_of(row.page) == folder and row.file in paths]
         self.names = {row.include: row.target for row in reversed(self._includes) if row.target}
+        self.name_of = IncludeNames(self._includes).name_of
         self.public = sorted(paths.intersection(public))
         self._graph = IncludeGraph(self._includes, dict.fromkeys(paths))
         self.standard: Sequence[str] = ()
@@ -136,19 +138,6 @@ class Headers:
     def brings(self, includer: str, path: str) -> bool:
         """Tell whether a header is this one, or includes it at some depth."""
         return includer == path or path in self._graph.dependencies(includer)
-
-    def name_of(self, path: str) -> str:
-        """Return the name by which callers include a header: its path below an include folder."""
-        return path.removeprefix(next((root for root in self._roots if path.startswith(root)), ""))
-
-    @cached_property
-    def _roots(self) -> list[str]:
-        spelt = [(name, path) for name, path in self.names.items() if "/" in name and path.endswith(name)]
-        roots = {path.removesuffix(name) for name, path in spelt}
-        roots.update(
-            f"{path.rpartition('include/')[0]}include/" for path in self.public if "include/" in path
-        )
-        return sorted(roots, key=lambda root: (not root.endswith("include/"), len(root), root))
 
     def error_of_include(self, name: str) -> str | None:
         """Return the error that including a name gives, if no header of the site can be meant by it."""

@@ -5,11 +5,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import get_args
 
+from scraper.changes.public_api import checked_api
 from scraper.commands.export.markdown.files import markdown_files
-from scraper.commands.export.own_files import Written, check_outside, write_file, write_folder
+from scraper.commands.export.own_files import OwnFile, Written, write_folder
+from scraper.commands.export.signed_file import write_file
 from scraper.commands.export.source_tree import source_files
 from scraper.commands.export.tag_file import MARK, tag_file
-from scraper.config import PathLike, Project
+from scraper.config import Project
 from scraper.errors import ScraperError, UsageError
 from scraper.model.pages import Page, PageKind
 from scraper.sites.opener import SiteOpener
@@ -19,18 +21,18 @@ from scraper.store.published import Release
 
 
 def export_pages(
-    kind: str, given: PathLike, into: Path, project: Project, jobs: int | None
-) -> tuple[str, Written]:
-    """Export one site as `kind`, and return the site's name and what was written.
-
-    The pages that can't be read are listed among the refused files.
-    """
-    with SiteOpener(project.noise, jobs) as opener:
-        site = opener.open(given, project)
-        _check(kind, site)
-        check_outside(into, site.root)
-        written = _write(kind, site, into, _tag_files(project, opener))
-        return site.name, written._replace(refused=_unreadable(kind, site) | written.refused)
+    kind: str, site: Site, into: Path, project: Project, opener: SiteOpener, public_only: bool
+) -> Written:
+    """Export one site as `kind`. The pages that can't be read are listed among the refused files."""
+    _check(kind, site)
+    pages = _pages(site, _page_kinds(kind))
+    if kind == "tags":
+        written = write_file(into, tag_file(site, pages), MARK.encode(), _tag_files(project, opener))
+    else:
+        api = checked_api(site, project) if public_only else None
+        files = source_files(pages) if kind == "sources" else markdown_files(site, pages, api)
+        written = write_folder(into, kind, {path: OwnFile.of(content) for path, content in files.items()})
+    return written._replace(refused=_unreadable(kind, site) | written.refused)
 
 
 def _check(kind: str, site: Site) -> None:
@@ -38,13 +40,6 @@ def _check(kind: str, site: Site) -> None:
         raise UsageError(f"{site.name} has no pages of Doxygen's to export")
     if kind == "sources" and not any(page.kind == "listing" for page in site.pages.values()):
         raise UsageError(f"{site.name} has no source listings: it was built without them")
-
-
-def _write(kind: str, site: Site, into: Path, earlier_tags: Iterator[bytes]) -> Written:
-    pages = _pages(site, _page_kinds(kind))
-    if kind == "tags":
-        return write_file(into, tag_file(site, pages), MARK.encode(), earlier_tags)
-    return write_folder(into, kind, source_files(pages) if kind == "sources" else markdown_files(site, pages))
 
 
 def _tag_files(project: Project, opener: SiteOpener) -> Iterator[bytes]:

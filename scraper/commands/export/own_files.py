@@ -1,32 +1,43 @@
 """Writes the files of an export, and replaces or removes only files that an earlier export wrote."""
 
 import fcntl
-import hashlib
-import logging
 import os
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from itertools import count
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import msgspec
 
+from scraper.commands.export.records import ChangedPaths
 from scraper.errors import UsageError
 from scraper.gitobjects import FILE, path_problem
 from scraper.store import disk
 from scraper.store.paths import folders_of
+from scraper.store.published import sha256
 from scraper.store.user_folder import UserFolder, read_below
 from scraper.text import some_of
 
-log = logging.getLogger(__name__)
+T = TypeVar("T")
 
 # This gives the digests of what an export wrote at each path. A path has two while its file is replaced.
 _Record = dict[str, list[str]]
 # `UserFolder` gives a file such a name until it is whole.
 _UNFINISHED = re.compile(r"\.[0-9a-f]{16}\.new")
+
+
+class OwnFile(NamedTuple):
+    """A file of an export. `digest` is the SHA-256 of what `read` returns, and `mode` is git's mode."""
+
+    digest: str
+    read: Callable[[], bytes]
+    mode: str = FILE
+
+    @classmethod
+    def of(cls, content: bytes, mode: str = FILE) -> "OwnFile":
+        return cls(sha256(content), lambda: content, mode)
 
 
 class Written(NamedTuple):
@@ -69,50 +80,127 @@ def remove_unfinished(paths: Iterable[Path]) -> None:
             path.unlink()
 
 
-def write_folder(root: Path, kind: str, files: dict[str, bytes]) -> Written:
+def write_folder(
+    root: Path,
+    kind: str,
+    files: Mapping[str, OwnFile],
+    *,
+    kept: Collection[str] = (),
+    report: Callable[[Written, ChangedPaths], None] | None = None,
+) -> Written:
     """Make the folder `root` hold these files in place of those from the last export of this kind.
+
+    What the last export wrote at the paths in `kept` stays. `report` gets the paths that differ since it last
+    returned for this folder, so it hears again of those that a failed or killed run touched.
 
     Raises `UsageError`, with nothing changed, if that would replace a file that is not as an export left it.
     """
-    folder = UserFolder(root, force=True)
+    UserFolder(root, force=True)  # This raises if `root` is no folder.
     with locked_folder(root):
-        return _update_folder(folder, root, kind, files)
+        update = _Update(root, kind, files, kept)
+        if not report:
+            return update.apply()
+        # The paths are stored before any is touched, each with whether the last report left it in the folder.
+        stored = _read_json(root, update.unreported_name, dict[str, bool])
+        unreported = update.touched() | stored
+        if unreported != stored:
+            disk.replace_file(root / update.unreported_name, _encoded(unreported))
+        written = update.apply()
+        report(written, _changed_paths(unreported, update.held))
+        (root / update.unreported_name).unlink(missing_ok=True)
+        return written
 
 
-def _update_folder(folder: UserFolder, root: Path, kind: str, files: dict[str, bytes]) -> Written:
-    name = f".{kind}-export.json"
-    earlier = _read_record(root, name)
-    refused = {path: problem for path in files if (problem := _problem(path, name))}
-    digests = {path: _digest(content) for path, content in files.items() if path not in refused}
-    present = _digests_on_disk(root, {*earlier, *digests})
-    stale = [path for path in earlier if path not in digests and present.get(path) in earlier[path]]
-    changed = sorted(path for path in digests if present.get(path) != digests[path])
-    if others := [path for path in changed if path in present and present[path] not in earlier.get(path, [])]:
-        raise UsageError(
-            f"{root} holds files that no export wrote, or that were edited since: {some_of(others)}. "
-            "Move them away, or export into another folder"
-        )
-    # A file of the user's stays the user's, even if it has the very content that the export would write.
-    equal = {path for path in digests if path in present and present[path] not in earlier.get(path, [])}
-    remove_unfinished(_unfinished_files(root, {*earlier, *digests}))
-    # The record comes first, so that the next run knows these files if this one is killed.
-    pending = {path: [*earlier.get(path, []), digests[path]] for path in changed}
-    if pending:
-        folder.write(name, _encoded(earlier | pending), FILE)
-    for path in stale:
-        (root / path).unlink()
-    for emptied in reversed(_folders_on_disk(root, earlier.keys() - digests.keys())):
-        with suppress(OSError):  # The folder still holds other files.
-            emptied.rmdir()
-    for path in changed:
-        try:
-            folder.write(path, files[path], FILE)
-        except UsageError as error:
-            refused[path] = str(error)
-    exported = digests.keys() - refused.keys()
-    record = {path: [digests[path]] for path in exported - equal}
-    UserFolder(root, force=True).write(name, _encoded(record), FILE)
-    return Written(len(exported), len(stale), refused)
+def _changed_paths(unreported: dict[str, bool], held: Collection[str]) -> ChangedPaths:
+    paths = sorted(unreported)
+    return ChangedPaths(
+        added=[path for path in paths if path in held and not unreported[path]],
+        changed=[path for path in paths if path in held and unreported[path]],
+        removed=[path for path in paths if path not in held],
+    )
+
+
+class _Update:
+    """Plans the writes and removals that bring a folder in step with an export. `apply` then makes them."""
+
+    def __init__(self, root: Path, kind: str, files: Mapping[str, OwnFile], kept: Collection[str]) -> None:
+        self._root, self._name = root, f".{kind}-export.json"
+        self.unreported_name = f".{kind}-unreported.json"
+        self._earlier = earlier = _read_json(root, self._name, _Record)
+        self._refused = {path: problem for path in files if (problem := self._problem(path))}
+        self._files = files = {path: file for path, file in files.items() if path not in self._refused}
+        self._kept = {path: earlier[path] for path in kept if path in earlier}
+        self._dropped = earlier.keys() - files.keys() - self._kept.keys()
+        self._present = present = self._digests_on_disk()
+        self._changed = sorted(path for path, file in files.items() if present.get(path) != file.digest)
+        self._users = {path for path, digest in present.items() if digest not in earlier.get(path, ())}
+        if others := [path for path in self._changed if path in self._users]:
+            raise UsageError(
+                f"{root} holds files that no export wrote, or that were edited since: {some_of(others)}. "
+                "Move them away, or export into another folder"
+            )
+
+    @property
+    def held(self) -> set[str]:
+        """Return the paths that the export has in the folder, once it has been applied."""
+        return (self._files.keys() - self._refused.keys()) | self._kept.keys()
+
+    def touched(self) -> dict[str, bool]:
+        """Return the paths that are to be written or dropped, each with whether the last export had it."""
+        return {path: path in self._earlier for path in (*self._changed, *self._dropped)}
+
+    def apply(self) -> Written:
+        root, earlier, files = self._root, self._earlier, self._files
+        folder = UserFolder(root, force=True)
+        remove_unfinished(_unfinished_files(root, {*earlier, *files}))
+        # The record comes first, so that the next run knows these files if this one is killed.
+        if pending := {path: [*earlier.get(path, []), files[path].digest] for path in self._changed}:
+            folder.write(self._name, _encoded(earlier | pending), FILE)
+        stale = (self._dropped & self._present.keys()) - self._users
+        for path in stale:
+            (root / path).unlink()
+        for emptied in reversed(_folders_on_disk(root, self._dropped)):
+            with suppress(OSError):  # The folder still holds other files.
+                emptied.rmdir()
+        for path in self._changed:
+            content = files[path].read()
+            try:
+                folder.write(path, content, files[path].mode)
+            except UsageError as error:
+                self._refused[path] = str(error)
+        exported = files.keys() - self._refused.keys()
+        # A file of the user's stays the user's, even if it has the very content that the export would write.
+        record = {path: [files[path].digest] for path in exported - self._users} | self._kept
+        UserFolder(root, force=True).write(self._name, _encoded(record), FILE)
+        return Written(len(exported), len(stale), self._refused)
+
+    def _problem(self, path: str) -> str | None:
+        if path.casefold() in (self._name, self.unreported_name):
+            return "it is the name of the export's own record"
+        return path_problem(path)
+
+    def _digests_on_disk(self) -> dict[str, str]:
+        """Return the digest of each file in the folder that this export or the last one has.
+
+        A file that is to stay as it is, and that has not been touched since it was recorded, is not read.
+        """
+        recorded_at, digests = _changed_at(self._root / self._name) if self._earlier else 0, {}
+        for path in self._files.keys() | self._dropped:
+            wanted = self._files.get(path)
+            is_recorded = wanted and self._earlier.get(path) == [wanted.digest]
+            if wanted and is_recorded and _changed_at(f"{self._root}/{path}") < recorded_at:
+                digests[path] = wanted.digest
+            elif file := read_below(self._root, path, sys.maxsize):
+                digests[path] = sha256(file[0])
+        return digests
+
+
+def _changed_at(path: str | Path) -> float:
+    """Return the time of a file's last change of any kind, which no program can set back."""
+    try:
+        return os.lstat(path).st_ctime_ns
+    except OSError:
+        return float("inf")
 
 
 def _folders_on_disk(root: Path, paths: Iterable[str]) -> list[Path]:
@@ -131,71 +219,14 @@ def _unfinished_files(root: Path, paths: set[str]) -> Iterator[Path]:
                 yield folder / name
 
 
-def write_file(path: Path, content: bytes, mark: bytes, earlier: Iterable[bytes]) -> Written:
-    """Write a file with a checksum inserted after the text `mark`, so that the next export notices an edit.
-
-    Version 0.2.0 wrote the mark without a checksum. Such a file is unedited if it equals `content` or one of
-    the `earlier` contents. Otherwise that can't be told, and a copy of it is kept.
-    """
-    if path.is_dir():
-        raise UsageError(f"--into {path} is a folder; give the name of the file to write")
-    signed = _signed(content, mark)
-    with locked_folder(path.parent):
-        file = disk.read_regular(os.fspath(path))
-        present = file.content if file else b""
-        if (os.path.lexists(path) and not file) or (present and mark not in present[:256]):
-            raise UsageError(f"{path} was not written by an export; move it away, or give another name")
-        unsigned = re.sub(re.escape(mark) + rb", sha256 \w*", mark, present, count=1)
-        if unsigned != present and _signed(unsigned, mark) != present:
-            raise UsageError(f"{path} was edited since it was exported; move it away, or give another name")
-        if present and unsigned == present and present != content and present not in earlier:
-            log.warning("%s may have been edited, so a copy is kept as %s", path, _kept_copy(path, present))
-        remove_unfinished([path.with_name(f".{path.name}.new")])
-        if present != signed:
-            disk.replace_file(path, signed)
-    return Written(1, 0, {})
-
-
-def _signed(content: bytes, mark: bytes) -> bytes:
-    """Return the content with its own SHA-256 inserted after the first `mark`."""
-    return content.replace(mark, b"%b, sha256 %b" % (mark, _digest(content).encode()), 1)
-
-
-def _kept_copy(path: Path, content: bytes) -> Path:
-    """Save a backup of the content, and return its path.
-
-    The path is the first of `NAME.old`, `NAME.old-2` and so on that holds nothing else.
-    """
-    for number in count(1):
-        copy = path.with_name(f"{path.name}.old" + f"-{number}" * (number > 1))
-        if not os.path.lexists(copy):
-            disk.replace_file(copy, content)
-        if (found := disk.read_regular(os.fspath(copy))) and found.content == content:
-            break
-    return copy
-
-
-def _problem(path: str, record: str) -> str | None:
-    return "it is the name of the export's own record" if path.casefold() == record else path_problem(path)
-
-
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()
-
-
-def _digests_on_disk(root: Path, paths: Iterable[str]) -> dict[str, str]:
-    found = ((path, read_below(root, path, sys.maxsize)) for path in paths)
-    return {path: _digest(file[0]) for path, file in found if file}
-
-
-def _read_record(root: Path, name: str) -> _Record:
-    """Read the file in which the last export listed what it wrote. A missing file gives an empty record."""
+def _read_json(root: Path, name: str, kind: type[T]) -> T:
+    """Read one of the files in which the last export noted what it did. A missing file counts as empty."""
     file = read_below(root, name, sys.maxsize)
     try:
-        return msgspec.json.decode(file[0], type=_Record) if file else {}
-    except msgspec.DecodeError as error:
+        return msgspec.json.decode(file[0] if file else b"{}", type=kind)
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise UsageError(f"{root / name} is damaged ({error}); export into another folder") from error
 
 
-def _encoded(record: _Record) -> bytes:
+def _encoded(record: Mapping[str, object]) -> bytes:
     return msgspec.json.format(msgspec.json.encode(record, order="sorted")) + b"\n"

@@ -6,7 +6,15 @@ from msgspec import Struct
 
 from scraper.model.release import FileProblem
 
-ExportKind = Literal["sqlite", "markdown", "tags", "sources"]
+ExportKind = Literal["files", "sqlite", "markdown", "tags", "sources"]
+
+
+class ChangedPaths(Struct, frozen=True):
+    """The sorted paths in the folder of `export files` that differ since they were last reported."""
+
+    added: list[str]
+    changed: list[str]
+    removed: list[str]
 
 
 class ExportResult(Struct, frozen=True, kw_only=True):
@@ -14,7 +22,8 @@ class ExportResult(Struct, frozen=True, kw_only=True):
 
     `files` counts the files that the export holds, and `removed` those that only the previous export had.
     `left_out` lists the pages that could not be read and the files that could not be written. For `sqlite`,
-    `removed` counts releases, and `added` names the releases that this run wrote.
+    `removed` counts releases, and `added` names the releases that this run wrote. `paths` is null unless
+    `kind` is `files`.
     """
 
     format: Literal[1] = 1
@@ -25,3 +34,4 @@ class ExportResult(Struct, frozen=True, kw_only=True):
     removed: int
     left_out: list[FileProblem]
     added: list[str] = []
+    paths: ChangedPaths | None = None

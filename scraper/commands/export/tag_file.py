@@ -1,12 +1,14 @@
 """Writes a Doxygen tag file, through which other documentation can link into the site."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from xml.etree.ElementTree import Comment, Element, SubElement, indent, tostring
 
-from scraper.commands.export.members import around_name, exported_symbols, symbols_on
-from scraper.doxygen.filenames import unmangled
+from scraper.commands.declaration_texts import around_name
+from scraper.commands.export.members import exported_symbols, symbols_on
+from scraper.doxygen.filenames import page_labels, unmangled
 from scraper.formats import markdown
 from scraper.model.links import site_of, stem_of
 from scraper.model.members import CLASS_KINDS, SCOPE_KINDS, Member
@@ -16,6 +18,8 @@ from scraper.sites.site import Site
 from scraper.text import printable
 
 MARK = "Written by gitiles-scraper export"
+# Tools that read tag files, such as doxylink, can't parse an attribute.
+_ATTRIBUTE = re.compile(r"\[\[.{0,200}?\]\] ?")
 
 
 def tag_file(site: Site, pages: Iterable[Page]) -> bytes:
@@ -26,7 +30,7 @@ def tag_file(site: Site, pages: Iterable[Page]) -> bytes:
     root = Element("tagfile")
     root.append(Comment(f" {MARK} "))
     pages, symbols = list(pages), [symbol for symbol in exported_symbols(site) if symbol.documented]
-    _Compounds(root, [*symbols, *_other_names(symbols, pages)]).add_all(site.source_files, pages)
+    _Compounds(root, [*symbols, *_other_names(symbols, pages)], pages).add_all(site.source_files)
     indent(root)
     text = tostring(root, encoding="unicode")
     return f"<?xml version='1.0' encoding='UTF-8' standalone='yes' ?>\n{text}\n".encode()
@@ -52,8 +56,10 @@ def _other_names(symbols: list[Member], pages: list[Page]) -> Iterator[Member]:
 class _Compounds:
     """Adds a `<compound>` element, with its members, to a tag file for each file, scope and page."""
 
-    def __init__(self, root: Element, symbols: list[Member]) -> None:
+    def __init__(self, root: Element, symbols: list[Member], pages: list[Page]) -> None:
         self._root = root
+        self._pages = {page.path: page for page in pages}
+        self._keeping_case = {page.site for page in pages if not stem_of(page.path).islower()}
         self._scopes = [symbol for symbol in symbols if symbol.kind in SCOPE_KINDS]
         self._inside: dict[tuple[str, str], list[Member]] = defaultdict(list)
         self._in_file: dict[tuple[str, str | None], list[Member]] = defaultdict(list)
@@ -70,12 +76,12 @@ class _Compounds:
             else:
                 self._in_file[site, symbol.file].append(symbol)
 
-    def add_all(self, files: list[SourceFile], pages: list[Page]) -> None:
+    def add_all(self, files: list[SourceFile]) -> None:
         for file in files:
             self._add_file(file.file, file.home)
         for scope in self._scopes:
             self._add_scope(scope)
-        for page in pages:
+        for page in self._pages.values():
             if page.kind in ("group", "prose", "example"):
                 self._add_page(page)
 
@@ -85,6 +91,8 @@ class _Compounds:
         for tag, text in (("name", name), ("path", folder + slash), ("filename", page)):
             _child(compound, tag, text)
         self._add_members(compound, self._in_file[site_of(page), file])
+        if page in self._pages:
+            _add_anchors(compound, self._pages[page].doc, page)
 
     def _add_scope(self, scope: Member) -> None:
         compound = _child(self._root, "compound", kind=scope.kind)
@@ -98,18 +106,23 @@ class _Compounds:
                 compound, "base", base.name, protection=protection, virtualness="virtual" * bool(base.virtual)
             )
         self._add_members(compound, self._inside[site_of(scope.page), scope.name], scope.name)
+        _add_anchors(compound, scope.doc or "", scope.page)
 
     def _add_page(self, page: Page) -> None:
         stem, is_group = stem_of(page.path), page.kind == "group"
         compound = _child(self._root, "compound", kind="group" if is_group else "page")
-        _child(compound, "name", unmangled(stem.removeprefix("group__")) if is_group else stem)
+        labels = [unmangled(stem.removeprefix("group__")) if is_group else stem]
+        if page.kind == "prose":
+            labels = page_labels(stem, keep_case=page.site in self._keeping_case)
+        _child(compound, "name", labels[0])
         _child(compound, "title", page.title)
         _child(compound, "filename", page.path)
         symbols = self._on_page[page.path]
         holders = {symbol.name for symbol in symbols if symbol.kind in {"enum", *CLASS_KINDS}}
         self._add_members(compound, [symbol for symbol in symbols if symbol.scope not in holders])
-        for anchor in markdown.anchors(page.doc):
-            _child(compound, "docanchor", anchor, file=page.path)
+        _add_anchors(compound, page.doc, page.path)
+        for label in labels[1:]:
+            _child(compound, "docanchor", label, file=page.path, title=page.title)
 
     def _add_members(self, compound: Element, symbols: Iterable[Member], scope: str = "") -> None:
         for symbol in symbols:
@@ -144,8 +157,15 @@ def _add_member(compound: Element, symbol: Member, name: str) -> Element:
         virtualness=next((word for word in ("pure", "virtual") if word in specifiers), ""),
         static="yes" if "static" in specifiers else "",
     )
-    lead, arguments = around_name(symbol)
+    lead, arguments = (_ATTRIBUTE.sub("", text) for text in around_name(symbol))
     texts = (lead, name, symbol.page, symbol.anchor or "", arguments)
     for tag, text in zip(("type", "name", "anchorfile", "anchor", "arglist"), texts, strict=True):
         _child(member, tag, text)
+    _add_anchors(member, symbol.doc or "", symbol.page)
     return member
+
+
+def _add_anchors(parent: Element, doc: str, page: str) -> None:
+    """Add the sections and anchors that an author put in a description."""
+    for anchor, title in markdown.anchor_titles(doc).items():
+        _child(parent, "docanchor", anchor, file=page, title=title)

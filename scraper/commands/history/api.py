@@ -2,8 +2,8 @@
 
 from scraper.changes.public_files import PublicFiles, describe_unmatched
 from scraper.commands.history.cached import whole_history
-from scraper.commands.history.lookup import timelines_named
-from scraper.commands.history.records import HistoryResult
+from scraper.commands.history.records import HistoryResult, Timeline
+from scraper.commands.names import names_meant, near_misses
 from scraper.config import PathLike, load_project
 from scraper.errors import UsageError, local_faults
 
@@ -38,3 +38,15 @@ def history(
         raise UsageError(describe_unmatched(public.globs, files))
     result.name, result.symbols = name, [] if name is None else timelines_named(name, result.symbols)
     return result
+
+
+def timelines_named(given: str, timelines: list[Timeline]) -> list[Timeline]:
+    """Return the history of each symbol or file that matches a name, or raise `UsageError` with suggestions.
+
+    A scope's name also matches its members, and a file's name matches its includes.
+    """
+    names = [name for each in timelines for name in (each.name, *each.former_names)]
+    found = names_meant(given, names, (each.name for each in timelines if each.kind == "enumvalue"))
+    if not found:
+        raise UsageError(f"no release has anything named {given!r}{near_misses(given, names)}")
+    return [each for each in timelines if each.name in found or not found.isdisjoint(each.former_names)]

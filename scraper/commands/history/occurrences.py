@@ -53,7 +53,7 @@ class Steps(NamedTuple):
 
 def occurrences(site: Site) -> Iterator[Occurrence]:
     """Yield every symbol, source file and `#include` of a site."""
-    yield from map(_of_symbol, site.symbols)
+    yield from map(of_symbol, site.symbols)
     yield from map(_of_file, site.source_files)
     yield from map(_of_include, site.includes)
 
@@ -63,9 +63,9 @@ def steps(old: Site, new: Site) -> Steps:
     regeneration = Regeneration(old, new)
     symbols, files = symbol_changes(old, new, regeneration), compare_source_files(old, new, regeneration)
     changes = [
-        Step(c, list(map(_of_symbol, was)), list(map(_of_symbol, now))) for c, was, now in symbols.changes
+        Step(c, list(map(of_symbol, was)), list(map(of_symbol, now))) for c, was, now in symbols.changes
     ]
-    pairs = [(_of_symbol(was), _of_symbol(now)) for was, now in symbols.pairs]
+    pairs = [(of_symbol(was), of_symbol(now)) for was, now in symbols.pairs]
     if are_of_different_kinds(old, new):
         return Steps([], pairs)
     for change, row in include_changes(old, new, files):
@@ -84,7 +84,7 @@ def steps(old: Site, new: Site) -> Steps:
     return Steps(changes, pairs)
 
 
-def _of_symbol(symbol: Member) -> Occurrence:
+def of_symbol(symbol: Member) -> Occurrence:
     return Occurrence(
         symbol.name, symbol.kind, symbol.signature, symbol.link.address, symbol.file, symbol.deprecated
     )

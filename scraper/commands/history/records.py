@@ -61,6 +61,19 @@ class Timeline(Struct, gc=False):
         return not any(event.change == "added" and event.release == self.since for event in self.events)
 
 
+class Age(Struct, array_like=True, gc=False):
+    """What the history says of a symbol, as seen from one release that has it.
+
+    It has been there without a break `since` a release, or before that if it `may_be_older`. `changed` is
+    the last release in which it changed, and `deprecated` the one that deprecated it.
+    """
+
+    since: str
+    may_be_older: bool
+    changed: str | None = None
+    deprecated: str | None = None
+
+
 class ReleaseFigures(Struct):
     """The figures of one release in a project's history.
 

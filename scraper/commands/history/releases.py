@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from scraper.changes.records import Change
 from scraper.changes.reports import check_rule_names
-from scraper.commands.history.records import HistoryResult, ReleaseFigures
+from scraper.commands.history.records import Age, HistoryResult, ReleaseFigures
 from scraper.commands.history.timelines import NextRelease
 from scraper.config import Project
 from scraper.doxygen.noise.stamps import stated_day
@@ -25,8 +25,8 @@ _QUIET_SECONDS = 3
 
 def extended(
     history: HistoryResult, slots: list[Slot], project: Project, jobs: int | None
-) -> Iterator[HistoryResult]:
-    """Add each missing release to `history` in place, and yield `history` after each one.
+) -> Iterator[list[Age]]:
+    """Add each missing release to `history` in place, and yield the ages of that release's symbols.
 
     `slots` locates the releases on disk. Those that `history` already has must come first in it.
     """
@@ -51,7 +51,7 @@ def extended(
             changes = following.add(previous, lambda name: opened(name)[1], skips_a_gap=skips_a_gap)
             history.symbols.sort(key=lambda timeline: (timeline.name, timeline.signature))
             history.releases.append(_figures(manifest, site, changes if previous else None))
-            yield history
+            yield following.ages()
 
 
 def _figures(manifest: Manifest, site: Site, changes: list[Change] | None) -> ReleaseFigures:

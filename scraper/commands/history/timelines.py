@@ -7,8 +7,8 @@ from scraper.changes.gaps import Gaps
 from scraper.changes.public_files import PublicFiles
 from scraper.changes.records import Change
 from scraper.changes.relevance import Relevance
-from scraper.commands.history.occurrences import Occurrence, Step, Steps, occurrences, steps
-from scraper.commands.history.records import Event, Timeline
+from scraper.commands.history.occurrences import Occurrence, Step, Steps, occurrences, of_symbol, steps
+from scraper.commands.history.records import Age, Event, Timeline
 from scraper.config.settings import IgnoreSettings
 from scraper.cxx.spacing import squeezed
 from scraper.grouping import grouped
@@ -62,6 +62,10 @@ class NextRelease:
             if timeline.last != self._site.name and not timeline.removed and is_lost(timeline.page):
                 timeline.gaps.append(self._site.name)
         return changes
+
+    def ages(self) -> list[Age]:
+        """Return the age of each of the release's symbols, in their order. Call this after `add`."""
+        return [_age(self._shown[_key(of_symbol(symbol))]) for symbol in self._site.symbols]
 
     def _steps_from(self, old: Site) -> Steps:
         """Compare an earlier release with this one, under the project's settings."""
@@ -165,6 +169,16 @@ class NextRelease:
             timeline.deprecated, timeline.advice = timeline.deprecated or release, seen.deprecated
         self._shown[_key(seen)] = timeline
         return timeline
+
+
+def _age(timeline: Timeline) -> Age:
+    age = Age(timeline.since, True, deprecated=timeline.deprecated)
+    for event in timeline.events:
+        if event.change == "added":
+            age.since, age.may_be_older, age.changed = event.release, False, None
+        elif event.change == "changed" and event.old != event.new:
+            age.changed = event.release
+    return age
 
 
 def _lost_in(site: Site) -> Callable[[str], bool]:

@@ -107,9 +107,13 @@ class DescriptionWriter:
         return ["\n".join(f"> {line}".rstrip() for line in "\n\n".join(blocks).split("\n"))]
 
     def _list(self, node: Node) -> list[str]:
-        items = filter(None, (self._blocks([child]) for child in node.iter(include_text=True)))
-        marker = "{}." if node.tag == "ol" else "-"
-        return _joined([markdown.list_item(item, marker.format(n)) for n, item in enumerate(items, 1)])
+        items, number = [], _number(node, "start", 1)
+        for child in node.iter(include_text=True):
+            if item := self._blocks([child]):
+                number = _number(child, "value", number) if child.tag == "li" else number
+                items.append(markdown.list_item(item, f"{number}." if node.tag == "ol" else "-"))
+                number += 1
+        return _joined(items)
 
     def _table(self, node: Node) -> list[str]:
         captions = [block for part in node.iter() if part.tag == "caption" for block in self._inside(part)]
@@ -202,6 +206,12 @@ def _spanned(table: Node, rows: list[list[str]]) -> list[list[str]]:
 def _span(cell: Node, name: str) -> int:
     span = attribute(cell, name)
     return max(int(span), 1) if span.isdecimal() and len(span) < 3 else 1
+
+
+def _number(node: Node, name: str, default: int) -> int:
+    """Return the number in an attribute of a list or of its item, if Markdown can start an item with it."""
+    number = attribute(node, name).strip()
+    return int(number) if number.isdecimal() and len(number) < 9 else default
 
 
 def _joined(items: list[str]) -> list[str]:

@@ -13,7 +13,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 import scraper
 from scraper.commands.history import releases
-from scraper.commands.history.lookup import timelines_named
+from scraper.commands.history.api import timelines_named
 from scraper.commands.history.records import Timeline
 from scraper.commands.history.render import render
 from tests.commands.history.support import differences_from_diff

@@ -4,7 +4,6 @@ A row that is already there is updated in place. So it keeps its id and the valu
 the user's triggers fire only for what really changes.
 """
 
-import re
 import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -15,8 +14,8 @@ from msgspec import Struct
 from scraper.changes.records import Change
 from scraper.commands.export.database.file import COLUMN_LIST, read_inputs
 from scraper.commands.export.database.schema import COLUMNS, ReleaseRow, complete_schema, own_columns
+from scraper.cxx.qualified_names import name_words
 from scraper.formats.markdown import plain_text
-from scraper.model.members import Member
 from scraper.sites.fingerprints import Inputs
 from scraper.sites.site import Site
 
@@ -40,7 +39,6 @@ _KEYS = {
     COLUMN_LIST: [],
 }
 _OF_A_RELEASE = [table for table in COLUMNS if table not in ("releases", COLUMN_LIST)]
-_NAME_PART = re.compile(r"[A-Z]++(?![a-z])|[A-Z]+(?=[A-Z][a-z])|[A-Z]?[a-z]++|\d++")
 
 
 class Tables:
@@ -67,7 +65,7 @@ class Tables:
     def set_site(self, release: str, site: Site) -> None:
         """Write a release's members, files, includes and pages."""
         members = [
-            (release, *_values(symbol), _words(symbol), symbol.doc and plain_text(symbol.doc))
+            (release, *_values(symbol), name_words(symbol.own_name), symbol.doc and plain_text(symbol.doc))
             for symbol in site.symbols
         ]
         self._set_rows("members", members, release)
@@ -175,11 +173,3 @@ def _values(row: Struct) -> Iterator[object]:
     """Yield a record's fields as SQLite values, with each list encoded as JSON."""
     for value in msgspec.structs.astuple(row):
         yield msgspec.json.encode(value).decode() if isinstance(value, list | tuple) else value
-
-
-def _words(symbol: Member) -> str:
-    """Split a symbol's name into words, so that a search for one word finds it.
-
-    For example, `AddConvolution2dLayer` gives `Add Convolution 2 d Layer`.
-    """
-    return " ".join(_NAME_PART.findall(symbol.own_name))

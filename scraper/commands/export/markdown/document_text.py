@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from urllib.parse import quote
 
+from scraper.commands.declaration_texts import member_declaration, scope_declaration
 from scraper.commands.export.markdown.documents import Document, Documents, in_declared_order
-from scraper.commands.export.members import member_declaration, scope_declaration
 from scraper.cxx.qualified_names import qualified, split_scope
 from scraper.formats import markdown
 from scraper.model.links import Link
@@ -49,15 +49,16 @@ class DocumentText:
             is_held = symbol.scope in holders and symbol.kind in ("enumvalue", "variable")
             (self._held[symbol.scope] if is_held else self._members).append(symbol)
 
-    def blocks(self, declared: list[Member], includes: list[Include]) -> Iterator[str]:
+    def blocks(self, declared: list[Member], includes: list[Include], release: str) -> Iterator[str]:
         """Yield the file's blocks of Markdown, some of which may be empty.
 
         `declared` holds the symbols that the documented class, namespace or source file declares, even those
-        documented in other files.
+        documented in other files. `release` is a sentence for below the title, and may be empty.
         """
         page, subject = self._page, self._document.subject
         kind = "" if page.kind in ("prose", "group") else f"{page.kind.title()} "
         yield f"# {kind}{markdown.escaped(subject.name if subject else page.name)}"
+        yield release
         if subject:
             yield from self._introduction(subject)
         yield _deprecation(subject.deprecated if subject else page.deprecated)
@@ -85,7 +86,8 @@ class DocumentText:
     def _introduction(self, subject: Member) -> Iterator[str]:
         page = self._page
         if subject.kind != "namespace":
-            parts = [page.include, page.definition or scope_declaration(subject)]
+            include = self._documents.include_names(page.site).line_for(subject.file, page.include)
+            parts = [include, page.definition or scope_declaration(subject)]
             yield markdown.code_block("\n\n".join(filter(None, parts)), "cpp")
         if subject.file and subject.kind != "namespace":
             yield f"Declared in {self._file_link(subject.file, subject.file)}."

@@ -7,10 +7,13 @@ import posixpath
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import chain
 
+from scraper.changes.public_api import PublicApi
 from scraper.commands.export.members import exported_symbols, sections_without_rows, symbols_on
 from scraper.commands.export.unique_names import UniqueNames
+from scraper.cxx.includes import IncludeNames
 from scraper.formats import markdown
 from scraper.grouping import grouped
 from scraper.model.links import Link, site_of, stem_of
@@ -48,10 +51,15 @@ class Documents:
     """The plan of all the Markdown files for a site.
 
     `places` gives the file and the anchor of each symbol. `values` gives the value of each macro and
-    variable, by its link in the site. `exported` are the site's symbols that the files have.
+    variable, by its link in the site. `exported` are the site's symbols that the files have. If an `api` is
+    given, the files have only that.
     """
 
-    def __init__(self, site: Site, pages: list[Page]) -> None:
+    def __init__(self, site: Site, pages: list[Page], api: PublicApi | None) -> None:
+        self._api = api
+        self.include_names = cache(
+            lambda folder: IncludeNames(row for row in site.includes if site_of(row.page) == folder)
+        )
         self.all: list[Document] = []
         self.places: dict[Member, Link] = {}
         self.values: dict[Link, str] = {}
@@ -61,7 +69,12 @@ class Documents:
         # A key holds the site's folder, whether the subject is a source file, and the subject's name.
         self._by_name: dict[tuple[str, bool, str], Document] = {}
         self.exported = exported_symbols(site)
-        symbols = [*self.exported, *_with_descriptions_of_their_own(self.exported, pages)]
+        others = list(_with_descriptions_of_their_own(self.exported, pages))
+        if api:
+            self.exported = list(filter(api.has, self.exported))
+            scopes = {symbol.name for symbol in self.exported}
+            others = [symbol for symbol in others if _is_public_extra(symbol, scopes, api)]
+        symbols = [*self.exported, *others]
         self._symbols = {symbol.link: symbol for symbol in reversed(symbols)}
         self._add_pages(site, pages, symbols)
         for symbol in symbols:
@@ -108,13 +121,20 @@ class Documents:
             Page(path=file.listing or "", kind="file", name=file.file, title=file.file) for file in pageless
         ]
         for page in sorted(pages + files, key=lambda page: (page.name, page.kind, page.path)):
-            is_unnamed = page.kind in CLASS_KINDS and page.path not in subjects
-            is_bare_folder = page.kind == "folder" and not page.doc
-            if page.kind != "member" and not is_unnamed and not is_bare_folder:
+            if self._gets_a_file(page, has_subject=page.path in subjects):
                 self._add(page, subjects.get(page.path))
         for file in site.source_files:
             if file.listing and file.page in self._by_page:
                 self._by_page[file.listing] = self._by_page[file.page or ""]
+
+    def _gets_a_file(self, page: Page, *, has_subject: bool) -> bool:
+        if page.kind in (SCOPE_KINDS if self._api else CLASS_KINDS):
+            return has_subject
+        if page.kind == "folder":
+            return bool(page.doc) and not self._api
+        if page.kind == "file" and self._api:
+            return self._api.has_file(page.name)
+        return page.kind != "member"
 
     def _add(self, page: Page, subject: Member | None = None) -> Document:
         name = subject.name if subject else page.name
@@ -177,6 +197,13 @@ def _with_descriptions_of_their_own(symbols: list[Member], pages: list[Page]) ->
             and not is_subject
         ):
             yield symbol
+
+
+def _is_public_extra(symbol: Member, public_scopes: set[str], api: PublicApi) -> bool:
+    """Tell whether a member that only a page lists is in a public file or a public scope."""
+    if symbol.access == "private" or symbol.kind in SCOPE_KINDS:
+        return False
+    return api.has_file(symbol.file) if symbol.file else symbol.scope in public_scopes
 
 
 def _file_name(name: str) -> str:

@@ -4,11 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from urllib.parse import unquote
 
+from scraper.changes.public_api import PublicApi
 from scraper.commands.export.markdown.document_text import DocumentText
 from scraper.commands.export.markdown.documents import FOLDERS, Document, Documents
 from scraper.doxygen.filenames import has_page_ending
+from scraper.doxygen.noise.stamps import stated_version
 from scraper.formats import markdown
-from scraper.model.links import Link, site_of
+from scraper.model.links import Link, site_of, stem_of
 from scraper.model.members import Member
 from scraper.model.pages import Page
 from scraper.model.sourcefiles import Include
@@ -20,18 +22,20 @@ _ATTACHMENTS = "attachments"
 _OPTIONAL = ("files", "folders")
 
 
-def markdown_files(site: Site, pages: Iterable[Page]) -> dict[str, bytes]:
+def markdown_files(site: Site, pages: Iterable[Page], api: PublicApi | None = None) -> dict[str, bytes]:
     """Return the content of each exported file by path.
 
-    `pages` are all but the site's source listings and indexes.
+    `pages` are all but the site's source listings and indexes. If an `api` is given, no other symbols or
+    source files are exported.
     """
-    return _Export(site, list(pages)).files()
+    return _Export(site, list(pages), api).files()
 
 
 class _Export:
-    def __init__(self, site: Site, pages: list[Page]) -> None:
+    def __init__(self, site: Site, pages: list[Page], api: PublicApi | None) -> None:
         self._site = site
-        self._documents = Documents(site, pages)
+        self._documents = Documents(site, pages, api)
+        self._release = _release_sentence(site)
         self._attachments: set[str] = set()
         self._declared: dict[Document | None, list[Member]] = defaultdict(list)
         self._includes: dict[Document | None, list[Include]] = defaultdict(list)
@@ -52,7 +56,9 @@ class _Export:
 
     def _blocks(self, document: Document) -> Iterator[str]:
         text = DocumentText(document, self._documents, self._target)
-        return text.blocks(self._declared[document], self._includes[document])
+        # No other file names the release, so that equal pages of two releases keep equal bytes.
+        release = self._release if document.path == "index.md" else ""
+        return text.blocks(self._declared[document], self._includes[document], release)
 
     def _target(self, address: str) -> Link | None:
         """Return where an address in the site leads within the export, or None for an index or a broken link.
@@ -72,6 +78,7 @@ class _Export:
         main = min(documents, key=lambda document: document.path != "index.md", default=None)
         yield f"# {markdown.escaped((main and main.page.project) or 'Documentation')}"
         yield "> The API reference, with a file for each page, group, namespace, class and file."
+        yield self._release
         sections: dict[str, list[Document]] = {folder: [] for folder in FOLDERS.values()}
         for document in sorted(documents, key=lambda document: document is not main):
             sections[FOLDERS[document.page.kind]].append(document)
@@ -80,6 +87,14 @@ class _Export:
             if listed:
                 yield f"## {title.title()}"
                 yield "\n".join(map(_entry, listed))
+
+
+def _release_sentence(site: Site) -> str:
+    """Say which release a site is. For a folder, that is the version that its main page states."""
+    main_pages = (path for path in site.pages if stem_of(path) == "index" and path in site.raw_files)
+    stated = (stated_version(site.read_raw(path)) for path in sorted(main_pages, key=len))
+    release = site.release or next(filter(None, stated), None)
+    return f"This is release {markdown.escaped(release)}." if release else ""
 
 
 def _entry(document: Document) -> str:

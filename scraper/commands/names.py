@@ -1,34 +1,25 @@
-"""Finds the symbols and files, each with its history, that match the name that a user gave to `history`."""
+"""Finds the symbols and files that a user means by a name, for `history` and `show`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 
-from scraper.commands.history.records import Timeline
-from scraper.errors import UsageError
 from scraper.text import some_of
 
 _INNERMOST_ARGUMENTS = re.compile(r"(?<=\w)(?<!operator)<[^<>]*>")
 _ENUM = re.compile(r"\b\w++::(?=\w++$)")
 
 
-def timelines_named(given: str, timelines: list[Timeline]) -> list[Timeline]:
-    """Return the history of each symbol or file that matches a name, or raise `UsageError` with suggestions.
-
-    A scope's name also matches its members, and a file's name matches its includes.
-    """
-    names = {name: name.replace(" ", "") for each in timelines for name in (each.name, *each.former_names)}
-    wanted = given.replace(" ", "").replace("\\", "/").removeprefix("./")
-    for found in _readings(wanted, names):
-        if found:
-            return [
-                each for each in timelines if each.name in found or not found.isdisjoint(each.former_names)
-            ]
+def names_meant(given: str, names: Iterable[str], enum_values: Iterable[str]) -> set[str]:
+    """Return those of the `names` that `given` stands for. A scope's name also stands for its members."""
+    wanted = _as_wanted(given)
+    found = next(filter(None, _readings(wanted, {name: name.replace(" ", "") for name in names})), None)
     # C and C++ spell the value of a plain enum without the enum's name.
-    values = (each for each in timelines if each.kind == "enumvalue")
-    if spelt := [each for each in values if f"::{_ENUM.sub('', each.name)}".endswith(f"::{wanted}")]:
-        return spelt
-    raise UsageError(f"no release has anything named {given!r}{_suggestions(wanted, names)}")
+    return found or {name for name in enum_values if f"::{_ENUM.sub('', name)}".endswith(f"::{wanted}")}
+
+
+def _as_wanted(given: str) -> str:
+    return given.replace(" ", "").replace("\\", "/").removeprefix("./")
 
 
 def _readings(wanted: str, names: dict[str, str]) -> Iterator[set[str]]:
@@ -62,14 +53,15 @@ def _without_arguments(name: str) -> str:
     return name
 
 
-def _suggestions(wanted: str, names: dict[str, str]) -> str:
+def near_misses(given: str, names: Iterable[str]) -> str:
     """Return a "did you mean" clause with the nearest names, or an empty string if none is near."""
     from difflib import get_close_matches
 
+    wanted = _as_wanted(given)
     depth = wanted.count("::") + 1
     by_ending: dict[str, list[str]] = {}
-    for name, text in names.items():
-        ending = "::".join(_without_arguments(text).split("::")[-depth:]).rpartition("/")[2]
+    for name in dict.fromkeys(names):
+        ending = "::".join(_without_arguments(name.replace(" ", "")).split("::")[-depth:]).rpartition("/")[2]
         by_ending.setdefault(ending.lower(), []).append(name)
     nearest = get_close_matches(wanted.lower().rpartition("/")[2], by_ending, n=5, cutoff=0.7)
     found = [name for ending in nearest for name in by_ending[ending]]

@@ -1,0 +1,1 @@
+"""The `show` and `search` commands look things up in one release. Start at `api.py`."""
