@@ -1,4 +1,4 @@
-"""`includes`, `history` and `export`, on the releases of Arm NN that the reference data has."""
+"""`includes`, `history`, `show`, `search` and `export`, on the reference data's releases of Arm NN."""
 
 import json
 import sys
@@ -32,8 +32,9 @@ def queries(bench, rounds):
     symbols = map(json.loads, (newest / "data/members.jsonl").read_text().splitlines())
     name = next(symbol["name"] for symbol in symbols if symbol["kind"] == "class")
     questions = [("history", name), ("export", "sqlite", "--into", bench.folder / "releases.db")]
+    questions += [("show", "IRuntime"), ("search", "load a network into the runtime")]
     first = [ours(*question) for question in questions]
-    history, database, imports = interleaved(
+    history, database, shown, searched, imports = interleaved(
         3 * rounds,
         *(lambda question=question: ours(*question) for question in questions),
         lambda: timed([sys.executable, "-c", "import requests"]),
@@ -43,6 +44,9 @@ def queries(bench, rounds):
     yield work, history, "`import requests`", imports, 4
     work = f"`export sqlite` {over}, with nothing new (at first {first[1].seconds:.0f} s)"
     yield work, database, "the same", imports, 4
+    work = f"`show CLASS` {over}, asked again (at first {first[2].seconds:.0f} s after `history`)"
+    yield work, shown, "the same", imports, 2
+    yield "`search WORDS`, asked again", searched, "the same", imports, 2
 
     into, listed = bench.folder / "markdown", bench.folder / "exported-pages.txt"
     listed.write_text("\n".join(_exported_pages(newest)))

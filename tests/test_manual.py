@@ -23,8 +23,12 @@ from tests.support.origin import Origin, closed_port, text_files
 from tests.support.tools import ROOT, git, program
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-OWN_PAGES = {"diff": "changes", "recover": "recovering", "normalize": "noise-rules"} | {
-    command: command for command in ("includes", "history", "export", "outdated")
+OWN_PAGES = {
+    "diff": "changes",
+    "recover": "recovering",
+    "normalize": "noise-rules",
+    **{command: command for command in ("includes", "history", "export", "outdated")},
+    **dict.fromkeys(("show", "search", "mcp"), "assistants"),
 }
 
 
@@ -123,6 +127,15 @@ def test_make_demo(tmp_path):
     done = shell(f"set -e\n{recipe}", tmp_path)
     assert done.returncode == 0
     assert "23.08 -> 23.11: 13 changes" in done.stdout
+
+
+def test_the_nightly_script_makes_up_for_a_failed_night(tmp_path):
+    script = blocks("docs/export.md", "sh")[0]
+    nights = [shell(text, tmp_path) for text in (script.replace("echo", "false"), script, script)]
+    assert [night.returncode for night in nights] == [1, 0, 0]
+    pages = sorted(file.name for file in (tmp_path / "pages").glob("[!.]*"))
+    assert nights[1].stdout.splitlines() == [f"index {name}" for name in pages] != []
+    assert nights[2].stdout == ""
 
 
 def test_the_python_example(tmp_path):

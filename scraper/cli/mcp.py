@@ -10,6 +10,7 @@ from scraper.cli.common import common_options
 
 
 @click.command("mcp")
+@click.option("--json", is_flag=True, expose_value=False, help="Print a failure to start as a JSON document.")
 @common_options
 def command(**options: Any) -> int:
     """Answer a coding assistant from the fetched releases, over standard input and output.

@@ -106,6 +106,8 @@ def write_folder(
         if unreported != stored:
             disk.replace_file(root / update.unreported_name, _encoded(unreported))
         written = update.apply()
+        for path in written.refused.keys() - stored.keys():
+            unreported.pop(path, None)
         report(written, _changed_paths(unreported, update.held))
         (root / update.unreported_name).unlink(missing_ok=True)
         return written
@@ -168,6 +170,8 @@ class _Update:
                 folder.write(path, content, files[path].mode)
             except UsageError as error:
                 self._refused[path] = str(error)
+                if path in self._present:
+                    self._kept[path] = [self._present[path]]
         exported = files.keys() - self._refused.keys()
         # A file of the user's stays the user's, even if it has the very content that the export would write.
         record = {path: [files[path].digest] for path in exported - self._users} | self._kept

@@ -26,6 +26,8 @@ def serve_mcp(
     `project` is the one that a question is about if it names none.
 
     Raises `UsageError` for a wrong configuration, or if the extra `mcp` is not installed.
+
+    >>> scraper.serve_mcp(project="demo")  # doctest: +SKIP
     """
     try:
         from mcp.server.mcpserver import MCPServer

@@ -133,7 +133,9 @@ def test_equal_content_gives_equal_bytes_and_text_stays_text(tmp_path):
     pages = exported(old, tmp_path / "1")
     exported(new, tmp_path / "2")
     was, now = contents(tmp_path / "1"), contents(tmp_path / "2")
-    assert [path for path in sorted({*was, *now}) if was.get(path) != now.get(path)] == ["classes/Other.md"]
+    differing = [path for path in sorted({*was, *now}) if was.get(path) != now.get(path)]
+    assert differing == ["classes/Other.md", "index.md", "llms.txt"]
+    assert was["llms.txt"].replace(b"release 1.0", b"release 2.0") == now["llms.txt"]
     assert "Holds a vector<T>, a | b and a lone ` tick." in pages["classes/Box.md"].text()
     assert b"[Other::Find()](Other.md#find)" in was["classes/Box.md"]
     assert b"**Deprecated:** Use Seek." in was["classes/Other.md"]
@@ -143,3 +145,40 @@ def test_equal_content_gives_equal_bytes_and_text_stays_text(tmp_path):
         "Other",
         "a.h",
     ]
+
+
+def test_only_the_two_entry_points_name_the_release(output, tmp_path):
+    scraper.export("markdown", "23.11", into=tmp_path / "out", project="demo", output=output, jobs=1)
+    files = contents(tmp_path / "out")
+    assert [path for path in files if b"23.11" in files[path]] == ["index.md", "llms.txt"]
+    assert b"#include <brook/Chain.hpp>" in files["classes/brook.Chain.md"]
+
+
+def test_a_list_keeps_its_first_number(tmp_path):
+    header = '/** Steps: <ol start="3"><li>Mix</li><li>Bake</li></ol> */ struct Oven {};'
+    scraper.export("markdown", built(tmp_path, {"a.h": header}), into=tmp_path / "out", jobs=1)
+    page = LexborHTMLParser(READER.render((tmp_path / "out/classes/Oven.md").read_text()))
+    assert (page.css_first("ol").attributes, len(page.css("ol li"))) == ({"start": "3"}, 2)
+
+
+def test_the_public_part_alone(tmp_path):
+    sources = {
+        "include/oven.h": '#include "../src/base.h"\nnamespace kiln { /** A Fan. */ struct Oven : Base {}; }',
+        "src/base.h": "namespace kiln { struct Base { void inherited(); };"
+        "/** Blows. */ struct Fan {}; void spin(); }",
+        "src/inner.h": "namespace inner { /** Hums. */ void hum(); }",
+    }
+    (tmp_path / "config.yaml").write_text("public: [include/*]")
+    options = {"into": tmp_path / "out", "config": tmp_path / "config.yaml", "public_only": True, "jobs": 1}
+    site = built(tmp_path, sources)
+    scraper.export("markdown", site, **options)
+    files = contents(tmp_path / "out")
+    assert sorted(files) == [
+        *("classes/kiln.Base.md", "classes/kiln.Oven.md", "files/include/oven.h.md", "index.md", "llms.txt"),
+        "namespaces/kiln.md",
+    ]
+    assert b"inherited" in files["classes/kiln.Base.md"]
+    assert not re.search(rb"spin|hum|Blows|Fan\.md", b"".join(files.values()))
+    (tmp_path / "config.yaml").write_text("public: [inculde/*]")
+    with pytest.raises(scraper.UsageError, match="matches no file"):
+        scraper.export("markdown", site, **options)

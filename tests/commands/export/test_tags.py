@@ -2,9 +2,11 @@
 
 import os
 import re
+from xml.etree import ElementTree
 
 import pytest
 from lxml import etree
+from sphinxcontrib.doxylink.doxylink import SymbolMap
 
 import scraper
 from tests.doxygen.parser.samples import sample_site
@@ -70,3 +72,58 @@ def test_another_project_links_through_it(once, tmp_path, version):
     assert len(links) == len(names)
     anchors = anchors_of(site)
     assert [link for link in links if not (link in anchors if link[1] else (site / link[0]).exists())] == []
+
+
+LABELLED = """
+/** \\page QuickStart Quick start
+    \\section FirstSteps First "steps" & more
+    Text. */
+/** \\page my_page Mine
+    Text. */
+/** \\page otherPage Other
+    Text. */
+/** \\page Mixed_case_One Mixed
+    Text. */
+/** \\page Example_1 Numbered
+    Text. */
+/** \\file
+    \\section FileSection In a file
+    Text. */
+/** A class.
+    \\section ClassSection Using it
+    Text \\anchor ClassAnchor here. */
+struct A {
+  /** Text \\anchor MemberAnchor here. */
+  [[nodiscard]] int f([[maybe_unused]] int a, int b [[maybe_unused]]) const;
+};
+"""
+
+
+@pytest.mark.parametrize("case_sense", ["YES", "NO"])
+@pytest.mark.parametrize("version", ["1.9.1", "1.18.0"])
+def test_labels_lead_where_they_do_through_doxygens_own(tmp_path, version, case_sense):
+    doxygen, tags = doxygen_of(version), {name: tmp_path / f"{name}.tag" for name in ("theirs", "ours")}
+    settings = {"CASE_SENSE_NAMES": case_sense, "GENERATE_TAGFILE": tags["theirs"]}
+    scraper.export(
+        "tags", built(tmp_path / "library", {"a.h": LABELLED}, doxygen, **settings), into=tags["ours"]
+    )
+    labels = re.findall(r"\\(?:page|section|anchor) (\w+)", LABELLED)
+    header = "/** " + " , ".join(f"\\ref {label}" for label in labels) + " */ struct User {};"
+    links = {}
+    for name, file in tags.items():
+        user = built(tmp_path / name, {"user.h": header}, doxygen, TAGFILES=f"{file}=https://docs.example")
+        text = (user / "structUser.html").read_text().partition('"textblock"')[2].partition("</div>")[0]
+        # A label that the page's name leaves in doubt is an anchor that leads to the top of the page.
+        links[name] = re.findall(
+            r'href="https://docs.example/([^"]+)"[^>]*>([^<]+)', text.replace("#otherPage", "")
+        )
+    assert links["ours"] == links["theirs"]
+    assert len(links["ours"]) == len(labels)
+
+
+def test_doxylink_finds_a_function_with_attributes(tmp_path):
+    site = built(tmp_path, {"a.h": LABELLED}, doxygen_of("1.9.1"), VERBATIM_HEADERS="NO")
+    assert "maybe_unused" in (site / "structA.html").read_text()
+    scraper.export("tags", site, into=tmp_path / "our.tag", jobs=1)
+    symbols = SymbolMap(ElementTree.parse(tmp_path / "our.tag"))
+    assert symbols["A::f(int, int) const"].file.startswith("structA.html#a")
