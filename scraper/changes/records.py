@@ -163,6 +163,7 @@ class Report(Struct, kw_only=True):
     summary: Summary
     changes: list[Change]
     unknown: list[Unknown]
+    project: str | None = None  # This is null unless a side is a fetched release.
     # A link to a change is one of these followed by its `page`. A removal's page is on the old side.
     old_url: str | None = None
     new_url: str | None = None

@@ -100,6 +100,10 @@ def report_on(
         summary.notes.append(f"The configuration's lost_pages leaves out {some_of(excused, 3)}.")
     _note_unmatched_globs(report, public, old, new)
     summary.complete = not summary.unread
+    for change in used:
+        side = old if change.change == "removed" else new
+        change.page = change.page and side.address_for(change.page, change.file, change.line)
+    report.project = project.name if old.release or new.release else None
     return report
 
 

@@ -34,6 +34,7 @@ def command(kind: ExportKind, site: str | None, as_json: bool, **options: Any) -
 
     \b
     files     The files themselves. Prints the paths added, changed and removed.
+    site      Linked pages on every release, for any static server.
     sqlite    A database with full-text search, by default of every release.
     markdown  A file for each class, namespace, file, group and page, and llms.txt.
     tags      A Doxygen tag file, for links from other documentation.

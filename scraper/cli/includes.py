@@ -28,5 +28,6 @@ def command(site: str, style: str, as_json: bool, full: bool, **options: Any) ->
     from scraper.commands.includes.api import includes
     from scraper.commands.includes.render import render
 
-    print_rendered(includes(site, **options), render, "json" if as_json else style, full)
+    style = "json" if as_json else style
+    print_rendered(includes(site, whole=style == "html", **options), render, style, full)
     return exits.DONE

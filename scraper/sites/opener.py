@@ -102,27 +102,17 @@ class SiteOpener(ExitStack):
 
     def release(self, release: Release) -> Site:
         """Open a fetched release. Its stored `normalized/` and `data/` are used if they are up to date."""
-        manifest = release.manifest
-        entries = [(file.path, file.mode, file.blob) for file in manifest.files]
-        others = (file for file in manifest.files if file.mode not in (FILE, EXECUTABLE))
-        targets = {file.path: (file.target or file.blob).encode() for file in others}
-        name = release_label(manifest.release, manifest.complete)
+        manifest, site = release.manifest, exact_site(release)
         if release.listed.hashes and manifest.derived == derivation(self.settings):
-            site = Site(name, entries, targets, release.exact, release.listed)
-        else:
-            try:
-                site = self._derived(name, release.exact.folder, entries, targets, release.exact)
-            except OSError:
-                if not release.handle.was_replaced():
-                    raise
-            # The workers read by path, so they may have seen both versions.
-            if release.handle.was_replaced():
-                return self.release(Release(release.folder))
-        site.release = manifest.release
-        site.complete, site.is_crawled = manifest.complete, manifest.dead_links is not None
-        reason = f"{name} has no sound copy of the file"
-        site.unreadable = {file.path: reason for file in manifest.files if file.proof in UNSOUND}
-        return site
+            return site
+        try:
+            derived = self._derived(site.name, site.root, site.entries, site.targets, release.exact)
+            site = exact_site(release, derived.derived)
+        except OSError:
+            if not release.handle.was_replaced():
+                raise
+        # The workers read by path, so they may have seen both versions.
+        return self.release(Release(release.folder)) if release.handle.was_replaced() else site
 
     def folder(self, name: str, folder: Path) -> Site:
         """Open any folder as a site called `name`."""
@@ -179,6 +169,24 @@ class SiteOpener(ExitStack):
             derived = CheckedFolder(FolderHandle(into), deriver.finish(pieces).checksums)
         exact = exact or CheckedFolder(FolderHandle(root), {path: blob for path, _, blob in listing}, blob_id)
         return Site(name, listing, targets, exact, derived)
+
+
+def exact_site(release: Release, derived: CheckedFolder | None = None) -> Site:
+    """Open a fetched release without deriving anything.
+
+    Only its exact files can be relied on, unless `derived` is given or its own derived files are up to date.
+    """
+    manifest = release.manifest
+    entries = [(file.path, file.mode, file.blob) for file in manifest.files]
+    others = (file for file in manifest.files if file.mode not in (FILE, EXECUTABLE))
+    targets = {file.path: (file.target or file.blob).encode() for file in others}
+    name = release_label(manifest.release, manifest.complete)
+    site = Site(name, entries, targets, release.exact, derived or release.listed)
+    site.release = manifest.release
+    site.complete, site.is_crawled = manifest.complete, manifest.dead_links is not None
+    reason = f"{name} has no sound copy of the file"
+    site.unreadable = {file.path: reason for file in manifest.files if file.proof in UNSOUND}
+    return site
 
 
 def is_one_file(found: Found) -> bool:

@@ -136,6 +136,22 @@ class Site:
         """Tell whether no page shows a declaration or a source file, as after a build that failed."""
         return not self.excerpt and not self.source_files and not self.symbols
 
+    def address_for(self, address: str, file: str | None, line: int | None = None) -> str | None:
+        """Return a page's address, unless the site is known to lack that page.
+
+        Then return the address of the `line` in the listing of `file`, or None if that is missing too.
+        """
+        page = address.partition("#")[0]
+        if page in self.raw_files or not self.complete or self.excerpt:
+            return address
+        listing = self._listings.get((site_of(page), file))
+        return listing and listing + (f"#l{line:05}" if line else "")
+
+    @cached_property
+    def _listings(self) -> dict[tuple[str, str | None], str]:
+        present = (file for file in self.source_files if file.listing in self.raw_files)
+        return {(site_of(file.home), file.file): file.listing or "" for file in present}
+
     def is_shown_in_part(self, path: str) -> bool:
         """Tell whether only some lines of a page or a header are known, as when it came from a diff alone."""
         return has_code_ending(path) if path in self.pieces else is_excerpt(self.read_raw(path))

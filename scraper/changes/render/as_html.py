@@ -1,30 +1,48 @@
 """Writes a report as one HTML page that loads nothing else. Its template is `templates/report.html`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 from math import ceil, sqrt
+from typing import NamedTuple
 
 from scraper.changes.records import FileCounts, Report
 from scraper.changes.render import wording
-from scraper.changes.render.chapters import chapters
+from scraper.changes.render.chapters import Chapter, Entry, chapters
 from scraper.changes.textdiff import Marked, changed_lines, marked_words
-from scraper.formats.html_page import html_page
+from scraper.changes.version_step import is_to_api
+from scraper.formats.html_page import PageLink, html_page, key_endings
+from scraper.grouping import grouped
 
 _SQUARES = 400
 _ASPECT = 6
 _MOST_DIFF_LINES = 1000
-_MOST_FILES = 300
+_MOST_FILES = 30
 _LINE_STYLES = {"+": "added", "-": "removed", "@": "gap", "\\": "gap"}
 
 
-def as_html(report: Report) -> str:
+class _Part(NamedTuple):
+    """A part of the page. `prefix` begins the name by which an address means one of its chapters."""
+
+    title: str
+    prefix: str
+    chapters: list[Chapter]
+
+
+def as_html(report: Report, links: Sequence[PageLink] = (), history: str = "") -> str:
+    """Return the page. In an exported site, it has `links` at its top, and its rows link to `history`."""
     per_square, squares = _squares(report.summary.files)
     rows = min(max(ceil(sqrt(len(squares) / _ASPECT)), 3), 8)
+    changes = report.changes
+    endings = key_endings([(change.name, (change.identity, change.file)) for change in changes])
+    keys = {id(change): change.name + ending for change, ending in zip(changes, endings, strict=True)}
     return html_page(
         __package__,
         "report",
+        links,
         report=report,
-        chapters=chapters(report),
+        parts=_parts(report),
+        key_of=lambda change: keys[id(change)],
+        history=history,
         words=wording,
         marked_words=marked_words,
         diff_lines=_diff_lines,
@@ -35,6 +53,20 @@ def as_html(report: Report) -> str:
         columns=max(ceil(len(squares) / rows), rows * _ASPECT),
         most_files=_MOST_FILES,
     )
+
+
+def _parts(report: Report) -> list[_Part]:
+    """Split each chapter into changes to the API, other public changes and the rest, and group those."""
+    parts = [_Part("The public API", "", []), _Part("Other public changes", "other-", [])]
+    parts.append(_Part("Outside the public API", "internal-", []))
+
+    def place(entry: Entry) -> int:
+        return 0 if any(map(is_to_api, entry.changes)) else 1 if entry.is_public else 2
+
+    for chapter in chapters(report):
+        for number, entries in grouped(chapter.entries, place).items():
+            parts[number].chapters.append(Chapter(chapter.title, entries))
+    return [part for part in parts if part.chapters]
 
 
 def _squares(files: FileCounts) -> tuple[int, list[str]]:

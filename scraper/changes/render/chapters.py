@@ -2,9 +2,9 @@
 
 from collections import Counter
 from collections.abc import Hashable
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
-from scraper.changes.records import Change, Report
+from scraper.changes.records import Change, Level, Report
 from scraper.changes.source_files import HEADER_LEFT_SITE, HEADER_REMOVED
 from scraper.cxx.qualified_names import split_scope
 from scraper.grouping import grouped
@@ -59,6 +59,15 @@ class Entry(NamedTuple):
     shape: Shape
     changes: list[Change]
 
+    @property
+    def level(self) -> Level:
+        """The worst level among its changes."""
+        return min((change.level for change in self.changes), key=get_args(Level).index)
+
+    @property
+    def is_public(self) -> bool:
+        return any(change.public for change in self.changes)
+
 
 class Chapter(NamedTuple):
     """The entries of a report that stand under one title."""
@@ -68,14 +77,18 @@ class Chapter(NamedTuple):
 
     @property
     def size(self) -> str:
-        """The number of changes in the chapter, as text.
+        """The number of changes in the chapter, as text. A folder counts as one.
 
         The changes that are only here because they went with a header are counted apart, as in `3 + 2`. So
         the first number of the breaking or the risky chapter is that of the report's summary.
         """
-        changes = [change for entry in self.entries for change in entry.changes]
-        others = sum(_title(change) != self.title for change in changes)
-        return f"{len(changes) - others:,}" + (f" + {others:,}" if others else "")
+        own = sum(map(self.count_in, self.entries))
+        others = sum(len(entry.changes) for entry in self.entries if entry.shape != "folder") - own
+        return f"{own:,}" + (f" + {others:,}" if others > 0 else "")
+
+    def count_in(self, entry: Entry) -> int:
+        """Return how many changes one of its entries counts for."""
+        return 1 if entry.shape == "folder" else sum(_title(change) == self.title for change in entry.changes)
 
 
 def chapters(report: Report) -> list[Chapter]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 from urllib.parse import quote
 
-from scraper.changes.records import Change, Place, Report, Verb
+from scraper.changes.records import Change, Level, Place, Report, Verb
 from scraper.changes.render.chapters import Entry
 from scraper.changes.version_step import is_to_api
 from scraper.cxx.qualified_names import split_scope
@@ -214,6 +214,20 @@ def verdict(report: Report, nothing: str = "") -> str:
     """Sum a report up in a few words, for its title. `nothing` replaces the words for having no change."""
     words = nothing if nothing and not report.changes else _findings(report)
     return words + ("" if report.summary.complete else "; API check incomplete")
+
+
+def answer(report: Report) -> tuple[Level, str]:
+    """Return the worst level that a report leaves possible, and a sentence on whether callers can break."""
+    summary = report.summary
+    counts = {"risky": summary.risky, "accepted": summary.accepted}
+    rest = "".join(f", {count:,} {word}" for word, count in counts.items() if count)
+    if summary.breaking:
+        return "breaking", counted(summary.breaking, "breaking change") + rest
+    if not summary.complete:
+        return "risky", f"No break found{rest}, but the API check is incomplete"
+    if not report.changes:
+        return "risky" if report.unknown else "safe", _findings(report).capitalize()
+    return "risky" if summary.risky else "safe", f"Nothing {'else ' * bool(summary.accepted)}breaking{rest}"
 
 
 def _findings(report: Report) -> str:

@@ -14,6 +14,7 @@ from scraper.config import PathLike, load_project
 from scraper.errors import UsageError, local_faults
 from scraper.model.release import FileProblem
 from scraper.release_names import LATEST
+from scraper.sites.fingerprints import complete_slots
 from scraper.store.layout import slots
 from scraper.store.published import Release
 from scraper.text import as_tuple, printable
@@ -41,8 +42,9 @@ def export(
 ) -> ExportResult:
     """Write a fetched release, or a folder of Doxygen's output, to `into` in a form that other tools read.
 
-    `kind` is `sqlite` for a database, `tags` for a Doxygen tag file, or `files`, `markdown` or `sources` for
-    a folder. By default `site` is the latest release, and for `sqlite` every complete release.
+    `kind` is `sqlite` for a database, `tags` for a Doxygen tag file, or `files`, `site`, `markdown` or
+    `sources` for a folder. By default `site` is the latest release, and for `sqlite` every complete release.
+    The kind `site` always has them all.
 
     For `files`, the globs `only` choose the files, and `normalized` takes their copies without noise. The
     function `consume` is called with the result. Until it returns, the result's `paths` don't count as
@@ -71,6 +73,8 @@ def export(
     ):
         if is_given and kind != of_kind:
             raise UsageError(f"{option} goes with `export {of_kind}`, not with `export {kind}`")
+    if kind == "site" and site is not None:
+        raise UsageError("`export site` takes no SITE: it holds every complete release")
     chosen, path = load_project(config, project, output), Path(into)
     check_outside(path, *(slot.folder for slot in slots(chosen.folder)))
     result = ExportResult(kind=kind, into=printable(str(into)), sites=[], files=1, removed=0, left_out=[])
@@ -78,14 +82,23 @@ def export(
         releases, added, removed = export_database(site, path, chosen, jobs)
         return replace(result, sites=releases, removed=removed, added=added)
     from scraper.commands.export.from_pages import export_pages
-    from scraper.sites.opener import SiteOpener
+    from scraper.sites.opener import SiteOpener, exact_site
 
     with SiteOpener(chosen.noise, jobs) as opener:
+        if kind == "site":
+            from scraper.commands.export.website.files import website_files
+
+            complete = complete_slots(chosen)
+            written = write_folder(path, kind, website_files(complete, chosen, opener))
+            return _with_counts(replace(result, sites=[slot.release for slot in complete]), written)
         given = LATEST if site is None else site
         found = opener.find(given, chosen)
         if not isinstance(found, Release) and config is None and not chosen.is_named:
             chosen.settings.public = []  # These pages may be anyone's, and not the default project's.
-        opened = opener.open(given, chosen, found)
+        if isinstance(found, Release) and kind == "files" and not normalized:
+            opened = exact_site(found)
+        else:
+            opened = opener.open(given, chosen, found)
         check_outside(path, opened.root)
         result = replace(result, sites=[opened.name])
         if kind == "files":

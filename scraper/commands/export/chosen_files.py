@@ -37,7 +37,17 @@ def chosen_files(
             read = partial(site.read if normalized else site.read_raw, path)
             listed = site.derived.hashes.get(f"{NORMALIZED if normalized else FILES}/{place}")
             files[place] = OwnFile(listed or sha256(read()), read, raw.mode)
+    for place in _added_paths(site) if normalized else ():
+        if not only or matches_any(place, only):
+            path = f"{NORMALIZED}/{place}"
+            files[place] = OwnFile(site.derived.hashes[path], partial(site.derived.read, path))
     if not files and not unsound:
         wanted = f"that matches {', '.join(only)}" if only else "to export"
         raise UsageError(f"{site.name} has no {'normalized ' * normalized}file {wanted}")
     return files, unsound
+
+
+def _added_paths(site: Site) -> set[str]:
+    """Return the paths in `normalized/` that are no file's copy, such as those of the drawings of graphs."""
+    listed = (path.partition("/") for path in site.derived.hashes)
+    return {path for top, _, path in listed if top == NORMALIZED} - {f.place for f in site.raw_files.values()}

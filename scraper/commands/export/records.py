@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from scraper.model.release import FileProblem
 
-ExportKind = Literal["files", "sqlite", "markdown", "tags", "sources"]
+ExportKind = Literal["files", "site", "sqlite", "markdown", "tags", "sources"]
 
 
 class ChangedPaths(Struct, frozen=True):

@@ -18,9 +18,12 @@ from scraper.store.state import read_state
 _AGES = "ages "  # The key of the ages in a release is this and the key of the history up to it.
 
 
-def whole_history(project: Project, jobs: int | None) -> HistoryResult:
-    """Return the statistics of each completely downloaded release, and each symbol's and file's history."""
-    slots = complete_slots(project)
+def whole_history(project: Project, jobs: int | None, slots: list[Slot] | None = None) -> HistoryResult:
+    """Return the statistics of each completely downloaded release, and each symbol's and file's history.
+
+    `slots` are those releases, if the caller has listed them already.
+    """
+    slots = slots or complete_slots(project)
     with closing(Cache(cache_file(project.folder, "history"))) as cache:
         result, _ = _brought_up_to_date(cache, slots, project, jobs)
     state = read_state(project.folder)

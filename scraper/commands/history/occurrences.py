@@ -26,6 +26,7 @@ class Occurrence(NamedTuple):
     page: str
     file: str | None
     deprecated: str | None = None
+    line: int | None = None
 
 
 class Step(NamedTuple):
@@ -86,7 +87,13 @@ def steps(old: Site, new: Site) -> Steps:
 
 def of_symbol(symbol: Member) -> Occurrence:
     return Occurrence(
-        symbol.name, symbol.kind, symbol.signature, symbol.link.address, symbol.file, symbol.deprecated
+        symbol.name,
+        symbol.kind,
+        symbol.signature,
+        symbol.link.address,
+        symbol.file,
+        symbol.deprecated,
+        symbol.line,
     )
 
 

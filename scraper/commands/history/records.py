@@ -25,6 +25,7 @@ class Event(Struct, gc=False):
     breaking: bool = False
     within: str | None = None
     after: str | None = None
+    public: bool = True
 
 
 class Timeline(Struct, gc=False):
@@ -36,6 +37,7 @@ class Timeline(Struct, gc=False):
 
     `gaps` are the releases in which its page is missing or unreadable. `former_names` are the names that it
     had before, for example until a file was moved or an inline namespace renamed. `events` are its changes.
+    `link` is `page`, or the listing of `file` if `last` lacks that page, or null.
     """
 
     name: str
@@ -51,6 +53,7 @@ class Timeline(Struct, gc=False):
     gaps: list[str] = []
     former_names: list[str] = []
     events: list[Event] = []
+    link: str | None = None
 
     @property
     def may_be_older(self) -> bool:

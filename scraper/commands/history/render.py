@@ -2,16 +2,15 @@
 
 from urllib.parse import quote
 
+from scraper.commands.history.as_html import as_html
 from scraper.commands.history.records import HistoryResult, Timeline
 from scraper.commands.history.wording import RELEASE_HEADS, chosen, entries, headline, notes, release_rows
 from scraper.formats import markdown
-from scraper.formats.html_page import html_page
 from scraper.formats.markdown import code_span, escaped, link, paragraph
 from scraper.formats.terminal import BOLD, DIM, GREEN, RED, YELLOW, Styler, table
 from scraper.text import printable
 
 _COLOURS = {"added": GREEN, "back": GREEN, "removed": RED, "deprecated": YELLOW, "present": DIM}
-_STACKED = ("added", "changed", "deprecated", "removed")
 
 
 def render(result: HistoryResult, format: str, *, full: bool = False, colour: bool = False) -> str:
@@ -75,44 +74,11 @@ def _markdown_timeline(timeline: Timeline, urls: dict[str, str]) -> list[str]:
         declarations = " → ".join(code_span(text, in_table=True) for text in (entry.old, entry.new) if text)
         what = "<br>".join(filter(None, [_text(entry.remark), declarations]))
         rows.append([_text(entry.release), entry.what, entry.level, what])
-    title = link(code_span(timeline.name), urls[timeline.last] + quote(timeline.page, safe="/#"))
+    title = code_span(timeline.name)
+    if timeline.link:
+        title = link(title, urls[timeline.last] + quote(timeline.link, safe="/#"))
     return list(filter(None, [f"## {title}", code_span(timeline.signature), markdown.table(rows)]))
 
 
 def _text(text: str) -> str:
     return escaped(" ".join(printable(text).split()))
-
-
-def as_html(result: HistoryResult) -> str:
-    releases = [row.release for row in result.releases]
-    number = {release: at for at, release in enumerate(releases)}
-    # Most lines of most timelines are alike, so each is listed once and referred to by its position.
-    lines: dict[tuple[int | str, ...], int] = {}
-    symbols = [
-        (
-            *map(printable, (timeline.name, timeline.signature)),
-            quote(timeline.page, safe="/#"),
-            number[timeline.last],
-            [
-                lines.setdefault((number[entry.release], *map(printable, entry[1:-1]), entry[-1]), len(lines))
-                for entry in entries(timeline, releases)
-            ],
-        )
-        for timeline in result.symbols
-    ]
-    data = {
-        "releases": [(printable(row.release), row.url) for row in result.releases],
-        "lines": list(lines),
-        "symbols": symbols,
-    }
-    return html_page(
-        __package__,
-        "history",
-        result=result,
-        data=data,
-        notes=notes(result),
-        heads=RELEASE_HEADS,
-        rows=release_rows(result),
-        stacked=_STACKED,
-        tallest=max(sum(getattr(row, key) or 0 for key in _STACKED) for row in result.releases) or 1,
-    )

@@ -123,7 +123,7 @@ class NextRelease:
         event = Event(
             self._site.name, change.change, change.level, change.old, change.new, change.rule, after=after
         )
-        event.breaking = change.breaking
+        event.breaking, event.public = change.breaking, change.public
         if seen is (step.old or step.new)[0]:
             event.detail = change.detail
         else:
@@ -165,6 +165,7 @@ class NextRelease:
             timeline.former_names.append(timeline.name)
         timeline.name, timeline.kind, timeline.signature = seen.name, seen.kind, seen.signature
         timeline.file, timeline.page, timeline.last = seen.file, seen.page, release
+        timeline.link = self._site.address_for(seen.page, seen.file, seen.line)
         if seen.deprecated is not None:
             timeline.deprecated, timeline.advice = timeline.deprecated or release, seen.deprecated
         self._shown[_key(seen)] = timeline

@@ -16,7 +16,8 @@ _MOST_TIMELINES = 40
 class Entry(NamedTuple):
     """One printed line of a symbol's or file's history.
 
-    `old` and `new` are declarations, set only if the line should show them.
+    `old` and `new` are declarations, set only if the line should show them. `event` is null for a line that
+    only tells a state.
     """
 
     release: str
@@ -25,7 +26,7 @@ class Entry(NamedTuple):
     remark: str = ""
     old: str = ""
     new: str = ""
-    is_own_event: bool = False
+    event: Event | None = None
 
 
 def release_rows(result: HistoryResult) -> list[tuple[int | str | None, ...]]:
@@ -82,7 +83,7 @@ def _entry(event: Event, timeline: Timeline) -> Entry:
     old, new = event.old or "", event.new or ""
     if old == new or timeline.kind == "include" or (not (old and new) and timeline.signature in (old, new)):
         old = new = ""
-    return Entry(event.release, what, level, ", ".join(filter(None, remarks)), old, new, not event.within)
+    return Entry(event.release, what, level, ", ".join(filter(None, remarks)), old, new, event)
 
 
 def chosen(result: HistoryResult, *, full: bool) -> tuple[list[Timeline], str]:

@@ -1,15 +1,15 @@
 """Answers the questions of `includes` from the include graph of a site."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from itertools import pairwise
 from typing import NamedTuple
 
 from msgspec import structs
 
-from scraper.commands.includes.records import IncludeEdge, IncludesResult, OutsideHeader
+from scraper.commands.includes.records import IncludeEdge, IncludesResult, OutsideHeader, WholeGraph
 from scraper.errors import UsageError
 from scraper.model.links import site_of
-from scraper.model.sourcefiles import is_prose_file, is_translation_unit
+from scraper.model.sourcefiles import SourceFile, is_prose_file, is_translation_unit
 from scraper.sites.include_graph import IncludeGraph
 from scraper.sites.site import Site
 from scraper.text import counted, some_of
@@ -27,25 +27,35 @@ class Question(NamedTuple):
 
 
 def graph_of(site: Site) -> IncludeGraph:
-    """Return the include graph of a site's source files.
+    """Return the include graph of a site's source files."""
+    path = _path_in(site)
+    includes = [
+        structs.replace(row, file=path(row.file, row.page), target=row.target and path(row.target, row.page))
+        for row in site.includes
+    ]
+    return IncludeGraph(includes, {path(file.file, file.home): file.lines for file in _code_files(site)})
 
-    If the site holds several Doxygen sites, each file's path starts with the folder of the one that has it.
+
+def _code_files(site: Site) -> list[SourceFile]:
+    return [file for file in site.source_files if not is_prose_file(file.file)]
+
+
+def _path_in(site: Site) -> Callable[[str, str], str]:
+    """Return a function that gives the path in the graph of a file that a page names.
+
+    If the site holds several Doxygen sites, that path starts with the folder of the one that has the page.
     """
-    pages = {file: file.home for file in site.source_files if not is_prose_file(file.file)}
-    are_nested = len({site_of(page) for page in pages.values()}) > 1
+    if len({site_of(file.home) for file in _code_files(site)}) > 1:
+        return lambda file, page: f"{site_of(page)}/{file}" if site_of(page) else file
+    return lambda file, page: file
 
-    def path(file: str, page: str) -> str:
-        return f"{site_of(page)}/{file}".removeprefix("/") if are_nested and site_of(page) else file
 
-    includes = site.includes
-    if are_nested:
-        includes = [
-            structs.replace(
-                row, file=path(row.file, row.page), target=row.target and path(row.target, row.page)
-            )
-            for row in includes
-        ]
-    return IncludeGraph(includes, {path(file.file, page): file.lines for file, page in pages.items()})
+def whole_graph(site: Site, url: str | None) -> WholeGraph:
+    """Return all of a site's include graph, with the page of each file. `url` is where the pages are."""
+    whole, path = answer(graph_of(site), site.name, Question()), _path_in(site)
+    homes = {path(file.file, file.home): site.address_for(file.home, file.file) for file in _code_files(site)}
+    pages = {file: page for file, page in homes.items() if page}
+    return WholeGraph(files=whole.files, edges=whole.edges, outside=whole.outside, pages=pages, url=url)
 
 
 def answer_for_site(site: Site, question: Question) -> IncludesResult:

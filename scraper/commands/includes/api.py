@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Iterator
+from pathlib import Path
 
-from scraper.commands.includes.answers import Question, answer_for_site
+from scraper.commands.includes.answers import Question, answer_for_site, whole_graph
 from scraper.commands.includes.records import IncludesResult
 from scraper.config import PathLike, Project, load_project
 from scraper.errors import UnreadableError, UsageError, local_faults
@@ -11,6 +12,7 @@ from scraper.formats.addresses import is_url
 from scraper.gitobjects import blob_id
 from scraper.sites.downloads import download
 from scraper.sites.opener import SiteOpener, is_one_file
+from scraper.sites.page_urls import pages_url
 from scraper.sites.scratch import ScratchFiles
 from scraper.sites.site import Site
 from scraper.store.on_disk import stored_slots
@@ -25,6 +27,7 @@ def includes(
     of: str | None = None,
     dependants: str | None = None,
     why: tuple[str, str] | None = None,
+    whole: bool = False,
     jobs: int | None = None,
     config: PathLike | None = None,
     project: str | None = None,
@@ -37,7 +40,8 @@ def includes(
     `of` includes, what includes the file `dependants`, or `why` the first of two files includes the second.
     Each counts indirect includes too, and a file may be named by any ending of its path.
 
-    Returns an `IncludesResult` with the files and the includes between them.
+    Returns an `IncludesResult` with the files and the includes between them. With `whole`, it also has the
+    whole graph of a site, with links to its pages, as the HTML page needs it.
 
     Raises `UsageError` for several questions, an unknown site or file, or a site without source files. Raises
     `SourceError` if a URL can't be reached, `IncompleteError` if a map can't be recovered whole, and
@@ -53,7 +57,13 @@ def includes(
     with SiteOpener(settings.noise, jobs) as opener:
         found = _find(site, settings, opener)
         if isinstance(found, Site):
-            return answer_for_site(found, question)
+            result = answer_for_site(found, question)
+            result.project = settings.name if found.release else None
+            if whole:
+                is_lasting = found.release or found.root == Path(site)  # An archive is unpacked for this run.
+                url = pages_url(found.root, found.release, settings) if is_lasting else None
+                result.whole = whole_graph(found, url)
+            return result
         from scraper.commands.includes.single_map import answer_for_map
         from scraper.doxygen.graphs.maps import include_graphs
 

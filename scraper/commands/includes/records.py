@@ -36,6 +36,19 @@ class MapFacts(Struct, frozen=True):
     lacking: list[str] = []
 
 
+class WholeGraph(Struct, kw_only=True):
+    """All the `files`, `edges` and `outside` headers of a site, whatever the question.
+
+    `pages` has the page of each file that has one, and a link to it is `url` followed by that.
+    """
+
+    files: list[FileCost]
+    edges: list[IncludeEdge]
+    outside: list[OutsideHeader]
+    pages: dict[str, str]
+    url: str | None = None
+
+
 class IncludesResult(Struct, kw_only=True):
     """The include graph of `site`, or the part of it that answers a `question`.
 
@@ -46,7 +59,8 @@ class IncludesResult(Struct, kw_only=True):
 
     In each of the `cycles`, every file includes the next and the last includes the first. `chain` is the
     shortest run of includes that answers `why`, and is empty if there is none. `map` is set if the `.map`
-    file of one include graph was given. `notes` are sentences on what limits the answer.
+    file of one include graph was given. `notes` are sentences on what limits the answer. `project` is null
+    unless the site is a fetched release, and `whole` unless it was asked for.
     """
 
     format: Literal[1]
@@ -61,3 +75,5 @@ class IncludesResult(Struct, kw_only=True):
     chain: list[str] | None = None
     map: MapFacts | None = None
     notes: list[str] = []
+    project: str | None = None
+    whole: WholeGraph | None = None

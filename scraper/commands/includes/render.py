@@ -1,13 +1,15 @@
 """Renders the result of `includes` as text, DOT, GraphML or HTML."""
 
 import textwrap
+from collections.abc import Sequence
+from urllib.parse import quote
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from msgspec import structs
 
-from scraper.commands.includes.records import IncludesResult
+from scraper.commands.includes.records import IncludesResult, WholeGraph
 from scraper.doxygen.graphs.dot import quoted
-from scraper.formats.html_page import html_page
+from scraper.formats.html_page import PageLink, html_page
 from scraper.formats.terminal import BOLD, DIM, YELLOW, Styler, table
 from scraper.model.sourcefiles import FileCost, is_translation_unit
 from scraper.text import counted, printable
@@ -89,23 +91,31 @@ def _cycles(cycles: list[list[str]], styler: Styler, most: int | None) -> list[s
     return lines
 
 
-def as_html(result: IncludesResult) -> str:
-    numbers = {cost.file: number for number, cost in enumerate(result.files)}
+def as_html(result: IncludesResult, links: Sequence[PageLink] = ()) -> str:
+    """Return the page. In an exported site it has `links` at its top."""
+    whole = result.whole or WholeGraph(
+        files=result.files, edges=result.edges, outside=result.outside, pages={}
+    )
+    numbers = {cost.file: number for number, cost in enumerate(whole.files)}
     measure = next((key for key in _MEASURES if any(getattr(cost, key) for cost in result.files)), None)
     about = [*result.about, *([result.map.root] if result.map else [])]
     graph = {
-        "files": [(printable(cost.file), *structs.astuple(cost)[1:]) for cost in result.files],
-        "edges": [(numbers[edge.source], numbers[edge.target]) for edge in result.edges],
-        "outside": [(printable(h.name), [numbers[file] for file in h.included_by]) for h in result.outside],
-        "about": [numbers[file] for file in about if file in numbers],
+        "files": [(printable(cost.file), *structs.astuple(cost)[1:]) for cost in whole.files],
+        "pages": [quote(whole.pages.get(cost.file, "")) if whole.url else "" for cost in whole.files],
+        "url": whole.url,
+        "edges": [(numbers[edge.source], numbers[edge.target]) for edge in whole.edges],
+        "outside": [(printable(h.name), [numbers[file] for file in h.included_by]) for h in whole.outside],
+        "about": [printable(file if file in numbers else f"<{file}>") for file in about],
+        "answer": [numbers[cost.file] for cost in result.files] if result.question else None,
+        "within": "" if result.whole or not (result.question or result.map) else " shown here",
     }
     return html_page(
         __package__,
         "includes",
+        links,
         result=result,
         headline=headline(result),
         graph=graph,
-        numbers=numbers,
         measure=measure,
         measure_words=_MEASURES.get(measure or ""),
         bars=[cost for cost in result.files[:_BARS] if measure and getattr(cost, measure)],

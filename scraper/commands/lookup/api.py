@@ -129,7 +129,7 @@ def _entries_named(given: str, index: Index) -> list[int]:
     return [
         number
         for number, title in pages
-        if given.strip().casefold() in (title.casefold(), index.reference(number).page.casefold())
+        if given.strip().casefold() in (title.casefold(), (index.reference(number).page or "").casefold())
     ]
 
 

@@ -98,7 +98,7 @@ class _Entries:
             declaration=scope_declaration(symbol) if is_scope else member_declaration(symbol, ""),
             include=self._include_for(symbol),
             public=self._api.has(symbol),
-            page=symbol.link.address,
+            page=self._site.address_for(symbol.link.address, symbol.file, symbol.line),
             brief=symbol.brief,
             doc=symbol.doc,
             deprecated=symbol.deprecated,
@@ -138,7 +138,13 @@ class _Entries:
 
     def _of_file(self, file: str, home: str) -> _Entry:
         folder = site_of(home)
-        reference = Reference(name=file, kind="file", page=home, file=file, public=self._api.has_file(file))
+        reference = Reference(
+            name=file,
+            kind="file",
+            page=self._site.address_for(home, file),
+            file=file,
+            public=self._api.has_file(file),
+        )
         reference.include = self._include_names(folder).line_for(file)
         if page := self._page(home):
             reference.brief, reference.doc = page.brief, page.doc or None

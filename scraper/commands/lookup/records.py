@@ -30,7 +30,8 @@ class Reference(Struct, kw_only=True, gc=False):
     - `declaration` is its code, and `include` is the `#include` line that declares it. That is null if no
       header does.
     - `public` says whether it is part of the project's public API.
-    - `page` is where in `files/` it is documented, with any anchor.
+    - `page` is where in `files/` it is documented, with any anchor. If that page is missing, it is the
+      header's listing, or null.
     - `brief`, `doc`, `deprecated`, `documented`, `file` and `line` are as in `members.jsonl`.
     - `since` is the release on disk from which on it has existed, and `may_be_older` says that no earlier one
       shows its absence. `changed` is the last release in which its declaration changed, and
@@ -44,7 +45,7 @@ class Reference(Struct, kw_only=True, gc=False):
     declaration: str = ""
     include: str | None = None
     public: bool = True
-    page: str
+    page: str | None
     brief: str | None = None
     doc: str | None = None
     deprecated: str | None = None
@@ -82,7 +83,7 @@ class Hit(Struct):
     name: str
     kind: str
     release: str
-    page: str
+    page: str | None
     brief: str | None
     public: bool
     deprecated: str | None

@@ -63,7 +63,8 @@ def _reference(reference: Reference, url: str, styler: Styler) -> Iterator[str]:
     yield from (f"    {styler.style(line)}" for line in description)
     if facts := " ".join(_facts(reference)):
         yield styler.style(f"  {facts}", DIM)
-    yield styler.style(f"  {url}{quote(reference.page, safe='/#')}", DIM)
+    if reference.page:
+        yield styler.style(f"  {url}{quote(reference.page, safe='/#')}", DIM)
 
 
 def _facts(reference: Reference) -> Iterator[str]:

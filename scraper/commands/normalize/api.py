@@ -133,11 +133,10 @@ def normalize_folder(
         log.warning("%s is passed through unchanged: %s", path, reason)
     if exact.paths and not has_rules:
         log.warning("%s holds no page or graph of Doxygen's", os.fspath(folder))
-    written = len(derived.checksums)
     return NormalizeResult(
         format=1,
-        files=written,
-        left_out=len(exact.paths) - written,
+        files=derived.copies,
+        left_out=len(exact.paths) - derived.copies,
         failures=derived.failures,
         unrecovered={encodable(path): encodable(reason) for path, reason in exact.unrecovered.items()},
     )

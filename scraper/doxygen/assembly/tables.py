@@ -11,12 +11,18 @@ from scraper.cxx.qualified_names import qualified, split_scope
 from scraper.doxygen.assembly.facts import PageFacts
 from scraper.doxygen.assembly.files import file_paths
 from scraper.doxygen.filenames import scope_named_by
-from scraper.formats.markdown import escaped, with_brief
+from scraper.formats.markdown import escaped, plain_text, with_brief
 from scraper.model.links import stem_of
 from scraper.model.members import ACCESSES, CLASS_KINDS, SCOPE_KINDS, Kind, Member, access_among
 from scraper.model.pages import Row
 from scraper.model.sourcefiles import is_translation_unit
 
+# "Deprecated option used" describes an error code, so only some words may follow.
+_DEPRECATED_IN_WORDS = re.compile(
+    r"\W{0,3}+(?:deprecated(?:$| ?[-.:,;!)\]]++ ?)"
+    r"|(?=deprecated (?:in|and|as|by|since|because|use|function|method|class|alias|overload|version)\b))",
+    re.IGNORECASE,
+)
 _PLAIN_STRUCT = re.compile(r"(?:struct|union) (\w++)")
 _SPECIFIERS_BY_LABEL = {
     "pure virtual": ["pure", "virtual"],
@@ -129,7 +135,7 @@ class _Tables:
             specifiers=_specifiers(*page.labels) if page.labels or page.kind != "namespace" else None,
             bases=None if page.bases is None else tuple(page.bases),
             template=page.template,
-            deprecated=page.deprecated,
+            deprecated=_deprecation(page.deprecated, page.doc),
             doc=page.doc or escaped(page.brief or "") or None,
         )
 
@@ -171,6 +177,7 @@ class _Tables:
         if not file:  # A namespace's page may show a function as its definition has it.
             file, signature = self.listed_by.get(_place(row), (None, signature))
         details = self.sections.get((row.page, row.anchor))
+        doc = with_brief(row.doc, details.doc if details else "")
         has_none = row.kind in ("define", "enumvalue")
         return Member(
             name=qualified(scope, row.name),
@@ -183,7 +190,18 @@ class _Tables:
             brief=row.brief,
             file=file,
             specifiers=() if has_none else _specifiers(*details.labels) if details else None,
-            deprecated=details.deprecated if details else None,
-            doc=with_brief(row.doc, details.doc if details else "") or None,
+            deprecated=_deprecation(details.deprecated if details else None, doc),
+            doc=doc or None,
             follows=row.follows,
         )
+
+
+def _deprecation(marked: str | None, doc: str) -> str | None:
+    """Return the message of `\\deprecated`, or else that of a paragraph in `doc` that begins "Deprecated"."""
+    if marked is not None or "deprecated" not in doc.lower():
+        return marked
+    paragraphs = (
+        plain_text(block) for block in doc.split("\n\n") if not block.startswith(("```", "- ", "|"))
+    )
+    found = next(filter(None, map(_DEPRECATED_IN_WORDS.match, paragraphs)), None)
+    return found and found.string[found.end() :]

@@ -11,7 +11,7 @@ from scraper.doxygen.graphs.svg import Appearance, Drawing
 from scraper.model.graphs import Edge, Graph, Node
 
 # Doxygen lays these out from the base class or the callee, and turns the arrowheads round.
-_DRAWN_BACKWARDS = ("included-by", "inheritance", "hierarchy", "collaboration", "callers")
+DRAWN_BACKWARDS = ("included-by", "inheritance", "hierarchy", "collaboration", "callers")
 _LONGEST_ID = 200
 # dot refuses a longer quoted string, but joins strings with `+`.
 _LONGEST_STRING = 2000
@@ -51,7 +51,7 @@ def to_graph(drawing: Drawing, ids: list[str], path: str) -> Graph:
     if nodes and has_root_node(kind) and not nodes[0].href:
         nodes[0] = structs.replace(nodes[0], name=drawing.title or nodes[0].label)
     nodes.sort(key=attrgetter("id"))
-    if kind in _DRAWN_BACKWARDS:
+    if kind in DRAWN_BACKWARDS:
         joins = [(ids[head], ids[tail], appearance.lines) for tail, head, appearance in drawing.edges]
     else:
         joins = [(ids[tail], ids[head], appearance.lines) for tail, head, appearance in drawing.edges]

@@ -17,6 +17,12 @@ _EXAMPLE_USE = re.compile(rb'<a (?:id="_?a\d++" )?name="_?a\d++"></a>(?=<a class
 _COUNTED_LINK = re.compile(
     rb'#(?:_[a-zA-Z_]++\d{6}|_?a(?=\d{1,6}+")(?:(?<=-example\.html#a)|(?<=-example\.xhtml#a)|(?<=#_a))\d++)(?=">)'
 )
+# A folded section needs its ids to be opened, so it loses them together with all that folds it.
+_FOLDING = re.compile(
+    rb'<div id="dynsection-\d++-summary"[^<>]*+>\s*+</div>\n?'
+    rb'|(<div) id="dynsection-\d++(?:-content)?+"(?: onclick="[^"<>]*+")?+( class="dyn[a-z]++)[^<>]*+>'
+    rb'(?:\s*+<img id="dynsection-[^<>]*+> ?|<span class="dynarrow"><span [^<>]*+></span></span>)?+'
+)
 _SECTION = re.compile(rb' id="dynsection-\d++[a-z-]*+"')
 _ANONYMOUS_NAME = re.compile(rb"@(?:(?<=::@)|(?<=>@)|(?<=enum @)|(?<=union @)|(?<=struct @))\d++(?=[<: ])")
 _INLINE_UNNAMED = re.compile(rb"(\.__unnamed)\d++(?=__)")
@@ -47,6 +53,7 @@ def without_counted_anchors(body: bytes) -> bytes:
     if b'"></a><a class="code' in body:
         body = _EXAMPLE_USE.sub(b"", body)
     if b'<div id="dynsection-' in body:
+        body = _FOLDING.sub(lambda found: b'%b%b">' % found.groups() if found[1] else b"", body)
         body = _SECTION.sub(b"", body)
     return _COUNTED_LINK.sub(b"", body)
 

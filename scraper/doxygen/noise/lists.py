@@ -120,6 +120,6 @@ def _sort_graphs(body: bytes) -> bytes:
     before, opening, rest = body.partition(_GRAPH_TABLE)
     table, closing, after = rest.partition(b"</table>")
     *rows, tail = table.split(b"</tr>\n")
-    if not closing or not all(b'src="inherit_graph_' in row for row in rows):
+    if not closing or not all(b'="inherit_graph_' in row for row in rows):
         return body
     return before + opening + b"</tr>\n".join([*sorted(rows), tail]) + closing + after

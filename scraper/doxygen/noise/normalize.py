@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from scraper.config.noise import NoiseSettings
 from scraper.doxygen.filenames import PAGE_ENDINGS, has_page_ending, is_generators_own
-from scraper.doxygen.graphs import dot, maps, svg
+from scraper.doxygen.graphs import dot, drawings, maps, svg
 from scraper.doxygen.graphs.kinds import graph_kind
 from scraper.doxygen.marks import has_doxygen_markup, is_doxygen_page, starts_like_page
 from scraper.doxygen.noise import stamps
@@ -49,7 +49,7 @@ def file_format(path: str, content: bytes) -> Format:
         return "page"
     if path.endswith(_MAP_SUFFIXES):
         return "map" if maps.is_map(content) or graph_kind(path) != "other" else "other"
-    if path.endswith(".svg"):
+    if path.endswith(".svg") and not drawings.is_drawing_file(content):
         return "svg" if svg.is_graphviz(content) or graph_kind(path) != "other" else "other"
     return "page" if starts_like_page(content) else "other"  # HTML_FILE_EXTENSION can be anything.
 

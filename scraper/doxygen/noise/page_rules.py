@@ -8,6 +8,7 @@ with fixed bytes, and a rule is not tried on a kind of page that can't have its 
 import re
 from collections.abc import Callable, Container
 from enum import Flag, auto
+from functools import partial
 
 from scraper.doxygen.graphs.maps import sort_inline_maps
 from scraper.doxygen.noise import anchors, lists, stamps
@@ -29,11 +30,12 @@ _LISTING = re.compile(rb'\s*+<a href="[^"<>]*+">[^<]*+</a><div class="fragment">
 _INDEX_MARKS = (
     b'<table class="directory">',
     b'class="classindex"',
-    b'src="inherit_graph_',
+    b'="inherit_graph_',
     *lists.MEMBER_INDEX_MARKS,
 )
 _INDEX_MARK_WITHIN = 8192
-_GRAPH_FRAME = re.compile(rb'(frameborder="0" src="[^"<>]*)\.svg(?="(?: width|><p><b>))')
+# An object, unlike a frame, takes the size of the SVG in it.
+_DRAWING = rb'<object type="image/svg+xml" data="\1.svg"></object>'
 
 
 def _drop(pattern: bytes, start: bytes = b"") -> _Edit:
@@ -56,9 +58,8 @@ def _swap(old: bytes, new: bytes) -> _Edit:
     return lambda body: body.replace(old, new)
 
 
-def _frames_to_dot(body: bytes) -> bytes:
-    """Make the frames that show an SVG graph point to its DOT text instead."""
-    return _GRAPH_FRAME.sub(rb"\1.dot", body) if b"</b></p></iframe>" in body else body
+def _replace(pattern: bytes, new: bytes) -> _Edit:
+    return partial(re.compile(pattern).sub, new)
 
 
 _LINE_OF_LISTING = (
@@ -66,7 +67,23 @@ _LINE_OF_LISTING = (
     rb'(?: *+\d++|(<a class="line[^<>]*+>) *+\d++(</a>))</span>(?:&#160;)?+'
 )
 _LINK_TO_LINE = rb'#l\d{5,}+(")(?=>| \w++=")(?:(>)\d++(</a>)|(>[^<>:]*+):\d++(</a></div>))?+'
-_FRAME_SIZE = rb' width="[\d%]++" height="[\d%]++"(><p><b>[^<>]*+</b></p></iframe>)\n*+'
+# The first alternative is the English sentence. In another language only the link to the file is kept.
+_DEFINITION = re.compile(
+    rb'<p class="definition">(?:Definition at line (?:<a [^<>]*+>\d*+</a>|\d++) of file '
+    rb"|[^<>]*+(?:<a [^<>]*+>\d++</a>[^<>]*+(%b)|(%b)[^<>]*+<a [^<>]*+>\d++</a>)[^<>]*+(?=</p>))"
+    % ((rb"<a [^<>]*+>[^<>]++</a>",) * 2)
+)
+_FRAME = (
+    rb'<iframe scrolling="no"(?: loading="lazy")?+ frameborder="0" src="([^"<>]*)\.svg"'
+    rb'(?: width="[\d%]++" height="[\d%]++")?+><p><b>[^<>]*+</b></p></iframe>\n*+'
+)
+_GRAPH_PICTURE = (
+    rb'<img src="([^"<>]*(?:__incl|__inherit__graph|__coll__graph|_i?cgraph|dir_[0-9a-f]{32}_dep)'
+    rb'|(?:[^"<>]*/)?inherit_graph_[^"<>/]*)\.(?:png|gif|jpg)" border="0"[^<>]*+>'
+)
+_ARROW = (
+    rb'<span id="arr_[\d_]++" class="arrow"[^<>]*+>(?:&#\d++;|<span class="arrowhead \w++"></span>)</span>'
+)
 _ROW = (
     rb'(<tr)(?: id="row_[\d_]++"| bgcolor="#f0f0f0")?+(?: class="(?:even|odd)")?+'
     rb'(?: style="display:none;")?+(?=><td class="entry")'
@@ -74,6 +91,14 @@ _ROW = (
 _FOLDING = rb' id="(?:arr|img)_[\d_]++"| onclick="(?:dynsection\.)?toggleFolder\(\'[\d_]++\'\)"'
 _INDEX_OR_PROSE = _Kind.INDEX | _Kind.PROSE
 _LISTING_OR_PROSE = _Kind.LISTING | _Kind.PROSE
+
+
+def _without_definition_lines(body: bytes) -> bytes:
+    """Reword each "Definition at line 9 of file a.h" so that it names only the file."""
+    return _DEFINITION.sub(
+        lambda found: b'<p class="definition">' + (found[1] or found[2] or b"Definition in file "), body
+    )
+
 
 _STAMP_RULES = (
     ("project-version", stamps.without_project_version),
@@ -90,8 +115,11 @@ _BODY_RULES: tuple[tuple[str, _Kind, _Edit], ...] = (
     (
         "line-numbers",
         _LISTING_OR_PROSE,
-        _drop(rb'(<div class="foldopen") id="foldopen\d++"', b'<div class="foldopen"'),
+        _drop(
+            rb'(<div) class="foldopen" id="foldopen\d++"(?: data-\w++="[^"<>]*+")*+', b'<div class="foldopen"'
+        ),
     ),
+    ("line-numbers", _Kind.PROSE, _without_definition_lines),
     ("line-numbers", _LISTING_OR_PROSE, _drop(_LINK_TO_LINE)),
     (
         "line-numbers",
@@ -103,12 +131,14 @@ _BODY_RULES: tuple[tuple[str, _Kind, _Edit], ...] = (
         _Kind.PROSE,
         _drop(rb'(<p class="definition">[^<>\d]*+)\d++ ', b'<p class="definition">'),
     ),
-    ("graph-frames", _INDEX_OR_PROSE, _drop(_FRAME_SIZE, b"<iframe scrolling=")),
-    ("graph-frames", _INDEX_OR_PROSE, _swap(b'<div class="zoom"><iframe', b'<div class="center"><iframe')),
-    ("svg-graphs", _INDEX_OR_PROSE, _frames_to_dot),
+    ("graph-frames", _INDEX_OR_PROSE, _replace(_FRAME, _DRAWING)),
+    ("graph-frames", _INDEX_OR_PROSE, _swap(b'<div class="zoom"><object', b'<div class="center"><object')),
+    ("graph-copies", _INDEX_OR_PROSE, _replace(_GRAPH_PICTURE, _DRAWING)),
     ("maps", _INDEX_OR_PROSE, sort_inline_maps),
     ("index-rows", _Kind.INDEX, _drop(_ROW)),
-    ("index-rows", _Kind.INDEX, _drop(_FOLDING, b'<span id="arr_')),
+    ("index-rows", _Kind.INDEX, _replace(_ARROW, b'<span class="arrow">&#160;</span>')),
+    ("index-rows", _Kind.INDEX, _drop(_FOLDING)),
+    ("index-rows", _Kind.INDEX, _drop(rb'<div class="levels">[^<>]*+(?:<span[^<>]*+>\d++</span>)++\]</div>')),
     ("index-rows", _Kind.INDEX, _drop(rb'(<dl class="classindex) (?:even|odd)', b'<dl class="classindex ')),
     (
         "index-rows",
@@ -126,6 +156,7 @@ _BODY_RULES: tuple[tuple[str, _Kind, _Edit], ...] = (
     ("list-order", _LISTING_OR_PROSE, lists.sort_tooltips),
     ("list-order", _Kind.PROSE, lists.sort_cross_references),
     ("list-order", _Kind.INDEX, lists.sort_index),
+    ("navigation-index", _Kind.PROSE, _drop(rb'<a href="doxygen_crawl\.\w++"(?:/>|></a>)\n?')),
 )
 _RULES_BY_KIND = {
     kind: [(name, edit) for name, kinds, edit in _BODY_RULES if kind & kinds]

@@ -19,7 +19,7 @@ from scraper.doxygen.noise import anchors, numbered
 from scraper.doxygen.noise.normalize import Normalized, dot_path, file_format
 from scraper.doxygen.noise.redundant import redundancy_rule
 
-_PICTURES = ("png", "gif", "jpg")
+PICTURE_ENDINGS = (".png", ".gif", ".jpg")
 
 
 class Placement(Struct, frozen=True, gc=False):
@@ -181,7 +181,7 @@ def _rule_leaving_out(file: FileSummary, graphs: Collection[str], settings: Nois
     if file.redundant_by or "graph-copies" in settings.disable:
         return file.redundant_by
     is_copy = (
-        (suffix in _PICTURES and is_doxygens and is_mapped)
+        (file.path.endswith(PICTURE_ENDINGS) and is_doxygens and is_mapped)
         or (suffix == "dot" and is_doxygens and is_drawn)
         or (
             file.has_graph and file.path.endswith("_org.svg") and f"{stem.removesuffix('_org')}.svg" in graphs

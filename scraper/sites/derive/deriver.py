@@ -9,18 +9,19 @@ from collections.abc import Container, Iterable, Iterator
 from concurrent.futures import Executor, Future, wait
 from itertools import groupby
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 
 from scraper.config.noise import NoiseSettings, derivation
 from scraper.doxygen.assembly import Datasets, PageFacts, assemble
 from scraper.doxygen.graphs.completion import completed_graphs
-from scraper.doxygen.noise.placement import FileSummary, Placement, lay_out
+from scraper.doxygen.noise.placement import FileSummary, Layout, Placement, lay_out
 from scraper.model.graphs import Graph
 from scraper.model.links import site_of
 from scraper.model.sourcefiles import has_code_ending
 from scraper.sites import fingerprints
+from scraper.sites.derive.additions import Additions, write_drawings
 from scraper.sites.derive.tasks import (
     DerivedFile,
     EarlierRun,
@@ -44,12 +45,14 @@ class Derived(NamedTuple):
     - `failures` says, by path, why a file could not be normalized and was copied as it is.
     - `unreadable` says, by path, why a page's declarations are unknown.
     - `is_doxygen` is false if the files are not Doxygen's output, such as a folder of headers.
+    - `copies` counts the site's files that have a copy in `normalized/`.
     """
 
     checksums: dict[str, str]
     failures: dict[str, str]
     unreadable: dict[str, str]
     is_doxygen: bool = False
+    copies: int = 0
 
 
 class Deriver:
@@ -77,10 +80,12 @@ class Deriver:
         self._into = into
         self._executor = executor
         settings_digest = fingerprints.digest(derivation(settings))
-        self._job = Job(str(files), f"{into}/{NORMALIZED}", settings, settings_digest, datasets, earlier)
+        self._job = Job(str(files), f"{into}/{NORMALIZED}", settings, settings_digest, earlier)
+        self._has_datasets = datasets
         self._cache = Cache(cache)
         self._batch: dict[str, str] = {}
         self._running: deque[tuple[list[str], Future[list[bytes]]]] = deque()
+        self._drawing: list[Future[dict[str, str]]] = []
         self._summaries: dict[str, FileSummary] = {}
         self._digests: dict[str, bytes] = {}
         self._unreadable: dict[str, str] = {}
@@ -115,13 +120,13 @@ class Deriver:
             self._submit_batch()
             while self._running:
                 self._take_derived()
-            if not self._job.datasets or any(file.from_doxygen for file in self._summaries.values()):
+            if not self._has_datasets or any(file.from_doxygen for file in self._summaries.values()):
                 derived = self._whole_site()
             elif self._sources or any(map(has_code_ending, self._summaries)):
                 datasets = assemble(
                     self._read_facts([path for path in self._sources if path not in pieces]), {}
                 )
-                derived = Derived(self._write_datasets(datasets, [], {}), {}, {})
+                derived = Derived(self._write_datasets(datasets, [], []), {}, {})
             else:
                 return Derived({}, {}, {})
             self._cache.save()
@@ -131,7 +136,9 @@ class Deriver:
 
     def close(self) -> None:
         """Cancel unfinished work and close the cache. Once this returns, no worker writes below `into`."""
-        wait([work for _, work in self._running if not work.cancel()])
+        unfinished: list[Future[Any]] = [*(work for _, work in self._running), *self._drawing]
+        wait([work for work in unfinished if not work.cancel()])
+        self._drawing.clear()
         self._running.clear()
         self._cache.close()
 
@@ -179,28 +186,36 @@ class Deriver:
 
     def _whole_site(self) -> Derived:
         """Write the cleaned files and the datasets that depend on all files, and return the result."""
-        sources, graphs = self._place_the_rest()
+        layout = self._place_the_rest()
         datasets = assemble(self._read_facts(self._pages), self._unreadable)
         while self._running:
             paths, work = self._running.popleft()
             for path, record in zip(paths, work.result(), strict=True):
                 self._placed_late.add(path)
                 self._store(path, record)
-        checksums = self._write_datasets(datasets, sources, graphs) if self._job.datasets else {}
+        sources = [source for source in layout.sources.values() if source.rule or source.failure]
+        additions = Additions(self._job.normalized, layout.sources, datasets.symbols)
+        drawn = additions.paths_for_dot_texts()
+        self._drawing = [
+            self._executor.submit(write_drawings, self._job.normalized, drawn[start : start + _BATCH])
+            for start in range(0, len(drawn), _BATCH)
+        ]
+        graphs = additions.drawing_maps(self._completed_graphs(layout, datasets))
+        checksums = self._write_datasets(datasets, sources, graphs) if self._has_datasets else {}
+        deque(graphs, maxlen=0)  # Without datasets, nothing has gone through the graphs yet.
+        additions.write_the_rest()
+        for added in (additions.checksums, *(work.result() for work in self._drawing)):
+            checksums |= ((f"{NORMALIZED}/{path}", checksum) for path, checksum in added.items())
         unreadable = {page.page: page.unreadable for page in datasets.pages if page.unreadable}
-        del datasets  # This frees memory for the checksums.
+        del datasets, layout, additions  # This frees memory for the checksums.
         moved = {source.path: source.normalized for source in sources}
         for path, digest in self._digests.items():
             checksums[f"{NORMALIZED}/{moved.get(path, path)}"] = digest.hex()
         failures = {source.path: source.failure for source in sources if source.failure}
-        return Derived(checksums, failures, unreadable, is_doxygen=True)
+        return Derived(checksums, failures, unreadable, is_doxygen=True, copies=len(self._digests))
 
-    def _place_the_rest(self) -> tuple[list[Placement], dict[str, str]]:
-        """Decide every file's path in `normalized/`, and start writing the files that had to wait for that.
-
-        Return the rows of `sources.jsonl`, and a map from each graph's path in `normalized/` to its path in
-        `files/`.
-        """
+    def _place_the_rest(self) -> Layout:
+        """Decide every file's path in `normalized/`, and start writing the files that waited for that."""
         summaries, self._summaries = self._summaries, {}
         layout = lay_out(summaries.values(), self._job.settings)
         waiting = []
@@ -215,8 +230,15 @@ class Deriver:
             batch = waiting[start : start + _BATCH]
             work = self._executor.submit(write_waiting_files, self._job, batch)
             self._running.append(([file.path for file in batch], work))
-        sources = [source for source in layout.sources.values() if source.rule or source.failure]
-        return sources, {layout.sources[path].normalized or path: path for path in layout.graphs}
+        return layout
+
+    def _completed_graphs(self, layout: Layout, datasets: Datasets) -> Iterator[Graph]:
+        originals = {layout.sources[path].normalized or path: path for path in layout.graphs}
+
+        def read_graph(place: str) -> Graph:
+            return msgspec.json.decode(self._cached(self._key(originals[place])).graph, type=Graph)
+
+        return completed_graphs(sorted(originals), read_graph, datasets)
 
     def _read_facts(self, paths: list[str]) -> Iterator[list[PageFacts]]:
         """Yield the cached results of reading these pages or source files, as one list for each site."""
@@ -225,14 +247,9 @@ class Deriver:
             yield [decode(self._cached(self._job.key(path)).facts) for path in same]
 
     def _write_datasets(
-        self, datasets: Datasets, sources: list[Placement], graphs: dict[str, str]
+        self, datasets: Datasets, sources: list[Placement], graphs: Iterable[Graph]
     ) -> dict[str, str]:
         """Write the files of `data/`, and return their checksums by path."""
-
-        def read_graph(place: str) -> Graph:
-            derived = self._cached(self._key(graphs[place]))
-            return msgspec.json.decode(derived.graph, type=Graph)
-
         rows: dict[str, Iterable[msgspec.Struct]] = {
             "members": datasets.symbols,
             "unread": datasets.unread,
@@ -240,7 +257,7 @@ class Deriver:
             "files": datasets.source_files,
             "pages": datasets.pages,
             "sources": sources,
-            "graphs": completed_graphs(sorted(graphs), read_graph, datasets),
+            "graphs": graphs,
         }
         lines = {name: map(_line, rows[name]) for name in rows} | {
             "declarations": map(zlib.decompress, datasets.declared)

@@ -44,7 +44,6 @@ class Job(NamedTuple):
     normalized: str
     settings: NoiseSettings
     settings_digest: str
-    datasets: bool
     earlier: EarlierRun | None
     has_all_files: bool = False
 
@@ -135,16 +134,15 @@ def _derive_file(job: Job, path: str, blob: str, before: DerivedFile | None) -> 
         content, blob = _with_own_links(job, path, content), ""
     result = normalize_file(path, content, job.settings)
     derived = DerivedFile(summarize_file(path, content, result, job.settings), blob)
-    if job.datasets:
-        try:
-            derived.markup, derived.facts = _facts(path, content, before)
-        except UnreadableError as error:
-            derived.unreadable = str(error)
-        if not derived.facts and (facts := facts_of_source(path, content)):
-            derived.facts, derived.is_source = msgspec.msgpack.encode(facts), True
+    try:
+        derived.markup, derived.facts = _facts(path, content, before)
+    except UnreadableError as error:
+        derived.unreadable = str(error)
+    if not derived.facts and (facts := facts_of_source(path, content)):
+        derived.facts, derived.is_source = msgspec.msgpack.encode(facts), True
     if place := early_path(derived.summary):
         derived.checksum = write_hashed(f"{job.normalized}/{place}", [result.content])
-        if result.graph and job.datasets:
+        if result.graph:
             derived.graph = msgspec.json.encode(result.graph)
     return derived
 
@@ -175,7 +173,7 @@ def _write_waiting_file(job: Job, path: str, place: str, renames: Renames) -> De
     result = normalize_file(path, renames.applied(path, content), job.settings)
     checksum = write_hashed(f"{job.normalized}/{place}", [content if result.failure else result.content])
     derived = DerivedFile(FileSummary(path), checksum=checksum)
-    if result.graph and job.datasets:
+    if result.graph:
         derived.graph = msgspec.json.encode(msgspec.structs.replace(result.graph, path=place))
     return derived
 

@@ -1,20 +1,24 @@
 const data = JSON.parse(byId("data").textContent);
-const AT_A_TIME = 60;
-const STATES = ["present", "unknown", "unlisted"];
+const ROWS_AT_FIRST = 60;
+const TALLEST = 120;
 
-const lines = data.lines.map(([release, what, level, remark, before, after, isOwn]) => ({ release, what, level, remark, before, after, isOwn }));
-const symbols = data.symbols.map(([name, signature, page, last, own]) => ({
-  name, signature, page, last,
+const releases = data.releases.map(([name, url, report, isCompared]) => ({ name, url, report, isCompared }));
+// A line is an instance of its `figures`. Unless minor events are asked for, it counts only for the `main` ones.
+const lines = data.lines.map(([release, what, level, remark, before, after, figures, main]) => (
+  { release, what, level, remark, before, after, figures, main }
+));
+const symbols = data.symbols.map(([name, ending, signature, file, page, last, own]) => ({
+  name, signature, file, page, last,
+  keys: [name + ending, name],
   lines: own.map((at) => lines[at]),
   lowerName: name.toLowerCase(),
-  text: `${name} ${signature}`.toLowerCase(),
+  text: `${name} ${signature} ${file}`.toLowerCase(),
 }));
-const isEvent = (line) => !STATES.includes(line.what);
 
 // A cell for each release: what happened in it, or else whether the symbol was there.
 function track(symbol) {
   let state = "absent";
-  return element("span", { className: "track" }, ...data.releases.map(([name], release) => {
+  return element("span", { className: "track", ariaHidden: true }, ...releases.map(({ name }, release) => {
     const here = symbol.lines.filter((line) => line.release === release).map((line) => line.what);
     const shown = here.at(-1) ?? state;
     if (here.length) state = here.includes("removed") ? "absent" : "present";
@@ -22,58 +26,128 @@ function track(symbol) {
   }));
 }
 
-function details(symbol) {
-  const [last, url] = data.releases[symbol.last];
+const badge = (level) => level && element("span", { className: `badge ${level.replace(" ", "-")}` }, level);
+
+function timeline(symbol) {
   const declaration = (text, className) => text && element("span", { className }, text);
-  const rows = symbol.lines.flatMap(({ release, what, level, remark, before, after }) => [
-    element("span", {}, data.releases[release][0]),
-    element("span", {}, what),
-    element(
-      "span", {},
-      level && element("span", { className: `badge ${level}` }, level),
-      element("span", { className: "soft" }, remark),
-      (before || after) && element("span", { className: "lines" }, declaration(before, "removed"), declaration(after, "added")),
-    ),
-  ]);
-  return element("div", { className: "more" }, ...rows, element("a", { href: url + symbol.page }, `Its page in ${last}`));
+  const cells = symbol.lines.flatMap(({ release, what, level, remark, before, after, main }) => {
+    const { name, report } = releases[release];
+    const href = report && main.length && report + addressWith({ q: symbol.name }, "");
+    return [
+      element(href ? "a" : "span", href ? { href, title: `The report on ${name}` } : {}, name),
+      element("span", {}, what),
+      element(
+        "span", {}, badge(level), element("span", { className: "soft" }, remark),
+        (before || after) && element("span", { className: "lines" }, declaration(before, "removed"), declaration(after, "added")),
+      ),
+    ];
+  });
+  const last = releases[symbol.last];
+  const links = element(
+    "p", { className: "links" },
+    symbol.page && element("a", { href: last.url + symbol.page }, `Its page in ${last.name}`),
+    element("a", { href: addressWith({ q: symbol.name, open: symbol.keys[0] }, "") }, "Link to this history"),
+  );
+  return withBreaks(element("div", { className: "more" }, element("div", { className: "events" }, ...cells), links));
 }
 
-function entry(symbol, isOpen) {
-  const isGone = symbol.lines.findLast(isEvent)?.what === "removed";
-  const names = [element("code", {}, element("b", {}, symbol.name)), element("code", { className: "soft" }, symbol.signature)];
-  const summary = element("summary", {}, element("span", { className: "what" }, ...names), track(symbol));
-  return element("details", { className: `entry${isGone ? " is-gone" : ""}`, open: isOpen }, summary, details(symbol));
+function entry(symbol) {
+  const isGone = symbol.lines.findLast((line) => line.figures.length)?.what === "removed";
+  const what = element(
+    "span", { className: "what" },
+    element("code", {}, element("b", {}, symbol.name)),
+    isGone && element("span", { className: "remark" }, "removed"),
+    element("code", { className: "soft" }, symbol.signature),
+    // Namesakes in other files may have the very same declaration.
+    symbol.keys[0] !== symbol.name && symbol.file !== symbol.name && element("code", { className: "soft file" }, symbol.file),
+  );
+  const details = element("details", { className: "entry" }, element("summary", {}, withBreaks(what), track(symbol)));
+  followToggles(symbol, details, () => details.append(timeline(symbol)));
+  return details;
 }
 
-let chosenRelease = null;
-
-function draw(most = AT_A_TIME) {
-  const words = byId("filter").value.toLowerCase().split(/\s+/).filter(Boolean);
-  const event = byId("event").value;
-  const isWanted = (line) => isEvent(line)
-    && (chosenRelease === null || line.release === chosenRelease)
-    && (!event || event === line.what || event === line.level);
-  // The very name first, then matches in the name; with no words, the latest events.
-  const rank = ({ lowerName, lines }) => (words.length
-    ? 2 * `::${lowerName.replaceAll("/", "::")}`.endsWith(`::${words.at(-1)}`) + words.every((word) => lowerName.includes(word))
-    : lines.findLast((line) => line.isOwn && isWanted(line))?.release ?? -1);
-  const found = symbols
-    .filter((symbol) => words.every((word) => symbol.text.includes(word)))
-    .filter((symbol) => (!event && chosenRelease === null) || symbol.lines.some(isWanted))
-    .map((symbol) => [rank(symbol), symbol])
-    .sort((a, b) => b[0] - a[0]);
-  byId("found").replaceChildren(...found.slice(0, most).map(([, symbol]) => entry(symbol, found.length <= 5)));
-  byId("count").textContent = `${found.length.toLocaleString("en")} of ${symbols.length.toLocaleString("en")}`;
-  Object.assign(byId("rest"), { hidden: found.length <= most, onclick: () => draw(most * 3) });
+// These filters test a line, and one line of a symbol must pass them all.
+function eventFilters() {
+  const [release, event] = [view.get("release"), view.get("event")];
+  return [
+    release && { words: `the choice of ${release}`, off: { release: null }, ofLine: (line) => releases[line.release].name === release },
+    event && { words: `the choice of “${event}”`, off: { event: null }, ofLine: (line) => line.figures.includes(event) },
+    (release || event) && !view.has("with") && {
+      words: "leaving out files, includes, and members that came or went with their class",
+      off: { with: "all" },
+      ofLine: (line) => (event && line.figures.includes(event) ? line.main.includes(event) : line.main.length > 0),
+    },
+  ].filter(Boolean);
 }
 
-const columns = [...document.querySelectorAll(".column")];
-columns.forEach((column, release) => {
-  column.onclick = () => {
-    chosenRelease = chosenRelease === release ? null : release;
-    columns.forEach((each, at) => { each.ariaPressed = at === chosenRelease; });
-    draw();
-  };
+const wantedLines = (symbol, filters) => symbol.lines.filter((line) => line.figures.length && filters.every(({ ofLine }) => ofLine?.(line) ?? true));
+
+function find(filters) {
+  const asksForEvents = filters.some(({ ofLine }) => ofLine);
+  return symbols.filter((symbol) => filters.every(({ test }) => test?.(symbol) ?? true) && (!asksForEvents || wantedLines(symbol, filters).length));
+}
+
+// The very name comes first, and then matches in the name. After that come the worst and the latest events.
+function rank(symbol, filters) {
+  const words = (view.get("q") ?? "").toLowerCase().split(/\s+/).filter(Boolean);
+  const isNamed = words.length && `::${symbol.lowerName.replaceAll("/", "::")}`.endsWith(`::${words.at(-1).replaceAll("/", "::")}`);
+  const weights = wantedLines(symbol, filters).filter((line) => line.main.length).map(({ main, release }) => (
+    (main.includes("breaking") ? 2 : main.includes("risky")) + (release + 1) / (releases.length + 1)
+  ));
+  return 8 * isNamed + 4 * words.every((word) => symbol.lowerName.includes(word)) + Math.max(0, ...weights);
+}
+
+// Returns, for each release, how many rows the list would have for each figure.
+function countFigures() {
+  const search = searchFilter();
+  const counts = releases.map(() => Object.fromEntries(data.figures.map((figure) => [figure, 0])));
+  for (const symbol of search ? symbols.filter(search.test) : symbols) {
+    const seen = new Set();
+    for (const line of symbol.lines) {
+      for (const figure of view.has("with") ? line.figures : line.main) {
+        if (seen.size < seen.add(figure + line.release).size) counts[line.release][figure] += 1;
+      }
+    }
+  }
+  return counts;
+}
+
+function drawFigures() {
+  const counts = countFigures();
+  const scale = TALLEST / Math.max(1, ...counts.flatMap(({ breaking, risky }) => [breaking, risky]));
+  releases.forEach(({ name, isCompared }, release) => {
+    const link = (event, properties, ...children) => {
+      const isChosen = view.get("release") === name && view.get("event") === event;
+      const made = element("a", { href: filteredAddress({ release: name, event }), ariaCurrent: isChosen, ...properties }, ...children);
+      made.dataset.reveal = "list";
+      return made;
+    };
+    const bar = (event) => counts[release][event] && link(
+      event, { className: event, ariaLabel: `${number(counts[release][event])} ${event} in ${name}` },
+      element("span", {}, element("b", {}, number(counts[release][event])), event),
+      element("i", { style: `--size: ${(scale * counts[release][event]).toFixed(1)}px` }),
+    );
+    const column = all(".column")[release];
+    const stack = column.querySelector(".stack");
+    const bars = ["breaking", "risky"].map(bar).filter(Boolean);
+    stack.replaceChildren(...(bars.length ? bars : [element("small", { className: "soft" }, stack.dataset.without)]));
+    column.querySelector(".release").href = filteredAddress({ release: name, event: null });
+    column.classList.toggle("chosen", view.get("release") === name);
+    for (const cell of all("[data-figure]", all("tbody tr")[release])) {
+      const count = counts[release][cell.dataset.figure];
+      cell.replaceChildren(count ? link(cell.dataset.figure, {}, number(count)) : isCompared ? "0" : "–");
+    }
+  });
+}
+
+start(() => {
+  const filters = [searchFilter(), ...eventFilters()].filter(Boolean);
+  markOpenRows(symbols);
+  const ranked = filtered(symbols, filters, "row", find).map((symbol) => [rank(symbol, filters), symbol]);
+  const found = ranked.sort((a, b) => b[0] - a[0]).map(([, symbol]) => symbol);
+  const list = { id: "rows", button: byId("rest"), atFirst: ROWS_AT_FIRST };
+  const shown = firstRows(found, { ...list, focusOf: (symbol) => symbol.details.firstElementChild });
+  byId("found").replaceChildren(...shown.map((symbol) => (symbol.details ??= entry(symbol))));
+  for (const symbol of shown) symbol.showAsOpen();
+  drawFigures();
 });
-byId("filter").oninput = byId("event").oninput = () => draw();
-draw();

@@ -1,132 +1,151 @@
 const graph = JSON.parse(byId("graph").textContent);
 const MOST_NEIGHBOURS = 14;
-const MOST_ROWS = 40;
-const [PATH, LINES, , DEPENDANTS, SOURCES, ADDED] = [0, 1, 2, 3, 4, 5];
+const ROWS_AT_FIRST = 40;
+const COLUMNS = ["path", "lines", "direct", "dependants", "sources", "added"];
 
-// Nodes are numbered: first the site's files, costliest first, then the headers outside it.
-const names = [...graph.files, ...graph.outside].map((row) => row[PATH]);
-const included = names.map(() => []);
-const includers = names.map(() => []);
-const leaving = graph.outside.flatMap(([, files], at) => files.map((file) => [file, graph.files.length + at]));
+// The site's files come first, the costliest first. A header outside the site has a key such as `<vector>`.
+const files = graph.files.map((values, at) => ({
+  ...Object.fromEntries(COLUMNS.map((column, place) => [column, values[place]])),
+  key: values[0], text: values[0].toLowerCase(), page: graph.pages[at],
+}));
+const outside = graph.outside.map(([path]) => ({ path, key: `<${path}>`, isOutside: true }));
+const nodes = [...files, ...outside].map((node, place) => Object.assign(node, { place, included: [], includers: [] }));
+const byKey = new Map(nodes.map((node) => [node.key, node]));
+const leaving = graph.outside.flatMap(([, includers], at) => includers.map((file) => [file, files.length + at]));
 for (const [source, target] of [...graph.edges, ...leaving]) {
-  included[source].push(target);
-  includers[target].push(source);
+  nodes[source].included.push(nodes[target]);
+  nodes[target].includers.push(nodes[source]);
 }
+const answer = graph.answer && new Set(graph.answer.map((place) => files[place]));
+const first = byKey.get(graph.about[0]) ?? files[0];
 
-const number = (value) => (value === null ? "–" : value.toLocaleString("en"));
-const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+// The chain's end is the question's second file, until the address names a file or an end of its own.
+const chainEnd = () => view.get("to") ?? (view.has("file") ? "" : graph.about[1] ?? "");
+const addressOf = (key) => addressWith({ file: key, to: chainEnd(), at: "chosen", more: view.getAll("more").filter((id) => id === "files") });
 
 // `arrange` puts the file's own name and its folder in order, or leaves the folder out.
-function fileElement(node, arrange) {
-  const cut = names[node].lastIndexOf("/") + 1;
-  const isFile = node < graph.files.length;
-  const name = element("b", {}, isFile ? names[node].slice(cut) : names[node]);
-  const folder = element("span", {}, isFile ? names[node].slice(0, cut) : "");
-  const properties = { className: "file", title: names[node], ...(isFile && { href: `#file-${node}` }) };
-  return element(isFile ? "a" : "span", properties, ...arrange(name, folder));
+function fileLink(node, arrange) {
+  const cut = node.isOutside ? 0 : node.path.lastIndexOf("/") + 1;
+  const [name, folder] = [element("b", {}, node.path.slice(cut)), element("span", {}, node.path.slice(0, cut))];
+  const properties = { className: `file${node.isOutside ? " outside" : ""}`, title: node.path, href: addressOf(node.key) };
+  const link = element("a", properties, ...arrange(name, folder));
+  link.dataset.reveal = "chosen";
+  return withBreaks(link);
 }
 
-const first = graph.about[0] ?? 0;
-let chosen = first;
-
-function drawNeighbours(areAllShown = false) {
-  const [, lines, , dependants, sources, added] = graph.files[chosen];
-  byId("centre").replaceChildren(
-    fileElement(chosen, (name, folder) => [folder, name]),
-    element("div", {}, lines === null ? counted(dependants, "dependant") : `${counted(lines, "line")}, adds ${number(added)}`),
-    element("div", { className: "soft" }, `rebuilds ${counted(sources, "source")}`),
-  );
-  const sides = [
-    ["includers", "inward", includers[chosen], `Included by ${counted(includers[chosen].length, "file")} →`],
-    ["included", "outward", included[chosen], `→ Includes ${counted(included[chosen].length, "file")}`],
+function drawCentre(chosen) {
+  const { lines, dependants, sources, added, page } = chosen;
+  const cut = chosen.isOutside ? 0 : chosen.path.lastIndexOf("/") + 1;
+  const facts = chosen.isOutside ? ["outside the site"] : [
+    lines === null ? counted(dependants, "dependant") : `${counted(lines, "line")}, adds ${number(added)}`,
+    `rebuilds ${counted(sources, "source")}`,
   ];
-  for (const [side, , nodes, title] of sides) {
-    const most = areAllShown || nodes.length <= MOST_NEIGHBOURS ? nodes.length : MOST_NEIGHBOURS - 1;
-    const shown = [...nodes].sort((a, b) => a - b).slice(0, most);
-    const boxes = shown.map((node) => fileElement(node, (name, folder) => [name, folder]));
-    if (most < nodes.length) {
-      boxes.push(element("button", { onclick: () => drawNeighbours(true) }, `and ${number(nodes.length - most)} more`));
-    }
-    byId(side).replaceChildren(...boxes);
-    byId(`${side}-title`).textContent = title;
-  }
-  for (const [side, lines] of sides) {
-    const frame = byId(lines).getBoundingClientRect();
-    byId(lines).replaceChildren(...[...byId(side).children].map((box) => {
-      const { top, height } = box.getBoundingClientRect();
-      const y = (100 * (top + height / 2 - frame.top)) / (frame.height || 1);
-      const [from, to] = side === "includers" ? [y, 50] : [50, y];
-      const path = document.createElementNS("http://www.w3.org/2000/svg", "path");
-      path.setAttribute("d", `M0 ${from}C50 ${from} 50 ${to} 100 ${to}`);
-      return path;
-    }));
-  }
+  byId("centre").replaceChildren(
+    withBreaks(element("div", { className: "file" }, chosen.path.slice(0, cut), element("b", {}, chosen.path.slice(cut)))),
+    ...facts.map((fact) => element("div", {}, fact)),
+    ...(page ? [element("a", { href: graph.url + page }, "Its page")] : []),
+  );
+}
+
+function drawSide(side, neighbours) {
+  const isWhole = view.getAll("more").includes(side) || neighbours.length <= MOST_NEIGHBOURS;
+  const shown = neighbours.toSorted((a, b) => a.place - b.place).slice(0, isWhole ? undefined : MOST_NEIGHBOURS - 1);
+  const onclick = () => {
+    setAddress(addressWith({ more: [...view.getAll("more"), side] }), { replace: true });
+    drawView();
+    reveal(byId(side).children[shown.length], "nearest");
+  };
+  const button = isWhole ? [] : [element("button", { onclick }, `and ${number(neighbours.length - shown.length)} more`)];
+  byId(side).replaceChildren(...shown.map((node) => fileLink(node, (name, folder) => [name, folder])), ...button);
+}
+
+function drawLines(side, svg) {
+  const frame = svg.getBoundingClientRect();
+  const boxes = [...byId(side).children].map((box) => box.getBoundingClientRect());
+  svg.replaceChildren(...boxes.map(({ top, height }) => {
+    const y = (100 * (top + height / 2 - frame.top)) / (frame.height || 1);
+    const [from, to] = side === "includers" ? [y, 50] : [50, y];
+    const path = document.createElementNS("http://www.w3.org/2000/svg", "path");
+    path.setAttribute("d", `M0 ${from}C50 ${from} 50 ${to} 100 ${to}`);
+    return path;
+  }));
+}
+
+function drawAllLines() {
+  drawLines("includers", byId("inward"));
+  drawLines("included", byId("outward"));
 }
 
 function shortestChain(source, target) {
   const before = new Map([[source, null]]);
   for (const node of before.keys()) {
-    for (const next of included[node]) if (!before.has(next)) before.set(next, node);
+    for (const next of node.included) if (!before.has(next)) before.set(next, node);
   }
   const chain = [];
-  for (let node = before.has(target) ? target : null; node !== null; node = before.get(node)) chain.unshift(node);
+  for (let node = before.has(target) ? target : null; node; node = before.get(node)) chain.unshift(node);
   return chain;
 }
 
-function drawChain() {
-  const given = byId("other").value.trim();
-  const matching = (test) => [...names.keys()].filter((node) => test(names[node]));
-  const found = [matching((name) => name === given), matching((name) => name.endsWith(`/${given}`))].find((some) => some.length);
-  if (!given || !found || found.length > 1) {
-    byId("chain").textContent = !given ? "" : found ? `That could be ${found.length} files: give more of its path.` : "No file has that name.";
-    return;
-  }
+function chainTo(given, chosen) {
+  const tests = [(node) => node.key === given, (node) => node.path === given, (node) => node.path.endsWith(`/${given}`)];
+  const found = tests.map((test) => nodes.filter(test)).find((some) => some.length);
+  if (!found) return ["No file has that name."];
+  if (found.length > 1) return [`That could be ${found.length} files: give more of its path.`];
   const chain = [shortestChain(chosen, found[0]), shortestChain(found[0], chosen)].find((some) => some.length);
-  byId("chain").replaceChildren(...(chain?.map((node) => fileElement(node, (name) => [name])) ?? ["Neither reaches the other."]));
+  return chain?.map((node) => fileLink(node, (name) => [name])) ?? ["Neither reaches the other."];
 }
 
-let sorting = { column: [ADDED, SOURCES, DEPENDANTS, LINES].find((column) => graph.files[0]?.[column]) ?? PATH };
-sorting.sign = sorting.column === PATH ? 1 : -1;
-const heads = [...document.querySelectorAll("th")];
+function drawNeighbours() {
+  const wanted = view.get("file") || first.key;
+  const chosen = byKey.get(wanted) ?? first;
+  Object.assign(byId("lost"), { hidden: byKey.has(wanted), textContent: `There is no file ${wanted} here, so this shows ${first.path}.` });
+  drawCentre(chosen);
+  drawSide("includers", chosen.includers);
+  drawSide("included", chosen.included);
+  byId("includers-title").textContent = `Included by ${counted(chosen.includers.length, "file")}${graph.within}`;
+  byId("included-title").textContent = chosen.isOutside ? "Its includes are not known" : `Includes ${counted(chosen.included.length, "file")}${graph.within}`;
+  drawAllLines();
+  if (document.activeElement !== byId("other")) byId("other").value = chainEnd();
+  const given = byId("other").value.trim();
+  byId("chain").replaceChildren(...(given ? chainTo(given, chosen) : []));
+}
 
-function drawTable(most = MOST_ROWS) {
-  const words = byId("filter").value.toLowerCase().split(/\s+/);
-  const value = (node) => graph.files[node][sorting.column] ?? -1;
-  const nodes = [...graph.files.keys()]
-    .filter((node) => words.every((word) => names[node].toLowerCase().includes(word)))
-    .sort((a, b) => sorting.sign * ((value(a) > value(b)) - (value(a) < value(b))));
-  document.querySelector("tbody").replaceChildren(...nodes.slice(0, most).map((node) => element(
+// The address has a column's name, after a minus sign if the largest come first.
+const usualOrder = `-${["added", "sources", "dependants", "lines"].find((column) => files[0]?.[column]) ?? "path"}`.replace("-path", "path");
+const order = () => (COLUMNS.includes(view.get("sort")?.replace("-", "")) ? view.get("sort") : usualOrder);
+const heads = all("th");
+
+function drawTable() {
+  const [column, sign] = [order().replace("-", ""), order().startsWith("-") ? -1 : 1];
+  const value = (file) => file[column] ?? -1;
+  const inAnswer = answer && answer.size < files.length && !view.has("with") && {
+    words: "the limit to this answer", off: { with: "all" }, test: (file) => answer.has(file),
+  };
+  const found = filtered(files, [searchFilter(), inAnswer], "file").toSorted((a, b) => sign * ((value(a) > value(b)) - (value(a) < value(b))));
+  const list = { id: "files", button: byId("rest"), atFirst: ROWS_AT_FIRST, focusOf: (file) => file.link };
+  document.querySelector("tbody").replaceChildren(...firstRows(found, list).map((file) => element(
     "tr", {},
-    element("td", {}, fileElement(node, (name, folder) => [folder, name])),
-    ...graph.files[node].slice(LINES).map((figure) => element("td", {}, number(figure))),
+    element("td", {}, (file.link = fileLink(file, (name, folder) => [folder, name]))),
+    ...COLUMNS.slice(1).map((each) => element("td", {}, number(file[each]))),
   )));
-  heads.forEach((head, column) => {
-    head.ariaSort = column === sorting.column ? (sorting.sign > 0 ? "ascending" : "descending") : null;
+  heads.forEach((head, place) => {
+    head.ariaSort = COLUMNS[place] === column ? (sign > 0 ? "ascending" : "descending") : null;
   });
-  byId("nothing").hidden = nodes.length > 0;
-  Object.assign(byId("rest"), { hidden: nodes.length <= most, textContent: `Show all ${number(nodes.length)}` });
 }
 
-function follow() {
-  const node = Number(location.hash.match(/^#file-(\d+)$/)?.[1]);
-  if (byId("chosen").hidden) return;
-  if (node in graph.files || !location.hash) chosen = location.hash ? node : first;
-  drawNeighbours();
-  drawChain();
-  if (node in graph.files) byId("chosen").scrollIntoView({ block: "nearest" });
-}
-
-heads.forEach((head, column) => {
+heads.forEach((head, place) => {
+  const [usual, other] = place ? [`-${COLUMNS[place]}`, COLUMNS[place]] : ["path", "-path"];
   head.firstChild.onclick = () => {
-    sorting = { column, sign: column === sorting.column ? -sorting.sign : column === PATH ? 1 : -1 };
-    drawTable();
+    setAddress(addressWith({ sort: order() === usual ? other : usual, at: "files" }));
+    drawView();
   };
 });
-byId("names").append(...names.map((value) => element("option", { value })));
-byId("other").value = names[graph.about[1]] ?? "";
-byId("other").oninput = drawChain;
-byId("filter").oninput = () => drawTable();
-byId("rest").onclick = () => drawTable(Infinity);
-addEventListener("hashchange", follow);
-follow();
-drawTable();
+byId("names").append(...nodes.map(({ key }) => element("option", { value: key })));
+all("header .file, #cycles .file, .headline").forEach(withBreaks);
+addEventListener("resize", drawAllLines);
+start(() => {
+  if (!byId("chosen").hidden) drawNeighbours();
+  drawTable();
+  for (const link of all("[data-file]")) link.href = addressOf(link.dataset.file);
+  if (byId("to-cycles")) byId("to-cycles").href = addressWith({ at: "cycles" });
+});

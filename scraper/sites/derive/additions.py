@@ -1,0 +1,97 @@
+"""Writes the files that `normalized/` has in place of what the noise rules leave out.
+
+They keep its pages whole in a browser: a drawing for each graph, and scripts that take away the search box
+and the navigation tree, whose data is gone. Each follows from the normalized content alone, and so has no
+noise.
+"""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
+from pathlib import Path
+
+from scraper.doxygen.graphs import drawings
+from scraper.doxygen.graphs.kinds import graph_kind
+from scraper.doxygen.noise.placement import PICTURE_ENDINGS, Placement
+from scraper.model.graphs import Graph
+from scraper.model.links import site_of
+from scraper.model.members import BaseClass, Member
+from scraper.store.hashed_files import write_hashed
+from scraper.store.paths import folders_of
+
+_IN_PLACE_OF = {"searchdata.js": "without_search.js", "navtreedata.js": "without_tree.js"}
+
+
+def write_drawings(normalized: str, paths: list[str]) -> dict[str, str]:
+    """Write the SVG file at each path from the DOT text beside it, and return their checksums by path."""
+    texts = ((path, Path(normalized, _with_ending(path, "dot")).read_bytes()) for path in paths)
+    return {
+        path: write_hashed(f"{normalized}/{path}", [drawings.drawing_of_dot(path, text)])
+        for path, text in texts
+    }
+
+
+class Additions:
+    """Writes the additional files into the folder `normalized`. `checksums` has their SHA-256 by path.
+
+    No file of the site, whose places are in `sources`, is ever replaced.
+    """
+
+    def __init__(self, normalized: str, sources: Mapping[str, Placement], symbols: Iterable[Member]) -> None:
+        self.checksums: dict[str, str] = {}
+        self._normalized, self._sources = normalized, sources
+        places = [source.normalized for source in sources.values() if source.normalized]
+        self._taken = {*places, *folders_of(places)}
+        self._sites_with_drawings: set[str] = set()
+        self._bases: dict[str, dict[str, tuple[BaseClass, ...]]] = defaultdict(dict)
+        for symbol in symbols:
+            if symbol.bases is not None:
+                self._bases[site_of(symbol.page)][symbol.name] = symbol.bases
+
+    def paths_for_dot_texts(self) -> list[str]:
+        """Return the paths that `write_drawings` must write, which no other file may then take."""
+        rewritten = (s.normalized or "" for s in self._sources.values() if s.path.endswith(".svg"))
+        paths = (_with_ending(place, "svg") for place in rewritten if place.endswith(".dot"))
+        return [path for path in paths if self._take_for_drawing(path)]
+
+    def drawing_maps(self, graphs: Iterable[Graph]) -> Iterator[Graph]:
+        """Pass the graphs on, and write a drawing for each of Doxygen's that has only an image map."""
+        for graph in graphs:
+            path = _with_ending(graph.path, "svg")
+            if graph.kind != "other" and self._take_for_drawing(path):
+                text = drawings.dot_of_map(graph, self._bases[site_of(path)])
+                self._write(path, drawings.drawing_of_dot(path, text))
+            yield graph
+
+    def write_the_rest(self) -> None:
+        """Write the scripts, and a drawing for each of Doxygen's graphs that is only a picture."""
+        for source in self._sources.values():
+            place, name = source.normalized, posixpath.basename(source.path)
+            if place is None and name in _IN_PLACE_OF:
+                self._write(source.path, _script(_IN_PLACE_OF[name]))
+            is_picture = place and place.endswith(PICTURE_ENDINGS) and graph_kind(place) != "other"
+            if place and is_picture and self._take_for_drawing(path := _with_ending(place, "svg")):
+                self._write(path, drawings.drawing_of_picture(path, place))
+        scripts = {posixpath.join(site, drawings.SCRIPT) for site in self._sites_with_drawings}
+        for path in scripts - self._taken:
+            self._write(path, _script(drawings.SCRIPT))
+
+    def _take_for_drawing(self, path: str) -> bool:
+        if path in self._taken:
+            return False
+        self._taken.add(path)
+        self._sites_with_drawings.add(site_of(path))
+        return True
+
+    def _write(self, path: str, content: bytes) -> None:
+        self.checksums[path] = write_hashed(f"{self._normalized}/{path}", [content])
+
+
+def _with_ending(path: str, ending: str) -> str:
+    return f"{path.rpartition('.')[0]}.{ending}"
+
+
+@cache
+def _script(name: str) -> bytes:
+    return Path(__file__).with_name("scripts").joinpath(name).read_bytes()
