@@ -116,7 +116,7 @@ def test_a_change_with_a_line_shows_where_it_is(format):
         Change(subject="member", change="added", name="g", new="void g()", file="lib/b.h"),
     ]
     shown = render(report_of(changes), format)
-    assert "lib/a.h:12" in shown and "lib/b.h" not in shown
+    assert "lib/a.h:12" in shown and ("lib/b.h" in shown) == (format == "html")
 
 
 def test_the_report_in_a_browser(tmp_path):
@@ -146,7 +146,7 @@ def test_the_report_in_a_browser(tmp_path):
         page.click(".entry:visible summary")
         assert page.locator(".entry:visible mark").all_inner_texts() == ["oak", "elm"]
         page.fill("#filter", "no such thing")
-        assert page.locator("#nothing").is_visible()
+        assert page.inner_text("#count").startswith("Nothing matches. Without the search")
 
         backgrounds = set()
         for scheme in ("light", "dark"):

@@ -9,7 +9,7 @@ from scraper.formats.html_page import PageLink, html_page, key_endings
 from scraper.model.links import site_of
 from scraper.text import printable
 
-_FIGURES = ("breaking", "risky", "added", "changed", "deprecated", "removed")
+_FIGURES = ("breaking", "added", "changed", "deprecated", "removed")
 _FACTS = RELEASE_HEADS.index("added")
 
 

@@ -20,9 +20,15 @@ _COUNTED_LINK = re.compile(
 # A folded section needs its ids to be opened, so it loses them together with all that folds it.
 _FOLDING = re.compile(
     rb'<div id="dynsection-\d++-summary"[^<>]*+>\s*+</div>\n?'
-    rb'|(<div) id="dynsection-\d++(?:-content)?+"(?: onclick="[^"<>]*+")?+( class="dyn[a-z]++)[^<>]*+>'
+    rb'|<div id="dynsection-\d++(?:-content)?+"(?: onclick="[^"<>]*+")?+'
+    rb' class="(dynheader|dyncontent)[^<>]*+>'
     rb'(?:\s*+<img id="dynsection-[^<>]*+> ?|<span class="dynarrow"><span [^<>]*+></span></span>)?+'
 )
+# Doxygen 1.18 tries to fold on a click at any heading.
+_UNFOLDED = {
+    b"dynheader": b'<div class="dynheader" onclick="event.stopPropagation()">',
+    b"dyncontent": b'<div class="dyncontent">',
+}
 _SECTION = re.compile(rb' id="dynsection-\d++[a-z-]*+"')
 _ANONYMOUS_NAME = re.compile(rb"@(?:(?<=::@)|(?<=>@)|(?<=enum @)|(?<=union @)|(?<=struct @))\d++(?=[<: ])")
 _INLINE_UNNAMED = re.compile(rb"(\.__unnamed)\d++(?=__)")
@@ -53,7 +59,7 @@ def without_counted_anchors(body: bytes) -> bytes:
     if b'"></a><a class="code' in body:
         body = _EXAMPLE_USE.sub(b"", body)
     if b'<div id="dynsection-' in body:
-        body = _FOLDING.sub(lambda found: b'%b%b">' % found.groups() if found[1] else b"", body)
+        body = _FOLDING.sub(lambda found: _UNFOLDED.get(found[1], b""), body)
         body = _SECTION.sub(b"", body)
     return _COUNTED_LINK.sub(b"", body)
 

@@ -225,16 +225,17 @@ def test_the_page_in_chromium(client, tmp_path):
     file = tmp_path / "history.html"
     file.write_bytes(client.run("history", "--format", "html").stdout)
     with in_chromium(file) as page:
-        assert page.locator(".column b").all_inner_texts() == RELEASES
+        assert page.locator(".release b").all_inner_texts() == RELEASES
         page.fill("#filter", "slam")
+        page.click("summary")
         expect(page.locator(".more")).to_contain_text(ADVICE)
         cells = [cell.get_attribute("class") for cell in page.locator(".track span").all()]
         assert cells == ["present", "deprecated", "present", "removed", "absent"]
-        path, _, anchor = page.locator(".more a").get_attribute("href").partition("#")
+        path, _, anchor = page.locator("a:has-text('Its page')").get_attribute("href").partition("#")
         assert f'id="{anchor}"' in (client.folder / path).read_text()
 
         page.fill("#filter", "")
-        page.click(".column:has-text('1.9')")
+        page.click(".release:has-text('1.9')")
         page.select_option("#event", "breaking")
         assert page.locator(".what b").all_inner_texts() == ["lib::Door::knocks"]
 

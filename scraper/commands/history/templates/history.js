@@ -1,6 +1,6 @@
 const data = JSON.parse(byId("data").textContent);
 const ROWS_AT_FIRST = 60;
-const TALLEST = 120;
+const TALLEST = 130;
 
 const releases = data.releases.map(([name, url, report, isCompared]) => ({ name, url, report, isCompared }));
 // A line is an instance of its `figures`. Unless minor events are asked for, it counts only for the `main` ones.
@@ -105,7 +105,8 @@ function countFigures() {
     const seen = new Set();
     for (const line of symbol.lines) {
       for (const figure of view.has("with") ? line.figures : line.main) {
-        if (seen.size < seen.add(figure + line.release).size) counts[line.release][figure] += 1;
+        if (figure in counts[line.release] && !seen.has(figure + line.release)) counts[line.release][figure] += 1;
+        seen.add(figure + line.release);
       }
     }
   }
@@ -114,7 +115,7 @@ function countFigures() {
 
 function drawFigures() {
   const counts = countFigures();
-  const scale = TALLEST / Math.max(1, ...counts.flatMap(({ breaking, risky }) => [breaking, risky]));
+  const scale = TALLEST / Math.max(1, ...counts.map(({ breaking }) => breaking));
   releases.forEach(({ name, isCompared }, release) => {
     const link = (event, properties, ...children) => {
       const isChosen = view.get("release") === name && view.get("event") === event;
@@ -122,15 +123,14 @@ function drawFigures() {
       made.dataset.reveal = "list";
       return made;
     };
-    const bar = (event) => counts[release][event] && link(
-      event, { className: event, ariaLabel: `${number(counts[release][event])} ${event} in ${name}` },
-      element("span", {}, element("b", {}, number(counts[release][event])), event),
-      element("i", { style: `--size: ${(scale * counts[release][event]).toFixed(1)}px` }),
-    );
+    const { breaking } = counts[release];
     const column = all(".column")[release];
     const stack = column.querySelector(".stack");
-    const bars = ["breaking", "risky"].map(bar).filter(Boolean);
-    stack.replaceChildren(...(bars.length ? bars : [element("small", { className: "soft" }, stack.dataset.without)]));
+    stack.replaceChildren(breaking ? link(
+      "breaking", { ariaLabel: `${number(breaking)} breaking in ${name}` },
+      element("span", {}, element("b", {}, number(breaking)), " breaking"),
+      element("i", { style: `--size: ${(scale * breaking).toFixed(1)}px` }),
+    ) : element("small", { className: "soft" }, stack.dataset.without));
     column.querySelector(".release").href = filteredAddress({ release: name, event: null });
     column.classList.toggle("chosen", view.get("release") === name);
     for (const cell of all("[data-figure]", all("tbody tr")[release])) {

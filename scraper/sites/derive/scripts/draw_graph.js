@@ -85,8 +85,11 @@
     const towards = (node, other) => node.x + Math.max(-node.width / 3, Math.min(node.width / 3, (other.x - node.x) / 6));
     const [x1, x2] = tail === head ? [tail.x - 8, tail.x + 8] : [towards(tail, head), towards(head, tail)];
     const [y1, y2] = [tail.y + (isDown ? tail.height : 0), head.y + (head.y < tail.y ? head.height : 0)];
+    // An edge that passes a level straight down would hide behind the boxes and edges there, so it bows out.
+    const bow = Math.abs(head.level - tail.level) > 1 && Math.abs(x2 - x1) < 40 ? Math.max(tail.width, head.width) : 0;
+    const [x, y] = [(x1 + x2) / 2 + Math.min(bow, 260), (y1 + y2) / 2 - (tail.y === head.y ? 22 : 0)];
     const path = add(parent, "path", {
-      d: tail.y === head.y ? `M${x1} ${y1}Q${(x1 + x2) / 2} ${y1 - 22} ${x2} ${y2}` : `M${x1} ${y1}L${x2} ${y2}`,
+      d: `M${x1} ${y1}Q${x} ${y} ${x2} ${y2}`,
       class: "edge", stroke: color || "#46609a", "stroke-dasharray": style && "5 3",
       [svg.dataset.arrows === "back" ? "marker-start" : "marker-end"]: "url(#arrow)",
     });
@@ -94,7 +97,7 @@
     head.paths.push(path);
     if (!label) return;
     const [first, ...more] = label.split("\n");
-    const text = add(parent, "text", { class: "label", x: (x1 + x2) / 2, y: (y1 + y2) / 2 }, first + (more.length ? " …" : ""));
+    const text = add(parent, "text", { class: "label", x: (x1 + x2) / 4 + x / 2, y }, first + (more.length ? " …" : ""));
     add(text, "title", {}, label);
   }
 
