@@ -47,7 +47,9 @@ def test_every_raw_file_is_accounted_for(built):
         row["path"]: row["normalized"] for row in rows(built() / "data/sources.jsonl")
     }
     assert places.keys() == raw.keys()
-    assert sorted(filter(None, places.values())) == sorted(normalized)
+    drawings = [place.replace(".dot", ".svg") for place in normalized if place.endswith(".dot")]
+    scripts = ["draw_graph.js", "navtreedata.js", "search/searchdata.js"]
+    assert sorted([*filter(None, places.values()), *drawings, *scripts]) == sorted(normalized)
     graphs = [row["path"] for row in rows(built() / "data/graphs.jsonl")]
     assert graphs == sorted(graphs)
     assert set(graphs) <= normalized.keys()

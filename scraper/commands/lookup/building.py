@@ -8,6 +8,7 @@ from functools import cache
 import msgspec
 
 from scraper.changes.public_api import PublicApi, checked_api
+from scraper.changes.public_files import PublicFiles
 from scraper.commands.declaration_texts import member_declaration, scope_declaration
 from scraper.commands.lookup.index import SCHEMA, SEARCHED, Held
 from scraper.commands.lookup.ranking import searched_columns
@@ -36,8 +37,14 @@ def built_index(slot: Slot, project: Project, jobs: int | None) -> bytes:
         site = opener.release(Release(slot.folder))
         if not site.pages and not site.symbols:
             raise UsageError(f"{site.name} has no pages of Doxygen's and no declarations to look up")
+        notes = list(_notes(site))
+        try:
+            api = checked_api(site, project)
+        except UsageError as error:  # The globs may be for the project's other releases.
+            api = PublicApi(site, PublicFiles([]), project.settings.ignore)
+            notes.append(f"Every header counts as public, since {error}.")
         database.executescript(SCHEMA)
-        for number, (reference, held) in enumerate(_Entries(site, checked_api(site, project)).all()):
+        for number, (reference, held) in enumerate(_Entries(site, api).all()):
             entry, texts = searched_columns(reference)
             database.execute("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?)", [number, *entry])
             records = map(msgspec.msgpack.encode, (reference, held))
@@ -46,7 +53,7 @@ def built_index(slot: Slot, project: Project, jobs: int | None) -> bytes:
                 f"INSERT INTO search (rowid, {SEARCHED}) VALUES (?, ?, ?, ?, ?, ?)",
                 [number, *texts],
             )
-        database.executemany("INSERT INTO notes VALUES (?)", zip(_notes(site)))
+        database.executemany("INSERT INTO notes VALUES (?)", zip(notes))
         database.commit()
         return database.serialize()
 

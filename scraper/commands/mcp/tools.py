@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from scraper.changes.render import render as render_report
-from scraper.changes.version_step import is_to_api
+from scraper.changes.render.as_markdown import as_markdown
 from scraper.commands.diff.api import diff
 from scraper.commands.history.api import history
 from scraper.commands.history.render import render as render_history
@@ -63,8 +62,7 @@ class Tools:
         # Only releases on disk may be named, since `diff` would also read a path or a URL.
         was, now = (required_slots(chosen, stored_slots(chosen), name)[0].folder for name in (old, new))
         report = diff(was, now, compile=False, **options)
-        report.changes = [change for change in report.changes if is_to_api(change)]
-        return _part_of(render_report(report, "text", full=True), part)
+        return _part_of(as_markdown(report, full=True, only_api=True), part)
 
     def _options(self, project: str) -> dict[str, Any]:
         return {"config": self._config, "project": project or self._project, "output": self._output}

@@ -67,11 +67,20 @@ _LINE_OF_LISTING = (
     rb'(?: *+\d++|(<a class="line[^<>]*+>) *+\d++(</a>))</span>(?:&#160;)?+'
 )
 _LINK_TO_LINE = rb'#l\d{5,}+(")(?=>| \w++=")(?:(>)\d++(</a>)|(>[^<>:]*+):\d++(</a></div>))?+'
-# The first alternative is the English sentence. In another language only the link to the file is kept.
-_DEFINITION = re.compile(
-    rb'<p class="definition">(?:Definition at line (?:<a [^<>]*+>\d*+</a>|\d++) of file '
-    rb"|[^<>]*+(?:<a [^<>]*+>\d++</a>[^<>]*+(%b)|(%b)[^<>]*+<a [^<>]*+>\d++</a>)[^<>]*+(?=</p>))"
-    % ((rb"<a [^<>]*+>[^<>]++</a>",) * 2)
+# These are "Definition at line 9 of file a.h" in English, and in other languages in either order.
+# The link to the line goes only if the link to the file has the same page.
+_ENGLISH_DEFINITION = (
+    rb'<p class="definition">Definition at line '
+    rb'(?:<a (?:class="el" )?+href="([^"#<>]*+)#l\d++">\d++</a> of file '
+    rb'(?=<a class="el" href="\1"|[^<])|\d++ of file )'
+)
+_LINE_THEN_FILE = (
+    rb'<p class="definition">[^<>]*+<a class="el" href="([^"#<>]*+)#l\d++">\d++</a>[^<>]*+'
+    rb'(<a class="el" href="\1">[^<>]++</a>)[^<>]*+(?=</p>)'
+)
+_FILE_THEN_LINE = (
+    rb'<p class="definition">[^<>]*+(<a class="el" href="([^"#<>]*+)">[^<>]++</a>)[^<>]*+'
+    rb'<a class="el" href="\2#l\d++">\d++</a>[^<>]*+(?=</p>)'
 )
 _FRAME = (
     rb'<iframe scrolling="no"(?: loading="lazy")?+ frameborder="0" src="([^"<>]*)\.svg"'
@@ -93,13 +102,6 @@ _INDEX_OR_PROSE = _Kind.INDEX | _Kind.PROSE
 _LISTING_OR_PROSE = _Kind.LISTING | _Kind.PROSE
 
 
-def _without_definition_lines(body: bytes) -> bytes:
-    """Reword each "Definition at line 9 of file a.h" so that it names only the file."""
-    return _DEFINITION.sub(
-        lambda found: b'<p class="definition">' + (found[1] or found[2] or b"Definition in file "), body
-    )
-
-
 _STAMP_RULES = (
     ("project-version", stamps.without_project_version),
     ("build-date", stamps.without_build_date),
@@ -119,7 +121,13 @@ _BODY_RULES: tuple[tuple[str, _Kind, _Edit], ...] = (
             rb'(<div) class="foldopen" id="foldopen\d++"(?: data-\w++="[^"<>]*+")*+', b'<div class="foldopen"'
         ),
     ),
-    ("line-numbers", _Kind.PROSE, _without_definition_lines),
+    (
+        "line-numbers",
+        _Kind.PROSE,
+        _replace(_ENGLISH_DEFINITION, b'<p class="definition">Definition in file '),
+    ),
+    ("line-numbers", _Kind.PROSE, _replace(_LINE_THEN_FILE, rb'<p class="definition">\2')),
+    ("line-numbers", _Kind.PROSE, _replace(_FILE_THEN_LINE, rb'<p class="definition">\1')),
     ("line-numbers", _LISTING_OR_PROSE, _drop(_LINK_TO_LINE)),
     (
         "line-numbers",

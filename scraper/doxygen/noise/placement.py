@@ -5,10 +5,12 @@ These noise rules need the whole site. Call `summarize_file` for each file, and 
 """
 
 import hashlib
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import count
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from msgspec import Struct
 
@@ -18,8 +20,11 @@ from scraper.doxygen.marks import is_doxygen_page
 from scraper.doxygen.noise import anchors, numbered
 from scraper.doxygen.noise.normalize import Normalized, dot_path, file_format
 from scraper.doxygen.noise.redundant import redundancy_rule
+from scraper.model.links import resolve
 
 PICTURE_ENDINGS = (".png", ".gif", ".jpg")
+_PICTURE_ENDING = re.compile(rb"""\.(?:svg|png|gif|jpg)(?=["' >])""")
+_LONGEST_ADDRESS = 500
 
 
 class Placement(Struct, frozen=True, gc=False):
@@ -45,6 +50,7 @@ class FileSummary(Struct, frozen=True, gc=False, array_like=True):
     - `has_graph`, `is_dot` and `failure` come from the file's `Normalized` record.
     - `redundant_by` is the rule that would leave the file out because it only repeats others.
     - `links` are the paths, without extension, of the files with serial numbers that it links to.
+    - `shows` are the paths of the SVG files and of the pictures of graphs that a normalized page refers to.
     - `enums` are the anchors of the enums whose values it links to, and of its own nameless enums. `nameless`
       pairs each of the latter with its new anchor.
     - `subject`, `detail` and `digest` are set only for a numbered file. The first two say what it shows, and
@@ -63,6 +69,7 @@ class FileSummary(Struct, frozen=True, gc=False, array_like=True):
     subject: str = ""
     detail: str = ""
     digest: str = ""
+    shows: tuple[str, ...] = ()
 
 
 class Renames(NamedTuple):
@@ -90,12 +97,14 @@ class Layout(NamedTuple):
     """The plan of which file goes where in a site's noise-free copy, `normalized/`.
 
     `sources` has the new path of every file, sorted by path. `graphs` are the files that `graphs.jsonl` is
-    read from. If a graph has both an image map and an SVG, only the SVG is among them.
+    read from. If a graph has both an image map and an SVG, only the SVG is among them. `shown` has the paths
+    in `normalized/` at which its pages expect an SVG file or a picture of a graph.
     """
 
     sources: dict[str, Placement]
     renames: Renames
     graphs: set[str]
+    shown: set[str]
 
 
 def summarize_file(path: str, content: bytes, result: Normalized, settings: NoiseSettings) -> FileSummary:
@@ -127,7 +136,22 @@ def summarize_file(path: str, content: bytes, result: Normalized, settings: Nois
         subject=subject,
         detail=detail,
         digest=hashlib.sha256(result.content).hexdigest() if is_numbered else "",
+        shows=_pictures_shown(path, result.content) if kind == "page" else (),
     )
+
+
+def _pictures_shown(path: str, page: bytes) -> tuple[str, ...]:
+    """Return the paths of the SVG files and of the pictures of graphs that a page refers to."""
+    found = set()
+    for ending in () if "_source." in path else _PICTURE_ENDING.finditer(page):
+        nearest = max(0, ending.start() - _LONGEST_ADDRESS)
+        start = max(nearest, page.rfind(b"=", nearest, ending.start()) + 1)
+        address = unquote(page[start : ending.end()].lstrip(b"\"'"), errors="replace")
+        if (address.endswith(".svg") and not address.endswith("doxygen.svg")) or graph_kind(
+            address
+        ) != "other":
+            found.add(resolve(path, address).page)
+    return tuple(sorted(found))
 
 
 def early_path(file: FileSummary) -> str | None:
@@ -148,6 +172,10 @@ def lay_out(files: Iterable[FileSummary], settings: NoiseSettings) -> Layout:
     left_out = {
         path: rule for path, file in site.items() if (rule := _rule_leaving_out(file, graphs, settings))
     }
+    shown = {path for file in site.values() for path in file.shows}
+    for path in shown:  # No rule matches in a minified page, so it still needs its pictures.
+        if path.endswith(PICTURE_ENDINGS):
+            left_out.pop(path, None)
     stems = _new_stems(site, left_out)
     places = {path: _place(file, stems) for path, file in site.items() if path not in left_out}
     drawn = {place for path, place in places.items() if site[path].is_dot}
@@ -163,7 +191,7 @@ def lay_out(files: Iterable[FileSummary], settings: NoiseSettings) -> Layout:
         sources[path] = Placement(path, place, rule, file.failure)
     best = {path for path in graphs if path not in left_out and not _has_svg_version(path, graphs)}
     nameless = {anchor: name for file in site.values() for anchor, name in file.nameless}
-    return Layout(sources, Renames(stems, nameless), best)
+    return Layout(sources, Renames(stems, nameless), best, {_renamed(path, stems) for path in shown})
 
 
 def _rule_leaving_out(file: FileSummary, graphs: Collection[str], settings: NoiseSettings) -> str | None:
@@ -226,10 +254,13 @@ def _naming_preference(file: FileSummary) -> tuple[bool, bool, bool]:
 
 
 def _place(file: FileSummary, stems: Mapping[str, str]) -> str:
-    path = file.path
-    if (stem := numbered.numbered_stem(path)) and stem in stems:
-        path = stems[stem] + path.removeprefix(stem)
+    path = _renamed(file.path, stems)
     return dot_path(path) if file.is_dot else path
+
+
+def _renamed(path: str, stems: Mapping[str, str]) -> str:
+    stem = numbered.numbered_stem(path)
+    return stems[stem] + path.removeprefix(stem) if stem and stem in stems else path
 
 
 def _avoiding_dot_clash(place: str, is_dot: bool, drawn: Collection[str], taken: Collection[str]) -> str:

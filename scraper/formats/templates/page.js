@@ -105,7 +105,8 @@ addEventListener("click", (event) => {
   const { reveal: id, block } = link.dataset;
   setAddress(link.getAttribute("href"));
   drawView();
-  reveal(byId(id ?? ""), block);
+  if (id) reveal(byId(id), block);
+  else revealWhatWasSent();
 });
 
 addEventListener("keydown", (event) => {

@@ -7,13 +7,13 @@ noise.
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
 from scraper.doxygen.graphs import drawings
 from scraper.doxygen.graphs.kinds import graph_kind
-from scraper.doxygen.noise.placement import PICTURE_ENDINGS, Placement
+from scraper.doxygen.noise.placement import PICTURE_ENDINGS, Layout
 from scraper.model.graphs import Graph
 from scraper.model.links import site_of
 from scraper.model.members import BaseClass, Member
@@ -35,14 +35,15 @@ def write_drawings(normalized: str, paths: list[str]) -> dict[str, str]:
 class Additions:
     """Writes the additional files into the folder `normalized`. `checksums` has their SHA-256 by path.
 
-    No file of the site, whose places are in `sources`, is ever replaced.
+    A drawing is written only if a page shows it, and no file of the site is ever replaced.
     """
 
-    def __init__(self, normalized: str, sources: Mapping[str, Placement], symbols: Iterable[Member]) -> None:
+    def __init__(self, normalized: str, layout: Layout, symbols: Iterable[Member]) -> None:
         self.checksums: dict[str, str] = {}
-        self._normalized, self._sources = normalized, sources
-        places = [source.normalized for source in sources.values() if source.normalized]
+        self._normalized, self._sources = normalized, layout.sources
+        places = [source.normalized for source in layout.sources.values() if source.normalized]
         self._taken = {*places, *folders_of(places)}
+        self._shown = layout.shown
         self._sites_with_drawings: set[str] = set()
         self._bases: dict[str, dict[str, tuple[BaseClass, ...]]] = defaultdict(dict)
         for symbol in symbols:
@@ -78,7 +79,7 @@ class Additions:
             self._write(path, _script(drawings.SCRIPT))
 
     def _take_for_drawing(self, path: str) -> bool:
-        if path in self._taken:
+        if path in self._taken or path not in self._shown:
             return False
         self._taken.add(path)
         self._sites_with_drawings.add(site_of(path))

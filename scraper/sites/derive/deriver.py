@@ -194,7 +194,7 @@ class Deriver:
                 self._placed_late.add(path)
                 self._store(path, record)
         sources = [source for source in layout.sources.values() if source.rule or source.failure]
-        additions = Additions(self._job.normalized, layout.sources, datasets.symbols)
+        additions = Additions(self._job.normalized, layout, datasets.symbols)
         drawn = additions.paths_for_dot_texts()
         self._drawing = [
             self._executor.submit(write_drawings, self._job.normalized, drawn[start : start + _BATCH])

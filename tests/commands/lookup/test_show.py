@@ -141,6 +141,11 @@ def test_a_damaged_cache_and_other_settings_are_noticed(library, tmp_path):
     ]
 
 
+def test_public_globs_for_other_releases_stop_nothing(library):
+    result = scraper.show("ring", **library({"a.h": "void ring();"}, public=["include/*"]))
+    assert result.members[0].public and "matches no file" in result.notes[0]
+
+
 def test_a_partial_release_says_so_and_has_no_ages(tmp_path):
     options = {"project": "demo", "output": tmp_path}
     scraper.fetch("23.11", only="class*", **options)

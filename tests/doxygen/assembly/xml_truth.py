@@ -22,6 +22,8 @@ ENDINGS = {
 }
 NAMELESS = re.compile(r"(^|::)(@\d+|\[(struct|union|class|enum)\][^:]*|__(unnamed|pad)\d+__)")
 
+_DEPRECATION = ".//xrefsect[starts-with(@id, 'deprecated')] | para[starts-with(., 'Deprecated')]"
+
 
 class Entry(NamedTuple):
     """One declaration. `words` are those of its description."""
@@ -111,7 +113,7 @@ class Truth:
                 base_key(base.text, base.get("prot"), base.get("virt") != "non-virtual")
                 for base in element.iterfind("basecompoundref")
             },
-            is_deprecated=any(part.xpath(".//xrefsect[starts-with(@id, 'deprecated')]") for part in parts),
+            is_deprecated=any(part.xpath(_DEPRECATION) for part in parts),
             words=set(re.findall(r"[^\W_]+", text.lower())),
             file=location.get("declfile") or location.get("file"),
             line=int(location.get("declline") or location.get("line") or 0),

@@ -2,6 +2,7 @@
 
 import os
 import random
+import subprocess
 
 import pytest
 
@@ -117,6 +118,16 @@ def test_a_graph_without_a_map_keeps_its_picture(tmp_path):
         page = browser.new_page()
         page.goto((tmp_path / "clean/wheel_8h.html").as_uri())
         page.wait_for_function(f"document.querySelector('object').offsetWidth === {width}")
+
+
+def test_a_minified_page_keeps_its_pictures(tmp_path):
+    program("dot")
+    site = built(tmp_path, SOURCES, **SETTINGS)
+    page = site / "wheel_8h.html"
+    page.write_bytes(subprocess.check_output([program("minify"), page]))
+    scraper.normalize_folder(site, tmp_path / "clean", jobs=1)
+    with chromium() as browser:
+        assert new_faults(browser, site, tmp_path / "clean", [page.name]) == {}
 
 
 @pytest.mark.parametrize("image_format", ["png", "svg"])

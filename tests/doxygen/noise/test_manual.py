@@ -133,10 +133,10 @@ def test_a_folder(built, tmp_path, exists):
     done = run("normalize", built() / "html", "--into", "clean", "--json", "--jobs", "2", cwd=tmp_path)
     expected = contents(built() / "normalized")
     assert contents(tmp_path / "clean") == expected
-    left_out = len(contents(built() / "html")) - len(expected)
+    left_out = (built() / "data/sources.jsonl").read_text().count('"normalized":null')
     assert json.loads(done.stdout) == {
         "format": 1,
-        "files": len(expected),
+        "files": len(contents(built() / "html")) - left_out,
         "left_out": left_out,
         "failures": {},
         "unrecovered": {},

@@ -68,9 +68,9 @@ function drawChapter({ section, link, rows: own }, passing) {
 }
 
 // On a narrow screen, the figures and the chapters would push the changes out of sight.
-if (matchMedia("(max-width: 820px)").matches) {
-  for (const details of all("nav details, .figures")) details.open = false;
-}
+const narrow = matchMedia("(max-width: 820px)");
+narrow.onchange = () => all("nav details, .figures").forEach((details) => { details.open = !narrow.matches; });
+narrow.onchange();
 if (rows.length) {
   start(() => {
     markOpenRows(rows);

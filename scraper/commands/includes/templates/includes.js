@@ -19,9 +19,9 @@ for (const [source, target] of [...graph.edges, ...leaving]) {
 const answer = graph.answer && new Set(graph.answer.map((place) => files[place]));
 const first = byKey.get(graph.about[0]) ?? files[0];
 
-// The chain's end is the question's second file, until the address names a file or an end of its own.
-const chainEnd = () => view.get("to") ?? (view.has("file") ? "" : graph.about[1] ?? "");
-const addressOf = (key) => addressWith({ file: key, to: chainEnd(), at: "chosen", more: view.getAll("more").filter((id) => id === "files") });
+// A page on why one file includes another opens at that chain.
+if (graph.about[1] && !location.hash) history.replaceState(null, "", addressWith({ to: graph.about[1] }));
+const addressOf = (key) => addressWith({ file: key, at: "chosen", more: view.getAll("more").filter((id) => id === "files") });
 
 // `arrange` puts the file's own name and its folder in order, or leaves the folder out.
 function fileLink(node, arrange) {
@@ -105,7 +105,6 @@ function drawNeighbours() {
   byId("includers-title").textContent = `Included by ${counted(chosen.includers.length, "file")}${graph.within}`;
   byId("included-title").textContent = chosen.isOutside ? "Its includes are not known" : `Includes ${counted(chosen.included.length, "file")}${graph.within}`;
   drawAllLines();
-  if (document.activeElement !== byId("other")) byId("other").value = chainEnd();
   const given = byId("other").value.trim();
   byId("chain").replaceChildren(...(given ? chainTo(given, chosen) : []));
 }
