@@ -17,6 +17,7 @@ from scraper.changes.version_step import version_step
 from scraper.config import Project
 from scraper.doxygen.noise.responsible import responsible_rule
 from scraper.errors import UsageError
+from scraper.grouping import grouped
 from scraper.model.links import site_of
 from scraper.sites.client_code import ClientCode
 from scraper.sites.opener import SiteOpener
@@ -100,11 +101,22 @@ def report_on(
         summary.notes.append(f"The configuration's lost_pages leaves out {some_of(excused, 3)}.")
     _note_unmatched_globs(report, public, old, new)
     summary.complete = not summary.unread
+    _tell_overloads_apart(used, new)
     for change in used:
         side = old if change.change == "removed" else new
         change.page = change.page and side.address_for(change.page, change.file, change.line)
     report.project = project.name if old.release or new.release else None
     return report
+
+
+def _tell_overloads_apart(changes: list[Change], new: Site) -> None:
+    """Give a change to the description or the body of an overloaded function that overload's declaration."""
+    unnamed = [c for c in changes if c.subject == "page" and not c.detail and "#" in (c.page or "")]
+    functions = grouped((s for s in new.symbols if s.kind == "function") if unnamed else (), lambda s: s.name)
+    for change in (change for change in unnamed if len(functions[change.name]) > 1):
+        change.detail = next(
+            (s.signature for s in functions[change.name] if s.link.address == change.page), None
+        )
 
 
 def _note_unmatched_globs(report: Report, public: PublicFiles, old: Site, new: Site) -> None:

@@ -332,3 +332,10 @@ def test_a_description_may_say_that_it_is_deprecated(tmp_path):
     )
     messages = {change.name: change.deprecation for change in report.changes if change.change == "removed"}
     assert messages == {"a": "Deprecated in favour of b.", "b": "use c.", "c": None, "d": None}
+
+
+def test_edits_to_the_descriptions_of_overloads_are_told_apart(tmp_path):
+    header = "/** {0} ints. */ void add(int);\n/** {0} reals. */ void add(double);"
+    old, new = (built(tmp_path / verb, {"a.h": header.format(verb)}) for verb in ("Adds", "Sums"))
+    details = {change.detail for change in scraper.diff(old, new, jobs=1).changes}
+    assert details == {"void add(int)", "void add(double)"}
