@@ -36,11 +36,11 @@ def chosen_files(
         else:
             read = partial(site.read if normalized else site.read_raw, path)
             listed = site.derived.hashes.get(f"{NORMALIZED if normalized else FILES}/{place}")
-            files[place] = OwnFile(listed or sha256(read()), read, raw.mode)
+            files[place] = OwnFile(listed or sha256(read()), read, raw.mode, is_copy=True)
     for place in _added_paths(site) if normalized else ():
         if not only or matches_any(place, only):
             path = f"{NORMALIZED}/{place}"
-            files[place] = OwnFile(site.derived.hashes[path], partial(site.derived.read, path))
+            files[place] = OwnFile(site.derived.hashes[path], partial(site.derived.read, path), is_copy=True)
     if not files and not unsound:
         wanted = f"that matches {', '.join(only)}" if only else "to export"
         raise UsageError(f"{site.name} has no {'normalized ' * normalized}file {wanted}")

@@ -29,11 +29,16 @@ _UNFINISHED = re.compile(r"\.[0-9a-f]{16}\.new")
 
 
 class OwnFile(NamedTuple):
-    """A file of an export. `digest` is the SHA-256 of what `read` returns, and `mode` is git's mode."""
+    """A file of an export. `digest` is the SHA-256 of what `read` returns, and `mode` is git's mode.
+
+    If it `is_copy` of a release's file, of which there may be very many, it is not read again while
+    untouched.
+    """
 
     digest: str
     read: Callable[[], bytes]
     mode: str = FILE
+    is_copy: bool = False
 
     @classmethod
     def of(cls, content: bytes, mode: str = FILE) -> "OwnFile":
@@ -186,25 +191,25 @@ class _Update:
     def _digests_on_disk(self) -> dict[str, str]:
         """Return the digest of each file in the folder that this export or the last one has.
 
-        A file that is to stay as it is, and that has not been touched since it was recorded, is not read.
+        A copy that is to stay as it is, and that has not been touched since it was recorded, is not read.
         """
-        recorded_at, digests = _changed_at(self._root / self._name) if self._earlier else 0, {}
+        recorded_at, digests = (self._root / self._name).lstat().st_mtime_ns if self._earlier else 0, {}
         for path in self._files.keys() | self._dropped:
             wanted = self._files.get(path)
-            is_recorded = wanted and self._earlier.get(path) == [wanted.digest]
-            if wanted and is_recorded and _changed_at(f"{self._root}/{path}") < recorded_at:
+            is_recorded = wanted and wanted.is_copy and self._earlier.get(path) == [wanted.digest]
+            if wanted and is_recorded and _is_untouched(f"{self._root}/{path}", recorded_at):
                 digests[path] = wanted.digest
             elif file := read_below(self._root, path, sys.maxsize):
                 digests[path] = sha256(file[0])
         return digests
 
 
-def _changed_at(path: str | Path) -> float:
-    """Return the time of a file's last change of any kind, which no program can set back."""
+def _is_untouched(path: str, since: int) -> bool:
+    """Tell whether a file last changed, by a time that no program can set back, before `since`."""
     try:
-        return os.lstat(path).st_ctime_ns
+        return os.lstat(path).st_ctime_ns < since
     except OSError:
-        return float("inf")
+        return False
 
 
 def _folders_on_disk(root: Path, paths: Iterable[str]) -> list[Path]:

@@ -55,6 +55,8 @@ def searched_columns(reference: Reference) -> tuple[list[object], list[str]]:
 
 def ranked(database: sqlite3.Connection, typed: str) -> list[list[int]]:
     """Return the numbers of the matching entries, the best first. Overloads share a list."""
+    if _OPERATOR.fullmatch(f"operator{typed.strip()}"):
+        typed = f"operator{typed}"
     operators = [_flat(found[0]) for found in _OPERATOR.finditer(typed)]
     words = list(dict.fromkeys(word.lower() for word in _words(_OPERATOR.sub(" ", typed))))
     telling = ([word for word in words if not _FILLER.fullmatch(word)] or words)[:_MOST_WORDS]

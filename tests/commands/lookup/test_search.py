@@ -66,6 +66,7 @@ def test_what_people_type(library):
         "Robot::control": "arm::Robot::control",
         "robot.control()": "arm::Robot::control",
         "operator<<": "arm::operator<<",
+        "<<": "arm::operator<<",
         "Pose::operator <": "arm::Pose::operator<",
         "JointImp": "arm::Robot::setJointImpedance",
         "set_joint_impedance": "arm::Robot::setJointImpedance",
