@@ -119,6 +119,15 @@ def test_a_change_with_a_line_shows_where_it_is(format):
     assert "lib/a.h:12" in shown and ("lib/b.h" in shown) == (format == "html")
 
 
+def test_a_folders_internal_break_never_looks_public():
+    removed = {"subject": "member", "change": "removed", "folder": "old"}
+    changes = [Change(name="f", **removed), Change(name="g", level="breaking", public=False, **removed)]
+    rows = re.findall(
+        r'data-level="(\w+)" data-changes="1"( data-public)?', render(report_of(changes), "html")
+    )
+    assert rows == [("safe", " data-public"), ("breaking", "")]
+
+
 def test_the_report_in_a_browser(tmp_path):
     signatures = {"old": "void print() const", "new": "void print(bool all) const"}
     changes = [

@@ -64,9 +64,17 @@ def _parts(report: Report) -> list[_Part]:
         return 0 if any(map(is_to_api, entry.changes)) else 1 if entry.is_public else 2
 
     for chapter in chapters(report):
-        for number, entries in grouped(chapter.entries, place).items():
+        split = (each for entry in chapter.entries for each in _by_publicity(entry))
+        for number, entries in grouped(split, place).items():
             parts[number].chapters.append(Chapter(chapter.title, entries))
     return [part for part in parts if part.chapters]
+
+
+def _by_publicity(entry: Entry) -> list[Entry]:
+    """Split a folder into its public changes and the rest, so that an internal break never looks public."""
+    if entry.shape != "folder":
+        return [entry]
+    return [Entry("folder", same) for same in grouped(entry.changes, lambda change: change.public).values()]
 
 
 def _squares(files: FileCounts) -> tuple[int, list[str]]:

@@ -61,8 +61,9 @@ class Entry(NamedTuple):
 
     @property
     def level(self) -> Level:
-        """The worst level among its changes."""
-        return min((change.level for change in self.changes), key=get_args(Level).index)
+        """The worst level among its public changes, or among all if none is public."""
+        counted = [change for change in self.changes if change.public] or self.changes
+        return min((change.level for change in counted), key=get_args(Level).index)
 
     @property
     def is_public(self) -> bool:

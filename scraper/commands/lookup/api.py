@@ -118,7 +118,8 @@ def _entries_named(given: str, index: Index) -> list[int]:
         names = names_meant(wanted, (name for _, name, _ in code), values)
         return [number for number, name, _ in code if name in names and split_scope(name)[0] not in names]
 
-    if found := named(given):
+    titled = [number for number, name, kind in rows if kind in PAGE_KINDS and name == given.strip()]
+    if found := named(given) + titled:
         return found
     scope, own_name = split_scope(given.replace(" ", ""))
     inherited = {number for owner in (named(scope) if scope else ()) for number, _, _ in index.held_by(owner)}

@@ -113,6 +113,11 @@ def test_names(demo, given, names):
     assert [each.name for each in scraper.show(given, **demo).members] == names
 
 
+def test_a_page_is_not_hidden_by_a_class_of_its_name(library):
+    options = library({"a.h": "/** \\page guide Dial\n How to turn it. */\n/** A dial. */ struct Dial {};"})
+    assert {each.kind for each in scraper.show("Dial", **options).members} == {"struct", "page"}
+
+
 def test_a_near_miss_is_suggested(demo):
     done = run("show", "Chian::Size", "--project", "demo", "--output", demo["output"])
     assert (done.returncode, b"did you mean brook::Chain::Size" in done.stderr) == (2, True)
