@@ -129,6 +129,7 @@ def test_the_address_holds_the_view(visit, path):
     page.reload()
     assert view_of(page) == views[max(views)]
     page.click("nav.site a")
+    page.wait_for_url("**/index.html")
     for index in sorted(views, reverse=True):
         page.go_back()
         page.wait_for_selector("#count")
@@ -140,8 +141,10 @@ def test_a_link_names_its_row_or_file(visit):
     expect(page.locator("summary:focus")).to_contain_text("dial_69")
     expect(page.locator("summary:focus")).to_be_in_viewport()
     page.click(".entry[open] a:text('Its history')")
+    page.wait_for_url("**/history.html#*")
     expect(page.locator(".entry[open] .events")).to_contain_text("removed")
     page.click(".entry[open] .events a")
+    page.wait_for_url("**/changes.html#*")
     assert rows_of(page) == ["kiln::dial_69"]
     inner = visit("releases/2/changes.html#open=Relay")
     expect(inner.locator(".asked")).to_be_in_viewport()
