@@ -6,13 +6,14 @@ from typing import NamedTuple, TypeVar
 
 import msgspec
 
+from scraper.cxx.includes import IncludeNames
 from scraper.doxygen.excerpts import is_excerpt
 from scraper.doxygen.listings import code_of
 from scraper.doxygen.noise.hosts import has_host_links, with_own_links
 from scraper.doxygen.noise.placement import Placement
 from scraper.grouping import grouped
 from scraper.model.graphs import Graph
-from scraper.model.links import site_of
+from scraper.model.links import site_of, stem_of
 from scraper.model.members import Member, Symbol, UnreadCode
 from scraper.model.pages import Page, PageKind, PageSummary
 from scraper.model.sourcefiles import Include, SourceFile, has_code_ending
@@ -82,6 +83,7 @@ class Site:
         self.unreadable: dict[str, str] = {}
         self.entries, self.targets = entries, targets
         self.exact, self.derived = exact, derived
+        self._include_names: dict[str, IncludeNames] = {}
 
     @cached_property
     def symbols(self) -> list[Member]:
@@ -132,9 +134,21 @@ class Site:
         return files
 
     @property
+    def main_pages(self) -> list[str]:
+        """Return the path of the main page of each Doxygen site in it."""
+        return [path for path in self.pages if stem_of(path) == "index" and path in self.raw_files]
+
+    @property
     def shows_no_code(self) -> bool:
         """Tell whether no page shows a declaration or a source file, as after a build that failed."""
         return not self.excerpt and not self.source_files and not self.symbols
+
+    def include_names(self, folder: str) -> IncludeNames:
+        """Return what names the headers of the Doxygen site in `folder` in `#include` lines."""
+        if folder not in self._include_names:
+            rows = (row for row in self.includes if site_of(row.page) == folder)
+            self._include_names[folder] = IncludeNames(rows)
+        return self._include_names[folder]
 
     def address_for(self, address: str, file: str | None, line: int | None = None) -> str | None:
         """Return a page's address, unless the site is known to lack that page.

@@ -7,7 +7,7 @@ input that the value depends on, such as an object id or a digest of the setting
 import os
 import sqlite3
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
@@ -75,6 +75,13 @@ class Cache:
         with suppress(sqlite3.Error, FileNotFoundError):
             self._new.commit()
             os.replace(self._new_file, self._file)
+
+    def save_if_possible(self, entries: Mapping[str, object]) -> None:
+        """Replace the file with these entries. On a read-only or full disk, only their reuse is lost."""
+        with suppress(OSError, LocalError):
+            for key, value in entries.items():
+                self.put(key, value)
+            self.save()
 
     def close(self) -> None:
         """Close the files, and discard what was not saved."""

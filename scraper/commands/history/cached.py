@@ -1,14 +1,13 @@
 """Builds the history of a whole project. It is cached, so that each release is compared only once."""
 
 from collections import deque
-from contextlib import closing, suppress
+from contextlib import closing
 from itertools import takewhile
 
 import msgspec
 
 from scraper.commands.history.records import Age, HistoryResult
 from scraper.config import Project
-from scraper.errors import LocalError
 from scraper.sites.fingerprints import complete_slots, digest, inputs_of
 from scraper.sites.page_urls import pages_url
 from scraper.store.cache import Cache
@@ -67,12 +66,10 @@ def _brought_up_to_date(
         ages.append(_encoded(of_release))
         states.append((len(result.releases), _encoded(result)))
     if inputs_of(slots, project) == inputs:  # A fetch may have replaced a release meanwhile.
-        with suppress(OSError, LocalError):  # The output may be read-only.
-            for count, encoded in states:
-                cache.put(keys[count], encoded)
-            for key, encoded in zip(keys[1:], ages, strict=True):
-                cache.put(_AGES + key, encoded)
-            cache.save()
+        entries = {keys[count]: encoded for count, encoded in states}
+        cache.save_if_possible(
+            entries | {_AGES + key: each for key, each in zip(keys[1:], ages, strict=True)}
+        )
     return result, ages
 
 

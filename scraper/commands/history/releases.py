@@ -12,7 +12,6 @@ from scraper.commands.history.records import Age, HistoryResult, ReleaseFigures
 from scraper.commands.history.timelines import NextRelease
 from scraper.config import Project
 from scraper.doxygen.noise.stamps import stated_day
-from scraper.model.links import stem_of
 from scraper.model.release import Manifest
 from scraper.sites.opener import SiteOpener
 from scraper.sites.site import Site
@@ -63,8 +62,7 @@ def _figures(manifest: Manifest, site: Site, changes: list[Change] | None) -> Re
     generator = max(generators, key=generators.__getitem__, default=None)
     size = sum(file.size for file in manifest.files)
     row = ReleaseFigures(site.name, manifest.date, generator, len(manifest.files), size, len(site.symbols))
-    main_pages = (path for path in site.pages if stem_of(path) == "index" and path in site.raw_files)
-    row.built = next(filter(None, (stated_day(site.read_raw(path)) for path in main_pages)), None)
+    row.built = next(filter(None, (stated_day(site.read_raw(path)) for path in site.main_pages)), None)
     row.unreadable = sorted(page.page for page in site.pages.values() if page.unreadable)
     row.is_gap = site.shows_no_code
     if changes is not None:

@@ -14,7 +14,6 @@ from scraper.commands.lookup.index import SCHEMA, SEARCHED, Held
 from scraper.commands.lookup.ranking import searched_columns
 from scraper.commands.lookup.records import Reference
 from scraper.config import Project
-from scraper.cxx.includes import IncludeNames
 from scraper.errors import UsageError
 from scraper.grouping import grouped
 from scraper.model.links import Link, site_of
@@ -77,9 +76,6 @@ class _Entries:
         self._in_file = grouped(visible, lambda n: (site_of(symbols[n].page), symbols[n].file))
         self._at_link = {symbols[number].link: number for number in visible}
         self._holders = {(site_of(s.page), s.name): s for s in symbols if s.kind in {"enum", *CLASS_KINDS}}
-        self._include_names = cache(
-            lambda folder: IncludeNames(row for row in site.includes if site_of(row.page) == folder)
-        )
         self._stated_include = cache(lambda path: page.include if (page := self._page(path)) else None)
 
     def all(self) -> Iterator[_Entry]:
@@ -123,7 +119,7 @@ class _Entries:
             symbol = holder
         has_page = symbol.kind in CLASS_KINDS and symbol.documented and not symbol.anchor
         stated = self._stated_include(symbol.page) if has_page else None
-        return self._include_names(folder).line_for(symbol.file, stated)
+        return self._site.include_names(folder).line_for(symbol.file, stated)
 
     def _held_by(self, symbol: Member) -> Iterator[Held]:
         """Yield the members of a namespace, an enum or a class, and then those that a class inherits."""
@@ -152,7 +148,7 @@ class _Entries:
             file=file,
             public=self._api.has_file(file),
         )
-        reference.include = self._include_names(folder).line_for(file)
+        reference.include = self._site.include_names(folder).line_for(file)
         if page := self._page(home):
             reference.brief, reference.doc = page.brief, page.doc or None
         outermost = (

@@ -2,13 +2,12 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 
 import msgspec
 
 from scraper.commands.lookup.records import Reference
 from scraper.config import Project
-from scraper.errors import LocalError
 from scraper.model.members import Access
 from scraper.sites.fingerprints import inputs_of
 from scraper.store.cache import Cache
@@ -61,12 +60,9 @@ def opened_index(slot: Slot, project: Project, jobs: int | None) -> Iterator[Ind
             from scraper.commands.lookup.building import built_index
 
             content = built_index(slot, project, jobs)
-            if (
-                inputs_of([slot], project)[0].changes == key
-            ):  # A fetch may have replaced the release meanwhile.
-                with suppress(OSError, LocalError):  # The output may be read-only.
-                    cache.put(key, content)
-                    cache.save()
+            # A fetch may have replaced the release meanwhile.
+            if inputs_of([slot], project)[0].changes == key:
+                cache.save_if_possible({key: content})
     with closing(sqlite3.connect(":memory:")) as database:
         database.deserialize(content)
         yield Index(database)

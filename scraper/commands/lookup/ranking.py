@@ -69,9 +69,10 @@ def ranked(database: sqlite3.Connection, typed: str) -> list[list[int]]:
     )
     gains, found, in_name = defaultdict[int, float](float), Counter[int](), Counter[int]()
     rarities = [math.log(2 + len(entries) / (1 + len(weights))) for weights in matches]
+    total = sum(rarities)
     for weights, rarity in zip(matches, rarities, strict=True):
         for number, weight in weights.items():
-            gains[number] += weight * rarity / sum(rarities)
+            gains[number] += weight * rarity / total
             found[number] += 1
             in_name[number] += weight >= _PART_WEIGHTS["own"]
     whole = _flat(typed if operators else typed.partition("(")[0]).removeprefix("::")

@@ -7,13 +7,11 @@ import posixpath
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cache
 from itertools import chain
 
 from scraper.changes.public_api import PublicApi
 from scraper.commands.export.members import exported_symbols, sections_without_rows, symbols_on
 from scraper.commands.export.unique_names import UniqueNames
-from scraper.cxx.includes import IncludeNames
 from scraper.formats import markdown
 from scraper.grouping import grouped
 from scraper.model.links import Link, site_of, stem_of
@@ -57,9 +55,7 @@ class Documents:
 
     def __init__(self, site: Site, pages: list[Page], api: PublicApi | None) -> None:
         self._api = api
-        self.include_names = cache(
-            lambda folder: IncludeNames(row for row in site.includes if site_of(row.page) == folder)
-        )
+        self.include_names = site.include_names
         self.all: list[Document] = []
         self.places: dict[Member, Link] = {}
         self.values: dict[Link, str] = {}

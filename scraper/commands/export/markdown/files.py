@@ -10,7 +10,7 @@ from scraper.commands.export.markdown.documents import FOLDERS, Document, Docume
 from scraper.doxygen.filenames import has_page_ending
 from scraper.doxygen.noise.stamps import stated_version
 from scraper.formats import markdown
-from scraper.model.links import Link, site_of, stem_of
+from scraper.model.links import Link, site_of
 from scraper.model.members import Member
 from scraper.model.pages import Page
 from scraper.model.sourcefiles import Include
@@ -91,8 +91,7 @@ class _Export:
 
 def _release_sentence(site: Site) -> str:
     """Say which release a site is. For a folder, that is the version that its main page states."""
-    main_pages = (path for path in site.pages if stem_of(path) == "index" and path in site.raw_files)
-    stated = (stated_version(site.read_raw(path)) for path in sorted(main_pages, key=len))
+    stated = (stated_version(site.read_raw(path)) for path in sorted(site.main_pages, key=len))
     release = site.release or next(filter(None, stated), None)
     return f"This is release {markdown.escaped(release)}." if release else ""
 

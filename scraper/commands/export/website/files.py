@@ -22,7 +22,7 @@ from scraper.commands.includes.answers import Question, answer_for_site, whole_g
 from scraper.commands.includes.render import as_html as includes_page
 from scraper.config import Project
 from scraper.doxygen.filenames import has_page_ending
-from scraper.errors import LocalError, UsageError
+from scraper.errors import UsageError
 from scraper.formats.html_page import PageLink, html_page
 from scraper.model.links import stem_of
 from scraper.sites.fingerprints import digest, inputs_of
@@ -104,10 +104,7 @@ class _Website:
     def _save(self) -> None:
         # A fetch may have replaced a release meanwhile.
         if self._has_new and inputs_of(self._slots, self._project) == self._inputs:
-            with suppress(OSError, LocalError):  # The output may be read-only.
-                for key, value in self._used.items():
-                    self._cache.put(key, value)
-                self._cache.save()
+            self._cache.save_if_possible(self._used)
 
     def _documentation(self, place: int, top: str) -> str:
         """Return the address of a release's documentation, from a page whose way to the top is `top`."""
