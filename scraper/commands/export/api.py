@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, get_args
 from msgspec.structs import replace
 
 from scraper.commands.export.database.export import export_database
-from scraper.commands.export.own_files import Written, check_outside, write_folder
+from scraper.commands.export.own_files import Written, check_outside, exported_paths, write_folder
 from scraper.commands.export.records import ChangedPaths, ExportKind, ExportResult
 from scraper.config import PathLike, load_project
 from scraper.errors import UsageError, local_faults
@@ -17,7 +17,7 @@ from scraper.release_names import LATEST
 from scraper.sites.fingerprints import complete_slots
 from scraper.store.layout import slots
 from scraper.store.published import Release
-from scraper.text import as_tuple, printable
+from scraper.text import as_tuple, matches_any, printable
 
 if TYPE_CHECKING:
     from scraper.sites.site import Site
@@ -102,21 +102,27 @@ def export(
         check_outside(path, opened.root)
         result = replace(result, sites=[opened.name])
         if kind == "files":
-            return _export_files(opened, path, globs, normalized, result, consume)
+            fetched = found.manifest.only if isinstance(found, Release) and not opened.complete else ["*"]
+            return _export_files(opened, fetched, path, globs, normalized, result, consume)
         return _with_counts(result, export_pages(kind, opened, path, chosen, opener, public_only))
 
 
 def _export_files(
     site: "Site",
+    fetched: list[str],
     into: Path,
     only: tuple[str, ...],
     normalized: bool,
     result: ExportResult,
     consume: Callable[[ExportResult], object] | None,
 ) -> ExportResult:
+    """Run `export files`. The site has every file of its release that the globs `fetched` match."""
     from scraper.commands.export.chosen_files import chosen_files
 
     files, unsound = chosen_files(site, only, normalized=normalized)
+    for path in exported_paths(into, "files") if not site.complete else ():
+        if path not in files and matches_any(path, only or ["*"]) and not matches_any(path, fetched):
+            unsound.setdefault(path, f"{site.name} does not tell whether it is gone, so the old copy stays")
 
     def report(written: Written, paths: ChangedPaths) -> None:
         nonlocal result

@@ -118,6 +118,15 @@ def write_folder(
         return written
 
 
+def exported_paths(root: Path, kind: str) -> list[str]:
+    """Return the paths that the last export of this kind wrote into a folder, and that are still there."""
+    return [path for path in _read_json(root, _record_name(kind), _Record) if os.path.lexists(root / path)]
+
+
+def _record_name(kind: str) -> str:
+    return f".{kind}-export.json"
+
+
 def _changed_paths(unreported: dict[str, bool], held: Collection[str]) -> ChangedPaths:
     paths = sorted(unreported)
     return ChangedPaths(
@@ -131,7 +140,7 @@ class _Update:
     """Plans the writes and removals that bring a folder in step with an export. `apply` then makes them."""
 
     def __init__(self, root: Path, kind: str, files: Mapping[str, OwnFile], kept: Collection[str]) -> None:
-        self._root, self._name = root, f".{kind}-export.json"
+        self._root, self._name = root, _record_name(kind)
         self.unreported_name = f".{kind}-unreported.json"
         self._earlier = earlier = _read_json(root, self._name, _Record)
         self._refused = {path: problem for path in files if (problem := self._problem(path))}

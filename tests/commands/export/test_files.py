@@ -113,6 +113,21 @@ def test_a_damaged_release_changes_nothing_that_it_cannot_prove(output, tmp_path
     assert export(output, "24.02", into, only="index.html").paths.changed == ["index.html"]
 
 
+def test_a_partial_release_removes_only_what_it_knows_to_be_gone(output, tmp_path):
+    into, partial = tmp_path / "pages", tmp_path / "partial"
+    export(output, "23.11", into)
+    before = contents(into)
+    scraper.fetch("23.08", only="*.map", project="demo", output=partial)
+    result = export(partial, "23.08", into)
+    gone = [
+        path for path in before if path.endswith(".map") and not (output / "demo/23.08/files" / path).exists()
+    ]
+    assert result.paths.removed == sorted(gone) != []
+    others = [path for path in before if not path.endswith(".map")]
+    assert [problem.path for problem in result.left_out] == sorted(others)
+    assert all((into / path).read_bytes() == before[path] for path in others)
+
+
 def test_bad_choices_lose_nothing(output, tmp_path):
     export(output, "23.11", tmp_path / "pages")
     before = contents(tmp_path / "pages")

@@ -197,6 +197,7 @@ def test_each_figure_of_the_history_opens_as_many_rows(visit, kiln):
     page = visit("history.html")
     assert page.inner_text(".stack a b") == str(figures.breaking)
     assert page.inner_text("tbody tr:nth-child(2) [data-figure=removed]") == str(figures.removed)
+    assert visit("history.html#q=log.h").locator(".stack").nth(1).inner_text() == "none matches"
     for address in ("history.html", "history.html#with=all", "history.html#q=kiln"):
         page = visit(address)
         for link in page.locator("tbody a").all():

@@ -130,7 +130,7 @@ function drawFigures() {
       "breaking", { ariaLabel: `${number(breaking)} breaking in ${name}` },
       element("span", {}, element("b", {}, number(breaking)), " breaking"),
       element("i", { style: `--size: ${(scale * breaking).toFixed(1)}px` }),
-    ) : element("small", { className: "soft" }, stack.dataset.without));
+    ) : element("small", { className: "soft" }, isCompared && searchFilter() ? "none matches" : stack.dataset.without));
     column.querySelector(".release").href = filteredAddress({ release: name, event: null });
     column.classList.toggle("chosen", view.get("release") === name);
     for (const cell of all("[data-figure]", all("tbody tr")[release])) {
