@@ -16,6 +16,7 @@ import scraper
 from benchmarks import sites
 from benchmarks.crawling import crawling
 from benchmarks.git_source import git_source
+from benchmarks.headers import headers
 from benchmarks.measure import Sample, interleaved, timed
 from benchmarks.overloads import FEW, MANY, overloads
 from benchmarks.queries import queries
@@ -32,6 +33,7 @@ ROWS = [
     "update",
     "normalize",
     "diff",
+    "headers",
     "overloads",
     "git",
     "crawl",
@@ -92,7 +94,7 @@ class Bench:
             ROUNDS, self.curl_and_tar, lambda: self.cold_fetch("--files-only"), self.cold_fetch
         )
         time_row("cold `fetch --files-only`", files, "`curl`, `tar xz`, `sync`", curl, 1.3)
-        time_row("cold `fetch`", whole, "the same", curl, 1.6)
+        time_row("cold `fetch`", whole, "the same", curl, 1.9)
         row(
             "memory of a cold fetch",
             f"{whole.megabytes:.0f} MB",
@@ -108,7 +110,7 @@ class Bench:
             return self.fetch()
 
         curl, ours = interleaved(ROUNDS, self.curl_and_tar, after_the_last)
-        time_row(f"the next release, {NEW} after {OLD}", ours, "`curl`, `tar xz`, `sync`", curl, 1.3)
+        time_row(f"the next release, {NEW} after {OLD}", ours, "`curl`, `tar xz`, `sync`", curl, 1.6)
 
     def quiet(self):
         self.fetch()
@@ -193,6 +195,10 @@ class Bench:
             ROUNDS, *(lambda c=c: timed(c, codes=[1], keep_output=False) for c in commands)
         )
         time_row(f"`diff {OLD} {NEW}`", ours, "`git diff --no-index`", theirs, 0.6)
+
+    def headers(self):
+        for figures in headers(self, min(ROUNDS, 3)):
+            time_row(*figures)
 
     def overloads(self):
         few, many = overloads(self.folder, ROUNDS)

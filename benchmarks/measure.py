@@ -23,13 +23,15 @@ class Sample(NamedTuple):
     output: bytes = b""
 
 
-def timed(command, codes=(0,), keep_output=True):
+def timed(command, codes=(0,), keep_output=True, is_quiet=False):
     """`megabytes` is the peak resident memory of the largest process."""
     os.sync()  # No command pays for writing what the one before left in memory.
     with tempfile.NamedTemporaryFile("r") as figures:
         output = subprocess.PIPE if keep_output else subprocess.DEVNULL
         done = subprocess.run(
-            [sys.executable, "-S", "-c", _TIMER, figures.name, *map(str, command)], stdout=output
+            [sys.executable, "-S", "-c", _TIMER, figures.name, *map(str, command)],
+            stdout=output,
+            stderr=subprocess.DEVNULL if is_quiet else None,
         )
         seconds, peak, code = figures.read().split()
     if int(code) not in codes:

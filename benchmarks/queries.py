@@ -1,24 +1,35 @@
-"""`includes`, `history`, `show`, `search` and `export`, on the reference data's releases of Arm NN."""
+"""Measures the commands that read fetched releases, on all that the reference data has of Arm NN."""
 
 import json
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 
 from benchmarks.measure import interleaved, timed
+from benchmarks.sites import RELEASES, served
 from tests.support.origin import Client
 from tests.support.tools import SHARED, command_line, git
 
 _HERE = Path(__file__).parent
+_BY_OLDER_DOXYGEN = "22.11"
 
 
 def queries(bench, rounds):
     """Yields (work, ours, beside, theirs, most), as `time_row` takes them."""
-    user = _user_with_all_releases(bench)
+    user, fetched = _user_with_all_releases(bench)
     releases = sorted(folder.name for folder in user.folder.glob("[0-9]*"))
     newest = user.folder / releases[-1]
 
-    def ours(*arguments):
-        return timed(command_line(*arguments, "--config", user.config))
+    def ours(*arguments, **options):
+        return timed(command_line(*arguments, "--config", user.config), **options)
+
+    if _BY_OLDER_DOXYGEN in releases:
+        pairs = (_BY_OLDER_DOXYGEN, RELEASES[0]), RELEASES
+        across, usual = interleaved(
+            rounds, *(lambda pair=pair: ours("diff", *pair, codes=[1], keep_output=False) for pair in pairs)
+        )
+        work, beside = (f"`diff {old} {new}`" for old, new in pairs)
+        yield f"{work}, across a change of Doxygen", across, beside, usual, 3
 
     costs, plain = interleaved(
         3 * rounds,
@@ -40,10 +51,10 @@ def queries(bench, rounds):
         lambda: timed([sys.executable, "-c", "import requests"]),
     )
     over = f"over {len(releases)} releases"
+    yield f"the first `export sqlite` {over}", first[1], "fetching them", fetched, 0.35
     work = f"`history NAME` {over}, asked again (at first {first[0].seconds:.0f} s)"
     yield work, history, "`import requests`", imports, 4
-    work = f"`export sqlite` {over}, with nothing new (at first {first[1].seconds:.0f} s)"
-    yield work, database, "the same", imports, 4
+    yield f"`export sqlite` {over}, with nothing new", database, "the same", imports, 4
     work = f"`show CLASS` {over}, asked again (at first {first[2].seconds:.0f} s after `history`)"
     yield work, shown, "the same", imports, 2
     yield "`search WORDS`, asked again", searched, "the same", imports, 2
@@ -64,13 +75,15 @@ def queries(bench, rounds):
 
 
 def _user_with_all_releases(bench):
+    """Return a user who has fetched every release, and the sample of that fetch."""
     repositories = [bench.repository]
     if (bundle := SHARED / "corpora/armnn-published.bundle").exists():
         repositories.append(bench.folder / "published.git")
         git(bench.folder, "clone", "--bare", bundle, repositories[-1])
-    user = Client(bench.folder / "queries-user", *({"git": str(path)} for path in repositories))
-    timed(command_line("fetch", "--all", "--json", "--config", user.config))
-    return user
+    with ExitStack() as servers:
+        urls = [servers.enter_context(served(repository)) for repository in repositories]
+        user = Client(bench.folder / "queries-user", *urls, http={"timeout": 600})
+        return user, timed(command_line("fetch", "--all", "--json", "-q", "--config", user.config))
 
 
 def _exported_pages(release):

@@ -6,6 +6,7 @@ from fnmatch import fnmatchcase
 
 # This matches control characters except tab and newline, the marks that reorder text, and what XML forbids.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_PRINTABLE_ASCII = b"\t\n" + bytes(range(0x20, 0x7F))
 # This matches the login between a URL's `://` and its host. People paste passwords with `/`, `?`, `#` and `@`
 # unescaped, so a colon that is not followed by a port is taken to start a password.
 LOGIN = r"(?:[^/?#:\[]*+:(?!\d++(?:[/?#]|$))[^@]*+@)?(?:[^/?#]*@)?"
@@ -22,6 +23,8 @@ def printable(text: str) -> str:
 
     Tabs and newlines stay, and no markup is added, so this can be applied to a whole document.
     """
+    if text.isascii() and not text.encode().translate(None, _PRINTABLE_ASCII):  # This is the quicker test.
+        return text
     return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 

@@ -17,11 +17,12 @@ from scraper.changes.includes import record_includes
 from scraper.changes.missing import without_missing
 from scraper.changes.notes import notes_on_listings, notes_on_roots
 from scraper.changes.other_files import record_files
-from scraper.changes.pages.delta import PagesReader, page_delta
+from scraper.changes.pages.delta import PagesReader, decode_delta, encoded_delta
 from scraper.changes.pages.leftovers import record_leftovers
 from scraper.changes.pages.members import MemberChanges
 from scraper.changes.pages.sections import record_sections
 from scraper.changes.pages.texts import (
+    needs_reading_alone,
     record_added_and_removed,
     record_renamed,
     record_source_files,
@@ -35,7 +36,7 @@ from scraper.changes.symbols.compare import symbol_changes
 from scraper.doxygen.filenames import is_generators_own
 from scraper.sites.site import Site
 
-_PAGES_A_TASK = 8
+_PAGES_A_TASK = 16
 _DIFFERENT_KINDS = "one side is Doxygen's pages, and the other is a folder of headers"
 
 
@@ -96,10 +97,9 @@ def _record_documentation(
 ) -> list[FilePair]:
     """Record the changes of symbols, includes, pages and graphs. Return the other files that differ."""
     pages = [pair for pair in differing if _is_page(draft, pair)]
-    # A listing that only one side has is not read: it has nothing to be compared with.
-    read = [pair for pair in pages if all(pair) or draft.summary_of(pair).kind != "listing"]
+    read = [pair for pair in pages if all(pair) or needs_reading_alone(draft, pair)]
     working = executor.map(
-        partial(page_delta, read_pages),
+        partial(encoded_delta, read_pages),
         [draft.old.page_source(pair.old) if pair.old else None for pair in read],
         [draft.new.page_source(pair.new) if pair.new else None for pair in read],
         [bool(draft.regenerated(pair.path)) for pair in read],
@@ -111,7 +111,7 @@ def _record_documentation(
     record_includes(draft, files)
     drawings = [pair for pair in differing if graphs.is_graph(pair)]
     handled = {*drawings, *pages}
-    deltas = dict(zip(read, working, strict=True))
+    deltas = dict(zip(read, map(decode_delta, working), strict=True))
 
     members = MemberChanges(draft, deltas, files)
     members.record(declared)

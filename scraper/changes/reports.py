@@ -72,7 +72,9 @@ def report_on(
     if compile_with is not None and client is None:
         from scraper.changes.compiling.check import check_with_compiler
 
-        check_with_compiler(report, old, new, public, relevance, compile_with, str(opener.scratch))
+        check_with_compiler(
+            report, old, new, public, relevance, compile_with, str(opener.scratch), opener.jobs
+        )
     for change in report.changes:
         relevance.mark_public(change)
     ignored = {id(change) for change in report.changes if relevance.is_ignored(change)}

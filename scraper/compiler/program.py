@@ -6,8 +6,9 @@ import shutil
 import signal
 import subprocess
 import tempfile
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -39,6 +40,8 @@ class Compiler:
 
     def __init__(self, *, is_c: bool, flags: Sequence[str] = ()) -> None:
         self.is_c = is_c
+        self._running: set[subprocess.Popen[bytes]] = set()
+        self._is_stopped = False
         variable, names = ("CC", ("cc", "gcc", "clang")) if is_c else ("CXX", ("c++", "g++", "clang++"))
         command = _words_in(variable) or [name for name in names if shutil.which(name)][:1]
         if not command or not shutil.which(command[0]):
@@ -65,6 +68,13 @@ class Compiler:
         """Run the compiler with these arguments before and after the user's flags."""
         return self._run([*first, *self._flags, *last])
 
+    def stop(self) -> None:
+        """End the runs that other threads are waiting for, and make their later runs end at once."""
+        self._is_stopped = True
+        for process in list(self._running):
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+
     def _run(self, arguments: list[str]) -> Output:
         with tempfile.TemporaryFile() as printed, tempfile.TemporaryFile() as messages:
             process = subprocess.Popen(
@@ -76,9 +86,11 @@ class Compiler:
                 start_new_session=True,
             )
             try:
+                self._running.add(process)
                 with suppress(subprocess.TimeoutExpired):
-                    process.wait(SECONDS)
+                    process.wait(0 if self._is_stopped else SECONDS)
             finally:
+                self._running.discard(process)
                 if process.poll() is None:
                     os.killpg(process.pid, signal.SIGKILL)
                     process.wait()
@@ -90,6 +102,19 @@ class Compiler:
             words in texts[1] for words in ("internal compiler error", "signal terminated", "out of memory")
         )
         return Output(texts[0], texts[1], has_ended and not is_cut)
+
+
+@contextmanager
+def threads_for(compilers: Iterable[Compiler], count: int) -> Iterator[Executor]:
+    """Provide threads that run these compilers. If the block fails or is interrupted, their runs end."""
+    with ThreadPoolExecutor(count) as threads:
+        try:
+            yield threads
+        except BaseException:
+            threads.shutdown(wait=False, cancel_futures=True)
+            for compiler in compilers:
+                compiler.stop()
+            raise
 
 
 def _words_in(variable: str) -> list[str]:

@@ -23,12 +23,17 @@ def write_hashed(path: str, chunks: Iterable[bytes]) -> str:
     The file must not exist, since an existing one may be a hard link into a published release.
     """
     digest = hashlib.sha256()
-    # Giving the buffer's size saves `open` some system calls.
     with _with_parents(lambda new: open(new, "xb", buffering=_BUFFER), path) as file:
         for chunk in chunks:
             digest.update(chunk)
             file.write(chunk)
     return digest.hexdigest()
+
+
+def write_whole(path: str, content: bytes) -> str:
+    """Do as `write_hashed` for content that is all in memory, with fewer system calls."""
+    _with_parents(partial(write_new, content=content), path)
+    return hashlib.sha256(content).hexdigest()
 
 
 def copy_hashed(source: str, path: str) -> str:

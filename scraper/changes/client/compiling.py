@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import NamedTuple
 
@@ -16,7 +15,7 @@ from scraper.changes.rules import enums, functions, specifiers, whole_classes
 from scraper.changes.source_files import HEADER_GONE
 from scraper.compiler.build_database import BuildDatabase
 from scraper.compiler.messages import Diagnostic
-from scraper.compiler.program import Compiler
+from scraper.compiler.program import Compiler, threads_for
 from scraper.compiler.workspace import FileRun
 from scraper.cxx.qualified_names import bare_name, split_scope
 from scraper.sites.client_code import RealPath, plain_include
@@ -111,7 +110,7 @@ class ClientCheck:
         """Compile the units that may use the library, and return what each notices according to that."""
         units = [each.unit for each in noticed if each.unit.includes or each.changes]
         compilers = [self._compiler_for(unit) for unit in units]
-        with ThreadPoolExecutor(self._jobs or core_count()) as threads:
+        with threads_for(compilers, self._jobs or core_count()) as threads:
             outcomes = threads.map(self._compile, units, compilers)
             self._outcomes = {unit.path: outcome for unit, outcome in zip(units, outcomes, strict=True)}
         compiled = [each for each in noticed if each.unit.path in self._outcomes]

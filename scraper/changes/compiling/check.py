@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Executor
 
 from scraper.changes.compiling.headers import Headers
 from scraper.changes.compiling.use import Use
@@ -15,10 +16,11 @@ from scraper.changes.rules.sides import Sides
 from scraper.changes.rules.table import RULES
 from scraper.changes.source_files import HEADER_MOVED, HEADER_REMOVED
 from scraper.compiler.messages import Error
-from scraper.compiler.program import Compiler
+from scraper.compiler.program import Compiler, threads_for
 from scraper.cxx.words import looks_like_macro
 from scraper.model.links import site_of
 from scraper.model.members import Symbol
+from scraper.sites.derive.workers import core_count
 from scraper.sites.site import Site
 from scraper.text import counted, some_of
 
@@ -33,6 +35,7 @@ def check_with_compiler(
     relevance: Relevance,
     flags: Sequence[str],
     scratch: str,
+    jobs: int | None,
 ) -> None:
     """Correct a report's changes by what a compiler says, and record in it how much of the API that covers.
 
@@ -54,13 +57,16 @@ def check_with_compiler(
             )
             for site, scopes in ((old, sides.old), (new, sides.new))
         )
-        before.settle(compiler.standards)
-        after.settle(
-            _standards_from(before.standard, compiler), hidden=before.names.keys() & _unresolved(new)
-        )
         changes = [change for change in report.changes if site_of(change.page or "") == folder]
+        verdicts = Verdicts(changes, sides.old, RULES)
         check = _Check(sides, before, after, relevance.is_named_by_callers)
-        report.changes += Verdicts(changes, sides.old, RULES).apply(check.results())
+        with threads_for([compiler], jobs or core_count()) as threads:
+            before.settle(threads)
+            settled = threads.submit(after.settle_after, before, before.names.keys() & _unresolved(new))
+            uses = check.old_uses(verdicts.may_confirm_a_break, threads)
+            settled.result()
+            results = check.results(uses, threads)
+        report.changes += verdicts.apply(results)
         report.changes += check.header_changes(changes, new)
         compiled.compiler = " ".join([compiler.name, *before.standard])
         compiled.declarations += check.declarations
@@ -70,11 +76,6 @@ def check_with_compiler(
             path: short_error(error) for side in (after, before) for path, error in side.errors.items()
         }
     report.summary.notes += _notes(compiled)
-
-
-def _standards_from(standard: Sequence[str], compiler: Compiler) -> list[Sequence[str]]:
-    """Return the old side's standard, and then the others. A new version may need a newer one."""
-    return [standard, *(other for other in compiler.standards if other != standard)]
 
 
 def _unresolved(site: Site) -> set[str]:
@@ -91,21 +92,30 @@ class _Check:
         self._writer = UseWriter(sides.old, sides.new, is_public)
         self.declarations = self.checked = 0
 
-    def results(self) -> list[Result]:
-        """Return each use that compiles on the old side, and whose fate on the new side could be told."""
-        before, after = self._before, self._after
+    def old_uses(self, may_confirm_a_break: Callable[[Use], bool], threads: Executor) -> dict[int, Use]:
+        """Return the uses that compile on the old side, each under a number.
+
+        A use of a header with errors can do no more than confirm a break, so only such uses of it are tried.
+        """
+        before = self._before
         symbols = list(filter(self._writer.is_for_callers, self._sides.old.symbols))
+        self.declarations = len(symbols)
         opened = [s for s in symbols if s.file in before.sound or s.file in before.flawed]
-        uses = dict(enumerate(use for symbol in opened for use in self._writer.uses_of(symbol)))
-        counted_ones = self._compiled(uses, before, lambda use: use.user.file in before.sound)[1]
-        uses = {number: use for number, use in uses.items() if number in counted_ones}
-        failed, passed = self._compiled(uses, after, self._is_sound_now)
+        written = (use for symbol in opened for use in self._writer.uses_of(symbol))
+        uses = dict(enumerate(u for u in written if u.user.file in before.sound or may_confirm_a_break(u)))
+        counted_ones = self._compiled(uses, before, lambda use: use.user.file in before.sound, threads)[1]
+        return {number: use for number, use in uses.items() if number in counted_ones}
+
+    def results(self, uses: dict[int, Use], threads: Executor) -> list[Result]:
+        """Compile these uses against the new side, and return those whose fate there could be told."""
+        after = self._after
+        failed, passed = self._compiled(uses, after, self._is_sound_now, threads)
         # If a failing use is set aside, the symbol's other uses must not lower its verdict.
         doubtful = {id(uses[n].symbol) for n in failed if self._may_lack_include(uses[n])}
         passed = {number for number in passed if id(uses[number].symbol) not in doubtful}
         tried = (self._result(use, failed.get(n)) for n, use in uses.items() if n in failed or n in passed)
         results = list(filter(None, tried))
-        self.declarations, self.checked = len(symbols), len({id(result.use.user) for result in results})
+        self.checked = len({id(result.use.user) for result in results})
         return results
 
     def _result(self, use: Use, error: Error | None) -> Result | None:
@@ -128,16 +138,13 @@ class _Check:
         return is_any_gone and bool(self._after.absent - self._before.absent)
 
     def _compiled(
-        self, uses: dict[int, Use], headers: Headers, is_sound: Callable[[Use], bool]
+        self, uses: dict[int, Use], headers: Headers, is_sound: Callable[[Use], bool], threads: Executor
     ) -> tuple[dict[int, Error], set[int]]:
-        failed: dict[int, Error] = {}
-        passed: set[int] = set()
-        for kind in (True, False):
-            chosen = {number: use for number, use in uses.items() if is_sound(use) == kind}
-            errors, good = headers.failures(chosen, is_sound=kind)
-            failed |= errors
-            passed |= good
-        return failed, passed
+        sound = {number: use for number, use in uses.items() if is_sound(use)}
+        others = {number: use for number, use in uses.items() if number not in sound}
+        meanwhile = threads.submit(headers.failures, others, is_sound=False)
+        (failed, passed), (errors, good) = headers.failures(sound, is_sound=True), meanwhile.result()
+        return failed | errors, passed | good
 
     def _new_files(self, use: Use) -> Iterator[str]:
         """Yield the headers of the new side that have taken the place of those which a use needs."""

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
+from concurrent.futures import Executor
 from functools import cached_property
 
 from scraper.changes.compiling.use import Use
@@ -13,6 +14,7 @@ from scraper.cxx.lookup.scopes import Scopes
 from scraper.cxx.words import looks_like_macro
 from scraper.model.links import site_of
 from scraper.model.sourcefiles import Include, is_c_family, is_translation_unit
+from scraper.sites.derive.workers import InlineExecutor
 from scraper.sites.include_graph import IncludeGraph
 from scraper.sites.site import Site
 
@@ -51,29 +53,60 @@ class Headers:
         self.flawed: dict[str, str] = {}
         self.errors: dict[str, str] = {}
         self.absent: set[str] = set()
+        self._first_errors: set[Error] = set()
         self._standing_in: set[str] = set()
         self._absent_for: dict[str, set[str]] = {}
         self._includers: dict[bool, list[str]] = {True: [], False: []}
 
-    def settle(self, standards: Sequence[Sequence[str]], hidden: Iterable[str] = ()) -> None:
-        """Choose the best standard, stand in for absent includes, and set bad headers aside.
+    def settle(self, threads: Executor) -> None:
+        """Choose the best standard, stand in for absent includes, and set bad headers aside."""
+        everything, standards = self._first_headers(self.public), self._compiler.standards
+        run = self._try(everything, standards[0])
+        self._set_aside(*self._best_way(run, standards, threads))
 
-        `hidden` are names that the other side's headers had. A copy on this machine must not take their
+    def settle_after(self, old: "Headers", hidden: Iterable[str]) -> None:
+        """Do as `settle`, but begin with the way that was best for the old version.
+
+        `hidden` are names that the old version's headers had. A copy on this machine must not take their
         place.
         """
-        workspace, everything = self._workspace, self._first_headers(self.public)
         for name in hidden:
-            workspace.stand_in_for(name, hides_others=True)
+            self._workspace.stand_in_for(name, hides_others=True)
             self._standing_in.add(name)
-        run, self.standard = self._try(everything, standards[0]), standards[0]
+        everything = self._first_headers(self.public)
+        run = self._try(everything, old.standard)
+        if run.errors and (everything, set(run.errors)) == (old._includers[False], old._first_errors):
+            self.errors = {path: error for path, error in old.errors.items() if path in self._workspace.paths}
+            self._set_aside(run, everything, old.standard)
+        else:  # A new version may need a newer standard.
+            standards = [
+                old.standard,
+                *(other for other in self._compiler.standards if other != old.standard),
+            ]
+            self._set_aside(*self._best_way(run, standards, InlineExecutor()))
+
+    def _best_way(
+        self, run: Run, standards: Sequence[Sequence[str]], executor: Executor
+    ) -> tuple[Run, list[str], Sequence[str]]:
+        """Return the run, the order of includes and the standard with which the fewest headers have errors.
+
+        `run` is the result of the usual order and the first standard.
+        """
+        everything = self._first_headers(self.public)
         # Some headers work only after the library's main one, which includes the most others.
         counts = Counter(row.file for row in self._includes if row.target and row.file in self.public)
         with_main = list(dict.fromkeys([*(path for path, _ in counts.most_common(1)), *everything]))
-        others = [(with_main, standards[0])] * (with_main != everything)
-        for paths, standard in [*others, *((everything, standard) for standard in standards[1:])]:
-            if _bad_files(run) and _bad_files(other := self._try(paths, standard)) < _bad_files(run):
-                run, everything, self.standard = other, paths, standard
-        self.flawed, self._includers[False] = run.entries, everything
+        ways = [(with_main, standards[0])] * (with_main != everything)
+        ways += ((everything, standard) for standard in standards[1:])
+        ways = ways if run.errors else []
+        tried = zip(executor.map(lambda way: self._try(*way), ways), ways, strict=True)
+        run, way = min([(run, (everything, standards[0])), *tried], key=lambda each: _bad_files(each[0]))
+        return run, *way
+
+    def _set_aside(self, run: Run, everything: list[str], standard: Sequence[str]) -> None:
+        """Drop headers from `everything`, whose result is `run`, until the others compile together."""
+        self.flawed, self._includers[False], self.standard = run.entries, everything, standard
+        self._first_errors = set(run.errors)
         chosen = everything
         for _ in range(_MOST_ROUNDS):
             if not run.errors and run.stopped_in is None:
@@ -93,8 +126,8 @@ class Headers:
         if not any(is_about_absent_file(error.message) for error in run.errors):
             return run
         absent = set(workspace.stand_in_for_absent(self._compiler, code, standard))
-        self._standing_in |= absent
-        self.absent |= absent & {row.include for row in self._includes}
+        self._standing_in.update(absent)
+        self.absent.update(absent & {row.include for row in self._includes})
         return workspace.compile(self._compiler, code, standard)
 
     def _note_errors(self, run: Run, chosen: list[str]) -> None:

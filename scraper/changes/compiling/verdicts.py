@@ -111,6 +111,9 @@ class Verdicts:
                 _set_proof(cause, result)
         return list(found.values())
 
+    def may_confirm_a_break(self, use: Use) -> bool:
+        return any(change.level == "breaking" for change in self._changes_tried_by(use))
+
     def _judge_break(self, change: Change, results: list[Result]) -> None:
         """Confirm a break by a use that fails, or lower it if the uses that would show it all survive."""
         rules = [self._rules[rule] for rule in change.rules if self._rules[rule].level == "breaking"]

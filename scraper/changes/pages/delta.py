@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from msgspec import msgpack
+
 from scraper.changes.textdiff import code_diff
 from scraper.cxx.spacing import squeezed
 from scraper.formats.markdown import escaped, links, plain_lines
@@ -13,8 +15,9 @@ from scraper.model.links import Link, stem_of
 from scraper.model.pages import Mention, Page, Section
 from scraper.sites.site import PageSource
 
-# A function that parses two versions of a page. It may leave out the parts that both versions share.
-PagesReader = Callable[[PageSource | None, PageSource | None], tuple[Page | None, Page | None]]
+# A function that parses two versions of a page. It may leave out the parts that both versions share, or
+# if its last argument is true, that have the same words.
+PagesReader = Callable[[PageSource | None, PageSource | None, bool], tuple[Page | None, Page | None]]
 
 _NAME = re.compile(r"\w++")
 
@@ -54,18 +57,24 @@ class PageDelta(NamedTuple):
     names: set[str]
 
 
-def page_delta(
+decode_delta = msgpack.Decoder(PageDelta).decode
+
+
+def encoded_delta(
     read_pages: PagesReader, before: PageSource | None, after: PageSource | None, regenerated: bool
-) -> PageDelta:
-    """Read two versions of a page, and return how they differ.
+) -> bytes:
+    """Read two versions of a page, and return their `PageDelta` as msgpack, which is quicker than a pickle.
 
     `before` or `after` is None if that release lacks the page. `regenerated` says that the site was built
     differently, as by another Doxygen. Then only words are compared, and links are not.
     """
-    old, new = (page or Page(path="", kind="index", name="", title="") for page in read_pages(before, after))
+    old, new = (
+        page or Page(path="", kind="index", name="", title="")
+        for page in read_pages(before, after, regenerated)
+    )
     was, now = list(_mentions(old)), list(_mentions(new))
     old_code, new_code = (page.listing.lines if page.listing else [] for page in (old, new))
-    return PageDelta(
+    delta = PageDelta(
         frame=code_diff(old.frame, new.frame, regenerated) if before and after else "",
         listing=code_diff(old_code, new_code, regenerated),
         texts=(_own_text(old), _own_text(new)),
@@ -75,6 +84,7 @@ def page_delta(
         is_reordered=was != now and Counter(was) == Counter(now),
         names=_names(new) if not regenerated and (old.rows, old_code) == (new.rows, new_code) else set(),
     )
+    return msgpack.encode(delta)
 
 
 def section_leftovers(old: Section, new: Section, regenerated: bool) -> list[Leftover]:
@@ -124,12 +134,13 @@ def _changed_mentions(old: list[Mention], new: list[Mention], regenerated: bool)
     """
     shared = set(old) & set(new)
     gone, come = ([item for item in items if item not in shared] for items in (old, new))
-    kept_words = {_words(item) for item in gone} & {_words(item) for item in come}
+    words = {id(item): _words(item) for item in (*gone, *come)}
+    kept_words = {words[id(item)] for item in gone} & {words[id(item)] for item in come}
     if regenerated:
-        gone, come = ([item for item in items if _words(item) not in kept_words] for items in (gone, come))
+        gone, come = ([item for item in items if words[id(item)] not in kept_words] for items in (gone, come))
 
     def subject(item: Mention) -> object:
-        return _words(item) if _words(item) in kept_words else (item.kind, item.target or item.text)
+        return words[id(item)] if words[id(item)] in kept_words else (item.kind, item.target or item.text)
 
     for before, after in side_by_side(gone, come, subject).values():
         old_links, new_links = (

@@ -55,6 +55,15 @@ def record_renamed(draft: Draft, pairs: Iterable[FilePair]) -> None:
             draft.index.add(change, [(topic(path), WHOLE_PAGE) for path in pair.paths])
 
 
+def needs_reading_alone(draft: Draft, pair: FilePair) -> bool:
+    """Tell whether a page that only one release has may say something that the datasets lack.
+
+    Another Doxygen may have moved a description to any page but a listing.
+    """
+    kind = draft.summary_of(pair).kind
+    return kind != "listing" if draft.regenerated(pair.path) else kind in (*_AUTHORS_KINDS, *_SUMMARY_KINDS)
+
+
 def record_added_and_removed(
     draft: Draft, deltas: Mapping[FilePair, PageDelta], pairs: list[FilePair]
 ) -> list[FilePair]:

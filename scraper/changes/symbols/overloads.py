@@ -106,7 +106,7 @@ def _may_be_in_both(old: Symbol, new: Symbol) -> bool:
 def _paired_by_likeness(gone: list[Symbol], come: list[Symbol], sides: Sides) -> Iterator[Matched]:
     pairs = (
         Pair(old, new, sides)
-        for old in gone
+        for old in (gone if come else ())
         for new in sides.nearest(come, sides.after, sides.before.of(old))
     )
     taken: set[int] = set()

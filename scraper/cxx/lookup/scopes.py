@@ -96,8 +96,13 @@ class Scopes:
 
     def type_named(self, key: str) -> Symbol | None:
         """Return the type with this key. A class or an enum wins over an alias of the same name."""
-        types = (symbol for symbol in self.named.get(key, ()) if symbol.kind in TYPE_KINDS)
-        return min(types, key=lambda symbol: symbol.kind == "typedef", default=None)
+        return self._types.get(key)
+
+    @cached_property
+    def _types(self) -> dict[str, Symbol]:
+        types = [(key, s) for key, same in self.named.items() for s in same if s.kind in TYPE_KINDS]
+        types.sort(key=lambda item: item[1].kind == "typedef")
+        return dict(reversed(types))  # The first of each key wins.
 
     def symbol_of(self, meant: Type) -> Symbol | None:
         """Return the symbol that a fully qualified type such as `::a::B` names, if the site has it."""

@@ -24,9 +24,11 @@ _DIRECTIVE = re.compile(
 class ListingFacts(Struct, array_like=True, gc=False):
     """The line count, hashes and declarations of a source file.
 
-    `source` is None unless the file is C or C++. The other fields mean the same as in `SourceFile`.
+    `exact` is a hash of the file's path and its text, from which all the rest follows. `source` is None
+    unless the file is C or C++. The other fields mean the same as in `SourceFile`.
     """
 
+    exact: str
     lines: int
     text: str
     code: str
@@ -47,13 +49,16 @@ class PageFacts(Page, kw_only=True):
     is_plain_file: bool = False
 
 
-def facts_of(page: Page) -> PageFacts:
-    """Reduce a parsed page to what is needed to list members, files and includes, and read its code."""
+def facts_of(page: Page, earlier: ListingFacts | None = None) -> PageFacts:
+    """Reduce a parsed page to what is needed to list members, files and includes, and read its code.
+
+    `earlier` is reused if it is about the same code, as when only a listing's links have changed.
+    """
     facts = PageFacts(**asdict(replace(page, mentions=[], indexed=[], listing=None)))
     if not page.is_excerpt:
         facts.links = _linked_pages(page)
         if listing := page.listing:
-            facts.code = _listing_facts(page.name, code_of(listing), max(listing.numbers, default=0))
+            facts.code = _listing_facts(page.name, code_of(listing), max(listing.numbers, default=0), earlier)
     return facts
 
 
@@ -76,14 +81,17 @@ def _linked_pages(page: Page) -> tuple[str, ...]:
     return tuple(sorted(link for link in links if link and link != page.path))
 
 
-def _listing_facts(file: str, text: str, lines: int) -> ListingFacts:
+def _listing_facts(file: str, text: str, lines: int, earlier: ListingFacts | None = None) -> ListingFacts:
+    exact = _digest(file, text, str(lines))
+    if earlier and earlier.exact == exact:
+        return earlier
     words = _digest(" ".join(text.split()))
     if not is_c_family(file):  # Another language has other comments, and its indentation may matter.
-        return ListingFacts(lines, words, _digest(*filter(None, map(str.rstrip, text.split("\n")))))
+        return ListingFacts(exact, lines, words, _digest(*filter(None, map(str.rstrip, text.split("\n")))))
     code = without_comments(text)
     source = read_alone(code, file)
     private = (f"{s.name} {s.signature}" for s in source.reading.symbols if s.access == "private")
-    return ListingFacts(lines, words, _digest(significant_text(code)), _digest(*private), source)
+    return ListingFacts(exact, lines, words, _digest(significant_text(code)), _digest(*private), source)
 
 
 def _digest(*texts: str) -> str:

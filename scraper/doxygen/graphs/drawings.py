@@ -5,7 +5,9 @@ Such a file has no layout, which would be noise. It holds its graph as DOT text,
 
 import posixpath
 from collections.abc import Mapping
+from functools import lru_cache
 from html import escape
+from operator import attrgetter
 from urllib.parse import quote
 
 from scraper.cxx.qualified_names import bare_name, qualified, split_scope
@@ -25,9 +27,9 @@ def is_drawing_file(content: bytes) -> bool:
     return content.startswith(_OPENING.encode())
 
 
-def drawing_of_dot(path: str, dot: bytes) -> bytes:
+def drawing_of_dot(path: str, dot: str) -> bytes:
     """Return the SVG file for `path` that draws this DOT text. Where no script runs, it shows the text."""
-    text = printable(dot.decode()).replace("&", "&amp;").replace("<", "&lt;").replace("]]>", "]]&gt;")
+    text = printable(dot).replace("&", "&amp;").replace("<", "&lt;").replace("]]>", "]]&gt;")
     pre = f'<pre xmlns="http://www.w3.org/1999/xhtml">\n{text}</pre>'
     return _file(path, f'<foreignObject width="100%" height="100%">{pre}</foreignObject>')
 
@@ -37,23 +39,29 @@ def drawing_of_picture(path: str, picture: str) -> bytes:
     return _file(path, f'<image href="{escape(quote(posixpath.basename(picture)))}"/>')
 
 
-def dot_of_map(graph: Graph, bases: Mapping[str, tuple[BaseClass, ...]]) -> bytes:
+def dot_of_map(graph: Graph, bases: Mapping[str, tuple[BaseClass, ...]]) -> str:
     """Return DOT text for a graph that was read from an image map. `bases` has those of each class."""
     nodes, edges = graph.nodes, graph.edges
     if graph.kind in ("inheritance", "hierarchy") and any(node.name in bases for node in nodes):
         nodes, edges = _with_base_classes(nodes, bases)
-    lines = []
-    for node in nodes:
-        values = {"label": "" if node.name == node.id else node.name or "…"}
-        values["URL"] = _to_top(graph.path) + node.href if node.href and "$" not in node.href else ""
-        values["fillcolor"] = "grey" if node.name == graph.root and not node.href else ""
-        attributes = ", ".join(f"{key}={quoted(value)}" for key, value in values.items() if value)
-        lines.append(f"  {quoted(node.id)} [{attributes}];\n")
-    ends = ((edge.source, edge.target)[:: -1 if graph.kind in DRAWN_BACKWARDS else 1] for edge in edges or ())
-    arrows = {f"  {quoted(tail)} -> {quoted(head)};\n" for tail, head in ends}
+    top = _to_top(graph.path)
+    lines = [_node_line(node, top, node.name == graph.root and not node.href) for node in nodes]
+    ends = attrgetter("target", "source") if graph.kind in DRAWN_BACKWARDS else attrgetter("source", "target")
+    arrows = [f"  {quoted(tail)} -> {quoted(head)};\n" for tail, head in set(map(ends, edges or ()))]
     is_whole = all(node.name for node in nodes) and (edges is not None or len(nodes) == 1)
     caption = "" if is_whole else f"  label={quoted(_INCOMPLETE)};\n"
-    return printable("".join(["digraph {\n", caption, *sorted(lines), *sorted(arrows), "}\n"])).encode()
+    return "".join(["digraph {\n", caption, *sorted(lines), *sorted(arrows), "}\n"])
+
+
+@lru_cache(maxsize=8192)
+def _node_line(node: Node, top: str, is_root: bool) -> str:
+    values = {
+        "label": "" if node.name == node.id else node.name or "…",
+        "URL": top + node.href if node.href and "$" not in node.href else "",
+        "fillcolor": "grey" if is_root else "",
+    }
+    attributes = ", ".join(f"{key}={quoted(value)}" for key, value in values.items() if value)
+    return f"  {quoted(node.id)} [{attributes}];\n"
 
 
 def _with_base_classes(

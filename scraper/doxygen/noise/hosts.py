@@ -10,7 +10,7 @@ from scraper.doxygen.marks import is_doxygen_page
 from scraper.formats.web_links import title_of
 from scraper.model.links import site_of
 
-_SIGNS = (b"readthedocs", b"/cdn-cgi/", b"cloudflareinsights", b"etlify")
+_SIGNS_AROUND_CONTENTS = (b"readthedocs", b"cloudflareinsights", b"etlify")
 _ADDED_TAG = (
     rb"""<script\b[^<>]*?\bsrc=["'][^"'<>]*?(?:readthedocs-addons\.js|/cdn-cgi/|cloudflareinsights\.com/"""
     rb"""|/\.netlify/scripts/)[^<>]*+>\s*+</script>"""
@@ -37,7 +37,9 @@ def has_extension(name: str) -> bool:
 
 def without_host_additions(page: bytes, disabled: Container[str] = ()) -> bytes:
     """Remove the tags that Read the Docs, Cloudflare and Netlify add, and show the e-mail addresses again."""
-    if not any(sign in page for sign in _SIGNS):
+    start, end = page.find(b'<div class="contents">'), page.rfind(b"<!-- contents -->")
+    around = page[:start] + page[end:] if 0 <= start < end else page
+    if b"/cdn-cgi/" not in page and not any(sign in around for sign in _SIGNS_AROUND_CONTENTS):
         return page
     if "host-emails" not in disabled:
         page = _HIDDEN_TEXT.sub(lambda found: _revealed(found[2]), page)

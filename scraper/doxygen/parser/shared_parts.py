@@ -2,38 +2,55 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from itertools import pairwise
+
+# This gives, for each of some parts of a page, the bytes by which to compare it.
+_Keys = Callable[[list[bytes]], list[bytes]]
 
 # Each pattern matches a part that the parser reads by itself, and without which the page stays well-formed.
 _TOOLTIP = re.compile(rb'(<div class="ttc" [^\n]*+(?<=</div></div>)\n)')
 _ROW = re.compile(
     rb'(<tr class="memitem:(?:[^\n]*+\n(?!<tr class="(?:separator|heading)|</table>))*+[^\n]*+\n)'
 )
-_CODE_LINE = re.compile(rb'(<div class="line">[^\n]*+(?<=</div>))')
+_LINE_START, _LINE_END = b'<div class="line">', b"</div>"
 _HIGHLIGHTING = re.compile(rb"</?(?:a|span)\b[^<>]*+>")
+_TAG_WITHOUT_WORDS = re.compile(rb"<(?!img|object|iframe|area)[^>]*+>")
 _MEMBER_TITLE = re.compile(rb'\n<h2 class="memtitle">')
 _ENTRY = re.compile(
     rb"(<li>[^<]*+(?:<a [^<]*+</a>[^<]*+)++</li>"
     rb'|<tr[^<>]*+><td class="(?:entry|dirtab)">[^\n]*?</tr>)'
 )
-_BLANK_LINE = b'<div class="line"></div>'
 _CONTEXT_LINES = 8
 # Rows stay where they tell which of the author's groups of members the page has.
 _MEMBER_GROUP = b'class="groupHeader"'
 
 
-def without_shared(old: bytes, new: bytes, *, is_index: bool, is_listing: bool) -> tuple[bytes, bytes]:
-    """Return both versions without the tooltips, rows, members' details or index entries that both have."""
+def without_shared(
+    old: bytes, new: bytes, *, is_index: bool, is_listing: bool, by_words: bool = False
+) -> tuple[bytes, bytes]:
+    """Return both versions without the tooltips, rows, members' details or index entries that both have.
+
+    With `by_words`, two parts count as the same if only their markup and spacing differ.
+    """
+    keys = _words if by_words else list
     if is_index:
-        was, now = _without_shared(_ENTRY.split(old), _ENTRY.split(new))
+        was, now = _without_shared(_ENTRY.split(old), _ENTRY.split(new), keys)
         return (old, new) if was == now else (was, now)  # If nothing is left, the entries' order differs.
-    old, new = _without_shared(_TOOLTIP.split(old), _TOOLTIP.split(new))
+    old, new = _without_shared(_TOOLTIP.split(old), _TOOLTIP.split(new), keys)
     if is_listing:
-        return _with_blank_ends(_CODE_LINE.split(old), _CODE_LINE.split(new))
-    old, new = _without_shared(_members(old), _members(new))
+        return _around_edits(old, new, keys)
+    old, new = _without_shared(_members(old), _members(new), keys)
     if _MEMBER_GROUP in old or _MEMBER_GROUP in new:
         return old, new
-    return _without_shared(_ROW.split(old), _ROW.split(new))
+    return _without_shared(_ROW.split(old), _ROW.split(new), keys)
+
+
+def _words(parts: list[bytes]) -> list[bytes]:
+    """Return each part without its white space and tags. Pictures stay, since one may be a formula."""
+    text = _TAG_WITHOUT_WORDS.sub(b"", b"\0".join(parts)).replace(b"&#160;", b"").translate(None, b" \t\n")
+    words = text.split(b"\0")
+    return words if len(words) == len(parts) else parts
 
 
 def _members(page: bytes) -> list[bytes]:
@@ -46,30 +63,46 @@ def _members(page: bytes) -> list[bytes]:
     return [page[: starts[0]], *members[:-1], page[starts[-1] :]] if members else [page]
 
 
-def _with_blank_ends(old: list[bytes], new: list[bytes]) -> tuple[bytes, bytes]:
-    """Return two versions of a page of source code, with the lines well before and after all edits blank.
-
-    Each version comes as a list of pieces, of which every second is a line of code.
-    """
-    was, now = old[1::2], new[1::2]
+def _around_edits(old: bytes, new: bytes, keys: _Keys) -> tuple[bytes, bytes]:
+    """Return two versions of a page of source code, without the lines well before and after all edits."""
+    (old_top, *old_lines), (new_top, *new_lines) = old.split(_LINE_START), new.split(_LINE_START)
+    if not (old_lines and new_lines):
+        return old, new
+    # What follows the last line of code is the rest of the page, with the tooltips.
+    old_lines[-1], _, old_bottom = old_lines[-1].partition(_LINE_END)
+    new_lines[-1], _, new_bottom = new_lines[-1].partition(_LINE_END)
+    was, now = keys(old_lines), keys(new_lines)
+    if b"".join(was) == b"".join(now):
+        return old_top + old_bottom, new_top + new_bottom
     shorter = min(len(was), len(now))
-    head = next((i for i in range(shorter) if was[i] != now[i]), shorter)
+    head = next((i for i in range(shorter) if old_lines[i] != new_lines[i]), shorter)
     tail = next((i for i in range(shorter - head) if was[-1 - i] != now[-1 - i]), shorter - head)
     head, tail = max(head - _CONTEXT_LINES, 0), max(tail - _CONTEXT_LINES, 0)
-    for pieces, lines in ((old, was), (new, now)):
-        # Line numbers must stay, and so must the links of a tooltip that stands on the last line.
-        code, mark, rest = b"\n".join(lines[head : len(lines) - tail]).partition(b'<div class="ttc"')
-        bare = (code if b'"lineno"' in code else _HIGHLIGHTING.sub(b"", code)) + mark + rest
-        pieces[1::2] = [_BLANK_LINE] * head + (bare.split(b"\n") if bare else []) + [_BLANK_LINE] * tail
-    return b"".join(old), b"".join(new)
+    return (
+        old_top + _shortened(old_lines, head, tail) + old_bottom,
+        new_top + _shortened(new_lines, head, tail) + new_bottom,
+    )
 
 
-def _without_shared(old: list[bytes], new: list[bytes]) -> tuple[bytes, bytes]:
+def _shortened(lines: list[bytes], head: int, tail: int) -> bytes:
+    """Return lines of code without their highlighting, and without the last `tail` of them.
+
+    The first `head` become blank, so that the others keep their numbers.
+    """
+    code = _LINE_START + _LINE_START.join(lines[head : len(lines) - tail]) + _LINE_END * (not tail)
+    return (_LINE_START + _LINE_END) * head + (code if b'"lineno"' in code else _HIGHLIGHTING.sub(b"", code))
+
+
+def _without_shared(old: list[bytes], new: list[bytes], keys: _Keys) -> tuple[bytes, bytes]:
     """Return two versions of a page without the parts, such as rows, that both have equally often.
 
     Each version comes as a list of pieces, of which every second is such a part.
     """
-    was, now = Counter(old[1::2]), Counter(new[1::2])
-    for pieces in (old, new):
-        pieces[1::2] = [part if was[part] != now[part] else b"" for part in pieces[1::2]]
+    old_keys, new_keys = keys(old[1::2]), keys(new[1::2])
+    was, now = Counter(old_keys), Counter(new_keys)
+    differing = {key for key, _ in was.items() ^ now.items()}
+    for pieces, own in ((old, old_keys), (new, new_keys)):
+        pieces[1::2] = [
+            part if key in differing else b"" for part, key in zip(pieces[1::2], own, strict=True)
+        ]
     return b"".join(old), b"".join(new)

@@ -7,29 +7,47 @@ noise.
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
 
 from scraper.doxygen.graphs import drawings
 from scraper.doxygen.graphs.kinds import graph_kind
 from scraper.doxygen.noise.placement import PICTURE_ENDINGS, Layout
-from scraper.model.graphs import Graph
+from scraper.model.graphs import INCLUDE_KINDS, Graph
 from scraper.model.links import site_of
 from scraper.model.members import BaseClass, Member
-from scraper.store.hashed_files import write_hashed
+from scraper.store.hashed_files import write_whole
 from scraper.store.paths import folders_of
 
 _IN_PLACE_OF = {"searchdata.js": "without_search.js", "navtreedata.js": "without_tree.js"}
 
 
-def write_drawings(normalized: str, paths: list[str]) -> dict[str, str]:
-    """Write the SVG file at each path from the DOT text beside it, and return their checksums by path."""
-    texts = ((path, Path(normalized, _with_ending(path, "dot")).read_bytes()) for path in paths)
-    return {
-        path: write_hashed(f"{normalized}/{path}", [drawings.drawing_of_dot(path, text)])
-        for path, text in texts
-    }
+class Drawing(NamedTuple):
+    """An SVG file to write. It shows the DOT text beside it, unless it has the `graph` of an image map.
+
+    That graph is JSON, and `bases` has the base classes of each class in it.
+    """
+
+    path: str
+    graph: bytes = b""
+    bases: Mapping[str, tuple[BaseClass, ...]] = {}
+
+
+def write_drawings(normalized: str, wanted: list[Drawing]) -> dict[str, str]:
+    """Write these drawings into the folder `normalized`, and return their checksums by path."""
+    checksums = {}
+    for path, graph, bases in wanted:
+        if graph:
+            dot = drawings.dot_of_map(msgspec.json.decode(graph, type=Graph), bases)
+        else:
+            with open(f"{normalized}/{_with_ending(path, 'dot')}", "rb", buffering=0) as file:
+                dot = file.read().decode()
+        checksums[path] = write_whole(f"{normalized}/{path}", drawings.drawing_of_dot(path, dot))
+    return checksums
 
 
 class Additions:
@@ -50,20 +68,20 @@ class Additions:
             if symbol.bases is not None:
                 self._bases[site_of(symbol.page)][symbol.name] = symbol.bases
 
-    def paths_for_dot_texts(self) -> list[str]:
-        """Return the paths that `write_drawings` must write, which no other file may then take."""
+    def drawings_of_dot_texts(self) -> list[Drawing]:
+        """Return the DOT texts' drawings, for `write_drawings`. No other file may then take their paths."""
         rewritten = (s.normalized or "" for s in self._sources.values() if s.path.endswith(".svg"))
         paths = (_with_ending(place, "svg") for place in rewritten if place.endswith(".dot"))
-        return [path for path in paths if self._take_for_drawing(path)]
+        return [Drawing(path) for path in paths if self._take_for_drawing(path)]
 
-    def drawing_maps(self, graphs: Iterable[Graph]) -> Iterator[Graph]:
-        """Pass the graphs on, and write a drawing for each of Doxygen's that has only an image map."""
-        for graph in graphs:
-            path = _with_ending(graph.path, "svg")
-            if graph.kind != "other" and self._take_for_drawing(path):
-                text = drawings.dot_of_map(graph, self._bases[site_of(path)])
-                self._write(path, drawings.drawing_of_dot(path, text))
-            yield graph
+    def drawing_of_map(self, graph: Graph) -> Drawing | None:
+        """Return the drawing that a graph needs if it has only an image map, for `write_drawings`."""
+        path = _with_ending(graph.path, "svg")
+        if graph.kind == "other" or not self._take_for_drawing(path):
+            return None
+        known = {} if graph.kind in INCLUDE_KINDS else self._bases[site_of(path)]
+        bases = {node.name: known[node.name] for node in graph.nodes if node.name in known} if known else {}
+        return Drawing(path, msgspec.json.encode(graph), bases)
 
     def write_the_rest(self) -> None:
         """Write the scripts, and a drawing for each of Doxygen's graphs that is only a picture."""
@@ -86,7 +104,7 @@ class Additions:
         return True
 
     def _write(self, path: str, content: bytes) -> None:
-        self.checksums[path] = write_hashed(f"{self._normalized}/{path}", [content])
+        self.checksums[path] = write_whole(f"{self._normalized}/{path}", content)
 
 
 def _with_ending(path: str, ending: str) -> str:

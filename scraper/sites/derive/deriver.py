@@ -7,9 +7,9 @@ import zlib
 from collections import deque
 from collections.abc import Container, Iterable, Iterator
 from concurrent.futures import Executor, Future, wait
-from itertools import groupby
+from itertools import groupby, islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 
@@ -21,13 +21,15 @@ from scraper.model.graphs import Graph
 from scraper.model.links import site_of
 from scraper.model.sourcefiles import has_code_ending
 from scraper.sites import fingerprints
-from scraper.sites.derive.additions import Additions, write_drawings
+from scraper.sites.derive.additions import Additions, Drawing, write_drawings
 from scraper.sites.derive.tasks import (
+    GRAPH_ENDINGS,
     DerivedFile,
     EarlierRun,
     Job,
     WaitingFile,
     decode_derived_file,
+    decode_facts,
     derive_files,
     write_waiting_files,
 )
@@ -35,7 +37,13 @@ from scraper.store.cache import Cache
 from scraper.store.hashed_files import write_hashed
 from scraper.store.layout import DATA, NORMALIZED
 
+T = TypeVar("T")
+
 _BATCH = 100
+# While the workers are behind, up to this many files of graphs are postponed. The workers then take them
+# while the main process assembles the datasets, which need only the pages.
+_MOST_POSTPONED = 6000
+_BATCHES_AHEAD = 4
 
 
 class Derived(NamedTuple):
@@ -84,6 +92,7 @@ class Deriver:
         self._has_datasets = datasets
         self._cache = Cache(cache)
         self._batch: dict[str, str] = {}
+        self._postponed: dict[str, str] = {}
         self._running: deque[tuple[list[str], Future[list[bytes]]]] = deque()
         self._drawing: list[Future[dict[str, str]]] = []
         self._summaries: dict[str, FileSummary] = {}
@@ -97,6 +106,10 @@ class Deriver:
 
     def add(self, path: str, blob: str) -> None:
         """Queue a regular file to be cleaned and parsed. It must be at `path`, with the git hash `blob`."""
+        is_behind = len(self._running) > _BATCHES_AHEAD
+        if is_behind and path.endswith(GRAPH_ENDINGS) and len(self._postponed) < _MOST_POSTPONED:
+            self._postponed[path] = blob
+            return
         self._batch[path] = blob
         if len(self._batch) >= _BATCH:
             self._submit_batch()
@@ -111,16 +124,10 @@ class Deriver:
         whole, and so are not read as code.
         """
         try:
-            self._submit_batch()
-            while self._running:
-                self._take_derived()
-            self._job = self._job._replace(has_all_files=True)
-            for path, blob in self._needing_site.items():
-                self.add(path, blob)
-            self._submit_batch()
-            while self._running:
-                self._take_derived()
-            if not self._has_datasets or any(file.from_doxygen for file in self._summaries.values()):
+            self._finish_pages()
+            if not self._is_documentation():
+                self._take_all()
+            if self._is_documentation():
                 derived = self._whole_site()
             elif self._sources or any(map(has_code_ending, self._summaries)):
                 datasets = assemble(
@@ -142,12 +149,33 @@ class Deriver:
         self._running.clear()
         self._cache.close()
 
+    def _finish_pages(self) -> None:
+        """Hand all remaining files to the workers, and wait for all but the postponed ones."""
+        self._job = self._job._replace(has_all_files=True)
+        self._submit_batch()
+        earlier = len(self._running)
+        self._submit(self._postponed)
+        for _ in range(earlier):
+            self._take_derived()
+        if self._needing_site:
+            self._submit(self._needing_site)
+            self._take_all()
+
+    def _is_documentation(self) -> bool:
+        """Tell whether the files that are done so far call for a cleaned copy."""
+        return not self._has_datasets or any(file.from_doxygen for file in self._summaries.values())
+
     def _submit_batch(self) -> None:
-        if self._batch:
-            self._running.append(
-                ([*self._batch], self._executor.submit(derive_files, self._job, self._batch))
-            )
-            self._batch = {}
+        self._submit(self._batch)
+        self._batch = {}
+
+    def _submit(self, blobs: dict[str, str]) -> None:
+        for batch in map(dict, _batches(blobs.items())):
+            self._running.append(([*batch], self._executor.submit(derive_files, self._job, batch)))
+
+    def _take_all(self) -> None:
+        while self._running:
+            self._take_derived()
 
     def _take_derived(self) -> None:
         """Wait for the oldest batch of files, and store its results."""
@@ -186,8 +214,9 @@ class Deriver:
 
     def _whole_site(self) -> Derived:
         """Write the cleaned files and the datasets that depend on all files, and return the result."""
-        layout = self._place_the_rest()
         datasets = assemble(self._read_facts(self._pages), self._unreadable)
+        self._take_all()
+        layout = self._place_the_rest()
         while self._running:
             paths, work = self._running.popleft()
             for path, record in zip(paths, work.result(), strict=True):
@@ -195,12 +224,8 @@ class Deriver:
                 self._store(path, record)
         sources = [source for source in layout.sources.values() if source.rule or source.failure]
         additions = Additions(self._job.normalized, layout, datasets.symbols)
-        drawn = additions.paths_for_dot_texts()
-        self._drawing = [
-            self._executor.submit(write_drawings, self._job.normalized, drawn[start : start + _BATCH])
-            for start in range(0, len(drawn), _BATCH)
-        ]
-        graphs = additions.drawing_maps(self._completed_graphs(layout, datasets))
+        self._draw(additions.drawings_of_dot_texts())
+        graphs = self._drawing_maps(self._completed_graphs(layout, datasets), additions)
         checksums = self._write_datasets(datasets, sources, graphs) if self._has_datasets else {}
         deque(graphs, maxlen=0)  # Without datasets, nothing has gone through the graphs yet.
         additions.write_the_rest()
@@ -226,11 +251,20 @@ class Deriver:
                     Path(self._job.normalized, place).unlink()
                 if path not in self._digests:
                     waiting.append(WaitingFile(path, place, renames))
-        for start in range(0, len(waiting), _BATCH):
-            batch = waiting[start : start + _BATCH]
+        for batch in _batches(waiting):
             work = self._executor.submit(write_waiting_files, self._job, batch)
             self._running.append(([file.path for file in batch], work))
         return layout
+
+    def _draw(self, drawings: Iterable[Drawing]) -> None:
+        for batch in _batches(drawings):
+            self._drawing.append(self._executor.submit(write_drawings, self._job.normalized, batch))
+
+    def _drawing_maps(self, graphs: Iterable[Graph], additions: Additions) -> Iterator[Graph]:
+        """Pass the graphs on, and have a drawing written for each that has only an image map."""
+        for batch in _batches(graphs):
+            self._draw(filter(None, map(additions.drawing_of_map, batch)))
+            yield from batch
 
     def _completed_graphs(self, layout: Layout, datasets: Datasets) -> Iterator[Graph]:
         originals = {layout.sources[path].normalized or path: path for path in layout.graphs}
@@ -242,9 +276,8 @@ class Deriver:
 
     def _read_facts(self, paths: list[str]) -> Iterator[list[PageFacts]]:
         """Yield the cached results of reading these pages or source files, as one list for each site."""
-        decode = msgspec.msgpack.Decoder(PageFacts).decode
         for _, same in groupby(sorted(paths, key=site_of), site_of):
-            yield [decode(self._cached(self._job.key(path)).facts) for path in same]
+            yield [decode_facts(self._cached(self._job.key(path)).facts) for path in same]
 
     def _write_datasets(
         self, datasets: Datasets, sources: list[Placement], graphs: Iterable[Graph]
@@ -264,6 +297,11 @@ class Deriver:
         }
         paths = {name: f"{DATA}/{name}.jsonl" for name in lines}
         return {path: write_hashed(f"{self._into}/{path}", lines[name]) for name, path in paths.items()}
+
+
+def _batches(items: Iterable[T]) -> Iterator[list[T]]:
+    remaining = iter(items)
+    return iter(lambda: list(islice(remaining, _BATCH)), [])
 
 
 def _line(row: msgspec.Struct) -> bytes:

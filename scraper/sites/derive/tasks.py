@@ -11,7 +11,8 @@ from typing import NamedTuple
 import msgspec
 
 from scraper.config.noise import NoiseSettings
-from scraper.doxygen.assembly import facts_of, facts_of_source
+from scraper.doxygen.assembly import PageFacts, facts_of, facts_of_source
+from scraper.doxygen.filenames import has_page_ending
 from scraper.doxygen.noise.hosts import has_host_links, with_own_links
 from scraper.doxygen.noise.normalize import may_change, normalize_file
 from scraper.doxygen.noise.placement import FileSummary, Renames, early_path, summarize_file
@@ -19,10 +20,13 @@ from scraper.doxygen.noise.stamps import without_release_stamps
 from scraper.doxygen.parser import markup_to_read, read_markup
 from scraper.errors import UnreadableError
 from scraper.store.cache import Cache
-from scraper.store.hashed_files import copy_hashed, reuse_file, write_hashed
+from scraper.store.hashed_files import copy_hashed, reuse_file, write_whole
 
 # A larger file is copied without being held in memory, unless a noise rule may apply to it.
 _LARGE = 16 << 20
+# A file with one of these endings is never read as a page.
+GRAPH_ENDINGS = (".map", ".svg", ".md5")
+_STAMP_RULES = frozenset({"project-version", "build-date"})
 
 
 class EarlierRun(NamedTuple):
@@ -57,6 +61,7 @@ class DerivedFile(msgspec.Struct, array_like=True, gc=False):
 
     - `blob` is the git id of the input, and `checksum` is the SHA-256 of the cleaned copy once that is
       written.
+    - `unstamped` is a digest of a page without its version and date. All the rest follows from that too.
     - `facts` is a page's `PageFacts` as msgpack, and `markup` is a digest of the bytes they were parsed from.
     - `graph` is the file's `Graph` as JSON.
     - `unreadable` says why a page could not be parsed.
@@ -66,6 +71,7 @@ class DerivedFile(msgspec.Struct, array_like=True, gc=False):
 
     summary: FileSummary
     blob: str = ""
+    unstamped: bytes = b""
     checksum: str | None = None
     markup: bytes = b""
     facts: bytes = b""
@@ -87,6 +93,7 @@ class WaitingFile(NamedTuple):
 
 
 decode_derived_file = msgspec.msgpack.Decoder(DerivedFile).decode
+decode_facts = msgspec.msgpack.Decoder(PageFacts).decode
 
 
 def derive_files(job: Job, blobs: dict[str, str]) -> list[bytes]:
@@ -98,7 +105,7 @@ def derive_files(job: Job, blobs: dict[str, str]) -> list[bytes]:
     records = []
     with closing(Cache(job.earlier.cache if job.earlier else None)) as earlier:
         for path, blob in blobs.items():
-            derived = earlier.get(job.key(path), DerivedFile)
+            derived = earlier.get(job.key(path), DerivedFile) if job.earlier else None
             if not (derived and derived.blob == blob and _take_earlier_file(job, derived)):
                 derived = _derive_file(job, path, blob, derived)
             records.append(msgspec.msgpack.encode(derived))
@@ -127,27 +134,43 @@ def _derive_file(job: Job, path: str, blob: str, before: DerivedFile | None) -> 
     content = _content(job, path)
     if content is None:
         return DerivedFile(FileSummary(path), blob)
-    if _has_links_to_restore(job, content):
+    if _has_links_to_restore(job, path, content):
         if not job.has_all_files:
             return DerivedFile(FileSummary(path), blob, needs_site=True)
         # The result depends on the other files, so no later run may reuse it by this file's id.
         content, blob = _with_own_links(job, path, content), ""
+    unstamped = _digest_without_stamps(job, path, content)
+    if unstamped and before and before.unstamped == unstamped and _take_earlier_file(job, before):
+        return msgspec.structs.replace(before, blob=blob)
     result = normalize_file(path, content, job.settings)
-    derived = DerivedFile(summarize_file(path, content, result, job.settings), blob)
-    try:
-        derived.markup, derived.facts = _facts(path, content, before)
-    except UnreadableError as error:
-        derived.unreadable = str(error)
-    if not derived.facts and (facts := facts_of_source(path, content)):
-        derived.facts, derived.is_source = msgspec.msgpack.encode(facts), True
+    derived = DerivedFile(summarize_file(path, content, result, job.settings), blob, unstamped)
+    if not path.endswith(GRAPH_ENDINGS):
+        _add_facts(derived, path, content, before)
     if place := early_path(derived.summary):
-        derived.checksum = write_hashed(f"{job.normalized}/{place}", [result.content])
+        derived.checksum = write_whole(f"{job.normalized}/{place}", result.content)
         if result.graph:
             derived.graph = msgspec.json.encode(result.graph)
     return derived
 
 
-def _facts(path: str, content: bytes, before: DerivedFile | None) -> tuple[bytes, bytes]:
+def _digest_without_stamps(job: Job, path: str, content: bytes) -> bytes:
+    """Return a hash of a page without its version and date, or nothing if the rules keep those."""
+    if has_page_ending(path) and _STAMP_RULES.isdisjoint(job.settings.disable):
+        return hashlib.sha256(without_release_stamps(content)).digest()
+    return b""
+
+
+def _add_facts(derived: DerivedFile, path: str, content: bytes, before: DerivedFile | None) -> None:
+    """Parse a page or a source file, and put what it declares into `derived`."""
+    try:
+        derived.markup, derived.facts = _page_facts(path, content, before)
+    except UnreadableError as error:
+        derived.unreadable = str(error)
+    if not derived.facts and (facts := facts_of_source(path, content)):
+        derived.facts, derived.is_source = msgspec.msgpack.encode(facts), True
+
+
+def _page_facts(path: str, content: bytes, before: DerivedFile | None) -> tuple[bytes, bytes]:
     """Parse a page, and return a hash of the parsed markup and the resulting `PageFacts` as msgpack.
 
     The parser gets exactly the bytes that are hashed, so an earlier result with the same hash can be reused.
@@ -159,7 +182,9 @@ def _facts(path: str, content: bytes, before: DerivedFile | None) -> tuple[bytes
     digest = hashlib.sha256(markup).digest()
     if before and before.markup == digest:
         return digest, before.facts
-    return digest, msgspec.msgpack.encode(facts_of(read_markup(path, markup)))
+    page = read_markup(path, markup)
+    earlier = decode_facts(before.facts).code if page.listing and before and before.facts else None
+    return digest, msgspec.msgpack.encode(facts_of(page, earlier))
 
 
 def _write_waiting_file(job: Job, path: str, place: str, renames: Renames) -> DerivedFile:
@@ -168,18 +193,22 @@ def _write_waiting_file(job: Job, path: str, place: str, renames: Renames) -> De
         return DerivedFile(
             FileSummary(path), checksum=copy_hashed(f"{job.files}/{path}", f"{job.normalized}/{place}")
         )
-    if _has_links_to_restore(job, content):
+    if _has_links_to_restore(job, path, content):
         content = _with_own_links(job, path, content)
     result = normalize_file(path, renames.applied(path, content), job.settings)
-    checksum = write_hashed(f"{job.normalized}/{place}", [content if result.failure else result.content])
+    checksum = write_whole(f"{job.normalized}/{place}", content if result.failure else result.content)
     derived = DerivedFile(FileSummary(path), checksum=checksum)
     if result.graph:
         derived.graph = msgspec.json.encode(msgspec.structs.replace(result.graph, path=place))
     return derived
 
 
-def _has_links_to_restore(job: Job, content: bytes) -> bool:
-    return "host-links" not in job.settings.disable and has_host_links(content)
+def _has_links_to_restore(job: Job, path: str, content: bytes) -> bool:
+    return (
+        "host-links" not in job.settings.disable
+        and not path.endswith(GRAPH_ENDINGS)
+        and has_host_links(content)
+    )
 
 
 def _with_own_links(job: Job, path: str, content: bytes) -> bytes:
