@@ -15,6 +15,7 @@ from scraper.doxygen.parser.shared_parts import without_shared
 from scraper.sites.opener import SiteOpener
 from tests.changes.support import built, checked, compared, differing_files, gist, total
 from tests.doxygen.assembly.sites import LIBRARY
+from tests.support.cpu import within_cpu_limit
 from tests.support.doxygen import build, doxygen_of
 from tests.support.sites import site_of_files
 from tests.support.tools import program
@@ -284,6 +285,28 @@ def test_a_tooltip_on_the_line_of_a_listing_keeps_its_link():
     )
     assert b'href="a.html"' in old
     assert b'href="a.html"' in new
+
+
+def split_one_long_line():
+    code = b'<div class="line">x</div>' * 200_000
+    old, new = without_shared(
+        code + b"<p>", code + b'<div class="line">y</div><p>', is_index=False, is_listing=True
+    )
+    assert (old.count(b"x"), new.count(b"x"), new.count(b"y")) == (8, 8, 1)
+
+
+def test_a_listing_without_line_breaks_takes_linear_time():
+    within_cpu_limit(20, split_one_long_line)
+
+
+def test_another_doxygens_markup_is_left_out_but_not_another_formula():
+    def rows(formula, ending):
+        row = b'<tr class="memitem:a"><td><a href="a.%b">%b</a></td></tr>\n<tr class="separator:a"></tr>\n'
+        return row % (ending, b"kept") + row % (ending, b'<img alt="%b"/>' % formula)
+
+    old, new = rows(b"$x$", b"xhtml"), rows(b"$y$", b"html")
+    for page in without_shared(old, new, is_index=False, is_listing=False, by_words=True):
+        assert b"kept" not in page and b"<img" in page
 
 
 TWINS = "struct Twins {\n/// %s\nint left();\n/// Gives true.\nint yes();\n/// Gives false.\nint no();\n};\n"

@@ -102,7 +102,9 @@ def test_tinyxml2_across_a_doxygen_upgrade(site):
 
 
 @pytest.mark.parametrize(
-    "releases", [("libfranka", "0.16.1", "0.18.0"), ("tinyxml2", "6.0.0", "7.0.0")], ids=str
+    "releases",
+    [("libfranka", "0.16.1", "0.18.0"), ("tinyxml2", "6.0.0", "7.0.0"), ("tinyxml2", "7.0.0", "10.0.0")],
+    ids=str,
 )
 def test_leaving_out_what_pages_share_changes_no_report(site, monkeypatch, releases):
     name, *versions = releases

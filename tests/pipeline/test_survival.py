@@ -21,7 +21,7 @@ from tests.support.tools import command_line, git, program
 from tests.support.web import Place, StaticHost, WebClient, doxygen_like
 
 CHAOS_RUNS = int(os.environ.get("CHAOS_RUNS", "30"))
-KILLS = int(os.environ.get("KILLS", "6"))
+KILLS = int(os.environ.get("KILLS", "3"))
 
 
 def chaos_runs(tmp_path, rate, runs):

@@ -5,9 +5,12 @@ import shutil
 import pytest
 
 import scraper
-from scraper.sites.derive import tasks
+from scraper.doxygen.assembly import facts_of
+from scraper.doxygen.parser import read_page
+from scraper.sites.derive import deriver, tasks
 from scraper.store import cache
 from tests.doxygen.noise.conftest import contents
+from tests.support.tools import ROOT
 
 
 def fetch(release, output):
@@ -43,7 +46,33 @@ def test_only_what_differs_is_derived_again(tmp_path, alone, calls):
     parsed = set(calls["read_markup"])
     assert "classbrook_1_1Chain.html" in parsed
     assert len(restamped - parsed) > 10
+    assert len(restamped - set(calls["normalize_file"])) > 10
     assert {file.stat().st_nlink for file in folder.rglob("*") if file.is_file()} == {1}
+
+
+@pytest.mark.parametrize("rule", ["project-version", "build-date"])
+def test_a_stamp_that_is_kept_is_the_releases_own(tmp_path, rule):
+    config = tmp_path / "config.yaml"
+    config.write_text(
+        f"projects: {{demo: {{sources: [{{cassette: '{ROOT}/cassettes/demo.warc'}}], branch: gh-pages,"
+        f" releases: {{folder: '{{release}}'}}, noise: {{disable: [{rule}]}}}}}}"
+    )
+    scraper.fetch(["23.08", "23.11"], config=config, output=tmp_path / "both", jobs=1)
+    scraper.fetch("23.11", config=config, output=tmp_path / "alone", jobs=1)
+    assert contents(tmp_path / "both/demo/23.11") == contents(tmp_path / "alone/demo/23.11")
+
+
+def test_a_listing_with_other_links_keeps_what_its_code_declares(tmp_path):
+    page = (fetch("23.11", tmp_path) / "files/Chain_8hpp_source.html").read_bytes()
+    relinked, edited = page.replace(b'href="class', b'href="other'), page.replace(b">Print<", b">Show<")
+    first, *pages = (read_page("Chain_8hpp_source.html", each) for each in (page, relinked, edited))
+    earlier = facts_of(first).code
+    assert [facts_of(each, earlier).code is earlier for each in pages] == [True, False]
+
+
+def test_postponed_graphs_give_the_same(tmp_path, alone, monkeypatch):
+    monkeypatch.setattr(deriver, "_BATCHES_AHEAD", -1)
+    assert contents(fetch("23.11", tmp_path)) == alone
 
 
 def test_what_other_code_derived_is_not_taken(tmp_path, calls, monkeypatch):

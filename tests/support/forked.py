@@ -10,23 +10,18 @@ import sys
 import tempfile
 from pathlib import Path
 
-import scraper.changes.render.as_markdown
-import scraper.cli.fetch
-import scraper.fetchers.git.repository
-import scraper.fetchers.http.network
-import scraper.pipeline.news
-import scraper.pipeline.transfer
+import scraper.cli
 
 PROCESSES = multiprocessing.get_context("forkserver")
-PROCESSES.set_forkserver_preload([__name__])
+PROCESSES.set_forkserver_preload([__name__, "tests.support.preloaded"])
 
 
-def run_forked(*arguments):
-    """As `tools.run`, with no standard input."""
+def run_forked(arguments, cwd):
+    """Run the command line, and return what `subprocess.run` would."""
     words = list(map(str, arguments))
     with tempfile.TemporaryDirectory() as folder:
         outputs = [Path(folder, name) for name in ("stdout", "stderr")]
-        child = PROCESSES.Process(target=_run, args=(words, outputs, dict(os.environ)))
+        child = PROCESSES.Process(target=_run, args=(words, outputs, dict(os.environ), cwd))
         child.start()
         child.join(900)
         child.kill()
@@ -40,7 +35,8 @@ def write_to(outputs):
         os.dup2(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC), descriptor)
 
 
-def _run(arguments, outputs, environment):
+def _run(arguments, outputs, environment, cwd):
+    os.chdir(cwd or ".")
     write_to(outputs)
     os.environ.clear()
     os.environ.update(environment)

@@ -9,7 +9,6 @@ import yaml
 
 import scraper
 from scraper.gitobjects import blob_id
-from tests.support.forked import run_forked
 from tests.support.tools import git, program, run
 
 FAST_HTTP = {"requests_per_second": 0, "backoff": 0, "timeout": 30}
@@ -132,8 +131,7 @@ class Client:
         self.config.write_text(yaml.safe_dump(document))
 
     def run(self, *arguments, **options):
-        """Options such as `env` get a new interpreter, which may read them as it starts."""
-        return (run if options else run_forked)(*arguments, "--config", self.config, **options)
+        return run(*arguments, "--config", self.config, **options)
 
     def fetch(self, *arguments, code=0, **options):
         """The JSON result of a fetch that must end with this code."""

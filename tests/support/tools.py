@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.forked import run_forked
+
 ROOT = Path(__file__).resolve().parents[2]
 SHARED = ROOT.parent / "shared"
 GIT_ENVIRONMENT = {
@@ -32,7 +34,12 @@ def command_line(*arguments):
 
 
 def run(*arguments, cwd=None, stdin=b"", env=None):
-    """Run the product as a user does. Output is bytes."""
+    """Run the product as a user does. Output is bytes.
+
+    With `stdin` or `env` it gets a new interpreter, which may read the variables as it starts.
+    """
+    if env is None and not stdin:
+        return run_forked(arguments, cwd)
     environment = os.environ | (env or {})
     return subprocess.run(
         command_line(*arguments), cwd=cwd, input=stdin, env=environment, capture_output=True, timeout=900

@@ -1,1 +1,1 @@
-from tests.changes.compiling.conftest import each_compiler, sides  # noqa: F401
+from tests.changes.compiling.conftest import compiler, each_compiler, sides  # noqa: F401

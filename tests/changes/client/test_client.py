@@ -63,7 +63,7 @@ def test_lines_are_counted_as_an_editor_does(sides, app, encoding, end):
     assert found(*sides(OLD, NEW)) == {"lib::Model::mass": ["app/main.cpp:12"]}
 
 
-def test_a_value_is_followed_through_the_users_own_header(sides, app):
+def test_a_value_is_followed_through_the_users_own_header(sides, app, compiler):
     app({"app/inc/own.h": "#include <lib/a.h>\nlib::Model &model();"})
     app({"app/src/main.cpp": '#include "own.h"\nint f() { return model().mass(); }'})
     app({"app/src/apart.cpp": "struct Own { int mass(); };\nint f(Own o) { return o.mass(); }"})
@@ -91,14 +91,14 @@ def test_no_other_copy_of_the_library_stands_in(sides, app, monkeypatch, each_co
     assert found(*sides(OLD, NEW)) == found(*sides(OLD, NEW), compile=True) == expected
 
 
-def test_a_file_that_gets_a_vendored_copy_is_not_called_safe(sides, app):
+def test_a_file_that_gets_a_vendored_copy_is_not_called_safe(sides, app, compiler):
     app({f"app/vendor/{path}": text for path, text in OLD.items()})
     app({"app/main.cpp": '#include "vendor/include/lib/a.h"\nint f(lib::Model &m) { return m.mass(); }'})
     assert found(*sides(OLD, NEW), compile=True) == {"lib::Model::mass": ["app/main.cpp:2"]}
 
 
 @pytest.mark.parametrize("form", ["command", "arguments", "response file"])
-def test_the_builds_flags_decide_and_nothing_else_of_it_runs(sides, app, tmp_path, form):
+def test_the_builds_flags_decide_and_nothing_else_of_it_runs(sides, app, tmp_path, form, compiler):
     code = (
         "#include <lib/a.h>\n#include <third.h>\n#if HEAVY\nint f(lib::Model m) { return m.mass(); }\n#endif"
     )
@@ -117,7 +117,7 @@ def test_the_builds_flags_decide_and_nothing_else_of_it_runs(sides, app, tmp_pat
         scraper.diff(*sides(OLD, NEW), uses="app", compile=True)
 
 
-def test_the_rules_stand_for_a_file_that_never_compiled(sides, app):
+def test_the_rules_stand_for_a_file_that_never_compiled(sides, app, compiler):
     app({"app/main.cpp": "#include <lib/a.h>\nint f(lib::Model &m) { return m.mass() + absent(); }"})
     report = scraper.diff(*sides(OLD, NEW), uses="app", compile=True)
     assert [(c.name, c.evidence) for c in report.changes if c.breaking] == [("lib::Model::mass", "source")]
@@ -126,7 +126,7 @@ def test_the_rules_stand_for_a_file_that_never_compiled(sides, app):
     )
 
 
-def test_an_error_that_no_change_explains_is_still_a_break(sides, app):
+def test_an_error_that_no_change_explains_is_still_a_break(sides, app, compiler):
     app({"app/main.cpp": "#include <a.h>\nstruct Own { int one(); };\nint x = call(Own());"})
     old, new = (
         {"a.h": f"template <class T> int call(T t) {{ return t.{name}(); }}"} for name in ("one", "two")
@@ -134,7 +134,7 @@ def test_an_error_that_no_change_explains_is_still_a_break(sides, app):
     assert found(*sides(old, new), compile=True) == {"app/main.cpp": ["app/main.cpp:3"]}
 
 
-def test_what_compiles_but_means_otherwise_stays(sides, app):
+def test_what_compiles_but_means_otherwise_stays(sides, app, compiler):
     app({"app/main.cpp": "#include <a.h>\nvoid f() { move(1, 2); }\nint colour = Red;"})
     old = {"a.h": "void move(int x, int y);\nenum Colour { Red = 1 };"}
     new = {"a.h": "void move(int y, int x);\nenum Colour { Red = 2 };"}
@@ -145,7 +145,7 @@ def test_what_compiles_but_means_otherwise_stays(sides, app):
     }
 
 
-def test_a_header_can_bring_no_other_file_into_the_report(sides, app, tmp_path):
+def test_a_header_can_bring_no_other_file_into_the_report(sides, app, tmp_path, compiler):
     app({"app/main.cpp": "#include <a.h>", "private": "swordfish swordfish;"})
     new = {"a.h": f'#include "{tmp_path}/private"\nvoid f();'}
     assert "swordfish" not in str(scraper.diff(*sides({"a.h": "void f();"}, new), uses="app", compile=True))

@@ -13,6 +13,13 @@ def each_compiler(request, monkeypatch):
 
 
 @pytest.fixture
+def compiler():
+    """Skip a test where the machine's own C and C++ compilers are absent."""
+    program("cc")
+    program("c++")
+
+
+@pytest.fixture
 def sides(tmp_path):
     """Give a function that writes two folders of headers from texts by their paths, and returns them."""
 

@@ -59,6 +59,20 @@ def test_a_bad_header_does_not_spoil_the_others(sides, each_compiler):
     assert any("other/big.hpp" in note and "-I" in note for note in report.summary.notes)
 
 
+def test_a_header_with_errors_can_still_confirm_a_break(sides, each_compiler):
+    report = compiled(*sides(*({"a.hpp": NEEDS_DEPENDENCY % rest} for rest in ("void f();", ""))))
+    assert verdicts(report) == [("a::f", "symbol-removed", "compiler")]
+
+
+def test_a_new_version_may_need_another_standard(sides, each_compiler):
+    old, new = "namespace a { void f(); }", "namespace a { void g(int concept); }"
+    report = compiled(*sides({"a.hpp": old}, {"a.hpp": new}))
+    assert (verdicts(report), report.summary.compiled.errors) == (
+        [("a::f", "symbol-removed", "compiler")],
+        {},
+    )
+
+
 def test_a_header_that_newly_needs_an_absent_one_is_no_break(sides, each_compiler):
     old, new = "namespace a { void g(); }", NEEDS_DEPENDENCY % "void g();"
     assert compiled(*sides({"a.hpp": old}, {"a.hpp": new})).summary.breaking == 0
@@ -77,7 +91,7 @@ def test_a_header_of_the_library_does_not_hide_that_of_the_system(sides, each_co
     assert verdicts(report) == [("f", "symbol-removed", "compiler")]
 
 
-def test_the_configuration_turns_it_on_and_gives_folders(sides, tmp_path):
+def test_the_configuration_turns_it_on_and_gives_folders(sides, tmp_path, compiler):
     old, new = sides(*({"a.hpp": NEEDS_DEPENDENCY % text} for text in ("other::Big gone();", "")))
     (tmp_path / "deps/other").mkdir(parents=True)
     (tmp_path / "deps/other/big.hpp").write_text("namespace other { struct Big {}; }\n")
@@ -100,7 +114,7 @@ def test_the_configuration_turns_it_on_and_gives_folders(sides, tmp_path):
         ({"CXXFLAGS": "'open"}, b"can't be split into words"),
     ],
 )
-def test_a_compiler_that_can_not_be_used_is_exit_2_only_when_asked_for(sides, variables, words):
+def test_a_compiler_that_can_not_be_used_is_exit_2_only_when_asked_for(sides, variables, words, compiler):
     old, new = sides(*REMOVAL)
     done = run("diff", old, new, "--compile", env=variables)
     assert (done.returncode, words in done.stderr) == (2, True), done.stderr
@@ -108,7 +122,7 @@ def test_a_compiler_that_can_not_be_used_is_exit_2_only_when_asked_for(sides, va
 
 
 @pytest.mark.parametrize("form", ["text", "markdown", "html"])
-def test_each_format_shows_the_use_and_the_share(sides, form):
+def test_each_format_shows_the_use_and_the_share(sides, form, compiler):
     printed = run("diff", *sides(*REMOVAL), "--compile", "--format", form).stdout.decode()
     assert "::a::f(a0)" in printed
     assert "The compiler checked 3 of 3 public declarations" in printed

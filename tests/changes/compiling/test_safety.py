@@ -1,12 +1,15 @@
 """Headers come from strangers. They can't bring another file into a report, become flags, or hang a run."""
 
 import os
+import subprocess
+import time
 
 import msgspec
 import pytest
 
 import scraper
 from scraper.compiler import program
+from tests.support.tools import command_line
 
 WAYS_TO_READ = [
     '#include "{path}"',
@@ -49,9 +52,25 @@ def test_a_name_is_no_flag_and_no_command(sides, each_compiler, tmp_path, monkey
     assert sorted(path.name for path in tmp_path.iterdir()) == ["new", "old"]
 
 
-def test_a_header_that_never_ends_is_set_aside(sides, tmp_path, monkeypatch):
+def test_a_header_that_never_ends_is_set_aside(sides, tmp_path, monkeypatch, compiler):
     monkeypatch.setattr(program, "SECONDS", 3)
     os.mkfifo(tmp_path / "pipe")
     report = report_with(sides, {"b.hpp": f'void h();\n#include "{tmp_path}/pipe"'})
     assert proved(report) == ["a::f"]
     assert "too much time" in report.summary.compiled.errors["b.hpp"]
+
+
+def test_an_interrupted_run_leaves_no_compiler_behind(sides, tmp_path, compiler):
+    os.mkfifo(tmp_path / "pipe")
+    old, new = sides({"a.hpp": "namespace a { void f(); }"}, {"a.hpp": f'#include "{tmp_path}/pipe"'})
+    # Opening the pipe returns once the compiler has opened it, and writing fails once that has ended.
+    with (
+        subprocess.Popen(command_line("diff", old, new, "--compile")) as diff,
+        open(tmp_path / "pipe", "wb", 0) as pipe,
+    ):
+        diff.terminate()
+        assert diff.wait(60) == 143
+        with pytest.raises(BrokenPipeError):
+            for _ in range(100):
+                pipe.write(b" ")
+                time.sleep(0.1)
