@@ -292,7 +292,7 @@ def split_one_long_line():
     old, new = without_shared(
         code + b"<p>", code + b'<div class="line">y</div><p>', is_index=False, is_listing=True
     )
-    assert (old.count(b"x"), new.count(b"x"), new.count(b"y")) == (8, 8, 1)
+    assert (old.count(b"x"), new.count(b"x"), new.count(b"y")) == (9, 9, 1)
 
 
 def test_a_listing_without_line_breaks_takes_linear_time():

@@ -12,7 +12,7 @@ from tests.pipeline.world import World
 from tests.support.forked import PROCESSES
 from tests.support.origin import Client
 
-DAYS = int(os.environ.get("DAYS", "25"))
+DAYS = int(os.environ.get("DAYS", "40"))
 SEED = int(os.environ.get("DAYS_SEED", "1"))
 KEEP = 3
 
