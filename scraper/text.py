@@ -1,5 +1,6 @@
 """Makes text from outside safe to print, and builds the small phrases that messages share."""
 
+import html
 import re
 from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
@@ -7,6 +8,7 @@ from fnmatch import fnmatchcase
 # This matches control characters except tab and newline, the marks that reorder text, and what XML forbids.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 _PRINTABLE_ASCII = b"\t\n" + bytes(range(0x20, 0x7F))
+_ENDLESS_REFERENCE = re.compile(r"&#\d{100,}+;?")
 # This matches the login between a URL's `://` and its host. People paste passwords with `/`, `?`, `#` and `@`
 # unescaped, so a colon that is not followed by a port is taken to start a password.
 LOGIN = r"(?:[^/?#:\[]*+:(?!\d++(?:[/?#]|$))[^@]*+@)?(?:[^/?#]*@)?"
@@ -26,6 +28,11 @@ def printable(text: str) -> str:
     if text.isascii() and not text.encode().translate(None, _PRINTABLE_ASCII):  # This is the quicker test.
         return text
     return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def unescaped(markup: str) -> str:
+    """Decode HTML's character references. One with more digits than Python converts becomes U+FFFD."""
+    return html.unescape(_ENDLESS_REFERENCE.sub("\ufffd", markup)) if "&" in markup else markup
 
 
 def encodable(name: str) -> str:

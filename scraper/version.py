@@ -5,7 +5,7 @@ import os
 from functools import cache
 from pathlib import Path
 
-VERSION = "0.6.0"
+VERSION = "0.7.0"
 USER_AGENT = f"gitiles-scraper/{VERSION}"
 
 

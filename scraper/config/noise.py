@@ -12,7 +12,7 @@ from scraper.text import suggestion
 
 # Raise this whenever the same files would give other bytes in normalized/ or data/.
 # tests/sites/test_rules_version.py fails until it is raised.
-RULES_VERSION = 6
+RULES_VERSION = 7
 
 RULE_NAMES = (
     "project-version",

@@ -1,7 +1,8 @@
 """Reads the links in the files of any website: pages, SVG pictures, style sheets and sitemaps."""
 
 import re
-from html import unescape
+
+from scraper.text import unescaped
 
 _HTML_START = re.compile(
     rb"(?:\xef\xbb\xbf)?(?:\s|<\?xml[^>]*+>|<!--.*?-->)*+<(?:!doctype html|html|head)\b",
@@ -25,7 +26,7 @@ def is_html(content: bytes) -> bool:
 
 def title_of(page: bytes) -> str:
     found = _TITLE.search(page, 0, _HEAD)
-    return unescape(found[1].decode(errors="replace")).strip() if found else ""
+    return unescaped(found[1].decode(errors="replace")).strip() if found else ""
 
 
 def is_server_listing(page: bytes) -> bool:
@@ -36,12 +37,12 @@ def is_server_listing(page: bytes) -> bool:
 def refresh_target(page: bytes) -> str | None:
     """Return the URL to which a page sends its reader at once, if any."""
     found = _REFRESH.search(page, 0, _HEAD)
-    return unescape(found[1].decode(errors="replace")) if found else None
+    return unescaped(found[1].decode(errors="replace")) if found else None
 
 
 def sitemap_urls(content: bytes) -> list[str]:
     """Return the URLs in a sitemap, or in an index of sitemaps."""
-    return [unescape(url.decode(errors="replace")) for url in _IN_SITEMAP.findall(content)]
+    return [unescaped(url.decode(errors="replace")) for url in _IN_SITEMAP.findall(content)]
 
 
 def links_in(path: str, content: bytes) -> tuple[str, list[str]]:
@@ -73,11 +74,13 @@ def _links_in_markup(content: bytes) -> tuple[str, list[str]]:
         if node.tag == "base":
             base = attributes.get("href") or ""
         elif node.tag == "option":  # A menu of versions has URLs as its values.
-            links += (value for value in [attributes["value"]] if value and "/" in value)
+            links += (value for value in [attributes.get("value")] if value and "/" in value)
         else:
             links += filter(None, map(attributes.get, _LINKING))
             links += (each.split()[0] for each in (attributes.get("srcset") or "").split(",") if each.strip())
     if b"url(" in content:
         for node in tree.css("style, [style]"):
-            links += _links_in_style(node.text() if node.tag == "style" else node.attributes["style"] or "")
+            links += _links_in_style(
+                node.text() if node.tag == "style" else node.attributes.get("style") or ""
+            )
     return base, links

@@ -51,11 +51,15 @@ class Type(NamedTuple):
 
 
 class Parameter(NamedTuple):
-    """A parameter of a function, a macro or a template. A template's `class T` has the type `typename`."""
+    """A parameter of a function, a macro or a template. A template's `class T` has the type `typename`.
+
+    It `is_tagged` if its type is written with a keyword, as in `struct A`.
+    """
 
     type: Type
     name: str = ""
     default: Tokens = ()
+    is_tagged: bool = False
 
     @property
     def is_optional(self) -> bool:

@@ -1,10 +1,10 @@
 """Describes an input that holds no file, such as an error page or a folder listing, for an error message."""
 
-import html
 import re
 
 from scraper.formats.blocking_pages import wall_in
 from scraper.formats.saved_text import decoded
+from scraper.text import unescaped
 
 RENDERED_MARKDOWN_SIGN = b"Site-Content--markdown"
 RENDERED_MARKDOWN = "Markdown as Gitiles renders it; save its `source` view instead"
@@ -62,7 +62,7 @@ def what_it_is_instead(content: bytes, *, named: bool) -> str | None:
     if not content.lstrip().startswith(b"<") or not _HTML.search(content, 0, 2048):
         return next((kind for pattern, kind in _TEXTS if pattern.search(content)), None)
     title = _TITLE.search(content)
-    titled = f' ("{" ".join(html.unescape(decoded(title[1])).split())}")' if title else ""
+    titled = f' ("{" ".join(unescaped(decoded(title[1])).split())}")' if title else ""
     kind: str | None = wall_in(content) or next(
         (kind for pattern, kind in _PAGES if pattern.search(content)), None
     )

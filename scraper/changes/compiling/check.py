@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 
 from scraper.changes.compiling.headers import Headers
+from scraper.changes.compiling.trials import Trials
 from scraper.changes.compiling.use import Use
 from scraper.changes.compiling.uses import UseWriter
 from scraper.changes.compiling.verdicts import USE_FAILS, Result, Verdicts, short_error
@@ -24,6 +25,7 @@ from scraper.sites.derive.workers import core_count
 from scraper.sites.site import Site
 from scraper.text import counted, some_of
 
+_MOST_TRACED = 3  # Finding the use behind an error takes a dozen runs of the compiler.
 _MOST_TRIED_ALONE = 12  # So many headers that newly fail are also compiled by themselves.
 
 
@@ -89,6 +91,7 @@ class _Check:
         self, sides: Sides, before: Headers, after: Headers, is_public: Callable[[Symbol], bool]
     ) -> None:
         self._sides, self._before, self._after = sides, before, after
+        self._old_trials, self._new_trials = Trials(before), Trials(after)
         self._writer = UseWriter(sides.old, sides.new, is_public)
         self.declarations = self.checked = 0
 
@@ -103,13 +106,17 @@ class _Check:
         opened = [s for s in symbols if s.file in before.sound or s.file in before.flawed]
         written = (use for symbol in opened for use in self._writer.uses_of(symbol))
         uses = dict(enumerate(u for u in written if u.user.file in before.sound or may_confirm_a_break(u)))
-        counted_ones = self._compiled(uses, before, lambda use: use.user.file in before.sound, threads)[1]
+        counted_ones = self._compiled(
+            uses, self._old_trials, lambda use: use.user.file in before.sound, threads
+        )[1]
         return {number: use for number, use in uses.items() if number in counted_ones}
 
     def results(self, uses: dict[int, Use], threads: Executor) -> list[Result]:
         """Compile these uses against the new side, and return those whose fate there could be told."""
-        after = self._after
-        failed, passed = self._compiled(uses, after, self._is_sound_now, threads)
+        failed, passed = self._compiled(uses, self._new_trials, self._is_sound_now, threads)
+        failed |= self._untraced_failures(
+            {number: uses[number] for number in sorted(passed) if self._is_sound_now(uses[number])}
+        )
         # If a failing use is set aside, the symbol's other uses must not lower its verdict.
         doubtful = {id(uses[n].symbol) for n in failed if self._may_lack_include(uses[n])}
         passed = {number for number in passed if id(uses[number].symbol) not in doubtful}
@@ -117,6 +124,16 @@ class _Check:
         results = list(filter(None, tried))
         self.checked = len({id(result.use.user) for result in results})
         return results
+
+    def _untraced_failures(self, uses: dict[int, Use]) -> Iterator[tuple[int, Error]]:
+        """Yield the uses behind the new errors for which the compiler names none, each with its error.
+
+        GCC names none for the body of a template's virtual function.
+        """
+        for message in sorted(self._new_trials.untraced - self._old_trials.untraced)[:_MOST_TRACED]:
+            number = self._new_trials.cause_of(message, uses)
+            if number is not None and not self._old_trials.untraced_with({number: uses[number]}):
+                yield number, Error("", message, number)
 
     def _result(self, use: Use, error: Error | None) -> Result | None:
         """Return what a use shows by its error on the new side, or by having none. It may show nothing."""
@@ -138,12 +155,12 @@ class _Check:
         return is_any_gone and bool(self._after.absent - self._before.absent)
 
     def _compiled(
-        self, uses: dict[int, Use], headers: Headers, is_sound: Callable[[Use], bool], threads: Executor
+        self, uses: dict[int, Use], trials: Trials, is_sound: Callable[[Use], bool], threads: Executor
     ) -> tuple[dict[int, Error], set[int]]:
         sound = {number: use for number, use in uses.items() if is_sound(use)}
         others = {number: use for number, use in uses.items() if number not in sound}
-        meanwhile = threads.submit(headers.failures, others, is_sound=False)
-        (failed, passed), (errors, good) = headers.failures(sound, is_sound=True), meanwhile.result()
+        meanwhile = threads.submit(trials.failures, others, is_sound=False)
+        (failed, passed), (errors, good) = trials.failures(sound, is_sound=True), meanwhile.result()
         return failed | errors, passed | good
 
     def _new_files(self, use: Use) -> Iterator[str]:

@@ -1,12 +1,11 @@
-"""Makes as many of one side's headers compile as can be, and compiles uses against them."""
+"""Makes as many of one side's headers compile together as can be."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from concurrent.futures import Executor
 from functools import cached_property
 
-from scraper.changes.compiling.use import Use
-from scraper.compiler.messages import Error, is_about_absent_file, numbered
+from scraper.compiler.messages import Error, is_about_absent_file
 from scraper.compiler.program import Compiler
 from scraper.compiler.workspace import Run, Workspace
 from scraper.cxx.includes import IncludeNames
@@ -19,7 +18,6 @@ from scraper.sites.include_graph import IncludeGraph
 from scraper.sites.site import Site
 
 _MOST_ROUNDS = 12
-_MOST_ROUNDS_OF_USES = 4
 
 
 class Headers:
@@ -186,31 +184,10 @@ class Headers:
         errors = self._try([path], self.standard).errors
         return errors[0].message if errors else None
 
-    def failures(self, uses: dict[int, Use], *, is_sound: bool) -> tuple[dict[int, Error], set[int]]:
-        """Compile uses after the sound headers or after all. Return their errors, and those that pass.
-
-        An error in a template is reported only for its first use, so the other uses are compiled again. If
-        it comes again, the uses of that whole class are given up. They neither fail nor pass.
-        """
-        failed: dict[int, Error] = {}
-        start, left = self._workspace.including(self._includers[is_sound]), dict(uses)
-        for _ in range(_MOST_ROUNDS_OF_USES if uses else 0):
-            code = "".join(
-                numbered(number, use.code.replace("@", _ending(number))) for number, use in left.items()
-            )
-            run = self._workspace.compile(self._compiler, start + code, self.standard)
-            if run.stopped_in is not None:
-                return failed, set()
-            errors = {e.piece: e for e in reversed(run.errors) if e.piece is not None and e.piece in left}
-            known = {error.message for error in failed.values()}
-            hiding = {number: error for number, error in errors.items() if not error.is_in_piece}
-            given_up = {left[number].group for number, error in hiding.items() if error.message in known}
-            failed |= {n: e._replace(message=e.message.replace(_ending(n), "")) for n, e in errors.items()}
-            left = {n: use for n, use in left.items() if n not in errors and use.group not in given_up}
-            if not hiding:
-                return failed, set(left)
-        doubtful = {uses[number].group for number, error in failed.items() if not error.is_in_piece}
-        return failed, {number for number, use in left.items() if use.group not in doubtful}
+    def followed_by(self, code: str, *, is_sound: bool) -> Run:
+        """Compile some code after the sound headers, or after all."""
+        start = self._workspace.including(self._includers[is_sound])
+        return self._workspace.compile(self._compiler, start + code, self.standard)
 
 
 def workspace_of(site: Site, folder: str, scopes: Scopes, scratch: str) -> Workspace:
@@ -239,8 +216,3 @@ def _undefined_macros(scopes: Scopes) -> str:
 
 def _bad_files(run: Run) -> int:
     return len({error.file for error in run.errors})
-
-
-def _ending(number: int) -> str:
-    """Return what keeps the names in one use apart from those in the others."""
-    return f"_of_use_{number}"

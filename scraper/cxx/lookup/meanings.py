@@ -15,7 +15,7 @@ from scraper.cxx.qualified_names import qualified
 from scraper.cxx.spacing import type_text
 from scraper.cxx.words import BUILT_IN_TYPES
 from scraper.model.declaration import TYPENAME, VOID, Declaration, Parameter, Tokens, Type
-from scraper.model.members import Symbol
+from scraper.model.members import CLASS_KINDS, Symbol
 
 ANY_TYPE = "?"
 _STANDARD_CONCEPT = re.compile(r"std::(?!\w+_t$|enable_if)")
@@ -58,15 +58,16 @@ class Meanings:
         written, scope = symbol.declaration, self.scopes.key(symbol.scope)
         placeholders = self._placeholders(symbol, is_inherited)
 
-        def meant(each: Type) -> Type:
-            return self._meant(each, scope, placeholders, 0)
+        def meant(each: Type, is_tagged: bool = False) -> Type:
+            in_c = self._tag_or_alias(each, is_tagged) if self.scopes.is_c else None
+            return in_c or self._meant(each, scope, placeholders, 0)
 
         def renamed(tokens: Tokens) -> Tokens:
             return tuple(placeholders.get(token, token) for token in tokens)
 
         constraints = list(map(renamed, written.constraints))
         template = []
-        for place, (kind, name, default) in enumerate(written.template or ()):
+        for place, (kind, name, default, _) in enumerate(written.template or ()):
             pattern = kind.parts[0] if kind.form == "..." and kind.parts else kind
             if self._is_concept(pattern, scope):  # `Small T` is `class T` with `Small<T>`.
                 arguments = (token for part in pattern.parts for token in (",", *tokens_of(type_text(part))))
@@ -78,11 +79,10 @@ class Meanings:
             constraints.append(renamed(tokens_of(type_text(enabled[0]))))
             result = enabled[1] if len(enabled) > 1 else VOID
         parameters = written.parameters and tuple(
-            Parameter(as_passed(meant(p.type)), p.name, renamed(p.default)) for p in written.parameters
+            Parameter(as_passed(meant(p.type, p.is_tagged)), p.name, renamed(p.default))
+            for p in written.parameters
         )
-        # In C, `struct a` is not the type that a typedef named `a` stands for.
-        is_own_tag = result and "tagged" in written.specifiers and self._names_an_alias(result, scope)
-        result = result if is_own_tag else result and meant(result)
+        result = result and meant(result, "tagged" in written.specifiers)
         return written._replace(
             type=_with_tag_declared(result, scope) if result and "tagged" in written.specifiers else result,
             parameters=parameters,
@@ -93,10 +93,19 @@ class Meanings:
             value=renamed(written.value),
         )
 
-    def _names_an_alias(self, written: Type, scope: str) -> bool:
-        *_, named = written.walk()
-        found = self.scopes.type_named(self.scopes.find(named.name, scope) or "")
-        return self.scopes.is_c and found is not None and found.kind == "typedef"
+    def _tag_or_alias(self, written: Type, is_tagged: bool) -> Type | None:
+        """Return what a type of C means if `struct a` and the typedef `a` are two things, or else None."""
+        if written.form in ("*", "[]", "()"):
+            inner = self._tag_or_alias(written.parts[0], is_tagged)
+            return inner and written._replace(parts=(inner, *self._meant(written, "", {}, 0).parts[1:]))
+        namesakes = self.scopes.named.get(written.name, ())
+        target = next((each.declaration.type for each in namesakes if each.kind == "typedef"), None)
+        if not target or target == Type("name", written.name):
+            return None
+        if is_tagged:
+            return written._replace(name=f"::{written.name}")
+        has_tag = any(each.kind in (*CLASS_KINDS, "enum") for each in namesakes)
+        return _with_qualifiers(self._meant(target, "", {}, 0), written) if has_tag else None
 
     def _is_concept(self, named: Type, scope: str) -> bool:
         found = self.scopes.named.get(self.scopes.find(named.name, scope) or "", ())

@@ -400,7 +400,8 @@ def _typed_name(tokens: Tokens) -> tuple[Parameter, list[Tokens]]:
         raise NotUnderstoodError
     whole = function_type(found.type, found.function) if found.function else found.type
     default = parser.tokens[parser.at + 1 : -3]
-    return Parameter(Type("...", parts=(whole,)) if is_pack else whole, found.name, default), parser.macros
+    whole = Type("...", parts=(whole,)) if is_pack else whole
+    return Parameter(whole, found.name, default, not CLASS_KEYS.isdisjoint(parser.specifiers)), parser.macros
 
 
 _parameter = lru_cache(maxsize=1 << 13)(_typed_name)

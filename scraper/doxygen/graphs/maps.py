@@ -13,9 +13,9 @@ from msgspec import structs
 
 from scraper.doxygen.graphs.kinds import graph_kind, has_root_node, hierarchy_root, site_link
 from scraper.doxygen.graphs.node_ids import unique_ids
-from scraper.doxygen.graphs.svg import unescaped
 from scraper.errors import UnreadableError
 from scraper.model.graphs import INCLUDE_KINDS, UNLINKED, Edge, Graph, Node
+from scraper.text import unescaped
 
 _OPENING = re.compile(r"\s*+(<map [^<>]*+>)")
 _AREA = re.compile(r'<area((?: shape="\w*+")?+)(?: id="([^"<>]*+)")?+([^<>]*+)>')

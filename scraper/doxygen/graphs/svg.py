@@ -2,10 +2,10 @@
 
 import re
 from functools import lru_cache
-from html import unescape
 from typing import NamedTuple
 
 from scraper.errors import UnreadableError
+from scraper.text import unescaped
 
 _ELEMENT = re.compile(r'<g id="[^"<>]*+" class="(node|edge|cluster)[^"<>]*+">\s*+<title>([^<]*+)</title>')
 # In a zoomable SVG, Doxygen has put a group of its own in place of the one that Graphviz wrote.
@@ -175,11 +175,3 @@ def _own_group(body: str) -> str:
 
 def _distinct(texts: list[str]) -> str:
     return " ".join(dict.fromkeys(filter(None, texts)))
-
-
-def unescaped(markup: str) -> str:
-    """Decode HTML character references. Raises `UnreadableError` for one that is too long."""
-    try:
-        return unescape(markup)
-    except ValueError:
-        raise UnreadableError("a character reference is too long") from None

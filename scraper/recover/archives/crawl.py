@@ -4,7 +4,6 @@ Only the refs and breadcrumbs in other replies tell where the revision in a URL 
 broke off counts only if no other reply to the same request is complete.
 """
 
-import html
 import logging
 import re
 from collections import defaultdict
@@ -24,6 +23,7 @@ from scraper.recover.archives.replies import read_cut_reply, read_reply
 from scraper.recover.capture import Capture, ReadSettings
 from scraper.recover.found import ArchivedReply, Finding, Found, Listed, MissingFile
 from scraper.recover.spool import Spool
+from scraper.text import unescaped
 
 log = logging.getLogger(__name__)
 _REF_LINK = re.compile(r'class="RefList-item"><a href="([^"]++)"')
@@ -170,8 +170,8 @@ def _in_page(address: Address, page: Capture) -> Iterator[str]:
     """Yield the revisions that an HTML page names in its list of refs and in its breadcrumbs."""
     if b"RefList-item" in page.head:
         links = _REF_LINK.findall(decoded(page.content))
-        yield from (read_address(html.unescape(link)).target for link in links)
-    crumbs = [html.unescape(crumb) for crumb in _CRUMB.findall(page.head.decode(errors="replace"))]
+        yield from (read_address(unescaped(link)).target for link in links)
+    crumbs = [unescaped(crumb) for crumb in _CRUMB.findall(page.head.decode(errors="replace"))]
     # The root folder is shown as a dot, after the revision. A commit's page has no more than the revision.
     last = crumbs[: crumbs.index(".") if "." in crumbs else None][-1:]
     if last and address.target.startswith(last[0]):

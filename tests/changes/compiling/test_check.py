@@ -35,6 +35,12 @@ def test_a_break_that_no_rule_sees_is_found(sides, each_compiler):
     assert verdicts(report) == [("Box::get", "use-fails", "compiler")]
 
 
+def test_an_error_for_which_the_compiler_names_no_use_is_traced(sides, each_compiler):
+    text = "template <class T> class B { virtual void f() final { %s } }; struct D : B<int> {}; void g();"
+    report = compiled(*sides({"a.hpp": text % ""}, {"a.hpp": text % "T::first();"}))
+    assert [(c.rule, "int" in c.error) for c in report.changes if c.breaking][:1] == [("use-fails", True)]
+
+
 def test_a_break_whose_uses_survive_is_risky(sides, each_compiler):
     text = "namespace %s { extern int limit; }\nusing %s::limit;"
     old, new = (f"namespace a {{ extern int limit; }} {text % (name, name)}" for name in "ab")

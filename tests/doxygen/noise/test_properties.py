@@ -134,7 +134,6 @@ def test_a_change_in_a_drawing_shows(old, new):
         ("a__incl.svg", lambda svg: b""),
         ("a__incl.svg", lambda svg: svg.replace(b">b</text>", b">\xff</text>")),
         ("a__incl.svg", lambda svg: svg.replace(b"<title>b<", b"<title>c<")),
-        ("a__incl.svg", lambda svg: svg.replace(b">b</text>", b">&#" + b"9" * 5000 + b";</text>")),
         ("a.svg", lambda svg: svg.replace(b"</svg>", b"<text>A note</text></svg>")),
         ("a__incl.map", lambda svg: b'<map id="a" name="a">\n<area shape="rect" id="node1" '),
         ("a__incl.map", lambda svg: b'<map id="a" name="a">\n<<<<<<< ours\n</map>\n'),
