@@ -22,7 +22,7 @@ from tests.support.gitiles import StandIn
 from tests.support.origin import Origin, closed_port, text_files
 from tests.support.tools import ROOT, git, program
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 OWN_PAGES = {
     "diff": "changes",
     "recover": "recovering",
@@ -68,8 +68,8 @@ def test_the_readmes_commands(tmp_path, armnn_on_loopback):
 def write_application(folder):
     program("g++")
     (folder / "src").mkdir()
-    (folder / "src/main.cpp").write_text(*blocks("docs/outdated.md", "cpp"))
-    (folder / "config.yaml").write_text(blocks("docs/outdated.md", "yaml")[0])
+    (folder / "src/main.cpp").write_text(*blocks("docs/guides/upgrade.md", "cpp"))
+    (folder / "config.yaml").write_text(blocks("docs/guides/upgrade.md", "yaml")[0])
 
 
 def write_library(folder):
@@ -82,13 +82,13 @@ def write_library(folder):
         git(folder, "tag", tag)
 
 
-GUIDES = {"outdated.md": write_application, "pull-requests.md": write_library}
+GUIDES = {"upgrade.md": write_application, "gate.md": write_library}
 
 
 @pytest.mark.parametrize("page", GUIDES)
 @pytest.mark.parametrize(("number", "schema"), [(1, "github-workflows"), (2, "gitlab-ci")])
 def test_a_guides_workflow_is_valid_and_fails_on_a_break(tmp_path, page, number, schema):
-    workflow = blocks(f"docs/{page}", "yaml")[number]
+    workflow = blocks(f"docs/guides/{page}", "yaml")[number]
     (tmp_path / "workflow.yml").write_text(workflow)
     checked = shell(f"python -m check_jsonschema --builtin-schema vendor.{schema} workflow.yml", tmp_path)
     assert checked.returncode == 0, checked.stdout
@@ -130,7 +130,7 @@ def test_make_demo(tmp_path):
 
 
 def test_the_nightly_script_makes_up_for_a_failed_night(tmp_path):
-    script = blocks("docs/export.md", "sh")[0]
+    script = blocks("docs/guides/nightly-job.md", "sh")[0]
     nights = [shell(text, tmp_path) for text in (script.replace("echo", "false"), script, script)]
     assert [night.returncode for night in nights] == [1, 0, 0]
     pages = sorted(file.name for file in (tmp_path / "pages").glob("[!.]*"))
@@ -146,7 +146,7 @@ def test_the_python_example(tmp_path):
 
 
 def test_the_crontab_line_speaks_only_of_news(tmp_path, armnn_on_loopback):
-    (line,) = blocks("docs/cron.md", "crontab")
+    (line,) = blocks("docs/guides/nightly-job.md", "crontab")
     command = line.split(None, 5)[5].replace("/srv/docs/config.yaml", str(tmp_path / "config.yaml"))
     cron_runs = [shell(command, "/") for _ in range(2)]
     armnn_on_loopback.publish("24.02", text_files(4))
@@ -157,7 +157,7 @@ def test_the_crontab_line_speaks_only_of_news(tmp_path, armnn_on_loopback):
 
 
 def test_cron_and_systemd_accept_their_examples(tmp_path):
-    (line,), (service, timer) = blocks("docs/cron.md", "crontab"), blocks("docs/cron.md", "ini")
+    (line,), (service, timer) = blocks("docs/guides/nightly-job.md", "crontab"), blocks("docs/cron.md", "ini")
     assert f"ExecStart={line.split(None, 5)[5]}" in service
     units = [tmp_path / f"gitiles-scraper.{kind}" for kind in ("service", "timer")]
     for unit, text in zip(units, (service, timer), strict=True):

@@ -192,7 +192,7 @@ def test_the_manuals_recipes(tmp_path):
     program("doxygen")
     scraper.fetch(all_releases=True, project="demo", output=tmp_path / "output")
     markdown, tags, sources = (
-        shell(f"set -e\n{recipe}", tmp_path) for recipe in blocks("docs/export.md", "sh")[1:]
+        shell(f"set -e\n{recipe}", tmp_path) for recipe in blocks("docs/export.md", "sh")
     )
     assert [done.returncode for done in (markdown, tags, sources)] == [0, 0, 0]
     assert "+Smooth(std::size_t width, Edge edge)" in markdown.stdout

@@ -80,7 +80,7 @@ def test_a_long_answer_comes_in_parts_from_the_users_release(library):
 
 
 def test_the_manuals_setup_starts_it(demo, tmp_path):
-    (server,) = json.loads(blocks("docs/assistants.md", "json")[0])["mcpServers"].values()
+    (server,) = json.loads(blocks("docs/guides/assistant.md", "json")[0])["mcpServers"].values()
     (tmp_path / "config.yaml").write_text((ROOT / "config.yaml").read_text())
     arguments = [word.replace("/srv/docs", str(tmp_path)) for word in server["args"]]
     assert arguments[0] == "mcp"
