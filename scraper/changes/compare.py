@@ -29,7 +29,6 @@ from scraper.changes.pages.texts import (
     record_texts,
 )
 from scraper.changes.pairing import FilePair, pair_files
-from scraper.changes.public_files import PublicFiles
 from scraper.changes.records import Report
 from scraper.changes.source_files import compare_source_files
 from scraper.changes.symbols.compare import symbol_changes
@@ -60,7 +59,7 @@ def compare(
     elif (is_header_folder(old) or is_header_folder(new)) and not (old.shows_no_code or new.shows_no_code):
         differing = _record_headers(draft, differing)
     record_files(draft, differing)
-    draft.notes += [*notes_on_roots(old, new), *notes_on_listings(old, new, PublicFiles([]))]
+    draft.notes += [*notes_on_roots(old, new), *notes_on_listings(old, new)]
     return draft.report()
 
 

@@ -24,7 +24,7 @@ from scraper.grouping import grouped
 from scraper.model.links import site_of, stem_of
 from scraper.model.members import CLASS_KINDS, SCOPE_KINDS
 from scraper.model.pages import ABSENT
-from scraper.model.sourcefiles import is_c_family, is_prose_file, is_translation_unit
+from scraper.model.sourcefiles import has_code_ending, is_c_family, is_prose_file, is_translation_unit
 from scraper.sites.site import Site
 from scraper.text import matches_any
 
@@ -82,12 +82,8 @@ def check_completeness(old: Site, new: Site, public: PublicFiles, lost_pages: li
 def _changed_headers(old: Site, new: Site) -> Iterator[str]:
     """Yield the C and C++ files that changed or went beside the pages, which may be out of date."""
     for path, file in old.raw_files.items():
-        if _is_code(path) and (path not in new.raw_files or new.raw_files[path].blob != file.blob):
+        if has_code_ending(path) and (path not in new.raw_files or new.raw_files[path].blob != file.blob):
             yield path
-
-
-def _is_code(path: str) -> bool:
-    return "." in posixpath.basename(path) and is_c_family(path)
 
 
 def _problem_of_site(site: Site) -> str | None:
@@ -131,7 +127,7 @@ def _kind_of_file(site: Site, path: str) -> str | None:
         return "compressed or packed files; unpack them"
     if path.endswith(PAGE_ENDINGS):
         return "pages that are empty or cut, or that another program wrote, such as m.css or Sphinx"
-    if _is_code(path):
+    if has_code_ending(path):
         is_beside_pages = bool(site.pages)
         return "C or C++ code " + (
             "beside those; compare just the folders of headers" if is_beside_pages else "that can't be read"
@@ -200,7 +196,7 @@ class _PageContents:
         """Tell whether a public declaration could be on the page, or in the file of a folder of headers."""
         if any(map(is_header_folder, self._sites)):
             # What is not named like code may be a link to a folder, with public headers in it.
-            may_be_folder = not _is_code(path) and path in self._unread_code
+            may_be_folder = not has_code_ending(path) and path in self._unread_code
             return may_be_folder or (is_c_family(path) and path in self._public)
         if _is_diagram_or_script(path):
             return False

@@ -7,7 +7,7 @@ from scraper.cxx.lookup.scopes import TYPE_KINDS, Scopes
 from scraper.cxx.qualified_names import bare_name, split_outside_brackets
 from scraper.grouping import grouped
 from scraper.model.declaration import Type
-from scraper.model.members import CLASS_KINDS, Symbol
+from scraper.model.members import CLASS_KINDS, TAG_KINDS, Symbol
 from scraper.model.sourcefiles import is_translation_unit
 from scraper.sites.include_graph import IncludeGraph
 from scraper.sites.site import Site
@@ -25,7 +25,7 @@ def is_spelt_internal(symbol: Symbol, scopes: Scopes) -> bool:
     A constant such as `INTERNAL_ERROR` and a member such as `detail()` say no such thing.
     """
     owners = scopes.owners_of(symbol)
-    namespace = scopes.key([symbol, *owners][-1].scope)
+    namespace = scopes.namespace_of(symbol)
     if any(_INTERNAL_SCOPE.fullmatch(part) for part in split_outside_brackets(namespace, "::")):
         return True
     if any(_INTERNAL_TYPE.fullmatch(bare_name(owner.name)) for owner in owners):
@@ -48,7 +48,6 @@ class _Exposure:
     def __init__(self, site: Site, scopes: Scopes) -> None:
         self._scopes = scopes
         self._graph = IncludeGraph(site.includes, dict.fromkeys(row.file for row in site.source_files))
-        self._included: dict[str, set[str]] = {}
         classes = (symbol for symbol in scopes.symbols if symbol.kind in CLASS_KINDS)
         self._with_specializations = grouped(classes, lambda s: (scopes.key(s.scope), bare_name(s.own_name)))
         self._opened: set[tuple[int, bool]] = set()
@@ -102,14 +101,12 @@ class _Exposure:
             or self._scopes.key_of(found) not in self._scopes.forwards
         ):
             return True
-        if user.file not in self._included:
-            self._included[user.file] = set(self._graph.dependencies(user.file))
-        return found.file in self._included[user.file]
+        return found.file in self._graph.brought_by(user.file)
 
     def _with_members(self, found: Symbol, *, is_base: bool) -> Iterator[Symbol]:
         """Yield a symbol with what callers reach through it. A base's constructors are not inherited."""
         yield found
-        if (id(found), is_base) in self._opened or found.kind not in (*CLASS_KINDS, "enum"):
+        if (id(found), is_base) in self._opened or found.kind not in TAG_KINDS:
             return
         self._opened.add((id(found), is_base))
         key = self._scopes.key(found.scope), bare_name(found.own_name)

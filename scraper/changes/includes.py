@@ -114,7 +114,7 @@ def _still_reaches(file: str, include: str, target: str | None, side: _Side) -> 
 
     `target` is the new path of that header, or None if it is not among the site's files.
     """
-    reached = {file, *side.graph.dependencies(file)}
+    reached = side.graph.brought_by(file)
     includers = side.graph.outside.get(include, ())
     return target in reached if target else not reached.isdisjoint(includers)
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from scraper.changes.gaps import knows_all_files
 from scraper.changes.header_folders import headers_of, is_header_folder
-from scraper.changes.public_files import PublicFiles
 from scraper.changes.source_paths import changed_roots, ends_alike
 from scraper.sites.site import Site
 from scraper.text import some_of
@@ -15,13 +14,13 @@ _UNSEEN = (
 )
 
 
-def notes_on_listings(old: Site, new: Site, public: PublicFiles) -> Iterator[str]:
-    """Yield a note if a site has no listings (pages that show a file's code), or none for a public header."""
+def notes_on_listings(old: Site, new: Site) -> Iterator[str]:
+    """Yield a note if a site has no listings (pages that show a file's code), or none for a header."""
     without_any, unlisted = [], set[str]()
     for site in (old, new):
         if not site.is_doxygen or not knows_all_files(site):
             continue
-        headers = {path for path in headers_of(site) if path in public}
+        headers = headers_of(site)
         listed = {row.file for row in site.source_files if row.listing}
         if site.symbols and not listed:
             without_any.append(site.name)

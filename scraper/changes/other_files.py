@@ -12,6 +12,7 @@ from scraper.changes.textdiff import changed_lines, unified
 from scraper.changes.topics import topic
 from scraper.doxygen.filenames import has_page_ending, is_generators_own
 from scraper.doxygen.graphs.kinds import graph_kind
+from scraper.doxygen.noise.placement import PICTURE_ENDINGS
 from scraper.model.links import resolve, stem_of
 from scraper.model.members import CLASS_KINDS
 from scraper.sites.site import Site
@@ -35,7 +36,7 @@ def record_files(draft: Draft, pairs: list[FilePair]) -> None:
     for pair in pairs:
         # Without Graphviz, a class's diagram is named like its page.
         is_drawn = topic(pair.path) in classes or graph_kind(pair.path) != "other"
-        if draft.new.is_doxygen and is_drawn and pair.path.endswith((".png", ".gif", ".jpg")):
+        if draft.new.is_doxygen and is_drawn and pair.path.endswith(PICTURE_ENDINGS):
             _record_diagram(draft, pair)
             continue
         # The legend of the graphs is not read as a page, but it has the same header and footer.

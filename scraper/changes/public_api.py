@@ -5,13 +5,12 @@ from fnmatch import fnmatchcase
 from functools import cache, cached_property
 
 from scraper.changes.exposure import exposed_names, is_spelt_internal
-from scraper.changes.public_files import PublicFiles, describe_unmatched, files_shown
+from scraper.changes.public_files import PublicFiles, files_shown
 from scraper.changes.records import Change
 from scraper.config import Project
 from scraper.config.settings import IgnoreSettings
 from scraper.cxx.lookup.scopes import Scopes
 from scraper.cxx.qualified_names import split_scope
-from scraper.errors import UsageError
 from scraper.grouping import grouped
 from scraper.model.links import site_of
 from scraper.model.members import Member, Symbol
@@ -89,7 +88,7 @@ class PublicApi:
 
 def checked_api(site: Site, project: Project) -> PublicApi:
     """Return a site's public API. Raises `UsageError` if no glob of `public` matches a file."""
-    public, files = PublicFiles(project.settings.public), files_shown(site)
-    if public.globs and site.complete and public.unmatched(files) == public.globs:
-        raise UsageError(describe_unmatched(public.globs, files))
+    public = PublicFiles(project.settings.public)
+    if site.complete:
+        public.check(files_shown(site))
     return PublicApi(site, public, project.settings.ignore)

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Collection, Iterable, Iterator
 
+from scraper.errors import UsageError
 from scraper.model.sourcefiles import is_c_family, is_translation_unit
 from scraper.sites.site import Site
 from scraper.text import matches_any, some_of
@@ -33,6 +34,12 @@ class PublicFiles:
         """Return the globs that match none of these files. Without any file, nothing can be said."""
         globs = self._patterns.items() if files else ()
         return [glob for glob, patterns in globs if not any(matches_any(file, patterns) for file in files)]
+
+    def check(self, files: Collection[str], *, must_each_match: bool = False) -> None:
+        """Raise `UsageError` if no glob matches a file, or with `must_each_match` if one matches none."""
+        unmatched = self.unmatched(files)
+        if unmatched and (must_each_match or unmatched == self.globs):
+            raise UsageError(describe_unmatched(unmatched, files))
 
 
 def files_shown(*sites: Site) -> set[str]:

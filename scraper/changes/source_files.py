@@ -212,9 +212,7 @@ class _Comparison:
                 return "the diff does not show whether another page of it remains"
         elif not any((header.page and file.page) or (header.listing and file.listing) for file in shown):
             return "the new site has no such page for any file"
-        used = self._pairs.undocumented_successor(header.file) or self._pairs.types_still_used.get(
-            header.file
-        )
+        used = self._pairs.used_but_not_shown(header.file)
         return f"the new site uses {used} and does not show it" if used else None
 
     @cached_property

@@ -9,6 +9,7 @@ from msgspec.structs import asdict
 from scraper.cli import exits
 from scraper.cli.common import common_options, jobs_option, json_option, print_json, say
 from scraper.commands.export.records import ExportKind, ExportResult
+from scraper.errors import LocalError
 from scraper.formats.terminal import spelt_out
 from scraper.text import counted
 
@@ -56,7 +57,10 @@ def command(kind: ExportKind, site: str | None, as_json: bool, **options: Any) -
                 say(_SOURCES_NOTE)
 
     if kind == "files":  # The paths count as reported only once they are printed.
-        result = export(kind, site, consume=print_result, **options)
+        try:
+            result = export(kind, site, consume=print_result, **options)
+        except LocalError as error:
+            raise error.__cause__ if isinstance(error.__cause__, BrokenPipeError) else error from None
     else:
         print_result(result := export(kind, site, **options))
     return exits.INCOMPLETE if result.left_out else exits.DONE

@@ -39,7 +39,6 @@ class Compiler:
     """
 
     def __init__(self, *, is_c: bool, flags: Sequence[str] = ()) -> None:
-        self.is_c = is_c
         self._running: set[subprocess.Popen[bytes]] = set()
         self._is_stopped = False
         variable, names = ("CC", ("cc", "gcc", "clang")) if is_c else ("CXX", ("c++", "g++", "clang++"))

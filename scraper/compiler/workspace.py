@@ -70,10 +70,13 @@ class FileRun(NamedTuple):
 class Workspace:
     """A new folder below `scratch` with these headers, which are given by their paths.
 
-    `includes` are their directives. `paths` are the headers that could be written.
+    `includes` are their directives, and `stand_in` is the code that takes the place of an absent header.
+    `paths` are the headers that could be written.
     """
 
-    def __init__(self, scratch: str, headers: Mapping[str, bytes], includes: Sequence[Include]) -> None:
+    def __init__(
+        self, scratch: str, headers: Mapping[str, bytes], includes: Sequence[Include], stand_in: str
+    ) -> None:
         self._root = Path(tempfile.mkdtemp(dir=scratch)).resolve()
         self._folder = UserFolder(self._root, force=True)
         self._real = cache(lambda path: Path(os.path.realpath(path)))
@@ -93,7 +96,7 @@ class Workspace:
             self._write(name, self.including([target]).encode())
         for folder in ("site", "named", "quoted", _ABSENT):
             (self._root / folder).mkdir(parents=True, exist_ok=True)
-        self.set_stand_ins("")
+        (self._root / _STAND_INS).write_text(stand_in)
 
     def _write(self, path: str, content: bytes) -> bool:
         if _FIT_FOR_INCLUDE.fullmatch(path):
@@ -105,10 +108,6 @@ class Workspace:
     def including(self, paths: Iterable[str]) -> str:
         """Return code that includes these headers of the site."""
         return "".join(f'#include "{self._root}/site/{path}"\n' for path in paths)
-
-    def set_stand_ins(self, code: str) -> None:
-        """Set the code that each header holds which stands in for an absent one."""
-        (self._root / _STAND_INS).write_text(code)
 
     def stand_in_for(self, name: str, *, hides_others: bool = False) -> None:
         """Make an include of this name succeed. With `hides_others`, no installed copy is used."""

@@ -42,6 +42,8 @@ PathLike = str | os.PathLike[str]
 _REMOTE = re.compile(r"[^/]*:")
 
 _ONLY_PROJECT = "library"  # This is the name of the project in a file that has no `projects`.
+# A space in a flag such as `-DBYTE=unsigned char` is part of its value.
+_TWO_WORDS = re.compile(r"-[A-Za-z]++\s|-\S++\s++-")
 _BEFORE_A_PATH = ("-I", "-isystem", "-iquote", "-idirafter", "-include")
 
 
@@ -84,7 +86,7 @@ def load_project(
 
 def _with_absolute_folders(flags: list[str], base: Path) -> Iterator[str]:
     """Yield a compiler's flags, with each include folder taken from `base`. `-I a` may be one item or two."""
-    words = [word for flag in flags for word in (flag.split(None, 1) if flag.startswith("-") else [flag])]
+    words = [word for flag in flags for word in (flag.split(None, 1) if _TWO_WORDS.match(flag) else [flag])]
     for before, word in zip(["", *words], words, strict=False):
         if before in _BEFORE_A_PATH:
             yield str(_absolute(base, word))

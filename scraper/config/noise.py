@@ -40,7 +40,7 @@ RULE_NAMES = (
 )
 
 
-class NoisePattern(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class NoisePattern(msgspec.Struct, frozen=True):
     """A user's rule for removing meaningless differences: it replaces `find` in files that match `files`.
 
     `find` is a regular expression, and `files` has globs.
@@ -59,7 +59,7 @@ class NoisePattern(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             raise ValueError(f"the pattern {self.name!r} is not valid: {error}") from None
 
 
-class NoiseSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class NoiseSettings(msgspec.Struct, frozen=True):
     """The built-in rules for removing meaningless differences that a project disables, and those it adds."""
 
     disable: tuple[str, ...] = ()

@@ -9,7 +9,7 @@ from scraper.cxx.lookup.scopes import Scopes
 from scraper.cxx.preprocessing.condition_texts import either
 from scraper.grouping import grouped
 from scraper.model.declaration import Declaration, Type
-from scraper.model.members import CLASS_KINDS, Symbol
+from scraper.model.members import CLASS_KINDS, TAG_KINDS, Symbol
 from scraper.model.sourcefiles import is_translation_unit
 
 # A later declaration may add these to the first one.
@@ -34,7 +34,7 @@ def merged(symbols: list[Symbol]) -> list[Symbol]:
         )
         if forwards and (access := forwards[0].access) != "public":
             # A nested class that is defined outside its class has the access of its declaration inside.
-            same = [replace(s, access=access) if s.kind in (*CLASS_KINDS, "enum") else s for s in same]
+            same = [replace(s, access=access) if s.kind in TAG_KINDS else s for s in same]
         result += same if len(same) == 1 else map(_merged_group, _groups(same, meanings))
     for same in scopes.forwards.values():
         in_headers = (symbol for symbol in same if not is_translation_unit(symbol.file))

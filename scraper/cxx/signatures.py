@@ -12,10 +12,8 @@ from scraper.cxx.qualified_names import bare_name, qualified
 from scraper.cxx.spacing import squeezed
 from scraper.cxx.words import looks_like_macro
 from scraper.model.declaration import Base, Declaration
-from scraper.model.members import CLASS_KINDS, Member, Symbol
+from scraper.model.members import CLASS_KINDS, TAG_KINDS, Member, Symbol
 from scraper.model.sourcefiles import is_c_family
-
-_TYPE_KINDS = CLASS_KINDS | {"enum"}
 
 
 def symbol_in_row(row: Member) -> Symbol | None:
@@ -38,7 +36,7 @@ def symbol_in_row(row: Member) -> Symbol | None:
         bases = (Base(type_or_value(tokens_of(b.name)), b.access, b.virtual) for b in row.bases or ())
         declaration = declaration._replace(bases=None if row.bases is None else tuple(bases))
         return replace(symbol, declaration=declaration)
-    if row.kind not in _TYPE_KINDS and not _has_name_of(found, row):
+    if row.kind not in TAG_KINDS and not _has_name_of(found, row):
         symbol = replace(symbol, name=qualified(row.scope, found.own_name), signature=found.signature)
     elif found.deprecated is not None:
         symbol = replace(symbol, signature=found.signature)
@@ -81,7 +79,7 @@ def _read(row: Member) -> Symbol | None:
         return _only_symbol(f"{row.template or ''} {signature};", 0)
     found = _only_symbol(f"struct {bare_name(row.scope) or '_'} {{ {signature}; }};", 1)
     # The row of a variable whose type has no name, `union tag`, reads like a forward declaration.
-    return None if found and found.kind in _TYPE_KINDS else found
+    return None if found and found.kind in TAG_KINDS else found
 
 
 @lru_cache(maxsize=1 << 12)

@@ -49,10 +49,10 @@ class Connections(ExitStack):
         self._recording = recording = Recording(file)
         self.callback(lambda: recording.close(self.succeeded))
 
-    def configured(self, opening: Opening, *, via: bool = False, is_recorded: bool = False) -> list[Source]:
+    def configured(self, opening: Opening, *, via: bool = False) -> list[Source]:
         """Open the project's sources in their configured order, and delete the clones of any others.
 
-        With `via` only Gitiles is opened, and if the run `is_recorded` only what speaks HTTP. Raises
+        With `via` only Gitiles is opened, and while replies are recorded only what speaks HTTP. Raises
         UsageError if that leaves no source.
         """
         project, clones = opening.project, opening.work / GIT_CLONES
@@ -67,7 +67,7 @@ class Connections(ExitStack):
                 sources.append(_with_releases(self.gitiles(settings), opening))
             elif settings.cassette:
                 sources += self.replayed(Path(settings.cassette), opening)
-            elif via or (is_recorded and not settings.url):
+            elif via or (self._recording and not settings.url):
                 continue
             elif settings.git:
                 sources.append(_with_releases(self._git(settings, clones, project.settings.ref), opening))

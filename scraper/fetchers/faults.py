@@ -22,8 +22,8 @@ class UnsupportedError(LastingError, FinalError):
 class OtherHashError(UnsupportedError):
     """The repository names its objects by SHA-256, and only SHA-1 is supported."""
 
-    def __init__(self, reason: str = "it is a SHA-256 repository, and only SHA-1 ids can be proved") -> None:
-        super().__init__(reason)
+    def __init__(self) -> None:
+        super().__init__("it is a SHA-256 repository, and only SHA-1 ids can be proved")
 
 
 class NoRepositoryError(UnsupportedError):

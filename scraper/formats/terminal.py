@@ -40,3 +40,9 @@ def table(heads: Sequence[str], rows: Sequence[Sequence[int | str | None]], styl
         columns.append([pad(text, width) for text in texts])
     first, *rest = ("  " + "  ".join(row).rstrip() for row in zip(*columns, strict=True))
     return [styler.style(first, DIM), *map(styler.style, rest)]
+
+
+def with_notes(lines: list[str], notes: list[str], styler: Styler) -> str:
+    """Join the lines of a text, and end it with its notes."""
+    closing = [styler.style(f"Note: {note}", YELLOW) for note in notes]
+    return "\n".join([*lines, *[""] * bool(closing), *closing, ""])

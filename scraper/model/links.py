@@ -47,3 +47,9 @@ def stem_of(page: str) -> str:
     """Return a file's name without its folders and its extension, which may have two parts: `.en.html`."""
     stem = page.rpartition("/")[2].rpartition(".")[0]
     return _INNER_EXTENSION.sub("", stem) if "." in stem else stem
+
+
+def way_to_top(path: str) -> str:
+    """Return the way from a file up to the top folder of its Doxygen site."""
+    site = site_of(path)
+    return "../" * path.removeprefix(f"{site}/" if site else "").count("/")

@@ -32,6 +32,7 @@ Kind = Literal[
 
 ACCESSES: tuple[Access, ...] = ("public", "protected", "private")
 CLASS_KINDS = frozenset({"class", "struct", "union", "interface"})
+TAG_KINDS = CLASS_KINDS | {"enum"}  # C writes the names of these types after a keyword.
 SCOPE_KINDS = CLASS_KINDS | {"concept", "namespace"}  # Each of these kinds has a page of its own.
 
 # A member is identified by the folder of its site and by its qualified name without spaces.

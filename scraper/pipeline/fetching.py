@@ -75,7 +75,7 @@ def open_sources(request: Request) -> Iterator[tuple[Connections, Failover]]:
         if replay:
             sources = connections.replayed(Path(replay), opening, keep_names=True)
         else:
-            sources = connections.configured(opening, via=bool(request.via), is_recorded=bool(record))
+            sources = connections.configured(opening, via=bool(request.via))
         yield connections, Failover(project, sources)
         if connections.succeeded:
             answers.save(_MOST_ANSWERS)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from scraper.doxygen.filenames import has_page_ending
 from scraper.doxygen.noise.stamps import stated_version
 from scraper.errors import UsageError
 from scraper.fetchers.source import Download, Location, Source
@@ -144,7 +145,7 @@ def _take_from_disk(request: Request, build: Build, base: DiffBase, kept: Iterab
 
 def _check_stated_version(slot: Slot, records: Mapping[str, FileRecord]) -> None:
     """Log a warning if the version that a release's pages state does not match the release's name."""
-    pages = [path for path in records if path.endswith((".html", ".xhtml"))]
+    pages = list(filter(has_page_ending, records))
     pages.sort(key=lambda path: (not path.startswith("index."), path))
     versions = (stated_version(proved_content(slot.folder, records[path]) or b"") for path in pages[:3])
     stated = next(filter(None, versions), None)

@@ -3,13 +3,11 @@
 `history` and the SQLite export store these hashes, to tell later whether a stored result is still valid.
 """
 
-import hashlib
 from typing import NamedTuple
-
-import msgspec
 
 from scraper.config import Project
 from scraper.config.noise import derivation
+from scraper.digests import digest
 from scraper.errors import UsageError
 from scraper.store.layout import Slot
 from scraper.store.on_disk import stored_slots
@@ -46,11 +44,8 @@ def inputs_of(slots: list[Slot], project: Project) -> list[Inputs]:
     for slot in slots:
         rows = digest(shared, Release(slot.folder).manifest_hash())
         previous = inputs[-1].rows if inputs else None
-        changes = digest(previous, rows, project.settings.public, project.settings.ignore)
+        changes = digest(
+            previous, rows, project.settings.public, project.settings.ignore, project.settings.accept
+        )
         inputs.append(Inputs(slot.release, rows, changes))
     return inputs
-
-
-def digest(*values: object) -> str:
-    """Return a short hash of any values that msgpack can encode."""
-    return hashlib.sha256(msgspec.msgpack.encode(values)).hexdigest()[:16]

@@ -32,6 +32,7 @@ class IncludeGraph:
             self.outside[name].append(file)
         self._names = [*self.lines, *(name for name in self.outside if name not in files)]
         self._numbers = {name: number for number, name in enumerate(self._names)}
+        self._brought: dict[str, set[str]] = {}
 
     def find(self, given: str) -> str:
         """Return the file or outside header that a user means by a path, or by the end of one.
@@ -60,6 +61,12 @@ class IncludeGraph:
     def dependencies(self, file: str) -> list[str]:
         """Return the other files that `file` includes, at any depth."""
         return self._files(rustworkx.descendants(self._graph, self._numbers[file]))
+
+    def brought_by(self, file: str) -> set[str]:
+        """Return a file with all that it includes at any depth. An unknown file includes nothing."""
+        if file not in self._brought:
+            self._brought[file] = {file, *(self.dependencies(file) if file in self._numbers else ())}
+        return self._brought[file]
 
     def dependants(self, file: str) -> list[str]:
         """Return the other files that include `file`, at any depth."""

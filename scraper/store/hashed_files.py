@@ -11,6 +11,7 @@ from typing import TypeVar
 
 from scraper.errors import UsageError
 from scraper.store.disk import read_regular, write_new
+from scraper.store.layout import NORMALIZED
 
 T = TypeVar("T")
 
@@ -75,7 +76,7 @@ def new_folder(into: Path) -> Iterator[Path]:
     parent = into if into.is_dir() else into.parent
     parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".normalizing-", dir=parent) as work:
-        made = Path(work, "normalized")
+        made = Path(work, NORMALIZED)
         made.mkdir()
         yield Path(work)
         if parent != into:

@@ -40,9 +40,14 @@ def check_paths(paths: list[str], scratch: Path) -> None:
 
     spellings: dict[str, str] = {}
     for path in [*sorted(folders), *paths]:
-        other = spellings.setdefault(unicodedata.normalize("NFD", path).casefold(), path)
+        other = spellings.setdefault(folded(path), path)
         if other != path and _is_one_name(other.rpartition("/")[2], path.rpartition("/")[2], scratch):
             raise LocalError(f"{other!r} and {path!r} are one name on this disk; use a case-sensitive one")
+
+
+def folded(name: str) -> str:
+    """Return a name as the disks see it that ignore case and Unicode form."""
+    return unicodedata.normalize("NFD", name).casefold()
 
 
 def _is_one_name(first: str, second: str, scratch: Path) -> bool:

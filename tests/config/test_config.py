@@ -142,3 +142,11 @@ def test_init_from_the_url_alone_keeps_no_password(tmp_path):
     settings = load_project(tmp_path / "config.yaml").settings
     assert (settings.branch, settings.releases.folder) == ("pages", "docs/v{release}")
     assert b"hunter2" not in done.stderr + (tmp_path / "config.yaml").read_bytes()
+
+
+def test_a_compiler_flag_may_have_a_space_in_its_value(tmp_path):
+    (tmp_path / "config.yaml").write_text(
+        "compile: [-DBYTE=unsigned char, -I/my lib, -I /a, -std=c++17 -Wall]"
+    )
+    flags = ["-DBYTE=unsigned char", "-I/my lib", "-I", "/a", "-std=c++17", "-Wall"]
+    assert list(load_project(tmp_path / "config.yaml", None).settings.compile) == flags

@@ -126,3 +126,10 @@ def test_any_jumble_is_read(pieces):
 )
 def test_what_fuzzing_found_is_compared(text):
     assert compare_headers(b"int kept;", b"int kept;" + text)
+
+
+def test_defined_gives_one_and_not_the_macros_value():
+    source = (
+        "#if defined(__GNUC__) + defined(_MSC_VER) == 1\n#define T int\n#else\n#define T long\n#endif\nT f();"
+    )
+    assert "function f: int f()" in declared(source)

@@ -196,3 +196,10 @@ def test_a_users_pattern_reaches_any_file_that_it_names(tmp_path):
 def test_wrong_settings_are_refused(make, message):
     with pytest.raises(ValueError, match=message):
         make()
+
+
+def test_a_base_behind_an_alias_keeps_its_const(tmp_path):
+    code = b"template<class T> struct Base {}; template<class T> using B = Base<const T>; struct D:B<int>{};"
+    derive(write(tmp_path / "files", {"a.hpp": code}), tmp_path)
+    (derived,) = (row for row in rows(tmp_path / "data/members.jsonl") if row["name"] == "D")
+    assert [base["name"] for base in derived["bases"]] == ["Base< const int >"]

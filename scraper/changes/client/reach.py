@@ -87,7 +87,7 @@ class Reach:
         mentions = self.mentions.get(word_of(symbol), [])
         if not mentions or symbol.kind == "define":
             return mentions
-        owner = self._owner(symbol)
+        owner = self._scopes.holder_of(symbol)
         if owner and symbol.kind != "friend":
             use = self.uses[self._scopes.key_of(owner)]
             if use < Use.HELD and self._holds_unknown:
@@ -104,12 +104,6 @@ class Reach:
             mentions = [mention for mention in mentions if mention.qualifier != "std"]
         return mentions if any_count else [mention for mention in mentions if _fits_count(symbol, mention)]
 
-    def _owner(self, symbol: Symbol) -> Symbol | None:
-        """Return the old version's class or scoped enum through which code gets to a symbol."""
-        owner = self._scopes.owner_of(symbol)
-        is_plain_enum = owner and owner.kind == "enum" and "strong" not in owner.declaration.specifiers
-        return self._scopes.owner_of(owner) if owner and is_plain_enum else owner
-
     def _is_declared_for_unit(self, symbol: Symbol) -> bool:
         files = (self._scopes.file_of(symbol), *symbol.also_in)
         return any(not file or file in self.headers or file in self.new_headers for file in files)
@@ -122,7 +116,7 @@ class Reach:
 
     def _may_come_otherwise(self, symbol: Symbol, mention: Mention) -> bool:
         """Tell whether a mention may mean a symbol whose header the unit is not known to include."""
-        namespace = self._scopes.key([symbol, *self._scopes.owners_of(symbol)][-1].scope)
+        namespace = self._scopes.namespace_of(symbol)
         is_in_scope = not namespace or split_scope(namespace)[1] in self.mentions
         return self._may_include_more and (
             is_in_scope or self._client.includes_nothing or mention.form == "any"

@@ -60,7 +60,6 @@ class HeaderGraph:
         declaring = (symbol.file for symbol in site.declared_by_folder.get(folder, []) if symbol.file)
         self.paths = {*(row.file for row in files), *declaring}
         self._graph = IncludeGraph(self.includes, dict.fromkeys(self.paths))
-        self._brought = cache(lambda path: {path, *self._graph.dependencies(path)})
         lacking = (row for row in self.includes if not row.target)
         # These may bring in headers of the site in ways that it does not show.
         self.with_unknown_includes = self.paths - {row.file for row in files if row.listing}
@@ -70,7 +69,7 @@ class HeaderGraph:
 
     def brought_by(self, paths: Iterable[str | None]) -> set[str]:
         """Return these headers and all that they include, at any depth."""
-        return set().union(*(self._brought(path) for path in paths if path in self.paths))
+        return set().union(*(self._graph.brought_by(path) for path in paths if path in self.paths))
 
 
 class Client:

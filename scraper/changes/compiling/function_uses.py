@@ -6,7 +6,12 @@ from typing import Literal, get_args
 
 from scraper.changes.compiling.spelling import Spelling, UnspeltError
 from scraper.changes.compiling.use import Aspect, Written
-from scraper.changes.rules.function_types import QUALIFIERS, argument_counts, can_be_overridden
+from scraper.changes.rules.function_types import (
+    QUALIFIERS,
+    argument_counts,
+    can_be_overridden,
+    is_told_by_arguments,
+)
 from scraper.changes.rules.standard_library import is_arithmetic
 from scraper.cxx.lookup.meanings import Meanings, as_passed
 from scraper.model.declaration import VOID, Type
@@ -146,11 +151,8 @@ class FunctionUses:
 
     def _is_deduced(self) -> bool:
         """Tell whether a call's arguments tell all the template parameters that have no default."""
-        given = (p.type for p in self._meant.parameters or () if not p.default)
-        names = {each.name for whole in given for each in whole.walk()}
-        return all(
-            p.is_optional or f"${place}" in names for place, p in enumerate(self._meant.template or ())
-        )
+        template = enumerate(self._meant.template or ())
+        return all(p.is_optional or is_told_by_arguments(place, self._meant) for place, p in template)
 
     def _statements(self, call: str) -> Iterator[Written]:
         """Yield statements that make a call, and that keep its result in a variable of the result's type."""

@@ -158,7 +158,7 @@ class Headers:
     def absent_for(self, path: str) -> set[str]:
         """Return a header's includes, at any depth, for which an empty header stands in."""
         if path not in self._absent_for:
-            files = {path, *self._graph.dependencies(path)} if path in self._workspace.paths else set()
+            files = self._graph.brought_by(path)
             self._absent_for[path] = {row.include for row in self._without_target if row.file in files}
         return self._absent_for[path]
 
@@ -168,7 +168,7 @@ class Headers:
 
     def brings(self, includer: str, path: str) -> bool:
         """Tell whether a header is this one, or includes it at some depth."""
-        return includer == path or path in self._graph.dependencies(includer)
+        return path in self._graph.brought_by(includer)
 
     def error_of_include(self, name: str) -> str | None:
         """Return the error that including a name gives, if no header of the site can be meant by it."""
@@ -196,9 +196,7 @@ def workspace_of(site: Site, folder: str, scopes: Scopes, scratch: str) -> Works
     headers = (row for row in rows if is_c_family(row.file) and not is_translation_unit(row.file))
     texts = {row.file: site.read_code(row) for row in headers}
     includes = [row for row in site.includes if site_of(row.page) == folder and row.file in texts]
-    workspace = Workspace(scratch, texts, includes)
-    workspace.set_stand_ins(_undefined_macros(scopes))
-    return workspace
+    return Workspace(scratch, texts, includes, _undefined_macros(scopes))
 
 
 def _undefined_macros(scopes: Scopes) -> str:

@@ -8,7 +8,7 @@ from scraper.cxx.lookup.scopes import Scopes
 from scraper.cxx.parsing.declarators import type_or_value
 from scraper.cxx.qualified_names import bare_name
 from scraper.model.declaration import Parameter, Type
-from scraper.model.members import CLASS_KINDS, Symbol
+from scraper.model.members import CLASS_KINDS, TAG_KINDS, Symbol
 
 _DEEPEST = 6
 
@@ -102,8 +102,7 @@ class Spelling:
         own = bare_name(symbol.own_name) if symbol.kind in CLASS_KINDS else symbol.own_name
         if self.is_c:
             return f"{self._tag(symbol)}{own}"
-        is_plain_enum = owner and owner.kind == "enum" and "strong" not in owner.declaration.specifiers
-        holder = self._scopes.owner_of(owner) if owner and is_plain_enum else owner
+        holder = self._scopes.holder_of(symbol)
         if holder and holder.declaration.template and self._scopes.key_of(holder) not in self._instances:
             raise UnspeltError
         outer = self.name(holder) if holder else self.namespace(owner or symbol)
@@ -111,14 +110,14 @@ class Spelling:
 
     def namespace(self, symbol: Symbol) -> str:
         """Return the namespace around a symbol, without the inline ones. The global one is empty."""
-        key = self._scopes.key([symbol, *self._scopes.owners_of(symbol)][-1].scope)
+        key = self._scopes.namespace_of(symbol)
         return f"::{key}" * bool(key)
 
     def _tag(self, symbol: Symbol) -> str:
         """Return the `struct` or the like that C needs before a type's name."""
         namesakes = self._scopes.named.get(self._scopes.key_of(symbol), ())
         has_alias = "untagged" in symbol.declaration.specifiers or any(s.kind == "typedef" for s in namesakes)
-        return f"{symbol.kind} " if symbol.kind in (*CLASS_KINDS, "enum") and not has_alias else ""
+        return f"{symbol.kind} " if symbol.kind in TAG_KINDS and not has_alias else ""
 
     def type(self, written: Type, declared: str = "") -> str:
         """Return a type, or with `declared` the declaration of that name with this type."""

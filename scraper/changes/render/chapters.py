@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Hashable
-from typing import Literal, NamedTuple, get_args
+from typing import Literal, NamedTuple
 
 from scraper.changes.records import Change, Level, Report
+from scraper.changes.rule import LEVELS_WORST_FIRST
 from scraper.changes.source_files import HEADER_LEFT_SITE, HEADER_REMOVED
 from scraper.cxx.qualified_names import split_scope
 from scraper.grouping import grouped
@@ -63,7 +64,7 @@ class Entry(NamedTuple):
     def level(self) -> Level:
         """The worst level among its public changes, or among all if none is public."""
         counted = [change for change in self.changes if change.public] or self.changes
-        return min((change.level for change in counted), key=get_args(Level).index)
+        return min((change.level for change in counted), key=LEVELS_WORST_FIRST.index)
 
     @property
     def is_public(self) -> bool:

@@ -86,3 +86,9 @@ def can_be_overridden(symbol: Symbol, meanings: Meanings) -> bool:
     if not owner or not is_virtual(symbol, meanings):
         return False
     return "final" not in meanings.of(symbol).specifiers | meanings.of(owner).specifiers
+
+
+def is_told_by_arguments(place: int, function: Declaration) -> bool:
+    """Tell whether a call's arguments tell the template parameter in this place."""
+    given = (parameter.type for parameter in function.parameters or () if not parameter.default)
+    return any(each.name == f"${place}" for whole in given for each in whole.walk())

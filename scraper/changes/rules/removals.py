@@ -39,7 +39,7 @@ def offered_instead(old: Symbol, sides: Sides) -> list[Symbol]:
     """Return what an old symbol's name now reaches through a base, an alias, a `using` or an enum."""
     scope, name = sides.old.key(old.scope), old.own_name
     if old.kind == "friend":
-        namespace = sides.old.key([old, *sides.old.owners_of(old)][-1].scope)
+        namespace = sides.old.namespace_of(old)
         return sides.new.declared_in(namespace, name) if is_function(old) else []
     meant = _new_scope(old, sides)
     if old.kind == "function" and name.lstrip("~") == bare_name(scope):
@@ -138,7 +138,7 @@ def undocumented_finding(old: Symbol, sides: Sides) -> Finding | None:
     file = sides.old.file_of(old)
     if not file or any(sides.old.key_of(owner) in sides.new.named for owner in sides.old.owners_of(old)):
         return None
-    used = sides.files.undocumented_successor(file) or sides.files.types_still_used.get(file)
+    used = sides.files.used_but_not_shown(file)
     words = f"it may only have left the site, which uses {used} and does not show it"
     return Finding(NOT_COMPARABLE, words) if used else None
 

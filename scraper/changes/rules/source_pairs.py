@@ -11,6 +11,7 @@ from scraper.grouping import grouped
 from scraper.model.links import site_of
 from scraper.model.members import Symbol
 from scraper.model.sourcefiles import Include, is_translation_unit
+from scraper.sites.include_graph import IncludeGraph
 from scraper.sites.site import Site
 
 
@@ -36,7 +37,6 @@ class SourcePairs:
         )
         self._new_paths = pair_source_files(*paths)
         self._old_paths = {now: was for was, now in self._new_paths.items()}
-        self._reached: dict[str, set[str | None]] = {}
 
     def new_path(self, file: str | None) -> str | None:
         return self._new_paths.get(file or "")
@@ -58,18 +58,13 @@ class SourcePairs:
         return len(self.old_code) == len(self.new_code) > 0 and all(map(self.has_same_code, self.old_code))
 
     @cached_property
-    def _includes(self) -> dict[str | None, list[Include]]:
-        return grouped(self._new_site.includes, lambda include: include.file)
+    def _new_graph(self) -> IncludeGraph:
+        return IncludeGraph(self._new_site.includes, {})
 
     def now_includes(self, file: str, new_path: str) -> bool:
         """Tell whether the new version of a file is the one at `new_path`, or includes it at any depth."""
-        if file not in self._reached:
-            reached = last = {self.new_path(file)}
-            while last:
-                last = {include.target for path in last for include in self._includes[path]} - reached
-                reached = reached | last
-            self._reached[file] = reached
-        return new_path in self._reached[file]
+        now = self.new_path(file)
+        return now is not None and new_path in self._new_graph.brought_by(now)
 
     @cached_property
     def _lacked(self) -> dict[str, set[str | None]]:
@@ -85,7 +80,11 @@ class SourcePairs:
     def _includers(self) -> dict[str | None, list[Include]]:
         return grouped(self._old_site.includes, lambda include: include.target)
 
-    def undocumented_successor(self, file: str) -> str | None:
+    def used_but_not_shown(self, file: str) -> str | None:
+        """Return a header or a type of this file that the new side uses, though it does not show the file."""
+        return self._undocumented_successor(file) or self._types_still_used.get(file)
+
+    def _undocumented_successor(self, file: str) -> str | None:
         """Return a header of the project that may have what this one had, and that the site does not show.
 
         It is the file itself, one from its folder if that is gone too, or one included in its place.
@@ -103,7 +102,7 @@ class SourcePairs:
         return None
 
     @cached_property
-    def types_still_used(self) -> dict[str | None, str]:
+    def _types_still_used(self) -> dict[str | None, str]:
         """Map each file that is gone to one of its types that the new headers still use but lack."""
         declared = {s.own_name for s in self._new.symbols if "forward" not in s.declaration.specifiers}
         types = {

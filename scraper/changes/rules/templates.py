@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from scraper.changes.rule import Rule
 from scraper.changes.rules.findings import Finding
+from scraper.changes.rules.function_types import is_told_by_arguments
 from scraper.changes.rules.functions import (
     DEFAULT_CHANGED,
     PARAMETER_RENAMED,
@@ -56,18 +57,18 @@ def _parameters(pair: Pair) -> Iterator[Finding]:
     if not is_function and (pair.was.template is None) != (pair.now.template is None):
         yield Finding(PARAMETERS_CHANGED, "now a template" if new else "no longer a template")
     elif len(new) < len(old) and not (new and new[-1].type.form == "..."):
-        were_deduced = all(_is_deduced(place, pair.was) for place in range(len(new), len(old)))
+        were_deduced = all(is_told_by_arguments(place, pair.was) for place in range(len(new), len(old)))
         yield Finding(
             SIGNATURE_COMPATIBLE if were_deduced else PARAMETERS_CHANGED, "template parameter removed"
         )
-    elif not all(p.is_optional or _is_deduced(place, pair.now) for place, p in added):
+    elif not all(p.is_optional or is_told_by_arguments(place, pair.now) for place, p in added):
         yield Finding(PARAMETERS_CHANGED, "new template parameter without a default")
     elif added:
         yield Finding(TEMPLATE_WIDENED, "new template parameter")
     for place, (was, now) in enumerate(zip(old, new, strict=False)):
         if not is_same_type(was.type, now.type):
             yield _other_kind_of_parameter(was, now, pair)
-        elif was.default and not now.default and not _is_deduced(place, pair.now):
+        elif was.default and not now.default and not is_told_by_arguments(place, pair.now):
             yield Finding(PARAMETERS_CHANGED, "template default removed")
         elif now.default and not is_same_value(was.default, now.default, pair):
             yield Finding(DEFAULT_CHANGED, f"template default {'changed' if was.default else 'added'}")
@@ -84,12 +85,6 @@ def _other_kind_of_parameter(was: Parameter, now: Parameter, pair: Pair) -> Find
     if is_type[0] == is_type[1] and conversions.takes(now.type, was.type):
         return Finding(TEMPLATE_WIDENED, words)
     return Finding(PARAMETERS_CHANGED, words).unless(conversions.doubt(was.type, now.type))
-
-
-def _is_deduced(place: int, function: Declaration) -> bool:
-    """Tell whether a call's arguments tell the template parameter in this place."""
-    given = (parameter.type for parameter in function.parameters or () if not parameter.default)
-    return any(each.name == f"${place}" for whole in given for each in whole.walk())
 
 
 def _constraints(pair: Pair) -> Iterator[Finding]:

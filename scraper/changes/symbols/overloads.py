@@ -8,6 +8,7 @@ from scraper.changes.rules.kinds import kind_of
 from scraper.changes.rules.sides import Pair, Sides
 from scraper.cxx.lookup.meanings import Meanings
 from scraper.grouping import grouped
+from scraper.model.declaration import SHARED_PLACE
 from scraper.model.members import Symbol
 from scraper.model.sourcefiles import is_translation_unit
 
@@ -27,7 +28,13 @@ def _identity(symbol: Symbol, meanings: Meanings) -> Hashable:
     own = (
         (overload_key(meant), meant.arguments, symbol.kind == "using" and meant.type) if is_overloaded else ()
     )
-    return kind_of(symbol), is_translation_unit(symbol.file), meant.holder.strip("|"), meant.unparsed, own
+    return (
+        kind_of(symbol),
+        is_translation_unit(symbol.file),
+        meant.holder.strip(SHARED_PLACE),
+        meant.unparsed,
+        own,
+    )
 
 
 def _exact_identity(symbol: Symbol, meanings: Meanings) -> Hashable:

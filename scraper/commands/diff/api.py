@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from scraper.changes.gaps import knows_all_files
-from scraper.changes.public_files import PublicFiles, describe_unmatched, files_shown
+from scraper.changes.public_files import PublicFiles, files_shown
 from scraper.changes.records import Report, Unknown
 from scraper.changes.reports import report_on
 from scraper.config import HttpSettings, Limits, PathLike, Project, is_another_programs, load_project
@@ -139,12 +139,8 @@ def _check_globs(globs: list[str], old: Site, new: Site, *, must_each_match: boo
 
     Some of a project's globs may be for its other releases.
     """
-    if not globs or not knows_all_files(old, new):
-        return
-    public, files = PublicFiles(globs), files_shown(old, new)
-    unmatched = public.unmatched(files)
-    if unmatched and (must_each_match or unmatched == public.globs):
-        raise UsageError(describe_unmatched(unmatched, files))
+    if globs and knows_all_files(old, new):
+        PublicFiles(globs).check(files_shown(old, new), must_each_match=must_each_match)
 
 
 def _input(

@@ -1,7 +1,8 @@
 """Makes names for files and anchors that differ from one another even where case is ignored."""
 
-import unicodedata
 from collections import Counter
+
+from scraper.store.paths import folded
 
 
 class UniqueNames:
@@ -13,15 +14,11 @@ class UniqueNames:
 
     def take(self, stem: str, ending: str = "") -> str:
         """Return `stem` and `ending` joined, with a number such as `-2` between if that name is taken."""
-        wanted = _folded(stem + ending)
+        wanted = folded(stem + ending)
         while True:
             self._asked[wanted] += 1
             number = self._asked[wanted]
             name = f"{stem}-{number}{ending}" if number > 1 else stem + ending
-            if _folded(name) not in self._taken:
-                self._taken.add(_folded(name))
+            if folded(name) not in self._taken:
+                self._taken.add(folded(name))
                 return name
-
-
-def _folded(name: str) -> str:
-    return unicodedata.normalize("NFD", name).casefold()

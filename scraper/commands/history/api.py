@@ -1,6 +1,6 @@
 """Implements `history`, which follows a symbol, a scope or a file through the fetched releases."""
 
-from scraper.changes.public_files import PublicFiles, describe_unmatched
+from scraper.changes.public_files import PublicFiles
 from scraper.commands.history.cached import whole_history
 from scraper.commands.history.records import HistoryResult, Timeline
 from scraper.commands.names import names_meant, near_misses
@@ -33,9 +33,7 @@ def history(
     """
     chosen = load_project(config, project, output)
     result = whole_history(chosen, jobs)
-    public, files = PublicFiles(chosen.settings.public), {each.file for each in result.symbols if each.file}
-    if public.globs and public.unmatched(files) == public.globs:
-        raise UsageError(describe_unmatched(public.globs, files))
+    PublicFiles(chosen.settings.public).check({each.file for each in result.symbols if each.file})
     result.name, result.symbols = name, [] if name is None else timelines_named(name, result.symbols)
     return result
 

@@ -8,7 +8,8 @@ import msgspec
 
 from scraper.commands.history.records import Age, HistoryResult
 from scraper.config import Project
-from scraper.sites.fingerprints import complete_slots, digest, inputs_of
+from scraper.digests import digest
+from scraper.sites.fingerprints import complete_slots, inputs_of
 from scraper.sites.page_urls import pages_url
 from scraper.store.cache import Cache
 from scraper.store.layout import FILES, Slot, cache_file

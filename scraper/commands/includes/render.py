@@ -10,7 +10,7 @@ from msgspec import structs
 from scraper.commands.includes.records import IncludesResult, WholeGraph
 from scraper.doxygen.graphs.dot import quoted
 from scraper.formats.html_page import PageLink, html_page
-from scraper.formats.terminal import BOLD, DIM, YELLOW, Styler, table
+from scraper.formats.terminal import BOLD, DIM, Styler, table, with_notes
 from scraper.model.sourcefiles import FileCost, is_translation_unit
 from scraper.text import counted, printable
 
@@ -51,9 +51,7 @@ def as_text(result: IncludesResult, *, full: bool, colour: bool) -> str:
             lines += [
                 styler.style(f"  {line}") for line in textwrap.wrap(names, _WIDTH, break_on_hyphens=False)
             ]
-    if result.notes:
-        lines += ["", *(styler.style(f"Note: {note}", YELLOW) for note in result.notes)]
-    return "\n".join([*lines, ""])
+    return with_notes(lines, result.notes, styler)
 
 
 def _files(result: IncludesResult, styler: Styler, most: int | None) -> list[str]:

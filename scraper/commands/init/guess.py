@@ -21,9 +21,10 @@ from scraper.release_names import COMMIT_PATTERN, LATEST, PLACEHOLDER, version_o
 log = logging.getLogger(__name__)
 
 # Unlike the default pattern for release names, this does not match `404` or `3rdparty`.
-_DOTTED = r"v?\d+\.\d[\w.-]*"
+DOTTED = r"v?\d+\.\d[\w.-]*"
+IMPATIENT = HttpSettings(attempts=2, timeout=15)  # A person waits for `init`.
 _VERSIONED = re.compile(r"(\D*)\d+\.\d[\w.-]*")
-_NAME_IN_SUBJECT = re.compile(rf"{_DOTTED}(?<![.-])|\b(?=\d*[a-f])(?=[a-f]*\d){COMMIT_PATTERN}\b")
+_NAME_IN_SUBJECT = re.compile(rf"{DOTTED}(?<![.-])|\b(?=\d*[a-f])(?=[a-f]*\d){COMMIT_PATTERN}\b")
 _PAGES_BRANCH = "refs/heads/gh-pages"
 
 
@@ -50,7 +51,7 @@ def guess_project(url: str) -> tuple[str, Guess]:
         raise UsageError(f"that is not the URL of a Gitiles page: {error}") from error
     if address.repository.count("/") < 3:
         raise UsageError("that URL names no repository; paste that of a repository or of a page in it")
-    with Connections(HttpSettings(attempts=2, timeout=15), Limits()) as connections:
+    with Connections(IMPATIENT, Limits()) as connections:
         gitiles = connections.gitiles(source)
         refs = None
         try:
@@ -165,7 +166,7 @@ def _folder_rule(survey: Survey, branch: str, above: str, template: str, example
     """Return the guess that releases are the folders in `above` that match `template`, as `example` does."""
     below = below or survey.site_below(joined(above, example)) or ""
     has_rolling = LATEST in (example, *survey.folders_in(above))
-    rule = {"folder": joined(above, template, below), "pattern": _DOTTED}
+    rule = {"folder": joined(above, template, below), "pattern": DOTTED}
     return Guess(branch, rule, joined(above, LATEST, below) if has_rolling else None)
 
 

@@ -7,6 +7,7 @@ from contextlib import closing
 from pathlib import Path
 from urllib.parse import urljoin, urlsplit
 
+from scraper.commands.init.guess import DOTTED, IMPATIENT
 from scraper.config import HttpSettings, Limits, Project, SourceSettings
 from scraper.config.settings import ProjectSettings
 from scraper.doxygen.marks import is_doxygen_page
@@ -26,7 +27,6 @@ from scraper.text import without_credentials
 
 log = logging.getLogger(__name__)
 
-_VERSION = r"v?\d+\.\d[\w.-]*"
 _ALIASES = ("latest", "stable", "current", "dev", "develop", "main", "master", "nightly")
 _USUAL_FOLDERS = ("html/", "doxygen/", "api/")
 _MOST_HOPS = 5
@@ -48,7 +48,7 @@ def site_template(url: str) -> str:
     Raises UsageError if the URL gives no page, and SourceError if the server does not answer.
     """
     with (
-        Connections(HttpSettings(attempts=2, timeout=15), Limits()) as connections,
+        Connections(IMPATIENT, Limits()) as connections,
         closing(Cache(None)) as answers,
     ):
         host, url, page = _landing(url, connections)
@@ -69,7 +69,7 @@ def site_template(url: str) -> str:
         ).split("/")
         parts = list(filter(None, parts))
         for at in reversed(range(len(parts))):
-            found = re.fullmatch(rf"((?:[a-z][\w.]*[-_])?){_VERSION}", parts[at], re.IGNORECASE)
+            found = re.fullmatch(rf"((?:[a-z][\w.]*[-_])?){DOTTED}", parts[at], re.IGNORECASE)
             template = "/".join(
                 [*parts[:at], (found[1] if found else "") + PLACEHOLDER, *parts[at + 1 :], ""]
             )

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from scraper.commands.history.cached import ages_in
 from scraper.commands.lookup.index import Index, opened_index
-from scraper.commands.lookup.ranking import PAGE_KINDS, ranked
+from scraper.commands.lookup.ranking import KIND_OF_PAGE, ranked
 from scraper.commands.lookup.records import Hit, Listed, Reference, SearchResult, ShowResult
 from scraper.commands.names import names_meant, near_misses
 from scraper.config import PathLike, Project, load_project
@@ -111,14 +111,16 @@ def _hit(overloads: list[Reference], slot: Slot) -> Hit:
 def _entries_named(given: str, index: Index) -> list[int]:
     """Return the entries that a name means, without the members of a scope that is among them."""
     rows = index.names()
-    code = [(number, name, kind) for number, name, kind in rows if kind not in PAGE_KINDS]
+    code = [(number, name, kind) for number, name, kind in rows if kind not in KIND_OF_PAGE.values()]
 
     def named(wanted: str) -> list[int]:
         values = (name for _, name, kind in code if kind == "enumvalue")
         names = names_meant(wanted, (name for _, name, _ in code), values)
         return [number for number, name, _ in code if name in names and split_scope(name)[0] not in names]
 
-    titled = [number for number, name, kind in rows if kind in PAGE_KINDS and name == given.strip()]
+    titled = [
+        number for number, name, kind in rows if kind in KIND_OF_PAGE.values() and name == given.strip()
+    ]
     if found := named(given) + titled:
         return found
     scope, own_name = split_scope(given.replace(" ", ""))
@@ -126,7 +128,7 @@ def _entries_named(given: str, index: Index) -> list[int]:
     names = names_meant(own_name, (rows[number][1] for number in inherited), ())
     if found := [number for number in sorted(inherited) if rows[number][1] in names]:
         return found
-    pages = ((number, name) for number, name, kind in rows if kind in PAGE_KINDS)
+    pages = ((number, name) for number, name, kind in rows if kind in KIND_OF_PAGE.values())
     return [
         number
         for number, title in pages

@@ -11,7 +11,7 @@ from scraper.changes.public_api import PublicApi, checked_api
 from scraper.changes.public_files import PublicFiles
 from scraper.commands.declaration_texts import member_declaration, scope_declaration
 from scraper.commands.lookup.index import SCHEMA, SEARCHED, Held
-from scraper.commands.lookup.ranking import searched_columns
+from scraper.commands.lookup.ranking import KIND_OF_PAGE, searched_columns
 from scraper.commands.lookup.records import Reference
 from scraper.config import Project
 from scraper.errors import UsageError
@@ -26,7 +26,6 @@ from scraper.store.layout import Slot
 from scraper.store.published import Release
 from scraper.text import counted, some_of
 
-_PAGE_KINDS = {"prose": "page", "group": "group", "example": "example"}
 _Entry = tuple[Reference, list[Held]]
 
 
@@ -85,7 +84,7 @@ class _Entries:
             if not is_prose_file(file.file):
                 yield self._of_file(file.file, file.home)
         for path, summary in self._site.pages.items():
-            if summary.kind in _PAGE_KINDS and (page := self._page(path)):
+            if summary.kind in KIND_OF_PAGE and (page := self._page(path)):
                 yield self._of_page(page)
 
     def _page(self, path: str) -> Page | None:
@@ -157,7 +156,7 @@ class _Entries:
         return reference, [(number, "public", False) for number in outermost]
 
     def _of_page(self, page: Page) -> _Entry:
-        reference = Reference(name=page.title, kind=_PAGE_KINDS[page.kind], page=page.path)
+        reference = Reference(name=page.title, kind=KIND_OF_PAGE[page.kind], page=page.path)
         reference.brief, reference.doc, reference.deprecated = page.brief, page.doc or None, page.deprecated
         links = [
             *(Link(row.page, row.anchor) for row in page.rows),

@@ -14,7 +14,7 @@ from scraper.cxx.qualified_names import bare_name, name_words, split_scope
 from scraper.formats.markdown import plain_text
 from scraper.model.members import CLASS_KINDS
 
-PAGE_KINDS = ("page", "group", "example")
+KIND_OF_PAGE = {"prose": "page", "group": "group", "example": "example"}
 _COLUMN_WEIGHTS = {"own": 1.0, "scope": 0.6, "brief": 0.55, "description": 0.3, "declaration": 0.25}
 # These weigh a word that is only some letters of a name, as `conv` and `tflite` are.
 _PART_WEIGHTS = {"own": 0.7, "scope": 0.5}
@@ -34,7 +34,7 @@ _MOST_WORDS = 24
 
 def searched_columns(reference: Reference) -> tuple[list[object], list[str]]:
     """Return an entry's values for the index's tables `entries` and `search`, without its number."""
-    if reference.kind in PAGE_KINDS:
+    if reference.kind in KIND_OF_PAGE.values():
         scope, own = "", reference.name
     elif reference.kind == "file":
         scope, _, own = reference.name.rpartition("/")
@@ -85,7 +85,7 @@ def ranked(database: sqlite3.Connection, typed: str) -> list[list[int]]:
     by_name = defaultdict(list)
     for number in sorted(scores, key=lambda number: (-scores[number], len(entries[number][0]), number)):
         name, kind, *_ = entries[number]
-        by_name[name, kind, number * (kind in PAGE_KINDS)].append(number)
+        by_name[name, kind, number * (kind in KIND_OF_PAGE.values())].append(number)
     return list(by_name.values())
 
 

@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from scraper.commands.lookup.records import Listed, Reference, SearchResult, ShowResult
 from scraper.formats.markdown import plain_lines
-from scraper.formats.terminal import BOLD, CYAN, DIM, YELLOW, Styler
+from scraper.formats.terminal import BOLD, CYAN, DIM, YELLOW, Styler, with_notes
 from scraper.grouping import grouped
 from scraper.text import counted
 
@@ -30,7 +30,7 @@ def render_reference(
             "",
             styler.style(f"Not shown: {counted(rest, 'more match', 'more matches')}. --full shows all.", DIM),
         ]
-    return _with_notes(lines, result.notes, styler)
+    return with_notes(lines, result.notes, styler)
 
 
 def render_hits(
@@ -46,7 +46,7 @@ def render_hits(
         lines.append(f"{styler.style(hit.name, BOLD)}  {styler.style(kind, DIM)}")
         if hit.brief:
             lines.append(f"    {styler.style(hit.brief if full else _shortened(hit.brief))}")
-    return _with_notes(lines, result.notes, styler)
+    return with_notes(lines, result.notes, styler)
 
 
 def _reference(reference: Reference, url: str, styler: Styler) -> Iterator[str]:
@@ -96,8 +96,3 @@ def _heading(member: Listed) -> str:
 
 def _shortened(brief: str) -> str:
     return textwrap.shorten(brief, _LONGEST_BRIEF, placeholder=" …") if len(brief) > _LONGEST_BRIEF else brief
-
-
-def _with_notes(lines: list[str], notes: list[str], styler: Styler) -> str:
-    closing = [styler.style(f"Note: {note}", YELLOW) for note in notes]
-    return "\n".join([*lines, *[""] * bool(closing), *closing, ""])

@@ -15,7 +15,7 @@ from scraper.cxx.qualified_names import qualified
 from scraper.cxx.spacing import type_text
 from scraper.cxx.words import BUILT_IN_TYPES
 from scraper.model.declaration import TYPENAME, VOID, Declaration, Parameter, Tokens, Type
-from scraper.model.members import CLASS_KINDS, Symbol
+from scraper.model.members import TAG_KINDS, Symbol
 
 ANY_TYPE = "?"
 _STANDARD_CONCEPT = re.compile(r"std::(?!\w+_t$|enable_if)")
@@ -104,8 +104,8 @@ class Meanings:
             return None
         if is_tagged:
             return written._replace(name=f"::{written.name}")
-        has_tag = any(each.kind in (*CLASS_KINDS, "enum") for each in namesakes)
-        return _with_qualifiers(self._meant(target, "", {}, 0), written) if has_tag else None
+        has_tag = any(each.kind in TAG_KINDS for each in namesakes)
+        return with_qualifiers(self._meant(target, "", {}, 0), written) if has_tag else None
 
     def _is_concept(self, named: Type, scope: str) -> bool:
         found = self.scopes.named.get(self.scopes.find(named.name, scope) or "", ())
@@ -139,14 +139,14 @@ class Meanings:
         if written.form == "()":
             return written._replace(parts=(parts[0], *map(as_passed, parts[1:])))
         if written.form == "member":
-            return _with_qualifiers(member_type(parts[0], written.name, parts[1:]), written)
+            return with_qualifiers(member_type(parts[0], written.name, parts[1:]), written)
         if written.form in ("&", "&&") and parts[0].form in ("&", "&&"):
             return parts[0] if written.form == "&&" else parts[0]._replace(form="&")
         if written.form != "name" or not written.name or written.name.rpartition(" ")[2] in BUILT_IN_TYPES:
             return written._replace(parts=parts)
         if first in placeholders:
             return written._replace(name=placeholders[first] + separator + rest, parts=parts)
-        return _with_qualifiers(self._named(written.name, parts, scope, depth), written)
+        return with_qualifiers(self._named(written.name, parts, scope, depth), written)
 
     def _named(self, name: str, arguments: tuple[Type, ...], scope: str, depth: int) -> Type:
         """Return what a name with these template arguments means: a type, or a constant's value."""
@@ -209,7 +209,8 @@ class Meanings:
         return self._targets[key]
 
 
-def _with_qualifiers(meant: Type, written: Type) -> Type:
+def with_qualifiers(meant: Type, written: Type) -> Type:
+    """Return a type with the `const` and `volatile` of the name that was written for it."""
     return meant._replace(const=meant.const or written.const, volatile=meant.volatile or written.volatile)
 
 
@@ -233,15 +234,14 @@ def _substituted(pattern: Type, arguments: tuple[Type, ...]) -> Type:
     if pattern.name.startswith("$") and place.isdigit() and int(place) < len(arguments):
         argument = arguments[int(place)]
         is_small = all(count < _LARGEST for count, _ in enumerate(argument.walk()))
-        return argument._replace(const=pattern.const or argument.const) if is_small else pattern
+        return with_qualifiers(argument, pattern) if is_small else pattern
     return pattern._replace(parts=tuple(_substituted(part, arguments) for part in pattern.parts))
 
 
 def as_passed(declared: Type) -> Type:
     """Return a parameter's type as it counts in its function's: no array, function or outermost `const`."""
     if declared.form == "[]":
-        element = declared.parts[0]
-        return Type("*", parts=(element._replace(const=element.const or declared.const),))
+        return Type("*", parts=(with_qualifiers(declared.parts[0], declared),))
     return Type("*", parts=(declared,)) if declared.form == "()" else declared.unqualified
 
 

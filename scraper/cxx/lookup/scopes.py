@@ -123,6 +123,16 @@ class Scopes:
             owners.append(owner)
         return owners[1:]
 
+    def holder_of(self, symbol: Symbol) -> Symbol | None:
+        """Return the class or the scoped enum through which code gets to a symbol."""
+        owner = self.owner_of(symbol)
+        is_plain_enum = owner and owner.kind == "enum" and "strong" not in owner.declaration.specifiers
+        return self.owner_of(owner) if owner and is_plain_enum else owner
+
+    def namespace_of(self, symbol: Symbol) -> str:
+        """Return the key of the innermost namespace around a symbol."""
+        return self.key([symbol, *self.owners_of(symbol)][-1].scope)
+
     def file_of(self, symbol: Symbol) -> str | None:
         return symbol.file or next((owner.file for owner in self.owners_of(symbol) if owner.file), None)
 

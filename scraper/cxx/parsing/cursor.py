@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from scraper.cxx.brackets import group_end, place_of
+from scraper.cxx.words import looks_like_macro
 from scraper.model.declaration import Tokens
 
 
@@ -53,6 +54,10 @@ class Cursor:
         if self.token == "(":
             self.group()
         self._note_macro(start, self.at)
+
+    def skip_macros(self) -> None:
+        while looks_like_macro(self.token):
+            self.skip_macro()
 
     def _note_macro(self, start: int, end: int) -> None:
         self.macros.append(self.tokens[start:end])

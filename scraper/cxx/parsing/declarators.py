@@ -394,8 +394,7 @@ def _typed_name(tokens: Tokens) -> tuple[Parameter, list[Tokens]]:
         raise NotUnderstoodError
     found = parser.declarator(base)
     is_pack = parser.tokens[found.start - 1] == "..." or bool(parser.take("..."))
-    while looks_like_macro(parser.token):
-        parser.skip_macro()
+    parser.skip_macros()
     if parser.token not in ("", "=") or found.type is None or found.own != found.start:
         raise NotUnderstoodError
     whole = function_type(found.type, found.function) if found.function else found.type

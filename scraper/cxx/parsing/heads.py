@@ -100,8 +100,7 @@ def namespaces(statement: StatementParser) -> list[Symbol]:
         place, name = parser.at, parser.take(parser.token)
         if parser.token == "(":  # A macro makes the name.
             name += f"({spaced(parser.group())})"
-        while looks_like_macro(parser.token):
-            parser.skip_macro()
+        parser.skip_macros()
         if not is_word(parser.tokens[place]) or (parser.token and not parser.take("::")):
             raise NotUnderstoodError
         symbols.append(

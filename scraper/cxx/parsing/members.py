@@ -11,7 +11,7 @@ from scraper.cxx.parsing.declarators import (
 from scraper.cxx.parsing.heads import type_head
 from scraper.cxx.parsing.statements import LONGEST_SHOWN_VALUE, StatementParser
 from scraper.cxx.spacing import spaced
-from scraper.cxx.words import CLASS_KEYS, looks_like_attribute, looks_like_macro
+from scraper.cxx.words import CLASS_KEYS, looks_like_attribute
 from scraper.model.declaration import Tokens, Type
 from scraper.model.members import Kind, Symbol
 
@@ -62,8 +62,7 @@ def _declared(
     is_friend = "friend" in parser.specifiers
     if not found.name:
         raise NotUnderstoodError
-    while looks_like_macro(parser.token):
-        parser.skip_macro()
+    parser.skip_macros()
     before = spaced(
         [
             *sorted(lead, key=("static", "virtual").__contains__, reverse=True),
@@ -146,8 +145,7 @@ def _using(statement: StatementParser) -> list[Symbol]:
     parser.at += 1
     if place_of(parser.tokens, "=", start=parser.at) < len(parser.tokens):
         place, name = parser.at, parser.take(parser.token)
-        while looks_like_macro(parser.token):
-            parser.skip_macro()
+        parser.skip_macros()
         if not is_word(name) or not parser.take("="):
             raise NotUnderstoodError
         target = parser.up_to()

@@ -21,7 +21,7 @@ from scraper.model.members import Access, BaseClass, Kind, Symbol
 C_LINKAGE = 'extern "C"'
 _JOINS_CONSTRAINTS = ("requires", "&&", "||", "and", "or", "::", "!")
 # A row of `members.jsonl` has these of a declaration's specifiers.
-_SHOWN_SPECIFIERS = frozenset(
+SHOWN_SPECIFIERS = frozenset(
     {
         "const",
         "consteval",
@@ -142,7 +142,7 @@ class StatementParser:
             is_usual=statement.branch.is_usual,
             **fields,
         )
-        shown = {*specifiers & _SHOWN_SPECIFIERS}
+        shown = {*specifiers & SHOWN_SPECIFIERS}
         shown.update("nodiscard" for attribute in statement.attributes if "nodiscard" in attribute)
         has_head = self._template_text.startswith("template") and written_bases is None
         return Symbol(

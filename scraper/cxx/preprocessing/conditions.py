@@ -88,7 +88,8 @@ def _expanded(condition: Tokens, macro: MacroLookup) -> Tokens:
 
 def _usual_value(name: str) -> Number:
     plain = name.removeprefix(_DEFINED).removesuffix("()")
-    return _USUAL.get(plain, 202002 if plain.startswith("__cpp_") else 0)
+    value = _USUAL.get(plain, 202002 if plain.startswith("__cpp_") else 0)
+    return int(bool(value)) if name.startswith(_DEFINED) else value
 
 
 @lru_cache(maxsize=1 << 12)

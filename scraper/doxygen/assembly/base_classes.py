@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from scraper.cxx.lookup.meanings import with_qualifiers
 from scraper.cxx.lookup.scopes import Scopes
 from scraper.cxx.spacing import type_text
 from scraper.model.declaration import Type
@@ -48,4 +49,4 @@ def _class_meant(written: Type, user: Symbol, scopes: Scopes) -> Type | None:
 
 def _filled(pattern: Type, arguments: dict[str, Type]) -> Type:
     filled = pattern._replace(parts=tuple(_filled(part, arguments) for part in pattern.parts))
-    return arguments.get(pattern.name, filled) if pattern.name else filled
+    return with_qualifiers(arguments.get(pattern.name, filled), pattern) if pattern.name else filled

@@ -3,15 +3,14 @@
 The slow step, reading the source code, is done here.
 """
 
-import hashlib
 import re
 
-import msgspec
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from scraper.cxx.lexer import significant_text, without_comments
 from scraper.cxx.sources import Source, read_alone
+from scraper.digests import digest
 from scraper.doxygen.listings import code_of
 from scraper.model.pages import Page
 from scraper.model.sourcefiles import has_code_ending, is_c_family
@@ -82,17 +81,13 @@ def _linked_pages(page: Page) -> tuple[str, ...]:
 
 
 def _listing_facts(file: str, text: str, lines: int, earlier: ListingFacts | None = None) -> ListingFacts:
-    exact = _digest(file, text, str(lines))
+    exact = digest(file, text, str(lines))
     if earlier and earlier.exact == exact:
         return earlier
-    words = _digest(" ".join(text.split()))
+    words = digest(" ".join(text.split()))
     if not is_c_family(file):  # Another language has other comments, and its indentation may matter.
-        return ListingFacts(exact, lines, words, _digest(*filter(None, map(str.rstrip, text.split("\n")))))
+        return ListingFacts(exact, lines, words, digest(*filter(None, map(str.rstrip, text.split("\n")))))
     code = without_comments(text)
     source = read_alone(code, file)
     private = (f"{s.name} {s.signature}" for s in source.reading.symbols if s.access == "private")
-    return ListingFacts(exact, lines, words, _digest(significant_text(code)), _digest(*private), source)
-
-
-def _digest(*texts: str) -> str:
-    return hashlib.sha256(msgspec.msgpack.encode(texts)).hexdigest()[:16]
+    return ListingFacts(exact, lines, words, digest(significant_text(code)), digest(*private), source)

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from scraper.cxx.lookup.scopes import Scopes
 from scraper.cxx.parsing.reader import Reading
+from scraper.cxx.parsing.statements import SHOWN_SPECIFIERS
 from scraper.cxx.redeclarations import merged
 from scraper.cxx.signatures import symbol_in_row
 from scraper.cxx.spacing import squeezed
@@ -18,14 +19,11 @@ from scraper.cxx.words import looks_like_macro
 from scraper.doxygen.assembly.base_classes import with_qualified_bases
 from scraper.doxygen.assembly.matching import Match, matches
 from scraper.grouping import grouped
-from scraper.model.members import CLASS_KINDS, Member, Symbol, UnreadCode
+from scraper.model.members import TAG_KINDS, Member, Symbol, UnreadCode
 from scraper.model.sourcefiles import is_translation_unit
 
 # The code settles these specifiers, and Doxygen's labels for them may be wrong. Other labels are kept.
-_FROM_CODE = frozenset(
-    {"const", "consteval", "constexpr", "constinit", "default", "deleted", "explicit", "export", "extern"}
-    | {"final", "mutable", "noexcept", "override", "pure", "static", "strong", "thread_local", "volatile"}
-)
+_FROM_CODE = SHOWN_SPECIFIERS - {"inline", "virtual"}
 _WORD = re.compile(r"[^\W\d]\w*+")
 
 
@@ -120,7 +118,7 @@ def _stand_ins(rows: list[Member], listed: Scopes, readings: Mapping[str, Readin
         else:
             is_wanted = bool(row.file) or not _is_covered(row, listed, readings)
         symbol = symbol_in_row(row) if is_wanted else None
-        if row.kind in (*CLASS_KINDS, "enum"):
+        if row.kind in TAG_KINDS:
             kept[row.name] = bool(symbol) or kept.get(row.name, False)
         if symbol and not (row.file in readings and symbol.name != row.name):
             symbols.append(symbol)

@@ -14,7 +14,7 @@ from scraper.cxx.qualified_names import bare_name, qualified, split_scope
 from scraper.doxygen.graphs.dot import DRAWN_BACKWARDS, quoted
 from scraper.doxygen.graphs.kinds import graph_kind
 from scraper.model.graphs import Edge, Graph, Node
-from scraper.model.links import site_of
+from scraper.model.links import way_to_top
 from scraper.model.members import BaseClass
 from scraper.text import printable
 
@@ -44,7 +44,7 @@ def dot_of_map(graph: Graph, bases: Mapping[str, tuple[BaseClass, ...]]) -> str:
     nodes, edges = graph.nodes, graph.edges
     if graph.kind in ("inheritance", "hierarchy") and any(node.name in bases for node in nodes):
         nodes, edges = _with_base_classes(nodes, bases)
-    top = _to_top(graph.path)
+    top = way_to_top(graph.path)
     lines = [_node_line(node, top, node.name == graph.root and not node.href) for node in nodes]
     ends = attrgetter("target", "source") if graph.kind in DRAWN_BACKWARDS else attrgetter("source", "target")
     arrows = [f"  {quoted(tail)} -> {quoted(head)};\n" for tail, head in set(map(ends, edges or ()))]
@@ -84,13 +84,7 @@ def _with_base_classes(
 
 def _file(path: str, content: str) -> bytes:
     arrows = "back" if graph_kind(path) in DRAWN_BACKWARDS else "forward"
-    script = f'<script href="{_to_top(path)}{SCRIPT}"/>'
+    script = f'<script href="{way_to_top(path)}{SCRIPT}"/>'
     return (
         f'{_OPENING} data-arrows="{arrows}" width="640" height="320">\n{content}\n{script}\n</svg>\n'.encode()
     )
-
-
-def _to_top(path: str) -> str:
-    """Return the way from a file up to the top folder of its Doxygen site."""
-    site = site_of(path)
-    return "../" * path.removeprefix(f"{site}/" if site else "").count("/")

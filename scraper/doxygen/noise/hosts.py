@@ -8,7 +8,8 @@ from html import escape
 from scraper.doxygen.filenames import main_stem, mangled
 from scraper.doxygen.marks import is_doxygen_page
 from scraper.formats.web_links import title_of
-from scraper.model.links import site_of
+from scraper.model.links import site_of, way_to_top
+from scraper.model.members import SCOPE_KINDS
 
 _SIGNS_AROUND_CONTENTS = (b"readthedocs", b"cloudflareinsights", b"etlify")
 _ADDED_TAG = (
@@ -27,7 +28,6 @@ _FIRST_LINK = re.compile(rb"""<a [^<>]*?href=(["'])(?![a-z]++:|[#"']|[^"]*+(?<=/
 _LINKING_TAG = re.compile(rb"""<(?:a|area) (?:[^<>"']++|"[^"]*+"|'[^']*+')*+>""")
 _ATTRIBUTE = re.compile(rb"""([\w:-]++)=(?:"([^"]*+)"|'([^']*+)')""")
 _DOXYGENS_LINK = re.compile(rb"""class=["'](?:el|code|line)\b|href='[^']*+(?<=/)'""")
-_KINDS = ("class", "struct", "union", "interface", "concept", "namespace")
 _PAGE_IN_SITE = re.compile(r"(?:^|/)((?:d[0-9a-f]/d[0-9a-f]{2}/)?[^/]*+)$")
 
 
@@ -73,7 +73,7 @@ def with_own_links(path: str, page: bytes, find: Callable[[str], str | None]) ->
     `find` returns the site's file that has a given path in any case, or None.
     """
     root = site_of(path)
-    up = "../" * path.removeprefix(root).lstrip("/").count("/")
+    up = way_to_top(path)
 
     def own_link(link: str, is_doxygens: bool) -> str:
         target, mark, anchor = link.partition("#")
@@ -116,6 +116,6 @@ def name_with_case_of_title(stem: str, page: bytes) -> str:
         if subject.endswith(mangled(word, keep_case=False)) and own != own.lower():
             break  # The site spells capitals as `_a`.
         start = subject.removesuffix(own.lower())
-        if start != subject and (start in _KINDS or (not start and "." in word)):
+        if start != subject and (start in SCOPE_KINDS or (not start and "." in word)):
             return stem.replace(subject, start + own)
     return stem

@@ -3,7 +3,6 @@
 import re
 import time
 from collections.abc import Callable, Container, Mapping
-from email.utils import mktime_tz, parsedate_tz
 from typing import TypeVar
 from urllib.parse import urlsplit
 
@@ -11,7 +10,7 @@ from scraper.config import HttpSettings
 from scraper.errors import UnreadableError
 from scraper.fetchers import faults
 from scraper.fetchers.faults import FinalError, LoginError
-from scraper.fetchers.http.reply import Reply, Transport
+from scraper.fetchers.http.reply import Reply, Transport, seconds_of
 from scraper.fetchers.scheduler import RequestScheduler
 from scraper.formats.blocking_pages import is_gitiles_page, wall_in
 
@@ -97,11 +96,7 @@ def retry_after(header: str) -> float:
     """Return the seconds to wait for a `Retry-After` header, which is a number or a date; 0 if neither."""
     if seconds := re.fullmatch(r"[0-9]+(\.[0-9]+)?", header.strip()):
         return float(seconds[0])
-    try:
-        date = parsedate_tz(header)
-        return max(0.0, mktime_tz(date) - time.time()) if date else 0.0
-    except (ValueError, OverflowError):
-        return 0.0
+    return max(0.0, (seconds_of(header) or 0) - time.time())
 
 
 def raise_if_blocked(reply: Reply, page: bytes | None = None) -> None:

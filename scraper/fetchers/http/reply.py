@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager
+from email.utils import mktime_tz, parsedate_tz
 from typing import NamedTuple
 
 from scraper.formats.streams import gunzip
@@ -27,14 +28,23 @@ class Reply(NamedTuple):
         """Return the body in chunks, decompressed if it was sent with gzip."""
         return gunzip(self.raw_body) if "gzip" in self.headers.get("content-encoding", "") else self.raw_body
 
-    def beginning(self, size: int = 1 << 18) -> bytes:
-        """Read and return at least `size` bytes of the decompressed body, or all of a shorter one."""
+    def beginning(self) -> bytes:
+        """Read and return at least 256 KiB of the decompressed body, or all of a shorter one."""
         start = b""
         for chunk in self.chunks():
             start += chunk
-            if len(start) >= size:
+            if len(start) >= 1 << 18:
                 break
         return start
+
+
+def seconds_of(date: str) -> float | None:
+    """Return the date in a header as seconds since 1970, or None if it is no date."""
+    try:
+        parsed = parsedate_tz(date)
+        return mktime_tz(parsed) if parsed else None
+    except (ValueError, OverflowError):
+        return None
 
 
 # A transport takes a URL and further headers, sends one GET request and yields the reply.

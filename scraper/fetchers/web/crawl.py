@@ -16,7 +16,7 @@ from scraper.fetchers.faults import RefusedError, UnsupportedError
 from scraper.fetchers.source import NoFolderError
 from scraper.fetchers.web.answers import Answers, Noted, is_same_page
 from scraper.fetchers.web.frontier import Frontier
-from scraper.fetchers.web.pages import DISALLOWED, Pages
+from scraper.fetchers.web.pages import DISALLOWED, Pages, base_of_links
 from scraper.fetchers.web.stand_ins import CheckedPages
 from scraper.formats.web_links import is_server_listing, links_in, refresh_target, sitemap_urls
 from scraper.store.downloads import Downloads
@@ -210,7 +210,7 @@ class Crawl:
         for link in links:
             key = f"{folder}\0{base}", link
             if key not in self._resolved:
-                self._resolved[key] = self._pages.linked(_joined(folder, base), link)
+                self._resolved[key] = self._pages.linked(base_of_links(folder, base), link)
             if target := self._resolved[key]:
                 frontier.add(
                     target, distance, is_linked=not path.endswith(".css"), is_in_doxygen=is_in_doxygen
@@ -264,11 +264,3 @@ def _path_of(name: str, noted: Noted) -> str:
     if has_extension(name) and (name.endswith(".html") or not noted.name.endswith("/")):
         return name
     return noted.name + MAIN_PAGES[noted.is_xhtml] if noted.name[-1:] in ("", "/") else noted.name
-
-
-def _joined(url: str, base: str) -> str:
-    """Return the URL that a page's links start from, given its own and that in its `<base>`."""
-    try:
-        return urljoin(url, base)
-    except ValueError:
-        return url

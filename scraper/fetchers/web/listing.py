@@ -3,7 +3,6 @@
 import logging
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from urllib.parse import unquote, urljoin
 
 import msgspec
@@ -11,7 +10,7 @@ import msgspec
 from scraper.doxygen.filenames import has_page_ending
 from scraper.fetchers.http.policy import Http
 from scraper.fetchers.opening import Opening
-from scraper.fetchers.web.pages import Pages, Robots
+from scraper.fetchers.web.pages import Pages, Robots, base_of_links
 from scraper.formats.web_links import is_html, links_in, sitemap_urls
 from scraper.release_names import LATEST, PLACEHOLDER, template_pattern
 
@@ -61,8 +60,7 @@ class ReleaseListing:
         inner = (self._parent.name_of(link) for link in links if b"<sitemapindex" in content[:1000])
         for name in [name for name in inner if name and not self._release_in(name)][:_MOST_SITEMAPS]:
             links = [*links, *sitemap_urls(self._parent.get(name).content or b"")]
-        with suppress(ValueError):
-            url = urljoin(url, base)
+        url = base_of_links(url, base)
         yield from filter(None, (self._release_in(self._parent.linked(url, link) or "") for link in links))
 
     def _release_in(self, name: str) -> str | None:

@@ -23,6 +23,7 @@ from scraper.version import USER_AGENT
 if TYPE_CHECKING:
     from protego import Protego
 
+BOT_WALL = "it answers with a bot wall; ask its operators for access, or for an archive"
 DISALLOWED = "robots.txt disallows it"
 _REDIRECTS = (301, 302, 303, 307, 308)
 _ABSENT = (400, 403, 404, 405, 406, 410, 414, 451)
@@ -114,7 +115,7 @@ class Pages:
         if reply.status == 200:
             return Answer("", content, reply.headers.get("content-type", "").lower(), Validators.of(reply))
         if reply.status == 403 and (wall_in(content) == "a bot wall" or "cf-mitigated" in reply.headers):
-            raise FinalError("it answers with a bot wall; ask its operators for access, or for an archive")
+            raise FinalError(BOT_WALL)
         location = reply.headers.get("location", "") if reply.status in _REDIRECTS else ""
         return Answer("", problem=f"HTTP {reply.status}", elsewhere=location)
 
@@ -146,3 +147,11 @@ class Robots:
     def sitemaps(self) -> list[str]:
         """Return the URLs of the host's sitemaps that it names."""
         return list(self._rules.sitemaps) if self._rules else []
+
+
+def base_of_links(url: str, base: str) -> str:
+    """Return the URL that a page's links start from, given its own and that in its `<base>`."""
+    try:
+        return urljoin(url, base)
+    except ValueError:
+        return url

@@ -9,7 +9,7 @@ from scraper.doxygen.noise.hosts import without_host_additions
 from scraper.doxygen.parser.page import is_cut_page, is_doxygens_name
 from scraper.fetchers.faults import FinalError, LoginError, TransientError
 from scraper.fetchers.http.policy import LOGIN_HINT
-from scraper.fetchers.web.pages import Answer, Pages
+from scraper.fetchers.web.pages import BOT_WALL, Answer, Pages
 from scraper.fetchers.web.validators import Validators
 from scraper.formats.blocking_pages import wall_in
 from scraper.formats.web_links import is_html, title_of
@@ -73,7 +73,7 @@ class CheckedPages:
         if wall == "a login page":
             raise LoginError(f"it answers with a login page; {LOGIN_HINT}")
         if wall:
-            raise FinalError("it answers with a bot wall; ask its operators for access, or for an archive")
+            raise FinalError(BOT_WALL)
         if self._can_not_be(name, content or b"") or (len(set(lengths)) > 1 and not is_main):
             raise TransientError(f"it answers for {name} with something else, or with only a part")
         # Without validators it is asked for in full next time, so that a fault can't stay.

@@ -1,11 +1,10 @@
 """Defines `Validators`, with which a request asks a server whether a file has changed."""
 
 import re
-from email.utils import mktime_tz, parsedate_tz
 
 from msgspec import Struct
 
-from scraper.fetchers.http.reply import Reply
+from scraper.fetchers.http.reply import Reply, seconds_of
 
 _FIT_FOR_HEADER = re.compile(r"[!-~][ -~]{0,300}")
 
@@ -33,8 +32,4 @@ class Validators(Struct, frozen=True, array_like=True):
     @property
     def seconds(self) -> float | None:
         """Return the time of change in seconds since 1970, or None if it is not known."""
-        try:
-            date = parsedate_tz(self.modified)
-            return mktime_tz(date) if date else None
-        except (ValueError, OverflowError):
-            return None
+        return seconds_of(self.modified)

@@ -14,13 +14,13 @@ from typing import Any, NamedTuple, TypeVar
 import msgspec
 
 from scraper.config.noise import NoiseSettings, derivation
+from scraper.digests import digest
 from scraper.doxygen.assembly import Datasets, PageFacts, assemble
 from scraper.doxygen.graphs.completion import completed_graphs
 from scraper.doxygen.noise.placement import FileSummary, Layout, Placement, lay_out
 from scraper.model.graphs import Graph
 from scraper.model.links import site_of
 from scraper.model.sourcefiles import has_code_ending
-from scraper.sites import fingerprints
 from scraper.sites.derive.additions import Additions, Drawing, write_drawings
 from scraper.sites.derive.tasks import (
     GRAPH_ENDINGS,
@@ -87,7 +87,7 @@ class Deriver:
     ) -> None:
         self._into = into
         self._executor = executor
-        settings_digest = fingerprints.digest(derivation(settings))
+        settings_digest = digest(derivation(settings))
         self._job = Job(str(files), f"{into}/{NORMALIZED}", settings, settings_digest, earlier)
         self._has_datasets = datasets
         self._cache = Cache(cache)
@@ -234,8 +234,8 @@ class Deriver:
         unreadable = {page.page: page.unreadable for page in datasets.pages if page.unreadable}
         del datasets, layout, additions  # This frees memory for the checksums.
         moved = {source.path: source.normalized for source in sources}
-        for path, digest in self._digests.items():
-            checksums[f"{NORMALIZED}/{moved.get(path, path)}"] = digest.hex()
+        for path, checksum in self._digests.items():
+            checksums[f"{NORMALIZED}/{moved.get(path, path)}"] = checksum.hex()
         failures = {source.path: source.failure for source in sources if source.failure}
         return Derived(checksums, failures, unreadable, is_doxygen=True, copies=len(self._digests))
 

@@ -21,6 +21,7 @@ from scraper.doxygen.parser import markup_to_read, read_markup
 from scraper.errors import UnreadableError
 from scraper.store.cache import Cache
 from scraper.store.hashed_files import copy_hashed, reuse_file, write_whole
+from scraper.store.layout import NORMALIZED
 
 # A larger file is copied without being held in memory, unless a noise rule may apply to it.
 _LARGE = 16 << 20
@@ -125,7 +126,7 @@ def _take_earlier_file(job: Job, before: DerivedFile) -> bool:
     place = early_path(before.summary)
     if place is None or job.earlier is None:
         return place is None
-    source = f"{job.earlier.folder}/normalized/{place}"
+    source = f"{job.earlier.folder}/{NORMALIZED}/{place}"
     return reuse_file(source, f"{job.normalized}/{place}", before.checksum, link=job.earlier.is_replaced)
 
 

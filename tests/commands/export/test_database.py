@@ -161,3 +161,14 @@ def test_the_manuals_recipes(tmp_path):
     assert {"signature": "int Size() const", "releases": "23.08 23.11"} in methods
     assert [(row["release"], row["name"]) for row in breaks] == [("24.02", "brook::Chain::Print")]
     assert ("brook::Delay", "23.11") in {(row["name"], row["since"]) for row in subject}
+
+
+def test_a_newly_accepted_break_is_updated(output, file, tmp_path):
+    config = tmp_path / "config.yaml"
+    entry = "{name: 'brook::Chain::Print', rule: symbol-removed, reason: Meant.}"
+    counts = []
+    for accepted in ("", entry):
+        config.write_text(f"projects: {{demo: {{accept: [{accepted}]}}}}")
+        scraper.export("sqlite", into=file, config=config, output=output, jobs=1)
+        counts.append(len(query(file, "SELECT name FROM changes WHERE breaking")))
+    assert counts == [1, 0]

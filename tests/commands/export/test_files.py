@@ -186,3 +186,13 @@ def test_a_consumer_of_the_reports_misses_nothing_through_kills(corpus, tmp_path
         scraper.export("files", release, jobs=1, **options | {"into": tmp_path / "fresh"})
         assert consumed == contents(tmp_path / "fresh") == contents(tmp_path / "pages")
     assert kills >= 10
+
+
+def test_a_closed_pipe_is_no_fault_and_reports_nothing(output, tmp_path):
+    command = ("export", "files", "--project", "demo", "--output", output, "--into", tmp_path / "pages")
+    reading, writing = os.pipe()
+    os.close(reading)
+    done = subprocess.run(command_line(*command), stdout=writing, stderr=subprocess.PIPE)
+    os.close(writing)
+    assert (done.returncode, done.stderr) == (141, b"")
+    assert run(*command).stdout.startswith(b"added ")

@@ -5,7 +5,6 @@ the user's triggers fire only for what really changes.
 """
 
 import sqlite3
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 import msgspec
@@ -16,6 +15,7 @@ from scraper.commands.export.database.file import COLUMN_LIST, read_inputs
 from scraper.commands.export.database.schema import COLUMNS, ReleaseRow, complete_schema, own_columns
 from scraper.cxx.qualified_names import name_words
 from scraper.formats.markdown import plain_text
+from scraper.grouping import grouped
 from scraper.sites.fingerprints import Inputs
 from scraper.sites.site import Site
 
@@ -162,11 +162,8 @@ def _paired(stored: dict[int, _Row], rows: Sequence[_Row], keys: list[list[int]]
     return pairs
 
 
-def _grouped(rows: dict[int, _Row], key: list[int]) -> defaultdict[_Row, list[int]]:
-    groups = defaultdict(list)
-    for number, row in rows.items():
-        groups[tuple(row[column] for column in key)].append(number)
-    return groups
+def _grouped(rows: dict[int, _Row], key: list[int]) -> dict[_Row, list[int]]:
+    return grouped(rows, lambda number: tuple(rows[number][column] for column in key))
 
 
 def _values(row: Struct) -> Iterator[object]:

@@ -21,11 +21,12 @@ from scraper.commands.history.records import ReleaseFigures
 from scraper.commands.includes.answers import Question, answer_for_site, whole_graph
 from scraper.commands.includes.render import as_html as includes_page
 from scraper.config import Project
+from scraper.digests import digest
 from scraper.doxygen.filenames import has_page_ending
 from scraper.errors import UsageError
 from scraper.formats.html_page import PageLink, html_page
 from scraper.model.links import stem_of
-from scraper.sites.fingerprints import digest, inputs_of
+from scraper.sites.fingerprints import inputs_of
 from scraper.sites.opener import SiteOpener, exact_site
 from scraper.sites.page_urls import pages_url
 from scraper.sites.site import Site
@@ -75,7 +76,7 @@ class _Website:
 
     def files(self) -> dict[str, OwnFile]:
         slots, project, settings = self._slots, self._project, self._project.settings
-        shared = settings.url, settings.accept, settings.lost_pages
+        shared = settings.url, settings.lost_pages
         pages = [
             self._cached(digest(inputs, shared), _ReleasePages, partial(self._release_pages, place))
             for place, inputs in enumerate(self._inputs)
