@@ -175,6 +175,9 @@ class Stage:
         record = FileRecord(entry.path, entry.id, len(content), entry.mode, "verified", target)
         self.records[entry.path] = record
         del self.missing[entry.path]
+        if not self.missing:  # A dict keeps its memory when its items are only deleted.
+            self.missing.clear()
+            self._waiting.clear()
         self.routes[route] += 1
         self._on_file(record)
 

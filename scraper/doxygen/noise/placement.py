@@ -177,15 +177,14 @@ def lay_out(files: Iterable[FileSummary], settings: NoiseSettings) -> Layout:
         if path.endswith(PICTURE_ENDINGS):
             left_out.pop(path, None)
     stems = _new_stems(site, left_out)
-    places = {path: _place(file, stems) for path, file in site.items() if path not in left_out}
-    drawn = {place for path, place in places.items() if site[path].is_dot}
-    taken = {*places.values(), *(place.partition(".gv/")[0] + ".gv" for place in site if ".gv/" in place)}
+    drawn = {_place(file, stems) for path, file in site.items() if file.is_dot and path not in left_out}
+    taken = {path.partition(".gv/")[0] + ".gv" * (".gv/" in path) for path in site if ".gv" in path}
     sources = {}
     for path, file in site.items():
         if path in left_out:
             sources[path] = Placement(path, None, left_out[path])
             continue
-        place = _avoiding_dot_clash(places[path], file.is_dot, drawn, taken)
+        place = _avoiding_dot_clash(_place(file, stems), file.is_dot, drawn, taken)
         is_renamed = file.digest and numbered.numbered_stem(path) in stems
         rule = None if place == path else "numbered-files" if is_renamed else "svg-graphs"
         sources[path] = Placement(path, place, rule, file.failure)

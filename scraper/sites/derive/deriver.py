@@ -3,6 +3,7 @@
 It works first on each downloaded file as it arrives, and then on all of them together.
 """
 
+import sys
 import zlib
 from collections import deque
 from collections.abc import Container, Iterable, Iterator
@@ -277,7 +278,13 @@ class Deriver:
     def _read_facts(self, paths: list[str]) -> Iterator[list[PageFacts]]:
         """Yield the cached results of reading these pages or source files, as one list for each site."""
         for _, same in groupby(sorted(paths, key=site_of), site_of):
-            yield [decode_facts(self._cached(self._job.key(path)).facts) for path in same]
+            yield list(map(self._facts_of, same))
+
+    def _facts_of(self, path: str) -> PageFacts:
+        facts = decode_facts(self._cached(self._job.key(path)).facts)
+        # Sharing these strings saves memory.
+        facts.path, facts.generator = path, facts.generator and sys.intern(facts.generator)
+        return facts
 
     def _write_datasets(
         self, datasets: Datasets, sources: list[Placement], graphs: Iterable[Graph]
