@@ -287,12 +287,22 @@ def test_a_tooltip_on_the_line_of_a_listing_keeps_its_link():
     assert b'href="a.html"' in new
 
 
+@pytest.mark.parametrize("edited", [0, 25, 49])
+def test_the_folds_of_a_shortened_listing_stay_closed(edited):
+    def page(words):
+        lines = [b'<div class="line">%d %b</div>\n' % (n, words * (n == edited)) for n in range(50)]
+        return b"".join([*lines[:5], b'<div class="foldopen">', *lines[5:45], b"</div>", *lines[45:]])
+
+    for side in without_shared(page(b"old"), page(b"new"), is_index=False, is_listing=True):
+        assert side.count(b"<div") == side.count(b"</div>") and b"foldopen" in side
+
+
 def split_one_long_line():
     code = b'<div class="line">x</div>' * 200_000
     old, new = without_shared(
         code + b"<p>", code + b'<div class="line">y</div><p>', is_index=False, is_listing=True
     )
-    assert (old.count(b"x"), new.count(b"x"), new.count(b"y")) == (9, 9, 1)
+    assert (old.count(b"x"), new.count(b"x"), new.count(b"y")) == (8, 8, 1)
 
 
 def test_a_listing_without_line_breaks_takes_linear_time():

@@ -15,7 +15,7 @@ _ROW = re.compile(
 )
 _LINE_START, _LINE_END = b'<div class="line">', b"</div>"
 _HIGHLIGHTING = re.compile(rb"</?(?:a|span)\b[^<>]*+>")
-_TAG_WITHOUT_WORDS = re.compile(rb"<(?!img|object|iframe|area)[^>]*+>")
+_TAG_WITHOUT_WORDS = re.compile(rb"<(?!img|object|iframe|area)[^<>]*+>")
 _MEMBER_TITLE = re.compile(rb'\n<h2 class="memtitle">')
 _ENTRY = re.compile(
     rb"(<li>[^<]*+(?:<a [^<]*+</a>[^<]*+)++</li>"
@@ -65,12 +65,7 @@ def _members(page: bytes) -> list[bytes]:
 
 def _around_edits(old: bytes, new: bytes, keys: _Keys) -> tuple[bytes, bytes]:
     """Return two versions of a page of source code, without the lines well before and after all edits."""
-    (old_top, *old_lines), (new_top, *new_lines) = old.split(_LINE_START), new.split(_LINE_START)
-    if not (old_lines and new_lines):
-        return old, new
-    # What follows the last line of code is the rest of the page, with the tooltips.
-    old_lines[-1], _, old_bottom = old_lines[-1].partition(_LINE_END)
-    new_lines[-1], _, new_bottom = new_lines[-1].partition(_LINE_END)
+    (old_top, old_lines, old_bottom), (new_top, new_lines, new_bottom) = _listing(old), _listing(new)
     was, now = keys(old_lines), keys(new_lines)
     if b"".join(was) == b"".join(now):
         return old_top + old_bottom, new_top + new_bottom
@@ -84,12 +79,22 @@ def _around_edits(old: bytes, new: bytes, keys: _Keys) -> tuple[bytes, bytes]:
     )
 
 
+def _listing(page: bytes) -> tuple[bytes, list[bytes], bytes]:
+    """Split a page into what precedes its code, the markup within each line of that, and all the rest.
+
+    The rest includes the tags between the lines, which open and close the folds.
+    """
+    top, *pieces = page.split(_LINE_START)
+    parts = [piece.partition(_LINE_END) for piece in pieces]
+    return top, [line for line, _, _ in parts], b"".join([after for _, _, after in parts])
+
+
 def _shortened(lines: list[bytes], head: int, tail: int) -> bytes:
     """Return lines of code without their highlighting, and without the last `tail` of them.
 
     The first `head` become blank, so that the others keep their numbers.
     """
-    code = _LINE_START + _LINE_START.join(lines[head : len(lines) - tail]) + _LINE_END * (not tail)
+    code = b"".join([_LINE_START + line + _LINE_END for line in lines[head : len(lines) - tail]])
     return (_LINE_START + _LINE_END) * head + (code if b'"lineno"' in code else _HIGHLIGHTING.sub(b"", code))
 
 
