@@ -50,6 +50,8 @@ class BuildDatabase:
             except (msgspec.DecodeError, UnicodeDecodeError) as error:
                 raise UsageError(f"{file} is no list of compile commands: {error}") from error
             for command in commands:
+                if "\0" in "".join([command.directory, command.file, command.command, *command.arguments]):
+                    raise UsageError(f"{file} is no list of compile commands: it has a NUL character")
                 folder = file.absolute().parent / command.directory
                 self._commands.setdefault((folder / command.file).resolve(), (folder, command))
 

@@ -5,6 +5,7 @@ import json
 import pytest
 
 import scraper
+from scraper.compiler.build_database import BuildDatabase
 from tests.support.doxygen import built
 from tests.support.tools import run
 
@@ -159,3 +160,9 @@ def test_an_installed_header_does_not_clear_a_version_whose_code_is_not_shown(si
     app({"app/compile_commands.json": json.dumps([command])})
     sites = built(tmp_path / "with", old), built(tmp_path / "without", new, VERBATIM_HEADERS="NO")
     assert found(*sites, compile=True) == {"heat": ["app/main.cpp:2"]}
+
+
+def test_a_build_database_with_a_nul_is_refused(tmp_path):
+    (tmp_path / "compile_commands.json").write_text(json.dumps([{"directory": "\0", "file": "a.cpp"}]))
+    with pytest.raises(scraper.UsageError, match="NUL"):
+        BuildDatabase([tmp_path / "compile_commands.json"])

@@ -1,6 +1,7 @@
 """What `--compile` adds to a report, and how it copes with incomplete headers and wrong settings."""
 
 import json
+import subprocess
 
 import pytest
 
@@ -39,6 +40,19 @@ def test_an_error_for_which_the_compiler_names_no_use_is_traced(sides, each_comp
     text = "template <class T> class B { virtual void f() final { %s } }; struct D : B<int> {}; void g();"
     report = compiled(*sides({"a.hpp": text % ""}, {"a.hpp": text % "T::first();"}))
     assert [(c.rule, "int" in c.error) for c in report.changes if c.breaking][:1] == [("use-fails", True)]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [("struct h *", "h", []), ("h", "struct h", [("f", "parameter-type-changed", "source")])],
+)
+def test_c_may_have_a_tag_and_another_type_of_one_name(sides, old, new, expected, compiler):
+    text = "typedef struct h *h; struct h { int x; }; void f(%s p);"
+    folders = sides({"a.h": text % old}, {"a.h": text % new})
+    assert verdicts(scraper.diff(*folders, jobs=1)) == expected
+    (folders[0] / "use.c").write_text(f"#include <a.h>\nvoid use({old} p) {{ f(p); }}")
+    judged = (["cc", "-Werror", "-fsyntax-only", "-I", side, folders[0] / "use.c"] for side in folders)
+    assert [subprocess.run(each, capture_output=True).returncode for each in judged] == [0, len(expected)]
 
 
 def test_a_break_whose_uses_survive_is_risky(sides, each_compiler):
