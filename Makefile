@@ -1,4 +1,6 @@
 PYTHON ?= python3
+# Many tests wait for a server or a child, so even two cores are best used by more workers.
+WORKERS ?= 3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
@@ -13,7 +15,7 @@ demo: .venv/installed
 	$(BIN)/python -m scraper includes 23.11 --project demo
 
 test: .venv/installed-dev
-	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal -q
+	$(BIN)/python -m pytest --numprocesses $(WORKERS) --dist worksteal -q
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

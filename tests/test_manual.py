@@ -209,11 +209,8 @@ def test_paths_in_the_code_exist(page):
     """Each is the end of a real path, and a module needs no `.py`."""
     named = re.findall(r"`(?:pytest )?([a-z.]\w*/[\w/.-]*|\w+\.py)", (ROOT / f"docs/{page}.md").read_text())
     real = [path for top in ("scraper", "tests", "fuzz", ".ci") for path in (ROOT / top).rglob("*")]
-    absent = {
-        name
-        for name in named
-        if not any(path.match(name) or path.match(f"{name}.py") for path in [*real, *ROOT.iterdir()])
-    }
+    paths = "".join(f"{path}/\n" for path in [*real, *ROOT.iterdir()])
+    absent = {name for name in named if not re.search(rf"/{re.escape(name.rstrip('/'))}(?:\.py)?/\n", paths)}
     assert absent <= {"files/", "normalized/", "data/", ".work/cache/"}
 
 
