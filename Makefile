@@ -15,7 +15,7 @@ demo: .venv/installed
 	$(BIN)/python -m scraper includes 23.11 --project demo
 
 test: .venv/installed-dev
-	$(BIN)/python -m pytest --numprocesses $(WORKERS) --dist worksteal -q
+	$(BIN)/python -m pytest --numprocesses $(WORKERS) --dist worksteal -q $(if $(ALL),,-m "not slow")
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -68,5 +68,5 @@ $(BIN)/python:
 	touch $@
 
 .venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/python
-	$(INSTALL) --editable '.[dev]'
+	$(INSTALL) --no-compile --editable '.[dev]'
 	touch $@ .venv/installed

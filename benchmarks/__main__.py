@@ -6,6 +6,7 @@ import os
 import shlex
 import shutil
 import sys
+import sysconfig
 import tempfile
 import time
 from pathlib import Path
@@ -244,8 +245,9 @@ class Bench:
 def main():
     if not set(sys.argv[1:]) <= set(ROWS):
         raise SystemExit(f"the rows are: {' '.join(ROWS)}")
-    # An installed copy has its bytecode, as the libraries on the other side do.
-    compileall.compile_dir(ROOT / "scraper", quiet=1)
+    # An installed copy has its bytecode, and so have its libraries.
+    for code in (ROOT / "scraper", sysconfig.get_path("purelib")):
+        compileall.compile_dir(code, quiet=2)
     folder = Path(tempfile.mkdtemp(prefix="gitiles-scraper-bench-"))
     try:
         print(f"On {sites.reference_site(folder / 'site.git')}, {os.cpu_count()} cores, {ROUNDS} rounds.\n")

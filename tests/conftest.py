@@ -1,5 +1,6 @@
 import os
 import subprocess
+import sys
 
 import hypothesis
 import pytest
@@ -18,6 +19,7 @@ os.environ["no_proxy"] = os.environ["NO_PROXY"] = "127.0.0.1,127.0.0.2,localhost
 os.environ["http_proxy"] = os.environ["https_proxy"] = "http://127.0.0.1:9"
 # Hundreds of child processes would each compile the package anew.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
 
 
 @pytest.hookimpl(wrapper=True)

@@ -83,6 +83,7 @@ def run_clean(*words):
 
 
 @pytest.mark.parametrize("name", COMMANDS)
+@pytest.mark.slow
 def test_every_argument_of_every_command(server, name):
     parameters = importlib.import_module(f"scraper.cli.{name}").command.params
     for tested in (each for each in parameters if not getattr(each, "is_flag", False)):

@@ -159,6 +159,7 @@ def test_refs_that_keep_arriving_are_waited_for(tmp_path, server):
 
 
 @pytest.mark.parametrize("filters", [True, False])
+@pytest.mark.slow
 def test_the_local_copy_stays_small(tmp_path, origin, server, filters):
     server.git_settings = server.git_settings if filters else {}
     user = Client(tmp_path / "user", {"git": str(origin.path)})

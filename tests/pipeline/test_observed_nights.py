@@ -15,8 +15,10 @@ from tests.support.forked import PROCESSES
 from tests.support.gitiles import Answer
 from tests.support.web import Place, StaticHost, WebClient, deploy, doxygen_like
 
-CHAOS_RUNS = int(os.environ.get("CHAOS_RUNS", "12")) // 3
-DAYS = int(os.environ.get("DAYS", "25"))
+pytestmark = pytest.mark.slow
+
+CHAOS_RUNS = int(os.environ.get("CHAOS_RUNS", "30")) // 3
+DAYS = int(os.environ.get("DAYS", "40"))
 KEEP = 3
 
 

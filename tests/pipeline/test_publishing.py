@@ -200,6 +200,7 @@ def test_a_file_that_cannot_be_written_keeps_the_old_release(client, origin):
 
 @pytest.mark.parametrize("can_exchange", [True, False])
 @pytest.mark.parametrize("number", [errno.ENOSPC, errno.EROFS])
+@pytest.mark.slow
 def test_a_disk_that_fails_at_any_step_of_publishing(
     tmp_path, client, origin, monkeypatch, number, can_exchange
 ):

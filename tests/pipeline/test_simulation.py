@@ -5,12 +5,16 @@ import random
 import shutil
 import traceback
 
+import pytest
+
 from tests.pipeline import one_run
 from tests.pipeline.oracle import Oracle
 from tests.pipeline.upstream import Upstream
 from tests.pipeline.world import World
 from tests.support.forked import PROCESSES
 from tests.support.origin import Client
+
+pytestmark = pytest.mark.slow
 
 DAYS = int(os.environ.get("DAYS", "40"))
 SEED = int(os.environ.get("DAYS_SEED", "1"))

@@ -20,8 +20,10 @@ from tests.support.origin import Client, Origin, in_git, on_disk, text_files
 from tests.support.tools import command_line, git, program
 from tests.support.web import Place, StaticHost, WebClient, doxygen_like
 
+pytestmark = pytest.mark.slow
+
 CHAOS_RUNS = int(os.environ.get("CHAOS_RUNS", "30"))
-KILLS = int(os.environ.get("KILLS", "3"))
+KILLS = int(os.environ.get("KILLS", "6"))
 
 
 def chaos_runs(tmp_path, rate, runs):

@@ -136,6 +136,7 @@ PIECES = [
 ]
 
 
+@pytest.mark.slow
 def test_a_huge_line_is_read_or_refused_in_linear_time():
     within_cpu_limit(120, read_huge_lines)
 

@@ -250,6 +250,7 @@ def damaged(rng, capture):
     return bytes(capture)
 
 
+@pytest.mark.slow
 def test_a_damaged_page_is_never_proved_wrong():
     rng, text = random.Random(1), "one\n\n3 é\n\tfour\n" * 3
     captures = [
@@ -268,6 +269,7 @@ def test_a_damaged_page_is_never_proved_wrong():
 
 
 @pytest.mark.parametrize("options", [[], ["--binary"]])
+@pytest.mark.slow
 def test_a_damaged_diff_is_never_proved_wrong(recover, options):
     rng = random.Random(2)
     old, new = history(rng, 2)

@@ -83,6 +83,7 @@ def read_huge_lines(place):
 
 
 @pytest.mark.parametrize("place", [*PLACES, b""])
+@pytest.mark.slow
 def test_a_huge_line_takes_linear_time(place):
     within_cpu_limit(30, read_huge_lines, place)
 
