@@ -81,6 +81,8 @@ def transfer(
         if previous and _is_all_there(request, previous, location.tree, contents, globs):
             build.abandon()
             return release_result(slot, "unchanged", previous.manifest, stage.routes, source.name)
+        # Sealing needs the most memory, and no longer needs these lists.
+        del listing, entries[:], contents.wanted[:]
         staged = build.seal(
             origin,
             blame=blame,

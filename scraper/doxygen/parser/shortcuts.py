@@ -2,7 +2,7 @@
 
 Nothing is read here. Markup that differs from Doxygen's own is left in, and gives the same record. The parts
 that are cut hold most of a page's line numbers, so what is left is often the same in the next release and
-need not be parsed again. docs/performance.md has the time that this saves.
+need not be parsed again.
 """
 
 import re
