@@ -114,9 +114,10 @@ class _Check:
     def results(self, uses: dict[int, Use], threads: Executor) -> list[Result]:
         """Compile these uses against the new side, and return those whose fate there could be told."""
         failed, passed = self._compiled(uses, self._new_trials, self._is_sound_now, threads)
-        failed |= self._untraced_failures(
-            {number: uses[number] for number in sorted(passed) if self._is_sound_now(uses[number])}
-        )
+        sound = {number: uses[number] for number in sorted(passed) if self._is_sound_now(uses[number])}
+        traced, are_all_traced = self._traced_failures(sound)
+        # Any of the uses may be behind an error that was not traced, so none of them counts as compiling.
+        failed, passed = failed | traced, passed if are_all_traced else set()
         # If a failing use is set aside, the symbol's other uses must not lower its verdict.
         doubtful = {id(uses[n].symbol) for n in failed if self._may_lack_include(uses[n])}
         passed = {number for number in passed if id(uses[number].symbol) not in doubtful}
@@ -125,15 +126,22 @@ class _Check:
         self.checked = len({id(result.use.user) for result in results})
         return results
 
-    def _untraced_failures(self, uses: dict[int, Use]) -> Iterator[tuple[int, Error]]:
-        """Yield the uses behind the new errors for which the compiler names none, each with its error.
+    def _traced_failures(self, uses: dict[int, Use]) -> tuple[dict[int, Error], bool]:
+        """Find the uses behind the new errors for which the compiler names none.
 
-        GCC names none for the body of a template's virtual function.
+        Return those errors by use, and whether a use was found for each. GCC names none for the body of a
+        template's virtual function.
         """
-        for message in sorted(self._new_trials.untraced - self._old_trials.untraced)[:_MOST_TRACED]:
-            number = self._new_trials.cause_of(message, uses)
-            if number is not None and not self._old_trials.untraced_with({number: uses[number]}):
-                yield number, Error("", message, number)
+        fresh = self._new_trials.untraced - self._old_trials.untraced
+        # Such an error may only explain that of a use which failed, and then these uses don't bring it.
+        messages = sorted(fresh & self._new_trials.untraced_with(uses)) if fresh else []
+        causes = {message: self._new_trials.cause_of(message, uses) for message in messages[:_MOST_TRACED]}
+        failures = {
+            number: Error("", message, number)
+            for message, number in causes.items()
+            if number is not None and not self._old_trials.untraced_with({number: uses[number]})
+        }
+        return failures, all(causes.get(message) is not None for message in messages)
 
     def _result(self, use: Use, error: Error | None) -> Result | None:
         """Return what a use shows by its error on the new side, or by having none. It may show nothing."""

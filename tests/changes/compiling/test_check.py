@@ -7,7 +7,7 @@ import pytest
 
 import scraper
 from tests.changes.support import checked
-from tests.support.tools import run
+from tests.support.tools import program, run
 
 REMOVAL = {"a.hpp": "namespace a { void f(int); void g(); }"}, {"a.hpp": "namespace a { void g(); }"}
 NEEDS_DEPENDENCY = "#include <other/big.hpp>\nnamespace a { other::Big make(); %s }"
@@ -40,6 +40,14 @@ def test_an_error_for_which_the_compiler_names_no_use_is_traced(sides, each_comp
     text = "template <class T> class B { virtual void f() final { %s } }; struct D : B<int> {}; void g();"
     report = compiled(*sides({"a.hpp": text % ""}, {"a.hpp": text % "T::first();"}))
     assert [(c.rule, "int" in c.error) for c in report.changes if c.breaking][:1] == [("use-fails", True)]
+
+
+def test_no_use_counts_as_compiling_beside_an_error_that_was_not_traced(sides, monkeypatch):
+    monkeypatch.setenv("CXX", program("g++"))
+    monkeypatch.setattr("scraper.changes.compiling.check._MOST_TRACED", 0)
+    text = "template <class T> class B { virtual void f() final { %s } }; struct D : B<int> {}; void g();"
+    report = compiled(*sides({"a.hpp": text % ""}, {"a.hpp": text % "T::first();"}))
+    assert report.summary.compiled.checked == 0 < report.summary.compiled.declarations
 
 
 @pytest.mark.parametrize(
